@@ -1,0 +1,4 @@
+// OpenMP kernels are ordinary host code.
+#pragma once
+
+#include <heddle/backends/host/primitives.hpp>
