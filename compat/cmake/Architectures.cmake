@@ -1,0 +1,57 @@
+# Kokkos' names for processors, and the compiler flag for each.
+
+set(heddle_kokkos_processors
+    SNB=-march=sandybridge
+    HSW=-march=haswell
+    BDW=-march=broadwell
+    SKL=-march=skylake
+    SKX=-march=skylake-avx512
+    ICL=-march=icelake-client
+    ICX=-march=icelake-server
+    SPR=-march=sapphirerapids
+    KNL=-march=knl
+    AMDAVX=-march=bdver1
+    ZEN=-march=znver1
+    ZEN2=-march=znver2
+    ZEN3=-march=znver3
+    ZEN4=-march=znver4
+    ZEN5=-march=znver5
+    ARMV80=-march=armv8-a
+    ARMV81=-march=armv8.1-a
+    ARMV8_THUNDERX=-mcpu=thunderx
+    ARMV8_THUNDERX2=-mcpu=thunderx2t99
+    A64FX=-mcpu=a64fx
+    ARMV9_GRACE=-mcpu=neoverse-v2
+    POWER8=-mcpu=power8
+    POWER9=-mcpu=power9)
+
+# Passes the processor that Kokkos_ARCH_<NAME> selects on to Heddle's options, and sets heddle_kokkos_arch to NAME.
+function(heddle_kokkos_read_architecture)
+  get_cmake_property(settings VARIABLES)
+  list(FILTER settings INCLUDE REGEX "^Kokkos_ARCH_[A-Z0-9_]+$")
+  list(REMOVE_DUPLICATES settings)
+
+  set(chosen "")
+  foreach(setting IN LISTS settings)
+    if(NOT ${setting})
+      continue()
+    endif()
+    string(REPLACE "Kokkos_ARCH_" "" name ${setting})
+    if(name STREQUAL "NATIVE")
+      set(Heddle_ENABLE_NATIVE_ARCH ON PARENT_SCOPE)
+      list(APPEND chosen ${name})
+    elseif(";${heddle_kokkos_processors}" MATCHES ";${name}=([^;]+)")
+      set(Heddle_ARCH_FLAGS "${CMAKE_MATCH_1}" PARENT_SCOPE)
+      list(APPEND chosen ${name})
+    else()
+      message(WARNING "${setting} has no effect: it names no host processor that Heddle knows")
+    endif()
+  endforeach()
+
+  list(LENGTH chosen count)
+  if(count GREATER 1)
+    list(JOIN chosen " and Kokkos_ARCH_" names)
+    message(FATAL_ERROR "Kokkos_ARCH_${names} are on together; choose one host processor")
+  endif()
+  set(heddle_kokkos_arch "${chosen}" PARENT_SCOPE)
+endfunction()

@@ -1,0 +1,50 @@
+# The Kokkos_* variables that projects read. heddle_kokkos_variables lists their names, for the installed package.
+
+set(Kokkos_OPTIONS COMPLEX_ALIGN DEPRECATED_CODE_4)
+if(Kokkos_ENABLE_DEBUG OR (heddle_debug_build AND NOT DEFINED Kokkos_ENABLE_DEBUG))
+  list(APPEND Kokkos_OPTIONS DEBUG)
+endif()
+if(Heddle_ENABLE_DEBUG_BOUNDS_CHECK)
+  list(APPEND Kokkos_OPTIONS DEBUG_BOUNDS_CHECK)
+endif()
+
+set(Kokkos_DEVICES ${Heddle_BACKENDS})
+set(Kokkos_TPLS "")
+set(Kokkos_ARCH "${heddle_kokkos_arch}")
+if(Heddle_ENABLE_NATIVE_ARCH)
+  set(Kokkos_ARCH NATIVE)
+endif()
+set(Kokkos_VERSION ${Heddle_KOKKOS_VERSION})
+set(Kokkos_VERSION_MAJOR ${heddle_kokkos_major})
+set(Kokkos_VERSION_MINOR ${heddle_kokkos_minor})
+set(Kokkos_VERSION_PATCH ${heddle_kokkos_patch})
+set(Kokkos_COMPILE_LANGUAGE CXX)
+set(Kokkos_CXX_STANDARD 20)
+set(Kokkos_CXX_COMPILER "${CMAKE_CXX_COMPILER}")
+set(Kokkos_CXX_COMPILER_ID "${CMAKE_CXX_COMPILER_ID}")
+set(Kokkos_CXX_COMPILER_VERSION "${CMAKE_CXX_COMPILER_VERSION}")
+
+set(heddle_kokkos_variables
+    DEVICES OPTIONS TPLS ARCH VERSION VERSION_MAJOR VERSION_MINOR VERSION_PATCH
+    COMPILE_LANGUAGE CXX_STANDARD CXX_COMPILER CXX_COMPILER_ID CXX_COMPILER_VERSION)
+foreach(name IN LISTS heddle_kokkos_devices ITEMS DEBUG DEBUG_BOUNDS_CHECK)
+  set(Kokkos_ENABLE_${name} OFF)
+  list(APPEND heddle_kokkos_variables ENABLE_${name})
+endforeach()
+foreach(name IN LISTS Kokkos_DEVICES Kokkos_OPTIONS)
+  set(Kokkos_ENABLE_${name} ON)
+  list(APPEND heddle_kokkos_variables ENABLE_${name})
+endforeach()
+list(REMOVE_DUPLICATES heddle_kokkos_variables)
+list(TRANSFORM heddle_kokkos_variables PREPEND Kokkos_)
+
+# The cache reaches every directory of a parent project, but an entry of the user's is left as it is. The plain
+# variable tells the truth where the two differ, as when Serial comes on because nothing else did.
+if(NOT PROJECT_IS_TOP_LEVEL)
+  foreach(name IN LISTS heddle_kokkos_variables)
+    set(${name} "${${name}}" PARENT_SCOPE)
+    if(NOT DEFINED CACHE{${name}})
+      set(${name} "${${name}}" CACHE INTERNAL "${heddle_kokkos_result_mark}")
+    endif()
+  endforeach()
+endif()

@@ -1,0 +1,15 @@
+// Heddle's core under Kokkos' names.
+#pragma once
+
+#include <Kokkos_Macros.hpp>
+
+#include <heddle/core.hpp>
+
+#include <heddle/compat/assert.hpp>
+#include <heddle/compat/legacy.hpp>
+#include <heddle/compat/legacy_values.hpp>
+#include <heddle/compat/malloc.hpp>
+
+#ifndef HEDDLE_LEAN_INCLUDES
+#include <heddle/compat/standard_headers.hpp>
+#endif

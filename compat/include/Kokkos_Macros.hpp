@@ -1,0 +1,49 @@
+// Kokkos' macros, in terms of Heddle's.
+#pragma once
+
+#include <KokkosCore_config.h>
+
+#include <cstddef>
+#include <heddle/base/macros.hpp>
+
+// A macro, because programs reopen the namespace to specialise templates, and an alias cannot be reopened.
+#ifndef Kokkos
+#define Kokkos heddle
+#endif
+
+#define HEDDLE_DETAIL_KOKKOS_VERSION(major, minor, patch) (10000 * (major) + 100 * (minor) + (patch))
+#define KOKKOS_VERSION_LESS(...) (KOKKOS_VERSION < HEDDLE_DETAIL_KOKKOS_VERSION(__VA_ARGS__))
+#define KOKKOS_VERSION_LESS_EQUAL(...) (KOKKOS_VERSION <= HEDDLE_DETAIL_KOKKOS_VERSION(__VA_ARGS__))
+#define KOKKOS_VERSION_EQUAL(...) (KOKKOS_VERSION == HEDDLE_DETAIL_KOKKOS_VERSION(__VA_ARGS__))
+#define KOKKOS_VERSION_GREATER_EQUAL(...) (KOKKOS_VERSION >= HEDDLE_DETAIL_KOKKOS_VERSION(__VA_ARGS__))
+#define KOKKOS_VERSION_GREATER(...) (KOKKOS_VERSION > HEDDLE_DETAIL_KOKKOS_VERSION(__VA_ARGS__))
+
+#define KOKKOS_FUNCTION HEDDLE_FUNCTION
+#define KOKKOS_INLINE_FUNCTION HEDDLE_INLINE_FUNCTION
+#define KOKKOS_FORCEINLINE_FUNCTION HEDDLE_FORCEINLINE_FUNCTION
+#define KOKKOS_RELOCATABLE_FUNCTION HEDDLE_FUNCTION
+#define KOKKOS_DEDUCTION_GUIDE HEDDLE_FUNCTION
+// Compilers work out for themselves where a defaulted function can run.
+#define KOKKOS_DEFAULTED_FUNCTION
+#define KOKKOS_IMPL_HOST_FUNCTION
+
+#define KOKKOS_LAMBDA HEDDLE_LAMBDA
+#define KOKKOS_CLASS_LAMBDA HEDDLE_CLASS_LAMBDA
+// Only a hint in Kokkos too, and not every compiler takes an attribute before a lambda's parameters.
+#define KOKKOS_FORCEINLINE_LAMBDA HEDDLE_LAMBDA
+#define KOKKOS_FORCEINLINE_CLASS_LAMBDA HEDDLE_CLASS_LAMBDA
+
+#define KOKKOS_IF_ON_HOST(code) HEDDLE_IF_ON_HOST(code)
+#define KOKKOS_IF_ON_DEVICE(code) HEDDLE_IF_ON_DEVICE(code)
+
+#define KOKKOS_RESTRICT __restrict__
+#define KOKKOS_ATTRIBUTE_NODISCARD [[nodiscard]]
+
+#define KOKKOS_INVALID_INDEX (~::std::size_t(0))
+#define KOKKOS_IMPL_CTOR_DEFAULT_ARG KOKKOS_INVALID_INDEX
+#define KOKKOS_MEMORY_ALIGNMENT 64
+
+#define KOKKOS_HAS_SHARED_SPACE 1
+#define KOKKOS_HAS_SHARED_HOST_PINNED_SPACE 1
+#define KOKKOS_HALF_T_IS_FLOAT true
+#define KOKKOS_BHALF_T_IS_FLOAT true

@@ -1,0 +1,19 @@
+// KOKKOS_ASSERT: an assertion that kernels may use.
+#pragma once
+
+#include <Kokkos_Macros.hpp>
+#include <heddle/core.hpp>
+
+#if defined(NDEBUG) && !defined(KOKKOS_ENABLE_DEBUG)
+#define KOKKOS_ASSERT(...)
+#else
+#define HEDDLE_DETAIL_QUOTE(text) #text
+#define HEDDLE_DETAIL_PLACE(line) __FILE__ ":" HEDDLE_DETAIL_QUOTE(line)
+// A block and not an expression, because some programs write no semicolon after it.
+#define KOKKOS_ASSERT(...)                                                                                  \
+  {                                                                                                         \
+    if (!static_cast<bool>(__VA_ARGS__)) {                                                                  \
+      ::heddle::abort("heddle: the assertion `" #__VA_ARGS__ "` failed at " HEDDLE_DETAIL_PLACE(__LINE__)); \
+    }                                                                                                       \
+  }
+#endif
