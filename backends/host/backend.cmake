@@ -1,0 +1,1 @@
+heddle_register_backend(NAME host ALWAYS PACKAGES Threads LIBRARIES Threads::Threads)

@@ -1,0 +1,8 @@
+heddle_register_backend(
+  NAME openmp
+  SPACE OpenMP
+  PRIORITY 20
+  HOST ON_BY_DEFAULT
+  ENGINES host
+  PACKAGES "OpenMP COMPONENTS CXX"
+  LIBRARIES OpenMP::OpenMP_CXX)

@@ -1,0 +1,29 @@
+# The headers through which the core learns of the enabled back ends.
+
+# Writes <include_dir>/heddle/generated/*.hpp, and makes backends/ visible as <heddle/backends/...>.
+function(heddle_generate_headers include_dir)
+  foreach(header primitives forward backend)
+    list(TRANSFORM heddle_backends REPLACE "^.+$" "#include <heddle/backends/\\0/${header}.hpp>" OUTPUT_VARIABLE lines)
+    list(JOIN lines "\n" ${header}_includes)
+  endforeach()
+
+  list(TRANSFORM Heddle_BACKENDS PREPEND "#define HEDDLE_ENABLE_" OUTPUT_VARIABLE lines)
+  list(JOIN lines "\n" backend_macros)
+  set(HEDDLE_ENABLE_DEBUG_BOUNDS_CHECK ${Heddle_ENABLE_DEBUG_BOUNDS_CHECK})
+
+  set(spaces "")
+  foreach(name IN LISTS heddle_backends)
+    list(APPEND spaces "::heddle::${heddle_${name}_SPACE}")
+  endforeach()
+  list(JOIN spaces ", " spaces)
+  list(GET heddle_backends 0 first)
+  list(GET heddle_host_backends 0 first_host)
+  set(default_space ${heddle_${first}_SPACE})
+  set(default_host_space ${heddle_${first_host}_SPACE})
+
+  foreach(header config primitives spaces backends)
+    configure_file("${CMAKE_CURRENT_FUNCTION_LIST_DIR}/templates/${header}.hpp.in"
+                   "${include_dir}/heddle/generated/${header}.hpp" @ONLY)
+  endforeach()
+  file(CREATE_LINK "${PROJECT_SOURCE_DIR}/backends" "${include_dir}/heddle/backends" SYMBOLIC)
+endfunction()
