@@ -1,0 +1,59 @@
+# Checks of the project as a whole: its layers, its compile errors, its package and its sanitizer set-up.
+
+find_package(Python3 3.10 REQUIRED COMPONENTS Interpreter)
+
+set(include_dirs "${PROJECT_SOURCE_DIR}/core" "${heddle_generated_dir}")
+if(TARGET Heddle::compat)
+  list(APPEND include_dirs "$<TARGET_PROPERTY:Heddle::compat,INTERFACE_INCLUDE_DIRECTORIES>")
+endif()
+set(settings "${CMAKE_CURRENT_BINARY_DIR}/settings-$<CONFIG>.ini")
+file(GENERATE OUTPUT "${settings}" CONTENT "[build]
+directory = ${PROJECT_BINARY_DIR}
+configuration = $<CONFIG>
+cmake = ${CMAKE_COMMAND}
+compiler = ${CMAKE_CXX_COMPILER}
+flags = ${CMAKE_CXX_FLAGS}
+openmp_flags = ${OpenMP_CXX_FLAGS}
+include_dirs = ${include_dirs}
+backends = ${Heddle_BACKENDS}
+backend_folders = ${heddle_backend_folders}
+")
+
+function(heddle_add_script_test name label script)
+  heddle_add_test(${name} LABEL ${label} ENVIRONMENT "HEDDLE_BUILD_SETTINGS=${settings}"
+                  COMMAND Python3::Interpreter -B "${CMAKE_CURRENT_SOURCE_DIR}/${script}" ${ARGN})
+endfunction()
+
+heddle_add_script_test(project.layers project layers.py)
+heddle_add_script_test(project.headers_stand_alone headers headers.py StandAlone)
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+  heddle_add_script_test(project.header_weight project headers.py Weight)
+endif()
+
+file(GLOB misuses CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/unit_tests/compile_errors/*.cpp")
+foreach(source IN LISTS misuses)
+  cmake_path(GET source STEM name)
+  heddle_add_script_test(compile_error.${name} compile_error compile_error.py "${source}")
+endforeach()
+
+if(TARGET Heddle::compat AND PROJECT_IS_TOP_LEVEL)
+  heddle_add_script_test(package.installed package installed.py)
+  heddle_add_script_test(package.embedded package embedded.py)
+
+  # Never built: it puts the consumers' sources in compile_commands.json, for the linter and editors.
+  add_library(heddle_consumer_sources OBJECT EXCLUDE_FROM_ALL consumers/heddle_program.cpp consumers/kokkos_program.cpp)
+  target_link_libraries(heddle_consumer_sources PRIVATE Heddle::compat)
+endif()
+
+# A quiet ThreadSanitizer proves nothing unless it reports this program.
+if(Heddle_ENABLE_OPENMP)
+  add_executable(heddle_planted_race planted_race.cpp)
+  target_link_libraries(heddle_planted_race PRIVATE Heddle::heddle)
+  heddle_enable_warnings(heddle_planted_race)
+  if(heddle_thread_sanitizer)
+    heddle_add_test(project.planted_race LABEL project COMMAND heddle_planted_race
+                    ENVIRONMENT HEDDLE_NUM_THREADS=2 HEDDLE_ALWAYS_FORK=1)
+    set_tests_properties(project.planted_race PROPERTIES PASS_REGULAR_EXPRESSION
+                                                         "ThreadSanitizer: data race.*Location is global .*unguarded")
+  endif()
+endif()

@@ -1,0 +1,120 @@
+"""An install of the build under test serves find_package(Heddle) and find_package(Kokkos)."""
+
+import unittest
+from pathlib import Path
+
+from build_tree import BACKENDS, CMAKE, CONFIGURATION, DIRECTORY, SOURCE, Result, run
+from consumer import ConsumerTest, files_under
+
+
+def install(prefix: Path, **environment: str) -> Result:
+    return run(CMAKE, "--install", DIRECTORY, "--config", CONFIGURATION, "--prefix", prefix, **environment)
+
+
+class MovedInstall(ConsumerTest):
+    prefix: Path
+
+    @classmethod
+    def setUpClass(cls) -> None:
+        super().setUpClass()
+        result = install(cls.folder / "original")
+        assert result.returncode == 0, result.stdout
+        cls.prefix = (cls.folder / "original").rename(cls.folder / "moved prefix")
+
+    def find(self, body: str) -> Result:
+        return self.configure(f'set(CMAKE_PREFIX_PATH "{self.prefix}")\n{body}')
+
+    def test_serves_a_heddle_program(self) -> None:
+        self.succeeds(self.find("find_package(Heddle 0.1 REQUIRED)\nadd_program(heddle_program Heddle::heddle)"))
+        self.assertIn("sum 4950", self.build_and_run("heddle_program"))
+
+    def test_serves_a_kokkos_program(self) -> None:
+        self.succeeds(self.find("find_package(Kokkos REQUIRED)\nadd_program(kokkos_program Kokkos::kokkos)"))
+        self.assertIn("Kokkos 40602", self.build_and_run("kokkos_program"))
+
+    def test_holds_no_links_and_no_paths_of_the_build(self) -> None:
+        self.assertEqual([path for path in (self.prefix / "include").rglob("*") if path.is_symlink()], [])
+        for path in self.prefix.rglob("*.cmake"):
+            for folder in (SOURCE, DIRECTORY, self.folder):
+                self.assertNotIn(f"{folder}/", path.read_text(), path)
+
+    def test_accepts_versions_up_to_its_own_in_any_order_with_heddle(self) -> None:
+        body = """
+            foreach(version 3.0 4 4.4.01 4.6.02)
+              find_package(Kokkos ${version} REQUIRED COMPONENTS separable_compilation)
+              find_package(Heddle REQUIRED)
+            endforeach()
+            expect(Kokkos_VERSION 4.6.02)
+            expect(Kokkos_VERSION_PATCH 2)"""
+        self.succeeds(self.find(body))
+
+    def test_refuses_a_newer_version(self) -> None:
+        body = f'find_package(Kokkos 4.7 REQUIRED NO_DEFAULT_PATH PATHS "{self.prefix}")'
+        self.fails(self.configure(body), "version: 4.6.02")
+
+    def test_is_found_in_lib_and_in_lib64(self) -> None:
+        for lib in ("lib", "lib64"):
+            entry = f"{self.prefix}/{lib}/cmake/Kokkos"
+            body = f'set(Kokkos_DIR "{entry}")\nfind_package(Kokkos 4 REQUIRED)\nexpect(Kokkos_DIR "{entry}")'
+            self.succeeds(self.configure(body))
+
+    def test_gives_the_targets_and_variables_of_kokkos(self) -> None:
+        body = f"""
+            find_package(Kokkos REQUIRED)
+            foreach(name kokkos all_libs kokkoscore kokkoscontainers kokkosalgorithms kokkossimd)
+              get_target_property(type Kokkos::${{name}} TYPE)
+            endforeach()
+            get_target_property(includes Kokkos::kokkoscore INTERFACE_INCLUDE_DIRECTORIES)
+            expect(includes "{self.prefix}/include")
+            expect(Kokkos_DEVICES "{";".join(BACKENDS)}")
+            expect(Kokkos_ENABLE_{BACKENDS[0]} ON)
+            expect(Kokkos_ENABLE_HIP OFF)
+            expect(Kokkos_CXX_STANDARD 20)
+            expect(Kokkos_CXX_COMPILER_ID ${{CMAKE_CXX_COMPILER_ID}})
+            expect(Kokkos_COMPILE_LANGUAGE CXX)
+            kokkos_compilation(GLOBAL)"""
+        self.succeeds(self.find(body))
+
+    def test_kokkos_check_answers_or_stops(self) -> None:
+        body = f"""
+            find_package(Kokkos REQUIRED)
+            kokkos_check(DEVICES {BACKENDS[0].lower()} OPTIONS Complex_Align RETURN_VALUE answer)
+            expect(answer TRUE)
+            kokkos_check(DEVICES {BACKENDS[0]} TPLS hwloc RETURN_VALUE answer)
+            expect(answer FALSE)
+            kokkos_check(DEVICES {BACKENDS[0]})
+            kokkos_check(DEVICES hip)"""
+        self.fails(self.find(body), "HIP is not among its DEVICES")
+
+
+class OccupiedPrefix(ConsumerTest):
+    def plant(self, path: Path) -> Path:
+        path.parent.mkdir(parents=True)
+        path.write_text("another library's file\n")
+        return path
+
+    def test_a_real_kokkos_is_left_untouched(self) -> None:
+        for name in ("include/Kokkos_Core.hpp", "lib64/cmake/Kokkos/KokkosConfig.cmake"):
+            prefix = self.folder / Path(name).stem
+            planted = self.plant(prefix / name)
+            self.fails(install(prefix), "will not overwrite")
+            self.assertEqual(files_under(prefix), [planted])
+            self.assertEqual(planted.read_text(), "another library's file\n")
+
+    def test_a_real_kokkos_under_destdir_is_left_untouched(self) -> None:
+        stage, prefix = self.folder / "stage", self.folder / "final"
+        planted = self.plant(Path(f"{stage}{prefix}/include/Kokkos_Core.hpp"))
+        self.fails(install(prefix, DESTDIR=str(stage)), "will not overwrite")
+        self.assertEqual(files_under(stage), [planted])
+
+    def test_heddle_installs_over_itself_where_lib64_is_a_link(self) -> None:
+        prefix = self.folder / "linked"
+        (prefix / "lib").mkdir(parents=True)
+        (prefix / "lib64").symlink_to("lib")
+        self.succeeds(install(prefix))
+        self.succeeds(install(prefix))
+        self.succeeds(self.configure(f'find_package(Kokkos REQUIRED NO_DEFAULT_PATH PATHS "{prefix}")'))
+
+
+if __name__ == "__main__":
+    unittest.main()

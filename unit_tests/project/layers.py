@@ -1,0 +1,88 @@
+"""Includes run one way: down the levels of the core, and from the back ends to its lower levels."""
+
+import graphlib
+import re
+import unittest
+from pathlib import Path, PurePosixPath
+
+SOURCE = Path(__file__).resolve().parents[2]
+INCLUDE = re.compile(r'^\s*#\s*include\s*[<"]([^>"]+)[>"]', re.MULTILINE)
+
+UMBRELLA = "core.hpp"
+LEVELS = ["base", "space", "policy", "reduce", "parallel", "view", "copy", UMBRELLA]
+UNDER_BACKENDS = LEVELS[: LEVELS.index("reduce") + 1]
+# The core includes these files of a back end before anything of its own.
+EARLY_FILES = {"primitives.hpp", "forward.hpp"}
+
+
+def backend_fault(file: PurePosixPath, header: PurePosixPath) -> str | None:
+    level = header.parts[1]
+    if file.name in EARLY_FILES:
+        early = (level == "backends" and header.name in EARLY_FILES) or header.match("generated/config.hpp")
+        return None if early else "primitives.hpp and forward.hpp include nothing of the core"
+    if level in [*UNDER_BACKENDS, "backends", "generated"] and not header.match("generated/backends.hpp"):
+        return None
+    return f"back ends stand on {', '.join(UNDER_BACKENDS)} only"
+
+
+def core_fault(file: PurePosixPath, header: PurePosixPath) -> str | None:
+    own, level = file.parts[1], header.parts[1]
+    if own not in LEVELS:
+        return f"{own} is not a level"
+    if level == "backends":
+        return "the core reaches back ends only through the generated headers"
+    if level == "generated":
+        circular = header.name == "backends.hpp" and own in UNDER_BACKENDS
+        return f"back ends stand on {own}, so it cannot include them" if circular else None
+    return None if level in LEVELS[: LEVELS.index(own) + 1] else f"{own} cannot include {level}"
+
+
+def fault(file: str, header: str) -> str | None:
+    """Why `file` may not include `header`, if it may not. Both are named as in an #include."""
+    if header.startswith("heddle/"):
+        rule = backend_fault if file.startswith("heddle/backends/") else core_fault
+        return rule(PurePosixPath(file), PurePosixPath(header))
+    return "the library includes only <heddle/...> and system headers" if header.endswith(".hpp") else None
+
+
+def library_includes() -> dict[str, list[str]]:
+    return {
+        f"{prefix}/{path.relative_to(root).as_posix()}": INCLUDE.findall(path.read_text())
+        for prefix, root in (("heddle", SOURCE / "core/heddle"), ("heddle/backends", SOURCE / "backends"))
+        for path in sorted(root.rglob("*.[ch]pp"))
+    }
+
+
+class Layers(unittest.TestCase):
+    def test_the_library_keeps_the_rules(self) -> None:
+        includes = library_includes()
+        self.assertIn("heddle/core.hpp", includes)
+        faults = [
+            f"{file} includes {header}: {reason}"
+            for file, headers in includes.items()
+            for header in headers
+            if (reason := fault(file, header))
+        ]
+        self.assertFalse(faults, "\n" + "\n".join(faults))
+
+    def test_no_headers_include_each_other(self) -> None:
+        graphlib.TopologicalSorter(library_includes()).prepare()
+
+    def test_the_rules_catch_each_kind_of_breach(self) -> None:
+        for file, header in [
+            ("heddle/base/a.hpp", "heddle/space/b.hpp"),
+            ("heddle/view/a.cpp", "heddle/core.hpp"),
+            ("heddle/view/a.hpp", "heddle/compat/b.hpp"),
+            ("heddle/view/a.hpp", "../copy/b.hpp"),
+            ("heddle/core.hpp", "heddle/backends/serial/backend.hpp"),
+            ("heddle/space/a.cpp", "heddle/generated/backends.hpp"),
+            ("heddle/backends/host/a.hpp", "heddle/view/b.hpp"),
+            ("heddle/backends/serial/forward.hpp", "heddle/base/macros.hpp"),
+            ("heddle/backends/serial/primitives.hpp", "heddle/backends/host/engine.hpp"),
+        ]:
+            with self.subTest(file=file, header=header):
+                self.assertIsNotNone(fault(file, header))
+
+
+if __name__ == "__main__":
+    unittest.main()
