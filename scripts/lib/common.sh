@@ -1,0 +1,26 @@
+# shellcheck shell=bash
+# What every script starts with: strict mode, the repository root as its folder, and the steps that they share.
+
+set -euo pipefail
+cd "$(dirname "${BASH_SOURCE[0]}")/../.."
+source scripts/lib/packages.sh
+
+export CMAKE_BUILD_PARALLEL_LEVEL="${CMAKE_BUILD_PARALLEL_LEVEL:-$(getconf _NPROCESSORS_ONLN)}"
+
+step() {
+  printf '\n== %s (at %d:%02d)\n' "$1" $((SECONDS / 60)) $((SECONDS % 60))
+}
+
+# build_preset <preset> [argument of cmake --build]...
+build_preset() {
+  step "Building the preset $1"
+  cmake --preset "$1" --log-level=WARNING >/dev/null
+  cmake --build --preset "$@"
+}
+
+# test_preset <preset> [argument of ctest]...
+test_preset() {
+  build_preset "$1"
+  step "Testing the preset $1"
+  ctest --preset "$@"
+}

@@ -1,0 +1,71 @@
+# shellcheck shell=bash
+# Installs what a script needs and the machine lacks.
+
+# compiler_finds <compiler> <header> [flag]...
+compiler_finds() {
+  "$1" -x c++ -E -include "$2" "${@:3}" /dev/null &>/dev/null
+}
+
+# Looks for what a Debian package provides, not for the package, so that a copy from anywhere else counts.
+is_present() {
+  case $1 in
+    ninja-build) command -v ninja ;;
+    llvm) command -v llvm-symbolizer ;;
+    python3-venv) python3 -c 'import ensurepip, venv' ;;
+    libgtest-dev) compiler_finds c++ gtest/gtest.h ;;
+    libgmock-dev) compiler_finds c++ gmock/gmock.h ;;
+    libbenchmark-dev) compiler_finds c++ benchmark/benchmark.h ;;
+    libomp-dev) compiler_finds clang++ omp.h -fopenmp ;;
+    libclang-rt-dev) compgen -G "$(clang++ -print-resource-dir)/lib/*/libclang_rt.tsan*" ;;
+    *) command -v "$1" ;;
+  esac &>/dev/null
+}
+
+# require_packages <Debian package>...
+require_packages() {
+  local package missing=() as_root=()
+  for package in "$@"; do
+    is_present "$package" || missing+=("$package")
+  done
+  ((${#missing[@]})) || return 0
+
+  if ! command -v apt-get >/dev/null; then
+    echo "This system has no apt-get. Install what these Debian packages provide, then run again: ${missing[*]}" >&2
+    exit 1
+  fi
+  if ((EUID != 0)); then
+    if ! command -v sudo >/dev/null; then
+      echo "There is no sudo here. As root, run: apt-get install ${missing[*]}" >&2
+      exit 1
+    fi
+    as_root=(sudo)
+  fi
+  echo "Installing ${missing[*]}"
+  "${as_root[@]}" apt-get update -qq
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}"
+}
+
+# require_python_tools <tool>...: those that the machine lacks go into build/tools, which joins the PATH.
+require_python_tools() {
+  local tool missing=()
+  export PATH="$PWD/build/tools/bin:$PATH"
+  for tool in "$@"; do
+    "$tool" --version &>/dev/null || missing+=("$tool")
+  done
+  ((${#missing[@]})) || return 0
+
+  require_packages python3 python3-venv
+  echo "Installing ${missing[*]} into build/tools"
+  python3 -m venv build/tools
+  build/tools/bin/pip install --quiet "${missing[@]}"
+  hash -r
+}
+
+require_build_tools() {
+  require_packages g++ cmake ninja-build
+}
+
+require_test_tools() {
+  require_build_tools
+  require_packages python3 libgtest-dev libgmock-dev libbenchmark-dev
+}
