@@ -1,0 +1,162 @@
+// Mathematical functions of complex numbers. Branch cuts are those of std::complex, signed zeros included.
+#pragma once
+
+#include <heddle/base/complex.hpp>
+#include <heddle/base/constants.hpp>
+#include <heddle/base/macros.hpp>
+#include <heddle/base/math.hpp>
+
+namespace heddle {
+
+template <class T>
+HEDDLE_FUNCTION constexpr T real(const complex<T>& z) noexcept {
+  return z.real();
+}
+template <class T>
+HEDDLE_FUNCTION constexpr T imag(const complex<T>& z) noexcept {
+  return z.imag();
+}
+template <class T>
+HEDDLE_FUNCTION constexpr complex<T> conj(const complex<T>& z) noexcept {
+  return {z.real(), -z.imag()};
+}
+
+template <detail::Arithmetic T>
+HEDDLE_FUNCTION constexpr detail::Promoted<T> real(T x) noexcept {
+  return static_cast<detail::Promoted<T>>(x);
+}
+template <detail::Arithmetic T>
+HEDDLE_FUNCTION constexpr detail::Promoted<T> imag(T) noexcept {
+  return 0;
+}
+template <detail::Arithmetic T>
+HEDDLE_FUNCTION constexpr complex<detail::Promoted<T>> conj(T x) noexcept {
+  return heddle::real(x);
+}
+
+template <class T>
+HEDDLE_FUNCTION T abs(const complex<T>& z) {
+  return static_cast<T>(hypot(z.real(), z.imag()));
+}
+
+template <class T>
+HEDDLE_FUNCTION complex<T> polar(const T& radius, const T& angle = T()) {
+  if (angle == 0) return {radius, angle};  // an infinite radius times sin(0) would be NaN
+  return {radius * cos(angle), radius * sin(angle)};
+}
+
+template <class T>
+HEDDLE_FUNCTION complex<T> exp(const complex<T>& z) {
+  return heddle::polar(exp(z.real()), z.imag());
+}
+template <detail::StdComplex C>
+HEDDLE_FUNCTION complex<typename C::value_type> exp(const C& z) {
+  return exp(complex<typename C::value_type>(z));
+}
+template <class T>
+HEDDLE_FUNCTION complex<T> log(const complex<T>& z) {
+  return {log(abs(z)), atan2(z.imag(), z.real())};
+}
+template <class T>
+HEDDLE_FUNCTION complex<T> log10(const complex<T>& z) {
+  return log(z) / numbers::ln10_v<T>;
+}
+
+template <class T>
+HEDDLE_FUNCTION complex<T> sqrt(const complex<T>& z) {
+  const T x = fabs(z.real()), y = z.imag();
+  if (isinf(y)) return {fabs(y), y};
+  if (x == 0 && y == 0) return {0, y};
+  // The larger part is sqrt((x + |z|) / 2), scaled away from whichever end of the range is nearer.
+  const T larger = x > 1 || fabs(y) > 1 ? 2 * sqrt(x / 8 + hypot(x / 8, y / 8)) : sqrt(2 * (x + hypot(x, y))) / 2;
+  const T smaller = y / (2 * larger);
+  if (z.real() < 0) return {fabs(smaller), copysign(larger, y)};
+  return {larger, smaller};
+}
+
+template <class T, detail::Arithmetic U>
+HEDDLE_FUNCTION complex<detail::Promoted<T, U>> pow(const complex<T>& base, const U& exponent) {
+  using R = detail::Promoted<T, U>;
+  const complex<R> z = base;
+  const auto p = static_cast<R>(exponent);
+  return heddle::polar(pow(abs(z), p), p * atan2(z.imag(), z.real()));
+}
+template <class T, class U>
+HEDDLE_FUNCTION complex<detail::Promoted<T, U>> pow(const complex<T>& base, const complex<U>& exponent) {
+  if (base == 0 || exponent.imag() == 0) return pow(base, exponent.real());
+  return exp(exponent * log(complex<detail::Promoted<T, U>>(base)));
+}
+template <detail::Arithmetic T, class U>
+HEDDLE_FUNCTION complex<detail::Promoted<T, U>> pow(const T& base, const complex<U>& exponent) {
+  return pow(complex(heddle::real(base)), exponent);
+}
+
+template <class T>
+HEDDLE_FUNCTION complex<T> sinh(const complex<T>& z) {
+  return {sinh(z.real()) * cos(z.imag()), cosh(z.real()) * sin(z.imag())};
+}
+template <class T>
+HEDDLE_FUNCTION complex<T> cosh(const complex<T>& z) {
+  return {cosh(z.real()) * cos(z.imag()), sinh(z.real()) * sin(z.imag())};
+}
+template <class T>
+HEDDLE_FUNCTION complex<T> tanh(const complex<T>& z) {
+  // Divided through by cosh(x) squared, so that a large x gives 1 and not infinity over infinity.
+  const T t = tanh(z.real()), sech = 1 / cosh(z.real()), c = cos(z.imag());
+  return complex<T>(t, sin(z.imag()) * c * sech * sech) / (t * t + c * c * sech * sech);
+}
+
+// The inverse functions use Kahan's products of square roots, which do not cancel as the textbook logarithms do.
+template <class T>
+HEDDLE_FUNCTION complex<T> asin(const complex<T>& z) {
+  const complex<T> a = sqrt(T(1) - z), b = sqrt(T(1) + z);
+  return {atan2(z.real(), (a * b).real()), asinh((conj(a) * b).imag())};
+}
+template <class T>
+HEDDLE_FUNCTION complex<T> acos(const complex<T>& z) {
+  const complex<T> a = sqrt(T(1) - z), b = sqrt(T(1) + z);
+  return {2 * atan2(a.real(), b.real()), asinh((conj(b) * a).imag())};
+}
+template <class T>
+HEDDLE_FUNCTION complex<T> acosh(const complex<T>& z) {
+  const complex<T> a = sqrt(z - T(1)), b = sqrt(z + T(1));
+  return {asinh((conj(a) * b).real()), 2 * atan2(a.imag(), b.real())};
+}
+template <class T>
+HEDDLE_FUNCTION complex<T> atanh(const complex<T>& z) {
+  const T x = fabs(z.real()), y = z.imag(), distance = hypot(1 - x, y);
+  return {copysign(log1p(x / distance / distance * 4) / 4, z.real()), atan2(2 * y, (1 - x) * (1 + x) - y * y) / 2};
+}
+
+// The rest are the functions above, a quarter turn away.
+namespace detail {
+
+template <class T>
+HEDDLE_FUNCTION constexpr complex<T> times_i(const complex<T>& z) {
+  return {-z.imag(), z.real()};
+}
+
+}  // namespace detail
+
+template <class T>
+HEDDLE_FUNCTION complex<T> sin(const complex<T>& z) {
+  return -detail::times_i(sinh(detail::times_i(z)));
+}
+template <class T>
+HEDDLE_FUNCTION complex<T> cos(const complex<T>& z) {
+  return cosh(detail::times_i(z));
+}
+template <class T>
+HEDDLE_FUNCTION complex<T> tan(const complex<T>& z) {
+  return -detail::times_i(tanh(detail::times_i(z)));
+}
+template <class T>
+HEDDLE_FUNCTION complex<T> asinh(const complex<T>& z) {
+  return -detail::times_i(asin(detail::times_i(z)));
+}
+template <class T>
+HEDDLE_FUNCTION complex<T> atan(const complex<T>& z) {
+  return -detail::times_i(atanh(detail::times_i(z)));
+}
+
+}  // namespace heddle
