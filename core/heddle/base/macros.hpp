@@ -7,8 +7,10 @@
 // A device back end defines these three in its primitives.hpp.
 #ifndef HEDDLE_FUNCTION
 #define HEDDLE_FUNCTION
-#define HEDDLE_IF_ON_HOST(code) {HEDDLE_DETAIL_UNWRAP code}
-#define HEDDLE_IF_ON_DEVICE(code) {}
+#define HEDDLE_IF_ON_HOST(code) \
+  { HEDDLE_DETAIL_UNWRAP code }
+#define HEDDLE_IF_ON_DEVICE(code) \
+  {}
 #endif
 
 #define HEDDLE_DETAIL_UNWRAP(...) __VA_ARGS__

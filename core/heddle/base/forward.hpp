@@ -1,0 +1,23 @@
+// Names that lower levels mention before higher ones define them.
+#pragma once
+
+#include <heddle/generated/spaces.hpp>
+
+namespace heddle {
+
+class HostSpace;
+struct LayoutLeft;
+struct LayoutRight;
+struct LayoutStride;
+
+template <class DataType, class... Properties>
+class View;
+
+template <class T>
+inline constexpr bool is_view_v = false;
+template <class D, class... P>
+inline constexpr bool is_view_v<View<D, P...>> = true;
+template <class D, class... P>
+inline constexpr bool is_view_v<const View<D, P...>> = true;
+
+}  // namespace heddle

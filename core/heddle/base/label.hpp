@@ -1,0 +1,42 @@
+// Text handed to the library, without <string>.
+#pragma once
+
+#include <concepts>
+#include <cstddef>
+#include <iosfwd>
+#include <type_traits>
+
+namespace heddle::detail {
+
+template <class S>
+concept StringLike = requires(const S& text) {
+  typename S::traits_type;
+  { text.data() } -> std::same_as<const char*>;
+  text.size();
+};
+
+/// A name that its owner keeps alive for the duration of a call.
+class Label {
+ public:
+  constexpr Label() = default;
+  constexpr Label(const char* text) : data_(text != nullptr ? text : "") {}
+  template <StringLike S>
+  constexpr Label(const S& text) : data_(text.data()), size_(text.size()) {}
+
+  constexpr const char* data() const { return data_; }
+  constexpr std::size_t size() const { return size_ == unmeasured ? __builtin_strlen(data_) : size_; }
+
+ private:
+  static constexpr std::size_t unmeasured = ~std::size_t{0};  // Most launches never look at their label.
+  const char* data_ = "";
+  std::size_t size_ = unmeasured;
+};
+
+template <class T>
+concept LabelLike = std::is_convertible_v<const T&, const char*> || StringLike<T>;
+
+/// std::string, named so that it need not be complete until a template that depends on T is used.
+template <class T>
+using StringFor = std::conditional_t<std::is_void_v<T*>, void, std::string>;
+
+}  // namespace heddle::detail

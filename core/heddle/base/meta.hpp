@@ -1,0 +1,30 @@
+// Small tools for template arguments that come in any order.
+#pragma once
+
+#include <type_traits>
+
+namespace heddle::detail {
+
+template <class... T>
+struct TypeList {};
+
+/// A row of a table of types: T, if the condition holds.
+template <bool Condition, class T>
+struct When {};
+
+template <class Default, class... Rows>
+struct FirstOf {
+  using type = Default;
+};
+template <class Default, class T, class... Rows>
+struct FirstOf<Default, When<true, T>, Rows...> {
+  using type = T;
+};
+template <class Default, class T, class... Rows>
+struct FirstOf<Default, When<false, T>, Rows...> : FirstOf<Default, Rows...> {};
+
+/// The type in the first row whose condition holds, or else Default.
+template <class Default, class... Rows>
+using first_of = typename FirstOf<Default, Rows...>::type;
+
+}  // namespace heddle::detail

@@ -1,0 +1,62 @@
+// A user's count or bound, kept as given until it can be checked.
+#pragma once
+
+#include <cstdint>
+#include <limits>
+#include <type_traits>
+
+#include <heddle/base/macros.hpp>
+
+namespace heddle::detail {
+
+template <class T>
+concept NumberLike = std::is_convertible_v<const T&, std::int64_t>;
+
+/// Any signed or unsigned 64-bit integer. Unlike a conversion, it lets -1 and 2^64 - 1 be told apart.
+class Number {
+ public:
+  constexpr Number() = default;
+
+  template <NumberLike T>
+  HEDDLE_FORCEINLINE_FUNCTION constexpr Number(const T& value) {
+    if constexpr (std::is_unsigned_v<T>) {
+      bits_ = static_cast<std::uint64_t>(value);
+    } else if constexpr (std::is_floating_point_v<T>) {
+      constexpr T limit = static_cast<T>(std::numeric_limits<std::int64_t>::max());
+      negative_ = value <= -1;
+      if (value > -limit && value < limit) {
+        bits_ = static_cast<std::uint64_t>(static_cast<std::int64_t>(value));
+      } else {
+        bits_ = std::uint64_t{1} << 63;  // Too large for any use, so that the check which follows fails.
+      }
+    } else {
+      const auto whole = static_cast<std::int64_t>(value);
+      bits_ = static_cast<std::uint64_t>(whole);
+      negative_ = whole < 0;
+    }
+  }
+
+  HEDDLE_FORCEINLINE_FUNCTION constexpr bool negative() const { return negative_; }
+
+  /// The value modulo 2^N, for an N-bit T.
+  template <class T = std::uint64_t>
+  HEDDLE_FORCEINLINE_FUNCTION constexpr T as() const {
+    return static_cast<T>(bits_);
+  }
+
+  template <class T>
+  HEDDLE_FORCEINLINE_FUNCTION constexpr bool fits() const {
+    constexpr auto most = static_cast<std::uint64_t>(std::numeric_limits<T>::max());
+    return negative_ ? std::is_signed_v<T> && ~bits_ <= most : bits_ <= most;
+  }
+
+  HEDDLE_FORCEINLINE_FUNCTION friend constexpr bool operator<(Number a, Number b) {
+    return a.negative_ != b.negative_ ? a.negative_ : a.bits_ < b.bits_;
+  }
+
+ private:
+  std::uint64_t bits_ = 0;
+  bool negative_ = false;
+};
+
+}  // namespace heddle::detail

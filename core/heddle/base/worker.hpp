@@ -1,0 +1,17 @@
+// What the calling host thread is doing.
+#pragma once
+
+namespace heddle::detail {
+
+struct WorkerState {
+  int id;          ///< Rank in the running launch's thread pool; 0 outside one.
+  int sharers;     ///< How many iterations of the running launch can be under way at once.
+  bool in_kernel;  ///< A user's functor is running.
+  bool in_pool;    ///< The running launch owns a thread pool, so a nested launch may not take another.
+  bool borrows;    ///< Copies of a View count no reference.
+};
+
+// Constant-initialised and initial-exec, so each use is a plain load: no guard, and no __tls_get_addr call.
+extern constinit thread_local WorkerState this_worker __attribute__((tls_model("initial-exec")));
+
+}  // namespace heddle::detail

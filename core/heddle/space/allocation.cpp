@@ -1,0 +1,78 @@
+#include <heddle/space/allocation.hpp>
+
+#include <atomic>
+#include <cstring>
+#include <memory>
+#include <new>
+#include <string_view>
+
+#include <heddle/base/error.hpp>
+#include <heddle/space/backend.hpp>
+#include <heddle/space/runtime.hpp>
+
+namespace heddle::detail {
+namespace {
+
+/// The label's characters follow it in memory.
+struct Record {
+  std::atomic<int> owners;
+  const MemoryResource* resource;
+  void* data;
+  Allocation::Destroy destroy;
+  std::size_t count;
+  std::size_t label_size;
+
+  char* label_data() { return reinterpret_cast<char*>(this + 1); }
+  Label label() { return std::string_view(label_data(), label_size); }
+};
+
+Record* record_of(std::uintptr_t bits) {
+  return reinterpret_cast<Record*>(bits & ~std::uintptr_t{1});  // NOLINT(performance-no-int-to-ptr)
+}
+
+}  // namespace
+
+Allocation::Allocation(const MemoryResource& resource, Label label, std::size_t bytes, std::size_t alignment,
+                       Memory& memory) {
+  require_initialized("View", label);
+  memory = resource.allocate(label, bytes, alignment);
+  std::unique_ptr<void, void (*)(void*)> data(memory.data, resource.free);
+  const std::size_t label_size = label.size();
+  void* const place = ::operator new(sizeof(Record) + label_size);
+  auto* const record = new (place) Record{{1}, &resource, data.release(), nullptr, 0, label_size};
+  std::memcpy(record->label_data(), label.data(), label_size);
+  bits_ = reinterpret_cast<std::uintptr_t>(record);
+
+  // Nothing outside a kernel keeps this allocation alive, so the rest of the kernel must count its references.
+  this_worker.borrows = false;
+}
+
+void Allocation::destroy_with(Destroy destroy, std::size_t count) const {
+  record_of(bits_)->destroy = destroy;
+  record_of(bits_)->count = count;
+}
+
+void Allocation::retain(std::uintptr_t bits) noexcept {
+  record_of(bits)->owners.fetch_add(1, std::memory_order_relaxed);
+}
+
+void Allocation::release(std::uintptr_t bits) noexcept {
+  Record* const record = record_of(bits);
+  if (record->owners.fetch_sub(1, std::memory_order_acq_rel) != 1) return;
+  if (is_finalized()) {
+    fail_fatally({"View ", record->label(), " is freed after finalize; let it go out of scope before that call"});
+  }
+  if (record->destroy != nullptr) record->destroy(record->data, record->count);
+  record->resource->free(record->data);
+  ::operator delete(record);
+}
+
+Label Allocation::label_of(std::uintptr_t bits) {
+  return record_of(bits) != nullptr ? record_of(bits)->label() : Label();
+}
+
+int Allocation::use_count_of(std::uintptr_t bits) {
+  return record_of(bits) != nullptr ? record_of(bits)->owners.load(std::memory_order_relaxed) : 0;
+}
+
+}  // namespace heddle::detail

@@ -1,0 +1,81 @@
+// Reference-counted, labelled allocations.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include <heddle/base/label.hpp>
+#include <heddle/base/macros.hpp>
+#include <heddle/base/worker.hpp>
+#include <heddle/space/memory.hpp>
+
+namespace heddle::detail {
+
+/// A shared pointer to an allocation's record that counts no reference when it is copied inside a kernel. Such a
+/// copy "borrows": the View that the launch captured keeps the data alive.
+class Allocation {
+ public:
+  using Destroy = void (*)(void* data, std::size_t count);
+
+  constexpr Allocation() = default;
+
+  /// Allocates, and says in `memory` where.
+  Allocation(const MemoryResource& resource, Label label, std::size_t bytes, std::size_t alignment, Memory& memory);
+
+  HEDDLE_FORCEINLINE_FUNCTION Allocation(const Allocation& other) noexcept : bits_(other.bits_) {
+    if (this_worker.borrows) {
+      bits_ |= borrowed;
+    } else if (owns()) {
+      retain(bits_);
+    }
+  }
+  HEDDLE_FORCEINLINE_FUNCTION Allocation(Allocation&& other) noexcept : bits_(other.bits_) {
+    if (owns()) other.bits_ = borrowed;
+  }
+
+  HEDDLE_FORCEINLINE_FUNCTION Allocation& operator=(const Allocation& other) noexcept {
+    // Inside a kernel the copy would only borrow, and an owner that took it would free its own data.
+    if (owns() && ((bits_ ^ other.bits_) & ~borrowed) == 0) return *this;
+    return *this = Allocation(other);
+  }
+  HEDDLE_FORCEINLINE_FUNCTION Allocation& operator=(Allocation&& other) noexcept {
+    const std::uintptr_t taken = other.bits_;
+    if (owns() && taken == (bits_ | borrowed)) return *this;
+    if (other.owns()) other.bits_ = borrowed;
+    const std::uintptr_t old = bits_;
+    bits_ = taken;
+    if ((old & borrowed) == 0) release(old);
+    return *this;
+  }
+
+  HEDDLE_FORCEINLINE_FUNCTION ~Allocation() {
+    if (owns()) release(bits_);
+  }
+
+  /// A handle that knows the label but counts no reference.
+  HEDDLE_FORCEINLINE_FUNCTION Allocation borrow() const {
+    Allocation loan;
+    loan.bits_ = bits_ | borrowed;
+    return loan;
+  }
+
+  /// Has the last owner call destroy(data, count) before the memory is freed.
+  void destroy_with(Destroy destroy, std::size_t count) const;
+
+  Label label() const { return label_of(bits_); }
+  int use_count() const { return use_count_of(bits_); }
+
+ private:
+  // These take the bits by value: an address would force the whole View out of registers.
+  static void retain(std::uintptr_t bits) noexcept;
+  static void release(std::uintptr_t bits) noexcept;
+  [[gnu::pure]] static Label label_of(std::uintptr_t bits);
+  static int use_count_of(std::uintptr_t bits);
+
+  HEDDLE_FORCEINLINE_FUNCTION bool owns() const { return (bits_ & borrowed) == 0; }
+
+  static constexpr std::uintptr_t borrowed = 1;
+  std::uintptr_t bits_ = borrowed;  ///< The record's address, and the flag. With no record, the flag alone.
+};
+
+}  // namespace heddle::detail

@@ -1,0 +1,40 @@
+// What a back end gives the core.
+#pragma once
+
+#include <iosfwd>
+
+#include <heddle/base/label.hpp>
+
+namespace heddle {
+
+class InitializationSettings;
+
+namespace detail {
+
+/// Specialised by each back end for its execution space, with these static members:
+///
+///   for_each(call, policy, functor)
+///   reduce(call, policy, functor, reduction)      see reduce/reduction.hpp
+///   scan(call, policy, functor, reduction)
+///   zero(space, data, bytes, untouched)           `untouched` memory is zero already, but has no pages yet
+///   copy(call, space, to, from, plan)             assigns element by element; see space/copy_plan.hpp
+///   is_synchronous                                whether all of those are complete when they return
+///   partition(space, weights, parts, count)
+///   Member, team_limits, team_size_max(policy, functor), team_size_recommended(policy, functor)
+///   Tokens                                        what stands behind UniqueToken
+template <class Space>
+struct Backend;
+
+/// How initialize, finalize, fence and print_configuration reach a back end.
+struct Lifecycle {
+  void (*initialize)(const InitializationSettings&);
+  void (*finalize)();
+  void (*fence_all_instances)();
+  void (*describe)(std::ostream&);
+};
+
+/// Fails, naming the call and the label, unless the library is between initialize and finalize.
+void require_initialized(const char* call, const Label& label);
+
+}  // namespace detail
+}  // namespace heddle

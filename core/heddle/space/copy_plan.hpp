@@ -1,0 +1,40 @@
+// A copy between two strided arrays, reduced to as few and as long runs as it allows.
+#pragma once
+
+#include <cstddef>
+
+#include <heddle/base/label.hpp>
+
+namespace heddle::detail {
+
+inline constexpr std::size_t max_rank = 8;
+
+/// A View without its type.
+struct StridedArray {
+  Label label;
+  const void* data;
+  std::size_t element_bytes;
+  std::size_t rank;
+  std::size_t extent[max_rank];
+  std::size_t stride[max_rank];  ///< In elements.
+};
+
+/// Dimensions of extent 1 are dropped, neighbours that continue each other are merged, and the rest is sorted so
+/// that the first has the destination's smallest stride. Unused entries have extent 1.
+struct CopyPlan {
+  struct Dimension {
+    std::size_t extent = 1, to = 1, from = 1;  ///< The strides, in elements. A fill's `from` is 0.
+  };
+  Dimension dimension[max_rank];
+  std::size_t size = 0;  ///< Elements in all; 0 when there is nothing to do.
+};
+
+/// Fails if the extents differ, or if an element of one array overlaps an element of the other. A copy of an array
+/// onto itself is nothing to do.
+CopyPlan plan_copy(const StridedArray& to, const StridedArray& from);
+/// Copies the corner that both arrays have, between different allocations.
+CopyPlan plan_common_corner(const StridedArray& to, const StridedArray& from);
+/// Copies one value to every element.
+CopyPlan plan_fill(const StridedArray& to);
+
+}  // namespace heddle::detail

@@ -1,0 +1,74 @@
+#include <heddle/space/host_space.hpp>
+
+#include <atomic>
+#include <cstdint>
+#include <cstdlib>
+#include <new>
+
+#include <heddle/space/block_cache.hpp>
+
+// Present when the program runs under a sanitizer that watches the heap, however this library was compiled.
+extern "C" __attribute__((weak)) std::size_t __sanitizer_get_allocated_size(const volatile void*);  // NOLINT
+
+namespace heddle {
+namespace detail {
+namespace {
+
+/// Sanitizers get plain heap blocks of the exact size, so that they see overruns and use after free.
+bool sanitized() { return &__sanitizer_get_allocated_size != nullptr; }
+
+/// Stands just before the data.
+struct Header {
+  char* start;
+  std::size_t block_bytes;  ///< 0 if the memory came from malloc.
+};
+
+void* place(Header header, std::size_t offset, std::size_t alignment) {
+  char* data = header.start + offset + sizeof(Header);
+  data += -reinterpret_cast<std::uintptr_t>(data) % alignment;
+  new (data - sizeof(Header)) Header{header};
+  return data;
+}
+
+Memory allocate_once(std::size_t bytes, std::size_t alignment) {
+  if (sanitized()) {
+    void* data = nullptr;
+    return {posix_memalign(&data, alignment, bytes) == 0 ? data : nullptr, false};
+  }
+  const std::size_t padded = bytes + sizeof(Header) + alignment;
+  if (padded < huge_page_bytes) {
+    auto* const start = static_cast<char*>(std::malloc(padded));
+    return {start == nullptr ? nullptr : place({start, 0}, 0, alignment), false};
+  }
+  // Arrays that all began on a huge page would compete for the same cache sets, so each starts at its own offset.
+  // The step changes the offset within a small page too, since that decides the level 1 set.
+  constexpr std::size_t offsets = 16, step = 4096 + 7 * memory_alignment;
+  static std::atomic<std::size_t> turn{0};
+  const Block block = take_block(padded + (offsets - 1) * step);
+  if (block.start == nullptr) return {};
+  const std::size_t offset = turn.fetch_add(1, std::memory_order_relaxed) % offsets * step;
+  return {place({block.start, block.bytes}, offset, alignment), block.untouched};
+}
+
+Memory try_allocate(std::size_t bytes, std::size_t alignment) {
+  if (bytes > PTRDIFF_MAX) return {};
+  const Memory memory = allocate_once(bytes, alignment);
+  return memory.data == nullptr && empty_block_cache() ? allocate_once(bytes, alignment) : memory;
+}
+
+void free_memory(void* data) {
+  if (data == nullptr || sanitized()) return std::free(data);
+  const Header header = static_cast<Header*>(data)[-1];
+  if (header.block_bytes == 0) return std::free(header.start);
+  return_block({header.start, header.block_bytes});
+}
+
+}  // namespace
+}  // namespace detail
+
+const detail::MemoryResource& HostSpace::resource() {
+  static constexpr detail::MemoryResource host{name(), detail::try_allocate, detail::free_memory};
+  return host;
+}
+
+}  // namespace heddle

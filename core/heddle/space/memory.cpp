@@ -1,0 +1,78 @@
+#include <heddle/space/memory.hpp>
+
+#include <algorithm>
+#include <cstdint>
+#include <mutex>
+#include <unordered_map>
+
+#include <heddle/base/error.hpp>
+#include <heddle/space/backend.hpp>
+
+namespace heddle::detail {
+namespace {
+
+[[noreturn]] void refuse(const MemoryResource& resource, Label label, std::size_t bytes) {
+  fail({"cannot allocate ", bytes, " bytes (", bytes >> 20, " MiB) for ", label, " in the ", resource.name,
+        " memory space"});
+}
+
+struct RawAllocations {
+  struct Entry {
+    const MemoryResource* resource;
+    std::size_t bytes;
+  };
+  std::mutex mutex;
+  std::unordered_map<const void*, Entry> entries;
+
+  auto find(const void* data) {
+    const auto found = entries.find(data);
+    if (found == entries.end())
+      fail({"the pointer to free or reallocate was not allocated this way, or is freed already"});
+    return found;
+  }
+};
+
+// Never destroyed: a static object may free its memory.
+RawAllocations& raw() {
+  static auto* const only = new RawAllocations;
+  return *only;
+}
+
+}  // namespace
+
+Memory MemoryResource::allocate(Label label, std::size_t bytes, std::size_t alignment) const {
+  const Memory memory = try_allocate(bytes, std::max(alignment, memory_alignment));
+  if (memory.data == nullptr) refuse(*this, label, bytes);
+  return memory;
+}
+
+void MemoryResource::require_room(Label label, std::size_t bytes, std::size_t freed) const {
+  if (bytes <= freed) return;
+  void* const trial = try_allocate(bytes - freed, memory_alignment).data;
+  if (trial == nullptr) refuse(*this, label, bytes);
+  free(trial);
+}
+
+void* allocate_raw(const MemoryResource& resource, Label label, std::size_t bytes) {
+  require_initialized("allocating", label);
+  void* const data = resource.allocate(label, bytes).data;
+  const std::scoped_lock lock(raw().mutex);
+  raw().entries[data] = {&resource, bytes};
+  return data;
+}
+
+std::size_t raw_bytes(const void* data) {
+  if (data == nullptr) return 0;
+  const std::scoped_lock lock(raw().mutex);
+  return raw().find(data)->second.bytes;
+}
+
+void free_raw(void* data) {
+  if (data == nullptr) return;
+  const std::scoped_lock lock(raw().mutex);
+  const auto found = raw().find(data);
+  found->second.resource->free(data);
+  raw().entries.erase(found);
+}
+
+}  // namespace heddle::detail

@@ -1,0 +1,35 @@
+// How the library asks a memory space for bytes.
+#pragma once
+
+#include <cstddef>
+
+#include <heddle/base/label.hpp>
+
+namespace heddle::detail {
+
+/// Every allocation is aligned to at least this, the size of a cache line.
+inline constexpr std::size_t memory_alignment = 64;
+
+struct Memory {
+  void* data;      ///< Null if the space has no more.
+  bool untouched;  ///< Zero already, though no page of it has been placed yet.
+};
+
+/// A memory space gives one of these from its static function `resource()`.
+struct MemoryResource {
+  const char* name;
+  Memory (*try_allocate)(std::size_t bytes, std::size_t alignment);
+  void (*free)(void* data);
+
+  /// Fails, naming the label, the space and the size, where try_allocate gives null.
+  Memory allocate(Label label, std::size_t bytes, std::size_t alignment = memory_alignment) const;
+  /// Fails in the same way unless `bytes` could be had once `freed` bytes were given back.
+  void require_room(Label label, std::size_t bytes, std::size_t freed) const;
+};
+
+/// Memory for callers that keep nothing but the pointer. A pointer that did not come from here is an error.
+void* allocate_raw(const MemoryResource& resource, Label label, std::size_t bytes);
+std::size_t raw_bytes(const void* data);
+void free_raw(void* data);
+
+}  // namespace heddle::detail

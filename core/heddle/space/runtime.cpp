@@ -1,0 +1,117 @@
+#include <heddle/space/runtime.hpp>
+
+#include <array>
+#include <atomic>
+#include <iostream>
+#include <mutex>
+#include <vector>
+
+#include <heddle/base/error.hpp>
+#include <heddle/base/forward.hpp>
+#include <heddle/space/backend.hpp>
+#include <heddle/space/block_cache.hpp>
+
+namespace heddle {
+namespace {
+
+enum class Phase { before, running, after };
+std::atomic<Phase> phase{Phase::before};
+
+template <class... Spaces>
+std::array<const detail::Lifecycle*, sizeof...(Spaces)> lifecycles_of() {
+  return {&detail::lifecycle_of(static_cast<const Spaces*>(nullptr))...};
+}
+auto backends() { return lifecycles_of<HEDDLE_DETAIL_EXECUTION_SPACES>(); }
+
+struct Hook {
+  void* callable;
+  void (*run_and_delete)(void*);
+};
+std::mutex hooks_mutex;
+
+// Never destroyed, since finalize may be called from atexit or from a static object's destructor.
+std::vector<Hook>& hooks() {
+  static auto* const list = new std::vector<Hook>;
+  return *list;
+}
+
+void run_hooks() {
+  std::unique_lock lock(hooks_mutex);
+  while (!hooks().empty()) {
+    const Hook hook = hooks().back();
+    hooks().pop_back();
+    lock.unlock();  // A hook may push another.
+    hook.run_and_delete(hook.callable);
+    lock.lock();
+  }
+}
+
+void require_first_call() {
+  if (phase == Phase::running) detail::fail({"initialize was called twice"});
+  if (phase == Phase::after) detail::fail({"initialize was called after finalize; it may be called only once"});
+}
+
+}  // namespace
+
+void initialize(int& argc, char* argv[]) {
+  require_first_call();
+  initialize(detail::settings_from_flags(argc, argv));
+}
+
+void initialize(const InitializationSettings& settings) {
+  require_first_call();
+  const InitializationSettings chosen = detail::complete_from_environment(settings);
+  detail::disable_warnings(chosen.get_disable_warnings());
+  if (const std::string tools = chosen.get_tools_libs(); !tools.empty()) {
+    detail::warn({"tool libraries are not supported, so ", detail::Label(tools), " is not loaded"});
+  }
+  detail::limit_block_cache(chosen.has_cache_mib() ? static_cast<std::size_t>(chosen.get_cache_mib()) << 20
+                                                   : detail::default_block_cache_limit());
+  for (const auto* backend : backends()) backend->initialize(chosen);
+  phase = Phase::running;
+  if (chosen.get_print_configuration()) print_configuration(std::cout);
+}
+
+void finalize() {
+  if (phase == Phase::before) detail::fail({"finalize was called before initialize"});
+  if (phase == Phase::after) detail::fail({"finalize was called twice"});
+  run_hooks();
+  fence();
+  phase = Phase::after;
+  for (const auto* backend : backends()) backend->finalize();
+  detail::limit_block_cache(0);
+}
+
+ScopeGuard::~ScopeGuard() {
+  if (is_finalized()) detail::fail_fatally({"finalize was called inside a ScopeGuard, which calls it itself"});
+  finalize();
+}
+
+bool is_initialized() noexcept { return phase == Phase::running; }
+bool is_finalized() noexcept { return phase == Phase::after; }
+
+void fence(detail::Label /*label*/) {
+  for (const auto* backend : backends()) backend->fence_all_instances();
+}
+
+void print_configuration(std::ostream& out, bool /*verbose*/) {
+  out << "Heddle " HEDDLE_VERSION_STRING "\n"
+      << "  Compiler: " __VERSION__ "\n"
+      << "  Bounds checks: " << (detail::bounds_checked ? "on" : "off") << '\n'
+      << "  Cache of freed blocks: at most " << (detail::block_cache_limit() >> 20) << " MiB\n"
+      << "Execution spaces, the default first:\n";
+  for (const auto* backend : backends()) backend->describe(out);
+}
+
+void detail::push_finalize_hook(void* hook, void (*run_and_delete)(void*)) {
+  const std::scoped_lock lock(hooks_mutex);
+  hooks().push_back({hook, run_and_delete});
+}
+
+void detail::require_initialized(const char* call, const Label& label) {
+  const Phase now = phase.load(std::memory_order_acquire);
+  if (now == Phase::before) fail({call, " ", label, ": initialize has not been called"});
+  if (now == Phase::after) fail({call, " ", label, ": finalize has already been called"});
+}
+
+}  // namespace heddle

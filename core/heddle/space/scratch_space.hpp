@@ -1,0 +1,85 @@
+// The memory space of a team's scratch.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include <heddle/base/macros.hpp>
+#include <heddle/space/concepts.hpp>
+
+namespace heddle {
+
+/// Hands out consecutive pieces of the scratch that a team policy asked for, at two levels. Every member of a team
+/// has its own handle, so members that ask for the same pieces in the same order get the same addresses.
+template <class ExecutionSpace>
+class ScratchMemorySpace {
+ public:
+  using memory_space = ScratchMemorySpace;
+  using execution_space = ExecutionSpace;
+  using device_type = Device<execution_space, memory_space>;
+  using array_layout = typename ExecutionSpace::array_layout;
+  using size_type = typename ExecutionSpace::size_type;
+
+  /// The least alignment of a View in scratch.
+  static constexpr int ALIGN = 8;
+  static constexpr const char* name() { return "ScratchMemorySpace"; }
+
+  ScratchMemorySpace() = default;
+  HEDDLE_FUNCTION ScratchMemorySpace(char* level0, std::size_t bytes0, char* level1, std::size_t bytes1)
+      : next_{level0, level1}, end_{level0 + bytes0, level1 + bytes1} {}
+
+  /// The next `bytes`, or null if too few are left. Level -1 is the one that the handle was taken for.
+  template <class Size>
+  HEDDLE_FORCEINLINE_FUNCTION void* get_shmem(const Size& bytes, int level = -1) const {
+    return get_shmem_aligned(bytes, 1, level);
+  }
+
+  template <class Size>
+  HEDDLE_FORCEINLINE_FUNCTION void* get_shmem_aligned(const Size& bytes, std::ptrdiff_t alignment,
+                                                      int level = -1) const {
+    // Constant indices let the handle live in registers.
+    const auto wanted = static_cast<std::size_t>(bytes), unit = static_cast<std::size_t>(alignment);
+    return (level < 0 ? level_ : level) == 0 ? take(next_[0], end_[0], wanted, unit)
+                                             : take(next_[1], end_[1], wanted, unit);
+  }
+
+  /// Makes this the handle for a level. With `parts` above 1, each request is one of that many equal pieces.
+  HEDDLE_FORCEINLINE_FUNCTION const ScratchMemorySpace& set_team_thread_mode(int level, int parts, int part) const {
+    level_ = level;
+    parts_ = parts;
+    part_ = part;
+    return *this;
+  }
+
+ private:
+  HEDDLE_FORCEINLINE_FUNCTION void* take(char*& next, const char* end, std::size_t bytes, std::size_t alignment) const {
+    const auto parts = static_cast<std::size_t>(parts_);
+    const auto left = static_cast<std::size_t>(end - next);
+    const std::size_t gap = -reinterpret_cast<std::uintptr_t>(next) % alignment;
+    const std::size_t stride = parts == 1 ? bytes : (bytes + alignment - 1) / alignment * alignment;
+    if (bytes > left || gap + (parts - 1) * stride + bytes > left) return nullptr;
+    char* const start = next + gap;
+    next = start + (parts - 1) * stride + bytes;
+    return start + static_cast<std::size_t>(part_) * stride;
+  }
+
+  mutable char* next_[2] = {};
+  char* end_[2] = {};
+  mutable int level_ = 0, parts_ = 1, part_ = 0;
+};
+
+namespace detail {
+
+template <class T>
+inline constexpr bool is_scratch_space = false;
+template <class Space>
+inline constexpr bool is_scratch_space<ScratchMemorySpace<Space>> = true;
+
+/// Scratch is carved from memory that its execution space owns.
+template <class From, class Space>
+requires(!is_scratch_space<From>) struct MemoryAccess<From, ScratchMemorySpace<Space>>
+    : MemoryAccess<From, typename Space::memory_space> {
+};
+
+}  // namespace detail
+}  // namespace heddle

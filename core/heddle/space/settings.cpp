@@ -1,0 +1,179 @@
+#include <heddle/space/settings.hpp>
+
+#include <algorithm>
+#include <cctype>
+#include <charconv>
+#include <climits>
+#include <cstdio>
+#include <cstdlib>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include <heddle/base/error.hpp>
+
+namespace heddle::detail {
+
+namespace {
+
+using Settings = InitializationSettings;
+
+/// More threads than this is taken for a slip: an OpenMP runtime would end the program trying to make them.
+constexpr int most_threads = 4096;
+
+/// A setting as the user wrote it.
+struct Given {
+  std::string source;  ///< The flag or variable.
+  std::optional<std::string> value;
+
+  [[noreturn]] void reject(const std::string& wanted) const {
+    if (!value) fail({source.c_str(), " needs a value, written ", source.c_str(), "=VALUE: ", wanted.c_str()});
+    fail({source.c_str(), " is ", Label(*value), ", but it must be ", wanted.c_str()});
+  }
+
+  int integer(int least, int most = INT_MAX) const {
+    const std::string text = value.value_or("");
+    const char* const end = text.data() + text.size();
+    int number = 0;
+    const auto [stop, error] = std::from_chars(text.data(), end, number);
+    if (error != std::errc() || stop != end || number < least || number > most) {
+      reject("a whole number from " + std::to_string(least) + " to " + std::to_string(most));
+    }
+    return number;
+  }
+
+  bool boolean() const {
+    std::string word = value.value_or("true");
+    for (char& c : word) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
+    if (word == "1" || word == "true" || word == "yes") return true;
+    if (word != "0" && word != "false" && word != "no") reject("1, true, yes, 0, false or no");
+    return false;
+  }
+
+  std::string text() const {
+    if (!value) reject("any text");
+    return *value;
+  }
+
+  std::string device_mapping() const {
+    if (value != "mpi_rank" && value != "random") reject("mpi_rank or random");
+    return *value;
+  }
+};
+
+struct Option {
+  std::string_view name;  ///< As in a flag; the variable is the same in capitals, with underscores.
+  const char* help;       ///< Null for an option that is accepted but does nothing.
+  bool (Settings::*is_set)() const;
+  void (*set)(Settings&, const Given&);
+};
+
+// clang-format off
+constexpr Option options[] = {
+    {"num-threads", "=N     threads of the host pool", &Settings::has_num_threads,
+     [](Settings& s, const Given& g) { s.set_num_threads(g.integer(1, most_threads)); }},
+    {"cache-mib", "=N       most memory kept from freed Views for reuse", &Settings::has_cache_mib,
+     [](Settings& s, const Given& g) { s.set_cache_mib(g.integer(0)); }},
+    {"always-fork", "       use the pool even for launches cheaper than waking it", &Settings::has_always_fork,
+     [](Settings& s, const Given& g) { s.set_always_fork(g.boolean()); }},
+    {"disable-warnings", "  print no warnings", &Settings::has_disable_warnings,
+     [](Settings& s, const Given& g) { s.set_disable_warnings(g.boolean()); }},
+    {"print-configuration", "", &Settings::has_print_configuration,
+     [](Settings& s, const Given& g) { s.set_print_configuration(g.boolean()); }},
+    {"device-id", nullptr, &Settings::has_device_id,
+     [](Settings& s, const Given& g) { s.set_device_id(g.integer(0)); }},
+    {"map-device-id-by", nullptr, &Settings::has_map_device_id_by,
+     [](Settings& s, const Given& g) { s.set_map_device_id_by(g.device_mapping()); }},
+    {"tune-internals", nullptr, &Settings::has_tune_internals,
+     [](Settings& s, const Given& g) { s.set_tune_internals(g.boolean()); }},
+    {"tools-help", nullptr, &Settings::has_tools_help,
+     [](Settings& s, const Given& g) { s.set_tools_help(g.boolean()); }},
+    {"tools-libs", nullptr, &Settings::has_tools_libs,
+     [](Settings& s, const Given& g) { s.set_tools_libs(g.text()); }},
+    {"tools-library", nullptr, &Settings::has_tools_libs,
+     [](Settings& s, const Given& g) { s.set_tools_libs(g.text()); }},
+    {"tools-args", nullptr, &Settings::has_tools_args,
+     [](Settings& s, const Given& g) { s.set_tools_args(g.text()); }},
+};
+// clang-format on
+
+const Option* find_option(std::string_view name) {
+  const auto* found = std::ranges::find(options, name, &Option::name);
+  return found == std::end(options) ? nullptr : found;
+}
+
+void print_help() {
+  std::puts("Heddle's flags, each also spelled --kokkos-NAME, or HEDDLE_NAME or KOKKOS_NAME in the environment:");
+  for (const Option& option : options) {
+    if (option.help != nullptr) std::printf("  --heddle-%s%s\n", option.name.data(), option.help);
+  }
+  std::puts("  --heddle-help");
+}
+
+std::string variable_name(const char* prefix, std::string_view option) {
+  std::string name = prefix;
+  for (const char c : option) name += c == '-' ? '_' : static_cast<char>(std::toupper(static_cast<unsigned char>(c)));
+  return name;
+}
+
+}  // namespace
+
+Settings settings_from_flags(int& argc, char** argv) {
+  constexpr std::size_t prefix_size = std::string_view("--heddle-").size();
+  Settings settings;
+  std::vector<char*> kept, unknown;
+  bool help = false;
+  for (int i = 0; i < argc; ++i) {
+    const std::string_view argument = argv[i];
+    const std::size_t equals = argument.find('=');
+    const std::string_view flag = argument.substr(0, equals);
+    if (!flag.starts_with("--heddle-") && !flag.starts_with("--kokkos-")) {
+      help = help || argument == "--help";
+      kept.push_back(argv[i]);
+    } else if (flag.substr(prefix_size) == "help") {
+      help = true;
+    } else if (const Option* option = find_option(flag.substr(prefix_size))) {
+      Given given{std::string(flag), std::nullopt};
+      if (equals != std::string_view::npos) given.value = argument.substr(equals + 1);
+      option->set(settings, given);
+    } else {
+      kept.push_back(argv[i]);
+      unknown.push_back(argv[i]);
+    }
+  }
+
+  settings = complete_from_environment(settings);
+  disable_warnings(settings.get_disable_warnings());
+  for (const char* flag : unknown)
+    warn({"the flag ", Label(flag), " is not known; --heddle-help lists those that are"});
+  if (help) print_help();
+  if (std::cmp_less(kept.size(), argc)) {
+    argc = static_cast<int>(kept.size());
+    *std::ranges::copy(kept, argv).out = nullptr;
+  }
+  return settings;
+}
+
+Settings complete_from_environment(Settings given) {
+  const auto check = [&](const char* name, const std::string& value) {
+    const Option& option = *find_option(name);
+    if ((given.*option.is_set)()) option.set(given, {std::string("the setting ") + name, value});
+  };
+  check("num-threads", std::to_string(given.get_num_threads()));
+  check("cache-mib", std::to_string(given.get_cache_mib()));
+  check("device-id", std::to_string(given.get_device_id()));
+  check("map-device-id-by", given.get_map_device_id_by());
+
+  for (const Option& option : options) {
+    for (const char* prefix : {"HEDDLE_", "KOKKOS_"}) {
+      const std::string name = variable_name(prefix, option.name);
+      const char* value = std::getenv(name.c_str());
+      if (value != nullptr && *value != '\0' && !(given.*option.is_set)()) option.set(given, {name, value});
+    }
+  }
+  return given;
+}
+
+}  // namespace heddle::detail
