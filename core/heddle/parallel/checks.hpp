@@ -1,0 +1,44 @@
+// Compile-time checks of a functor. Each gives one error and then false, so that its caller compiles no further.
+#pragma once
+
+#include <type_traits>
+
+#include <heddle/policy/signature.hpp>
+#include <heddle/reduce/make_reduction.hpp>
+
+namespace heddle::detail {
+
+/// Leading is the work tag, if any, and the indices or the team member.
+template <class Functor, class Leading>
+constexpr bool check_for() {
+  constexpr bool callable = callable_with<Functor, Leading>;
+  static_assert(callable,
+                "heddle: parallel_for cannot call this functor. Its operator() must be const, and take the work tag "
+                "(if the policy has one), then one index for each dimension or the team member");
+  return callable;
+}
+
+template <bool Scan, class Functor, class Leading, class Reduction>
+constexpr bool check_accumulation() {
+  if constexpr (std::is_same_v<Reduction, NoReduction>) {
+    return false;
+  } else {
+    using Accumulators = typename Reduction::Arguments;
+    using Trailing = std::conditional_t<Scan, TypeList<bool>, TypeList<>>;
+    constexpr bool callable = callable_with<Functor, Concat<Leading, Accumulators, Trailing>>;
+    static_assert(
+        Scan || callable,
+        "heddle: parallel_reduce cannot call this functor. Its operator() must be const, and take the work "
+        "tag (if the policy has one), the indices or the team member, then a reference to each result's type");
+    static_assert(!Scan || callable,
+                  "heddle: parallel_scan cannot call this functor. Its operator() must be const, and take the work tag "
+                  "(if the policy has one), the index, a reference to the total's type, and a bool");
+    constexpr bool loses = callable && drops_updates<Functor, Leading, Accumulators, Trailing>;
+    static_assert(!loses,
+                  "heddle: the functor takes its accumulator by value or as const, so its updates would be lost. Take "
+                  "it by reference");
+    return callable && !loses;
+  }
+}
+
+}  // namespace heddle::detail

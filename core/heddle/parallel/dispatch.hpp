@@ -1,0 +1,109 @@
+// parallel_for, parallel_reduce and parallel_scan.
+#pragma once
+
+#include <type_traits>
+#include <utility>
+
+#include <heddle/parallel/checks.hpp>
+#include <heddle/policy/range_policy.hpp>
+#include <heddle/reduce/make_reduction.hpp>
+#include <heddle/space/backend.hpp>
+
+namespace heddle {
+namespace detail {
+
+/// A policy, or a count of iterations.
+template <class T>
+concept Work = is_execution_policy_v<T> || NumberLike<T>;
+
+/// A count runs in the functor's execution space, if it names one.
+template <class Functor, Work W>
+HEDDLE_DETAIL_INLINE inline decltype(auto) policy_for(const W& work) {
+  if constexpr (is_execution_policy_v<W>) {
+    return static_cast<const typename W::execution_policy&>(work);
+  } else if constexpr (requires { typename Functor::execution_space; }) {
+    return RangePolicy<typename Functor::execution_space>(0, work);
+  } else if constexpr (requires { typename Functor::device_type::execution_space; }) {
+    return RangePolicy<typename Functor::device_type::execution_space>(0, work);
+  } else {
+    return RangePolicy<>(0, work);
+  }
+}
+
+template <class Policy>
+using LeadingArguments = Concat<TagList<typename Policy::work_tag>, PolicyAccess::arguments<Policy>>;
+
+template <class Policy>
+inline constexpr bool is_range_policy = false;
+template <class... Traits>
+inline constexpr bool is_range_policy<RangePolicy<Traits...>> = true;
+
+template <class Policy, class Functor>
+HEDDLE_DETAIL_INLINE inline void launch_for(const Call& call, const Policy& policy, const Functor& functor) {
+  if constexpr (check_for<Functor, LeadingArguments<Policy>>()) {
+    PolicyAccess::check(policy, call);
+    Backend<typename Policy::execution_space>::for_each(call, policy, functor);
+  }
+}
+
+template <bool Scan, class Tag, class Functor, class... Results>
+HEDDLE_FORCEINLINE_FUNCTION auto reduction_for(const Call& call, const Functor& functor, Results&&... results) {
+  if constexpr (sizeof...(Results) == 0)
+    return make_reduction_without_result<Tag, Scan>(call, functor);
+  else
+    return make_reduction<Tag>(call, functor, std::forward<Results>(results)...);
+}
+
+template <bool Scan, class Policy, class Functor, class... Results>
+HEDDLE_DETAIL_INLINE inline void launch_accumulation(const Call& call, const Policy& policy, const Functor& functor,
+                                                     Results&&... results) {
+  using Engine = Backend<typename Policy::execution_space>;
+  auto reduction = reduction_for<Scan, typename Policy::work_tag>(call, functor, std::forward<Results>(results)...);
+  if constexpr (Scan && (!is_range_policy<Policy> || sizeof...(Results) > 1)) {
+    static_assert(!Scan, "heddle: parallel_scan takes a count or a RangePolicy, and at most one total");
+  } else if constexpr (check_accumulation<Scan, Functor, LeadingArguments<Policy>, decltype(reduction)>()) {
+    PolicyAccess::check(policy, call);
+    if constexpr (Scan)
+      Engine::scan(call, policy, functor, reduction);
+    else
+      Engine::reduce(call, policy, functor, reduction);
+  }
+}
+
+}  // namespace detail
+
+/// Calls functor(indices...) once for each iteration of a policy, or for each index below a count.
+template <detail::Work Work, class Functor>
+void parallel_for(detail::Label label, const Work& work, const Functor& functor) {
+  detail::launch_for({"parallel_for", label}, detail::policy_for<Functor>(work), functor);
+}
+template <detail::Work Work, class Functor>
+void parallel_for(const Work& work, const Functor& functor) {
+  heddle::parallel_for(detail::Label(), work, functor);
+}
+
+/// Calls functor(indices..., accumulators...) for each iteration, and overwrites the results with the joined
+/// accumulators. A result is a variable, an array, a View or a reducer.
+template <detail::Work Work, class Functor, class... Results>
+void parallel_reduce(detail::Label label, const Work& work, const Functor& functor, Results&&... results) {
+  detail::launch_accumulation<false>({"parallel_reduce", label}, detail::policy_for<Functor>(work), functor,
+                                     std::forward<Results>(results)...);
+}
+template <detail::Work Work, class Functor, class... Results>
+void parallel_reduce(const Work& work, const Functor& functor, Results&&... results) {
+  heddle::parallel_reduce(detail::Label(), work, functor, std::forward<Results>(results)...);
+}
+
+/// Calls functor(index, accumulator, final) with `final` true exactly once for each index, when the accumulator holds
+/// the join of all earlier indices. It may be called with `final` false before that.
+template <detail::Work Work, class Functor, class... Total>
+void parallel_scan(detail::Label label, const Work& work, const Functor& functor, Total&&... total) {
+  detail::launch_accumulation<true>({"parallel_scan", label}, detail::policy_for<Functor>(work), functor,
+                                    std::forward<Total>(total)...);
+}
+template <detail::Work Work, class Functor, class... Total>
+void parallel_scan(const Work& work, const Functor& functor, Total&&... total) {
+  heddle::parallel_scan(detail::Label(), work, functor, std::forward<Total>(total)...);
+}
+
+}  // namespace heddle

@@ -1,0 +1,79 @@
+// Numbers that no two running iterations hold at once, for indexing per-thread storage.
+#pragma once
+
+#include <heddle/base/forward.hpp>
+#include <heddle/base/macros.hpp>
+#include <heddle/space/backend.hpp>
+
+namespace heddle::Experimental {
+
+/// Whether a token is unique among the kernels of one instance, or of all instances.
+enum class UniqueTokenScope { Instance, Global };
+
+template <class ExecutionSpace = DefaultExecutionSpace, UniqueTokenScope Scope = UniqueTokenScope::Instance>
+class UniqueToken {
+ public:
+  using execution_space = ExecutionSpace;
+  using size_type = int;
+
+  /// As many tokens as the space has threads.
+  explicit UniqueToken(const execution_space& space = {}) : UniqueToken(space.concurrency(), space) {}
+  explicit UniqueToken(size_type size, const execution_space& /*space*/ = {})
+      : tokens_(size, Scope == UniqueTokenScope::Global) {}
+
+  HEDDLE_FUNCTION size_type size() const noexcept { return tokens_.size(); }
+  /// A number below size(). Waits while all are held.
+  HEDDLE_FUNCTION size_type acquire() const { return tokens_.acquire(); }
+  HEDDLE_FUNCTION void release(size_type token) const { tokens_.release(token); }
+
+ private:
+  typename detail::Backend<ExecutionSpace>::Tokens tokens_;
+};
+
+/// Holds a token for its scope.
+template <class ExecutionSpace, UniqueTokenScope Scope = UniqueTokenScope::Instance>
+class AcquireUniqueToken {
+ public:
+  using token_type = UniqueToken<ExecutionSpace, Scope>;
+  using size_type = typename token_type::size_type;
+
+  HEDDLE_FUNCTION AcquireUniqueToken(const token_type& tokens) : tokens_(tokens), value_(tokens.acquire()) {}
+  AcquireUniqueToken(const AcquireUniqueToken&) = delete;
+  AcquireUniqueToken& operator=(const AcquireUniqueToken&) = delete;
+  HEDDLE_FUNCTION ~AcquireUniqueToken() { tokens_.release(value_); }
+
+  HEDDLE_FUNCTION size_type value() const { return value_; }
+
+ private:
+  token_type tokens_;
+  size_type value_;
+};
+
+/// Holds one token for a whole team. Every member must make one, and let it go, at the same point.
+template <class Policy>
+class AcquireTeamUniqueToken {
+ public:
+  using token_type = UniqueToken<typename Policy::execution_space>;
+  using size_type = typename token_type::size_type;
+
+  HEDDLE_FUNCTION AcquireTeamUniqueToken(const token_type& tokens, const typename Policy::member_type& team)
+      : tokens_(tokens), team_(team) {
+    team.team_broadcast([&](size_type& value) { value = tokens.acquire(); }, value_, 0);
+  }
+  AcquireTeamUniqueToken(const AcquireTeamUniqueToken&) = delete;
+  AcquireTeamUniqueToken& operator=(const AcquireTeamUniqueToken&) = delete;
+  HEDDLE_FUNCTION ~AcquireTeamUniqueToken() {
+    team_.team_barrier();
+    if (team_.team_rank() == 0) tokens_.release(value_);
+  }
+
+  HEDDLE_FUNCTION size_type value() const { return value_; }
+  static constexpr int shmem_size() { return 0; }
+
+ private:
+  token_type tokens_;
+  typename Policy::member_type team_;
+  size_type value_ = 0;
+};
+
+}  // namespace heddle::Experimental

@@ -1,0 +1,45 @@
+// The bounds of one index, and the errors that they can give.
+#pragma once
+
+#include <cstdint>
+#include <type_traits>
+
+#include <heddle/base/label.hpp>
+#include <heddle/base/macros.hpp>
+#include <heddle/base/number.hpp>
+
+namespace heddle::detail {
+
+/// The call that is being checked, for its error messages. Policies are checked at launch, where the label is known.
+struct Call {
+  const char* name;
+  Label label;
+};
+
+/// [begin, end), as the user gave it.
+struct Interval {
+  Number begin, end;
+
+  HEDDLE_FORCEINLINE_FUNCTION std::uint64_t size() const { return end.as() - begin.as(); }
+
+  /// `dimension` is -1 for a flat range.
+  template <class Index>
+  HEDDLE_DETAIL_INLINE void check(const Call& call, int dimension = -1) const {
+    if (end < begin || !begin.fits<Index>() || !end.fits<Index>() || (begin.negative() && !end.fits<std::int64_t>())) {
+      refuse(call, dimension, 8 * sizeof(Index), std::is_signed_v<Index>);
+    }
+  }
+
+  /// Fails unless a functor that takes int can be given every index.
+  HEDDLE_DETAIL_INLINE void check_int_functor(const Call& call) const {
+    if (size() > 0 && !(begin.fits<int>() && (end.negative() || end.as() <= std::uint64_t{1} << 31))) refuse_int(call);
+  }
+
+ private:
+  [[noreturn, gnu::cold]] void refuse(const Call& call, int dimension, int bits, bool is_signed) const;
+  [[noreturn, gnu::cold]] void refuse_int(const Call& call) const;
+};
+
+[[noreturn, gnu::cold]] void refuse_chunk_size(const Call& call, int chunk);
+
+}  // namespace heddle::detail

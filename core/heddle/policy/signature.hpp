@@ -1,0 +1,72 @@
+// Questions about how a user's functor can be called.
+#pragma once
+
+#include <type_traits>
+#include <utility>
+
+#include <heddle/base/macros.hpp>
+#include <heddle/base/meta.hpp>
+
+namespace heddle::detail {
+
+/// Calls a functor, with the work tag first if there is one.
+template <class Tag, class Functor, class... Args>
+HEDDLE_FORCEINLINE_FUNCTION void invoke_tagged(const Functor& functor, Args&&... args) {
+  if constexpr (std::is_void_v<Tag>) {
+    functor(args...);
+  } else {
+    Tag tag{};
+    functor(tag, args...);
+  }
+}
+
+template <class... A, class... B>
+TypeList<A..., B...> operator+(TypeList<A...>, TypeList<B...>);
+template <class... Lists>
+using Concat = decltype((Lists() + ...));
+
+template <class Tag>
+using TagList = std::conditional_t<std::is_void_v<Tag>, TypeList<>, TypeList<Tag>>;
+
+template <class Functor, class Arguments>
+inline constexpr bool callable_with = false;
+template <class Functor, class... Args>
+inline constexpr bool callable_with<Functor, TypeList<Args...>> = requires(const Functor& f, Args&... args) {
+  f(args...);
+};
+
+// The next two pass an argument in braces. No type can be deduced from those, so a generic functor says no without
+// its body being compiled for a type that it was never meant for.
+template <class Functor, class Before, class Braced, class After>
+inline constexpr bool takes_in_braces = false;
+template <class Functor, class... Before, class... Braced, class... After>
+inline constexpr bool takes_in_braces<Functor, TypeList<Before...>, TypeList<Braced...>, TypeList<After...>> =
+    requires(const Functor& f, Before&... before, After&... after) {
+  f(before..., {std::declval<Braced>()}..., after...);
+};
+
+/// Converts to T and to nothing else.
+template <class T>
+struct Exactly {
+  template <class U>
+  requires std::is_same_v<U, T>
+  operator U() const;
+};
+
+/// Whether the functor takes all of its indices as int, and has no overload for the policy's own index type.
+template <class Functor, class Tag, class Indices, class After>
+inline constexpr bool takes_int = false;
+template <class Functor, class Tag, class... Index, class After>
+inline constexpr bool takes_int<Functor, Tag, TypeList<Index...>, After> =
+    takes_in_braces<Functor, TagList<Tag>, TypeList<Exactly<std::conditional_t<true, int, Index>>...>, After> &&
+    !takes_in_braces<Functor, TagList<Tag>, TypeList<Exactly<Index>...>, After>;
+
+/// Whether one of the accumulators is taken by value or as const, so that the functor's updates would be lost.
+template <class Functor, class Before, class Accumulators, class After>
+inline constexpr bool drops_updates = false;
+template <class Functor, class Before, class First, class... Rest, class After>
+inline constexpr bool drops_updates<Functor, Before, TypeList<First, Rest...>, After> =
+    (!std::is_const_v<First> && takes_in_braces<Functor, Before, TypeList<First>, Concat<TypeList<Rest...>, After>>) ||
+    drops_updates<Functor, Concat<Before, TypeList<First>>, TypeList<Rest...>, After>;
+
+}  // namespace heddle::detail

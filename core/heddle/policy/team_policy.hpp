@@ -1,0 +1,155 @@
+// A league of teams.
+#pragma once
+
+#include <cstddef>
+
+#include <heddle/base/meta.hpp>
+#include <heddle/policy/policy_base.hpp>
+#include <heddle/space/backend.hpp>
+
+namespace heddle {
+
+/// Leaves a team size or vector length to the back end.
+struct AUTO_t {
+  HEDDLE_FUNCTION constexpr const AUTO_t& operator()() const { return *this; }
+};
+inline constexpr AUTO_t AUTO{};
+
+struct ParallelForTag {};
+struct ParallelReduceTag {};
+struct ParallelScanTag {};
+
+namespace detail {
+
+struct PerTeamValue {
+  Number value;
+};
+struct PerThreadValue {
+  Number value;
+};
+
+/// A number, or AUTO.
+struct SizeOrAuto {
+  constexpr SizeOrAuto(AUTO_t /*tag*/) : size(1), automatic(true) {}
+  template <NumberLike T>
+  constexpr SizeOrAuto(const T& given) : size(given) {}
+
+  Number size;
+  bool automatic = false;
+};
+
+/// What a back end allows. Its Backend gives one as `team_limits`.
+struct TeamLimits {
+  int team_size, vector_length;
+  std::size_t scratch_bytes[2];   ///< For a whole team, at each level.
+  int portable_scratch_bytes[2];  ///< What scratch_size_max reports.
+};
+
+struct League {
+  Number teams;
+  SizeOrAuto team_size = AUTO, vector_length = AUTO;
+  Number team_scratch[2], thread_scratch[2];
+
+  void check(const Call& call, const TeamLimits& limits) const;
+  /// The bytes at a level for a whole team of `members`. Fails if that is past the limit.
+  std::size_t scratch_bytes(const Call& call, const TeamLimits& limits, int level, int members) const;
+};
+
+/// Returns the level, or fails if it is not 0 or 1.
+int checked_scratch_level(int level);
+
+}  // namespace detail
+
+template <detail::NumberLike Bytes>
+constexpr detail::PerTeamValue PerTeam(const Bytes& bytes) {
+  return {bytes};
+}
+template <detail::NumberLike Bytes>
+constexpr detail::PerThreadValue PerThread(const Bytes& bytes) {
+  return {bytes};
+}
+
+/// `league_size` teams, whose members can wait for each other and share scratch memory.
+template <class... Traits>
+class TeamPolicy : public detail::PolicyBase<TeamPolicy<Traits...>, Traits...> {
+  using Base = detail::PolicyBase<TeamPolicy, Traits...>;
+  using Backend = detail::Backend<typename Base::execution_space>;
+
+ public:
+  using typename Base::execution_space;
+  using member_type = typename Backend::Member;
+
+  TeamPolicy() = default;
+  TeamPolicy(detail::Number league_size, detail::SizeOrAuto team_size, detail::SizeOrAuto vector_length = 1)
+      : domain_{league_size, team_size, vector_length, {}, {}} {}
+  TeamPolicy(const execution_space& space, detail::Number league_size, detail::SizeOrAuto team_size,
+             detail::SizeOrAuto vector_length = 1)
+      : Base(space), domain_{league_size, team_size, vector_length, {}, {}} {}
+  template <class... Others>
+  TeamPolicy(const TeamPolicy<Others...>& other)
+      : Base(other.space(), detail::PolicyAccess::chunk(other)), domain_(detail::PolicyAccess::domain(other)) {}
+
+  int league_size() const { return domain_.teams.template as<int>(); }
+  int team_size() const { return domain_.team_size.size.template as<int>(); }
+  int impl_vector_length() const { return domain_.vector_length.size.template as<int>(); }
+  bool impl_auto_team_size() const { return domain_.team_size.automatic; }
+  bool impl_auto_vector_length() const { return domain_.vector_length.automatic; }
+
+  TeamPolicy& set_scratch_size(int level, detail::PerTeamValue bytes) {
+    domain_.team_scratch[detail::checked_scratch_level(level)] = bytes.value;
+    return *this;
+  }
+  TeamPolicy& set_scratch_size(int level, detail::PerThreadValue bytes) {
+    domain_.thread_scratch[detail::checked_scratch_level(level)] = bytes.value;
+    return *this;
+  }
+  TeamPolicy& set_scratch_size(int level, detail::PerTeamValue team, detail::PerThreadValue thread) {
+    return set_scratch_size(level, team).set_scratch_size(level, thread);
+  }
+  TeamPolicy& set_scratch_size(int level, detail::PerThreadValue thread, detail::PerTeamValue team) {
+    return set_scratch_size(level, team, thread);
+  }
+
+  std::size_t team_scratch_size(int level) const {
+    return domain_.team_scratch[detail::checked_scratch_level(level)].as();
+  }
+  std::size_t thread_scratch_size(int level) const {
+    return domain_.thread_scratch[detail::checked_scratch_level(level)].as();
+  }
+  std::size_t scratch_size(int level, int members = -1) const {
+    return team_scratch_size(level) +
+           static_cast<std::size_t>(members < 0 ? team_size() : members) * thread_scratch_size(level);
+  }
+
+  /// The largest team whose members all run at the same time. The host also runs larger ones, in turns.
+  template <class Functor, class... Pattern>
+  int team_size_max(const Functor& functor, const Pattern&... /*reducer_and_tag*/) const {
+    return Backend::team_size_max(*this, functor);
+  }
+  template <class Functor, class... Pattern>
+  int team_size_recommended(const Functor& functor, const Pattern&... /*reducer_and_tag*/) const {
+    return Backend::team_size_recommended(*this, functor);
+  }
+  static int vector_length_max() { return Backend::team_limits.vector_length; }
+  static int scratch_size_max(int level) {
+    return Backend::team_limits.portable_scratch_bytes[detail::checked_scratch_level(level)];
+  }
+
+ private:
+  friend detail::PolicyAccess;
+  using Arguments = detail::TypeList<member_type>;
+  void check(const detail::Call& call) const { domain_.check(call, Backend::team_limits); }
+
+  detail::League domain_;
+};
+
+TeamPolicy()->TeamPolicy<>;
+template <detail::NumberLike Size, class... Rest>
+TeamPolicy(Size, Rest...) -> TeamPolicy<>;
+template <detail::ExecutionSpace Space, class... Rest>
+requires(!std::is_same_v<Space, DefaultExecutionSpace>) TeamPolicy(Space, Rest...)
+->TeamPolicy<Space>;
+template <class... Rest>
+TeamPolicy(const DefaultExecutionSpace&, Rest...) -> TeamPolicy<>;
+
+}  // namespace heddle

@@ -1,0 +1,207 @@
+// The one form in which engines see every reduction and scan.
+//
+// A Reduction has:
+//   value_type, is_array, count()   a value is count() consecutive value_type; count() is 1 unless is_array
+//   algebra                         what may be assumed of join
+//   Arguments                       the accumulator arguments of the user's functor, as a TypeList
+//   init(value), init_empty(value)  the identity; the second is for a range with no iterations
+//   join(into, from)                `into` is the earlier operand
+//   feed(at, k, value, more...)     calls at(k, the accumulator arguments..., more...)
+//   finish(value)                   runs the user's `final`, and stores the result
+// Values are passed by pointer, and are already constructed.
+#pragma once
+
+#include <cstddef>
+#include <type_traits>
+#include <utility>
+
+#include <heddle/base/macros.hpp>
+#include <heddle/base/meta.hpp>
+#include <heddle/reduce/reducer_base.hpp>
+
+namespace heddle::detail {
+
+/// A plain sum: it starts from T() and needs only +=.
+template <class T>
+struct PlainSum {
+  using value_type = T;
+  static constexpr Algebra algebra = algebra_of<T>;
+  template <bool Empty>
+  HEDDLE_FORCEINLINE_FUNCTION static void start(T& value) {
+    value = T();
+  }
+  HEDDLE_FORCEINLINE_FUNCTION static void join(T& into, const T& from) {
+    static_assert(
+        requires { into += from; }, "heddle: the reduced type needs operator+=, or else a join or a reducer");
+    if constexpr (requires { into += from; }) into += from;
+  }
+};
+
+/// A reduction whose operation is built in. It does not depend on the functor, so kernels share its code.
+template <class Operation>
+struct BuiltInReduction {
+  using value_type = typename Operation::value_type;
+  using Arguments = TypeList<value_type>;
+  static constexpr bool is_array = false;
+  static constexpr Algebra algebra = Operation::algebra;
+
+  HEDDLE_FORCEINLINE_FUNCTION static constexpr std::size_t count() { return 1; }
+  HEDDLE_FORCEINLINE_FUNCTION static void init(value_type* value) { Operation::template start<false>(*value); }
+  HEDDLE_FORCEINLINE_FUNCTION static void init_empty(value_type* value) { Operation::template start<true>(*value); }
+  HEDDLE_FORCEINLINE_FUNCTION static void join(value_type* into, const value_type* from) {
+    Operation::join(*into, *from);
+  }
+  template <class At, class K, class... More>
+  HEDDLE_FORCEINLINE_FUNCTION static void feed(const At& at, K k, value_type* value, More... more) {
+    at(k, *value, more...);
+  }
+  HEDDLE_FORCEINLINE_FUNCTION void finish(value_type* value) const {
+    if (result != nullptr) *result = *value;
+  }
+
+  value_type* result;
+};
+
+// has_NAME says whether Owner has that member for this accumulator; call_NAME calls it, with the tag if it takes
+// one. A member that could take a temporary, such as an unrelated init(int), is not one.
+#define HEDDLE_DETAIL_HOOK(name)                                                                          \
+  template <class Owner, class... Args>                                                                   \
+  concept can_##name = requires(Owner & owner, Args && ... args) {                                        \
+    owner.name(std::forward<Args>(args)...);                                                              \
+  };                                                                                                      \
+  template <class Owner, class Tag, class Value, class... Rest>                                           \
+  concept accepts_##name = can_##name<Owner, Value, Rest...> || can_##name<Owner, Tag, Value, Rest...>;   \
+  template <class Owner, class Tag, class Value, class... Rest>                                           \
+  concept has_##name =                                                                                    \
+      accepts_##name<Owner, Tag, Value, Rest...> &&                                                       \
+      (std::is_pointer_v<Value> || !accepts_##name<Owner, Tag, std::remove_reference_t<Value>, Rest...>); \
+  template <class Tag, class Owner, class... Args>                                                        \
+  HEDDLE_FORCEINLINE_FUNCTION void call_##name(const Owner& owner, Args&&... args) {                      \
+    if constexpr (can_##name<const Owner, Tag, Args...>) {                                                \
+      owner.name(Tag{}, args...);                                                                         \
+    } else {                                                                                              \
+      owner.name(args...);                                                                                \
+    }                                                                                                     \
+  }
+HEDDLE_DETAIL_HOOK(init)
+HEDDLE_DETAIL_HOOK(join)
+HEDDLE_DETAIL_HOOK(final)
+#undef HEDDLE_DETAIL_HOOK
+
+/// Which of init, join and final a functor or a user's reducer has.
+template <class Owner, class Tag, class T, bool IsArray>
+struct Hooks {
+  using Value = std::conditional_t<IsArray, T*, T&>;
+  using ConstValue = std::conditional_t<IsArray, const T*, const T&>;
+  static constexpr bool init = has_init<const Owner, Tag, Value>;
+  static constexpr bool join = has_join<const Owner, Tag, Value, ConstValue>;
+  static constexpr bool final = has_final<const Owner, Tag, Value>;
+  static_assert(join || !has_join<Owner, Tag, Value, ConstValue>,
+                "heddle: join must be a const or static member function");
+};
+
+/// A reduction by the members of a functor or of a user's reducer. What Owner lacks is that of a plain sum.
+template <class Owner, class Tag, class T, bool IsArray>
+struct UserReduction {
+  using Has = Hooks<Owner, Tag, T, IsArray>;
+  using value_type = T;
+  using Arguments = TypeList<std::conditional_t<IsArray, T* const, T>>;
+  static constexpr bool is_array = IsArray;
+  static constexpr Algebra algebra = Has::init || Has::join ? Algebra::ordered : algebra_of<T>;
+
+  HEDDLE_FORCEINLINE_FUNCTION std::size_t count() const { return IsArray ? length : 1; }
+
+  HEDDLE_FORCEINLINE_FUNCTION void init(T* value) const {
+    if constexpr (Has::init) {
+      call_init<Tag>(*owner, argument(value));
+    } else {
+      for (std::size_t i = 0, n = count(); i < n; ++i) value[i] = T();
+    }
+  }
+  HEDDLE_FORCEINLINE_FUNCTION void init_empty(T* value) const { init(value); }
+
+  HEDDLE_FORCEINLINE_FUNCTION void join(T* into, const T* from) const {
+    if constexpr (Has::join) {
+      call_join<Tag>(*owner, argument(into), argument(from));
+    } else {
+      for (std::size_t i = 0, n = count(); i < n; ++i) PlainSum<T>::join(into[i], from[i]);
+    }
+  }
+
+  template <class At, class K, class... More>
+  HEDDLE_FORCEINLINE_FUNCTION static void feed(const At& at, K k, T* value, More... more) {
+    decltype(auto) accumulator = argument(value);
+    at(k, accumulator, more...);
+  }
+
+  HEDDLE_FUNCTION void finish(T* value) const {
+    if constexpr (Has::final) call_final<Tag>(*owner, argument(value));
+    if (result == nullptr) return;
+    for (std::size_t i = 0, n = count(); i < n; ++i) result[i * result_stride] = value[i];
+  }
+
+  const Owner* owner;
+  T* result;
+  std::size_t length = 1, result_stride = 1;
+
+ private:
+  template <class U>
+  HEDDLE_FORCEINLINE_FUNCTION static decltype(auto) argument(U* value) {
+    if constexpr (IsArray)
+      return value;
+    else
+      return *value;
+  }
+};
+
+template <std::size_t I, class T>
+struct Slot {
+  T item;
+};
+
+/// A tuple that is an aggregate. `pack.Slot<I, T>::item` is its part I.
+template <class Indices, class... T>
+struct Pack;
+template <std::size_t... I, class... T>
+struct Pack<std::index_sequence<I...>, T...> : Slot<I, T>... {};
+
+template <std::size_t I, class T>
+HEDDLE_FORCEINLINE_FUNCTION T& part(Slot<I, T>& slot) {
+  return slot.item;
+}
+template <std::size_t I, class T>
+HEDDLE_FORCEINLINE_FUNCTION const T& part(const Slot<I, T>& slot) {
+  return slot.item;
+}
+
+/// Several results of one call.
+template <class Indices, class... Parts>
+struct CombinedReduction;
+template <std::size_t... I, class... Parts>
+struct CombinedReduction<std::index_sequence<I...>, Parts...> {
+  static_assert(!(Parts::is_array || ...), "heddle: an array result cannot be one of several results");
+  using value_type = Pack<std::index_sequence<I...>, typename Parts::value_type...>;
+  using Arguments = TypeList<typename Parts::value_type...>;
+  static constexpr bool is_array = false;
+  static constexpr Algebra algebra = ((Parts::algebra == Algebra::exact) && ...)     ? Algebra::exact
+                                     : ((Parts::algebra != Algebra::ordered) && ...) ? Algebra::commutative
+                                                                                     : Algebra::ordered;
+
+  HEDDLE_FORCEINLINE_FUNCTION static constexpr std::size_t count() { return 1; }
+  HEDDLE_FORCEINLINE_FUNCTION void init(value_type* value) const { (part<I>(parts).init(&part<I>(*value)), ...); }
+  HEDDLE_FORCEINLINE_FUNCTION void init_empty(value_type* value) const {
+    (part<I>(parts).init_empty(&part<I>(*value)), ...);
+  }
+  HEDDLE_FORCEINLINE_FUNCTION void join(value_type* into, const value_type* from) const {
+    (part<I>(parts).join(&part<I>(*into), &part<I>(*from)), ...);
+  }
+  template <class At, class K>
+  HEDDLE_FORCEINLINE_FUNCTION static void feed(const At& at, K k, value_type* value) {
+    at(k, part<I>(*value)...);
+  }
+  HEDDLE_FORCEINLINE_FUNCTION void finish(value_type* value) const { (part<I>(parts).finish(&part<I>(*value)), ...); }
+
+  Pack<std::index_sequence<I...>, Parts...> parts;
+};
+
+}  // namespace heddle::detail
