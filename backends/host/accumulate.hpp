@@ -1,0 +1,87 @@
+// The innermost loop of a reduction.
+#pragma once
+
+#include <cstddef>
+#include <utility>
+
+#include <heddle/base/macros.hpp>
+#include <heddle/reduce/reduction.hpp>
+#include <heddle/reduce/search_reducers.hpp>
+
+namespace heddle::detail::host {
+
+/// Independent accumulators break the chain of additions, and let the loop vectorise without -ffast-math.
+inline constexpr int lane_count = 16;
+
+/// One value for each lane. Those of a struct are kept member by member, as vector registers want them.
+template <class T>
+struct Lanes {
+  HEDDLE_DETAIL_INLINE T get(int lane) const { return values[lane]; }
+  HEDDLE_DETAIL_INLINE void set(int lane, const T& value) { values[lane] = value; }
+  T values[lane_count];
+};
+template <class T>
+struct Lanes<MinMaxScalar<T>> {
+  HEDDLE_DETAIL_INLINE MinMaxScalar<T> get(int lane) const { return {least[lane], most[lane]}; }
+  HEDDLE_DETAIL_INLINE void set(int lane, const MinMaxScalar<T>& value) {
+    least[lane] = value.min_val;
+    most[lane] = value.max_val;
+  }
+  T least[lane_count], most[lane_count];
+};
+template <std::size_t... I, class... T>
+struct Lanes<Pack<std::index_sequence<I...>, T...>> {
+  using Value = Pack<std::index_sequence<I...>, T...>;
+  HEDDLE_DETAIL_INLINE Value get(int lane) const { return {{part<I>(parts).get(lane)}...}; }
+  HEDDLE_DETAIL_INLINE void set(int lane, const Value& value) { (part<I>(parts).set(lane, part<I>(value)), ...); }
+  Pack<std::index_sequence<I...>, Lanes<T>...> parts;
+};
+
+/// Integers need no lanes: the compiler may regroup those itself.
+template <class Reduction>
+inline constexpr bool has_lanes =
+    Reduction::algebra == Algebra::commutative && !Reduction::is_array && sizeof(typename Reduction::value_type) <= 64;
+
+template <int Width, class Reduction, class T>
+HEDDLE_DETAIL_INLINE inline void fold_lanes(const Reduction& reduction, Lanes<T>& lanes) {
+  for (int lane = 0; lane < Width; ++lane) {
+    T low = lanes.get(lane);
+    const T high = lanes.get(lane + Width);
+    reduction.join(&low, &high);
+    lanes.set(lane, low);
+  }
+  if constexpr (Width > 1) fold_lanes<Width / 2>(reduction, lanes);
+}
+
+/// Feeds at(0) to at(count - 1) into `value`, in lanes if there are at least LanesFrom; 0 means never.
+template <int LanesFrom, class Reduction, class Counter, class At, class... More>
+HEDDLE_DETAIL_INLINE inline void accumulate(const Reduction& reduction, typename Reduction::value_type* value,
+                                            Counter count, const At& at, More... more) {
+  Counter k = 0;
+  if constexpr (LanesFrom > 0 && has_lanes<Reduction>) {
+    using T = typename Reduction::value_type;
+    if (count >= LanesFrom) {
+      T identity;
+      reduction.init(&identity);
+      Lanes<T> lanes;
+      for (int lane = 0; lane < lane_count; ++lane) lanes.set(lane, identity);
+      for (const Counter whole = count - count % lane_count; k < whole; k += lane_count) {
+        // Left to itself GCC unrolls this loop first, and then fails to vectorise it.
+#if !defined(__clang__) && !defined(__NVCC__)
+#pragma GCC unroll 4
+#endif
+        for (int lane = 0; lane < lane_count; ++lane) {
+          T mine = lanes.get(lane);
+          reduction.feed(at, k + static_cast<Counter>(lane), &mine, more...);
+          lanes.set(lane, mine);
+        }
+      }
+      fold_lanes<lane_count / 2>(reduction, lanes);
+      const T all = lanes.get(0);
+      reduction.join(value, &all);
+    }
+  }
+  for (; k < count; ++k) reduction.feed(at, k, value, more...);
+}
+
+}  // namespace heddle::detail::host

@@ -1,0 +1,96 @@
+// The Backend that Serial and OpenMP share: it pairs a policy's walker with a pattern's driver.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <type_traits>
+
+#include <heddle/backends/host/box_walker.hpp>
+#include <heddle/backends/host/copy.hpp>
+#include <heddle/backends/host/kernels.hpp>
+#include <heddle/backends/host/league_walker.hpp>
+#include <heddle/backends/host/nested.hpp>
+#include <heddle/backends/host/range_walker.hpp>
+#include <heddle/backends/host/space.hpp>
+#include <heddle/backends/host/tokens.hpp>
+
+namespace heddle::detail::host {
+
+/// A policy, as the drivers and the kernel see it. After is what the functor takes after its indices.
+template <class After, class Policy, class Functor>
+struct Prepared {
+  HEDDLE_DETAIL_INLINE Prepared(const Call& call, const Policy& policy, const Functor& functor)
+      : launch{.call = call,
+               .instance = policy.space().impl_instance(),
+               .size = 0,
+               .chunk = static_cast<std::uint64_t>(PolicyAccess::chunk(policy)),
+               .dynamic = std::is_same_v<typename Policy::schedule_type::type, Dynamic>},
+        walker(make_walker<After>(policy, functor, launch)) {
+    if constexpr (requires { walker.teams; }) launch.team = &walker.shape;
+  }
+
+  Launch launch;
+  using Walker = decltype(make_walker<After>(std::declval<const Policy&>(), std::declval<const Functor&>(), launch));
+  Walker walker;
+};
+
+template <class Space>
+struct Backend {
+  using Member = host::Member<Space>;
+  using Tokens = host::Tokens;
+  static constexpr bool is_synchronous = true;
+  static constexpr TeamLimits team_limits = host::team_limits;
+
+  template <class Policy, class Functor>
+  HEDDLE_DETAIL_INLINE static void for_each(const Call& call, const Policy& policy, const Functor& functor) {
+    const Prepared<TypeList<>, Policy, Functor> work(call, policy, functor);
+    constexpr PieceFunction run = for_piece<typename decltype(work)::Walker, Functor>;
+    drive_for(work.launch, {run, &functor, &work.walker}, history_of<run>);
+  }
+
+  template <class Policy, class Functor, class Reduction>
+  HEDDLE_DETAIL_INLINE static void reduce(const Call& call, const Policy& policy, const Functor& functor,
+                                          const Reduction& reduction) {
+    const Prepared<typename Reduction::Arguments, Policy, Functor> work(call, policy, functor);
+    constexpr PieceFunction run = leaves_piece<Pass::reduce, typename decltype(work)::Walker, Functor, Reduction>;
+    drive_reduce(work.launch, {run, &functor, &work.walker}, history_of<run>, ValuesOf<Reduction>::describe(reduction));
+  }
+
+  template <class Policy, class Functor, class Reduction>
+  HEDDLE_DETAIL_INLINE static void scan(const Call& call, const Policy& policy, const Functor& functor,
+                                        const Reduction& reduction) {
+    using Slot = ValuesOf<Reduction>;
+    const Prepared<Concat<typename Reduction::Arguments, TypeList<bool>>, Policy, Functor> work(call, policy, functor);
+    constexpr PieceFunction sum = leaves_piece<Pass::scan_sum, typename decltype(work)::Walker, Functor, Reduction>;
+    constexpr PieceFunction emit = leaves_piece<Pass::scan_final, typename decltype(work)::Walker, Functor, Reduction>;
+    drive_scan(work.launch, {sum, &functor, &work.walker}, emit, history_of<emit>, Slot::describe(reduction),
+               {Slot::start, Slot::assign, Slot::prefixes});
+  }
+
+  static void zero(const Space& space, void* data, std::size_t bytes, bool untouched) {
+    drive_zero(space.impl_instance(), data, bytes, untouched);
+  }
+
+  template <class To, class From>
+  static void copy(const Call& call, const Space& space, To* to, const From* from, const CopyPlan& plan) {
+    drive_copy(call, space.impl_instance(), {to, sizeof(To), from, sizeof(From), tile_copier<To, From>()}, plan);
+  }
+
+  static void partition(const Space& space, const double* weights, Space* parts, std::size_t count) {
+    for (std::size_t i = 0; i < count; ++i) {
+      parts[i] = Space::impl_with_threads(share_of_threads(space.impl_instance(), weights, count, i));
+    }
+  }
+
+  template <class Policy, class Functor>
+  static int team_size_max(const Policy& policy, const Functor& /*functor*/) {
+    const int threads = policy.space().impl_thread_pool_size();
+    return threads < team_limits.team_size ? threads : team_limits.team_size;
+  }
+  template <class Policy, class Functor>
+  static int team_size_recommended(const Policy& /*policy*/, const Functor& /*functor*/) {
+    return 1;
+  }
+};
+
+}  // namespace heddle::detail::host

@@ -1,0 +1,97 @@
+// Walks an MDRangePolicy, as a series of plain loop nests.
+#pragma once
+
+#include <cstdint>
+
+#include <heddle/backends/host/launch.hpp>
+#include <heddle/backends/host/range_walker.hpp>
+#include <heddle/policy/md_range_policy.hpp>
+
+namespace heddle::detail::host {
+
+/// A box with its dimensions in loop order, outermost first. Its iterations are its points, or its tiles if it has any.
+class BoxShape {
+ public:
+  /// One loop of a nest. `first` is modulo 2^64.
+  struct Loop {
+    std::uint64_t first, count;
+  };
+
+  /// Describes the box in `launch`.
+  BoxShape(const Interval* sides, const Number* tile, int rank, Iterate outer, Iterate inner, Launch& launch);
+
+  /// Fills `loops` with the largest nest that starts at iteration `first` and does not pass `last`, and returns the
+  /// iteration after it.
+  std::uint64_t next_nest(std::uint64_t first, std::uint64_t last, Loop* loops) const;
+
+ private:
+  struct Dimension {
+    std::uint64_t begin, extent, tile, tiles;
+  };
+  int rank_;
+  bool tiled_ = false;
+  bool tiles_reversed_;  ///< Tiles follow each other in the opposite order to the points in them.
+  Dimension dimensions_[8];
+};
+
+template <class Tag, class Index, class Counter, int Rank, Iterate Inner>
+struct BoxWalker {
+  static constexpr bool vectorises = true;
+
+  template <class Functor, class Row>
+  HEDDLE_DETAIL_INLINE void walk(const Functor& functor, std::uint64_t first, std::uint64_t last, const Seat* /*seat*/,
+                                 const Row& row) const {
+    while (first < last) {
+      BoxShape::Loop loops[Rank];
+      first = shape.next_nest(first, last, loops);
+      Counter start[Rank], count[Rank];  // Copies that no store of the functor can reach.
+      for (int r = 0; r < Rank; ++r) {
+        start[r] = static_cast<Counter>(loops[r].first);
+        count[r] = static_cast<Counter>(loops[r].count);
+      }
+      nest(functor, start, count, row);
+    }
+  }
+
+  /// Runs the loops inside those that gave `outer`, which is in the functor's order.
+  template <class Functor, class Row, class... Outer>
+  HEDDLE_DETAIL_INLINE static void nest(const Functor& functor, const Counter* start, const Counter* count,
+                                        const Row& row, Outer... outer) {
+    constexpr int level = sizeof...(Outer);
+    if constexpr (level == Rank - 1) {
+      row(count[level], [&](Counter k, auto&... more) HEDDLE_DETAIL_INLINE {
+        if constexpr (Inner == Iterate::Left) {
+          invoke_tagged<Tag>(functor, static_cast<Index>(start[level] + k), Outer(outer)..., more...);
+        } else {
+          invoke_tagged<Tag>(functor, Outer(outer)..., static_cast<Index>(start[level] + k), more...);
+        }
+      });
+    } else {
+      for (Counter k = 0; k < count[level]; ++k) {
+        const auto index = static_cast<Index>(start[level] + k);
+        if constexpr (Inner == Iterate::Left)
+          nest(functor, start, count, row, index, outer...);
+        else
+          nest(functor, start, count, row, outer..., index);
+      }
+    }
+  }
+
+  BoxShape shape;
+};
+
+template <class After, class Functor, class... Traits>
+HEDDLE_DETAIL_INLINE inline auto make_walker(const MDRangePolicy<Traits...>& policy, const Functor& /*functor*/,
+                                             Launch& launch) {
+  using Policy = MDRangePolicy<Traits...>;
+  using Index = typename Policy::index_type;
+  constexpr bool narrows = takes_int<Functor, typename Policy::work_tag, PolicyAccess::arguments<Policy>, After>;
+  const auto& box = PolicyAccess::domain(policy);
+  if constexpr (narrows) {
+    for (const Interval& side : box.side) side.check_int_functor(launch.call);
+  }
+  return BoxWalker<typename Policy::work_tag, Index, CounterFor<Index, narrows>, Policy::rank, Policy::inner_direction>{
+      {box.side, box.tile.at, Policy::rank, Policy::outer_direction, Policy::inner_direction, launch}};
+}
+
+}  // namespace heddle::detail::host

@@ -1,0 +1,46 @@
+// A suspended thread of control, and the switch between two of them.
+#pragma once
+
+#include <cstddef>
+
+// swapcontext makes a system call for each switch, so it is only the fallback.
+#if !defined(__x86_64__) || !defined(__ELF__) || defined(HEDDLE_DETAIL_PORTABLE_FIBERS)
+#define HEDDLE_DETAIL_UCONTEXT
+#include <ucontext.h>
+#endif
+
+namespace heddle::detail::host {
+
+/// Tells AddressSanitizer and ThreadSanitizer of each switch, if the program runs under one. Must not move once used.
+class Context {
+ public:
+  Context() = default;
+  Context(const Context&) = delete;
+  Context& operator=(const Context&) = delete;
+  ~Context();
+
+  /// The first switch to this context will call entry(argument) on the stack given. That call must never return.
+  void prepare(char* stack, std::size_t bytes, void (*entry)(void*), void* argument);
+  /// Makes this stand for the code that is running.
+  void adopt_caller();
+  /// This must stand for the code that is running. Returns when something switches back.
+  void switch_to(Context& next);
+
+ private:
+  static void begin(Context* self);
+  void arrived(void* fake_stack);
+
+#ifdef HEDDLE_DETAIL_UCONTEXT
+  ucontext_t saved_{};
+#else
+  void* saved_ = nullptr;  ///< The stack pointer.
+#endif
+  void (*entry_)(void*) = nullptr;
+  void* argument_ = nullptr;
+  const void* stack_ = nullptr;
+  std::size_t stack_bytes_ = 0;
+  Context* came_from_ = nullptr;
+  void* tsan_fiber_ = nullptr;
+};
+
+}  // namespace heddle::detail::host

@@ -1,0 +1,21 @@
+#include <algorithm>
+
+#include <heddle/backends/host/distribute.hpp>
+#include <heddle/backends/host/launch.hpp>
+
+namespace heddle::detail::host {
+
+void drive_for(const Launch& launch, const Kernel& kernel, History& history) {
+  const Session session(launch.instance, launch.call);
+  if (launch.size == 0) return;
+  const Units iterations{0, launch.size, granule_for(session, launch, launch.size, launch.chunk, launch.grain)};
+  distribute(session, launch, history, iterations, [kernel](std::uint64_t first, std::uint64_t last, const Seat* seat) {
+    while (first < last) {
+      const std::uint64_t stop = first + std::min(last - first, longest_run);
+      kernel({first, stop, seat});
+      first = stop;
+    }
+  });
+}
+
+}  // namespace heddle::detail::host

@@ -1,0 +1,117 @@
+// A scan goes through its range in tiles that fit in cache: it sums a tile's leaves, takes the carry from the tile
+// before, passes it on, and makes the final pass while the data is still near. Leaves fix the bits; tiles do not.
+#include <algorithm>
+#include <atomic>
+
+#include <heddle/backends/host/cost.hpp>
+#include <heddle/backends/host/launch.hpp>
+#include <heddle/backends/host/leaves.hpp>
+
+namespace heddle::detail::host {
+namespace {
+
+class Scan {
+ public:
+  Scan(const Launch& launch, const Kernel& sum, PieceFunction emit, const Values& values,
+       const ScanOperations& operations)
+      : sum_(sum),
+        emit_{emit, sum.functor, sum.walker},
+        values_(values),
+        operations_(operations),
+        size_(launch.size),
+        leaf_(std::min(leaf_size(launch), longest_leaf)),
+        shared_(values, 1) {
+    operations.start(values.reduction, carry());
+  }
+
+  Units leaves() const { return {0, divide_up(size_, leaf_)}; }
+
+  /// The join of everything so far; at the end, the last value that the functor saw.
+  char* carry() const { return shared_[0]; }
+
+  void alone(Units leaves) const {
+    if (values_.operations.exact) {  // Any grouping gives the same bits, so one pass will do.
+      Piece whole = piece(leaves, carry());
+      whole.leaf = longest_run;
+      whole.slot_step = 0;
+      emit_(whole);
+    } else {
+      Chain chain;
+      work(leaves, chain, 0, 1);
+    }
+  }
+
+  void together(const Session& session, Units leaves, Stopwatches watches) const {
+    Chain chain;
+    session.fork(session.threads(), [this, leaves, watches, &chain](int worker, int workers) {
+      try {
+        watches.time(worker, workers,
+                     [&] { work(leaves, chain, static_cast<unsigned>(worker), static_cast<unsigned>(workers)); });
+      } catch (...) {
+        chain.broken = true;
+        throw;
+      }
+    });
+  }
+
+ private:
+  static constexpr std::uint64_t longest_leaf = 1024, tile_iterations = 16384, tile_slot_bytes = 256 << 10;
+
+  struct alignas(64) Chain {
+    std::atomic<std::uint64_t> turn{0};  ///< The tile that may use the carry.
+    std::atomic<bool> broken{false};
+  };
+
+  Piece piece(Units leaves, char* slots) const {
+    const std::uint64_t first = leaves.first * leaf_;
+    return {first,
+            first + std::min(leaves.size() * leaf_, size_ - first),
+            nullptr,
+            leaf_,
+            slots,
+            values_.slot_bytes,
+            values_.reduction};
+  }
+
+  void work(Units leaves, Chain& chain, unsigned worker, unsigned workers) const {
+    // Every worker gets as many tiles, of one length.
+    const std::uint64_t longest =
+        std::max<std::uint64_t>(1, std::min(tile_iterations / leaf_, tile_slot_bytes / values_.slot_bytes));
+    const std::uint64_t length = divide_up(leaves.size(), round_up(divide_up(leaves.size(), longest), workers));
+    const Slots slots(values_, length + 1);
+    for (std::uint64_t tile = worker; tile * length < leaves.size(); tile += workers) {
+      const std::uint64_t first = leaves.first + tile * length;
+      const Units mine{first, std::min(first + length, leaves.last)};
+      sum_(piece(mine, slots[1]));
+
+      wait_until([&] { return chain.turn.load(std::memory_order_acquire) == tile || chain.broken; });
+      if (chain.broken) return;
+      operations_.prefixes(values_.reduction, carry(), slots[0], mine.size(), values_.slot_bytes);
+      chain.turn.store(tile + 1, std::memory_order_release);
+
+      emit_(piece(mine, slots[0]));
+      if (mine.last == this->leaves().last) operations_.assign(values_.reduction, carry(), slots[mine.size() - 1]);
+    }
+  }
+
+  Kernel sum_, emit_;
+  const Values& values_;
+  const ScanOperations& operations_;
+  std::uint64_t size_, leaf_;
+  Slots shared_;
+};
+
+}  // namespace
+
+void drive_scan(const Launch& launch, const Kernel& sum, PieceFunction emit, History& history, const Values& values,
+                const ScanOperations& operations) {
+  const Session session(launch.instance, launch.call);
+  if (launch.size == 0) return finish(values, Slots(values, 1)[0], true);
+  const Scan scan(launch, sum, emit, values, operations);
+  run_by_cost(
+      session, history, launch.size, scan.leaves(), [&](Units leaves) { scan.alone(leaves); },
+      [&](Units leaves, Stopwatches watches) { scan.together(session, leaves, watches); });
+  finish(values, scan.carry(), false);
+}
+
+}  // namespace heddle::detail::host

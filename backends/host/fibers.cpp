@@ -1,0 +1,138 @@
+#include <heddle/backends/host/fibers.hpp>
+
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstdint>
+#include <utility>
+#include <vector>
+
+#include <heddle/backends/host/context.hpp>
+#include <heddle/base/error.hpp>
+
+namespace heddle::detail::host {
+
+/// All stacks are one mapping, since one for each fiber would overrun the system's limit on mappings. A fiber's loop
+/// never ends: between rings it is parked, so reusing it costs nothing.
+class Fibers::Stacks {
+ public:
+  struct Fiber {
+    Context context;
+    bool returned = false;
+  };
+
+  explicit Stacks(int count)
+      : fibers(static_cast<unsigned>(count)), bytes_((fibers.size() - 1) * (guard_bytes_ + stack_bytes)) {
+    void* const mapping =
+        mmap(nullptr, bytes_, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    if (mapping == MAP_FAILED)
+      fail_by_throwing({"cannot map ", bytes_, " bytes of stacks for ", count, " team members"});
+    start_ = static_cast<char*>(mapping);
+#ifdef __linux__
+    constexpr int install_guard = 102;  // MADV_GUARD_INSTALL, from Linux 6.13: a guard that does not split the mapping.
+    madvise(start_, bytes_, MADV_NOHUGEPAGE);
+    guarded_ = true;
+    for (std::size_t f = 1; guarded_ && f < fibers.size(); ++f)
+      guarded_ = madvise(guard(f), guard_bytes_, install_guard) == 0;
+#endif
+    for (std::size_t f = 1; f < fibers.size(); ++f) {
+      // Staggered, or the tops of all stacks would share one cache set.
+      fibers[f].context.prepare(guard(f) + guard_bytes_, stack_bytes - f % 64 * 64, loop, this);
+    }
+  }
+  Stacks(const Stacks&) = delete;
+  Stacks& operator=(const Stacks&) = delete;
+  ~Stacks() {
+    fibers.clear();
+    munmap(start_, bytes_);
+  }
+
+  /// Without guard pages an overflow can only be noticed afterwards, by what it wrote below the stack.
+  void check_overflow(int count) const {
+    for (std::size_t f = 1; !guarded_ && f < static_cast<unsigned>(count); ++f) {
+      const auto* const end = reinterpret_cast<const std::uint64_t*>(guard(f) + guard_bytes_);
+      if (std::any_of(end - 64, end, [](std::uint64_t word) { return word != 0; })) {
+        fail_fatally(
+            {"a team member overflowed its stack of ", stack_bytes, " bytes; use scratch memory or a smaller team"});
+      }
+    }
+  }
+
+  std::vector<Fiber> fibers;
+  Fibers* ring = nullptr;
+
+ private:
+  [[noreturn]] static void loop(void* stacks) {
+    for (;;) static_cast<Stacks*>(stacks)->ring->run_current();
+  }
+
+  char* guard(std::size_t fiber) const { return start_ + (fiber - 1) * (guard_bytes_ + stack_bytes); }
+
+  std::size_t guard_bytes_ = std::max<std::size_t>(static_cast<std::size_t>(sysconf(_SC_PAGESIZE)), 16 << 10);
+  std::size_t bytes_;
+  char* start_ = nullptr;
+  bool guarded_ = false;
+};
+
+namespace {
+
+// Plain variables, so that a launch from a static object's destructor still finds them.
+constinit thread_local Fibers::Stacks* kept = nullptr;
+constinit thread_local bool closed = false;
+
+struct Closer {
+  ~Closer() {
+    delete std::exchange(kept, nullptr);
+    closed = true;
+  }
+};
+
+}  // namespace
+
+Fibers::Fibers(int count) : count_(count) {
+  if (count == 1) return;
+  static thread_local const Closer closer;
+  stacks_.reset(std::exchange(kept, nullptr));
+  if (!stacks_ || stacks_->fibers.size() < static_cast<unsigned>(count)) {
+    stacks_.reset();
+    stacks_ = std::make_unique<Stacks>(count);
+  }
+  stacks_->ring = this;
+}
+
+Fibers::~Fibers() {
+  if (stacks_ && !closed) delete std::exchange(kept, stacks_.release());
+}
+
+void Fibers::run(Entry entry, const void* task) {
+  entry_ = entry;
+  task_ = task;
+  std::for_each_n(stacks_->fibers.begin(), count_, [](Stacks::Fiber& fiber) { fiber.returned = false; });
+  stacks_->fibers[0].context.adopt_caller();
+  run_current();
+  stacks_->check_overflow(count_);
+}
+
+void Fibers::run_current() {
+  entry_(task_, current_);
+  stacks_->fibers[static_cast<unsigned>(current_)].returned = true;
+  yield();
+}
+
+void Fibers::yield() {
+  int next = current_;
+  for (int tried = 0; tried < count_; ++tried) {
+    next = next + 1 < count_ ? next + 1 : 0;
+    if (!stacks_->fibers[static_cast<unsigned>(next)].returned) return switch_to(next);
+  }
+  switch_to(0);  // All have returned.
+}
+
+void Fibers::switch_to(int fiber) {
+  if (fiber == current_) return;
+  Context& from = stacks_->fibers[static_cast<unsigned>(std::exchange(current_, fiber))].context;
+  from.switch_to(stacks_->fibers[static_cast<unsigned>(fiber)].context);
+}
+
+}  // namespace heddle::detail::host

@@ -1,0 +1,109 @@
+#include <heddle/backends/host/instance.hpp>
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+#include <string>
+#include <vector>
+
+#include <heddle/backends/host/space.hpp>
+#include <heddle/backends/host/ticks.hpp>
+#include <heddle/base/error.hpp>
+#include <heddle/base/worker.hpp>
+#include <heddle/space/backend.hpp>
+
+namespace heddle::detail::host {
+namespace {
+
+/// The instances other than the default ones, for the global fence.
+struct Registry {
+  std::mutex mutex;
+  std::vector<Instance*> instances;
+  std::uint32_t last_id = 1;
+};
+std::atomic<bool> any_registered{false};
+
+// Never destroyed: a static object may hold an instance.
+Registry& registry() {
+  static auto* const only = new Registry;
+  return *only;
+}
+
+}  // namespace
+
+Instance* make_instance(const Instance& parent, int threads) {
+  require_initialized("a new instance", "");
+  if (threads < 1) fail({"an instance needs at least 1 thread, but was given ", threads});
+  const std::scoped_lock lock(registry().mutex);
+  registry().instances.push_back(new Instance{parent.fork, threads, ++registry().last_id, parent.fork_ticks});
+  any_registered = true;
+  return registry().instances.back();
+}
+
+void retain(Instance* instance) noexcept { instance->owners.fetch_add(1, std::memory_order_relaxed); }
+
+void release(Instance* instance) noexcept {
+  if (instance->owners.fetch_sub(1, std::memory_order_acq_rel) != 1) return;
+  const std::scoped_lock lock(registry().mutex);
+  std::erase(registry().instances, instance);
+  delete instance;
+}
+
+int thread_count(const Instance& instance) { return instance.threads; }
+std::uint32_t instance_id(const Instance& instance) { return instance.id; }
+
+void fence(Instance& instance) {
+  if (this_worker.in_kernel) return;  // Launches from a kernel are over when they return, and its own cannot end first.
+  const std::scoped_lock lock(instance.launching);
+}
+
+void fence_family(Instance& default_instance) {
+  fence(default_instance);
+  if (!any_registered) return;
+  std::vector<Instance*> family;
+  {
+    const std::scoped_lock lock(registry().mutex);
+    family.reserve(registry().instances.size());
+    for (Instance* instance : registry().instances) {
+      if (instance->fork != default_instance.fork) continue;
+      int owners = instance->owners.load();  // At 0 its last owner is waiting to delete it.
+      while (owners > 0 && !instance->owners.compare_exchange_weak(owners, owners + 1)) {
+      }
+      if (owners > 0) family.push_back(instance);
+    }
+  }
+  for (Instance* instance : family) {
+    fence(*instance);
+    release(instance);
+  }
+}
+
+int share_of_threads(const Instance& whole, const double* weights, std::size_t count, std::size_t part) {
+  const double total = std::accumulate(weights, weights + count, 0.0);
+  if (std::any_of(weights, weights + count, [](double w) { return w < 0; }) || !(total > 0) || std::isinf(total)) {
+    std::string list;
+    for (std::size_t i = 0; i < count; ++i) list.append(" ").append(std::to_string(weights[i]));
+    fail({"partition_space: the weights must be finite, not negative and not all 0, but are", list.c_str()});
+  }
+  const auto border = [&](std::size_t i) {
+    return std::lround(whole.threads * std::accumulate(weights, weights + i, 0.0) / total);
+  };
+  return std::max(1, static_cast<int>(border(part + 1) - border(part)));
+}
+
+void measure_fork(Instance& instance) {
+  // Ticks run at 1 to 4 GHz. The bounds keep a disturbed measurement from mattering much.
+  constexpr std::uint64_t least = 1000, most = 30000, patience = 5'000'000;
+  constexpr Task nothing = [](void*, int, int) noexcept {};
+  instance.fork(instance.threads, nothing, nullptr);
+  std::uint64_t best = most;
+  const std::uint64_t start = ticks();
+  for (int trial = 0; trial < 32 && ticks() - start < patience; ++trial) {
+    const std::uint64_t before = ticks();
+    instance.fork(instance.threads, nothing, nullptr);
+    best = std::min(best, ticks() - before);
+  }
+  instance.fork_ticks = std::max(best, least);
+}
+
+}  // namespace heddle::detail::host

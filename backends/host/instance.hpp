@@ -1,0 +1,31 @@
+// An instance of a host execution space: some threads, and a lock that gives them to one launch at a time.
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <mutex>
+
+namespace heddle::detail::host {
+
+using Task = void (*)(void* context, int worker, int workers) noexcept;
+
+/// Runs the task on up to `threads` threads at once, the caller being worker 0, and returns when all are done.
+using Fork = void (*)(int threads, Task task, void* context);
+
+struct alignas(64) Instance {
+  Fork fork = nullptr;  ///< Null for a space with no pool.
+  int threads = 1;
+  std::uint32_t id = 1;
+  std::uint64_t fork_ticks = 0;  ///< What a fork costs. 0 makes every launch fork.
+
+  std::mutex launching{};
+  std::atomic<int> owners{1};  ///< Not counted for a space's default instance.
+};
+
+/// Waits for the launches on a space's default instance, and on every instance made from it.
+void fence_family(Instance& default_instance);
+
+/// Starts the instance's threads, and times a fork.
+void measure_fork(Instance& instance);
+
+}  // namespace heddle::detail::host

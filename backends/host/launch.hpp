@@ -1,0 +1,101 @@
+// The boundary between a kernel, which is a template, and the compiled drivers that share it out among threads.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include <heddle/policy/interval.hpp>
+
+namespace heddle::detail::host {
+
+struct Instance;
+class Crew;
+
+/// No run of iterations that a kernel is given is longer, so that it can count them in an int.
+inline constexpr std::uint64_t longest_run = std::uint64_t{1} << 30;
+
+struct TeamShape {
+  int size;
+  std::size_t scratch_bytes[2];
+};
+
+/// One member's place in the teams that it runs.
+struct Seat {
+  int rank;
+  Crew* crew;  ///< Null in a team of one.
+  char* scratch[2];
+};
+
+/// What the drivers know of a policy. A walker numbers its iterations from 0 to `size`.
+struct Launch {
+  const Call& call;
+  Instance& instance;
+  std::uint64_t size;
+  std::uint64_t grain = 1;  ///< Where it can, a driver cuts at multiples of this.
+  std::uint64_t chunk = 0;  ///< The user's chunk size, or 0.
+  bool dynamic = false;
+  bool coarse = false;  ///< An iteration is a team or a tile, and so likely to be long.
+  const TeamShape* team = nullptr;
+};
+
+/// What one call of a kernel does: the iterations [first, last). For a reduction or scan those are consecutive
+/// leaves of `leaf` iterations, and each has a value in `slots`.
+struct Piece {
+  std::uint64_t first, last;
+  const Seat* seat = nullptr;
+  std::uint64_t leaf = 0;
+  char* slots = nullptr;
+  std::size_t slot_step = 0;
+  const void* reduction = nullptr;
+};
+
+/// What a kernel cost on earlier launches, for each power of two of its size. See cost.hpp.
+struct History {
+  std::uint32_t verdict[18];
+};
+
+using PieceFunction = void (*)(const void* functor, const void* walker, const Piece& piece);
+
+struct Kernel {
+  PieceFunction run;
+  const void* functor;
+  const void* walker;
+
+  void operator()(const Piece& piece) const { run(functor, walker, piece); }
+};
+
+/// A Reduction without its type. A slot holds one value.
+struct Values {
+  struct Operations {
+    /// Joins `count` slots to `into`, in an order that depends on the count alone.
+    void (*fold)(const void* reduction, char* into, const char* slots, std::size_t count, std::size_t step);
+    /// Runs `final` and stores the result. For an empty range, starts the value first.
+    void (*finish)(const void* reduction, char* value, bool empty);
+    /// Null for values that need no destructor: whoever writes those constructs them.
+    void (*construct)(const void* reduction, char* slot);
+    void (*destroy)(const void* reduction, char* slot);
+    std::size_t alignment;
+    bool exact;
+  };
+
+  const Operations& operations;
+  const void* reduction;
+  std::size_t slot_bytes;
+};
+
+/// What a scan needs besides.
+struct ScanOperations {
+  void (*start)(const void* reduction, char* value);
+  void (*assign)(const void* reduction, char* to, const char* from);
+  /// Given the sums of `count` leaves in slots 1 to count, puts each leaf's prefix in the slot before its sum, and
+  /// moves `carry` past them all.
+  void (*prefixes)(const void* reduction, char* carry, char* slots, std::size_t count, std::size_t step);
+};
+
+void drive_for(const Launch& launch, const Kernel& kernel, History& history);
+void drive_reduce(const Launch& launch, const Kernel& kernel, History& history, const Values& values);
+/// `sum` leaves each leaf's sum in its slot. `emit` makes the final pass from the prefix that it finds there.
+void drive_scan(const Launch& launch, const Kernel& sum, PieceFunction emit, History& history, const Values& values,
+                const ScanOperations& scan);
+
+}  // namespace heddle::detail::host

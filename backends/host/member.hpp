@@ -1,0 +1,141 @@
+// A thread's view of its team.
+#pragma once
+
+#include <cstddef>
+
+#include <heddle/backends/host/launch.hpp>
+#include <heddle/base/atomic.hpp>
+#include <heddle/base/error.hpp>
+#include <heddle/base/macros.hpp>
+#include <heddle/space/scratch_space.hpp>
+
+namespace heddle::detail::host {
+
+struct NestedEngine;
+
+/// Waits for the members that have not left the team's functor. All memory is ordered across it.
+void team_barrier(Crew* crew);
+/// Says that this member has left the team's functor.
+void team_done(Crew* crew);
+
+using Combine = void (*)(const void* context, void* const* values, int count);
+/// Every member gives a value. One of them calls `combine` on all, in the order of ranks, while the others wait.
+void team_collect(Crew* crew, int rank, void* value, Combine combine, const void* context);
+
+template <class Space>
+class Member {
+ public:
+  using execution_space = Space;
+  using scratch_memory_space = ScratchMemorySpace<Space>;
+  using team_handle = Member;
+  using Nested = NestedEngine;
+
+  HEDDLE_DETAIL_INLINE Member(const Seat& seat, const TeamShape& shape, int league_rank, int league_size)
+      : scratch_(seat.scratch[0], shape.scratch_bytes[0], seat.scratch[1], shape.scratch_bytes[1]),
+        crew_(seat.crew),
+        rank_(seat.rank),
+        size_(shape.size),
+        league_rank_(league_rank),
+        league_size_(league_size) {}
+
+  HEDDLE_DETAIL_INLINE int league_rank() const noexcept { return league_rank_; }
+  HEDDLE_DETAIL_INLINE int league_size() const noexcept { return league_size_; }
+  HEDDLE_DETAIL_INLINE int team_rank() const noexcept { return rank_; }
+  HEDDLE_DETAIL_INLINE int team_size() const noexcept { return size_; }
+
+  HEDDLE_DETAIL_INLINE const scratch_memory_space& team_shmem() const { return team_scratch(0); }
+  HEDDLE_DETAIL_INLINE const scratch_memory_space& team_scratch(int level) const {
+    return scratch_.set_team_thread_mode(checked(level), 1, 0);
+  }
+  HEDDLE_DETAIL_INLINE const scratch_memory_space& thread_scratch(int level) const {
+    return scratch_.set_team_thread_mode(checked(level), size_, rank_);
+  }
+
+  /// Orders scratch and global memory alike.
+  HEDDLE_DETAIL_INLINE void team_barrier() const {
+    if (!alone()) host::team_barrier(crew_);
+  }
+
+  template <class T>
+  HEDDLE_DETAIL_INLINE void team_broadcast(T& value, int source) const {
+    if (source < 0 || source >= size_) fail({"team_broadcast from rank ", source, " in a team of ", size_});
+    collect(value, [source](auto values, int count) {
+      for (int rank = 0; rank < count; ++rank) {
+        if (rank != source) values(rank) = values(source);
+      }
+    });
+  }
+  template <class Closure, class T>
+  HEDDLE_DETAIL_INLINE void team_broadcast(const Closure& closure, T& value, int source) const {
+    if (rank_ == source) closure(value);
+    team_broadcast(value, source);
+  }
+
+  /// Joins every member's value, in the order of ranks, and gives each the result.
+  template <class Reducer>
+  HEDDLE_DETAIL_INLINE void team_reduce(const Reducer& reducer) const {
+    team_reduce(reducer, reducer.reference());
+  }
+  template <class Reducer>
+  HEDDLE_DETAIL_INLINE void team_reduce(const Reducer& reducer, typename Reducer::value_type& value) const {
+    collect(value, [&reducer](auto values, int count) {
+      for (int rank = 1; rank < count; ++rank) reducer.join(values(0), values(rank));
+      for (int rank = 1; rank < count; ++rank) values(rank) = values(0);
+    });
+  }
+
+  /// The sum of the lower ranks' values. The team's total is added atomically to `*global`, if given, and what
+  /// that held before is added to every result.
+  template <class T>
+  T team_scan(const T& value, T* const global = nullptr) const {
+    if (alone()) return global != nullptr ? atomic_fetch_add(global, value) : T();
+    T mine = value;
+    collect(mine, [global](auto values, int count) {
+      T sum = T();
+      for (int rank = 0; rank < count; ++rank) {
+        const T own = values(rank);
+        values(rank) = sum;
+        sum += own;
+      }
+      if (global == nullptr) return;
+      const T offset = atomic_fetch_add(global, sum);
+      for (int rank = 0; rank < count; ++rank) values(rank) += offset;
+    });
+    return mine;
+  }
+
+ private:
+  friend NestedEngine;
+
+  HEDDLE_DETAIL_INLINE bool alone() const { return __builtin_expect(size_ == 1, 1) != 0; }
+
+  HEDDLE_DETAIL_INLINE static int checked(int level) {
+    if (level != 0 && level != 1) fail({"the scratch level is ", level, ", but it must be 0 or 1"});
+    return level;
+  }
+
+  /// Calls combine(values, count) once for the team, where values(rank) is that member's value. The value is copied
+  /// so that a team of one, which skips all this, can keep it in a register.
+  template <class T, class Combiner>
+  HEDDLE_DETAIL_INLINE void collect(T& value, const Combiner& combine) const {
+    if (alone()) return;
+    T shared(value);
+    collect_at(&shared, Combiner(combine));
+    value = shared;
+  }
+
+  template <class T, class Combiner>
+  HEDDLE_DETAIL_INLINE void collect_at(T* value, const Combiner& combine) const {
+    const Combine erased = [](const void* context, void* const* values, int count) {
+      (*static_cast<const Combiner*>(context))([values](int rank) -> T& { return *static_cast<T*>(values[rank]); },
+                                               count);
+    };
+    team_collect(crew_, rank_, value, erased, &combine);
+  }
+
+  scratch_memory_space scratch_;
+  Crew* crew_;
+  int rank_, size_, league_rank_, league_size_;
+};
+
+}  // namespace heddle::detail::host

@@ -1,0 +1,163 @@
+// The nested patterns on the host. A thread's vector lanes are one loop, and each thread takes one run of a range.
+#pragma once
+
+#include <cstddef>
+#include <type_traits>
+
+#include <heddle/backends/host/accumulate.hpp>
+#include <heddle/backends/host/box_walker.hpp>
+#include <heddle/backends/host/member.hpp>
+#include <heddle/backends/host/values.hpp>
+#include <heddle/policy/nested_range.hpp>
+#include <heddle/policy/signature.hpp>
+
+namespace heddle::detail::host {
+
+/// One thread's value in a nested reduction or scan.
+template <class Reduction, bool IsArray = Reduction::is_array>
+struct ThreadValue {
+  using T = typename Reduction::value_type;
+  HEDDLE_DETAIL_INLINE explicit ThreadValue(const Reduction& /*reduction*/) {}
+  HEDDLE_DETAIL_INLINE T* get() { return &value; }
+  T value = T();
+};
+template <class Reduction>
+struct ThreadValue<Reduction, true> {
+  using T = typename Reduction::value_type;
+  static_assert(std::is_trivially_destructible_v<T>,
+                "heddle: a nested array reduction needs elements with no destructor");
+  explicit ThreadValue(const Reduction& reduction) : memory(sizeof(T) * reduction.count(), alignof(T)) {
+    ValuesOf<Reduction>::construct(&reduction, memory.data());
+  }
+  T* get() { return reinterpret_cast<T*>(memory.data()); }
+  Scratch memory;
+};
+
+struct NestedEngine {
+  template <class Range, class Functor>
+  HEDDLE_DETAIL_INLINE static void for_each(const Range& range, const Functor& functor) {
+    walk<TypeList<>>(range, functor, [](auto count, const auto& at) HEDDLE_DETAIL_INLINE {
+      for (decltype(count) k = 0; k < count; ++k) at(k);
+    });
+  }
+
+  template <class Range, class Functor, class Reduction>
+  HEDDLE_DETAIL_INLINE static void reduce(const Range& range, const Functor& functor, const Reduction& reduction) {
+    ThreadValue<Reduction> value(reduction);
+    if (is_empty(range))
+      reduction.init_empty(value.get());
+    else
+      reduction.init(value.get());
+    walk<typename Reduction::Arguments>(range, functor, [&](auto count, const auto& at) HEDDLE_DETAIL_INLINE {
+      accumulate<lanes_from>(reduction, value.get(), count, at);
+    });
+    if (is_shared(range)) {
+      const auto join_all = [&](auto values, int count) {
+        for (int rank = 1; rank < count; ++rank) reduction.join(&values(0), &values(rank));
+        for (int rank = 1; rank < count; ++rank) ValuesOf<Reduction>::copy(reduction, &values(rank), &values(0));
+      };
+      if constexpr (Reduction::is_array)
+        range.member.collect_at(value.get(), join_all);
+      else
+        range.member.collect(*value.get(), join_all);
+    }
+    reduction.finish(value.get());
+  }
+
+  template <class Range, class Functor, class Reduction>
+  HEDDLE_DETAIL_INLINE static void scan(const Range& range, const Functor& functor, const Reduction& reduction) {
+    static_assert(!Reduction::is_array, "heddle: a nested scan cannot have an array value_type");
+    using T = typename Reduction::value_type;
+    const auto pass = [&](T* value, bool final) HEDDLE_DETAIL_INLINE {
+      walk<TypeList<T, bool>>(range, functor, [&](auto count, const auto& at) HEDDLE_DETAIL_INLINE {
+        accumulate<0>(reduction, value, count, at, final);
+      });
+    };
+    T value = T();
+    if (is_empty(range))
+      reduction.init_empty(&value);
+    else
+      reduction.init(&value);
+    if (is_shared(range)) {
+      const T identity = value;
+      pass(&value, false);
+      range.member.collect(value, [&reduction, identity](auto values, int count) {
+        T sum = identity;
+        for (int rank = 0; rank < count; ++rank) {
+          const T own = values(rank);
+          values(rank) = sum;
+          reduction.join(&sum, &own);
+        }
+      });
+    }
+    pass(&value, true);
+    if (is_shared(range) && reduction.result != nullptr) range.member.team_broadcast(value, range.member.size_ - 1);
+    reduction.finish(&value);
+  }
+
+  template <Sharers Level, class Member, class Functor, class... Value>
+  HEDDLE_DETAIL_INLINE static void single(const Single<Level, Member>& scope, const Functor& functor, Value&... value) {
+    if (Level == Sharers::lanes || scope.member.rank_ == 0) functor(value...);
+    if constexpr (Level != Sharers::lanes) (scope.member.team_broadcast(value, 0), ...);
+  }
+
+ private:
+  /// Nested ranges are often short and of changing length, where lanes would add a branch that is hard to predict.
+  static constexpr int lanes_from = 2 * lane_count;
+
+  template <Sharers Level, class Member, class Index>
+  HEDDLE_DETAIL_INLINE static bool is_shared(const NestedRange<Level, Member, Index>& range) {
+    return Level != Sharers::lanes && !range.member.alone();
+  }
+  template <Sharers Level, class Pattern, class Member>
+  HEDDLE_DETAIL_INLINE static bool is_shared(const NestedBox<Level, Pattern, Member>& box) {
+    return Level != Sharers::lanes && !box.member.alone();
+  }
+
+  template <Sharers Level, class Member, class Index>
+  HEDDLE_DETAIL_INLINE static bool is_empty(const NestedRange<Level, Member, Index>& range) {
+    return range.end <= range.start;
+  }
+  template <Sharers Level, class Pattern, class Member>
+  HEDDLE_DETAIL_INLINE static bool is_empty(const NestedBox<Level, Pattern, Member>& box) {
+    bool empty = false;
+    for (const int extent : box.extent) empty = empty || extent <= 0;
+    return empty;
+  }
+
+  /// Narrows [start, start + count) to this thread's run.
+  template <class Range, class Counter>
+  HEDDLE_DETAIL_INLINE static void take_share(const Range& range, Counter& start, Counter& count) {
+    if (!is_shared(range) || count <= 0) return;
+    const auto rank = static_cast<Counter>(range.member.rank_), size = static_cast<Counter>(range.member.size_);
+    const Counter each = count / size, extra = count % size;
+    start += rank * each + (rank < extra ? rank : extra);
+    count = each + (rank < extra ? 1 : 0);
+  }
+
+  template <class After, Sharers Level, class Member, class Index, class Functor, class Row>
+  HEDDLE_DETAIL_INLINE static void walk(const NestedRange<Level, Member, Index>& range, const Functor& functor,
+                                        const Row& row) {
+    using Counter = CounterFor<Index, takes_int<Functor, void, TypeList<Index>, After>>;
+    auto start = static_cast<Counter>(range.start);
+    auto count = is_empty(range) ? Counter{0} : static_cast<Counter>(range.end - range.start);
+    take_share(range, start, count);
+    row(count, [&](Counter k, auto&... more)
+                   HEDDLE_DETAIL_INLINE { invoke_tagged<void>(functor, static_cast<Index>(start + k), more...); });
+  }
+
+  /// Threads share the outermost loop.
+  template <class After, Sharers Level, class Pattern, class Member, class Functor, class Row>
+  HEDDLE_DETAIL_INLINE static void walk(const NestedBox<Level, Pattern, Member>& box, const Functor& functor,
+                                        const Row& row) {
+    constexpr int rank = Pattern::rank;
+    constexpr Iterate direction = NestedBox<Level, Pattern, Member>::direction;
+    int start[rank] = {}, count[rank];
+    for (int level = 0; level < rank; ++level)
+      count[level] = box.extent[direction == Iterate::Left ? rank - 1 - level : level];
+    take_share(box, start[0], count[0]);
+    BoxWalker<void, int, int, rank, direction>::nest(functor, start, count, row);
+  }
+};
+
+}  // namespace heddle::detail::host

@@ -1,0 +1,65 @@
+#include <heddle/backends/host/scratch.hpp>
+
+#include <algorithm>
+#include <array>
+#include <cstdint>
+
+#include <heddle/base/error.hpp>
+#include <heddle/space/host_space.hpp>
+
+namespace heddle::detail::host {
+namespace {
+
+constexpr std::size_t most_kept_bytes = std::size_t{32} << 20;
+
+/// Has no destructor, so that a launch from a static object's destructor still finds it.
+struct Kept {
+  std::array<Scratch::Buffer, 8> buffers;
+  std::size_t count, bytes;
+  bool closed;
+
+  Scratch::Buffer take() {
+    const Scratch::Buffer buffer = buffers[--count];
+    bytes -= buffer.bytes;
+    return buffer;
+  }
+};
+constinit thread_local Kept kept __attribute__((tls_model("initial-exec"))) = {};
+
+struct Closer {
+  ~Closer() {
+    while (kept.count > 0) HostSpace::resource().free(kept.take().start);
+    kept.closed = true;
+  }
+};
+
+[[gnu::cold]] Scratch::Buffer replace(Scratch::Buffer small, std::size_t bytes) {
+  static thread_local const Closer closer;
+  HostSpace::resource().free(small.start);
+  bytes = round_up(bytes, 4096);
+  void* const start = HostSpace::resource().try_allocate(bytes, memory_alignment).data;
+  if (start == nullptr) fail_by_throwing({"cannot allocate ", bytes, " bytes of scratch memory for a launch"});
+  return {static_cast<char*>(start), bytes};
+}
+
+}  // namespace
+
+Scratch::Scratch(std::size_t bytes, std::size_t alignment) {
+  if (bytes == 0) return;
+  if (alignment > memory_alignment) bytes += alignment;
+  if (kept.count > 0) buffer_ = kept.take();
+  if (buffer_.bytes < bytes) buffer_ = replace(buffer_, bytes);
+  data_ = buffer_.start + (-reinterpret_cast<std::uintptr_t>(buffer_.start) & (alignment - 1));
+}
+
+Scratch::~Scratch() {
+  if (buffer_.start == nullptr) return;
+  if (kept.closed || kept.count == kept.buffers.size() || kept.bytes + buffer_.bytes > most_kept_bytes) {
+    HostSpace::resource().free(buffer_.start);
+    return;
+  }
+  kept.buffers[kept.count++] = buffer_;
+  kept.bytes += buffer_.bytes;
+}
+
+}  // namespace heddle::detail::host

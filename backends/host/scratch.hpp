@@ -1,0 +1,34 @@
+// Working memory for a launch.
+#pragma once
+
+#include <cstddef>
+
+#include <heddle/space/memory.hpp>
+
+namespace heddle::detail::host {
+
+/// Borrows a buffer from those that the calling thread keeps, so that a launch does not allocate. A thread keeps at
+/// most 8 buffers and 32 MiB, until it ends. Leases may end in any order, on the thread that took them.
+class Scratch {
+ public:
+  explicit Scratch(std::size_t bytes, std::size_t alignment = memory_alignment);
+  Scratch(const Scratch&) = delete;
+  Scratch& operator=(const Scratch&) = delete;
+  ~Scratch();
+
+  char* data() const { return data_; }
+
+  struct Buffer {
+    char* start;
+    std::size_t bytes;
+  };
+
+ private:
+  Buffer buffer_ = {};
+  char* data_ = nullptr;
+};
+
+constexpr std::size_t round_up(std::size_t bytes, std::size_t unit) { return (bytes + unit - 1) / unit * unit; }
+constexpr std::size_t divide_up(std::size_t count, std::size_t unit) { return count == 0 ? 0 : (count - 1) / unit + 1; }
+
+}  // namespace heddle::detail::host

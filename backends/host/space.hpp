@@ -1,0 +1,91 @@
+// What Serial and OpenMP have in common as execution spaces.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <iosfwd>
+
+#include <heddle/base/forward.hpp>
+#include <heddle/base/label.hpp>
+#include <heddle/base/macros.hpp>
+#include <heddle/base/worker.hpp>
+#include <heddle/space/backend.hpp>
+#include <heddle/space/concepts.hpp>
+#include <heddle/space/host_space.hpp>
+#include <heddle/space/scratch_space.hpp>
+
+namespace heddle {
+
+/// Asks a space's constructor for an instance of its own.
+struct NewInstance {};
+
+namespace detail::host {
+
+struct Instance;
+
+/// The caller is the new instance's first owner.
+Instance* make_instance(const Instance& parent, int threads);
+void retain(Instance* instance) noexcept;
+void release(Instance* instance) noexcept;
+int thread_count(const Instance& instance);
+std::uint32_t instance_id(const Instance& instance);
+void fence(Instance& instance);
+/// The threads of one part of a partition: at least 1.
+int share_of_threads(const Instance& whole, const double* weights, std::size_t count, std::size_t part);
+
+/// A shared handle to an instance. Space supplies `name()` and `default_instance()`.
+template <class Space>
+class ExecutionSpace {
+ public:
+  using execution_space = Space;
+  using memory_space = HostSpace;
+  using device_type = Device<execution_space, memory_space>;
+  using array_layout = LayoutRight;
+  using size_type = HostSpace::size_type;
+  using index_type = size_type;
+  using scratch_memory_space = ScratchMemorySpace<Space>;
+
+  ExecutionSpace() = default;
+  ExecutionSpace(const ExecutionSpace& other) noexcept : own_(other.own_) {
+    if (own_ != nullptr) retain(own_);
+  }
+  ExecutionSpace& operator=(ExecutionSpace other) noexcept {
+    Instance* const old = own_;
+    own_ = other.own_;
+    other.own_ = old;
+    return *this;
+  }
+  ~ExecutionSpace() {
+    if (own_ != nullptr) release(own_);
+  }
+
+  /// A launch is over when it returns, so this waits only for those of other host threads.
+  void fence(Label /*label*/ = {}) const { host::fence(impl_instance()); }
+
+  /// The threads of the default instance, or of the one given. It is static because programs call it both ways.
+  static int concurrency() { return thread_count(Space::default_instance()); }
+  static int concurrency(const Space& space) { return space.impl_thread_pool_size(); }
+
+  void print_configuration(std::ostream& out, bool /*verbose*/ = false) const {
+    lifecycle_of(static_cast<const Space*>(this)).describe(out);
+  }
+
+  friend bool operator==(const ExecutionSpace& a, const ExecutionSpace& b) { return a.own_ == b.own_; }
+
+  int impl_thread_pool_size() const { return thread_count(impl_instance()); }
+  std::uint32_t impl_instance_id() const { return instance_id(impl_instance()); }
+  Instance& impl_instance() const { return own_ != nullptr ? *own_ : Space::default_instance(); }
+
+  /// A new instance with a pool of `threads`.
+  static Space impl_with_threads(int threads) {
+    Space space;
+    space.own_ = make_instance(Space::default_instance(), threads);
+    return space;
+  }
+
+ private:
+  Instance* own_ = nullptr;  ///< Null for the default instance, so that making and copying that costs nothing.
+};
+
+}  // namespace detail::host
+}  // namespace heddle

@@ -1,0 +1,225 @@
+// A team runs on a gang of threads. Each of those runs a crew: one member, or several that take turns on fibers.
+#include <heddle/backends/host/teams.hpp>
+
+#include <algorithm>
+#include <atomic>
+#include <climits>
+#include <memory>
+#include <optional>
+
+#include <heddle/backends/host/fibers.hpp>
+#include <heddle/backends/host/member.hpp>
+#include <heddle/backends/host/ticks.hpp>
+#include <heddle/base/error.hpp>
+
+namespace heddle::detail::host {
+namespace {
+
+/// Thrown through the members that were waiting for one that failed.
+struct Unwind {};
+
+/// What the threads of one team share. It lives on the stack of the first.
+class Gang {
+  struct alignas(64) Progress {
+    std::atomic<std::uint64_t> stamp{0};
+  };
+
+ public:
+  Gang(const TeamShape& team, int threads)
+      : scratch(team),
+        threads_(threads),
+        memory_(sizeof(Progress) * static_cast<unsigned>(threads) + sizeof(void*) * static_cast<unsigned>(team.size)),
+        progress_(reinterpret_cast<Progress*>(memory_.data())) {
+    std::uninitialized_default_construct_n(progress_, threads);
+    values = reinterpret_cast<void**>(progress_ + threads);
+    std::uninitialized_fill_n(values, team.size, nullptr);
+  }
+
+  /// A thread's stamp counts teams in its high half and barriers in its low half. So a thread that has left a team
+  /// has passed all of that team's barriers, and the others do not wait for it.
+  void pass_barrier(int thread) { advance(thread, stamp_of(thread) + 1, true); }
+  void leave_team(int thread, bool wait) { advance(thread, ((stamp_of(thread) >> 32) + 1) << 32, wait); }
+
+  /// The gang may be destroyed once every thread has called this, so the first waits for the others.
+  void depart(int thread) {
+    if (thread != 0) {
+      departed_.fetch_add(1, std::memory_order_release);
+    } else {
+      wait_until([&] { return departed_.load(std::memory_order_acquire) == threads_ - 1; });
+    }
+  }
+
+  TeamScratch scratch;
+  void** values;  ///< Each member's part in the collective that is under way.
+  Units run{0, 0};
+  std::atomic<bool> failed{false};
+
+ private:
+  std::uint64_t stamp_of(int thread) const { return progress_[thread].stamp.load(std::memory_order_relaxed); }
+
+  void advance(int thread, std::uint64_t stamp, bool wait) {
+    if (threads_ == 1) return;
+    progress_[thread].stamp.store(stamp, std::memory_order_release);
+    for (int other = 0; wait && other < threads_; ++other) {
+      wait_until([&] { return progress_[other].stamp.load(std::memory_order_acquire) >= stamp || failed; });
+    }
+    if (failed) throw Unwind();
+  }
+
+  int threads_;
+  Scratch memory_;
+  Progress* progress_;
+  alignas(64) std::atomic<int> departed_{0};
+};
+
+}  // namespace
+
+class Crew {
+ public:
+  Crew(const Launch& launch, Gang& gang, int thread, int threads, Failure& failure)
+      : launch_(launch),
+        gang_(gang),
+        failure_(failure),
+        ranks_(Units{0, static_cast<unsigned>(launch.team->size)}.share(thread, threads)),
+        count_(static_cast<int>(ranks_.size())),
+        thread_(thread),
+        fibers_(count_) {}
+
+  void run(Units units, const MemberBody& body) {
+    fibers_.run([&](int fiber) noexcept {
+      try {
+        if (!gang_.failed) body(units, gang_.scratch.seat(static_cast<int>(ranks_.first) + fiber, this));
+      } catch (const Unwind&) {  // NOLINT(bugprone-empty-catch): the member that failed has recorded why
+      } catch (...) {
+        failure_.record();
+        gang_.failed = true;
+      }
+    });
+  }
+
+  /// Members run in the order of rank, each up to its next barrier. So the last one's turn ends a round.
+  void barrier() {
+    if (fibers_.current() == count_ - 1) end_round();
+    if (count_ == 1) return;
+    const bool borrows = this_worker.borrows;
+    if (!gang_.failed) fibers_.yield();
+    this_worker.borrows = borrows;
+    if (gang_.failed) throw Unwind();
+  }
+
+  void done() {
+    const std::uint64_t team = teams_done_;
+    ++members_done_;
+    while (teams_done_ == team) barrier();
+  }
+
+  void collect(int rank, void* value, Combine combine, const void* context) {
+    const int size = launch_.team->size;
+    void** const values = gang_.values;
+    values[rank] = value;
+    barrier();
+    if (rank == 0 && std::find(values, values + size, nullptr) == values + size) {
+      combine(context, values, size);
+      std::fill_n(values, size, nullptr);
+    }
+    barrier();
+    if (values[rank] != nullptr) {
+      fail_by_throwing({launch_.call.name, " ", launch_.call.label, ": member ", rank, " of a team of ", size,
+                        " reached a reduction, scan or broadcast that not all members reached"});
+    }
+  }
+
+ private:
+  void end_round() {
+    if (members_done_ < count_) return gang_.pass_barrier(thread_);
+    // The next team reuses the scratch, so with any it must not start before this one has ended.
+    gang_.leave_team(thread_, launch_.team->scratch_bytes[0] + launch_.team->scratch_bytes[1] > 0);
+    members_done_ = 0;
+    ++teams_done_;
+  }
+
+  const Launch& launch_;
+  Gang& gang_;
+  Failure& failure_;
+  Units ranks_;
+  int count_, thread_, members_done_ = 0;
+  std::uint64_t teams_done_ = 0;
+  Fibers fibers_;
+};
+
+void team_barrier(Crew* crew) { crew->barrier(); }
+void team_done(Crew* crew) { crew->done(); }
+void team_collect(Crew* crew, int rank, void* value, Combine combine, const void* context) {
+  crew->collect(rank, value, combine, context);
+}
+
+namespace {
+
+/// A team that fits gets a thread for each member, so its members may also wait for each other by spinning. A larger
+/// one needs fibers anyway, and spreads over threads only if the league is too short to occupy them.
+int threads_per_team(int team_size, std::uint64_t runs, int workers) {
+  if (team_size <= workers) return team_size;
+  return runs >= static_cast<unsigned>(workers) ? 1 : workers / static_cast<int>(runs);
+}
+
+/// Where a gang's first thread tells the others of it.
+struct alignas(64) Notice {
+  std::atomic<Gang*> gang{nullptr};
+  std::atomic<bool> failed{false};
+};
+
+}  // namespace
+
+void run_teams(const Session& session, const Launch& launch, Units units, const MemberBody& body) {
+  const int team_size = launch.team->size;
+  const int most_workers = session.threads();
+  const int most_gangs = most_workers / threads_per_team(team_size, units.granules(), most_workers);
+  const Scratch schedule_memory(Schedule::bytes(launch.dynamic, most_gangs));
+  const Schedule schedule(units, most_gangs, schedule_memory);
+  const Scratch notice_memory(sizeof(Notice) * static_cast<unsigned>(most_workers));
+  auto* const notices = reinterpret_cast<Notice*>(notice_memory.data());
+  std::uninitialized_default_construct_n(notices, most_workers);
+  Failure failure;
+
+  session.fork(most_workers, [&](int worker, int workers) {
+    const int threads = threads_per_team(team_size, units.granules(), workers);
+    const int thread = worker % threads;
+    Schedule::Cursor cursor{worker / threads, workers / threads};
+    if (cursor.worker >= cursor.workers) return;
+    if (team_size > threads) this_worker.sharers = INT_MAX;
+
+    Notice& notice = notices[cursor.worker];
+    std::optional<Gang> own;
+    if (thread == 0) {
+      try {
+        notice.gang = &own.emplace(*launch.team, threads);
+      } catch (...) {
+        notice.failed = true;
+        throw;
+      }
+    }
+    wait_until([&] { return notice.gang != nullptr || notice.failed; });
+    if (notice.failed) return;
+    Gang& gang = *notice.gang;
+
+    try {
+      Crew crew(launch, gang, thread, threads, failure);
+      while (!gang.failed) {
+        if (thread == 0) gang.run = schedule.next(cursor);
+        gang.leave_team(thread, true);
+        const Units run = gang.run;
+        if (run.size() == 0) break;
+        crew.run(run, body);
+        gang.leave_team(thread, true);
+      }
+    } catch (const Unwind&) {  // NOLINT(bugprone-empty-catch): the thread that failed has recorded why
+    } catch (...) {
+      failure.record();
+      gang.failed = true;
+    }
+    gang.depart(thread);
+  });
+  failure.rethrow();
+}
+
+}  // namespace heddle::detail::host

@@ -1,0 +1,45 @@
+// Running teams of more than one member.
+#pragma once
+
+#include <cstdint>
+
+#include <heddle/backends/host/launch.hpp>
+#include <heddle/backends/host/schedule.hpp>
+#include <heddle/backends/host/scratch.hpp>
+#include <heddle/backends/host/session.hpp>
+
+namespace heddle::detail::host {
+
+/// Both levels of one team's scratch.
+class TeamScratch {
+ public:
+  explicit TeamScratch(const TeamShape& team)
+      : level1_(round_up(team.scratch_bytes[0], memory_alignment)), memory_(level1_ + team.scratch_bytes[1]) {}
+
+  Seat seat(int rank, Crew* crew) const { return {rank, crew, {memory_.data(), memory_.data() + level1_}}; }
+
+ private:
+  std::size_t level1_;
+  Scratch memory_;
+};
+
+/// Refers to a body(first, last, seat).
+class MemberBody {
+ public:
+  template <class Body>
+  explicit MemberBody(const Body& body)
+      : body_(&body), call_([](const void* erased, Units units, const Seat& seat) {
+          (*static_cast<const Body*>(erased))(units.first, units.last, &seat);
+        }) {}
+
+  void operator()(Units units, const Seat& seat) const { call_(body_, units, seat); }
+
+ private:
+  const void* body_;
+  void (*call_)(const void*, Units, const Seat&);
+};
+
+/// Has every member of a team call the body for each run of `units` that the team is given.
+void run_teams(const Session& session, const Launch& launch, Units units, const MemberBody& body);
+
+}  // namespace heddle::detail::host

@@ -1,0 +1,36 @@
+// What stands behind UniqueToken on the host.
+#pragma once
+
+#include <heddle/base/macros.hpp>
+#include <heddle/base/worker.hpp>
+#include <heddle/space/allocation.hpp>
+
+namespace heddle::detail::host {
+
+class Tokens {
+ public:
+  Tokens(int size, bool global);
+
+  int size() const { return size_; }
+  HEDDLE_DETAIL_INLINE int acquire() const { return by_thread() ? this_worker.id : take(state_, size_); }
+  HEDDLE_DETAIL_INLINE void release(int token) const {
+    if (!by_thread()) give_back(state_, size_, token);
+  }
+
+ private:
+  struct State;
+  static int take(State* state, int size);
+  static void give_back(State* state, int size, int token);
+
+  /// With a token for every iteration that can be under way, a thread's own number will do.
+  HEDDLE_DETAIL_INLINE bool by_thread() const {
+    return !global_ && this_worker.in_kernel && this_worker.sharers <= size_;
+  }
+
+  Allocation owner_;
+  State* state_ = nullptr;
+  int size_;
+  bool global_;
+};
+
+}  // namespace heddle::detail::host

@@ -1,0 +1,29 @@
+// The execution space that runs on a pool of OpenMP threads.
+#pragma once
+
+#include <heddle/backends/host/backend.hpp>
+#include <heddle/backends/openmp/forward.hpp>
+
+namespace heddle {
+
+class OpenMP : public detail::host::ExecutionSpace<OpenMP> {
+ public:
+  OpenMP() = default;
+  /// An instance of its own, which a host thread can use while others use theirs.
+  explicit OpenMP(int threads) : OpenMP(impl_with_threads(threads)) {}
+
+  static constexpr const char* name() { return "OpenMP"; }
+  static detail::host::Instance& default_instance();
+
+  /// Whether the caller is inside an OpenMP kernel.
+  static bool in_parallel(const OpenMP& /*space*/ = {}) { return detail::this_worker.in_pool; }
+
+  static int impl_hardware_thread_id() { return detail::this_worker.id; }
+  static int impl_thread_pool_rank() { return detail::this_worker.id; }
+  static int impl_max_hardware_threads() { return concurrency(); }
+};
+
+template <>
+struct detail::Backend<OpenMP> : detail::host::Backend<OpenMP> {};
+
+}  // namespace heddle

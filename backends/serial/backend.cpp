@@ -1,0 +1,22 @@
+#include <heddle/backends/serial/backend.hpp>
+
+#include <ostream>
+
+#include <heddle/backends/host/instance.hpp>
+
+namespace heddle {
+namespace {
+constinit detail::host::Instance instance;
+}
+
+detail::host::Instance& Serial::default_instance() { return instance; }
+
+const detail::Lifecycle& detail::lifecycle_of(const Serial* /*tag*/) {
+  static constexpr Lifecycle serial = {.initialize = [](const InitializationSettings&) {},
+                                       .finalize = [] {},
+                                       .fence_all_instances = [] { host::fence_family(instance); },
+                                       .describe = [](std::ostream& out) { out << "  Serial\n"; }};
+  return serial;
+}
+
+}  // namespace heddle

@@ -1,0 +1,25 @@
+// The execution space that runs on the calling thread.
+#pragma once
+
+#include <heddle/backends/host/backend.hpp>
+#include <heddle/backends/serial/forward.hpp>
+
+namespace heddle {
+
+class Serial : public detail::host::ExecutionSpace<Serial> {
+ public:
+  Serial() = default;
+  /// An instance whose launches do not wait for those of any other.
+  explicit Serial(NewInstance /*tag*/) : Serial(impl_with_threads(1)) {}
+
+  static constexpr const char* name() { return "Serial"; }
+  static detail::host::Instance& default_instance();
+
+  static constexpr int impl_hardware_thread_id() { return 0; }
+  static constexpr int impl_max_hardware_threads() { return 1; }
+};
+
+template <>
+struct detail::Backend<Serial> : detail::host::Backend<Serial> {};
+
+}  // namespace heddle
