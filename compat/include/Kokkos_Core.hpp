@@ -11,5 +11,6 @@
 #include <heddle/compat/malloc.hpp>
 
 #ifndef HEDDLE_LEAN_INCLUDES
+#include <heddle/compat/partition.hpp>
 #include <heddle/compat/standard_headers.hpp>
 #endif

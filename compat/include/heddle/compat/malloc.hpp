@@ -1,0 +1,36 @@
+// C-style allocation in a memory space.
+#pragma once
+
+#include <cstddef>
+
+#include <heddle/core.hpp>
+
+namespace heddle {
+
+template <class Space = DefaultExecutionSpace::memory_space>
+void* kokkos_malloc(detail::Label label, std::size_t bytes) {
+  return detail::allocate_raw(Space::memory_space::resource(), label, bytes);
+}
+template <class Space = DefaultExecutionSpace::memory_space>
+void* kokkos_malloc(std::size_t bytes) {
+  return kokkos_malloc<Space>("no-label", bytes);
+}
+
+template <class Space = DefaultExecutionSpace::memory_space>
+void kokkos_free(void* data) {
+  fence();
+  detail::free_raw(data);
+}
+
+/// If it fails, the old memory is left as it was.
+template <class Space = DefaultExecutionSpace::memory_space>
+void* kokkos_realloc(void* data, std::size_t bytes) {
+  using Bytes = View<unsigned char*, typename Space::memory_space, MemoryUnmanaged>;
+  const std::size_t kept = min(bytes, detail::raw_bytes(data));
+  void* const moved = kokkos_malloc<Space>(bytes);
+  deep_copy(Bytes(static_cast<unsigned char*>(moved), kept), Bytes(static_cast<unsigned char*>(data), kept));
+  kokkos_free<Space>(data);
+  return moved;
+}
+
+}  // namespace heddle

@@ -1,0 +1,101 @@
+// Copies between Views, and between a View and a value.
+#pragma once
+
+#include <cstddef>
+#include <type_traits>
+
+#include <heddle/space/copy_plan.hpp>
+#include <heddle/space/runtime.hpp>
+#include <heddle/view/view.hpp>
+
+namespace heddle {
+namespace detail {
+
+template <class V>
+StridedArray strided_array(const V& view) {
+  StridedArray array{view.impl_label(), view.data(), sizeof(typename V::value_type), V::rank(), {}, {}};
+  for (std::size_t r = 0; r != V::rank(); ++r) {
+    array.extent[r] = view.extent(r);
+    array.stride[r] = view.stride(r);
+  }
+  return array;
+}
+
+/// The execution space that copies between two Views when none is named.
+template <class To, class From>
+using CopySpace =
+    std::conditional_t<SpaceAccessibility<typename To::execution_space, typename From::memory_space>::accessible,
+                       typename To::execution_space, typename From::execution_space>;
+
+template <class To>
+constexpr bool check_writable() {
+  constexpr bool writable = !std::is_const_v<typename To::value_type>;
+  static_assert(writable, "heddle: deep_copy cannot write to a View of const elements");
+  return writable;
+}
+
+}  // namespace detail
+
+/// Assigns each element of `from` to that of `to`, on an instance. Layouts and element types may differ. It is an
+/// error if the extents differ, or if the two overlap without being the same.
+template <detail::ExecutionSpace Space, class ToData, class... ToProperties, class FromData, class... FromProperties>
+void deep_copy(const Space& space, const View<ToData, ToProperties...>& to,
+               const View<FromData, FromProperties...>& from) {
+  using To = ViewTraits<ToData, ToProperties...>;
+  static_assert(To::rank == ViewTraits<FromData, FromProperties...>::rank,
+                "heddle: deep_copy needs Views of the same rank");
+  if constexpr (detail::check_writable<To>()) {
+    detail::Backend<Space>::copy({"deep_copy to", to.impl_label()}, space, to.data(), from.data(),
+                                 detail::plan_copy(detail::strided_array(to), detail::strided_array(from)));
+  }
+}
+
+/// Assigns a value to each element.
+template <detail::ExecutionSpace Space, class Data, class... Properties>
+void deep_copy(const Space& space, const View<Data, Properties...>& to,
+               typename ViewTraits<Data, Properties...>::const_value_type& value) {
+  if constexpr (detail::check_writable<ViewTraits<Data, Properties...>>()) {
+    const auto own = value;  // NOLINT(performance-unnecessary-copy-initialization): it may be one of the elements
+    detail::Backend<Space>::copy({"deep_copy to", to.impl_label()}, space, to.data(), &own,
+                                 detail::plan_fill(detail::strided_array(to)));
+  }
+}
+
+/// Reads the element of a View of rank 0.
+template <detail::ExecutionSpace Space, class Data, class... Properties>
+void deep_copy(const Space& space, typename ViewTraits<Data, Properties...>::non_const_value_type& value,
+               const View<Data, Properties...>& from) {
+  using From = ViewTraits<Data, Properties...>;
+  static_assert(From::rank == 0, "heddle: deep_copy to a value needs a View of rank 0");
+  if constexpr (From::rank == 0)
+    heddle::deep_copy(space, View<typename From::non_const_value_type, HostSpace>(&value), from);
+}
+
+// With no instance, each waits for all earlier work, and is complete when it returns.
+
+template <class ToData, class... ToProperties, class FromData, class... FromProperties>
+void deep_copy(const View<ToData, ToProperties...>& to, const View<FromData, FromProperties...>& from) {
+  const detail::CopySpace<ViewTraits<ToData, ToProperties...>, ViewTraits<FromData, FromProperties...>> space;
+  fence();
+  heddle::deep_copy(space, to, from);
+  space.fence();
+}
+
+template <class Data, class... Properties>
+void deep_copy(const View<Data, Properties...>& to, typename ViewTraits<Data, Properties...>::const_value_type& value) {
+  const typename ViewTraits<Data, Properties...>::execution_space space;
+  fence();
+  heddle::deep_copy(space, to, value);
+  space.fence();
+}
+
+template <class Data, class... Properties>
+void deep_copy(typename ViewTraits<Data, Properties...>::non_const_value_type& value,
+               const View<Data, Properties...>& from) {
+  const typename ViewTraits<Data, Properties...>::execution_space space;
+  fence();
+  heddle::deep_copy(space, value, from);
+  space.fence();
+}
+
+}  // namespace heddle

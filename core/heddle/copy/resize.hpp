@@ -1,0 +1,104 @@
+// Giving a View other extents. Other handles to it keep the old allocation.
+#pragma once
+
+#include <cstddef>
+#include <type_traits>
+#include <utility>
+
+#include <heddle/copy/deep_copy.hpp>
+#include <heddle/view/view.hpp>
+
+namespace heddle {
+namespace detail {
+
+template <class T>
+concept ResizeOptions = IsAllocOptions<T> || flags_of<T>
+!= 0 || ExecutionSpace<T>;
+
+/// The options, with the View's label.
+template <class Options, class V>
+auto options_for(const Options& options, const V& view) {
+  auto chosen = [&] {
+    if constexpr (IsAllocOptions<Options>)
+      return options;
+    else
+      return view_alloc(options);
+  }();
+  chosen.label = view.impl_label();
+  return chosen;
+}
+
+/// The mapping that `shape` asks for, once checked.
+template <class V, class... Shape>
+auto wanted_mapping(const V& view, const Shape&... shape) {
+  using Dims = typename V::dimension;
+  using Layout = typename V::array_layout;
+  const Label label = view.impl_label();
+  return Mapping<Dims, Layout>(checked_layout(label, kind_of_view<typename V::value_type, Dims>,
+                                              layout_from<Dims, Layout>(label, shape...), false));
+}
+
+template <class V, class Mapping>
+bool has_shape(const V& view, const Mapping& wanted) {
+  bool same = view.is_allocated() || wanted.size() == 0;
+  for (std::size_t r = 0; r != V::rank(); ++r) {
+    same = same && view.extent(r) == wanted.extent(r) && (!Mapping::strided || view.stride(r) == wanted.stride(r));
+  }
+  return same;
+}
+
+}  // namespace detail
+
+/// Keeps the elements that both shapes have, and initialises the rest. Equal extents change nothing. `options` is
+/// WithoutInitializing, an instance or view_alloc(...); `shape` is extents or a layout.
+template <detail::ResizeOptions Options, class Data, class... Properties, class... Shape>
+void resize(const Options& options, View<Data, Properties...>& view, const Shape&... shape) {
+  using V = View<Data, Properties...>;
+  const auto wanted = detail::wanted_mapping(view, shape...);
+  if (detail::has_shape(view, wanted)) return;
+  const auto chosen = detail::options_for(options, view);
+  auto space = chosen.template space_or<typename V::execution_space>();
+  constexpr bool fenced = std::is_void_v<typename decltype(chosen)::given_execution_space>;
+
+  V resized(chosen, wanted.layout());
+  if constexpr (fenced) fence();
+  detail::Backend<decltype(space)>::copy(
+      {"resize", view.impl_label()}, space, resized.data(), view.data(),
+      detail::plan_common_corner(detail::strided_array(resized), detail::strided_array(view)));
+  if constexpr (fenced) space.fence();
+  view = std::move(resized);
+}
+
+/// Keeps no element, and frees the old allocation before it makes the new one. Equal extents keep the allocation.
+template <detail::ResizeOptions Options, class Data, class... Properties, class... Shape>
+void realloc(const Options& options, View<Data, Properties...>& view, const Shape&... shape) {
+  using V = View<Data, Properties...>;
+  using T = typename V::value_type;
+  const auto wanted = detail::wanted_mapping(view, shape...);
+  const auto chosen = detail::options_for(options, view);
+  using Chosen = decltype(chosen);
+  if (!detail::has_shape(view, wanted)) {
+    // So that a request that cannot be met leaves the View as it was.
+    V::memory_space::resource().require_room(view.impl_label(), wanted.span() * sizeof(T),
+                                             view.use_count() == 1 ? view.span() * sizeof(T) : 0);
+    view = V();
+    view = V(chosen, wanted.layout());
+  } else if constexpr ((Chosen::flags & detail::no_initialization) == 0) {
+    if constexpr (std::is_void_v<typename Chosen::given_execution_space>)
+      heddle::deep_copy(view, T());
+    else
+      heddle::deep_copy(chosen.space, view, T());
+  }
+}
+
+template <class Data, class... Properties, class... Shape>
+void resize(View<Data, Properties...>& view, const Shape&... shape) {
+  heddle::resize(view_alloc(), view, shape...);
+}
+
+template <class Data, class... Properties, class... Shape>
+void realloc(View<Data, Properties...>& view, const Shape&... shape) {
+  heddle::realloc(view_alloc(), view, shape...);
+}
+
+}  // namespace heddle

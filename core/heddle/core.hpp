@@ -1,0 +1,32 @@
+// Heddle's core: policies, patterns, reducers and Views, on every enabled back end.
+#pragma once
+
+#include <heddle/base/error.hpp>
+#include <heddle/base/macros.hpp>
+#include <heddle/base/timer.hpp>
+#include <heddle/base/values.hpp>
+#include <heddle/copy/deep_copy.hpp>
+#include <heddle/copy/mirror.hpp>
+#include <heddle/copy/resize.hpp>
+#include <heddle/generated/backends.hpp>
+#include <heddle/parallel/dispatch.hpp>
+#include <heddle/parallel/nested.hpp>
+#include <heddle/parallel/unique_token.hpp>
+#include <heddle/policy/md_range_policy.hpp>
+#include <heddle/policy/range_policy.hpp>
+#include <heddle/policy/team_policy.hpp>
+#include <heddle/reduce/reducers.hpp>
+#include <heddle/reduce/search_reducers.hpp>
+#include <heddle/space/partition.hpp>
+#include <heddle/space/profiling.hpp>
+#include <heddle/space/runtime.hpp>
+#include <heddle/view/compare.hpp>
+#include <heddle/view/subview.hpp>
+#include <heddle/view/view.hpp>
+
+namespace heddle {
+
+/// The threads of the default host execution space.
+[[nodiscard]] inline int num_threads() { return DefaultHostExecutionSpace::concurrency(); }
+
+}  // namespace heddle

@@ -1,0 +1,45 @@
+// Questions about two Views.
+#pragma once
+
+#include <cstddef>
+#include <type_traits>
+
+#include <heddle/view/view.hpp>
+
+namespace heddle {
+
+/// Whether both are the same elements, seen with the same element type, layout, memory space and extents.
+template <class AData, class... A, class BData, class... B>
+HEDDLE_FUNCTION bool operator==(const View<AData, A...>& a, const View<BData, B...>& b) {
+  using X = ViewTraits<AData, A...>;
+  using Y = ViewTraits<BData, B...>;
+  bool same = std::is_same_v<typename X::const_value_type, typename Y::const_value_type> &&
+              std::is_same_v<typename X::array_layout, typename Y::array_layout> &&
+              std::is_same_v<typename X::memory_space, typename Y::memory_space> && X::rank == Y::rank &&
+              static_cast<const void*>(a.data()) == static_cast<const void*>(b.data()) && a.span() == b.span();
+  for (std::size_t r = 0; r != X::rank; ++r) same = same && a.extent(r) == b.extent(r);
+  return same;
+}
+
+/// Whether the types allow `to = from` and the extents of `from` match the static ones of `to`.
+template <class ToData, class... To, class FromData, class... From>
+constexpr bool is_assignable(const View<ToData, To...>& to, const View<FromData, From...>& from) {
+  bool fits = detail::Assignable<ViewTraits<ToData, To...>, ViewTraits<FromData, From...>>;
+  for (std::size_t r = to.rank_dynamic(); r != to.rank(); ++r) fits = fits && to.static_extent(r) == from.extent(r);
+  return fits;
+}
+
+/// Whether the types alone show that a From can be assigned to a To.
+template <class To, class From>
+inline constexpr bool is_always_assignable_v =
+    detail::Assignable<typename std::remove_cvref_t<To>::traits, typename std::remove_cvref_t<From>::traits>&&
+    std::remove_cvref_t<To>::rank_dynamic() >= std::remove_cvref_t<From>::rank_dynamic();
+template <class To, class From>
+struct is_always_assignable : std::bool_constant<is_always_assignable_v<To, From>> {};
+
+template <class Data, class... Properties>
+HEDDLE_FUNCTION constexpr unsigned rank(const View<Data, Properties...>& /*view*/) {
+  return ViewTraits<Data, Properties...>::rank;
+}
+
+}  // namespace heddle

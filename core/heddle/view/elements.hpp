@@ -1,0 +1,61 @@
+// Allocating, constructing and destroying a View's elements.
+#pragma once
+
+#include <cstddef>
+#include <new>
+#include <type_traits>
+
+#include <heddle/parallel/dispatch.hpp>
+#include <heddle/space/allocation.hpp>
+#include <heddle/view/view_alloc.hpp>
+
+namespace heddle::detail {
+
+template <class T>
+struct ConstructElements {
+  HEDDLE_FUNCTION void operator()(std::size_t i) const { ::new (static_cast<void*>(data + i)) T(); }
+  T* data;
+};
+
+template <class T>
+struct DestroyElements {
+  HEDDLE_FUNCTION void operator()(std::size_t i) const { data[i].~T(); }
+  T* data;
+};
+
+template <bool Sequential, class Space, class Functor>
+void for_elements(Label label, const Space& space, std::size_t count, const Functor& functor) {
+  if constexpr (Sequential) {
+    for (std::size_t i = 0; i < count; ++i) functor(i);
+  } else {
+    heddle::parallel_for(label, RangePolicy<Space, IndexType<std::size_t>>(space, 0, count), functor);
+  }
+}
+
+/// Points `owner` at `count` new elements, which are value-initialised on `space` unless Flags say otherwise.
+template <class T, unsigned Flags, class Space>
+T* allocate_elements(Allocation& owner, const MemoryResource& resource, Label label, const Space& space,
+                     std::size_t count) {
+  Memory memory{};
+  owner = Allocation(resource, label, count * sizeof(T), alignof(T), memory);
+  T* const data = static_cast<T*>(memory.data);
+  if constexpr ((Flags & no_initialization) != 0) {
+    static_assert((Flags & sequential) == 0, "heddle: SequentialHostInit and WithoutInitializing exclude each other");
+  } else if constexpr (std::is_scalar_v<T> && !std::is_member_pointer_v<T>) {
+    Backend<Space>::zero(space, data, count * sizeof(T), memory.untouched);
+  } else {
+    constexpr bool one_by_one = (Flags & sequential) != 0;
+    for_elements<one_by_one>(label, space, count, ConstructElements<T>{data});
+    if constexpr (!std::is_trivially_destructible_v<T>) {
+      owner.destroy_with(
+          [](void* elements, std::size_t n) {
+            for_elements<one_by_one>("View", Space(), n, DestroyElements<T>{static_cast<T*>(elements)});
+            Space().fence();
+          },
+          count);
+    }
+  }
+  return data;
+}
+
+}  // namespace heddle::detail

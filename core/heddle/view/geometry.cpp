@@ -1,0 +1,109 @@
+#include <heddle/view/geometry.hpp>
+
+#include <algorithm>
+#include <cstdint>
+
+#include <heddle/base/error.hpp>
+#include <heddle/space/memory.hpp>
+
+namespace heddle::detail {
+namespace {
+
+/// Arithmetic that sticks at the largest value instead of wrapping.
+std::size_t times(std::size_t a, std::size_t b) { return __builtin_mul_overflow(a, b, &a) ? unset : a; }
+std::size_t plus(std::size_t a, std::size_t b) { return __builtin_add_overflow(a, b, &a) ? unset : a; }
+
+std::size_t product(const std::size_t* first, const std::size_t* last) {
+  std::size_t all = 1;
+  for (; first < last; ++first) all = times(all, *first);
+  return all;
+}
+
+/// Fills in the extents that were not given.
+void check_extents(Label label, const ViewKind& kind, std::size_t* extents) {
+  for (std::size_t r = 0; r < max_rank; ++r) {
+    const std::size_t given = extents[r], fixed = kind.static_extent[r];
+    if (given == unset) {
+      if (r < kind.rank) extents[r] = std::max<std::size_t>(fixed, 1);
+    } else if (given > PTRDIFF_MAX) {
+      refuse_extent(label, r, given);
+    } else if (r >= kind.rank) {
+      if (given > 1)
+        fail({"View ", label, " has rank ", kind.rank, ", but was given the extent ", given, " for dimension ", r});
+    } else if (fixed != 0 && given != fixed) {
+      refuse_static_extent(label, r, given, fixed);
+    }
+  }
+}
+
+void check_bytes(Label label, const ViewKind& kind, const std::size_t* extents, std::size_t span) {
+  const std::size_t size = product(extents, extents + kind.rank);
+  if (size != 0 && times(std::max(size, span), kind.element_bytes) > PTRDIFF_MAX) {
+    fail({"View ", label, ": the size of ", Shape{extents, kind.rank}, " elements of ", kind.element_bytes,
+          " bytes overflows"});
+  }
+}
+
+/// A dense layout is `rows` runs of `row` elements, and only the distance between those runs can be padded.
+template <class Layout>
+Layout checked_dense(Label label, const ViewKind& kind, Layout layout, bool pad) {
+  std::size_t* const extents = layout.dimension;
+  check_extents(label, kind, extents);
+  const std::size_t split = std::min<std::size_t>(kind.rank, 1);
+  std::size_t row = product(extents, extents + split), rows = product(extents + split, extents + kind.rank);
+  if constexpr (std::is_same_v<Layout, LayoutRight>) std::swap(row, rows);
+
+  // A stride left over from a layout whose extents were then enlarged would make elements overlap.
+  if (layout.stride < row || kind.rank < 2) layout.stride = unset;
+  const std::size_t line = memory_alignment / kind.element_bytes;
+  if (pad && layout.stride == unset && kind.rank >= 2 && memory_alignment % kind.element_bytes == 0 &&
+      row >= 4 * line) {
+    layout.stride = plus(row, line - 1) / line * line;
+  }
+  check_bytes(label, kind, extents, times(rows, layout.stride == unset ? row : layout.stride));
+  return layout;
+}
+
+}  // namespace
+
+LayoutLeft checked_layout(Label label, const ViewKind& kind, LayoutLeft layout, bool pad) {
+  return checked_dense(label, kind, layout, pad);
+}
+
+LayoutRight checked_layout(Label label, const ViewKind& kind, LayoutRight layout, bool pad) {
+  return checked_dense(label, kind, layout, pad);
+}
+
+LayoutStride checked_layout(Label label, const ViewKind& kind, LayoutStride layout, bool /*pad*/) {
+  check_extents(label, kind, layout.dimension);
+  std::size_t span = 1;
+  for (std::size_t r = 0; r < kind.rank; ++r) span = plus(span, times(layout.dimension[r] - 1, layout.stride[r]));
+  check_bytes(label, kind, layout.dimension, span);
+  return layout;
+}
+
+void refuse_extent(Label label, std::size_t dimension, Number extent) {
+  if (extent.negative()) fail({"View ", label, ": the extent ", extent, " of dimension ", dimension, " is negative"});
+  fail({"View ", label, ": the extent ", extent, " of dimension ", dimension, " overflows; as a signed number it is ",
+        extent.as<std::int64_t>()});
+}
+
+void refuse_static_extent(Label label, std::size_t dimension, std::size_t given, std::size_t fixed) {
+  fail({"View ", label, ": dimension ", dimension, " has the static extent ", fixed, ", but was given ", given});
+}
+
+void refuse_stride(Label label, std::size_t dimension, std::size_t stride, std::size_t needed) {
+  fail({"View ", label, " cannot be assigned to a View of this layout: the stride ", stride, " of dimension ",
+        dimension, " is not ", needed, "; use LayoutStride, or deep_copy"});
+}
+
+void refuse_index(Label label, std::size_t dimension, Number index, std::size_t extent) {
+  fail({"View ", label, ": the index ", index, " is outside dimension ", dimension, ", whose extent is ", extent});
+}
+
+void refuse_slice(Label label, std::size_t dimension, Number begin, Number end, std::size_t extent) {
+  fail({"subview of ", label, ": the range [", begin, ", ", end, ") is ", end < begin ? "inverted, in" : "outside",
+        " dimension ", dimension, ", whose extent is ", extent});
+}
+
+}  // namespace heddle::detail

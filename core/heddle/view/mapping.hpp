@@ -1,0 +1,148 @@
+// The extents and strides of a View, and the arithmetic on its indices.
+#pragma once
+
+#include <cstddef>
+#include <type_traits>
+#include <utility>
+
+#include <heddle/base/macros.hpp>
+#include <heddle/view/layout.hpp>
+
+namespace heddle::detail {
+
+template <std::size_t N, int Which>
+struct Sizes {
+  std::size_t at[N] = {};
+};
+template <int Which>
+struct Sizes<0, Which> {};
+
+/// Stores only what is not known when compiling.
+template <class Dims, class Layout>
+class Mapping {
+ public:
+  static constexpr std::size_t rank = Dims::rank, rank_dynamic = Dims::rank_dynamic;
+  static constexpr bool strided = std::is_same_v<Layout, LayoutStride>, left = std::is_same_v<Layout, LayoutLeft>;
+  /// A dense layout keeps one stride of its own, so that a block of a matrix has the matrix's layout.
+  static constexpr bool paddable = !strided && rank > 1 && rank_dynamic > 0;
+  static constexpr std::size_t padded_dimension = left ? 1 : 0;
+
+  static_assert(strided || left || std::is_same_v<Layout, LayoutRight>,
+                "heddle: a View's layout is LayoutLeft, LayoutRight or LayoutStride");
+
+  constexpr Mapping() = default;
+
+  /// Takes what it stores from arrays of `rank` entries, and ignores the rest.
+  HEDDLE_FORCEINLINE_FUNCTION constexpr Mapping(const std::size_t* extents, const std::size_t* strides) {
+    if constexpr (rank_dynamic > 0) copy(extents_.at, extents, std::make_index_sequence<rank_dynamic>());
+    if constexpr (strided && rank > 0) copy(strides_.at, strides, Ranks());
+    if constexpr (paddable) strides_.at[0] = strides[padded_dimension];
+  }
+
+  /// Does not check the layout.
+  HEDDLE_FORCEINLINE_FUNCTION constexpr explicit Mapping(const Layout& layout) {
+    if constexpr (rank_dynamic > 0) {
+      for (std::size_t r = 0; r < rank_dynamic; ++r)
+        extents_.at[r] = layout.dimension[r] == unset ? 1 : layout.dimension[r];
+    }
+    if constexpr (strided && rank > 0) copy(strides_.at, layout.stride, Ranks());
+    if constexpr (paddable) strides_.at[0] = layout.stride == unset ? dense_stride() : layout.stride;
+  }
+
+  HEDDLE_FORCEINLINE_FUNCTION constexpr std::size_t extent(std::size_t r) const {
+    if constexpr (rank_dynamic > 0) {
+      if (r < rank_dynamic) return extents_.at[r];
+    }
+    return Dims::static_extent(r);
+  }
+
+  HEDDLE_FORCEINLINE_FUNCTION constexpr std::size_t stride(std::size_t r) const {
+    if constexpr (strided && rank > 0) {
+      return r < rank ? strides_.at[r] : 0;
+    } else if constexpr (left) {
+      return r == 0 ? 1 : padded_stride() * product(1, r, Ranks());
+    } else {
+      return r == 0 ? padded_stride() : product(r + 1, rank, Ranks());
+    }
+  }
+
+  HEDDLE_FORCEINLINE_FUNCTION constexpr std::size_t size() const { return product(0, rank, Ranks()); }
+
+  /// From the first element to just past the last.
+  HEDDLE_FORCEINLINE_FUNCTION constexpr std::size_t span() const {
+    if constexpr (strided || paddable)
+      return size() == 0 ? 0 : 1 + last_offset(Ranks());
+    else
+      return size();
+  }
+
+  /// `at` holds `rank` indices.
+  HEDDLE_FORCEINLINE_FUNCTION constexpr std::size_t offset(const std::size_t* at) const {
+    if constexpr (strided) {
+      return strided_offset(at, Ranks());
+    } else if constexpr (rank <= 1) {
+      return at[0];
+    } else if constexpr (left) {
+      return at[0] + padded_stride() * horner(at, std::make_index_sequence<rank - 1>());
+    } else {
+      return at[0] * padded_stride() + horner(at, std::make_index_sequence<rank - 1>());
+    }
+  }
+
+  HEDDLE_FUNCTION constexpr Layout layout() const {
+    Layout result;
+    for (std::size_t r = 0; r != rank; ++r) {
+      result.dimension[r] = extent(r);
+      if constexpr (strided) result.stride[r] = stride(r);
+    }
+    if constexpr (paddable) result.stride = padded_stride() == dense_stride() ? unset : padded_stride();
+    return result;
+  }
+
+ private:
+  using Ranks = std::make_index_sequence<rank>;
+
+  // Folds take the place of loops here, so that a View stays in registers at any optimisation level.
+  template <std::size_t... R>
+  HEDDLE_FORCEINLINE_FUNCTION static constexpr void copy(std::size_t* to, const std::size_t* from,
+                                                         std::index_sequence<R...>) {
+    ((to[R] = from[R]), ...);
+  }
+  template <std::size_t... R>
+  HEDDLE_FORCEINLINE_FUNCTION constexpr std::size_t product([[maybe_unused]] std::size_t first,
+                                                            [[maybe_unused]] std::size_t last,
+                                                            std::index_sequence<R...>) const {
+    return (std::size_t{1} * ... * (first < R + 1 && R < last ? extent(R) : 1));
+  }
+  template <std::size_t... R>
+  HEDDLE_FORCEINLINE_FUNCTION constexpr std::size_t last_offset(std::index_sequence<R...>) const {
+    return (std::size_t{0} + ... + ((extent(R) - 1) * stride(R)));
+  }
+  template <std::size_t... R>
+  HEDDLE_FORCEINLINE_FUNCTION constexpr std::size_t strided_offset([[maybe_unused]] const std::size_t* at,
+                                                                   std::index_sequence<R...>) const {
+    return (std::size_t{0} + ... + (at[R] * strides_.at[R]));
+  }
+  /// The offset in dimensions 1 and up, taken from the slowest of them to the fastest.
+  template <std::size_t... Step>
+  HEDDLE_FORCEINLINE_FUNCTION constexpr std::size_t horner(const std::size_t* at, std::index_sequence<Step...>) const {
+    std::size_t sum = 0;
+    ((sum = sum * extent(left ? rank - 1 - Step : 1 + Step) + at[left ? rank - 1 - Step : 1 + Step]), ...);
+    return sum;
+  }
+
+  HEDDLE_FORCEINLINE_FUNCTION constexpr std::size_t dense_stride() const {
+    return left ? extent(0) : product(1, rank, Ranks());
+  }
+  HEDDLE_FORCEINLINE_FUNCTION constexpr std::size_t padded_stride() const {
+    if constexpr (paddable)
+      return strides_.at[0];
+    else
+      return dense_stride();
+  }
+
+  [[no_unique_address]] Sizes<rank_dynamic, 0> extents_;
+  [[no_unique_address]] Sizes<strided ? rank : paddable ? 1 : 0, 1> strides_;
+};
+
+}  // namespace heddle::detail

@@ -1,0 +1,258 @@
+// A multidimensional array with shared ownership.
+#pragma once
+
+#include <cstddef>
+#include <type_traits>
+#include <utility>
+
+#include <heddle/base/error.hpp>
+#include <heddle/space/allocation.hpp>
+#include <heddle/space/scratch_space.hpp>
+#include <heddle/view/elements.hpp>
+#include <heddle/view/geometry.hpp>
+#include <heddle/view/mapping.hpp>
+#include <heddle/view/traits.hpp>
+#include <heddle/view/view_alloc.hpp>
+
+namespace heddle {
+namespace detail {
+
+template <class To, class From>
+constexpr bool static_extents_agree() {
+  for (std::size_t r = 0; r < max_rank; ++r) {
+    if (To::static_extent(r) != 0 && From::static_extent(r) != 0 && To::static_extent(r) != From::static_extent(r))
+      return false;
+  }
+  return true;
+}
+
+/// What can be known from the two ViewTraits. Extents and strides are checked when the assignment runs.
+template <class To, class From>
+concept Assignable =
+    To::rank == From::rank&& std::is_same_v<typename To::const_value_type, typename From::const_value_type> &&
+    (std::is_const_v<typename To::value_type> ||
+     !std::is_const_v<typename From::value_type>)&&MemoryAccess<typename To::memory_space,
+                                                                typename From::memory_space>::assignable
+    &&
+    (To::rank <= 1 || std::is_same_v<typename To::array_layout, typename From::array_layout> ||
+     std::is_same_v<typename To::array_layout, LayoutStride> ||
+     std::is_same_v<typename From::array_layout, LayoutStride>)&&static_extents_agree<typename To::dimension,
+                                                                                      typename From::dimension>();
+
+/// A string literal is always a label. Any other `char*` is the data of a View of characters.
+template <class Arg, class Pointer>
+concept ViewLabel = LabelLike<std::remove_cvref_t<Arg>> &&
+    (!std::is_convertible_v<Arg, Pointer> ||
+     std::is_same_v<std::remove_extent_t<std::remove_reference_t<Arg>>, const char>);
+
+}  // namespace detail
+
+/// Copies of a View share its elements, and the last one frees them. A const View still gives mutable elements.
+template <class Data, class... Properties>
+class View : public ViewTraits<Data, Properties...> {
+ public:
+  using traits = ViewTraits<Data, Properties...>;
+  using typename traits::array_layout;
+  using typename traits::device_type;
+  using typename traits::memory_traits;
+  using typename traits::pointer_type;
+  using typename traits::reference_type;
+  using typename traits::value_type;
+
+  using type = View<Data, array_layout, device_type, memory_traits>;
+  using array_type = type;
+  using const_type = View<typename traits::const_data_type, array_layout, device_type, memory_traits>;
+  using non_const_type = View<typename traits::non_const_data_type, array_layout, device_type, memory_traits>;
+  using host_mirror_type = View<typename traits::non_const_data_type, array_layout,
+                                Device<DefaultHostExecutionSpace, typename traits::host_mirror_space::memory_space>>;
+  using HostMirror = host_mirror_type;
+
+  /// Objects, so that both `V::rank` and `v.rank()` work.
+  static constexpr std::integral_constant<std::size_t, traits::rank> rank = {};
+  static constexpr std::integral_constant<std::size_t, traits::rank_dynamic> rank_dynamic = {};
+  static constexpr int Rank = traits::rank;
+
+ private:
+  using Dimensions = typename traits::dimension;
+  using Mapping = detail::Mapping<Dimensions, array_layout>;
+  using Ranks = std::make_index_sequence<traits::rank>;
+
+ public:
+  View() = default;
+
+  /// Allocates. `shape` is a layout, or the extents: the dynamic ones, or all. With none, each dynamic extent is 1.
+  template <detail::ViewLabel<pointer_type> Name, class... Shape>
+  requires detail::ShapeArguments<array_layout, Shape...>
+  explicit View(Name&& name, const Shape&... shape) {  // NOLINT(bugprone-forwarding-reference-overload)
+    allocate<0>(name, typename traits::execution_space(), layout_from(name, shape...), true);
+  }
+
+  /// Allocates with the options of view_alloc. If those name an instance, it initialises the elements unfenced.
+  template <detail::IsAllocOptions Options, class... Shape>
+  requires detail::ShapeArguments<array_layout, Shape...>
+  explicit View(const Options& options, const Shape&... shape) {
+    const detail::Label name = options.label.label();
+    allocate<Options::flags>(name, options.template space_or<typename traits::execution_space>(),
+                             layout_from(name, shape...), std::is_void_v<typename Options::given_execution_space>);
+  }
+
+  /// Wraps memory that something else owns.
+  template <class Pointer, class... Shape>
+  requires(detail::ShapeArguments<array_layout, Shape...>&& std::is_convertible_v<Pointer, pointer_type> &&
+           !detail::ViewLabel<Pointer, pointer_type>)
+      HEDDLE_FORCEINLINE_FUNCTION explicit View(
+          Pointer&& data, const Shape&... shape)  // NOLINT(bugprone-forwarding-reference-overload)
+      : data_(data), mapping_(layout_from("(unmanaged)", shape...)) {}
+
+  /// Takes the next free bytes of a team's scratch. If too few are left, data() is null.
+  template <class Space, class... Shape>
+  requires detail::ShapeArguments<array_layout, Shape...> HEDDLE_FORCEINLINE_FUNCTION explicit View(
+      const ScratchMemorySpace<Space>& scratch, const Shape&... shape)
+      : mapping_(layout_from("(scratch)", shape...)) {
+    data_ = static_cast<pointer_type>(scratch.get_shmem_aligned(span() * sizeof(value_type), scratch_alignment()));
+  }
+
+  template <class OtherData, class... OtherProperties>
+  requires detail::Assignable<traits, ViewTraits<OtherData, OtherProperties...>> HEDDLE_FORCEINLINE_FUNCTION View(
+      const View<OtherData, OtherProperties...>& other)
+      : View(other.impl_allocation(), other.data(),
+             detail::convert_mapping<Mapping>(
+                 other.impl_mapping(), [&]() HEDDLE_DETAIL_INLINE { return other.impl_label(); }, Ranks())) {}
+
+  /// A subview of another View.
+  template <class OtherData, class... OtherProperties, class Slice, class... Slices>
+  HEDDLE_FORCEINLINE_FUNCTION View(const View<OtherData, OtherProperties...>& other, Slice slice, Slices... slices)
+      : View(subview(other, slice, slices...)) {}
+
+  /// For the library: another look at an allocation.
+  HEDDLE_FORCEINLINE_FUNCTION View(const detail::Allocation& allocation, pointer_type data, const Mapping& mapping)
+      : allocation_(traits::is_managed ? allocation : allocation.borrow()), data_(data), mapping_(mapping) {}
+
+  template <class... Index>
+  HEDDLE_FORCEINLINE_FUNCTION reference_type operator()(Index... index) const {
+    static_assert(sizeof...(Index) == traits::rank, "heddle: a View takes one index for each of its dimensions");
+    return element(index...);
+  }
+
+  template <class Index>
+  HEDDLE_FORCEINLINE_FUNCTION reference_type operator[](Index index) const {
+    static_assert(traits::rank == 1, "heddle: operator[] is for Views of rank 1");
+    return element(index);
+  }
+
+  /// Takes up to 8 indices. Those past the rank must be 0, and those left out are.
+  template <class... Index>
+  HEDDLE_FORCEINLINE_FUNCTION reference_type access(Index... index) const {
+    return element(index...);
+  }
+
+  /// 1 from the rank up to 7.
+  HEDDLE_FORCEINLINE_FUNCTION constexpr std::size_t extent(detail::Number r) const { return mapping_.extent(r.as()); }
+  HEDDLE_FORCEINLINE_FUNCTION constexpr int extent_int(detail::Number r) const {
+    return detail::narrow<int>(extent(r), "extent_int of View ", [this] { return impl_label(); });
+  }
+  HEDDLE_FORCEINLINE_FUNCTION static constexpr std::size_t static_extent(detail::Number r) {
+    return Dimensions::static_extent(r.as());
+  }
+
+  template <detail::NumberLike R>
+  HEDDLE_FORCEINLINE_FUNCTION constexpr std::size_t stride(R r) const {
+    return mapping_.stride(static_cast<std::size_t>(r));
+  }
+  /// Writes every stride, and then the span.
+  template <class Integer>
+  HEDDLE_FUNCTION void stride(Integer* strides) const {
+    for (std::size_t r = 0; r <= traits::rank; ++r) {
+      strides[r] = detail::narrow<Integer>(r == traits::rank ? span() : stride(r), "a stride of View ",
+                                           [this] { return impl_label(); });
+    }
+  }
+  HEDDLE_FUNCTION constexpr std::size_t stride_0() const { return stride(0); }
+  HEDDLE_FUNCTION constexpr std::size_t stride_1() const { return stride(1); }
+  HEDDLE_FUNCTION constexpr std::size_t stride_2() const { return stride(2); }
+  HEDDLE_FUNCTION constexpr std::size_t stride_3() const { return stride(3); }
+  HEDDLE_FUNCTION constexpr std::size_t stride_4() const { return stride(4); }
+  HEDDLE_FUNCTION constexpr std::size_t stride_5() const { return stride(5); }
+  HEDDLE_FUNCTION constexpr std::size_t stride_6() const { return stride(6); }
+  HEDDLE_FUNCTION constexpr std::size_t stride_7() const { return stride(7); }
+
+  HEDDLE_FORCEINLINE_FUNCTION constexpr std::size_t size() const { return mapping_.size(); }
+  HEDDLE_FORCEINLINE_FUNCTION constexpr std::size_t span() const { return mapping_.span(); }
+  HEDDLE_FUNCTION constexpr bool span_is_contiguous() const { return span() == size(); }
+  HEDDLE_FUNCTION constexpr array_layout layout() const { return mapping_.layout(); }
+  HEDDLE_FORCEINLINE_FUNCTION constexpr pointer_type data() const { return data_; }
+  HEDDLE_FUNCTION constexpr bool is_allocated() const { return data_ != nullptr; }
+
+  /// The owners of the allocation; 0 for memory that is only wrapped.
+  int use_count() const { return allocation_.use_count(); }
+  /// Needs <string>.
+  detail::StringFor<Data> label() const { return detail::StringFor<Data>(impl_label().data(), impl_label().size()); }
+
+  /// Lets go of the allocation, and wraps `data` with the same extents.
+  HEDDLE_FUNCTION void assign_data(pointer_type data) {
+    allocation_ = detail::Allocation();
+    data_ = data;
+  }
+
+  template <class... Shape>
+  HEDDLE_FUNCTION static constexpr std::size_t required_allocation_size(const Shape&... shape) {
+    return Mapping(layout_from("(unmanaged)", shape...)).span() * sizeof(value_type);
+  }
+  /// The scratch to ask for, with room to align the View.
+  template <class... Shape>
+  HEDDLE_FUNCTION static constexpr std::size_t shmem_size(const Shape&... shape) {
+    return (required_allocation_size(shape...) + 7) / 8 * 8 + scratch_alignment();
+  }
+
+  HEDDLE_FORCEINLINE_FUNCTION const detail::Allocation& impl_allocation() const { return allocation_; }
+  HEDDLE_FORCEINLINE_FUNCTION const Mapping& impl_mapping() const { return mapping_; }
+  HEDDLE_FORCEINLINE_FUNCTION detail::Label impl_label() const { return allocation_.label(); }
+
+ private:
+  HEDDLE_FUNCTION static constexpr std::size_t scratch_alignment() {
+    return alignof(value_type) > 8 ? alignof(value_type) : 8;
+  }
+
+  template <class... Shape>
+  HEDDLE_FORCEINLINE_FUNCTION static constexpr array_layout layout_from(detail::Label name, const Shape&... shape) {
+    return detail::layout_from<Dimensions, array_layout>(name, shape...);
+  }
+
+  template <unsigned Flags, class Space>
+  void allocate(detail::Label name, const Space& space, const array_layout& layout, bool fenced) {
+    static_assert(traits::is_managed, "heddle: an Unmanaged View cannot allocate; give it a pointer or another View");
+    mapping_ = Mapping(detail::checked_layout(name, detail::kind_of_view<value_type, Dimensions>, layout,
+                                              (Flags & detail::padding) != 0));
+    data_ = detail::allocate_elements<typename traits::non_const_value_type, Flags>(
+        allocation_, traits::memory_space::resource(), name, space, span());
+    if (fenced && !detail::Backend<Space>::is_synchronous) space.fence();
+  }
+
+  template <class... Index>
+  HEDDLE_FORCEINLINE_FUNCTION reference_type element(Index... index) const {
+    static_assert(((detail::NumberLike<Index> && !std::is_floating_point_v<Index>)&&...),
+                  "heddle: a View's indices are integers");
+    if constexpr (detail::bounds_checked) {
+      [[maybe_unused]] std::size_t r = 0;
+      (check_index(r++, index), ...);
+    }
+    const std::size_t at[(sizeof...(Index) > traits::rank ? sizeof...(Index) : traits::rank) + (traits::rank == 0)] = {
+        static_cast<std::size_t>(index)...};
+    if constexpr (memory_traits::is_atomic)
+      return reference_type(data_ + mapping_.offset(at));
+    else
+      return data_[mapping_.offset(at)];
+  }
+
+  HEDDLE_FUNCTION void check_index(std::size_t r, detail::Number index) const {
+    if (index.as() >= extent(r)) detail::refuse_index(impl_label(), r, index, extent(r));
+    if (data_ == nullptr)
+      detail::fail({"View ", impl_label(), " has no data: it is not allocated, or did not fit in scratch"});
+  }
+
+  detail::Allocation allocation_;
+  pointer_type data_ = nullptr;
+  [[no_unique_address]] Mapping mapping_;
+};
+
+}  // namespace heddle

@@ -1,0 +1,90 @@
+// The options of an allocation.
+#pragma once
+
+#include <type_traits>
+
+#include <heddle/base/label.hpp>
+#include <heddle/base/meta.hpp>
+#include <heddle/base/text.hpp>
+#include <heddle/space/concepts.hpp>
+
+namespace heddle {
+namespace detail {
+
+enum AllocFlags : unsigned { no_initialization = 1, padding = 2, sequential = 4 };
+
+template <unsigned Flags>
+struct AllocFlag {};
+
+template <class T>
+inline constexpr unsigned flags_of = 0;
+template <unsigned Flags>
+inline constexpr unsigned flags_of<AllocFlag<Flags>> = Flags;
+
+/// Execution and Memory are void where they were not given.
+template <unsigned Flags, class Execution = void, class Memory = void>
+struct AllocOptions {
+  static constexpr unsigned flags = Flags;
+  using given_execution_space = Execution;
+  using given_memory_space = Memory;
+
+  /// The instance that was given, or else the default one of Otherwise.
+  template <class Otherwise>
+  auto space_or() const {
+    if constexpr (std::is_void_v<Execution>)
+      return Otherwise();
+    else
+      return space;
+  }
+
+  Text label{};
+  std::conditional_t<std::is_void_v<Execution>, AllocFlag<0>, Execution> space{};
+};
+
+template <class T>
+concept IsAllocOptions = requires {
+  typename T::given_memory_space;
+};
+
+}  // namespace detail
+
+/// Leaves the elements as the memory was: no constructor runs, and no destructor.
+inline constexpr detail::AllocFlag<detail::no_initialization> WithoutInitializing{};
+/// Lets long rows be lengthened to whole cache lines.
+inline constexpr detail::AllocFlag<detail::padding> AllowPadding{};
+/// Constructs and destroys the elements one by one on the calling thread.
+inline constexpr detail::AllocFlag<detail::sequential> SequentialHostInit{};
+
+/// Gathers a label, a memory space, an execution space instance and the flags above, in any order.
+template <class... Args>
+auto view_alloc(const Args&... args) {
+  static_assert(
+      ((detail::LabelLike<Args> || detail::flags_of<Args> != 0 || detail::Space<Args>)&&...),
+      "heddle: view_alloc takes a label, a memory space, an execution space, WithoutInitializing, AllowPadding "
+      "and SequentialHostInit");
+  detail::AllocOptions<(0U | ... | detail::flags_of<Args>),
+                       detail::first_of<void, detail::When<is_execution_space_v<Args>, Args>...>,
+                       detail::first_of<void, detail::When<is_memory_space_v<Args>, Args>...>>
+      options;
+  [[maybe_unused]] const auto take = [&]<class Arg>(const Arg& arg) {
+    if constexpr (detail::LabelLike<Arg>)
+      options.label = detail::Label(arg);
+    else if constexpr (is_execution_space_v<Arg>)
+      options.space = arg;
+  };
+  (take(args), ...);
+  return options;
+}
+
+/// view_alloc(label, WithoutInitializing).
+struct ViewAllocateWithoutInitializing : detail::AllocOptions<detail::no_initialization> {
+  explicit ViewAllocateWithoutInitializing(detail::Label name = {}) : AllocOptions{name} {}
+};
+
+/// Marks a pointer as memory that a View is to wrap.
+template <class T>
+HEDDLE_FUNCTION constexpr T* view_wrap(T* data) {
+  return data;
+}
+
+}  // namespace heddle
