@@ -42,8 +42,18 @@ template <class Reduction>
 inline constexpr bool has_lanes =
     Reduction::algebra == Algebra::commutative && !Reduction::is_array && sizeof(typename Reduction::value_type) <= 64;
 
+// Left to itself GCC unrolls a loop over lanes first, and then fails to vectorise it. A limit below the trip count
+// has it vectorise first and unroll after.
+#if defined(__clang__) || defined(__NVCC__)
+#define HEDDLE_DETAIL_UNROLL_AT_MOST(times)
+#else
+#define HEDDLE_DETAIL_PRAGMA(text) _Pragma(#text)
+#define HEDDLE_DETAIL_UNROLL_AT_MOST(times) HEDDLE_DETAIL_PRAGMA(GCC unroll times)
+#endif
+
 template <int Width, class Reduction, class T>
 HEDDLE_DETAIL_INLINE inline void fold_lanes(const Reduction& reduction, Lanes<T>& lanes) {
+  HEDDLE_DETAIL_UNROLL_AT_MOST(2)
   for (int lane = 0; lane < Width; ++lane) {
     T low = lanes.get(lane);
     const T high = lanes.get(lane + Width);
@@ -66,10 +76,7 @@ HEDDLE_DETAIL_INLINE inline void accumulate(const Reduction& reduction, typename
       Lanes<T> lanes;
       for (int lane = 0; lane < lane_count; ++lane) lanes.set(lane, identity);
       for (const Counter whole = count - count % lane_count; k < whole; k += lane_count) {
-        // Left to itself GCC unrolls this loop first, and then fails to vectorise it.
-#if !defined(__clang__) && !defined(__NVCC__)
-#pragma GCC unroll 4
-#endif
+        HEDDLE_DETAIL_UNROLL_AT_MOST(4)
         for (int lane = 0; lane < lane_count; ++lane) {
           T mine = lanes.get(lane);
           reduction.feed(at, k + static_cast<Counter>(lane), &mine, more...);
@@ -80,8 +87,13 @@ HEDDLE_DETAIL_INLINE inline void accumulate(const Reduction& reduction, typename
       const T all = lanes.get(0);
       reduction.join(value, &all);
     }
+    for (; k < count; ++k) {
+      reduction.feed(at, k, value, more...);
+      asm volatile("");  // So few iterations are left that vectorising them would cost more than it saves.
+    }
+  } else {
+    for (; k < count; ++k) reduction.feed(at, k, value, more...);
   }
-  for (; k < count; ++k) reduction.feed(at, k, value, more...);
 }
 
 }  // namespace heddle::detail::host

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cstdint>
 #include <cstring>
 
@@ -16,7 +17,7 @@ using Dimension = CopyPlan::Dimension;
 /// Cuts a plan into two-dimensional tiles, numbered with the destination's rows running fastest.
 class Tiling {
  public:
-  Tiling(const CopyEnds& ends, const CopyPlan& plan) : ends_(ends) {
+  Tiling(const CopyEnds& ends, const CopyPlan& plan) : ends_(ends), uncached_(plan.size * ends.to_bytes >= (16 << 20)) {
     std::ranges::copy(plan.dimension, dimensions_.begin());
     while (rank_ > 2 && dimensions_[rank_ - 1].extent == 1) --rank_;
 
@@ -26,12 +27,13 @@ class Tiling {
       if (dimensions_[r].extent > 1 && dimensions_[r].from < dimensions_[fastest].from) fastest = r;
     }
     if (fastest > 1) std::rotate(&dimensions_[1], &dimensions_[fastest], &dimensions_[fastest] + 1);
-    constexpr std::size_t tile_bytes = 32 << 10;
-    const std::size_t area = std::max<std::size_t>(1, tile_bytes / std::max(ends.to_bytes, ends.from_bytes));
-    const std::size_t side = std::size_t{1} << (std::bit_width(area) - 1) / 2;
-    const std::size_t rows = fastest == 0 ? 1 : std::min(side, dimensions_[1].extent);
+    const std::size_t element = std::max(ends.to_bytes, ends.from_bytes);
+    const auto elements_in = [element](std::size_t bytes) { return std::max<std::size_t>(1, bytes / element); };
+    const std::size_t area = elements_in(fastest != 0 && ends.copy_tile == nullptr ? transposed_tile_bytes : 32 << 10);
+    const std::size_t row =
+        fastest == 0 ? area : std::max(elements_in(transposed_row_bytes), std::bit_floor(area / dimensions_[1].extent));
     step_.fill(1);
-    step_[0] = std::min(area / rows, dimensions_[0].extent);
+    step_[0] = std::min(row, dimensions_[0].extent);
     step_[1] = std::min(area / step_[0], dimensions_[1].extent);
     is_flat_ = rank_ == 2 && dimensions_[1].extent == 1;
     for (std::size_t r = 0; r < rank_; ++r) tiles_[r] = divide_up(dimensions_[r].extent, step_[r]);
@@ -44,7 +46,7 @@ class Tiling {
   }
 
   void copy(std::uint64_t first, std::uint64_t last) const {
-    // A flat run goes in one call, so that the C library can choose stores that bypass the cache.
+    // Neighbouring tiles of a flat run go in one call.
     const std::uint64_t at_once = is_flat_ ? last - first : 1;
     for (std::uint64_t tile = first; tile < last; tile += at_once) {
       std::array<std::size_t, max_rank> start{};
@@ -62,7 +64,7 @@ class Tiling {
       if (ends_.copy_tile != nullptr) {
         ends_.copy_tile(out, in, inner, outer);
       } else {
-        copy_tile_bytes(out, in, ends_.to_bytes, inner, outer);
+        copy_tile_bytes(out, in, ends_.to_bytes, inner, outer, uncached_);
       }
     }
   }
@@ -72,7 +74,7 @@ class Tiling {
   std::array<Dimension, max_rank> dimensions_;
   std::array<std::size_t, max_rank> step_{}, tiles_{};
   std::size_t rank_ = max_rank;
-  bool is_flat_ = false;
+  bool is_flat_ = false, uncached_;
 };
 
 constinit History copy_history = {}, zero_history = {};

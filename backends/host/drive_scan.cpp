@@ -30,15 +30,9 @@ class Scan {
   char* carry() const { return shared_[0]; }
 
   void alone(Units leaves) const {
-    if (values_.operations.exact) {  // Any grouping gives the same bits, so one pass will do.
-      Piece whole = piece(leaves, carry());
-      whole.leaf = longest_run;
-      whole.slot_step = 0;
-      emit_(whole);
-    } else {
-      Chain chain;
-      work(leaves, chain, 0, 1);
-    }
+    if (values_.operations.exact) return emit_(piece(leaves, carry()));  // No sums are needed: one pass will do.
+    Chain chain;
+    work(leaves, chain, 0, 1);
   }
 
   void together(const Session& session, Units leaves, Stopwatches watches) const {
@@ -62,15 +56,16 @@ class Scan {
     std::atomic<bool> broken{false};
   };
 
+  /// Where any grouping gives the same bits, the leaves are taken as one, with one slot.
   Piece piece(Units leaves, char* slots) const {
+    const bool as_one = values_.operations.exact;
     const std::uint64_t first = leaves.first * leaf_;
-    return {first,
-            first + std::min(leaves.size() * leaf_, size_ - first),
-            nullptr,
-            leaf_,
-            slots,
-            values_.slot_bytes,
-            values_.reduction};
+    return {.first = first,
+            .last = first + std::min(leaves.size() * leaf_, size_ - first),
+            .leaf = as_one ? longest_run : leaf_,
+            .slots = slots,
+            .slot_step = as_one ? 0 : values_.slot_bytes,
+            .reduction = values_.reduction};
   }
 
   void work(Units leaves, Chain& chain, unsigned worker, unsigned workers) const {
@@ -82,15 +77,16 @@ class Scan {
     for (std::uint64_t tile = worker; tile * length < leaves.size(); tile += workers) {
       const std::uint64_t first = leaves.first + tile * length;
       const Units mine{first, std::min(first + length, leaves.last)};
+      const std::uint64_t count = values_.operations.exact ? 1 : mine.size();
       sum_(piece(mine, slots[1]));
 
       wait_until([&] { return chain.turn.load(std::memory_order_acquire) == tile || chain.broken; });
       if (chain.broken) return;
-      operations_.prefixes(values_.reduction, carry(), slots[0], mine.size(), values_.slot_bytes);
+      operations_.prefixes(values_.reduction, carry(), slots[0], count, values_.slot_bytes);
       chain.turn.store(tile + 1, std::memory_order_release);
 
       emit_(piece(mine, slots[0]));
-      if (mine.last == this->leaves().last) operations_.assign(values_.reduction, carry(), slots[mine.size() - 1]);
+      if (mine.last == this->leaves().last) operations_.assign(values_.reduction, carry(), slots[count - 1]);
     }
   }
 

@@ -66,7 +66,6 @@ struct NestedEngine {
 
   template <class Range, class Functor, class Reduction>
   HEDDLE_DETAIL_INLINE static void scan(const Range& range, const Functor& functor, const Reduction& reduction) {
-    static_assert(!Reduction::is_array, "heddle: a nested scan cannot have an array value_type");
     using T = typename Reduction::value_type;
     const auto pass = [&](T* value, bool final) HEDDLE_DETAIL_INLINE {
       walk<TypeList<T, bool>>(range, functor, [&](auto count, const auto& at) HEDDLE_DETAIL_INLINE {
@@ -131,8 +130,11 @@ struct NestedEngine {
     if (!is_shared(range) || count <= 0) return;
     const auto rank = static_cast<Counter>(range.member.rank_), size = static_cast<Counter>(range.member.size_);
     const Counter each = count / size, extra = count % size;
-    start += rank * each + (rank < extra ? rank : extra);
-    count = each + (rank < extra ? 1 : 0);
+    const Counter skipped = rank * each + (rank < extra ? rank : extra), taken = each + (rank < extra ? 1 : 0);
+    // What the compiler knew of the whole range, such as that no index is negative, then holds for the run.
+    if (!(0 < skipped + 1 && skipped <= count && taken <= count)) __builtin_unreachable();
+    start += skipped;
+    count = taken;
   }
 
   template <class After, Sharers Level, class Member, class Index, class Functor, class Row>

@@ -30,6 +30,15 @@ void* place(Header header, std::size_t offset, std::size_t alignment) {
   return data;
 }
 
+// Arrays that all began on a page boundary would compete for the same cache sets, and a load from one would wait for
+// a store to another. So each starts at its own offset, both within a small page and across them.
+constexpr std::size_t page = 4096, offsets = 16, step = page + 23 * memory_alignment;
+
+std::size_t next_offset() {
+  static std::atomic<std::size_t> turn{0};
+  return turn.fetch_add(1, std::memory_order_relaxed) % offsets * step;
+}
+
 Memory allocate_once(std::size_t bytes, std::size_t alignment) {
   if (sanitized()) {
     void* data = nullptr;
@@ -37,17 +46,13 @@ Memory allocate_once(std::size_t bytes, std::size_t alignment) {
   }
   const std::size_t padded = bytes + sizeof(Header) + alignment;
   if (padded < huge_page_bytes) {
-    auto* const start = static_cast<char*>(std::malloc(padded));
-    return {start == nullptr ? nullptr : place({start, 0}, 0, alignment), false};
+    const std::size_t offset = bytes < (64 << 10) ? 0 : next_offset() % page;
+    auto* const start = static_cast<char*>(std::malloc(padded + offset));
+    return {start == nullptr ? nullptr : place({start, 0}, offset, alignment), false};
   }
-  // Arrays that all began on a huge page would compete for the same cache sets, so each starts at its own offset.
-  // The step changes the offset within a small page too, since that decides the level 1 set.
-  constexpr std::size_t offsets = 16, step = 4096 + 7 * memory_alignment;
-  static std::atomic<std::size_t> turn{0};
   const Block block = take_block(padded + (offsets - 1) * step);
   if (block.start == nullptr) return {};
-  const std::size_t offset = turn.fetch_add(1, std::memory_order_relaxed) % offsets * step;
-  return {place({block.start, block.bytes}, offset, alignment), block.untouched};
+  return {place({block.start, block.bytes}, next_offset(), alignment), block.untouched};
 }
 
 Memory try_allocate(std::size_t bytes, std::size_t alignment) {

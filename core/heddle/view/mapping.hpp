@@ -76,16 +76,22 @@ class Mapping {
       return size();
   }
 
+  /// Whether every offset is known, when compiling, to fit an int.
+  HEDDLE_FUNCTION static constexpr bool int_suffices() {
+    return !strided && rank_dynamic == 0 && Mapping().size() < (std::size_t{1} << 31);
+  }
+
   /// `at` holds `rank` indices.
-  HEDDLE_FORCEINLINE_FUNCTION constexpr std::size_t offset(const std::size_t* at) const {
+  template <class Offset>
+  HEDDLE_FORCEINLINE_FUNCTION constexpr Offset offset(const Offset* at) const {
     if constexpr (strided) {
       return strided_offset(at, Ranks());
     } else if constexpr (rank <= 1) {
       return at[0];
     } else if constexpr (left) {
-      return at[0] + padded_stride() * horner(at, std::make_index_sequence<rank - 1>());
+      return at[0] + static_cast<Offset>(padded_stride()) * horner(at, std::make_index_sequence<rank - 1>());
     } else {
-      return at[0] * padded_stride() + horner(at, std::make_index_sequence<rank - 1>());
+      return at[0] * static_cast<Offset>(padded_stride()) + horner(at, std::make_index_sequence<rank - 1>());
     }
   }
 
@@ -124,10 +130,12 @@ class Mapping {
     return (std::size_t{0} + ... + (at[R] * strides_.at[R]));
   }
   /// The offset in dimensions 1 and up, taken from the slowest of them to the fastest.
-  template <std::size_t... Step>
-  HEDDLE_FORCEINLINE_FUNCTION constexpr std::size_t horner(const std::size_t* at, std::index_sequence<Step...>) const {
-    std::size_t sum = 0;
-    ((sum = sum * extent(left ? rank - 1 - Step : 1 + Step) + at[left ? rank - 1 - Step : 1 + Step]), ...);
+  template <class Offset, std::size_t... Step>
+  HEDDLE_FORCEINLINE_FUNCTION constexpr Offset horner(const Offset* at, std::index_sequence<Step...>) const {
+    Offset sum = 0;
+    ((sum =
+          sum * static_cast<Offset>(extent(left ? rank - 1 - Step : 1 + Step)) + at[left ? rank - 1 - Step : 1 + Step]),
+     ...);
     return sum;
   }
 

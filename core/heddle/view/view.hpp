@@ -236,8 +236,10 @@ class View : public ViewTraits<Data, Properties...> {
       [[maybe_unused]] std::size_t r = 0;
       (check_index(r++, index), ...);
     }
-    const std::size_t at[(sizeof...(Index) > traits::rank ? sizeof...(Index) : traits::rank) + (traits::rank == 0)] = {
-        static_cast<std::size_t>(index)...};
+    // In int, a compiler can see that `tile(e / 16, e % 16)` is element e, and vectorise.
+    using Offset = std::conditional_t<Mapping::int_suffices() && (std::is_same_v<Index, int> && ...), int, std::size_t>;
+    const Offset at[(sizeof...(Index) > traits::rank ? sizeof...(Index) : traits::rank) + (traits::rank == 0)] = {
+        static_cast<Offset>(index)...};
     if constexpr (memory_traits::is_atomic)
       return reference_type(data_ + mapping_.offset(at));
     else
