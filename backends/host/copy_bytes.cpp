@@ -35,9 +35,12 @@ void copy_strided(char* to, const char* from, Size bytes, Dimension inner, Dimen
 /// Copies with plain vector moves. For rows that fit in cache, the C library's string instructions are slower on
 /// some processors. A `step` of 0 repeats the first line of the source.
 void copy_lines(char* to, const char* from, std::size_t step, std::size_t bytes) {
-  for (; bytes >= line; to += line, from += step, bytes -= line) {
-    std::memcpy(to, from, line);
+  if (step == 0 && bytes >= line) {
+    char held[line];  // In registers, as no store can reach it.
+    std::memcpy(held, from, line);
+    for (; bytes >= line; to += line, bytes -= line) std::memcpy(to, held, line);
   }
+  for (; bytes >= line; to += line, from += step, bytes -= line) std::memcpy(to, from, line);
   if (bytes > 0) std::memcpy(to, from, bytes);
 }
 
