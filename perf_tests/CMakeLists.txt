@@ -1,4 +1,4 @@
-# One Google Benchmark program from the files of this folder. peer/ is a project of its own.
+# One Google Benchmark program from the files of this folder.
 
 find_package(benchmark CONFIG REQUIRED)
 
