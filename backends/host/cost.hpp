@@ -91,9 +91,13 @@ void run_by_cost(const Session& session, History& history, std::uint64_t size, U
 
   const Scratch memory(Stopwatches::bytes(session.threads()));
   const Stopwatches watches(memory);
+  const std::uint64_t start = ticks();
   together(units, watches);
-  const std::uint64_t work = watches.total(2 * worth);
-  const std::uint32_t counted_down = std::max(before, cheap + 1) - 1;
+  const std::uint64_t elapsed = ticks() - start, work = watches.total(2 * worth);
+
+  // A fork that had to wake its threads, or wait for a core, counts as many.
+  const std::uint64_t paid = std::max<std::uint64_t>((elapsed - std::min(elapsed, work)) / fork, 1);
+  const auto counted_down = static_cast<std::uint32_t>(before > paid ? before - paid : cheap);
   const std::uint32_t after = work > 2 * worth ? std::max(counted_down, slow(work)) : counted_down;
   if (after != before) verdict.store(after, std::memory_order_relaxed);
 }
