@@ -33,7 +33,8 @@ constexpr bool check_accumulation() {
     static_assert(!Scan || callable,
                   "heddle: parallel_scan cannot call this functor. Its operator() must be const, and take the work tag "
                   "(if the policy has one), the index, a reference to the total's type, and a bool");
-    constexpr bool loses = callable && drops_updates<Functor, Leading, Accumulators, Trailing>;
+    constexpr bool loses = callable && (drops_updates<Functor, Leading, Accumulators, Trailing> ||
+                                        takes_auto_by_value<Functor, Leading, Accumulators, Trailing>);
     static_assert(!loses,
                   "heddle: the functor takes its accumulator by value or as const, so its updates would be lost. Take "
                   "it by reference");

@@ -51,7 +51,7 @@ HEDDLE_FORCEINLINE_FUNCTION auto reduction_for(const Call& call, const Functor& 
   if constexpr (sizeof...(Results) == 0)
     return make_reduction_without_result<Tag, Scan>(call, functor);
   else
-    return make_reduction<Tag>(call, functor, std::forward<Results>(results)...);
+    return make_reduction<Tag, Scan>(call, functor, std::forward<Results>(results)...);
 }
 
 template <bool Scan, class Policy, class Functor, class... Results>

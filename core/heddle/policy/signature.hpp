@@ -61,12 +61,56 @@ inline constexpr bool takes_int<Functor, Tag, TypeList<Index...>, After> =
     takes_in_braces<Functor, TagList<Tag>, TypeList<Exactly<std::conditional_t<true, int, Index>>...>, After> &&
     !takes_in_braces<Functor, TagList<Tag>, TypeList<Exactly<Index>...>, After>;
 
+/// Converts to any number, without narrowing.
+struct AnyNumber {
+  template <class U>
+  requires std::is_arithmetic_v<U>
+  operator U() const;
+};
+
+template <class Functor>
+concept NotOverloaded = requires {
+  &Functor::operator();
+};
+
+/// A temporary in place of an accumulator. Among overloads it must not reach one that takes a further index.
+template <class Functor, class T>
+using TemporaryFor = first_of<T, When<std::is_arithmetic_v<T> && NotOverloaded<Functor>, AnyNumber>,
+                              When<std::is_arithmetic_v<T>, Exactly<T>>>;
+
+/// Whether operator()<Explicit...> takes a T both as a variable and as a temporary, as `auto` does and neither `auto&`
+/// nor `auto&&` does.
+template <class Functor, class Explicit, class Before, class T, class After>
+inline constexpr bool template_copies = false;
+template <class Functor, class... Explicit, class... Before, class T, class... After>
+inline constexpr bool template_copies<Functor, TypeList<Explicit...>, TypeList<Before...>, T, TypeList<After...>> =
+    requires(const Functor& f, Before&... before, T& value, After&... after) {
+  f.template operator()<Explicit...>(before..., value, after...);
+  f.template operator()<Explicit...>(before..., std::move(value), after...);
+};
+
+/// Whether a generic functor of one index takes its one accumulator as `auto`. Whether the index is generic too must
+/// be known first, or the body would be compiled with the accumulator's type for its index.
+template <class Functor, class Before, class Accumulators, class After>
+inline constexpr bool takes_auto_by_value = false;
+template <class Functor, class Index, class T, class After>
+requires(!NotOverloaded<Functor> &&
+         !std::is_const_v<T>) inline constexpr bool takes_auto_by_value<Functor, TypeList<Index>, TypeList<T>, After> =
+    template_copies<
+        Functor,
+        std::conditional_t<takes_in_braces<Functor, TypeList<>,
+                                           TypeList<std::conditional_t<std::is_arithmetic_v<Index>, AnyNumber, Index&>>,
+                                           Concat<TypeList<T>, After>>,
+                           TypeList<T>, TypeList<Index, T>>,
+        TypeList<Index>, T, After>;
+
 /// Whether one of the accumulators is taken by value or as const, so that the functor's updates would be lost.
 template <class Functor, class Before, class Accumulators, class After>
 inline constexpr bool drops_updates = false;
 template <class Functor, class Before, class First, class... Rest, class After>
 inline constexpr bool drops_updates<Functor, Before, TypeList<First, Rest...>, After> =
-    (!std::is_const_v<First> && takes_in_braces<Functor, Before, TypeList<First>, Concat<TypeList<Rest...>, After>>) ||
+    (!std::is_const_v<First> &&
+     takes_in_braces<Functor, Before, TypeList<TemporaryFor<Functor, First>>, Concat<TypeList<Rest...>, After>>) ||
     drops_updates<Functor, Concat<Before, TypeList<First>>, TypeList<Rest...>, After>;
 
 }  // namespace heddle::detail

@@ -47,7 +47,7 @@ HEDDLE_FORCEINLINE_FUNCTION auto destination_of(Result& result) {
   }
 }
 
-template <class Tag, bool IsArray, class Owner, class T>
+template <class Tag, bool Scan, bool IsArray, class Owner, class T>
 HEDDLE_FORCEINLINE_FUNCTION auto reduce_by_members(const Call& call, const Owner& owner, const Destination<T>& to) {
   Number count = 1;
   if constexpr (IsArray) {
@@ -61,39 +61,45 @@ HEDDLE_FORCEINLINE_FUNCTION auto reduce_by_members(const Call& call, const Owner
     fail({call.name, " ", call.label, ": the result ", to.label, " holds ", to.room, " values, but needs ", count});
   }
   using Has = Hooks<Owner, Tag, T, IsArray>;
-  if constexpr (IsArray || Has::init || Has::join || Has::final) {
-    return UserReduction<Owner, Tag, T, IsArray>{&owner, to.data, count.as(), to.stride};
+  constexpr bool runs_final = Has::final && !Scan;
+  static_assert(!Has::join_is_not_const, "heddle: join must be a const or static member function");
+  if constexpr (Has::join_is_not_const) {
+    return NoReduction{};
+  } else if constexpr (IsArray || Has::init || Has::join || runs_final) {
+    return UserReduction<Owner, Tag, T, IsArray, runs_final>{&owner, to.data, count.as(), to.stride};
   } else {
     return BuiltInReduction<PlainSum<T>>{to.data};
   }
 }
 
-template <class Reducer>
+template <bool Scan, class Reducer>
 HEDDLE_FORCEINLINE_FUNCTION auto reduce_by_reducer(const Call& call, const Reducer& reducer) {
   if constexpr (requires { requires std::is_same_v<typename Reducer::built_in_reducer, Reducer>; }) {
     if (reducer.impl_result() == nullptr) fail({call.name, " ", call.label, ": the reducer's View is not allocated"});
     return BuiltInReduction<typename Reducer::operation>{reducer.impl_result()};
   } else if constexpr (!DeclaresArray<Reducer> && requires { &reducer.reference(); }) {
-    return reduce_by_members<void, false>(call, reducer,
-                                          Destination<typename Reducer::value_type>{&reducer.reference()});
+    return reduce_by_members<void, Scan, false>(call, reducer,
+                                                Destination<typename Reducer::value_type>{&reducer.reference()});
   } else {
     const auto view = reducer.view();
-    return reduce_by_members<void, DeclaresArray<Reducer>>(call, reducer, destination_of(view));
+    return reduce_by_members<void, Scan, DeclaresArray<Reducer>>(call, reducer, destination_of(view));
   }
 }
 
 /// A reducer brings its own operation. Any other result takes the functor's, and is a sum if that has none.
-template <class Tag, class Functor, class Result>
+template <class Tag, bool Scan, class Functor, class Result>
 HEDDLE_FORCEINLINE_FUNCTION auto make_reduction(const Call& call, const Functor& functor, Result&& result) {
   using Plain = std::remove_cvref_t<Result>;
   if constexpr (is_reducer_v<Plain>) {
-    return reduce_by_reducer(call, result);
+    return reduce_by_reducer<Scan>(call, result);
   } else {
     constexpr bool writable = !std::is_const_v<std::remove_pointer_t<decltype(destination_of(result).data)>> &&
                               (std::is_lvalue_reference_v<Result> || is_view_v<Plain> || std::is_pointer_v<Plain>);
     static_assert(writable, "heddle: a result must be a variable that can be changed, a View or a reducer");
-    if constexpr (writable) {
-      return reduce_by_members<Tag, ReducesArray<Functor, Plain>>(call, functor, destination_of(result));
+    constexpr bool flat = !requires { requires is_view_v<Plain> &&(Plain::rank > 1); };
+    static_assert(!writable || flat, "heddle: a View that takes a result has rank 0 or 1");
+    if constexpr (writable && flat) {
+      return reduce_by_members<Tag, Scan, ReducesArray<Functor, Plain>>(call, functor, destination_of(result));
     } else {
       return NoReduction{};
     }
@@ -109,12 +115,12 @@ HEDDLE_FORCEINLINE_FUNCTION auto combine(std::index_sequence<I...> indices, cons
 }
 
 /// With several results the functor's own init and join do not apply, since they could not tell them apart.
-template <class Tag, class Functor, class... Results>
+template <class Tag, bool Scan, class Functor, class... Results>
 requires(sizeof...(Results) > 1)
     HEDDLE_FORCEINLINE_FUNCTION auto make_reduction(const Call& call, const Functor& /*functor*/,
                                                     Results&&... results) {
   return combine(std::index_sequence_for<Results...>(),
-                 make_reduction<void>(call, NoReduction{}, std::forward<Results>(results))...);
+                 make_reduction<void, Scan>(call, NoReduction{}, std::forward<Results>(results))...);
 }
 
 /// Finds the accumulator's type in a call operator, or in the one overload that fits a reduction or a scan.
@@ -155,8 +161,12 @@ HEDDLE_FORCEINLINE_FUNCTION auto make_reduction_without_result(const Call& call,
                 "type, or have a value_type");
   if constexpr (std::is_void_v<T>) {
     return NoReduction{};
+  } else if constexpr (!Scan && !Hooks<Functor, Tag, std::remove_const_t<T>, DeclaresArray<Functor>>::final) {
+    static_assert(Scan, "heddle: parallel_reduce needs a result, or a functor with a final(value_type&) const");
+    return NoReduction{};
   } else {
-    return reduce_by_members<Tag, DeclaresArray<Functor>>(call, functor, Destination<std::remove_const_t<T>>{nullptr});
+    return reduce_by_members<Tag, Scan, DeclaresArray<Functor>>(call, functor,
+                                                                Destination<std::remove_const_t<T>>{nullptr});
   }
 }
 

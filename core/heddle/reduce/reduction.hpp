@@ -62,26 +62,28 @@ struct BuiltInReduction {
   value_type* result;
 };
 
-// has_NAME says whether Owner has that member for this accumulator; call_NAME calls it, with the tag if it takes
-// one. A member that could take a temporary, such as an unrelated init(int), is not one.
-#define HEDDLE_DETAIL_HOOK(name)                                                                          \
-  template <class Owner, class... Args>                                                                   \
-  concept can_##name = requires(Owner & owner, Args && ... args) {                                        \
-    owner.name(std::forward<Args>(args)...);                                                              \
-  };                                                                                                      \
-  template <class Owner, class Tag, class Value, class... Rest>                                           \
-  concept accepts_##name = can_##name<Owner, Value, Rest...> || can_##name<Owner, Tag, Value, Rest...>;   \
-  template <class Owner, class Tag, class Value, class... Rest>                                           \
-  concept has_##name =                                                                                    \
-      accepts_##name<Owner, Tag, Value, Rest...> &&                                                       \
-      (std::is_pointer_v<Value> || !accepts_##name<Owner, Tag, std::remove_reference_t<Value>, Rest...>); \
-  template <class Tag, class Owner, class... Args>                                                        \
-  HEDDLE_FORCEINLINE_FUNCTION void call_##name(const Owner& owner, Args&&... args) {                      \
-    if constexpr (can_##name<const Owner, Tag, Args...>) {                                                \
-      owner.name(Tag{}, args...);                                                                         \
-    } else {                                                                                              \
-      owner.name(args...);                                                                                \
-    }                                                                                                     \
+// has_NAME says whether Owner has that member for this accumulator; call_NAME calls it. Under a work tag it must take
+// that tag, since one with none belongs to the functor's untagged operator. A member that could take a temporary, such
+// as an unrelated init(int), is not one.
+#define HEDDLE_DETAIL_HOOK(name)                                                                            \
+  template <class Owner, class... Args>                                                                     \
+  concept can_##name = requires(Owner & owner, Args && ... args) {                                          \
+    owner.name(std::forward<Args>(args)...);                                                                \
+  };                                                                                                        \
+  template <class Owner, class Tag, class Value, class... Rest>                                             \
+  concept accepts_##name =                                                                                  \
+      (std::is_void_v<Tag> && can_##name<Owner, Value, Rest...>) || can_##name<Owner, Tag, Value, Rest...>; \
+  template <class Owner, class Tag, class Value, class... Rest>                                             \
+  concept has_##name =                                                                                      \
+      accepts_##name<Owner, Tag, Value, Rest...> &&                                                         \
+      (std::is_pointer_v<Value> || !accepts_##name<Owner, Tag, std::remove_reference_t<Value>, Rest...>);   \
+  template <class Tag, class Owner, class... Args>                                                          \
+  HEDDLE_FORCEINLINE_FUNCTION void call_##name(const Owner& owner, Args&&... args) {                        \
+    if constexpr (!std::is_void_v<Tag>) {                                                                   \
+      owner.name(Tag{}, args...);                                                                           \
+    } else {                                                                                                \
+      owner.name(args...);                                                                                  \
+    }                                                                                                       \
   }
 HEDDLE_DETAIL_HOOK(init)
 HEDDLE_DETAIL_HOOK(join)
@@ -94,14 +96,15 @@ struct Hooks {
   using Value = std::conditional_t<IsArray, T*, T&>;
   using ConstValue = std::conditional_t<IsArray, const T*, const T&>;
   static constexpr bool init = has_init<const Owner, Tag, Value>;
-  static constexpr bool join = has_join<const Owner, Tag, Value, ConstValue>;
+  static constexpr bool join_takes_const = has_join<const Owner, Tag, Value, ConstValue>;
+  static constexpr bool join = join_takes_const || has_join<const Owner, Tag, Value, Value>;
   static constexpr bool final = has_final<const Owner, Tag, Value>;
-  static_assert(join || !has_join<Owner, Tag, Value, ConstValue>,
-                "heddle: join must be a const or static member function");
+  static constexpr bool join_is_not_const = !join && has_join<Owner, Tag, Value, Value>;
 };
 
 /// A reduction by the members of a functor or of a user's reducer. What Owner lacks is that of a plain sum.
-template <class Owner, class Tag, class T, bool IsArray>
+/// A scan does not run `final`, which its functor may have for when it is reduced.
+template <class Owner, class Tag, class T, bool IsArray, bool RunsFinal>
 struct UserReduction {
   using Has = Hooks<Owner, Tag, T, IsArray>;
   using value_type = T;
@@ -121,8 +124,10 @@ struct UserReduction {
   HEDDLE_FORCEINLINE_FUNCTION void init_empty(T* value) const { init(value); }
 
   HEDDLE_FORCEINLINE_FUNCTION void join(T* into, const T* from) const {
-    if constexpr (Has::join) {
+    if constexpr (Has::join_takes_const) {
       call_join<Tag>(*owner, argument(into), argument(from));
+    } else if constexpr (Has::join) {
+      call_join<Tag>(*owner, argument(into), argument(const_cast<T*>(from)));
     } else {
       for (std::size_t i = 0, n = count(); i < n; ++i) PlainSum<T>::join(into[i], from[i]);
     }
@@ -135,7 +140,7 @@ struct UserReduction {
   }
 
   HEDDLE_FUNCTION void finish(T* value) const {
-    if constexpr (Has::final) call_final<Tag>(*owner, argument(value));
+    if constexpr (RunsFinal) call_final<Tag>(*owner, argument(value));
     if (result == nullptr) return;
     for (std::size_t i = 0, n = count(); i < n; ++i) result[i * result_stride] = value[i];
   }
