@@ -25,7 +25,7 @@ struct Interval {
   /// `dimension` is -1 for a flat range.
   template <class Index>
   HEDDLE_DETAIL_INLINE void check(const Call& call, int dimension = -1) const {
-    if (end < begin || !begin.fits<Index>() || !end.fits<Index>() || (begin.negative() && !end.fits<std::int64_t>())) {
+    if (end < begin || !begin.fits<Index>() || !end.fits<Index>() || size() > longest) {
       refuse(call, dimension, 8 * sizeof(Index), std::is_signed_v<Index>);
     }
   }
@@ -36,6 +36,9 @@ struct Interval {
   }
 
  private:
+  /// No longer range could ever end. It comes from an unsigned bound that wrapped, such as size() - 1, or from a NaN.
+  static constexpr std::uint64_t longest = std::uint64_t{1} << 62;
+
   [[noreturn, gnu::cold]] void refuse(const Call& call, int dimension, int bits, bool is_signed) const;
   [[noreturn, gnu::cold]] void refuse_int(const Call& call) const;
 };
