@@ -11,6 +11,7 @@
 #include <heddle/base/error.hpp>
 #include <heddle/base/worker.hpp>
 #include <heddle/space/backend.hpp>
+#include <heddle/space/settings.hpp>
 
 namespace heddle::detail::host {
 namespace {
@@ -33,7 +34,9 @@ Registry& registry() {
 
 Instance* make_instance(const Instance& parent, int threads) {
   require_initialized("a new instance", "");
-  if (threads < 1) fail({"an instance needs at least 1 thread, but was given ", threads});
+  if (threads < 1 || threads > most_threads) {
+    fail({"an instance takes from 1 to ", most_threads, " threads, but was given ", threads});
+  }
   const std::scoped_lock lock(registry().mutex);
   registry().instances.push_back(new Instance{parent.fork, threads, ++registry().last_id, parent.fork_ticks});
   any_registered = true;

@@ -8,6 +8,7 @@
 
 #include <heddle/base/error.hpp>
 #include <heddle/base/forward.hpp>
+#include <heddle/base/worker.hpp>
 #include <heddle/space/backend.hpp>
 #include <heddle/space/block_cache.hpp>
 
@@ -35,7 +36,8 @@ std::vector<Hook>& hooks() {
   return *list;
 }
 
-void run_hooks() {
+// A hook that throws ends the program, as it must when a ScopeGuard's destructor is the caller.
+void run_hooks() noexcept {
   std::unique_lock lock(hooks_mutex);
   while (!hooks().empty()) {
     const Hook hook = hooks().back();
@@ -75,6 +77,7 @@ void initialize(const InitializationSettings& settings) {
 void finalize() {
   if (phase == Phase::before) detail::fail({"finalize was called before initialize"});
   if (phase == Phase::after) detail::fail({"finalize was called twice"});
+  if (detail::this_worker.in_kernel) detail::fail({"finalize was called inside a kernel"});
   run_hooks();
   fence();
   phase = Phase::after;

@@ -20,9 +20,6 @@ namespace {
 
 using Settings = InitializationSettings;
 
-/// More threads than this is taken for a slip: an OpenMP runtime would end the program trying to make them.
-constexpr int most_threads = 4096;
-
 /// A setting as the user wrote it.
 struct Given {
   std::string source;  ///< The flag or variable.
@@ -93,6 +90,8 @@ constexpr Option options[] = {
     {"tools-libs", nullptr, &Settings::has_tools_libs,
      [](Settings& s, const Given& g) { s.set_tools_libs(g.text()); }},
     {"tools-library", nullptr, &Settings::has_tools_libs,
+     [](Settings& s, const Given& g) { s.set_tools_libs(g.text()); }},
+    {"profile-library", nullptr, &Settings::has_tools_libs,
      [](Settings& s, const Given& g) { s.set_tools_libs(g.text()); }},
     {"tools-args", nullptr, &Settings::has_tools_args,
      [](Settings& s, const Given& g) { s.set_tools_args(g.text()); }},

@@ -49,6 +49,9 @@ class InitializationSettings {
 
 namespace detail {
 
+/// More threads than this is taken for a slip: an OpenMP runtime would end the program trying to make them.
+inline constexpr int most_threads = 4096;
+
 /// Reads the flags that it knows and removes them from argv. A malformed one fails and leaves argv as it was.
 InitializationSettings settings_from_flags(int& argc, char** argv);
 
