@@ -29,22 +29,17 @@ class Allocation {
       retain(bits_);
     }
   }
+  /// A move is a copy that counts even inside a kernel. The source stays an owner, since its View keeps its pointer.
   HEDDLE_FORCEINLINE_FUNCTION Allocation(Allocation&& other) noexcept : bits_(other.bits_) {
-    if (owns()) other.bits_ = borrowed;
+    if (owns()) retain(bits_);
   }
 
   HEDDLE_FORCEINLINE_FUNCTION Allocation& operator=(const Allocation& other) noexcept {
-    // Inside a kernel the copy would only borrow, and an owner that took it would free its own data.
-    if (owns() && ((bits_ ^ other.bits_) & ~borrowed) == 0) return *this;
-    return *this = Allocation(other);
+    assign(this_worker.borrows ? other.bits_ | borrowed : other.bits_);
+    return *this;
   }
   HEDDLE_FORCEINLINE_FUNCTION Allocation& operator=(Allocation&& other) noexcept {
-    const std::uintptr_t taken = other.bits_;
-    if (owns() && taken == (bits_ | borrowed)) return *this;
-    if (other.owns()) other.bits_ = borrowed;
-    const std::uintptr_t old = bits_;
-    bits_ = taken;
-    if ((old & borrowed) == 0) release(old);
+    assign(other.bits_);
     return *this;
   }
 
@@ -73,6 +68,15 @@ class Allocation {
   static int use_count_of(std::uintptr_t bits);
 
   HEDDLE_FORCEINLINE_FUNCTION bool owns() const { return (bits_ & borrowed) == 0; }
+
+  HEDDLE_FORCEINLINE_FUNCTION void assign(std::uintptr_t bits) {
+    // An owner that took a loan of its own allocation would free it.
+    if (owns() && (bits & ~borrowed) == bits_) return;
+    if ((bits & borrowed) == 0) retain(bits);
+    const std::uintptr_t old = bits_;
+    bits_ = bits;
+    if ((old & borrowed) == 0) release(old);
+  }
 
   static constexpr std::uintptr_t borrowed = 1;
   std::uintptr_t bits_ = borrowed;  ///< The record's address, and the flag. With no record, the flag alone.
