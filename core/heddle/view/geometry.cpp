@@ -19,17 +19,19 @@ std::size_t product(const std::size_t* first, const std::size_t* last) {
   return all;
 }
 
-/// Fills in the extents that were not given.
+/// Fills in the extents that were not given, which may be the static ones or all.
 void check_extents(Label label, const ViewKind& kind, std::size_t* extents) {
+  const bool any_given = std::any_of(extents, extents + kind.rank, [](std::size_t given) { return given != unset; });
   for (std::size_t r = 0; r < max_rank; ++r) {
     const std::size_t given = extents[r], fixed = kind.static_extent[r];
     if (given == unset) {
+      if (any_given && fixed == 0)
+        fail({"View ", label, " has rank ", kind.rank, ", but the extent of dimension ", r, " is missing, or is -1"});
       if (r < kind.rank) extents[r] = std::max<std::size_t>(fixed, 1);
     } else if (given > PTRDIFF_MAX) {
       refuse_extent(label, r, given);
     } else if (r >= kind.rank) {
-      if (given > 1)
-        fail({"View ", label, " has rank ", kind.rank, ", but was given the extent ", given, " for dimension ", r});
+      if (given > 1) refuse_surplus_extent(label, r, given, kind.rank);
     } else if (fixed != 0 && given != fixed) {
       refuse_static_extent(label, r, given, fixed);
     }
@@ -90,6 +92,10 @@ void refuse_extent(Label label, std::size_t dimension, Number extent) {
 
 void refuse_static_extent(Label label, std::size_t dimension, std::size_t given, std::size_t fixed) {
   fail({"View ", label, ": dimension ", dimension, " has the static extent ", fixed, ", but was given ", given});
+}
+
+void refuse_surplus_extent(Label label, std::size_t dimension, std::size_t given, std::size_t rank) {
+  fail({"View ", label, " has rank ", rank, ", but was given the extent ", given, " for dimension ", dimension});
 }
 
 void refuse_stride(Label label, std::size_t dimension, std::size_t stride, std::size_t needed) {

@@ -25,8 +25,9 @@ inline constexpr ViewKind kind_of_view = {
     {Dims::static_extent(0), Dims::static_extent(1), Dims::static_extent(2), Dims::static_extent(3),
      Dims::static_extent(4), Dims::static_extent(5), Dims::static_extent(6), Dims::static_extent(7)}};
 
-/// Each returns the layout to allocate. It fails, naming the label, if an extent is negative, differs from a static
-/// one or lies past the rank, or if the size in bytes overflows. With `pad`, rows are lengthened to whole cache lines.
+/// Each returns the layout to allocate. It fails, naming the label, if an extent is negative or missing, differs from
+/// a static one or lies past the rank, or if the size in bytes overflows. With `pad`, rows are lengthened to whole
+/// cache lines.
 LayoutLeft checked_layout(Label label, const ViewKind& kind, LayoutLeft layout, bool pad);
 LayoutRight checked_layout(Label label, const ViewKind& kind, LayoutRight layout, bool pad);
 LayoutStride checked_layout(Label label, const ViewKind& kind, LayoutStride layout, bool pad);
@@ -34,6 +35,8 @@ LayoutStride checked_layout(Label label, const ViewKind& kind, LayoutStride layo
 [[noreturn, gnu::cold]] void refuse_extent(Label label, std::size_t dimension, Number extent);
 [[noreturn, gnu::cold]] void refuse_static_extent(Label label, std::size_t dimension, std::size_t given,
                                                   std::size_t fixed);
+[[noreturn, gnu::cold]] void refuse_surplus_extent(Label label, std::size_t dimension, std::size_t given,
+                                                   std::size_t rank);
 [[noreturn, gnu::cold]] void refuse_stride(Label label, std::size_t dimension, std::size_t stride, std::size_t needed);
 [[noreturn, gnu::cold]] void refuse_index(Label label, std::size_t dimension, Number index, std::size_t extent);
 [[noreturn, gnu::cold]] void refuse_slice(Label label, std::size_t dimension, Number begin, Number end,
@@ -43,8 +46,18 @@ LayoutStride checked_layout(Label label, const ViewKind& kind, LayoutStride layo
 template <class Layout, class... Args>
 concept ShapeArguments = (NumberLike<Args> && ...) || (sizeof...(Args) == 1 && (std::is_same_v<Args, Layout> && ...));
 
+/// Fails if an extent is given for a dimension that the type fixes otherwise, or does not have.
+template <class Dims>
+HEDDLE_FORCEINLINE_FUNCTION constexpr void check_fixed_extent(Label label, std::size_t r, std::size_t given) {
+  if (r + 1 <= Dims::rank_dynamic || given == unset || given == Dims::static_extent(r)) return;
+  if (r + 1 <= Dims::rank) refuse_static_extent(label, r, given, Dims::static_extent(r));
+  if (given != 0) refuse_surplus_extent(label, r, given, Dims::rank);
+}
+
 template <class Dims, class Layout>
-HEDDLE_FORCEINLINE_FUNCTION constexpr const Layout& layout_from(Label /*label*/, const Layout& layout) {
+HEDDLE_FORCEINLINE_FUNCTION constexpr const Layout& layout_from(Label label, const Layout& layout) {
+  for (std::size_t r = Dims::rank_dynamic; r != Dims::rank; ++r)
+    check_fixed_extent<Dims>(label, r, layout.dimension[r]);
   return layout;
 }
 
@@ -61,10 +74,7 @@ HEDDLE_FORCEINLINE_FUNCTION constexpr Layout layout_from([[maybe_unused]] Label 
     // Wrappers pass all eight extents, and mark those that they lack. Anywhere else that mark is a wrapped -1.
     if (extent.negative() || (extent.as() == unset && count < max_rank && r + 1 <= Dims::rank_dynamic))
       refuse_extent(label, r, extent);
-    if (r + 1 > Dims::rank_dynamic && r + 1 <= Dims::rank && extent.as() != unset &&
-        extent.as() != Dims::static_extent(r)) {
-      refuse_static_extent(label, r, extent.as(), Dims::static_extent(r));
-    }
+    check_fixed_extent<Dims>(label, r, extent.as());
     if (r < max_rank) layout.dimension[r++] = extent.as();
   };
   (take(extents), ...);

@@ -101,7 +101,7 @@ class Mapping {
       result.dimension[r] = extent(r);
       if constexpr (strided) result.stride[r] = stride(r);
     }
-    if constexpr (paddable) result.stride = padded_stride() == dense_stride() ? unset : padded_stride();
+    if constexpr (paddable) result.stride = size() == 0 || padded_stride() == dense_stride() ? unset : padded_stride();
     return result;
   }
 

@@ -21,10 +21,13 @@ namespace detail {
 enum class SliceKind { index, range, all, invalid };
 
 template <class T>
-inline constexpr SliceKind slice_kind = std::is_same_v<T, ALL_t> ? SliceKind::all : requires(const T& range) {
-  range.second - range.first;
-}
-? SliceKind::range : NumberLike<T> && !std::is_floating_point_v<T> ? SliceKind::index : SliceKind::invalid;
+concept PairOfNumbers = NumberLike<decltype(T::first)> && NumberLike<decltype(T::second)>;
+
+template <class T>
+inline constexpr SliceKind slice_kind = std::is_same_v<T, ALL_t>                        ? SliceKind::all
+                                        : PairOfNumbers<T>                              ? SliceKind::range
+                                        : NumberLike<T> && !std::is_floating_point_v<T> ? SliceKind::index
+                                                                                        : SliceKind::invalid;
 
 /// What the kinds of slices say of the result's type.
 struct SlicePlan {

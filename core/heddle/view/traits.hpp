@@ -48,7 +48,8 @@ struct Dimensions {
   }
 };
 
-/// Takes `double**[3]` apart, and puts it together again around another element type.
+/// Takes `double**[3]` apart, and puts it together again around another element type. `double(*)[3]` and
+/// `double[][3]` mean the same as `double*[3]`.
 template <class T, std::size_t Dynamic = 0, std::size_t... Static>
 struct DataType {
   using element = T;
@@ -61,10 +62,15 @@ struct DataType<T*, Dynamic, Static...> : DataType<T, Dynamic + 1, Static...> {
   template <class Other>
   using with = typename DataType<T, Dynamic + 1, Static...>::template with<Other>*;
 };
-template <class T, std::size_t N, std::size_t... Static>
-struct DataType<T[N], 0, Static...> : DataType<T, 0, Static..., N> {
+template <class T, std::size_t N, std::size_t Dynamic, std::size_t... Static>
+struct DataType<T[N], Dynamic, Static...> : DataType<T, Dynamic, Static..., N> {
   template <class Other>
-  using with = typename DataType<T, 0, Static..., N>::template with<Other>[N];
+  using with = typename DataType<T, Dynamic, Static..., N>::template with<Other>[N];
+};
+template <class T>
+struct DataType<T[]> : DataType<T, 1> {
+  template <class Other>
+  using with = typename DataType<T, 1>::template with<Other>[];
 };
 
 /// The device of the host side of a View in Space: its own execution and memory space, where the host can use those.
@@ -77,6 +83,18 @@ struct HostSideOf {
                          Device<std::conditional_t<keeps_execution, Execution, DefaultHostExecutionSpace>, Memory>>;
 };
 
+/// Stands apart from ViewTraits, because clang stops instantiating a class whose own assertion fails.
+template <std::size_t Rank, class... Properties>
+struct CheckViewArguments {
+  static constexpr int layouts = (0 + ... + is_array_layout_v<Properties>), spaces = (0 + ... + Space<Properties>),
+                       trait_sets = (0 + ... + is_memory_traits_v<Properties>),
+                       voids = (0 + ... + std::is_void_v<Properties>);
+  static_assert(layouts <= 1 && spaces <= 1 && trait_sets <= 1 &&
+                    layouts + spaces + trait_sets + voids == sizeof...(Properties),
+                "heddle: after its data type, a View takes at most one layout, one space and one MemoryTraits");
+  static_assert(Rank <= max_rank, "heddle: a View has at most 8 dimensions");
+};
+
 }  // namespace detail
 
 /// Properties are a layout, a space and MemoryTraits. Each may be left out or be void.
@@ -86,14 +104,7 @@ struct ViewTraits {
   using Parsed = detail::DataType<Data>;
   using Space = detail::first_of<DefaultExecutionSpace, detail::When<detail::Space<Properties>, Properties>...>;
 
-  static constexpr int layouts = (0 + ... + is_array_layout_v<Properties>),
-                       spaces = (0 + ... + detail::Space<Properties>),
-                       trait_sets = (0 + ... + is_memory_traits_v<Properties>),
-                       voids = (0 + ... + std::is_void_v<Properties>);
-  static_assert(layouts <= 1 && spaces <= 1 && trait_sets <= 1 &&
-                    layouts + spaces + trait_sets + voids == sizeof...(Properties),
-                "heddle: after its data type, a View takes at most one layout, one space and one MemoryTraits");
-  static_assert(Parsed::dimensions::rank <= detail::max_rank, "heddle: a View has at most 8 dimensions");
+  static_assert(sizeof(detail::CheckViewArguments<Parsed::dimensions::rank, Properties...>) > 0);
 
  public:
   using value_type = typename Parsed::element;

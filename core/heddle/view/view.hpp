@@ -28,16 +28,16 @@ constexpr bool static_extents_agree() {
 
 /// What can be known from the two ViewTraits. Extents and strides are checked when the assignment runs.
 template <class To, class From>
-concept Assignable =
-    To::rank == From::rank&& std::is_same_v<typename To::const_value_type, typename From::const_value_type> &&
-    (std::is_const_v<typename To::value_type> ||
-     !std::is_const_v<typename From::value_type>)&&MemoryAccess<typename To::memory_space,
-                                                                typename From::memory_space>::assignable
-    &&
-    (To::rank <= 1 || std::is_same_v<typename To::array_layout, typename From::array_layout> ||
-     std::is_same_v<typename To::array_layout, LayoutStride> ||
-     std::is_same_v<typename From::array_layout, LayoutStride>)&&static_extents_agree<typename To::dimension,
-                                                                                      typename From::dimension>();
+concept Assignable = requires {
+  requires(To::rank == From::rank);
+  requires std::is_same_v<typename To::value_type, typename From::value_type> ||
+      std::is_same_v<typename To::value_type, typename From::const_value_type>;
+  requires MemoryAccess<typename To::memory_space, typename From::memory_space>::assignable;
+  requires(To::rank <= 1) || std::is_same_v<typename To::array_layout, typename From::array_layout> ||
+      std::is_same_v<typename To::array_layout, LayoutStride> ||
+      std::is_same_v<typename From::array_layout, LayoutStride>;
+  requires(static_extents_agree<typename To::dimension, typename From::dimension>());
+};
 
 /// A string literal is always a label. Any other `char*` is the data of a View of characters.
 template <class Arg, class Pointer>
@@ -104,6 +104,12 @@ class View : public ViewTraits<Data, Properties...> {
           Pointer&& data, const Shape&... shape)  // NOLINT(bugprone-forwarding-reference-overload)
       : data_(data), mapping_(layout_from("(unmanaged)", shape...)) {}
 
+  /// The same for NULL, which is no pointer once its type is deduced.
+  template <class... Shape>
+  requires detail::ShapeArguments<array_layout, Shape...> HEDDLE_FUNCTION explicit View(std::nullptr_t,
+                                                                                        const Shape&... shape)
+      : View(pointer_type(), shape...) {}
+
   /// Takes the next free bytes of a team's scratch. If too few are left, data() is null.
   template <class Space, class... Shape>
   requires detail::ShapeArguments<array_layout, Shape...> HEDDLE_FORCEINLINE_FUNCTION explicit View(
@@ -126,7 +132,7 @@ class View : public ViewTraits<Data, Properties...> {
 
   /// For the library: another look at an allocation.
   HEDDLE_FORCEINLINE_FUNCTION View(const detail::Allocation& allocation, pointer_type data, const Mapping& mapping)
-      : allocation_(traits::is_managed ? allocation : allocation.borrow()), data_(data), mapping_(mapping) {}
+      : data_(data), mapping_(mapping), allocation_(traits::is_managed ? allocation : allocation.borrow()) {}
 
   template <class... Index>
   HEDDLE_FORCEINLINE_FUNCTION reference_type operator()(Index... index) const {
@@ -235,6 +241,8 @@ class View : public ViewTraits<Data, Properties...> {
     if constexpr (detail::bounds_checked) {
       [[maybe_unused]] std::size_t r = 0;
       (check_index(r++, index), ...);
+      if (data_ == nullptr)
+        detail::fail({"View ", impl_label(), " has no data: it is not allocated, or did not fit in scratch"});
     }
     // In int, a compiler can see that `tile(e / 16, e % 16)` is element e, and vectorise.
     using Offset = std::conditional_t<Mapping::int_suffices() && (std::is_same_v<Index, int> && ...), int, std::size_t>;
@@ -248,13 +256,12 @@ class View : public ViewTraits<Data, Properties...> {
 
   HEDDLE_FUNCTION void check_index(std::size_t r, detail::Number index) const {
     if (index.as() >= extent(r)) detail::refuse_index(impl_label(), r, index, extent(r));
-    if (data_ == nullptr)
-      detail::fail({"View ", impl_label(), " has no data: it is not allocated, or did not fit in scratch"});
   }
 
-  detail::Allocation allocation_;
   pointer_type data_ = nullptr;
   [[no_unique_address]] Mapping mapping_;
+  /// Assigned last, because letting go of the old allocation may destroy the source: `node = node(0).next`.
+  detail::Allocation allocation_;
 };
 
 }  // namespace heddle
