@@ -34,19 +34,37 @@ constexpr bool check_writable() {
   return writable;
 }
 
+template <class To, class From>
+constexpr bool check_copyable() {
+  using T = typename To::value_type;
+  using U = typename From::const_value_type;
+  constexpr bool converts = std::is_assignable_v<std::remove_const_t<T>&, U&> || requires(U & from) {
+    static_cast<T>(from);
+  };
+  static_assert(To::rank == From::rank, "heddle: deep_copy needs Views of the same rank");
+  static_assert(converts, "heddle: deep_copy cannot convert the source's elements to the destination's");
+  return check_writable<To>() && converts;
+}
+
+/// The source of a copy, and not a value for the elements of a View of Views.
+template <class From, class To>
+concept CopySource =
+    !std::is_convertible_v<const From&, typename To::value_type> || !is_view_v<typename To::value_type>;
+
 }  // namespace detail
 
 /// Assigns each element of `from` to that of `to`, on an instance. Layouts and element types may differ. It is an
 /// error if the extents differ, or if the two overlap without being the same.
 template <detail::ExecutionSpace Space, class ToData, class... ToProperties, class FromData, class... FromProperties>
+requires detail::CopySource<View<FromData, FromProperties...>, ViewTraits<ToData, ToProperties...>>
 void deep_copy(const Space& space, const View<ToData, ToProperties...>& to,
                const View<FromData, FromProperties...>& from) {
   using To = ViewTraits<ToData, ToProperties...>;
-  static_assert(To::rank == ViewTraits<FromData, FromProperties...>::rank,
-                "heddle: deep_copy needs Views of the same rank");
-  if constexpr (detail::check_writable<To>()) {
+  using From = ViewTraits<FromData, FromProperties...>;
+  if constexpr (detail::check_copyable<To, From>()) {
+    constexpr bool same_type = std::is_same_v<typename To::const_value_type, typename From::const_value_type>;
     detail::Backend<Space>::copy({"deep_copy to", to.impl_label()}, space, to.data(), from.data(),
-                                 detail::plan_copy(detail::strided_array(to), detail::strided_array(from)));
+                                 detail::plan_copy(detail::strided_array(to), detail::strided_array(from), same_type));
   }
 }
 
@@ -74,6 +92,7 @@ void deep_copy(const Space& space, typename ViewTraits<Data, Properties...>::non
 // With no instance, each waits for all earlier work, and is complete when it returns.
 
 template <class ToData, class... ToProperties, class FromData, class... FromProperties>
+requires detail::CopySource<View<FromData, FromProperties...>, ViewTraits<ToData, ToProperties...>>
 void deep_copy(const View<ToData, ToProperties...>& to, const View<FromData, FromProperties...>& from) {
   const detail::CopySpace<ViewTraits<ToData, ToProperties...>, ViewTraits<FromData, FromProperties...>> space;
   fence();

@@ -105,7 +105,8 @@ auto create_mirror_view_and_copy(const Options& options, const View<Data, Proper
 }
 template <class Data, class... Properties>
 auto create_mirror_view_and_copy(const View<Data, Properties...>& view) {
-  return heddle::create_mirror_view_and_copy(view_alloc(), view);
+  return heddle::create_mirror_view_and_copy(
+      typename ViewTraits<Data, Properties...>::host_mirror_space::memory_space(), view);
 }
 
 }  // namespace heddle

@@ -12,8 +12,7 @@ namespace heddle {
 namespace detail {
 
 template <class T>
-concept ResizeOptions = IsAllocOptions<T> || flags_of<T>
-!= 0 || ExecutionSpace<T>;
+concept ResizeOptions = IsAllocOptions<T> || ExecutionSpace<T> ||(flags_of<T> != 0);
 
 /// The options, with the View's label.
 template <class Options, class V>

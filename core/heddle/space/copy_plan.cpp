@@ -106,7 +106,7 @@ CopyPlan plan_common_corner(const StridedArray& to, const StridedArray& from) {
   return plan;
 }
 
-CopyPlan plan_copy(const StridedArray& to, const StridedArray& from) {
+CopyPlan plan_copy(const StridedArray& to, const StridedArray& from, bool same_type) {
   const auto refuse = [&](const char* why, Piece detail = "") {
     fail({"deep_copy from ", from.label, " (", Shape{from.extent, from.rank}, ") to ", to.label, " (",
           Shape{to.extent, to.rank}, "): ", why, detail});
@@ -118,7 +118,7 @@ CopyPlan plan_copy(const StridedArray& to, const StridedArray& from) {
   if (plan.size == 0) return plan;
 
   const bool in_step = std::ranges::all_of(plan.dimension, [](const auto& d) { return d.to == d.from; });
-  if (in_step && to.data == from.data && to.element_bytes == from.element_bytes) return {};
+  if (in_step && to.data == from.data && to.element_bytes == from.element_bytes) return same_type ? CopyPlan() : plan;
   if (overlap(to, from)) refuse("their elements overlap");
   return plan;
 }

@@ -30,8 +30,8 @@ struct CopyPlan {
 };
 
 /// Fails if the extents differ, or if an element of one array overlaps an element of the other. A copy of an array
-/// onto itself is nothing to do.
-CopyPlan plan_copy(const StridedArray& to, const StridedArray& from);
+/// onto itself is nothing to do if the elements have the same type, and otherwise converts each in its place.
+CopyPlan plan_copy(const StridedArray& to, const StridedArray& from, bool same_type);
 /// Copies the corner that both arrays have, between different allocations.
 CopyPlan plan_common_corner(const StridedArray& to, const StridedArray& from);
 /// Copies one value to every element.
