@@ -6,6 +6,7 @@
 #include <heddle/base/timer.hpp>
 #include <heddle/base/values.hpp>
 #include <heddle/copy/deep_copy.hpp>
+#include <heddle/copy/local_deep_copy.hpp>
 #include <heddle/copy/mirror.hpp>
 #include <heddle/copy/resize.hpp>
 #include <heddle/generated/backends.hpp>
