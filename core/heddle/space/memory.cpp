@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdint>
 #include <mutex>
+#include <string>
 #include <unordered_map>
 
 #include <heddle/base/error.hpp>
@@ -20,6 +21,7 @@ struct RawAllocations {
   struct Entry {
     const MemoryResource* resource;
     std::size_t bytes;
+    std::string label;
   };
   std::mutex mutex;
   std::unordered_map<const void*, Entry> entries;
@@ -57,14 +59,14 @@ void* allocate_raw(const MemoryResource& resource, Label label, std::size_t byte
   require_initialized("allocating", label);
   void* const data = resource.allocate(label, bytes).data;
   const std::scoped_lock lock(raw().mutex);
-  raw().entries[data] = {&resource, bytes};
+  raw().entries[data] = {&resource, bytes, std::string(label.data(), label.size())};
   return data;
 }
 
-std::size_t raw_bytes(const void* data) {
-  if (data == nullptr) return 0;
+RawBlock find_raw(const void* data) {
   const std::scoped_lock lock(raw().mutex);
-  return raw().find(data)->second.bytes;
+  const RawAllocations::Entry& entry = raw().find(data)->second;
+  return {entry.label, entry.bytes};
 }
 
 void free_raw(void* data) {

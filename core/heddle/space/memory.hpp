@@ -27,9 +27,14 @@ struct MemoryResource {
   void require_room(Label label, std::size_t bytes, std::size_t freed) const;
 };
 
+struct RawBlock {
+  Label label;  ///< Valid until the block is freed.
+  std::size_t bytes;
+};
+
 /// Memory for callers that keep nothing but the pointer. A pointer that did not come from here is an error.
 void* allocate_raw(const MemoryResource& resource, Label label, std::size_t bytes);
-std::size_t raw_bytes(const void* data);
+RawBlock find_raw(const void* data);
 void free_raw(void* data);
 
 }  // namespace heddle::detail

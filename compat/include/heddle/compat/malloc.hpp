@@ -22,12 +22,14 @@ void kokkos_free(void* data) {
   detail::free_raw(data);
 }
 
-/// If it fails, the old memory is left as it was.
+/// Keeps the label. If it fails, the old memory is left as it was.
 template <class Space = DefaultExecutionSpace::memory_space>
 void* kokkos_realloc(void* data, std::size_t bytes) {
   using Bytes = View<unsigned char*, typename Space::memory_space, MemoryUnmanaged>;
-  const std::size_t kept = min(bytes, detail::raw_bytes(data));
-  void* const moved = kokkos_malloc<Space>(bytes);
+  if (data == nullptr) return kokkos_malloc<Space>(bytes);
+  const detail::RawBlock old = detail::find_raw(data);
+  const std::size_t kept = min(bytes, old.bytes);
+  void* const moved = kokkos_malloc<Space>(old.label, bytes);
   deep_copy(Bytes(static_cast<unsigned char*>(moved), kept), Bytes(static_cast<unsigned char*>(data), kept));
   kokkos_free<Space>(data);
   return moved;
