@@ -63,6 +63,12 @@ HEDDLE_DETAIL_INLINE inline void fold_lanes(const Reduction& reduction, Lanes<T>
   if constexpr (Width > 1) fold_lanes<Width / 2>(reduction, lanes);
 }
 
+// For a functor that indexes an array shorter than the lanes, GCC warns of a loop that is then never entered.
+#pragma GCC diagnostic push
+#if !defined(__clang__)
+#pragma GCC diagnostic ignored "-Waggressive-loop-optimizations"
+#endif
+
 /// Feeds at(0) to at(count - 1) into `value`, in lanes if there are at least LanesFrom; 0 means never.
 template <int LanesFrom, class Reduction, class Counter, class At, class... More>
 HEDDLE_DETAIL_INLINE inline void accumulate(const Reduction& reduction, typename Reduction::value_type* value,
@@ -95,5 +101,7 @@ HEDDLE_DETAIL_INLINE inline void accumulate(const Reduction& reduction, typename
     for (; k < count; ++k) reduction.feed(at, k, value, more...);
   }
 }
+
+#pragma GCC diagnostic pop
 
 }  // namespace heddle::detail::host
