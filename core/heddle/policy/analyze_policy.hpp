@@ -11,7 +11,7 @@
 namespace heddle {
 namespace detail {
 
-enum class TraitKind { nothing, space, schedule, index_type, pattern, launch_bounds, work_tag };
+enum class TraitKind { nothing, space, schedule, index_type, bad_index, pattern, launch_bounds, work_tag };
 
 template <class T>
 inline constexpr TraitKind kind_of = std::is_void_v<T>       ? TraitKind::nothing
@@ -21,7 +21,7 @@ inline constexpr TraitKind kind_of = std::is_void_v<T>       ? TraitKind::nothin
 template <class T>
 inline constexpr TraitKind kind_of<Schedule<T>> = TraitKind::schedule;
 template <class T>
-inline constexpr TraitKind kind_of<IndexType<T>> = TraitKind::index_type;
+inline constexpr TraitKind kind_of<IndexType<T>> = std::is_integral_v<T> ? TraitKind::index_type : TraitKind::bad_index;
 template <unsigned N, Iterate Outer, Iterate Inner>
 inline constexpr TraitKind kind_of<Rank<N, Outer, Inner>> = TraitKind::pattern;
 template <unsigned Threads, unsigned Blocks>
@@ -31,6 +31,29 @@ inline constexpr TraitKind kind_of<Experimental::WorkItemProperty::Hint<Bits>> =
 
 template <class T>
 using AsIndexType = std::conditional_t<std::is_integral_v<T>, IndexType<T>, T>;
+
+/// These stand apart from AnalyzePolicy because clang discards a class whose assertion fails, and more errors follow.
+template <class Kind, class Bounds, class Tag, class... Traits>
+struct CheckTraits {
+  template <TraitKind K>
+  static constexpr int count = (0 + ... + (kind_of<Traits> == K));
+  template <class T>
+  static constexpr bool is_schedule = std::is_same_v<T, Static> || std::is_same_v<T, Dynamic>;
+
+  static_assert(count<TraitKind::space> <= 1, "heddle: a policy takes at most one execution space");
+  static_assert(count<TraitKind::schedule> <= 1, "heddle: a policy takes at most one Schedule");
+  static_assert(count<TraitKind::index_type> <= 1, "heddle: a policy takes at most one IndexType");
+  static_assert(count<TraitKind::pattern> <= 1, "heddle: a policy takes at most one Rank");
+  static_assert(count<TraitKind::launch_bounds> <= 1, "heddle: a policy takes at most one LaunchBounds");
+  static_assert(count<TraitKind::work_tag> <= 1, "heddle: a policy takes at most one work tag");
+
+  static_assert(is_schedule<Kind>, "heddle: a Schedule is Static or Dynamic");
+  static_assert(!is_schedule<Tag>, "heddle: Static or Dynamic goes inside Schedule<>");
+  static_assert(count<TraitKind::bad_index> == 0, "heddle: an IndexType is an integer type");
+  static_assert(sizeof(Bounds) > 0);  // It is only named otherwise, so its own assertion would not run.
+  static_assert(std::is_void_v<Tag> || std::is_empty_v<Tag>,
+                "heddle: this policy argument is no known trait, and a work tag must be an empty class");
+};
 
 }  // namespace detail
 
@@ -42,15 +65,6 @@ struct AnalyzePolicy {
   using Kind = detail::TraitKind;
   template <Kind K, class Default>
   using pick = detail::first_of<Default, detail::When<detail::kind_of<Traits> == K, Traits>...>;
-  template <Kind K>
-  static constexpr int count = (0 + ... + (detail::kind_of<Traits> == K));
-
-  static_assert(count<Kind::space> <= 1, "heddle: a policy takes at most one execution space");
-  static_assert(count<Kind::schedule> <= 1, "heddle: a policy takes at most one Schedule");
-  static_assert(count<Kind::index_type> <= 1, "heddle: a policy takes at most one IndexType");
-  static_assert(count<Kind::pattern> <= 1, "heddle: a policy takes at most one Rank");
-  static_assert(count<Kind::launch_bounds> <= 1, "heddle: a policy takes at most one LaunchBounds");
-  static_assert(count<Kind::work_tag> <= 1, "heddle: a policy takes at most one work tag");
 
  public:
   using execution_space = typename pick<Kind::space, DefaultExecutionSpace>::execution_space;
@@ -60,10 +74,7 @@ struct AnalyzePolicy {
   using launch_bounds = pick<Kind::launch_bounds, LaunchBounds<>>;  // Unset: the compiler picks the registers.
   using work_tag = pick<Kind::work_tag, void>;
 
-  // A trait is only named here, so its own assertions would not run without this.
-  static_assert(sizeof(schedule_type) + sizeof(launch_bounds) > 0);
-  static_assert(std::is_void_v<work_tag> || std::is_empty_v<work_tag>,
-                "heddle: this policy argument is no known trait, and a work tag must be an empty class");
+  static_assert(sizeof(detail::CheckTraits<typename schedule_type::type, launch_bounds, work_tag, Traits...>) > 0);
 };
 
 }  // namespace heddle

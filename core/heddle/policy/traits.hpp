@@ -1,8 +1,6 @@
 // The traits that a policy takes as template arguments.
 #pragma once
 
-#include <type_traits>
-
 namespace heddle {
 
 struct Static {};
@@ -11,8 +9,6 @@ struct Dynamic {};
 /// Static gives each thread one fixed run of the work. Dynamic lets a thread that is done take work from others.
 template <class Kind>
 struct Schedule {
-  static_assert(std::is_same_v<Kind, Static> || std::is_same_v<Kind, Dynamic>,
-                "heddle: a Schedule is Static or Dynamic");
   using schedule_type = Schedule;
   using type = Kind;
 };
@@ -20,7 +16,6 @@ struct Schedule {
 /// The integer type in which the functor is given its indices.
 template <class Integer>
 struct IndexType {
-  static_assert(std::is_integral_v<Integer>, "heddle: an IndexType is an integer type");
   using index_type = IndexType;
   using type = Integer;
 };
