@@ -1,0 +1,8 @@
+// error: a result must be a variable that can be changed
+#include <heddle/core.hpp>
+
+void misuse() {
+  const double sum = 0;
+  heddle::parallel_reduce(
+      10, [](int i, double& part) { part += i; }, sum);
+}

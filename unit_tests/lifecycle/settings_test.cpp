@@ -1,0 +1,225 @@
+// Flags, environment variables and InitializationSettings.
+#include <gtest/gtest.h>
+
+#include <cstdlib>
+#include <initializer_list>
+#include <sstream>
+#include <string>
+#include <vector>
+
+#include <heddle/core.hpp>
+
+#include "lifecycle/child.hpp"
+#include "support/errors.hpp"
+
+namespace heddle::test {
+namespace {
+
+/// argc and argv as main gets them.
+struct CommandLine {
+  CommandLine(std::initializer_list<const char*> arguments) : argc(static_cast<int>(arguments.size())) {
+    for (const char* argument : arguments) argv.push_back(const_cast<char*>(argument));
+    argv.push_back(nullptr);
+  }
+  void start() { initialize(argc, argv.data()); }
+
+  /// The arguments that remain, separated by blanks.
+  std::string left() const {
+    std::string text;
+    for (int i = 0; i < argc; ++i) text.append(i == 0 ? "" : " ").append(argv[i]);
+    return argv[argc] == nullptr ? text : "no null at the end";
+  }
+
+  int argc;
+  std::vector<char*> argv;
+};
+
+/// A build with no pool accepts any thread count, and has one thread.
+bool has_threads([[maybe_unused]] int count) {
+#ifdef HEDDLE_ENABLE_OPENMP
+  return num_threads() == count;
+#else
+  return num_threads() == 1;
+#endif
+}
+
+bool configuration_has(const char* text) {
+  std::ostringstream out;
+  print_configuration(out);
+  return out.str().find(text) != std::string::npos;
+}
+
+/// The flag is refused with a message that has both parts, and changes nothing.
+bool is_refused(const char* flag, const char* name, const char* value) {
+  CommandLine line{"p", "--heddle-cache-mib=1", flag};
+  return passed(fails_with([&] { line.start(); }, {name, value})) && line.argc == 3 && !is_initialized();
+}
+
+TEST(Flags, InKokkosSpellingAreUsedAndRemoved) {
+  expect_in_child([] {
+    CommandLine line{"p", "--kokkos-num-threads=3", "in.dat"};
+    line.start();
+    return has_threads(3) && line.left() == "p in.dat";
+  });
+}
+
+TEST(Flags, LeaveTheOtherArgumentsInOrderAndTheLastOneWins) {
+  expect_in_child([] {
+    CommandLine line{"p", "-n", "--kokkos-num-threads=2", "5", "--heddle-cache-mib=7", "", "--heddle-num-threads=3"};
+    line.start();
+    return has_threads(3) && configuration_has("at most 7 MiB") && line.left() == "p -n 5 ";
+  });
+}
+
+TEST(Flags, ForDevicesAndToolsAreAcceptedQuietly) {
+  const auto body = [] {
+    CommandLine line{"p", "--kokkos-device-id=0", "--kokkos-map-device-id-by=random", "--kokkos-tune-internals=No",
+                     "--kokkos-tools-args=-c 3"};
+    line.start();
+    return line.left() == "p";
+  };
+  expect_in_child(body, "^$");
+}
+
+TEST(Flags, MayBeAbsent) {
+  expect_in_child([] {
+    int argc = 0;
+    initialize(argc, nullptr);
+    return is_initialized() && argc == 0;
+  });
+}
+
+TEST(Flags, ThatAreMalformedAreRefusedAndAllowAnotherTry) {
+  expect_in_child([] {
+    const bool refused = is_refused("--kokkos-num-threads=3x", "--kokkos-num-threads", "\"3x\"") &&
+                         is_refused("--heddle-num-threads=0", "--heddle-num-threads", "\"0\"") &&
+                         is_refused("--heddle-num-threads=", "--heddle-num-threads", "\"\"") &&
+                         is_refused("--heddle-num-threads=99999999999", "4096", "\"99999999999\"") &&
+                         is_refused("--heddle-num-threads", "--heddle-num-threads", "needs a value") &&
+                         is_refused("--kokkos-device-id=-1", "--kokkos-device-id", "\"-1\"") &&
+                         is_refused("--kokkos-map-device-id-by=luck", "mpi_rank or random", "\"luck\"") &&
+                         is_refused("--heddle-always-fork=maybe", "--heddle-always-fork", "\"maybe\"");
+    initialize();
+    return refused && is_initialized();
+  });
+}
+
+TEST(Flags, ThatAreUnknownStayWithAWarning) {
+  const auto body = [] {
+    CommandLine line{"p", "--kokkos-num-thread=2"};
+    line.start();
+    return line.left() == "p --kokkos-num-thread=2";
+  };
+  expect_in_child(body, "warning.*--kokkos-num-thread=2");
+}
+
+TEST(Flags, CanSilenceWarnings) {
+  const auto body = [] {
+    CommandLine line{"p", "--heddle-unknown", "--kokkos-tools-libs=tool.so", "--kokkos-disable-warnings"};
+    line.start();
+    return line.left() == "p --heddle-unknown";
+  };
+  expect_in_child(body, "^$");
+}
+
+TEST(Flags, ForHelpPrintItOnceAndThePlainOneStays) {
+  const auto body = [] {
+    CommandLine line{"p", "--help", "--kokkos-help"};
+    line.start();
+    return line.left() == "p --help";
+  };
+  expect_in_child(body, "^Heddle's flags[^']*--heddle-num-threads=N[^']*$");
+}
+
+TEST(Flags, CanPrintTheConfiguration) {
+  const auto body = [] {
+    CommandLine{"p", "--kokkos-print-configuration=YES"}.start();
+    return is_initialized();
+  };
+  expect_in_child(body, "Execution spaces");
+}
+
+TEST(Environment, InKokkosSpellingIsUsed) {
+  expect_in_child([] {
+    setenv("HEDDLE_NUM_THREADS", "", 1);
+    setenv("KOKKOS_NUM_THREADS", "3", 1);
+    initialize();
+    return has_threads(3);
+  });
+}
+
+TEST(Environment, InHeddlesSpellingComesFirst) {
+  expect_in_child([] {
+    setenv("HEDDLE_NUM_THREADS", "3", 1);
+    setenv("KOKKOS_NUM_THREADS", "2", 1);
+    initialize();
+    return has_threads(3);
+  });
+}
+
+TEST(Environment, YieldsToAFlag) {
+  expect_in_child([] {
+    setenv("HEDDLE_NUM_THREADS", "2", 1);
+    CommandLine{"p", "--kokkos-num-threads=3"}.start();
+    return has_threads(3);
+  });
+}
+
+TEST(Environment, FillsOnlyWhatTheSettingsLeaveUnset) {
+  expect_in_child([] {
+    setenv("HEDDLE_NUM_THREADS", "2", 1);
+    setenv("HEDDLE_CACHE_MIB", "9", 1);
+    initialize(InitializationSettings().set_num_threads(3));
+    return has_threads(3) && configuration_has("at most 9 MiB");
+  });
+}
+
+TEST(Environment, ThatIsMalformedIsRefusedByName) {
+  expect_in_child([] {
+    setenv("KOKKOS_NUM_THREADS", "many", 1);
+    return is_refused("in.dat", "KOKKOS_NUM_THREADS", "\"many\"");
+  });
+}
+
+TEST(Environment, ThatAsksForAToolGetsAWarning) {
+  const auto body = [] {
+    setenv("KOKKOS_PROFILE_LIBRARY", "timer.so", 1);
+    initialize();
+    return is_initialized();
+  };
+  expect_in_child(body, "warning.*\"timer.so\" is not loaded");
+}
+
+TEST(Settings, AreCheckedLikeFlags) {
+  expect_in_child([] {
+    const auto start = [] { initialize(InitializationSettings().set_num_threads(-2)); };
+    return passed(fails_with(start, {"num-threads", "\"-2\""})) && !is_initialized();
+  });
+}
+
+TEST(Settings, KeepWhatWasSetAndOwnTheirText) {
+  InitializationSettings settings;
+  EXPECT_FALSE(settings.has_device_id() || settings.has_tools_args());
+  settings.set_device_id(0).set_tools_args(std::string(40, 'x'));
+  const InitializationSettings copy = settings;
+  settings.set_tools_args("other");
+  EXPECT_TRUE(copy.has_device_id() && copy.get_device_id() == 0 && copy.get_tools_args() == std::string(40, 'x'));
+}
+
+#ifdef HEDDLE_ENABLE_OPENMP
+TEST(Settings, CanMakeEveryLaunchFork) {
+  expect_in_child([] {
+    initialize(InitializationSettings().set_num_threads(2).set_always_fork(true));
+    int on_second_thread = 0;
+    for (int launch = 0; launch < 20; ++launch) {
+      parallel_for(RangePolicy<OpenMP>(0, 2), [&](int /*i*/) {
+        if (OpenMP::impl_thread_pool_rank() == 1) ++on_second_thread;
+      });
+    }
+    return on_second_thread == 20;
+  });
+}
+#endif
+
+}  // namespace
+}  // namespace heddle::test
