@@ -1,8 +1,11 @@
 // A box of indices.
 #pragma once
 
+#include <concepts>
 #include <cstddef>
 #include <cstdint>
+#include <limits>
+#include <type_traits>
 #include <utility>
 
 #include <heddle/base/array.hpp>
@@ -12,21 +15,45 @@
 namespace heddle {
 namespace detail {
 
-/// A corner or a tile: a braced list of any mix of integer types, or an array.
-template <std::size_t N>
+/// A corner or a tile: a list of any mix of integer types, in single or double braces, or an array. A tile may leave
+/// out its last entries, which are then 0.
+template <std::size_t N, bool IsTile = false>
 struct Point {
   Point() = default;
-  template <NumberLike... T>
-  requires(sizeof...(T) == N) Point(const T&... values) : at{values...} {}
-  template <class List>
-  requires requires(const List& list) { list[0]; }
-  Point(const List& list) {
-    static_assert(sizeof(List) == N * sizeof(list[0]), "heddle: a bound or tile needs one entry for each dimension");
-    for (std::size_t r = 0; r < N; ++r) at[r] = list[r];
+  template <NumberLike First, NumberLike... Rest>
+  Point(const First& first, const Rest&... rest) {
+    const Number list[] = {first, rest...};
+    assign<1 + sizeof...(Rest)>(list);
   }
+  template <std::size_t Given>
+  Point(const Number (&list)[Given]) {
+    assign<Given>(list);
+  }
+  template <class List>
+  requires std::is_aggregate_v<List> && requires(const List& list) { list[0]; }
+  Point(const List& list) { assign<sizeof(List) / sizeof(std::remove_reference_t<decltype(list[0])>)>(list); }
 
   Number at[N];
+
+ private:
+  template <std::size_t Given, class List>
+  void assign(const List& list) {
+    static_assert(IsTile || Given == N, "heddle: a bound of an MDRangePolicy needs one entry for each dimension");
+    static_assert(!IsTile || Given <= N, "heddle: a tile has more entries than its MDRangePolicy has dimensions");
+    for (std::size_t r = 0; r < Given && r < N; ++r) at[r] = list[r];
+  }
 };
+
+/// Rank<2> stands in for a missing one. Deduction asks this with no traits, so it must not need the policy itself.
+template <class... Traits>
+using PatternOf = first_of<Rank<2>, When<kind_of<Traits> == TraitKind::pattern, Traits>...>;
+
+/// A function, because Clang discards a class whose own assertion fails, and then reports every use of it.
+template <class Pattern>
+auto require_rank() {
+  static_assert(!std::is_void_v<Pattern>, "heddle: an MDRangePolicy needs a Rank<N>");
+  return true;
+}
 
 /// Fails if a tile is negative or the box has too many points to count.
 void check_box(const Call& call, const Interval* sides, const Number* tile, int rank);
@@ -34,11 +61,14 @@ void check_box(const Call& call, const Interval* sides, const Number* tile, int 
 template <std::size_t N>
 struct Box {
   Interval side[N];
-  Point<N> tile;  ///< 0 where the back end chooses.
+  Point<N, true> tile;  ///< 0 where the back end chooses.
 };
 
 template <class T, std::size_t... R>
 TypeList<std::conditional_t<(R > 0), T, T>...> repeat(std::index_sequence<R...>);
+
+template <class T>
+concept OtherSpace = ExecutionSpace<T> && !std::is_same_v<T, DefaultExecutionSpace>;
 
 /// The order that Iterate::Default stands for in a space.
 template <class Space>
@@ -53,9 +83,10 @@ constexpr Iterate resolve(Iterate order) {
 template <class... Traits>
 class MDRangePolicy : public detail::PolicyBase<MDRangePolicy<Traits...>, Traits...> {
   using Base = detail::PolicyBase<MDRangePolicy, Traits...>;
-  static_assert(!std::is_void_v<typename Base::iteration_pattern>, "heddle: an MDRangePolicy needs a Rank<N>");
-  using Pattern =
-      std::conditional_t<std::is_void_v<typename Base::iteration_pattern>, Rank<2>, typename Base::iteration_pattern>;
+  static_assert(sizeof(detail::require_rank<typename Base::iteration_pattern>()) > 0);
+  using Pattern = detail::PatternOf<Traits...>;
+  using Point = detail::Point<detail::PatternOf<Traits...>::rank>;
+  using Tile = detail::Point<detail::PatternOf<Traits...>::rank, true>;
 
  public:
   using typename Base::execution_space;
@@ -71,20 +102,16 @@ class MDRangePolicy : public detail::PolicyBase<MDRangePolicy<Traits...>, Traits
   using point_type = Array<array_index_type, rank>;
   using tile_type = point_type;
 
- private:
-  using Point = detail::Point<rank>;
-
- public:
   MDRangePolicy() = default;
-  MDRangePolicy(const Point& lower, const Point& upper, const Point& tile = {})
+  MDRangePolicy(const Point& lower, const Point& upper, const Tile& tile = {})
       : MDRangePolicy(execution_space(), lower, upper, tile) {}
-  template <std::convertible_to<execution_space> Space>
-  MDRangePolicy(const Space& space, const Point& lower, const Point& upper, const Point& tile = {}) : Base(space) {
+  template <std::convertible_to<typename AnalyzePolicy<Traits...>::execution_space> Space>
+  MDRangePolicy(const Space& space, const Point& lower, const Point& upper, const Tile& tile = {}) : Base(space) {
     for (int r = 0; r < rank; ++r) domain_.side[r] = {lower.at[r], upper.at[r]};
     domain_.tile = tile;
   }
-  template <class... Others>
-  MDRangePolicy(const MDRangePolicy<Others...>& other)
+  template <class Other, class... Others>  // An empty pack would match any braced list.
+  MDRangePolicy(const MDRangePolicy<Other, Others...>& other)
       : Base(other.space()), domain_(detail::PolicyAccess::domain(other)) {}
 
   /// Whole runs of the fastest index, which is what default tiles amount to.
@@ -108,17 +135,29 @@ class MDRangePolicy : public detail::PolicyBase<MDRangePolicy<Traits...>, Traits
   detail::Box<rank> domain_;
 };
 
+template <class Trait, class... Rest>
+MDRangePolicy(const MDRangePolicy<Trait, Rest...>&) -> MDRangePolicy<Trait, Rest...>;
+
+// The default space is left out of the deduced type. A tile in braces needs a guide of its own.
 template <class L, class U, std::size_t N>
 MDRangePolicy(const L (&)[N], const U (&)[N]) -> MDRangePolicy<Rank<N>>;
-template <class L, class U, class T, std::size_t N>
-MDRangePolicy(const L (&)[N], const U (&)[N], const T (&)[N]) -> MDRangePolicy<Rank<N>>;
-template <detail::ExecutionSpace Space, class L, class U, std::size_t N>
-MDRangePolicy(Space, const L (&)[N], const U (&)[N]) -> MDRangePolicy<Space, Rank<N>>;
-template <detail::ExecutionSpace Space, class L, class U, class T, std::size_t N>
-MDRangePolicy(Space, const L (&)[N], const U (&)[N], const T (&)[N]) -> MDRangePolicy<Space, Rank<N>>;
+template <class L, class U, class T, std::size_t N, std::size_t M>
+MDRangePolicy(const L (&)[N], const U (&)[N], const T (&)[M]) -> MDRangePolicy<Rank<N>>;
 template <class T, std::size_t N, class... Rest>
 MDRangePolicy(Array<T, N>, Rest...) -> MDRangePolicy<Rank<N>>;
-template <detail::ExecutionSpace Space, class T, std::size_t N, class... Rest>
+
+template <class L, class U, std::size_t N>
+MDRangePolicy(DefaultExecutionSpace, const L (&)[N], const U (&)[N]) -> MDRangePolicy<Rank<N>>;
+template <class L, class U, class T, std::size_t N, std::size_t M>
+MDRangePolicy(DefaultExecutionSpace, const L (&)[N], const U (&)[N], const T (&)[M]) -> MDRangePolicy<Rank<N>>;
+template <class T, std::size_t N, class... Rest>
+MDRangePolicy(DefaultExecutionSpace, Array<T, N>, Rest...) -> MDRangePolicy<Rank<N>>;
+
+template <detail::OtherSpace Space, class L, class U, std::size_t N>
+MDRangePolicy(Space, const L (&)[N], const U (&)[N]) -> MDRangePolicy<Space, Rank<N>>;
+template <detail::OtherSpace Space, class L, class U, class T, std::size_t N, std::size_t M>
+MDRangePolicy(Space, const L (&)[N], const U (&)[N], const T (&)[M]) -> MDRangePolicy<Space, Rank<N>>;
+template <detail::OtherSpace Space, class T, std::size_t N, class... Rest>
 MDRangePolicy(Space, Array<T, N>, Rest...) -> MDRangePolicy<Space, Rank<N>>;
 
 }  // namespace heddle
