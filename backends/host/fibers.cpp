@@ -5,11 +5,20 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <cstring>
 #include <utility>
 #include <vector>
 
 #include <heddle/backends/host/context.hpp>
 #include <heddle/base/error.hpp>
+
+// From the Itanium C++ ABI. Not every <cxxabi.h> declares it.
+// NOLINTBEGIN
+namespace __cxxabiv1 {
+struct __cxa_eh_globals;
+extern "C" __cxa_eh_globals* __cxa_get_globals() noexcept;
+}  // namespace __cxxabiv1
+// NOLINTEND
 
 namespace heddle::detail::host {
 
@@ -77,6 +86,12 @@ class Fibers::Stacks {
 
 namespace {
 
+/// The exceptions that a thread is handling or throwing, as the ABI lays them out. Each fiber needs its own.
+struct Exceptions {
+  void* caught;
+  unsigned uncaught;
+};
+
 // Plain variables, so that a launch from a static object's destructor still finds them.
 constinit thread_local Fibers::Stacks* kept = nullptr;
 constinit thread_local bool closed = false;
@@ -99,6 +114,7 @@ Fibers::Fibers(int count) : count_(count) {
     stacks_ = std::make_unique<Stacks>(count);
   }
   stacks_->ring = this;
+  exceptions_ = __cxxabiv1::__cxa_get_globals();
 }
 
 Fibers::~Fibers() {
@@ -132,7 +148,12 @@ void Fibers::yield() {
 void Fibers::switch_to(int fiber) {
   if (fiber == current_) return;
   Context& from = stacks_->fibers[static_cast<unsigned>(std::exchange(current_, fiber))].context;
+  void* const exceptions = exceptions_;  // A parked fiber wakes in a later ring, when this one is gone.
+  Exceptions mine;
+  std::memcpy(&mine, exceptions, sizeof(mine));
+  std::memset(exceptions, 0, sizeof(mine));
   from.switch_to(stacks_->fibers[static_cast<unsigned>(fiber)].context);
+  std::memcpy(exceptions, &mine, sizeof(mine));
 }
 
 }  // namespace heddle::detail::host

@@ -39,6 +39,7 @@ class Fibers {
   int count_, current_ = 0;
   Entry entry_ = nullptr;
   const void* task_ = nullptr;
+  void* exceptions_ = nullptr;  ///< The C++ runtime's record for this thread.
   std::unique_ptr<Stacks> stacks_;
 };
 

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <atomic>
 #include <climits>
+#include <exception>
 #include <memory>
 #include <optional>
 
@@ -40,6 +41,14 @@ class Gang {
   void pass_barrier(int thread) { advance(thread, stamp_of(thread) + 1, true); }
   void leave_team(int thread, bool wait) { advance(thread, ((stamp_of(thread) >> 32) + 1) << 32, wait); }
 
+  /// Whether no thread has left this thread's team. One that has may already be in the next team's collective.
+  bool all_present(int thread) const {
+    for (int other = 0; other < threads_; ++other) {
+      if (stamp_of(other) >> 32 != stamp_of(thread) >> 32) return false;
+    }
+    return true;
+  }
+
   /// The gang may be destroyed once every thread has called this, so the first waits for the others.
   void depart(int thread) {
     if (thread != 0) {
@@ -57,13 +66,13 @@ class Gang {
  private:
   std::uint64_t stamp_of(int thread) const { return progress_[thread].stamp.load(std::memory_order_relaxed); }
 
+  /// Stops waiting if a member fails.
   void advance(int thread, std::uint64_t stamp, bool wait) {
     if (threads_ == 1) return;
     progress_[thread].stamp.store(stamp, std::memory_order_release);
     for (int other = 0; wait && other < threads_; ++other) {
       wait_until([&] { return progress_[other].stamp.load(std::memory_order_acquire) >= stamp || failed; });
     }
-    if (failed) throw Unwind();
   }
 
   int threads_;
@@ -100,11 +109,12 @@ class Crew {
   /// Members run in the order of rank, each up to its next barrier. So the last one's turn ends a round.
   void barrier() {
     if (fibers_.current() == count_ - 1) end_round();
-    if (count_ == 1) return;
-    const bool borrows = this_worker.borrows;
-    if (!gang_.failed) fibers_.yield();
-    this_worker.borrows = borrows;
-    if (gang_.failed) throw Unwind();
+    if (count_ > 1 && !gang_.failed) {
+      const bool borrows = this_worker.borrows;
+      fibers_.yield();
+      this_worker.borrows = borrows;
+    }
+    if (gang_.failed && !unwinding()) throw Unwind();
   }
 
   void done() {
@@ -118,18 +128,23 @@ class Crew {
     void** const values = gang_.values;
     values[rank] = value;
     barrier();
-    if (rank == 0 && std::find(values, values + size, nullptr) == values + size) {
+    if (gang_.failed) return;
+    if (rank == 0 && gang_.all_present(thread_) && std::find(values, values + size, nullptr) == values + size) {
       combine(context, values, size);
       std::fill_n(values, size, nullptr);
     }
     barrier();
-    if (values[rank] != nullptr) {
+    if (!gang_.failed && values[rank] != nullptr) {
+      values[rank] = nullptr;
       fail_by_throwing({launch_.call.name, " ", launch_.call.label, ": member ", rank, " of a team of ", size,
                         " reached a reduction, scan or broadcast that not all members reached"});
     }
   }
 
  private:
+  /// Whether an exception is leaving the running member, so that this is a destructor, which must not throw another.
+  bool unwinding() const { return std::uncaught_exceptions() > (fibers_.current() == 0 ? callers_exceptions_ : 0); }
+
   void end_round() {
     if (members_done_ < count_) return gang_.pass_barrier(thread_);
     // The next team reuses the scratch, so with any it must not start before this one has ended.
@@ -143,6 +158,7 @@ class Crew {
   Failure& failure_;
   Units ranks_;
   int count_, thread_, members_done_ = 0;
+  int callers_exceptions_ = std::uncaught_exceptions();
   std::uint64_t teams_done_ = 0;
   Fibers fibers_;
 };
@@ -207,12 +223,12 @@ void run_teams(const Session& session, const Launch& launch, Units units, const 
       while (!gang.failed) {
         if (thread == 0) gang.run = schedule.next(cursor);
         gang.leave_team(thread, true);
+        if (gang.failed) break;
         const Units run = gang.run;
         if (run.size() == 0) break;
         crew.run(run, body);
         gang.leave_team(thread, true);
       }
-    } catch (const Unwind&) {  // NOLINT(bugprone-empty-catch): the thread that failed has recorded why
     } catch (...) {
       failure.record();
       gang.failed = true;

@@ -17,7 +17,7 @@ class UniqueToken {
   using size_type = int;
 
   /// As many tokens as the space has threads.
-  explicit UniqueToken(const execution_space& space = {}) : UniqueToken(space.concurrency(), space) {}
+  UniqueToken(const execution_space& space = {}) : UniqueToken(space.concurrency(), space) {}
   explicit UniqueToken(size_type size, const execution_space& /*space*/ = {})
       : tokens_(size, Scope == UniqueTokenScope::Global) {}
 
@@ -57,23 +57,32 @@ class AcquireTeamUniqueToken {
   using size_type = typename token_type::size_type;
 
   HEDDLE_FUNCTION AcquireTeamUniqueToken(const token_type& tokens, const typename Policy::member_type& team)
-      : tokens_(tokens), team_(team) {
-    team.team_broadcast([&](size_type& value) { value = tokens.acquire(); }, value_, 0);
+      : team_(team), held_{tokens, team.team_rank() == 0} {
+    team.team_broadcast(held_.value, 0);
   }
   AcquireTeamUniqueToken(const AcquireTeamUniqueToken&) = delete;
   AcquireTeamUniqueToken& operator=(const AcquireTeamUniqueToken&) = delete;
-  HEDDLE_FUNCTION ~AcquireTeamUniqueToken() {
-    team_.team_barrier();
-    if (team_.team_rank() == 0) tokens_.release(value_);
-  }
+  /// The barrier unwinds this member if another has thrown.
+  HEDDLE_FUNCTION ~AcquireTeamUniqueToken() noexcept(false) { team_.team_barrier(); }
 
-  HEDDLE_FUNCTION size_type value() const { return value_; }
+  HEDDLE_FUNCTION size_type value() const { return held_.value; }
   static constexpr int shmem_size() { return 0; }
 
  private:
-  token_type tokens_;
+  /// A member of its own, so that the token goes back however the constructor or destructor is left.
+  struct Held {
+    HEDDLE_FUNCTION Held(const token_type& source, bool first)
+        : tokens(source), owned(first), value(first ? source.acquire() : 0) {}
+    HEDDLE_FUNCTION ~Held() {
+      if (owned) tokens.release(value);
+    }
+    token_type tokens;
+    bool owned;
+    size_type value;
+  };
+
   typename Policy::member_type team_;
-  size_type value_ = 0;
+  Held held_;
 };
 
 }  // namespace heddle::Experimental
