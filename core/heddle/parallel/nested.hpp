@@ -45,13 +45,17 @@ HEDDLE_FORCEINLINE_FUNCTION void parallel_reduce(const Range& range, const Funct
   }
 }
 
-template <detail::Sharers Level, class Member, class Index, class Functor, class... Total>
-HEDDLE_FORCEINLINE_FUNCTION void parallel_scan(const detail::NestedRange<Level, Member, Index>& range,
-                                               const Functor& functor, Total&&... total) {
+/// Gives the total to every thread that shares the range. An MD range is scanned in the order of its loops.
+template <detail::NestedWork Range, class Functor, class... Total>
+HEDDLE_FORCEINLINE_FUNCTION void parallel_scan(const Range& range, const Functor& functor, Total&&... total) {
   auto reduction =
       detail::reduction_for<true, void>({"parallel_scan", "nested"}, functor, std::forward<Total>(total)...);
-  if constexpr (detail::check_accumulation<true, Functor, detail::TypeList<Index>, decltype(reduction)>()) {
-    Member::Nested::scan(range, functor, reduction);
+  using Reduction = decltype(reduction);
+  constexpr bool one_value = sizeof...(Total) <= 1 && !requires { requires Reduction::is_array; };
+  if constexpr (!one_value) {
+    static_assert(one_value, "heddle: a nested parallel_scan takes at most one total, which cannot be an array");
+  } else if constexpr (detail::check_accumulation<true, Functor, detail::NestedArguments<Range>, Reduction>()) {
+    detail::NestedEngine<Range>::scan(range, functor, reduction);
   }
 }
 

@@ -30,9 +30,10 @@ struct NestedBox {
   static constexpr Iterate direction = resolve<typename Member::execution_space>(Pattern::outer_direction);
 
   template <class... Extents>
-  HEDDLE_FUNCTION NestedBox(const Member& team, const Extents&... extents)
-      : member(team), extent{static_cast<int>(extents)...} {
+  HEDDLE_FUNCTION NestedBox(const Member& team, const Extents&... extents) : member(team) {
     static_assert(sizeof...(Extents) == rank, "heddle: a nested MDRange needs one extent for each dimension");
+    int r = 0;
+    ((extent[r++] = static_cast<int>(extents)), ...);
   }
 
   const Member& member;

@@ -14,7 +14,7 @@ void League::check(const Call& call, const TeamLimits& limits) const {
   };
   require("league size", teams, 0, INT_MAX);
   require("team size", team_size.size, 1, limits.team_size);
-  require("vector length", vector_length.size, 1, INT_MAX);  // A longer vector than the back end has is shortened.
+  // Any vector length is accepted: a back end takes the nearest that it has.
 }
 
 std::size_t League::scratch_bytes(const Call& call, const TeamLimits& limits, int level, int members) const {
