@@ -1,0 +1,9 @@
+// error: takes its accumulator by value
+#include <heddle/core.hpp>
+
+using namespace heddle;
+
+void misuse(const TeamPolicy<>::member_type& team, int& total) {
+  parallel_reduce(
+      TeamThreadRange(team, 4), [](int, int) {}, total);
+}

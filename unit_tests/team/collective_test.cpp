@@ -1,0 +1,152 @@
+// Barriers, single, and the operations that a whole team joins.
+#include <algorithm>
+#include <vector>
+
+#include "team/teams.hpp"
+
+namespace heddle::test {
+namespace {
+
+HEDDLE_SPACE_SUITE(Collective);
+
+/// Passes values around the team: to the left through scratch, and to the left again through global memory.
+template <class Space>
+struct PassAround {
+  static constexpr int rounds = 3;
+  View<long**, Space> global{"global", 9, 1024};
+
+  void prepare(TeamPolicy<Space>& policy) const {
+    policy.set_scratch_size(0, PerTeam(Scratch<long*, Space>::shmem_size(policy.team_size())));
+  }
+
+  HEDDLE_FUNCTION long operator()(const Team<Space>& team) const {
+    const Scratch<long*, Space> local(team.team_scratch(0), team.team_size());
+    const int me = team.team_rank(), right = (me + 1) % team.team_size();
+    long value = 10000 * team.league_rank() + me;
+    for (int round = 0; round < rounds; ++round) {
+      local(me) = value;
+      team.team_barrier();
+      global(team.league_rank(), me) = local(right);
+      team.team_barrier();
+      value = global(team.league_rank(), right);
+    }
+    return value;
+  }
+};
+
+TYPED_TEST(Collective, ABarrierOrdersScratchAndGlobalMemory) {
+  const PassAround<TypeParam> question;
+  const auto formula = [](Place at) { return 10000 * at.team + (at.rank + 6) % at.size; };
+  EXPECT_TRUE(all_answer<TypeParam>(question, formula));
+  TeamPolicy<TypeParam> largest(1, 1024);
+  question.prepare(largest);
+  EXPECT_TRUE(members_answer(largest, question, formula));
+}
+
+struct Singles {
+  HEDDLE_FUNCTION long operator()(const auto& team) const {
+    long ran = 0, shared = -1, own = -1;
+    single(PerTeam(team), [&] { ran += 1; });
+    single(PerThread(team), [&] { ran += 2; });
+    single(
+        PerTeam(team), [&](long& value) { value = 7 + team.league_rank() + team.team_rank(); }, shared);
+    single(
+        PerThread(team), [&](long& value) { value = team.team_rank(); }, own);
+    return (ran * 100 + shared) * 100 + own;
+  }
+};
+
+TYPED_TEST(Collective, SingleRunsOnRankZeroOrOnEachThreadAndSharesItsValue) {
+  EXPECT_TRUE(all_answer<TypeParam>(
+      Singles(), [](Place at) { return ((at.rank == 0 ? 3 : 2) * 100 + 7 + at.team) * 100 + at.rank; }));
+}
+
+struct Broadcasts {
+  HEDDLE_FUNCTION long operator()(const auto& team) const {
+    Array<long, 40> wide{};
+    wide[39] = team.team_rank() + team.league_rank();
+    team.team_broadcast(wide, team.team_size() - 1);
+    long doubled = team.team_rank() + 1;
+    team.team_broadcast([](long& value) { value *= 2; }, doubled, team.team_size() / 2);
+    return wide[39] * 1000 + doubled;
+  }
+};
+
+TYPED_TEST(Collective, ABroadcastGivesAllTheSourcesValue) {
+  EXPECT_TRUE(all_answer<TypeParam>(Broadcasts(),
+                                    [](Place at) { return (at.size - 1 + at.team) * 1000 + 2 * (at.size / 2 + 1); }));
+}
+
+struct Reductions {
+  HEDDLE_FUNCTION long operator()(const auto& team) const {
+    long sum = team.team_rank() + team.league_rank();
+    int most = -team.team_rank() - 3;
+    team.team_reduce(Sum<long>(sum));
+    team.team_reduce(Max<int>(most));
+    return sum * 10 - most;
+  }
+};
+
+TYPED_TEST(Collective, TeamReduceJoinsEveryMembersValue) {
+  EXPECT_TRUE(
+      all_answer<TypeParam>(Reductions(), [](Place at) { return (sum_below(at.size) + at.size * at.team) * 10 + 3; }));
+}
+
+struct Prefix {
+  HEDDLE_FUNCTION long operator()(const auto& team) const { return team.team_scan(team.team_rank() + 1L); }
+};
+
+TYPED_TEST(Collective, TeamScanSumsTheLowerRanks) {
+  EXPECT_TRUE(all_answer<TypeParam>(Prefix(), [](Place at) { return sum_below(at.rank + 1); }));
+}
+
+template <class Space>
+struct ClaimPlaces {
+  View<int, Space> next;
+  View<int*, Space> claims;
+  HEDDLE_FUNCTION void operator()(const Team<Space>& team) const {
+    const int place = team.team_scan(2, &next());
+    claims(place) += 1;
+    claims(place + 1) += 1;
+  }
+};
+
+TYPED_TEST(Collective, TeamScanWithAGlobalCounterHandsOutDistinctPlaces) {
+  for (const Shape shape : shapes) {
+    const int places = 2 * shape.league * shape.size;
+    const ClaimPlaces<TypeParam> functor{View<int, TypeParam>("next"), View<int*, TypeParam>("claims", places)};
+    parallel_for(TeamPolicy<TypeParam>(shape.league, shape.size), functor);
+    const auto claims = on_host(functor.claims);
+    EXPECT_EQ(on_host(functor.next)(), places);
+    EXPECT_EQ(std::count(claims.data(), claims.data() + places, 1), places);
+  }
+}
+
+/// A member leaves after as many rounds as its rank and team decide. The others count who took part in each round.
+template <class Space>
+struct LeaveEarly {
+  View<int**, Space> present{"present", 9, 4};
+
+  void prepare(TeamPolicy<Space>& /*policy*/) const { deep_copy(present, 0); }
+
+  HEDDLE_FUNCTION long operator()(const Team<Space>& team) const {
+    long met = 0;
+    for (int round = 0; round < (team.team_rank() + team.league_rank()) % 4; ++round) {
+      atomic_inc(&present(team.league_rank(), round));
+      team.team_barrier();
+      met += present(team.league_rank(), round);
+    }
+    return met;
+  }
+};
+
+TYPED_TEST(Collective, ABarrierDoesNotWaitForMembersThatHaveReturned) {
+  EXPECT_TRUE(all_answer<TypeParam>(LeaveEarly<TypeParam>(), [](Place at) {
+    long met = 0;
+    for (long other = 0; other < at.size; ++other) met += std::min((at.rank + at.team) % 4, (other + at.team) % 4);
+    return met;
+  }));
+}
+
+}  // namespace
+}  // namespace heddle::test
