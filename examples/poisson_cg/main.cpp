@@ -1,0 +1,120 @@
+// Solves one 3-D Poisson problem on each enabled back end, and checks that all give the same bits.
+//
+//   poisson_cg [points along an edge | --quick]
+#include <charconv>
+#include <cstdio>
+#include <cstdlib>
+#include <cstring>
+#include <exception>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <heddle/core.hpp>
+
+#include "solver.hpp"
+
+namespace {
+
+constexpr int default_size = 96, quick_size = 16, largest_size = 2000;
+
+int read_size(int argc, char** argv) {
+  if (argc == 1) return default_size;
+  const std::string usage = "usage: poisson_cg [points along an edge | --quick]";
+  if (argc > 2) throw std::invalid_argument("too many arguments\n" + usage);
+  const std::string_view text = argv[1];
+  if (text == "--quick") return quick_size;
+
+  int size = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), size);
+  if (error != std::errc() || end != text.data() + text.size() || size < 1 || size > largest_size) {
+    throw std::invalid_argument("the size \"" + std::string(text) + "\" is not a whole number from 1 to " +
+                                std::to_string(largest_size) + "\n" + usage);
+  }
+  return size;
+}
+
+struct Run {
+  const char* name;
+  int threads, iterations;
+  bool converged;
+  double error, seconds;
+  std::vector<double> solution;
+};
+
+template <class Space>
+Run run_on(int n) {
+  std::printf("\n%s\n", Space::name());
+  double next_report = 1e-1;
+  const auto solution = poisson::solve<Space>(n, [&](int iteration, double residual) {
+    if (residual >= next_report) return;
+    std::printf("  iteration %4d   residual %.2e\n", iteration, residual);
+    std::fflush(stdout);
+    next_report /= 100;
+  });
+  const auto u = heddle::create_mirror_view_and_copy(heddle::HostSpace(), solution.u);
+  return {.name = Space::name(),
+          .threads = Space().concurrency(),
+          .iterations = solution.iterations,
+          .converged = solution.converged,
+          .error = solution.error,
+          .seconds = solution.seconds,
+          .solution = std::vector<double>(u.data(), u.data() + u.size())};
+}
+
+/// Prints a row for each run, and returns whether all are as close to the exact solution as the stencil allows.
+bool report_accuracy(const std::vector<Run>& runs, int n) {
+  constexpr int bytes_per_point = poisson::doubles_per_point * sizeof(double);
+  bool accurate = true;
+  std::printf("\n%-8s %8s %11s %11s %9s %7s\n", "back end", "threads", "iterations", "max error", "seconds", "GB/s");
+  for (const Run& run : runs) {
+    const double gigabytes = 1e-9 * bytes_per_point * n * n * n * run.iterations;
+    const bool right = run.converged && run.error <= poisson::error_bound(n);
+    std::printf("%-8s %8d %11d %11.3e %9.3f %7.1f%s\n", run.name, run.threads, run.iterations, run.error, run.seconds,
+                gigabytes / run.seconds, right ? "" : "   WRONG");
+    accurate = accurate && right;
+  }
+  std::printf("\nThe error is against the exact solution; theory allows %.3e on this grid.\n", poisson::error_bound(n));
+  std::printf("GB/s counts %d bytes for each point and iteration: every field that a kernel reads or writes, once.\n",
+              bytes_per_point);
+  return accurate;
+}
+
+/// Compares every value of every run with the first run's, and returns whether all have the same bits.
+bool report_agreement(const std::vector<Run>& runs) {
+  if (runs.size() == 1) std::printf("Only one back end is enabled, so there are no bits to compare.\n");
+  const Run& first = runs.front();
+  bool agree = true;
+  for (std::size_t i = 1; i < runs.size(); ++i) {
+    const std::size_t bytes = first.solution.size() * sizeof(double);
+    const bool same = std::memcmp(first.solution.data(), runs[i].solution.data(), bytes) == 0;
+    std::printf("The solutions of %s and %s %s.\n", first.name, runs[i].name,
+                same ? "agree in every bit" : "DIFFER in their bits");
+    agree = agree && same;
+  }
+  return agree;
+}
+
+}  // namespace
+
+int main(int argc, char** argv) try {
+  const heddle::ScopeGuard guard(argc, argv);
+  const int n = read_size(argc, argv);
+  std::printf("Poisson's equation on %d x %d x %d points, by conjugate gradients\n", n, n, n);
+
+  std::vector<Run> runs;
+#ifdef HEDDLE_ENABLE_SERIAL
+  runs.push_back(run_on<heddle::Serial>(n));
+#endif
+#ifdef HEDDLE_ENABLE_OPENMP
+  runs.push_back(run_on<heddle::OpenMP>(n));
+#endif
+
+  const bool accurate = report_accuracy(runs, n);
+  const bool agree = report_agreement(runs);
+  return accurate && agree ? EXIT_SUCCESS : EXIT_FAILURE;
+} catch (const std::exception& error) {
+  std::fprintf(stderr, "poisson_cg: %s\n", error.what());
+  return EXIT_FAILURE;
+}
