@@ -1,0 +1,77 @@
+// What bounds checks add. This folder is always compiled with them.
+#include <gtest/gtest.h>
+
+#include <cstdint>
+
+#include <heddle/core.hpp>
+
+#include "support/errors.hpp"
+#include "support/views.hpp"
+
+namespace {
+
+using namespace heddle;
+using namespace heddle::test;
+
+using Matrix = View<int* [3], HostSpace>;
+
+TEST(BoundsCheck, PassesEveryIndexInside) {
+  const Matrix view = numbered(Matrix("rho", 2));
+  EXPECT_EQ((Ints{view(0, 0), view(1, 2), view.access(1, 0, 0), subview(view, 1, 1)()}), (Ints{1, 6, 4, 5}));
+}
+
+TEST(BoundsCheck, NamesTheLabelTheIndexTheDimensionAndTheExtent) {
+  const Matrix view("rho", 2);
+  EXPECT_TRUE(fails_with([&] { view(2, 0) = 1; }, {"\"rho\"", "index 2", "dimension 0", "extent is 2"}));
+  EXPECT_TRUE(fails_with([&] { view(0, 3) = 1; }, {"\"rho\"", "index 3", "dimension 1", "extent is 3"}));
+  EXPECT_TRUE(fails_with([&] { view(1, -1) = 1; }, {"\"rho\"", "index -1"}));
+  EXPECT_TRUE(fails_with([&] { view(std::int64_t{1} << 32, 0) = 1; }, {"index 4294967296"}));
+  EXPECT_EQ(elements_of(view), Ints(6, 0));
+}
+
+TEST(BoundsCheck, CoversEveryWayToAnElement) {
+  const View<int*, HostSpace> view("rho", 4);
+  const View<int*, HostSpace, MemoryTraits<Atomic | Unmanaged>> atomic = view;
+  EXPECT_TRUE(fails_with([&] { view[4]; }, {"\"rho\"", "index 4"}));
+  EXPECT_TRUE(fails_with([&] { view.access(0, 1); }, {"\"rho\"", "index 1", "dimension 1"}));
+  EXPECT_TRUE(fails_with([&] { atomic(4) += 1; }, {"\"rho\"", "index 4"}));
+  EXPECT_TRUE(fails_with([&] { subview(view, pair(1, 3))(2); }, {"\"rho\"", "index 2", "extent is 2"}));
+}
+
+TEST(BoundsCheck, NoticesAViewWithNoData) {
+  EXPECT_TRUE(fails_with([] { View<int[2], HostSpace>()(0); }, {"has no data"}));
+  EXPECT_TRUE(fails_with([] { View<int, HostSpace>()(); }, {"has no data"}));
+}
+
+TEST(BoundsCheck, NoticesAnExtentOrStrideThatIsCutShort) {
+  const View<char**, LayoutRight, HostSpace> view("rho", 0, 3'000'000'000);
+  int strides[3];
+  EXPECT_TRUE(fails_with([&] { view.extent_int(1); }, {"\"rho\"", "3000000000", "32 bits"}));
+  EXPECT_TRUE(fails_with([&] { view.stride(strides); }, {"\"rho\"", "3000000000", "32 bits"}));
+}
+
+HEDDLE_SPACE_SUITE(BoundsDeathTest);
+
+template <class Space>
+void write_one_too_far(const View<int*, Space>& view) {
+  parallel_for(
+      RangePolicy<Space>(0, view.size()), HEDDLE_LAMBDA(int i) { view(i + 1) = i; });
+  fence();
+}
+
+TYPED_TEST(BoundsDeathTest, AnIndexOutsideAbortsAKernel) {
+  EXPECT_DEATH(write_one_too_far(View<int*, TypeParam>("rho", 100)), "\"rho\": the index 100 .* extent is 100");
+}
+
+template <class Space>
+void slice_one_too_far(const View<int*, Space>& view) {
+  parallel_for(
+      RangePolicy<Space>(0, view.size()), HEDDLE_LAMBDA(int i) { subview(view, pair(i, i + 2))(0) = i; });
+  fence();
+}
+
+TYPED_TEST(BoundsDeathTest, ASliceOutsideAbortsAKernel) {
+  EXPECT_DEATH(slice_one_too_far(View<int*, TypeParam>("rho", 100)), "\"rho\": the range \\[99, 101\\)");
+}
+
+}  // namespace

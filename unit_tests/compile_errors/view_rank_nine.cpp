@@ -1,0 +1,4 @@
+// error: a View has at most 8 dimensions
+#include <heddle/core.hpp>
+
+heddle::View<int*********> misuse;
