@@ -25,18 +25,22 @@ struct Placement {
 
   Sizes offsets() const { return offsets_of(extents, strides); }
 
+  [[gnu::noinline]] LayoutStride layout() const {
+    LayoutStride padded(1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1);
+    std::ranges::copy(extents, padded.dimension);
+    std::ranges::copy(strides, padded.stride);
+    return padded;
+  }
+
   template <class T, class Space>
   auto in(unsigned char* buffer) const {
-    LayoutStride layout(1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1);
-    std::ranges::copy(extents, layout.dimension);
-    std::ranges::copy(strides, layout.stride);
-    return View<T********, LayoutStride, Space>(static_cast<T*>(static_cast<void*>(buffer + start_byte)), layout);
+    return View<T********, LayoutStride, Space>(static_cast<T*>(static_cast<void*>(buffer + start_byte)), layout());
   }
 };
 
 enum class Order { left, right, shuffled };
 
-Placement place(const Sizes& extents, Order order, bool gaps, Dice& dice) {
+[[gnu::noinline]] Placement place(const Sizes& extents, Order order, bool gaps, Dice& dice) {
   Sizes fastest_first(extents.size());
   std::iota(fastest_first.begin(), fastest_first.end(), 0);
   if (order == Order::right) std::ranges::reverse(fastest_first);
@@ -88,7 +92,7 @@ constexpr Elements elements = {
       deep_copy(host_out, there_out);
     }};
 
-Bytes noise(std::size_t size, Dice& dice) {
+[[gnu::noinline]] Bytes noise(std::size_t size, Dice& dice) {
   Bytes bytes(size);
   const std::size_t seed = dice(0, 1 << 20);
   for (std::size_t i = 0; i < size; ++i) bytes[i] = ((i + seed) * 0x9E3779B97F4A7C15U) >> 43;

@@ -1,4 +1,5 @@
 // Views as plain vectors, and the index arithmetic that tests check them against.
+// Inlining these into every test would multiply the time to compile.
 #pragma once
 
 #include <cstddef>
@@ -15,21 +16,21 @@ using Sizes = std::vector<std::size_t>;
 using Ints = std::vector<int>;
 
 template <class V>
-Sizes extents_of(const V& view) {
+[[gnu::noinline]] Sizes extents_of(const V& view) {
   Sizes extents(V::rank());
   for (std::size_t r = 0; r < extents.size(); ++r) extents[r] = view.extent(r);
   return extents;
 }
 
 template <class V>
-Sizes strides_of(const V& view) {
+[[gnu::noinline]] Sizes strides_of(const V& view) {
   Sizes strides(V::rank());
   for (std::size_t r = 0; r < strides.size(); ++r) strides[r] = view.stride(r);
   return strides;
 }
 
 /// Where each element of a strided array lies, with the last index running fastest.
-inline Sizes offsets_of(const Sizes& extents, const Sizes& strides, std::size_t start = 0) {
+[[gnu::noinline]] inline Sizes offsets_of(const Sizes& extents, const Sizes& strides, std::size_t start = 0) {
   Sizes offsets{start};
   for (std::size_t r = 0; r < extents.size(); ++r) {
     Sizes longer;
@@ -44,7 +45,7 @@ inline Sizes offsets_of(const Sizes& extents, const Sizes& strides, std::size_t 
 
 /// The elements, with the last index running fastest.
 template <class V>
-auto elements_of(const V& view) {
+[[gnu::noinline]] auto elements_of(const V& view) {
   const auto host = on_host(view);
   std::vector<typename V::non_const_value_type> elements;
   for (const std::size_t offset : offsets_of(extents_of(host), strides_of(host)))
@@ -54,7 +55,7 @@ auto elements_of(const V& view) {
 
 /// Writes 1, 2, 3... in the order of elements_of.
 template <class V>
-V numbered(const V& view) {
+[[gnu::noinline]] V numbered(const V& view) {
   const auto host = create_mirror_view(view);
   int next = 0;
   for (const std::size_t offset : offsets_of(extents_of(host), strides_of(host))) host.data()[offset] = ++next;

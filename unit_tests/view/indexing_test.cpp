@@ -2,6 +2,7 @@
 #include <gtest/gtest.h>
 
 #include <array>
+#include <cstdint>
 #include <tuple>
 #include <utility>
 
@@ -103,7 +104,7 @@ void check_random_shapes() {
     const V whole("whole", model.layout<Layout>());
     const auto view = [&] {
       if constexpr (sizeof...(Slices) == 0) {
-        return whole;
+        return V(whole);
       } else {
         return std::apply([&](auto... slices) { return subview(whole, slices...); },
                           std::tuple<Slices...>{model.take(Slices(), dice)...});
@@ -150,7 +151,8 @@ TEST(RandomSlices, HoldTheElementsThatTheyName) {
 TEST(Indices, MayBeOfAnyIntegerType) {
   enum Axis { x, y };
   const auto view = numbered(View<int**, HostSpace>("v", 2, 3));
-  EXPECT_EQ((Ints{view(y, 2UL), view(short{1}, '\1'), view(true, x), view.access(1, 2, 0, 0)}), (Ints{6, 5, 4, 6}));
+  EXPECT_EQ((Ints{view(y, 2UL), view(short{1}, std::uint8_t{1}), view(true, x), view.access(1, 2, 0, 0)}),
+            (Ints{6, 5, 4, 6}));
 }
 
 TEST(Indices, ReachPastFourBillionElements) {

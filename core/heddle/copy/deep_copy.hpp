@@ -11,8 +11,9 @@
 namespace heddle {
 namespace detail {
 
+/// Out of line, to be compiled once for each type and not at every copy.
 template <class V>
-StridedArray strided_array(const V& view) {
+[[gnu::noinline]] StridedArray strided_array(const V& view) {
   StridedArray array{view.impl_label(), view.data(), sizeof(typename V::value_type), V::rank(), {}, {}};
   for (std::size_t r = 0; r != V::rank(); ++r) {
     array.extent[r] = view.extent(r);

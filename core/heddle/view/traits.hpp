@@ -104,7 +104,7 @@ struct ViewTraits {
   using Parsed = detail::DataType<Data>;
   using Space = detail::first_of<DefaultExecutionSpace, detail::When<detail::Space<Properties>, Properties>...>;
 
-  static_assert(sizeof(detail::CheckViewArguments<Parsed::dimensions::rank, Properties...>) > 0);
+  static_assert(sizeof(detail::CheckViewArguments<Parsed::dimensions::rank, Properties...>) > 0);  // NOLINT
 
  public:
   using value_type = typename Parsed::element;

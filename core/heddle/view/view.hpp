@@ -224,8 +224,9 @@ class View : public ViewTraits<Data, Properties...> {
     return detail::layout_from<Dimensions, array_layout>(name, shape...);
   }
 
+  /// Out of line, to be compiled once for each type and not at every use.
   template <unsigned Flags, class Space>
-  void allocate(detail::Label name, const Space& space, const array_layout& layout, bool fenced) {
+  [[gnu::noinline]] void allocate(detail::Label name, const Space& space, const array_layout& layout, bool fenced) {
     static_assert(traits::is_managed, "heddle: an Unmanaged View cannot allocate; give it a pointer or another View");
     mapping_ = Mapping(detail::checked_layout(name, detail::kind_of_view<value_type, Dimensions>, layout,
                                               (Flags & detail::padding) != 0));
