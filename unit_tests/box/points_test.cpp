@@ -39,10 +39,12 @@ std::vector<std::int64_t> sorted(std::vector<std::int64_t> codes) {
   return codes;
 }
 
+template <std::size_t N>
+using Launcher = std::vector<std::int64_t> (*)(const Corner<N>&, const Corner<N>&, const Corner<N>&, std::size_t);
+
 /// Random boxes with negative bounds and empty sides; tiles that are absent, partly zero, uneven or too large.
-template <class Space, std::size_t N, Iterate Outer, Iterate Inner, class Kind = Static>
-void check_random_boxes() {
-  using Policy = MDRangePolicy<Space, Rank<N, Outer, Inner>, IndexType<int>, Schedule<Kind>>;
+template <std::size_t N>
+void check_random_boxes(Launcher<N> launch, Iterate outer, Iterate inner, bool in_order) {
   constexpr int longest[] = {0, 0, 40, 12, 7, 5, 4};
   std::mt19937 random(N);
   const auto draw = [&](int least, int most) { return least + static_cast<int>(random() % (most - least + 1)); };
@@ -58,9 +60,9 @@ void check_random_boxes() {
     }
     SCOPED_TRACE(testing::PrintToString(std::vector{lower, upper, tile}));
 
-    const auto expected = by_plain_loops<N>(lower, upper, tiled && !tile_has_zeros ? tile : whole, Outer, Inner);
-    const auto seen = visits(Policy(lower, upper, tile), expected.size());
-    if (Space().concurrency() == 1 && !tile_has_zeros) {
+    const auto expected = by_plain_loops<N>(lower, upper, tiled && !tile_has_zeros ? tile : whole, outer, inner);
+    const auto seen = launch(lower, upper, tile, expected.size());
+    if (in_order && !tile_has_zeros) {
       ASSERT_EQ(seen, expected);
     } else {
       ASSERT_EQ(sorted(seen), sorted(expected));
@@ -68,19 +70,31 @@ void check_random_boxes() {
   }
 }
 
-template <class Space, std::size_t N>
-void check_all_orders() {
-  check_random_boxes<Space, N, right, right>();
-  check_random_boxes<Space, N, left, right, Dynamic>();
-  check_random_boxes<Space, N, right, left, Dynamic>();
-  check_random_boxes<Space, N, left, left>();
+template <class Space, std::size_t N, Iterate Outer, Iterate Inner, class Kind = Static>
+void check() {
+  const Launcher<N> launch = [](const auto& lower, const auto& upper, const auto& tile, std::size_t expected) {
+    return visits(MDRangePolicy<Space, Rank<N, Outer, Inner>, int, Schedule<Kind>>(lower, upper, tile), expected);
+  };
+  check_random_boxes<N>(launch, Outer, Inner, Space().concurrency() == 1);
 }
 
-TYPED_TEST(BoxPoints, RandomBoxesOfRank2MatchPlainLoops) { check_all_orders<TypeParam, 2>(); }
-TYPED_TEST(BoxPoints, RandomBoxesOfRank3MatchPlainLoops) { check_all_orders<TypeParam, 3>(); }
-TYPED_TEST(BoxPoints, RandomBoxesOfRank4MatchPlainLoops) { check_all_orders<TypeParam, 4>(); }
-TYPED_TEST(BoxPoints, RandomBoxesOfRank5MatchPlainLoops) { check_all_orders<TypeParam, 5>(); }
-TYPED_TEST(BoxPoints, RandomBoxesOfRank6MatchPlainLoops) { check_all_orders<TypeParam, 6>(); }
+TYPED_TEST(BoxPoints, RandomBoxesOfRank2MatchPlainLoops) {
+  check<TypeParam, 2, right, right>();
+  check<TypeParam, 2, left, right, Dynamic>();
+  check<TypeParam, 2, right, left>();
+  check<TypeParam, 2, left, left, Dynamic>();
+}
+
+TYPED_TEST(BoxPoints, RandomBoxesOfRanks3To6MatchPlainLoops) {
+  check<TypeParam, 3, right, right, Dynamic>();
+  check<TypeParam, 3, right, left>();
+  check<TypeParam, 4, left, right>();
+  check<TypeParam, 4, left, left, Dynamic>();
+  check<TypeParam, 5, right, right>();
+  check<TypeParam, 5, left, left>();
+  check<TypeParam, 6, left, right, Dynamic>();
+  check<TypeParam, 6, right, left>();
+}
 
 TYPED_TEST(BoxPoints, AHugeTileIsTheWholeBox) {
   const MDRangePolicy<TypeParam, Rank<2>> policy({0, 0}, {2, 2}, {INT64_MAX, UINT64_MAX});

@@ -34,24 +34,29 @@ struct Ask {
   }
 };
 
+/// Not a template, so that the many questions share its code.
+inline testing::AssertionResult match(const View<const long**, LayoutStride, HostSpace>& answers,
+                                      long (*formula)(Place)) {
+  const int league = answers.extent_int(0), size = answers.extent_int(1);
+  for (int team = 0; team < league; ++team) {
+    for (int rank = 0; rank < size; ++rank) {
+      const long expected = formula({team, rank, size, league});
+      if (answers(team, rank) == expected) continue;
+      return testing::AssertionFailure() << "member " << rank << " of " << size << " in team " << team << " of "
+                                         << league << " gives " << answers(team, rank) << ", not " << expected;
+    }
+  }
+  return testing::AssertionSuccess();
+}
+
 /// Whether question(team) is formula(place) in every member, and every member runs once.
 template <class... Traits, class Question>
 testing::AssertionResult members_answer(const TeamPolicy<Traits...>& policy, const Question& question,
                                         long (*formula)(Place)) {
   using Space = typename TeamPolicy<Traits...>::execution_space;
-  const int league = policy.league_size(), size = policy.team_size();
-  const View<long**, Space> answers("answers", league, size);
+  const View<long**, Space> answers("answers", policy.league_size(), policy.team_size());
   parallel_for(policy, Ask<Space, Question>{question, answers});
-  const auto seen = on_host(answers);
-  for (int team = 0; team < league; ++team) {
-    for (int rank = 0; rank < size; ++rank) {
-      const long expected = formula({team, rank, size, league});
-      if (seen(team, rank) == expected) continue;
-      return testing::AssertionFailure() << "member " << rank << " of " << size << " in team " << team << " of "
-                                         << league << " gives " << seen(team, rank) << ", not " << expected;
-    }
-  }
-  return testing::AssertionSuccess();
+  return match(on_host(answers), formula);
 }
 
 /// The same for each of the shapes. A question may have a member `prepare(policy)`, to ask for scratch.
