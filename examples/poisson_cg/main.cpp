@@ -17,7 +17,7 @@
 
 namespace {
 
-constexpr int default_size = 96, quick_size = 16, largest_size = 2000;
+constexpr int default_size = 80, quick_size = 16, largest_size = 2000;
 
 int read_size(int argc, char** argv) {
   if (argc == 1) return default_size;
