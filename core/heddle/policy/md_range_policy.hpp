@@ -52,7 +52,6 @@ using PatternOf = first_of<Rank<2>, When<kind_of<Traits> == TraitKind::pattern, 
 template <class Pattern>
 auto require_rank() {
   static_assert(!std::is_void_v<Pattern>, "heddle: an MDRangePolicy needs a Rank<N>");
-  return true;
 }
 
 /// Fails if a tile is negative or the box has too many points to count.
@@ -83,7 +82,7 @@ constexpr Iterate resolve(Iterate order) {
 template <class... Traits>
 class MDRangePolicy : public detail::PolicyBase<MDRangePolicy<Traits...>, Traits...> {
   using Base = detail::PolicyBase<MDRangePolicy, Traits...>;
-  static_assert(sizeof(detail::require_rank<typename Base::iteration_pattern>()) > 0);
+  static_assert(std::is_void_v<decltype(detail::require_rank<typename Base::iteration_pattern>())>);
   using Pattern = detail::PatternOf<Traits...>;
   using Point = detail::Point<detail::PatternOf<Traits...>::rank>;
   using Tile = detail::Point<detail::PatternOf<Traits...>::rank, true>;
