@@ -50,7 +50,7 @@ struct CheckTraits {
   static_assert(is_schedule<Kind>, "heddle: a Schedule is Static or Dynamic");
   static_assert(!is_schedule<Tag>, "heddle: Static or Dynamic goes inside Schedule<>");
   static_assert(count<TraitKind::bad_index> == 0, "heddle: an IndexType is an integer type");
-  static_assert(sizeof(Bounds) > 0);  // It is only named otherwise, so its own assertion would not run.
+  static_assert(alignof(Bounds) > 0);  // It is only named otherwise, so its own assertion would not run.
   static_assert(std::is_void_v<Tag> || std::is_empty_v<Tag>,
                 "heddle: this policy argument is no known trait, and a work tag must be an empty class");
 };
@@ -74,7 +74,7 @@ struct AnalyzePolicy {
   using launch_bounds = pick<Kind::launch_bounds, LaunchBounds<>>;  // Unset: the compiler picks the registers.
   using work_tag = pick<Kind::work_tag, void>;
 
-  static_assert(sizeof(detail::CheckTraits<typename schedule_type::type, launch_bounds, work_tag, Traits...>) > 0);
+  static_assert(alignof(detail::CheckTraits<typename schedule_type::type, launch_bounds, work_tag, Traits...>) > 0);
 };
 
 }  // namespace heddle
