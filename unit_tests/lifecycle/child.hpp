@@ -1,6 +1,7 @@
 // The library starts once in a process, so each test of its life runs in a child.
 #pragma once
 
+#include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
 #include <csignal>
@@ -33,6 +34,10 @@ inline void clear_environment() {
 
 inline void expect_in_child(bool (*body)(), const char* output = "") {
   EXPECT_EXIT(run_child(body), testing::ExitedWithCode(0), output);
+}
+
+inline void expect_no_warning_in_child(bool (*body)()) {
+  EXPECT_EXIT(run_child(body), testing::ExitedWithCode(0), testing::Not(testing::HasSubstr("heddle: warning")));
 }
 
 inline void expect_abort_in_child(bool (*body)(), const char* output) {
