@@ -1,4 +1,4 @@
-// The innermost loop of a reduction.
+// The innermost loops.
 #pragma once
 
 #include <cstddef>
@@ -9,6 +9,14 @@
 #include <heddle/reduce/search_reducers.hpp>
 
 namespace heddle::detail::host {
+
+/// A row of a parallel_for.
+struct PlainRow {
+  template <class Counter, class At>
+  HEDDLE_DETAIL_INLINE void operator()(Counter count, const At& at) const {
+    for (Counter k = 0; k < count; ++k) at(k);
+  }
+};
 
 /// Independent accumulators break the chain of additions, and let the loop vectorise without -ffast-math.
 inline constexpr int lane_count = 16;

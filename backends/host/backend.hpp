@@ -44,7 +44,7 @@ struct Backend {
   template <class Policy, class Functor>
   HEDDLE_DETAIL_INLINE static void for_each(const Call& call, const Policy& policy, const Functor& functor) {
     const Prepared<TypeList<>, Policy, Functor> work(call, policy, functor);
-    constexpr PieceFunction run = for_piece<typename decltype(work)::Walker, Functor>;
+    constexpr PieceFunction run = run_piece<ForLoop, typename decltype(work)::Walker, Functor>;
     drive_for(work.launch, {run, &functor, &work.walker}, history_of<run>);
   }
 
@@ -52,7 +52,8 @@ struct Backend {
   HEDDLE_DETAIL_INLINE static void reduce(const Call& call, const Policy& policy, const Functor& functor,
                                           const Reduction& reduction) {
     const Prepared<typename Reduction::Arguments, Policy, Functor> work(call, policy, functor);
-    constexpr PieceFunction run = leaves_piece<Pass::reduce, typename decltype(work)::Walker, Functor, Reduction>;
+    constexpr PieceFunction run =
+        run_piece<LeafLoop<Pass::reduce, Reduction>, typename decltype(work)::Walker, Functor>;
     drive_reduce(work.launch, {run, &functor, &work.walker}, history_of<run>, ValuesOf<Reduction>::describe(reduction));
   }
 
@@ -61,8 +62,10 @@ struct Backend {
                                         const Reduction& reduction) {
     using Slot = ValuesOf<Reduction>;
     const Prepared<Concat<typename Reduction::Arguments, TypeList<bool>>, Policy, Functor> work(call, policy, functor);
-    constexpr PieceFunction sum = leaves_piece<Pass::scan_sum, typename decltype(work)::Walker, Functor, Reduction>;
-    constexpr PieceFunction emit = leaves_piece<Pass::scan_final, typename decltype(work)::Walker, Functor, Reduction>;
+    constexpr PieceFunction sum =
+        run_piece<LeafLoop<Pass::scan_sum, Reduction>, typename decltype(work)::Walker, Functor>;
+    constexpr PieceFunction emit =
+        run_piece<LeafLoop<Pass::scan_final, Reduction>, typename decltype(work)::Walker, Functor>;
     drive_scan(work.launch, {sum, &functor, &work.walker}, emit, history_of<emit>, Slot::describe(reduction),
                {Slot::start, Slot::assign, Slot::prefixes});
   }

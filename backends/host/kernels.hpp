@@ -1,9 +1,9 @@
-// The functions that hold a user's functor: one for each pattern, on any walker.
+// The function that holds a user's functor, for any pattern on any walker.
 //
 // A walker numbers a policy's iterations from 0. Its walk(functor, first, last, seat, row) covers [first, last) in
 // order with calls of row(count, at), where at(k, more...) calls the functor for the k-th iteration of that row.
 //
-// Every space, schedule and thread runs the same copy of these functions. That keeps compile times down, and it is
+// Every space, schedule and thread runs the same copy of that function. That keeps compile times down, and it is
 // part of the same-bits promise: a compiler may fuse multiplications and additions differently in each copy.
 #pragma once
 
@@ -29,11 +29,11 @@ namespace heddle::detail::host {
 /// compiler sees that its Views only borrow. A functor that is large, or whose copy may allocate, is shared instead.
 template <class Functor, bool Copied = std::is_nothrow_copy_constructible_v<Functor> && sizeof(Functor) <= 1024>
 struct Private {
-  [[gnu::always_inline, gnu::flatten]] explicit Private(const void* original) {
+  [[gnu::flatten]] explicit Private(const void* original) {
     this_worker.borrows = true;
     new (&functor) Functor(*static_cast<const Functor*>(original));
   }
-  [[gnu::always_inline, gnu::flatten]] ~Private() { functor.~Functor(); }
+  [[gnu::flatten]] ~Private() { functor.~Functor(); }
   union {
     Functor functor;
   };
@@ -46,54 +46,64 @@ struct Private<Functor, false> {
   const Functor& functor;
 };
 
-template <class Walker, class Functor>
-HEDDLE_DETAIL_ONE_COPY void for_piece(const void* __restrict functor, const void* __restrict walker,
-                                      const Piece& piece) {
+/// Runs Loop on a piece. An exception is caught here and thrown again by the caller: were it to unwind past the
+/// private functor, that would be destroyed out of line, and so could not live in registers.
+template <class Loop, class Walker, class Functor>
+HEDDLE_DETAIL_ONE_COPY Thrown* run_piece(const void* __restrict functor, const void* __restrict walker,
+                                         const Piece& piece) noexcept {
   const Private<Functor> mine(functor);
-  static_cast<const Walker*>(walker)->walk(mine.functor, piece.first, piece.last, piece.seat,
-                                           [](auto count, const auto& at) HEDDLE_DETAIL_INLINE {
-                                             for (decltype(count) k = 0; k < count; ++k) at(k);
-                                           });
+  Thrown* thrown = nullptr;
+  try {
+    Loop::run(*static_cast<const Walker*>(walker), mine.functor, piece);
+  } catch (...) {
+    thrown = keep_exception();
+  }
+  return thrown;
 }
+
+struct ForLoop {
+  template <class Walker, class Functor>
+  HEDDLE_DETAIL_INLINE static void run(const Walker& walker, const Functor& functor, const Piece& piece) {
+    walker.walk(functor, piece.first, piece.last, piece.seat, PlainRow());
+  }
+};
 
 enum class Pass { reduce, scan_sum, scan_final };
 
 /// Accumulates each leaf of the piece into its slot: from the identity, or in a final pass from what the slot holds.
-template <Pass Kind, class Walker, class Functor, class Reduction>
-HEDDLE_DETAIL_ONE_COPY void leaves_piece(const void* __restrict functor, const void* __restrict walker,
-                                         const Piece& given) {
+template <Pass Kind, class Reduction>
+struct LeafLoop {
   using Slot = ValuesOf<Reduction>;
   using T = typename Reduction::value_type;
-  const Private<Functor> mine(functor);
-  const Piece piece = given;
-  const Reduction reduction = Slot::typed(piece.reduction);
 
-  char* slot = piece.slots;
-  for (std::uint64_t first = piece.first, last = 0; first < piece.last; first = last, slot += piece.slot_step) {
-    last = piece.last - first < piece.leaf ? piece.last : first + piece.leaf;
-    std::conditional_t<Slot::local, T, char> local = std::conditional_t<Slot::local, T, char>();
-    T* value = nullptr;
-    if constexpr (Slot::local) {
-      value = &local;
-      if constexpr (Kind == Pass::scan_final) local = *Slot::value_in(slot);
-    } else {
-      value = Kind == Pass::scan_final ? Slot::value_in(slot) : Slot::fresh(&reduction, slot);
+  template <class Walker, class Functor>
+  HEDDLE_DETAIL_INLINE static void run(const Walker& walker, const Functor& functor, const Piece piece) {
+    const Reduction reduction = Slot::typed(piece.reduction);
+    char* slot = piece.slots;
+    for (std::uint64_t first = piece.first, last = 0; first < piece.last; first = last, slot += piece.slot_step) {
+      last = piece.last - first < piece.leaf ? piece.last : first + piece.leaf;
+      auto local = std::conditional_t<Slot::local, T, char>();
+      T* value = nullptr;
+      if constexpr (Slot::local) {
+        value = &local;
+        if constexpr (Kind == Pass::scan_final) local = *Slot::value_in(slot);
+      } else {
+        value = Kind == Pass::scan_final ? Slot::value_in(slot) : Slot::fresh(&reduction, slot);
+      }
+      if constexpr (Kind != Pass::scan_final) reduction.init(value);
+
+      walker.walk(functor, first, last, piece.seat, [&](auto count, const auto& at) HEDDLE_DETAIL_INLINE {
+        constexpr int lanes_from = Walker::vectorises && Kind != Pass::scan_final ? lane_count : 0;
+        if constexpr (Kind == Pass::reduce) {
+          accumulate<lanes_from>(reduction, value, count, at);
+        } else {
+          accumulate<lanes_from>(reduction, value, count, at, Kind == Pass::scan_final);
+        }
+      });
+      if constexpr (Slot::local) new (slot) T(local);
     }
-    if constexpr (Kind != Pass::scan_final) reduction.init(value);
-
-    static_cast<const Walker*>(walker)->walk(mine.functor, first, last, piece.seat,
-                                             [&](auto count, const auto& at) HEDDLE_DETAIL_INLINE {
-                                               constexpr int lanes_from = Walker::vectorises ? lane_count : 0;
-                                               if constexpr (Kind == Pass::reduce)
-                                                 accumulate<lanes_from>(reduction, value, count, at);
-                                               else if constexpr (Kind == Pass::scan_sum)
-                                                 accumulate<lanes_from>(reduction, value, count, at, false);
-                                               else
-                                                 accumulate<0>(reduction, value, count, at, true);
-                                             });
-    if constexpr (Slot::local) new (slot) T(local);
   }
-}
+};
 
 /// What the kernel has cost. Its address is a constant, so finding it takes no lookup.
 template <PieceFunction>

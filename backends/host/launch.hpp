@@ -54,14 +54,23 @@ struct History {
   std::uint32_t verdict[18];
 };
 
-using PieceFunction = void (*)(const void* functor, const void* walker, const Piece& piece);
+/// An exception on its way out of a kernel.
+struct Thrown;
+/// Call from a catch block.
+Thrown* keep_exception() noexcept;
+[[noreturn]] void throw_again(Thrown* thrown);
+
+/// Returns null, or what the functor threw.
+using PieceFunction = Thrown* (*)(const void* functor, const void* walker, const Piece& piece) noexcept;
 
 struct Kernel {
   PieceFunction run;
   const void* functor;
   const void* walker;
 
-  void operator()(const Piece& piece) const { run(functor, walker, piece); }
+  void operator()(const Piece& piece) const {
+    if (Thrown* const thrown = run(functor, walker, piece)) throw_again(thrown);
+  }
 };
 
 /// A Reduction without its type. A slot holds one value.

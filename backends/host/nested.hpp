@@ -36,9 +36,7 @@ struct ThreadValue<Reduction, true> {
 struct NestedEngine {
   template <class Range, class Functor>
   HEDDLE_DETAIL_INLINE static void for_each(const Range& range, const Functor& functor) {
-    walk<TypeList<>>(range, functor, [](auto count, const auto& at) HEDDLE_DETAIL_INLINE {
-      for (decltype(count) k = 0; k < count; ++k) at(k);
-    });
+    walk<TypeList<>>(range, functor, PlainRow());
   }
 
   template <class Range, class Functor, class Reduction>

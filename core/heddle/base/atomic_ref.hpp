@@ -74,6 +74,7 @@ class AtomicRef : std::conditional_t<std::is_class_v<T>, AtomicRefOperators, Bui
     return value;
   }
   /// Assigns the value, as a reference does.
+  // NOLINTNEXTLINE(bugprone-unhandled-self-assignment)
   HEDDLE_FORCEINLINE_FUNCTION Value operator=(const AtomicRef& other) const { return *this = other.load(); }
 
 #define HEDDLE_DETAIL_COMPOUND(symbol, op)                                                      \
