@@ -22,14 +22,21 @@ BoxShape::BoxShape(const Interval* sides, const Number* tile, int rank, Iterate 
   launch.grain = tiled_ ? 1 : std::max<std::uint64_t>(dimensions_[rank - 1].extent, 1);
 }
 
-std::uint64_t BoxShape::next_nest(std::uint64_t first, std::uint64_t last, Loop* loops) const {
+std::uint64_t BoxShape::next_nest(std::uint64_t first, std::uint64_t last, Loop* loops, bool follows) const {
   std::uint64_t rest = first;
   for (int step = 0; step < rank_; ++step) {
     const int level = tiled_ && tiles_reversed_ ? step : rank_ - 1 - step;
     const Dimension& d = dimensions_[level];
-    const std::uint64_t offset = (rest < d.tiles ? rest : rest % d.tiles) * d.tile;
-    rest = rest < d.tiles ? 0 : rest / d.tiles;
+    std::uint64_t offset = 0;
+    if (follows) {
+      offset = loops[level].first + loops[level].count - d.begin;
+      if (offset == d.extent) offset = 0;
+    } else {
+      offset = (rest < d.tiles ? rest : rest % d.tiles) * d.tile;
+      rest = rest < d.tiles ? 0 : rest / d.tiles;
+    }
     loops[level] = {d.begin + offset, std::min(d.tile, d.extent - offset)};
+    if (follows && offset != 0) break;  // Nothing carries into the slower dimensions.
   }
   if (tiled_) return first + 1;
 

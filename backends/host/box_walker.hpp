@@ -21,8 +21,8 @@ class BoxShape {
   BoxShape(const Interval* sides, const Number* tile, int rank, Iterate outer, Iterate inner, Launch& launch);
 
   /// Fills `loops` with the largest nest that starts at iteration `first` and does not pass `last`, and returns the
-  /// iteration after it.
-  std::uint64_t next_nest(std::uint64_t first, std::uint64_t last, Loop* loops) const;
+  /// iteration after it. If `loops` still holds the nest before, `follows` saves the divisions that find its corner.
+  std::uint64_t next_nest(std::uint64_t first, std::uint64_t last, Loop* loops, bool follows) const;
 
  private:
   struct Dimension {
@@ -41,9 +41,9 @@ struct BoxWalker {
   template <class Functor, class Row>
   HEDDLE_DETAIL_INLINE void walk(const Functor& functor, std::uint64_t first, std::uint64_t last, const Seat* /*seat*/,
                                  const Row& row) const {
-    while (first < last) {
-      BoxShape::Loop loops[Rank];
-      first = shape.next_nest(first, last, loops);
+    BoxShape::Loop loops[Rank];
+    for (bool follows = false; first < last; follows = true) {
+      first = shape.next_nest(first, last, loops, follows);
       Counter start[Rank], count[Rank];  // Copies that no store of the functor can reach.
       for (int r = 0; r < Rank; ++r) {
         start[r] = static_cast<Counter>(loops[r].first);

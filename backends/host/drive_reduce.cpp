@@ -12,11 +12,11 @@ constexpr std::size_t most_slot_bytes = std::size_t{1} << 20;
 
 /// Starting and joining a wide value costs as much as many iterations, so wide values get fewer leaves.
 std::uint64_t leaf_size_for(const Launch& launch, const Values& values, std::size_t leaf_bytes, int threads) {
-  constexpr std::uint64_t fewest_leaves = 8, free_bytes = 128 << 10;
+  constexpr std::uint64_t fewest_leaves = 8, free_bytes = 16 << 10;
   const std::uint64_t leaf = leaf_size(launch);
   if (leaf_bytes <= 32) return leaf;
   const std::uint64_t budget =
-      std::max(free_bytes, launch.coarse ? std::min(launch.size, longest_run) * 256 : launch.size);
+      std::max(free_bytes, launch.coarse ? std::min(launch.size, longest_run) * 64 : launch.size / 4);
   const std::uint64_t affordable = std::max(budget / leaf_bytes, fewest_leaves);
   if (divide_up(launch.size, leaf) <= affordable) return leaf;
   return std::min(divide_up(launch.size, values.operations.exact ? static_cast<unsigned>(threads) : affordable),

@@ -36,27 +36,21 @@ struct LeagueWalker {
   int teams;
 };
 
+/// Describes the league in `launch`. `more_scratch` is what the functor asks for at level 0, besides the policy.
+TeamShape team_shape(League league, Number more_scratch, Launch& launch);
+
 template <class After, class Functor, class... Traits>
 HEDDLE_DETAIL_INLINE inline auto make_walker(const TeamPolicy<Traits...>& policy, const Functor& functor,
                                              Launch& launch) {
   using Policy = TeamPolicy<Traits...>;
-  League league = PolicyAccess::domain(policy);
-  const int members = policy.team_size();
-  Number wanted = 0;  // A functor may ask for level 0 scratch of its own.
-  if constexpr (requires { functor.team_shmem_size(members); })
-    wanted = functor.team_shmem_size(members);
-  else if constexpr (requires { functor.shmem_size(members); })
-    wanted = functor.shmem_size(members);
-  if (!league.team_scratch[0].negative()) {
-    league.team_scratch[0] = wanted.negative() ? wanted : Number(league.team_scratch[0].as() + wanted.as());
+  Number more_scratch = 0;
+  if constexpr (requires { functor.team_shmem_size(1); }) {
+    more_scratch = functor.team_shmem_size(policy.team_size());
+  } else if constexpr (requires { functor.shmem_size(1); }) {
+    more_scratch = functor.shmem_size(policy.team_size());
   }
-
-  launch.size = league.teams.as();
-  launch.coarse = true;
-  const TeamShape shape{members,
-                        {league.scratch_bytes(launch.call, team_limits, 0, members),
-                         league.scratch_bytes(launch.call, team_limits, 1, members)}};
-  return LeagueWalker<typename Policy::work_tag, typename Policy::execution_space>{shape, policy.league_size()};
+  return LeagueWalker<typename Policy::work_tag, typename Policy::execution_space>{
+      team_shape(PolicyAccess::domain(policy), more_scratch, launch), policy.league_size()};
 }
 
 }  // namespace heddle::detail::host

@@ -220,7 +220,9 @@ void run_teams(const Session& session, const Launch& launch, Units units, const 
 
     try {
       Crew crew(launch, gang, thread, threads, failure);
-      while (!gang.failed) {
+      // Every thread can work out a static share for itself. A dynamic one is drawn by the first, and passed on.
+      if (!launch.dynamic) crew.run(schedule.next(cursor), body);
+      while (launch.dynamic && !gang.failed) {
         if (thread == 0) gang.run = schedule.next(cursor);
         gang.leave_team(thread, true);
         if (gang.failed) break;

@@ -1,0 +1,20 @@
+#include <heddle/backends/host/league_walker.hpp>
+
+namespace heddle::detail::host {
+
+TeamShape team_shape(League league, Number more_scratch, Launch& launch) {
+  const int members = league.team_size.size.as<int>();
+  const auto bytes = [&](int level) { return league.scratch_bytes(launch.call, team_limits, level, members); };
+
+  // The policy's own request is checked first, so that the sum cannot wrap around.
+  bytes(0);
+  Number& for_team = league.team_scratch[0];
+  for_team =
+      more_scratch.fits<int>() && !more_scratch.negative() ? Number(for_team.as() + more_scratch.as()) : more_scratch;
+
+  launch.size = league.teams.as();
+  launch.coarse = true;
+  return {members, {bytes(0), bytes(1)}};
+}
+
+}  // namespace heddle::detail::host
