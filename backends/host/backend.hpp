@@ -25,13 +25,17 @@ struct Prepared {
                .size = 0,
                .chunk = static_cast<std::uint64_t>(PolicyAccess::chunk(policy)),
                .dynamic = std::is_same_v<typename Policy::schedule_type::type, Dynamic>},
-        walker(make_walker<After>(policy, functor, launch)) {
+        walker(make_walker<After>(policy, functor, launch)),
+        given(functor) {
     if constexpr (requires { walker.teams; }) launch.team = &walker.shape;
   }
 
   Launch launch;
   using Walker = decltype(make_walker<After>(std::declval<const Policy&>(), std::declval<const Functor&>(), launch));
   Walker walker;
+  LaunchFunctor<Functor> given;
+
+  HEDDLE_DETAIL_INLINE Kernel kernel(PieceFunction run) const { return {run, given.functor, &walker}; }
 };
 
 template <class Space>
@@ -45,7 +49,7 @@ struct Backend {
   HEDDLE_DETAIL_INLINE static void for_each(const Call& call, const Policy& policy, const Functor& functor) {
     const Prepared<TypeList<>, Policy, Functor> work(call, policy, functor);
     constexpr PieceFunction run = run_piece<ForLoop, typename decltype(work)::Walker, Functor>;
-    drive_for(work.launch, {run, &functor, &work.walker}, history_of<run>);
+    drive_for(work.launch, work.kernel(run), history_of<run>);
   }
 
   template <class Policy, class Functor, class Reduction>
@@ -54,7 +58,7 @@ struct Backend {
     const Prepared<typename Reduction::Arguments, Policy, Functor> work(call, policy, functor);
     constexpr PieceFunction run =
         run_piece<LeafLoop<Pass::reduce, Reduction>, typename decltype(work)::Walker, Functor>;
-    drive_reduce(work.launch, {run, &functor, &work.walker}, history_of<run>, ValuesOf<Reduction>::describe(reduction));
+    drive_reduce(work.launch, work.kernel(run), history_of<run>, ValuesOf<Reduction>::describe(reduction));
   }
 
   template <class Policy, class Functor, class Reduction>
@@ -66,7 +70,7 @@ struct Backend {
         run_piece<LeafLoop<Pass::scan_sum, Reduction>, typename decltype(work)::Walker, Functor>;
     constexpr PieceFunction emit =
         run_piece<LeafLoop<Pass::scan_final, Reduction>, typename decltype(work)::Walker, Functor>;
-    drive_scan(work.launch, {sum, &functor, &work.walker}, emit, history_of<emit>, Slot::describe(reduction),
+    drive_scan(work.launch, work.kernel(sum), emit, history_of<emit>, Slot::describe(reduction),
                {Slot::start, Slot::assign, Slot::prefixes});
   }
 

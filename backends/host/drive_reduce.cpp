@@ -27,7 +27,7 @@ std::uint64_t leaf_size_for(const Launch& launch, const Values& values, std::siz
 
 void drive_reduce(const Launch& launch, const Kernel& kernel, History& history, const Values& values) {
   const Session session(launch.instance, launch.call);
-  if (launch.size == 0) return finish(values, Slots(values, 1)[0], true);
+  if (launch.size == 0) return values.finish(Slots(values, 1)[0], true);
 
   const std::size_t members = launch.team != nullptr ? static_cast<unsigned>(launch.team->size) : 1;
   const std::size_t slot_bytes = values.slot_bytes, leaf_bytes = slot_bytes * members;
@@ -62,7 +62,7 @@ void drive_reduce(const Launch& launch, const Kernel& kernel, History& history, 
       values.operations.fold(values.reduction, slots[0], slots[1 + done], batch, slot_bytes);
     }
   }
-  finish(values, slots[0], false);
+  values.finish(slots[0], false);
 }
 
 }  // namespace heddle::detail::host

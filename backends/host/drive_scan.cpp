@@ -102,12 +102,12 @@ class Scan {
 void drive_scan(const Launch& launch, const Kernel& sum, PieceFunction emit, History& history, const Values& values,
                 const ScanOperations& operations) {
   const Session session(launch.instance, launch.call);
-  if (launch.size == 0) return finish(values, Slots(values, 1)[0], true);
+  if (launch.size == 0) return values.finish(Slots(values, 1)[0], true);
   const Scan scan(launch, sum, emit, values, operations);
   run_by_cost(
       session, history, launch.size, scan.leaves(), [&](Units leaves) { scan.alone(leaves); },
       [&](Units leaves, Stopwatches watches) { scan.together(session, leaves, watches); });
-  finish(values, scan.carry(), false);
+  values.finish(scan.carry(), false);
 }
 
 }  // namespace heddle::detail::host

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include <heddle/backends/host/context.hpp>
+#include <heddle/backends/host/scratch.hpp>
 #include <heddle/base/error.hpp>
 
 // From the Itanium C++ ABI. Not every <cxxabi.h> declares it.
@@ -35,8 +36,7 @@ class Fibers::Stacks {
       : fibers(static_cast<unsigned>(count)), bytes_((fibers.size() - 1) * (guard_bytes_ + stack_bytes)) {
     void* const mapping =
         mmap(nullptr, bytes_, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-    if (mapping == MAP_FAILED)
-      fail_by_throwing({"cannot map ", bytes_, " bytes of stacks for ", count, " team members"});
+    if (mapping == MAP_FAILED) refuse_memory(bytes_, "stacks for the members of a team");
     start_ = static_cast<char*>(mapping);
 #ifdef __linux__
     constexpr int install_guard = 102;  // MADV_GUARD_INSTALL, from Linux 6.13: a guard that does not split the mapping.

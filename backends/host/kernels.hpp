@@ -12,10 +12,10 @@
 #include <type_traits>
 
 #include <heddle/backends/host/accumulate.hpp>
+#include <heddle/backends/host/functor.hpp>
 #include <heddle/backends/host/launch.hpp>
 #include <heddle/backends/host/values.hpp>
 #include <heddle/base/macros.hpp>
-#include <heddle/base/worker.hpp>
 
 #if __has_attribute(noipa)
 #define HEDDLE_DETAIL_ONE_COPY __attribute__((noipa))
@@ -25,33 +25,12 @@
 
 namespace heddle::detail::host {
 
-/// A worker's own copy of a functor. No store can reach it, so its pointers and extents stay in registers, and the
-/// compiler sees that its Views only borrow. A functor that is large, or whose copy may allocate, is shared instead.
-template <class Functor, bool Copied = std::is_nothrow_copy_constructible_v<Functor> && sizeof(Functor) <= 1024>
-struct Private {
-  [[gnu::flatten]] explicit Private(const void* original) {
-    this_worker.borrows = true;
-    new (&functor) Functor(*static_cast<const Functor*>(original));
-  }
-  [[gnu::flatten]] ~Private() { functor.~Functor(); }
-  union {
-    Functor functor;
-  };
-};
-template <class Functor>
-struct Private<Functor, false> {
-  HEDDLE_DETAIL_INLINE explicit Private(const void* original) : functor(*static_cast<const Functor*>(original)) {
-    this_worker.borrows = true;
-  }
-  const Functor& functor;
-};
-
 /// Runs Loop on a piece. An exception is caught here and thrown again by the caller: were it to unwind past the
 /// private functor, that would be destroyed out of line, and so could not live in registers.
 template <class Loop, class Walker, class Functor>
 HEDDLE_DETAIL_ONE_COPY Thrown* run_piece(const void* __restrict functor, const void* __restrict walker,
                                          const Piece& piece) noexcept {
-  const Private<Functor> mine(functor);
+  const WorkerFunctor<Functor> mine(functor);
   Thrown* thrown = nullptr;
   try {
     Loop::run(*static_cast<const Walker*>(walker), mine.functor, piece);

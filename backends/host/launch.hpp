@@ -90,6 +90,8 @@ struct Values {
   const Operations& operations;
   const void* reduction;
   std::size_t slot_bytes;
+
+  void finish(char* total, bool empty) const { operations.finish(reduction, total, empty); }
 };
 
 /// What a scan needs besides.

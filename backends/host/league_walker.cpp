@@ -1,5 +1,7 @@
 #include <heddle/backends/host/league_walker.hpp>
 
+#include <heddle/backends/host/scratch.hpp>
+
 namespace heddle::detail::host {
 
 TeamShape team_shape(League league, Number more_scratch, Launch& launch) {
@@ -14,7 +16,13 @@ TeamShape team_shape(League league, Number more_scratch, Launch& launch) {
 
   launch.size = league.teams.as();
   launch.coarse = true;
-  return {members, {bytes(0), bytes(1)}};
+
+  // Programs count their elements' bytes and forget alignment, so each thread's part, and the whole, get some room.
+  const auto roomy = [&](int level) -> std::size_t {
+    const std::size_t asked = bytes(level), for_thread = league.thread_scratch[level].as();
+    return asked == 0 ? 0 : round_up(asked + static_cast<unsigned>(members) * (-for_thread % 16), 16) + 16;
+  };
+  return {members, {roomy(0), roomy(1)}};
 }
 
 }  // namespace heddle::detail::host

@@ -8,7 +8,6 @@
 
 #include <heddle/backends/host/launch.hpp>
 #include <heddle/backends/host/scratch.hpp>
-#include <heddle/base/worker.hpp>
 
 namespace heddle::detail::host {
 
@@ -49,11 +48,5 @@ class Slots {
   Scratch memory_;
   Live live_;
 };
-
-/// Hands the result over. A View inside it must then count its reference.
-inline void finish(const Values& values, char* total, bool empty) {
-  this_worker.borrows = false;
-  values.operations.finish(values.reduction, total, empty);
-}
 
 }  // namespace heddle::detail::host

@@ -5,6 +5,8 @@
 #include <cstdint>
 
 #include <heddle/base/error.hpp>
+#include <heddle/base/worker.hpp>
+#include <heddle/policy/interval.hpp>
 #include <heddle/space/host_space.hpp>
 
 namespace heddle::detail::host {
@@ -38,11 +40,16 @@ struct Closer {
   HostSpace::resource().free(small.start);
   bytes = round_up(bytes, 4096);
   void* const start = HostSpace::resource().try_allocate(bytes, memory_alignment).data;
-  if (start == nullptr) fail_by_throwing({"cannot allocate ", bytes, " bytes of scratch memory for a launch"});
+  if (start == nullptr) refuse_memory(bytes, "scratch memory");
   return {static_cast<char*>(start), bytes};
 }
 
 }  // namespace
+
+void refuse_memory(std::size_t bytes, const char* purpose) {
+  const Call call = this_worker.call != nullptr ? *this_worker.call : Call{"a launch", {}};
+  fail_by_throwing({call.name, " ", call.label, ": cannot allocate ", bytes, " bytes of ", purpose});
+}
 
 Scratch::Scratch(std::size_t bytes, std::size_t alignment) {
   if (bytes == 0) return;

@@ -28,6 +28,9 @@ class Scratch {
   char* data_ = nullptr;
 };
 
+/// Throws the error for memory that the running launch cannot get.
+[[noreturn]] void refuse_memory(std::size_t bytes, const char* purpose);
+
 constexpr std::size_t round_up(std::size_t bytes, std::size_t unit) { return (bytes + unit - 1) / unit * unit; }
 constexpr std::size_t divide_up(std::size_t count, std::size_t unit) { return count == 0 ? 0 : (count - 1) / unit + 1; }
 

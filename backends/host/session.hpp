@@ -38,7 +38,7 @@ class Session {
     if (outer_.in_pool || (outer_.in_kernel && !wants_pool)) return;
     lock_ = std::unique_lock(instance.launching);
     threads_ = instance.threads;
-    this_worker = {.id = 0, .sharers = threads_, .in_kernel = true, .in_pool = wants_pool, .borrows = false};
+    this_worker = {.call = &call, .sharers = threads_, .in_kernel = true, .in_pool = wants_pool};
   }
   Session(const Session&) = delete;
   Session& operator=(const Session&) = delete;
@@ -54,13 +54,14 @@ class Session {
     // A worker's first reads all miss its cache, so what it needs is copied to one place.
     struct alignas(64) Job {
       Work work;
+      const Call* call;
       int sharers;
       Failure failure;
-    } job{work, this_worker.sharers, {}};
+    } job{work, this_worker.call, this_worker.sharers, {}};
     const Task task = [](void* context, int worker, int workers) noexcept {
       Job& mine = *static_cast<Job*>(context);
       const WorkerState outer = this_worker;
-      this_worker = {.id = worker, .sharers = mine.sharers, .in_kernel = true, .in_pool = true, .borrows = false};
+      this_worker = {.call = mine.call, .id = worker, .sharers = mine.sharers, .in_kernel = true, .in_pool = true};
       try {
         mine.work(worker, workers);
       } catch (...) {

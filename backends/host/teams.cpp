@@ -110,9 +110,7 @@ class Crew {
   void barrier() {
     if (fibers_.current() == count_ - 1) end_round();
     if (count_ > 1 && !gang_.failed) {
-      const bool borrows = this_worker.borrows;
       fibers_.yield();
-      this_worker.borrows = borrows;
     }
     if (gang_.failed && !unwinding()) throw Unwind();
   }

@@ -20,7 +20,7 @@ constinit detail::host::Instance instance{.fork = fork};
 
 void start(const InitializationSettings& settings) {
   // Programs size their own per-thread arrays by omp_get_max_threads, so that must agree with the pool.
-  if (settings.has_num_threads()) omp_set_num_threads(settings.get_num_threads());
+  if (settings.get_num_threads() > 0) omp_set_num_threads(settings.get_num_threads());
   instance.threads = omp_get_max_threads();
   detail::host::measure_fork(instance);
   if (settings.get_always_fork()) instance.fork_ticks = 0;

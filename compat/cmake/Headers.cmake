@@ -3,7 +3,7 @@
 set(heddle_kokkos_core_parts
     Abort Array Assert Atomic BitManipulation Clamp Complex Concepts Core_fwd DetectionIdiom ExecPolicy Half HostSpace
     InitializeFinalize Layout MathematicalConstants MathematicalFunctions MemoryTraits MinMax NumericTraits Pair
-    Parallel Parallel_Reduce Printf Profiling_ProfileSection Profiling_ScopedRegion ReductionIdentity ScopeGuard Swap
+    Parallel Parallel_Reduce Printf Profiling_ScopedRegion ReductionIdentity ScopeGuard Swap
     Timer UniqueToken View hwloc)
 
 function(heddle_kokkos_generate_headers)

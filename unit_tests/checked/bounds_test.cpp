@@ -74,4 +74,16 @@ TYPED_TEST(BoundsDeathTest, ASliceOutsideAbortsAKernel) {
   EXPECT_DEATH(slice_one_too_far(View<int*, TypeParam>("rho", 100)), "\"rho\": the range \\[99, 101\\)");
 }
 
+template <class Space>
+void run_nested_box(std::int64_t rows) {
+  parallel_for(
+      TeamPolicy<Space>(1, 1), HEDDLE_LAMBDA(const typename TeamPolicy<Space>::member_type& team) {
+        parallel_for(TeamThreadMDRange(team, rows, 2), [](int, int) {});
+      });
+}
+
+TYPED_TEST(BoundsDeathTest, ANestedExtentMustFitAnInt) {
+  EXPECT_DEATH(run_nested_box<TypeParam>((std::int64_t{1} << 32) + 3), "nested MDRange is 4294967299");
+}
+
 }  // namespace

@@ -169,4 +169,10 @@ TEST(HostLocalCopy, OfUnequalExtentsNamesBoth) {
                          {"\"a\"", "\"b\"", "5 and 3", "dimension 1"}));
 }
 
+TYPED_TEST(DeepCopy, BetweenAnAllocatedViewAndOneThatIsNotIsAnError) {
+  const View<double[3], TypeParam> made("rho"), missing;
+  EXPECT_TRUE(fails_with([&] { deep_copy(made, missing); }, {"\"rho\"", "the source is not allocated"}));
+  EXPECT_TRUE(fails_with([&] { deep_copy(missing, made); }, {"\"rho\"", "the destination is not allocated"}));
+}
+
 }  // namespace

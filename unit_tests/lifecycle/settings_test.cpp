@@ -192,8 +192,15 @@ TEST(Environment, ThatAsksForAToolGetsAWarning) {
 
 TEST(Settings, AreCheckedLikeFlags) {
   expect_in_child([] {
-    const auto start = [] { initialize(InitializationSettings().set_num_threads(-2)); };
-    return passed(fails_with(start, {"num-threads", "\"-2\""})) && !is_initialized();
+    const auto start = [] { initialize(InitializationSettings().set_num_threads(5000)); };
+    return passed(fails_with(start, {"num-threads", "\"5000\""})) && !is_initialized();
+  });
+}
+
+TEST(Settings, NoThreadsAndNoDeviceMeanTheDefaults) {
+  expect_in_child([] {
+    const ScopeGuard guard(InitializationSettings().set_num_threads(0).set_device_id(-1));
+    return num_threads() >= 1;
   });
 }
 

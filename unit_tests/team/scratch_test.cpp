@@ -137,5 +137,22 @@ TYPED_TEST(TeamScratch, TheReportedMaximumCanBeUsed) {
   }
 }
 
+template <class Space>
+struct CountViewsThatFit {
+  using Floats = View<float*, typename Space::scratch_memory_space, MemoryUnmanaged>;
+  HEDDLE_FUNCTION void operator()(const typename TeamPolicy<Space>::member_type& team, int& fitted) const {
+    const Floats first(team.team_scratch(0), 5), second(team.team_scratch(0), 5), own(team.thread_scratch(1), 3);
+    fitted += first.is_allocated() + second.is_allocated() + own.is_allocated();
+  }
+};
+
+TYPED_TEST(TeamScratch, ARequestThatForgetsAlignmentStillFits) {
+  auto policy = TeamPolicy<TypeParam>(1, 9);
+  policy.set_scratch_size(0, PerTeam(10 * sizeof(float))).set_scratch_size(1, PerThread(3 * sizeof(float)));
+  int fitted = 0;
+  parallel_reduce(policy, CountViewsThatFit<TypeParam>(), fitted);
+  EXPECT_EQ(fitted, 27);
+}
+
 }  // namespace
 }  // namespace heddle::test

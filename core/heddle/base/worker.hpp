@@ -3,12 +3,15 @@
 
 namespace heddle::detail {
 
+struct Call;
+
 struct WorkerState {
-  int id;          ///< Rank in the running launch's thread pool; 0 outside one.
-  int sharers;     ///< How many iterations of the running launch can be under way at once.
-  bool in_kernel;  ///< A user's functor is running.
-  bool in_pool;    ///< The running launch owns a thread pool, so a nested launch may not take another.
-  bool borrows;    ///< Copies of a View count no reference.
+  const Call* call = nullptr;  ///< The running launch, for error messages.
+  int id = 0;                  ///< Rank in the running launch's thread pool; 0 outside one.
+  int sharers = 0;             ///< How many iterations of the running launch can be under way at once.
+  bool in_kernel = false;      ///< A user's functor is running.
+  bool in_pool = false;        ///< The running launch owns a thread pool, so a nested launch may not take another.
+  bool borrows = false;        ///< A functor is being copied for a launch, so copies of a View count no reference.
 };
 
 // Constant-initialised and initial-exec, so each use is a plain load: no guard, and no __tls_get_addr call.

@@ -108,10 +108,13 @@ class MDRangePolicy : public detail::PolicyBase<MDRangePolicy<Traits...>, Traits
   MDRangePolicy(const Space& space, const Point& lower, const Point& upper, const Tile& tile = {}) : Base(space) {
     for (int r = 0; r < rank; ++r) domain_.side[r] = {lower.at[r], upper.at[r]};
     domain_.tile = tile;
+    publish();
   }
   template <class Other, class... Others>  // An empty pack would match any braced list.
   MDRangePolicy(const MDRangePolicy<Other, Others...>& other)
-      : Base(other.space()), domain_(detail::PolicyAccess::domain(other)) {}
+      : Base(other.space()), domain_(detail::PolicyAccess::domain(other)) {
+    publish();
+  }
 
   /// Whole runs of the fastest index, which is what default tiles amount to.
   tile_type tile_size_recommended() const {
@@ -123,7 +126,20 @@ class MDRangePolicy : public detail::PolicyBase<MDRangePolicy<Traits...>, Traits
   }
   int max_total_tile_size() const { return std::numeric_limits<int>::max(); }
 
+  /// The box, for reading: changing these does not change the policy.
+  point_type m_lower = {}, m_upper = {};
+  tile_type m_tile = {};
+
  private:
+  void publish() {
+    m_tile = tile_size_recommended();
+    for (int r = 0; r < rank; ++r) {
+      m_lower[r] = domain_.side[r].begin.template as<array_index_type>();
+      m_upper[r] = domain_.side[r].end.template as<array_index_type>();
+      if (domain_.tile.at[r].as() != 0) m_tile[r] = domain_.tile.at[r].template as<array_index_type>();
+    }
+  }
+
   friend detail::PolicyAccess;
   using Arguments = decltype(detail::repeat<index_type>(std::make_index_sequence<rank>()));
   void check(const detail::Call& call) const {

@@ -3,6 +3,7 @@
 
 #include <type_traits>
 
+#include <heddle/base/error.hpp>
 #include <heddle/base/macros.hpp>
 #include <heddle/policy/md_range_policy.hpp>
 
@@ -33,7 +34,7 @@ struct NestedBox {
   HEDDLE_FUNCTION NestedBox(const Member& team, const Extents&... extents) : member(team) {
     static_assert(sizeof...(Extents) == rank, "heddle: a nested MDRange needs one extent for each dimension");
     int r = 0;
-    ((extent[r++] = static_cast<int>(extents)), ...);
+    ((extent[r++] = narrow<int>(extents, "an extent of a nested MDRange", [] { return ""; })), ...);
   }
 
   const Member& member;

@@ -43,7 +43,7 @@ Allocation::Allocation(const MemoryResource& resource, Label label, std::size_t 
   std::memcpy(record->label_data(), label.data(), label_size);
   bits_ = reinterpret_cast<std::uintptr_t>(record);
 
-  // Nothing outside a kernel keeps this allocation alive, so the rest of the kernel must count its references.
+  // If a functor's copy constructor is what allocates, the original does not keep this alive.
   this_worker.borrows = false;
 }
 

@@ -11,8 +11,8 @@
 
 namespace heddle::detail {
 
-/// A shared pointer to an allocation's record that counts no reference when it is copied inside a kernel. Such a
-/// copy "borrows": the View that the launch captured keeps the data alive.
+/// A shared pointer to an allocation's record. A copy that a launch makes of its functor "borrows": it counts no
+/// reference, and neither do copies of it, since the user's functor keeps the data alive.
 class Allocation {
  public:
   using Destroy = void (*)(void* data, std::size_t count);
@@ -29,7 +29,7 @@ class Allocation {
       retain(bits_);
     }
   }
-  /// A move is a copy that counts even inside a kernel. The source stays an owner, since its View keeps its pointer.
+  /// A move is a copy. The source stays an owner, since its View keeps its pointer.
   HEDDLE_FORCEINLINE_FUNCTION Allocation(Allocation&& other) noexcept : bits_(other.bits_) {
     if (owns()) retain(bits_);
   }

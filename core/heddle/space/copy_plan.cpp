@@ -114,6 +114,9 @@ CopyPlan plan_copy(const StridedArray& to, const StridedArray& from, bool same_t
   for (std::size_t r = 0; r < to.rank; ++r) {
     if (to.extent[r] != from.extent[r]) refuse("the extents differ in dimension ", r);
   }
+  if ((to.data == nullptr) != (from.data == nullptr) && std::count(to.extent, to.extent + to.rank, 0) == 0) {
+    refuse(to.data == nullptr ? "the destination" : "the source", " is not allocated");
+  }
   const CopyPlan plan = plan_common_corner(to, from);
   if (plan.size == 0) return plan;
 

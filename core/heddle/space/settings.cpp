@@ -160,9 +160,9 @@ Settings complete_from_environment(Settings given) {
     const Option& option = *find_option(name);
     if ((given.*option.is_set)()) option.set(given, {std::string("the setting ") + name, value});
   };
-  check("num-threads", std::to_string(given.get_num_threads()));
+  // In a program's own settings, fewer than 1 thread and a negative device mean the default.
+  if (given.get_num_threads() > 0) check("num-threads", std::to_string(given.get_num_threads()));
   check("cache-mib", std::to_string(given.get_cache_mib()));
-  check("device-id", std::to_string(given.get_device_id()));
   check("map-device-id-by", given.get_map_device_id_by());
 
   for (const Option& option : options) {

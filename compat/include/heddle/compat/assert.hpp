@@ -17,3 +17,6 @@
     }                                                                                                       \
   }
 #endif
+
+#define KOKKOS_EXPECTS(...) KOKKOS_ASSERT(__VA_ARGS__)
+#define KOKKOS_ENSURES(...) KOKKOS_ASSERT(__VA_ARGS__)

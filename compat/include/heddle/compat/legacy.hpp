@@ -11,7 +11,22 @@ using half_t = float;
 using bhalf_t = float;
 }  // namespace Experimental
 
+namespace Tools {
+using namespace Profiling;
+}
+
+/// The library does not use hwloc, so programs take their own default path.
+namespace hwloc {
+inline bool available() { return false; }
+inline unsigned get_available_numa_count() { return 1; }
+inline unsigned get_available_cores_per_numa() { return 1; }
+inline unsigned get_available_threads_per_core() { return 1; }
+}  // namespace hwloc
+
 namespace Impl {
+[[noreturn]] inline void throw_runtime_exception(detail::Label message) {
+  detail::fail_by_throwing({detail::Text(message).label().data()});
+}
 using detail::PerTeamValue;
 using detail::PerThreadValue;
 using heddle::ALL_t;
