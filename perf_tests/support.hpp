@@ -30,7 +30,7 @@ inline Index sum_of_samples(Index n) { return n / 7 * 21 + n % 7 * (n % 7 - 1) /
 
 template <class T>
 View<T*, Host> samples(Index n) {
-  const View<T*, Host> view("samples", n);
+  View<T*, Host> view("samples", n);
   parallel_for(
       RangePolicy<Host>(0, n), HEDDLE_LAMBDA(Index i) { view(i) = static_cast<T>(sample(i)); });
   return view;

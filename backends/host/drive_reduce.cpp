@@ -44,7 +44,7 @@ void drive_reduce(const Launch& launch, const Kernel& kernel, History& history, 
   // Runs of leaves begin on a cache line where they can, so that each worker has its slots to itself.
   const std::uint64_t granule =
       granule_for(session, launch, round, launch.chunk == 0 ? 0 : divide_up(launch.chunk, leaf),
-                  leaf_bytes < memory_alignment ? memory_alignment / std::bit_floor(leaf_bytes) : 1);
+                  std::max<std::size_t>(memory_alignment >> std::bit_width(leaf_bytes / 2), 1));
   for (std::uint64_t start = 0; start < leaves; start += round) {
     const std::uint64_t count = std::min(round, leaves - start);
     char* const out = slots[start == 0 ? 0 : 1];  // Slot 0 becomes the total.

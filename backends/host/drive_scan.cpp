@@ -100,14 +100,14 @@ class Scan {
 }  // namespace
 
 void drive_scan(const Launch& launch, const Kernel& sum, PieceFunction emit, History& history, const Values& values,
-                const ScanOperations& operations) {
+                const ScanOperations& scan) {
   const Session session(launch.instance, launch.call);
   if (launch.size == 0) return values.finish(Slots(values, 1)[0], true);
-  const Scan scan(launch, sum, emit, values, operations);
+  const Scan run(launch, sum, emit, values, scan);
   run_by_cost(
-      session, history, launch.size, scan.leaves(), [&](Units leaves) { scan.alone(leaves); },
-      [&](Units leaves, Stopwatches watches) { scan.together(session, leaves, watches); });
-  values.finish(scan.carry(), false);
+      session, history, launch.size, run.leaves(), [&](Units leaves) { run.alone(leaves); },
+      [&](Units leaves, Stopwatches watches) { run.together(session, leaves, watches); });
+  values.finish(run.carry(), false);
 }
 
 }  // namespace heddle::detail::host

@@ -173,6 +173,7 @@ namespace {
 /// one needs fibers anyway, and spreads over threads only if the league is too short to occupy them.
 int threads_per_team(int team_size, std::uint64_t runs, int workers) {
   if (team_size <= workers) return team_size;
+  if (runs <= 1) return workers;
   return runs >= static_cast<unsigned>(workers) ? 1 : workers / static_cast<int>(runs);
 }
 

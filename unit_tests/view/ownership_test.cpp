@@ -222,12 +222,12 @@ int sum_on(int count, const Body& body) {
   return sum;
 }
 
-TYPED_TEST(InAKernel, CopiesCountNoReference) {
+TYPED_TEST(InAKernel, CopiesOfACapturedViewCountNoReference) {
   const Vector view("v", 100);
-  const int added = sum_on<TypeParam>(100, [&](int i, int& sum) {
+  const int added = sum_on<TypeParam>(100, [=](int i, int& sum) {
     const Vector copy = view;
     const Vector::const_type part = subview(copy, pair(0, i));
-    sum += part.use_count() - 1;
+    sum += part.use_count() - 2;  // The owners are `view` and the caller's lambda.
   });
   EXPECT_EQ(added, 0);
   EXPECT_EQ(view.use_count(), 1);
