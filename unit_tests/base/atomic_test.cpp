@@ -27,6 +27,7 @@ constexpr int threads = 4, rounds = 5000, total = threads * rounds;
 void contend(const std::function<void(int)>& body) {
   int ready = 0;
   std::vector<std::jthread> team;
+  team.reserve(threads);
   for (int t = 0; t < threads; ++t)
     team.emplace_back([&, t] {
       atomic_inc(&ready);
