@@ -62,7 +62,11 @@ void sum_plain(benchmark::State& state) {
   time_sum(state, [](const auto& x, Index n) {
     const double* const data = x.data();
     double total = 0;
+#ifdef __clang__
+    HEDDLE_PERF_OMP(reduction(+ : total))  // Clang 14 cannot vectorise the combined form, and warns of it.
+#else
     HEDDLE_PERF_OMP(simd reduction(+ : total))
+#endif
     for (Index i = 0; i < n; ++i) total += data[i];
     return total;
   });
