@@ -15,6 +15,10 @@ struct WorkerState {
 };
 
 // Constant-initialised and initial-exec, so each use is a plain load: no guard, and no __tls_get_addr call.
+#ifdef __NVCC__  // It refuses the attribute.
+extern constinit thread_local WorkerState this_worker;
+#else
 extern constinit thread_local WorkerState this_worker __attribute__((tls_model("initial-exec")));
+#endif
 
 }  // namespace heddle::detail

@@ -26,7 +26,8 @@ HEDDLE_DETAIL_INLINE inline decltype(auto) policy_for(const W& work) {
   } else if constexpr (requires { typename Functor::device_type::execution_space; }) {
     return RangePolicy<typename Functor::device_type::execution_space>(0, work);
   } else {
-    return RangePolicy<>(0, work);
+    // The type depends on W, or nvcc would instantiate it here, before the default space is defined.
+    return std::enable_if_t<NumberLike<W>, RangePolicy<>>(0, work);
   }
 }
 
