@@ -4,6 +4,7 @@
 #include <type_traits>
 
 #include <heddle/base/label.hpp>
+#include <heddle/base/macros.hpp>
 #include <heddle/base/meta.hpp>
 #include <heddle/base/text.hpp>
 #include <heddle/space/concepts.hpp>
