@@ -1,6 +1,6 @@
 # The headers through which the core learns of the enabled back ends.
 
-# Writes <include_dir>/heddle/generated/*.hpp, and makes backends/ visible as <heddle/backends/...>.
+# Writes <include_dir>/heddle/generated/*.hpp, and makes the folders beside core/ visible as <heddle/FOLDER/...>.
 function(heddle_generate_headers include_dir)
   foreach(header primitives forward backend)
     list(TRANSFORM heddle_backends REPLACE "^.+$" "#include <heddle/backends/\\0/${header}.hpp>" OUTPUT_VARIABLE lines)
@@ -25,5 +25,7 @@ function(heddle_generate_headers include_dir)
     configure_file("${CMAKE_CURRENT_FUNCTION_LIST_DIR}/templates/${header}.hpp.in"
                    "${include_dir}/heddle/generated/${header}.hpp" @ONLY)
   endforeach()
-  file(CREATE_LINK "${PROJECT_SOURCE_DIR}/backends" "${include_dir}/heddle/backends" SYMBOLIC)
+  foreach(folder backends ${heddle_library_folders})
+    file(CREATE_LINK "${PROJECT_SOURCE_DIR}/${folder}" "${include_dir}/heddle/${folder}" SYMBOLIC)
+  endforeach()
 endfunction()

@@ -3,8 +3,9 @@
 include(CMakePackageConfigHelpers)
 
 install(TARGETS heddle EXPORT HeddleTargets)
-install(DIRECTORY "${PROJECT_SOURCE_DIR}/core/heddle" "${heddle_generated_dir}/heddle"
-        DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}" FILES_MATCHING PATTERN "*.hpp" PATTERN backends EXCLUDE)
+list(TRANSFORM heddle_library_folders PREPEND "${PROJECT_SOURCE_DIR}/" OUTPUT_VARIABLE folders)
+install(DIRECTORY "${PROJECT_SOURCE_DIR}/core/heddle/" "${heddle_generated_dir}/heddle/generated" ${folders}
+        DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}/heddle" FILES_MATCHING PATTERN "*.hpp")
 foreach(folder IN LISTS heddle_backend_folders)
   install(DIRECTORY "${PROJECT_SOURCE_DIR}/backends/${folder}" DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}/heddle/backends"
           FILES_MATCHING PATTERN "*.hpp")

@@ -1,10 +1,15 @@
 # The library target, Heddle::heddle.
 
 include("${CMAKE_CURRENT_LIST_DIR}/GeneratedHeaders.cmake")
+set(heddle_library_folders containers algorithms) # What stands on the core.
 set(heddle_generated_dir "${PROJECT_BINARY_DIR}/include")
 heddle_generate_headers("${heddle_generated_dir}")
 
-file(GLOB_RECURSE heddle_sources CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/core/*.cpp")
+set(heddle_sources "")
+foreach(folder core ${heddle_library_folders})
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/${folder}/*.cpp")
+  list(APPEND heddle_sources ${sources})
+endforeach()
 set(heddle_packages "")
 set(heddle_libraries "")
 foreach(folder IN LISTS heddle_backend_folders)

@@ -9,7 +9,33 @@
 
 namespace heddle::test {
 
+// A build with a device can leave the host spaces to another build, and so compile each test once.
+#ifdef HEDDLE_TEST_DEFAULT_SPACE_ONLY
+using Spaces = testing::Types<DefaultExecutionSpace>;
+#else
 using Spaces = testing::Types<HEDDLE_DETAIL_EXECUTION_SPACES>;
+#endif
+
+/// Whether the space's kernels run on a GPU, real or emulated.
+template <class Space>
+inline constexpr bool is_gpu = !SpaceAccessibility<Space, HostSpace>::accessible;
+
+/// Why the space cannot run on this machine; empty if it can.
+template <class Space>
+std::string why_unavailable() {
+  if constexpr (is_gpu<Space>)
+    return Space::impl_why_unavailable();
+  else
+    return {};
+}
+
+/// Skips its tests where the space cannot run.
+template <class Space>
+class OnSpace : public testing::Test {
+  void SetUp() override {
+    if (const std::string why = why_unavailable<Space>(); !why.empty()) GTEST_SKIP() << why;
+  }
+};
 
 struct SpaceName {
   template <class Space>
@@ -26,8 +52,16 @@ auto on_host(const V& view) {
 
 }  // namespace heddle::test
 
-/// Declares a suite for TYPED_TEST, in which TypeParam is the execution space.
-#define HEDDLE_SPACE_SUITE(Suite)        \
-  template <class Space>                 \
-  class Suite : public testing::Test {}; \
+/// Declares a suite for HEDDLE_TEST, in which TypeParam is the execution space.
+#define HEDDLE_SPACE_SUITE(Suite)                       \
+  template <class Space>                                \
+  class Suite : public heddle::test::OnSpace<Space> {}; \
   TYPED_TEST_SUITE(Suite, heddle::test::Spaces, heddle::test::SpaceName)
+
+/// A TYPED_TEST whose body is a free function, because nvcc allows no HEDDLE_LAMBDA in a private member.
+#define HEDDLE_TEST(Suite, Name)                           \
+  template <class TypeParam>                               \
+  void Suite##_##Name();                                   \
+  TYPED_TEST(Suite, Name) { Suite##_##Name<TypeParam>(); } \
+  template <class TypeParam>                               \
+  void Suite##_##Name()
