@@ -1,0 +1,6 @@
+// DualView under Kokkos' name.
+#pragma once
+
+#include <Kokkos_Core.hpp>
+
+#include <heddle/containers/dual_view.hpp>

@@ -1,0 +1,377 @@
+// A View on a device, its mirror on the host, and a record of which is ahead.
+#pragma once
+
+#include <cstddef>
+#include <type_traits>
+
+#include <heddle/containers/sync_state.hpp>
+#include <heddle/core.hpp>
+
+namespace heddle {
+
+/// Copies and subviews share the elements and the record, which only one host thread may use at a time.
+template <class Data, class... Properties>
+class DualView : public ViewTraits<Data, Properties...> {
+  template <class V, unsigned Flags>
+  using WithTraits =
+      View<typename V::data_type, typename V::array_layout, typename V::device_type, MemoryTraits<Flags>>;
+  using Side = detail::Side;
+
+ public:
+  using traits = ViewTraits<Data, Properties...>;
+  using t_dev = View<Data, Properties...>;
+  using t_dev_const = View<typename traits::const_data_type, Properties...>;
+  using t_host_const = typename t_dev::host_mirror_type::const_type;
+  using t_host =
+      std::conditional_t<std::is_const_v<typename traits::value_type>, t_host_const, typename t_dev::host_mirror_type>;
+  using t_dev_um = WithTraits<t_dev, Unmanaged>;
+  using t_host_um = WithTraits<t_host, Unmanaged>;
+  using t_dev_const_um = WithTraits<t_dev_const, Unmanaged>;
+  using t_host_const_um = WithTraits<t_host_const, Unmanaged>;
+  using t_dev_const_randomread = WithTraits<t_dev_const, RandomAccess>;
+  using t_host_const_randomread = WithTraits<t_host_const, RandomAccess>;
+  using t_dev_const_randomread_um = WithTraits<t_dev_const, Unmanaged | RandomAccess>;
+  using t_host_const_randomread_um = WithTraits<t_host_const, Unmanaged | RandomAccess>;
+
+ private:
+  template <class Space>
+  static constexpr bool is_gpu = !SpaceAccessibility<Space, HostSpace>::accessible;
+  static constexpr bool one_allocation = std::is_same_v<typename t_host::memory_space, typename traits::memory_space>;
+  /// Memory that a GPU shares with the host needs no copy, but the host must still wait for the GPU's changes.
+  static constexpr bool tracked = !one_allocation || is_gpu<typename traits::execution_space>;
+
+  template <class Space>
+  static constexpr bool names_device =
+      is_gpu<Space> ||
+      (is_memory_space_v<Space> ? std::is_same_v<Space, typename traits::memory_space>
+                                : std::is_same_v<typename Space::execution_space, typename traits::execution_space>);
+  template <class Space>
+  static constexpr Side side_of = names_device<Space> ? Side::device : Side::host;
+
+ public:
+  DualView() = default;
+
+  /// Allocates both sides. `shape` is extents or a layout.
+  template <detail::LabelLike Name, class... Shape>
+  requires detail::ShapeArguments<typename traits::array_layout, Shape...> DualView(const Name& name,
+                                                                                    const Shape&... shape)
+      : DualView(view_alloc(name), shape...) {}
+
+  /// An instance among the options initialises the device's side.
+  template <detail::IsAllocOptions Options, class... Shape>
+  requires detail::ShapeArguments<typename traits::array_layout, Shape...> DualView(const Options& options,
+                                                                                    const Shape&... shape)
+      : d_view(options, shape...), h_view(mirror<Options>(d_view)), state_(new_state()) {}
+
+  /// Takes two Views that hold the same values.
+  DualView(const t_dev& device, const t_host& host) : d_view(device), h_view(host), state_(new_state()) {
+    detail::check_dual_sides(detail::strided_array(host), detail::strided_array(device), one_allocation);
+  }
+
+  template <class OtherData, class... Other>
+  requires std::is_convertible_v<View<OtherData, Other...>, t_dev> HEDDLE_FUNCTION DualView(
+      const DualView<OtherData, Other...>& other)
+      : d_view(other.d_view), h_view(other.h_view), state_(other.state_), is_part_(other.is_part_) {}
+
+  /// A subview of another DualView.
+  template <class OtherData, class... Other, class Slice, class... Slices>
+  DualView(const DualView<OtherData, Other...>& other, Slice slice, Slices... slices)
+      : d_view(subview(other.d_view, slice, slices...)),
+        h_view(subview(other.h_view, slice, slices...)),
+        state_(other.state_),
+        is_part_(other.is_part_ || d_view.size() != other.d_view.size()) {
+    if constexpr (tracked) {
+      if (state_.is_allocated() && !other.is_part_)
+        state_().set_whole(detail::strided_array(other.h_view), detail::strided_array(other.d_view));
+    }
+  }
+
+  /// 1 if the execution space, memory space or Device stands for the device's side, and 0 for the host's.
+  template <class Space>
+  static constexpr int get_device_side() {
+    return names_device<Space> ? 1 : 0;
+  }
+
+  HEDDLE_FUNCTION const t_host& view_host() const { return h_view; }
+  HEDDLE_FUNCTION const t_dev& view_device() const { return d_view; }
+  template <class Space>
+  HEDDLE_FUNCTION const auto& view() const {
+    if constexpr (names_device<Space>) {
+      static_assert(tracked || !is_gpu<Space>, "heddle: this DualView has no side that the space can use");
+      return d_view;
+    } else {
+      return h_view;
+    }
+  }
+
+  /// The space's side, up to date and read-only.
+  template <detail::Space Space>
+  auto read(const Space& /*space*/) const {
+    acquire(side_of<Space>, true, false);
+    return typename std::remove_cvref_t<decltype(view<Space>())>::const_type(view<Space>());
+  }
+  /// The space's side, up to date and marked as modified.
+  template <detail::Space Space>
+  auto write(const Space& /*space*/) const {
+    acquire(side_of<Space>, true, true);
+    return view<Space>();
+  }
+  /// The space's side, marked as modified. Its values may be stale, so the caller assigns every element.
+  template <detail::Space Space>
+  auto overwrite(const Space& /*space*/) const {
+    acquire(side_of<Space>, false, true);
+    return view<Space>();
+  }
+
+  /// Each fails, and changes nothing, if the other side has changes that were not synced.
+  void modify_host() const { mark(Side::host); }
+  void modify_device() const { mark(Side::device); }
+  template <class Space>
+  void modify() const {
+    mark(side_of<Space>);
+  }
+
+  bool need_sync_host() const { return is_behind(Side::host); }
+  bool need_sync_device() const { return is_behind(Side::device); }
+  template <class Space>
+  bool need_sync() const {
+    return is_behind(side_of<Space>);
+  }
+
+  /// Each copies what the other side has changed, outside a subview too. Given an instance, it does not fence.
+  template <detail::ExecutionSpace... Instance>
+  void sync_host(const Instance&... instance) const {
+    update(Side::host, instance...);
+  }
+  template <detail::ExecutionSpace... Instance>
+  void sync_device(const Instance&... instance) const {
+    update(Side::device, instance...);
+  }
+  template <class Space, detail::ExecutionSpace... Instance>
+  void sync(const Instance&... instance) const {
+    update(side_of<Space>, instance...);
+  }
+
+  void clear_sync_state() const {
+    if (!state_.is_allocated()) return;
+    state_().clear(Side::host);
+    state_().clear(Side::device);
+  }
+
+  /// Resizes both sides, and keeps the record of which is ahead.
+  template <detail::ResizeOptions Options, class... Shape>
+  void resize(const Options& options, const Shape&... shape) {
+    DualView resized = *this;
+    heddle::resize(options, resized.d_view, shape...);
+    if (resized.d_view.data() == d_view.data() && resized.d_view.layout() == d_view.layout()) return;
+    if constexpr (one_allocation) {
+      resized.h_view = resized.d_view;
+    } else {
+      heddle::resize(HostOptions<decltype(detail::options_for(options, d_view))>(), resized.h_view, shape...);
+    }
+    resized.forget_shared_state();
+    if (need_sync_host()) resized.modify_device();
+    if (need_sync_device()) resized.modify_host();
+    *this = resized;
+  }
+
+  /// Keeps no element. Neither side is ahead afterwards.
+  template <detail::ResizeOptions Options, class... Shape>
+  void realloc(const Options& options, const Shape&... shape) {
+    using Chosen = decltype(detail::options_for(options, d_view));
+    const bool keeps_allocation = detail::has_shape(d_view, detail::wanted_mapping(d_view, shape...));
+    if constexpr (one_allocation) {
+      // The host's handle would keep the old allocation alive beside the new one.
+      struct Rejoin {
+        DualView& self;
+        ~Rejoin() { self.h_view = self.d_view; }
+      } const rejoin{*this};
+      h_view = t_host();
+      heddle::realloc(options, d_view, shape...);
+    } else {
+      heddle::realloc(options, d_view, shape...);
+      if (keeps_allocation) {
+        heddle::realloc(HostOptions<Chosen>(), h_view, shape...);
+      } else {
+        h_view = t_host();
+        h_view = mirror<Chosen>(d_view);
+      }
+    }
+    if (!keeps_allocation)
+      forget_shared_state();
+    else if (!is_part_)
+      clear_sync_state();
+  }
+
+  template <class... Shape>
+  requires detail::ShapeArguments<typename traits::array_layout, Shape...>
+  void resize(const Shape&... shape) { resize(view_alloc(), shape...); }
+  template <class... Shape>
+  requires detail::ShapeArguments<typename traits::array_layout, Shape...>
+  void realloc(const Shape&... shape) { realloc(view_alloc(), shape...); }
+
+  HEDDLE_FUNCTION constexpr bool is_allocated() const { return d_view.is_allocated() && h_view.is_allocated(); }
+  HEDDLE_FUNCTION constexpr std::size_t span() const { return d_view.span(); }
+  HEDDLE_FUNCTION constexpr bool span_is_contiguous() const { return d_view.span_is_contiguous(); }
+  HEDDLE_FUNCTION constexpr std::size_t extent(detail::Number r) const { return d_view.extent(r); }
+  HEDDLE_FUNCTION constexpr int extent_int(detail::Number r) const { return d_view.extent_int(r); }
+  template <class Integer>
+  void stride(Integer* strides) const {
+    d_view.stride(strides);
+  }
+
+  /// deep_copy, on the side where `from` is up to date.
+  template <class From, class... Instance>
+  void impl_copy_from(const From& from, const Instance&... instance) const {
+    const Side side = from.need_sync_device() ? Side::host : Side::device;
+    if (is_part_) update(side);
+    if (side == Side::host)
+      heddle::deep_copy(instance..., h_view, from.h_view);
+    else
+      heddle::deep_copy(instance..., d_view, from.d_view);
+    clear_if_behind(side);
+    mark(side);
+    if (sizeof...(Instance) != 0 && state_.is_allocated()) state_().copy_in_flight = true;
+  }
+
+  t_dev d_view;
+  t_host h_view;
+
+ private:
+  template <class, class...>
+  friend class DualView;
+
+  using State = View<detail::SyncState, HostSpace>;
+  template <class Options>
+  using HostOptions = detail::AllocOptions<Options::flags & ~unsigned{detail::padding}>;
+
+  template <class Options>
+  static t_host mirror(const t_dev& device) {
+    if constexpr (one_allocation)
+      return device;
+    else
+      return heddle::create_mirror(HostOptions<Options>(), device);
+  }
+
+  static State new_state() {
+    if constexpr (tracked)
+      return State(view_alloc("DualView::modified_flags", SequentialHostInit));
+    else
+      return {};
+  }
+  /// For a handle that has left its allocation to the others.
+  void forget_shared_state() {
+    state_ = new_state();
+    is_part_ = false;
+  }
+
+  bool is_behind(Side side) const { return tracked && state_.is_allocated() && state_().is_ahead(opposite(side)); }
+  void clear_if_behind(Side side) const {
+    if (is_behind(side)) state_().clear(opposite(side));
+  }
+
+  void mark([[maybe_unused]] Side side) const {
+    if constexpr (tracked) {
+      if (!state_.is_allocated()) {
+        if (!is_allocated()) return;
+        state_ = new_state();  // The two Views were assigned to a default-made DualView.
+      }
+      if (!one_allocation && is_behind(side)) detail::refuse_both_sides_modified(d_view.impl_label(), side);
+      if (is_part_)
+        state_().mark_part(side, h_view.data(), h_view.span());
+      else
+        state_().mark(side);
+    }
+  }
+
+  template <class... Instance>
+  void update([[maybe_unused]] Side side, [[maybe_unused]] const Instance&... instance) const {
+    static_assert(sizeof...(Instance) <= 1, "heddle: a DualView syncs on at most one instance");
+    if constexpr (tracked) {
+      if (!is_behind(side)) return;
+      if constexpr (one_allocation) {
+        if (sizeof...(Instance) == 0 && side == Side::host) heddle::fence();
+      } else {
+        mark(opposite(side));  // As in Kokkos, a sync covers at least the DualView that it is called on.
+        const auto host = marked(h_view, Side::host);
+        const auto device = marked(d_view, Side::device);
+        if (side == Side::host)
+          heddle::deep_copy(instance..., host, device);
+        else
+          heddle::deep_copy(instance..., device, host);
+      }
+      state_().clear(opposite(side));
+      if (sizeof...(Instance) != 0) state_().copy_in_flight = true;
+    }
+  }
+
+  /// The elements to copy. They are mutable even in a DualView of const, since another handle has changed them.
+  template <class V>
+  auto marked(const V& own, Side side) const {
+    using T = typename traits::non_const_value_type;
+    using Marked = View<T********, LayoutStride, typename V::device_type>;
+    const auto region = is_part_ ? state_().marked(side) : detail::SyncState::region_of(detail::strided_array(own));
+    return Marked(own.impl_allocation(), static_cast<T*>(region.data),
+                  detail::Mapping<typename Marked::dimension, LayoutStride>(region.layout));
+  }
+
+  void acquire(Side side, bool reads, bool writes) const {
+    // What lies outside a subview is not overwritten, so its changes must cross first.
+    if (reads || is_part_) update(side);
+    if (tracked && side == Side::host && state_.is_allocated()) {
+      if (state_().copy_in_flight || (one_allocation && writes)) heddle::fence();
+      state_().copy_in_flight = false;
+    }
+    if (!writes) return;
+    clear_if_behind(side);
+    mark(side);
+  }
+
+  mutable State state_;
+  bool is_part_ = false;  ///< A subview that leaves elements out.
+};
+
+template <class T>
+inline constexpr bool is_dual_view_v = false;
+template <class Data, class... Properties>
+inline constexpr bool is_dual_view_v<DualView<Data, Properties...>> = true;
+template <class T>
+inline constexpr bool is_dual_view_v<const T> = is_dual_view_v<T>;
+template <class T>
+struct is_dual_view : std::bool_constant<is_dual_view_v<T>> {};
+
+template <class Data, class... Properties, class... Slices>
+auto subview(const DualView<Data, Properties...>& dual, Slices... slices) {
+  using Part = decltype(subview(dual.d_view, slices...));
+  return DualView<typename Part::data_type, typename Part::array_layout, typename Part::device_type,
+                  typename Part::memory_traits>(dual, slices...);
+}
+
+/// Copies the side of `from` that is up to date, and marks that side of `to`.
+template <class ToData, class... To, class FromData, class... From>
+void deep_copy(const DualView<ToData, To...>& to, const DualView<FromData, From...>& from) {
+  to.impl_copy_from(from);
+}
+template <detail::ExecutionSpace Space, class ToData, class... To, class FromData, class... From>
+void deep_copy(const Space& space, const DualView<ToData, To...>& to, const DualView<FromData, From...>& from) {
+  to.impl_copy_from(from, space);
+}
+
+template <class Data, class... Properties, class... Shape>
+void resize(DualView<Data, Properties...>& dual, const Shape&... shape) {
+  dual.resize(shape...);
+}
+template <detail::ResizeOptions Options, class Data, class... Properties, class... Shape>
+void resize(const Options& options, DualView<Data, Properties...>& dual, const Shape&... shape) {
+  dual.resize(options, shape...);
+}
+template <class Data, class... Properties, class... Shape>
+void realloc(DualView<Data, Properties...>& dual, const Shape&... shape) {
+  dual.realloc(shape...);
+}
+template <detail::ResizeOptions Options, class Data, class... Properties, class... Shape>
+void realloc(const Options& options, DualView<Data, Properties...>& dual, const Shape&... shape) {
+  dual.realloc(options, shape...);
+}
+
+}  // namespace heddle
