@@ -1,11 +1,7 @@
 #include <heddle/space/settings.hpp>
 
 #include <algorithm>
-#include <cctype>
-#include <charconv>
-#include <climits>
 #include <cstdio>
-#include <cstdlib>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -13,6 +9,7 @@
 #include <vector>
 
 #include <heddle/base/error.hpp>
+#include <heddle/space/environment.hpp>
 
 namespace heddle::detail {
 
@@ -20,45 +17,10 @@ namespace {
 
 using Settings = InitializationSettings;
 
-/// A setting as the user wrote it.
-struct Given {
-  std::string source;  ///< The flag or variable.
-  std::optional<std::string> value;
-
-  [[noreturn]] void reject(const std::string& wanted) const {
-    if (!value) fail({source.c_str(), " needs a value, written ", source.c_str(), "=VALUE: ", wanted.c_str()});
-    fail({source.c_str(), " is ", Label(*value), ", but it must be ", wanted.c_str()});
-  }
-
-  int integer(int least, int most = INT_MAX) const {
-    const std::string text = value.value_or("");
-    const char* const end = text.data() + text.size();
-    int number = 0;
-    const auto [stop, error] = std::from_chars(text.data(), end, number);
-    if (error != std::errc() || stop != end || number < least || number > most) {
-      reject("a whole number from " + std::to_string(least) + " to " + std::to_string(most));
-    }
-    return number;
-  }
-
-  bool boolean() const {
-    std::string word = value.value_or("true");
-    for (char& c : word) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
-    if (word == "1" || word == "true" || word == "yes") return true;
-    if (word != "0" && word != "false" && word != "no") reject("1, true, yes, 0, false or no");
-    return false;
-  }
-
-  std::string text() const {
-    if (!value) reject("any text");
-    return *value;
-  }
-
-  std::string device_mapping() const {
-    if (value != "mpi_rank" && value != "random") reject("mpi_rank or random");
-    return *value;
-  }
-};
+std::string device_mapping(const Given& given) {
+  if (given.value != "mpi_rank" && given.value != "random") given.reject("mpi_rank or random");
+  return given.text();
+}
 
 struct Option {
   std::string_view name;  ///< As in a flag; the variable is the same in capitals, with underscores.
@@ -79,10 +41,12 @@ constexpr Option options[] = {
      [](Settings& s, const Given& g) { s.set_disable_warnings(g.boolean()); }},
     {"print-configuration", "", &Settings::has_print_configuration,
      [](Settings& s, const Given& g) { s.set_print_configuration(g.boolean()); }},
-    {"device-id", nullptr, &Settings::has_device_id,
+    {"device-id", "=N       the GPU to use, counted among those visible (HEDDLE_VISIBLE_DEVICES=2,3)",
+     &Settings::has_device_id,
      [](Settings& s, const Given& g) { s.set_device_id(g.integer(0)); }},
-    {"map-device-id-by", nullptr, &Settings::has_map_device_id_by,
-     [](Settings& s, const Given& g) { s.set_map_device_id_by(g.device_mapping()); }},
+    {"map-device-id-by", "=mpi_rank|random  how to pick a GPU when no device-id is given",
+     &Settings::has_map_device_id_by,
+     [](Settings& s, const Given& g) { s.set_map_device_id_by(device_mapping(g)); }},
     {"tune-internals", nullptr, &Settings::has_tune_internals,
      [](Settings& s, const Given& g) { s.set_tune_internals(g.boolean()); }},
     {"tools-help", nullptr, &Settings::has_tools_help,
@@ -109,12 +73,6 @@ void print_help() {
     if (option.help != nullptr) std::printf("  --heddle-%s%s\n", option.name.data(), option.help);
   }
   std::puts("  --heddle-help");
-}
-
-std::string variable_name(const char* prefix, std::string_view option) {
-  std::string name = prefix;
-  for (const char c : option) name += c == '-' ? '_' : static_cast<char>(std::toupper(static_cast<unsigned char>(c)));
-  return name;
 }
 
 }  // namespace
@@ -166,11 +124,8 @@ Settings complete_from_environment(Settings given) {
   check("map-device-id-by", given.get_map_device_id_by());
 
   for (const Option& option : options) {
-    for (const char* prefix : {"HEDDLE_", "KOKKOS_"}) {
-      const std::string name = variable_name(prefix, option.name);
-      const char* value = std::getenv(name.c_str());
-      if (value != nullptr && *value != '\0' && !(given.*option.is_set)()) option.set(given, {name, value});
-    }
+    if ((given.*option.is_set)()) continue;
+    if (const auto value = library_variable(option.name)) option.set(given, *value);
   }
   return given;
 }
