@@ -6,7 +6,8 @@
 #include <type_traits>
 #include <utility>
 
-#ifdef __SSE2__
+#if defined(__SSE2__) && !defined(HEDDLE_DETAIL_PORTABLE_SYSTEM)
+#define HEDDLE_DETAIL_STREAMING
 #include <emmintrin.h>
 #endif
 
@@ -47,7 +48,7 @@ void copy_lines(char* to, const char* from, std::size_t step, std::size_t bytes)
 /// The same, but it writes whole cache lines without reading them first, where the processor can. A repeated source
 /// must hold two lines. end_streaming must follow.
 void stream_lines(char* to, const char* from, std::size_t step, std::size_t bytes) {
-#ifdef __SSE2__
+#ifdef HEDDLE_DETAIL_STREAMING
   const std::size_t head = std::min(bytes, -reinterpret_cast<std::uintptr_t>(to) % line);
   copy_lines(to, from, step, head);
   for (to += head, from += head, bytes -= head; bytes >= line; to += line, from += step, bytes -= line) {
@@ -61,7 +62,7 @@ void stream_lines(char* to, const char* from, std::size_t step, std::size_t byte
 }
 
 void end_streaming() {
-#ifdef __SSE2__
+#ifdef HEDDLE_DETAIL_STREAMING
   _mm_sfence();
 #endif
 }

@@ -1,8 +1,5 @@
 #include <heddle/backends/host/fibers.hpp>
 
-#include <sys/mman.h>
-#include <unistd.h>
-
 #include <algorithm>
 #include <cstdint>
 #include <cstring>
@@ -11,7 +8,9 @@
 
 #include <heddle/backends/host/context.hpp>
 #include <heddle/backends/host/scratch.hpp>
+#include <heddle/backends/host/thread_exit.hpp>
 #include <heddle/base/error.hpp>
+#include <heddle/space/pages.hpp>
 
 // From the Itanium C++ ABI. Not every <cxxabi.h> declares it.
 // NOLINTBEGIN
@@ -34,17 +33,9 @@ class Fibers::Stacks {
 
   explicit Stacks(int count)
       : fibers(static_cast<unsigned>(count)), bytes_((fibers.size() - 1) * (guard_bytes_ + stack_bytes)) {
-    void* const mapping =
-        mmap(nullptr, bytes_, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-    if (mapping == MAP_FAILED) refuse_memory(bytes_, "stacks for the members of a team");
-    start_ = static_cast<char*>(mapping);
-#ifdef __linux__
-    constexpr int install_guard = 102;  // MADV_GUARD_INSTALL, from Linux 6.13: a guard that does not split the mapping.
-    madvise(start_, bytes_, MADV_NOHUGEPAGE);
-    guarded_ = true;
-    for (std::size_t f = 1; guarded_ && f < fibers.size(); ++f)
-      guarded_ = madvise(guard(f), guard_bytes_, install_guard) == 0;
-#endif
+    start_ = map_sparse_pages(bytes_);
+    if (start_ == nullptr) refuse_memory(bytes_, "stacks for the members of a team");
+    for (std::size_t f = 1; guarded_ && f < fibers.size(); ++f) guarded_ = guard_pages(guard(f), guard_bytes_);
     for (std::size_t f = 1; f < fibers.size(); ++f) {
       // Staggered, or the tops of all stacks would share one cache set.
       fibers[f].context.prepare(guard(f) + guard_bytes_, stack_bytes - f % 64 * 64, loop, this);
@@ -54,7 +45,7 @@ class Fibers::Stacks {
   Stacks& operator=(const Stacks&) = delete;
   ~Stacks() {
     fibers.clear();
-    munmap(start_, bytes_);
+    unmap_pages(start_, bytes_);
   }
 
   /// Without guard pages an overflow can only be noticed afterwards, by what it wrote below the stack.
@@ -78,10 +69,10 @@ class Fibers::Stacks {
 
   char* guard(std::size_t fiber) const { return start_ + (fiber - 1) * (guard_bytes_ + stack_bytes); }
 
-  std::size_t guard_bytes_ = std::max<std::size_t>(static_cast<std::size_t>(sysconf(_SC_PAGESIZE)), 16 << 10);
+  std::size_t guard_bytes_ = std::max<std::size_t>(page_bytes(), 16 << 10);
   std::size_t bytes_;
   char* start_ = nullptr;
-  bool guarded_ = false;
+  bool guarded_ = true;
 };
 
 namespace {
@@ -92,22 +83,19 @@ struct Exceptions {
   unsigned uncaught;
 };
 
-// Plain variables, so that a launch from a static object's destructor still finds them.
 constinit thread_local Fibers::Stacks* kept = nullptr;
 constinit thread_local bool closed = false;
 
-struct Closer {
-  ~Closer() {
-    delete std::exchange(kept, nullptr);
-    closed = true;
-  }
-};
+void close_kept() {
+  delete std::exchange(kept, nullptr);
+  closed = true;
+}
 
 }  // namespace
 
 Fibers::Fibers(int count) : count_(count) {
   if (count == 1) return;
-  static thread_local const Closer closer;
+  at_thread_exit<close_kept>();
   stacks_.reset(std::exchange(kept, nullptr));
   if (!stacks_ || stacks_->fibers.size() < static_cast<unsigned>(count)) {
     stacks_.reset();

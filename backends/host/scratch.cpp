@@ -4,6 +4,7 @@
 #include <array>
 #include <cstdint>
 
+#include <heddle/backends/host/thread_exit.hpp>
 #include <heddle/base/error.hpp>
 #include <heddle/base/worker.hpp>
 #include <heddle/policy/interval.hpp>
@@ -14,7 +15,6 @@ namespace {
 
 constexpr std::size_t most_kept_bytes = std::size_t{32} << 20;
 
-/// Has no destructor, so that a launch from a static object's destructor still finds it.
 struct Kept {
   std::array<Scratch::Buffer, 8> buffers;
   std::size_t count, bytes;
@@ -28,15 +28,13 @@ struct Kept {
 };
 constinit thread_local Kept kept __attribute__((tls_model("initial-exec"))) = {};
 
-struct Closer {
-  ~Closer() {
-    while (kept.count > 0) HostSpace::resource().free(kept.take().start);
-    kept.closed = true;
-  }
-};
+void close_kept() {
+  while (kept.count > 0) HostSpace::resource().free(kept.take().start);
+  kept.closed = true;
+}
 
 [[gnu::cold]] Scratch::Buffer replace(Scratch::Buffer small, std::size_t bytes) {
-  static thread_local const Closer closer;
+  at_thread_exit<close_kept>();
   HostSpace::resource().free(small.start);
   bytes = round_up(bytes, 4096);
   void* const start = HostSpace::resource().try_allocate(bytes, memory_alignment).data;

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 
+#include <heddle/base/rounding.hpp>
 #include <heddle/space/memory.hpp>
 
 namespace heddle::detail::host {
@@ -30,8 +31,5 @@ class Scratch {
 
 /// Throws the error for memory that the running launch cannot get.
 [[noreturn]] void refuse_memory(std::size_t bytes, const char* purpose);
-
-constexpr std::size_t round_up(std::size_t bytes, std::size_t unit) { return (bytes + unit - 1) / unit * unit; }
-constexpr std::size_t divide_up(std::size_t count, std::size_t unit) { return count == 0 ? 0 : (count - 1) / unit + 1; }
 
 }  // namespace heddle::detail::host

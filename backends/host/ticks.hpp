@@ -9,7 +9,7 @@ namespace heddle::detail::host {
 
 /// Counts at 1 to 4 GHz. Only speed depends on it, never a result.
 inline std::uint64_t ticks() {
-#if defined(__x86_64__)
+#if defined(__x86_64__) && !defined(HEDDLE_DETAIL_PORTABLE_SYSTEM)
   return __builtin_ia32_rdtsc();
 #else
   return static_cast<std::uint64_t>(
@@ -23,7 +23,7 @@ void wait_until(const Condition& holds) {
   for (int spins = 0; !holds();) {
     if (spins < 100) {
       ++spins;
-#if defined(__x86_64__)
+#if defined(__x86_64__) && !defined(HEDDLE_DETAIL_PORTABLE_SYSTEM)
       __builtin_ia32_pause();
 #endif
     } else {

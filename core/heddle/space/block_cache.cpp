@@ -1,35 +1,14 @@
 #include <heddle/space/block_cache.hpp>
 
-#include <sys/mman.h>
-#include <unistd.h>
-
 #include <algorithm>
 #include <array>
 #include <cstdint>
 #include <mutex>
 
+#include <heddle/base/rounding.hpp>
+
 namespace heddle::detail {
 namespace {
-
-std::size_t page_bytes() { return static_cast<std::size_t>(sysconf(_SC_PAGESIZE)); }
-
-std::size_t round_up(std::size_t bytes, std::size_t unit) { return (bytes + unit - 1) / unit * unit; }
-
-/// The end is not rounded to a huge page, so a block takes no more memory than was asked for.
-char* map_block(std::size_t bytes) {
-  void* const mapping =
-      mmap(nullptr, bytes + huge_page_bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-  if (mapping == MAP_FAILED) return nullptr;
-  const auto address = reinterpret_cast<std::uintptr_t>(mapping);
-  const std::size_t before = round_up(address, huge_page_bytes) - address;
-  char* const start = static_cast<char*>(mapping) + before;
-  if (before > 0) munmap(mapping, before);
-  munmap(start + bytes, huge_page_bytes - before);
-#ifdef MADV_HUGEPAGE
-  madvise(start, bytes, MADV_HUGEPAGE);  // Only a wish: where it fails, the block has small pages.
-#endif
-  return start;
-}
 
 /// Has no destructor to run, so blocks can be freed while the program exits.
 struct Cache {
@@ -47,7 +26,7 @@ struct Cache {
 
   void drop_oldest() {
     const Block block = remove(0);
-    munmap(block.start, block.bytes);
+    unmap_pages(block.start, block.bytes);
   }
 
   void shrink_to(std::size_t bytes) {
@@ -73,7 +52,7 @@ Block take_block(std::size_t bytes) {
   Block block = cache.reuse(bytes);
   if (block.start == nullptr) {
     cache.shrink_to(cache.most_in_use - std::min(cache.most_in_use, cache.in_use + bytes));
-    block = {map_block(bytes), bytes, true};
+    block = {map_huge_pages(bytes), bytes, true};
     if (block.start == nullptr) return {};
   }
   cache.in_use += block.bytes;
@@ -85,7 +64,7 @@ void return_block(Block block) {
   const std::scoped_lock lock(cache.mutex);
   cache.in_use -= block.bytes;
   if (block.bytes > cache.limit) {
-    munmap(block.start, block.bytes);
+    unmap_pages(block.start, block.bytes);
     return;
   }
   cache.shrink_to(cache.limit - block.bytes);
@@ -105,10 +84,7 @@ std::size_t block_cache_limit() {
   return cache.limit;
 }
 
-std::size_t default_block_cache_limit() {
-  const auto pages = static_cast<std::size_t>(std::max(0L, sysconf(_SC_PHYS_PAGES)));
-  return std::min(std::size_t{1} << 30, pages / 32 * page_bytes());
-}
+std::size_t default_block_cache_limit() { return std::min(std::size_t{1} << 30, physical_memory_bytes() / 32); }
 
 std::size_t block_cache_bytes() {
   const std::scoped_lock lock(cache.mutex);

@@ -3,11 +3,11 @@
 
 #include <cstddef>
 
+#include <heddle/space/pages.hpp>
+
 namespace heddle::detail {
 
-/// Blocks are aligned to this, and ask for pages of this size.
-inline constexpr std::size_t huge_page_bytes = std::size_t{2} << 20;
-
+/// Aligned to a huge page.
 struct Block {
   char* start = nullptr;
   std::size_t bytes = 0;

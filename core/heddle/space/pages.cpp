@@ -1,0 +1,69 @@
+#include <heddle/space/pages.hpp>
+
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstdint>
+
+#include <heddle/base/rounding.hpp>
+
+namespace heddle::detail {
+namespace {
+
+enum class Wish { huge_pages, small_pages, guard };
+
+#if defined(__linux__) && !defined(HEDDLE_DETAIL_PORTABLE_SYSTEM)
+constexpr int unreserved = MAP_NORESERVE;
+
+bool ask(Wish wish, char* start, std::size_t bytes) {
+  constexpr int install_guard = 102;  // MADV_GUARD_INSTALL, from Linux 6.13.
+  const int advice = wish == Wish::guard ? install_guard : wish == Wish::huge_pages ? MADV_HUGEPAGE : MADV_NOHUGEPAGE;
+  return madvise(start, bytes, advice) == 0;
+}
+#else
+constexpr int unreserved = 0;
+
+bool ask(Wish /*wish*/, char* /*start*/, std::size_t /*bytes*/) { return false; }
+#endif
+
+char* map(std::size_t bytes, int flags) {
+  void* const mapping = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | flags, -1, 0);
+  return mapping == MAP_FAILED ? nullptr : static_cast<char*>(mapping);
+}
+
+}  // namespace
+
+std::size_t page_bytes() { return static_cast<std::size_t>(sysconf(_SC_PAGESIZE)); }
+
+std::size_t physical_memory_bytes() {
+#ifdef _SC_PHYS_PAGES
+  return static_cast<std::size_t>(std::max(0L, sysconf(_SC_PHYS_PAGES))) * page_bytes();
+#else
+  return 0;
+#endif
+}
+
+char* map_huge_pages(std::size_t bytes) {
+  char* const mapping = map(bytes + huge_page_bytes, 0);
+  if (mapping == nullptr) return nullptr;
+  const auto address = reinterpret_cast<std::uintptr_t>(mapping);
+  const std::size_t before = round_up(address, huge_page_bytes) - address;
+  char* const start = mapping + before;
+  if (before > 0) unmap_pages(mapping, before);
+  unmap_pages(start + bytes, huge_page_bytes - before);
+  ask(Wish::huge_pages, start, bytes);
+  return start;
+}
+
+char* map_sparse_pages(std::size_t bytes) {
+  char* const start = map(bytes, unreserved);
+  if (start != nullptr) ask(Wish::small_pages, start, bytes);
+  return start;
+}
+
+void unmap_pages(char* start, std::size_t bytes) { munmap(start, bytes); }
+
+bool guard_pages(char* start, std::size_t bytes) { return ask(Wish::guard, start, bytes); }
+
+}  // namespace heddle::detail

@@ -1,0 +1,25 @@
+// The system calls for memory. They are POSIX's; what only Linux offers is a wish that may go unmet.
+#pragma once
+
+#include <cstddef>
+
+namespace heddle::detail {
+
+inline constexpr std::size_t huge_page_bytes = std::size_t{2} << 20;
+
+std::size_t page_bytes();
+/// 0 if the system does not say.
+std::size_t physical_memory_bytes();
+
+// These two take a whole number of pages, and give zeros, or null if the system has no room.
+
+/// Aligned to a huge page, and made of them if possible. The end is not rounded up to one.
+char* map_huge_pages(std::size_t bytes);
+/// Small pages, most of which are expected to stay untouched.
+char* map_sparse_pages(std::size_t bytes);
+void unmap_pages(char* start, std::size_t bytes);
+
+/// Makes an access to these pages a fault, if that can be done without splitting their mapping.
+bool guard_pages(char* start, std::size_t bytes);
+
+}  // namespace heddle::detail
