@@ -19,5 +19,6 @@ write_basic_package_version_file("${staging}/HeddleConfigVersion.cmake" VERSION 
                                  COMPATIBILITY SameMinorVersion)
 
 install(EXPORT HeddleTargets NAMESPACE Heddle:: DESTINATION "${heddle_package_dir}")
-install(FILES "${staging}/HeddleConfig.cmake" "${staging}/HeddleConfigVersion.cmake"
+install(FILES "${staging}/HeddleConfig.cmake" "${staging}/HeddleConfigVersion.cmake" ${heddle_package_files}
         DESTINATION "${heddle_package_dir}")
+install(PROGRAMS ${heddle_package_programs} DESTINATION "${heddle_package_dir}")

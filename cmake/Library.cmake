@@ -43,6 +43,17 @@ set_target_properties(
   heddle
   PROPERTIES POSITION_INDEPENDENT_CODE ON
              CXX_VISIBILITY_PRESET default # the headers carry no export marks, whatever a parent project's default
+             INSTALL_RPATH_USE_LINK_PATH ON
              VERSION ${Heddle_VERSION}
              SOVERSION ${Heddle_VERSION_MAJOR}.${Heddle_VERSION_MINOR})
 heddle_enable_warnings(heddle)
+
+# A back end's SETUP file may add to these, which Install.cmake puts in the package's folder and its entry point.
+foreach(part files programs prologue epilogue)
+  set(heddle_package_${part} "")
+endforeach()
+foreach(folder IN LISTS heddle_backend_folders)
+  if(heddle_${folder}_SETUP)
+    include("${PROJECT_SOURCE_DIR}/${heddle_${folder}_SETUP}")
+  endif()
+endforeach()

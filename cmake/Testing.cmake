@@ -12,10 +12,30 @@ if(CMAKE_CXX_FLAGS MATCHES "-fsanitize=[a-z,]*thread")
   endif()
 endif()
 
+# With no GPU, this runner makes ctest show a program as skipped. The library holds no kernels, and nor does it.
+if(Heddle_ENABLE_CUDA)
+  add_executable(heddle_with_cuda_device "${PROJECT_SOURCE_DIR}/unit_tests/project/with_cuda_device.cpp")
+  target_link_libraries(heddle_with_cuda_device PRIVATE CUDA::cudart)
+  target_compile_features(heddle_with_cuda_device PRIVATE cxx_std_20)
+  heddle_enable_warnings(heddle_with_cuda_device)
+endif()
+
 # heddle_add_test(<name> LABEL <label> COMMAND <argument>... [ENVIRONMENT <NAME=value>...])
+#
+# In a CUDA build, tests with the labels unit, example and benchmark count as skipped where there is no GPU.
 function(heddle_add_test name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "LABEL" "COMMAND;ENVIRONMENT")
   list(APPEND arg_ENVIRONMENT ${heddle_test_environment})
+  if(Heddle_ENABLE_CUDA AND arg_LABEL MATCHES "^(unit|example|benchmark)$")
+    list(POP_FRONT arg_COMMAND program)
+    add_dependencies(${program} heddle_with_cuda_device)
+    list(PREPEND arg_COMMAND "$<TARGET_FILE:${program}>")
+    if(arg_LABEL STREQUAL "unit")
+      list(PREPEND arg_COMMAND --run-anyway)
+    endif()
+    list(PREPEND arg_COMMAND heddle_with_cuda_device)
+  endif()
   add_test(NAME ${name} COMMAND ${arg_COMMAND})
-  set_tests_properties(${name} PROPERTIES LABELS ${arg_LABEL} ENVIRONMENT "${arg_ENVIRONMENT}" TIMEOUT 600)
+  set_tests_properties(${name} PROPERTIES LABELS ${arg_LABEL} ENVIRONMENT "${arg_ENVIRONMENT}" TIMEOUT 600
+                                          SKIP_RETURN_CODE 77)
 endfunction()

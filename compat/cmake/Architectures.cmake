@@ -25,13 +25,18 @@ set(heddle_kokkos_processors
     POWER8=-mcpu=power8
     POWER9=-mcpu=power9)
 
+set(heddle_kokkos_gpu_families "KEPLER|MAXWELL|PASCAL|VOLTA|TURING|AMPERE|ADA|HOPPER|BLACKWELL")
+set(heddle_kokkos_gpus VOLTA70 VOLTA72 TURING75 AMPERE80 AMPERE86 AMPERE87 ADA89 HOPPER90 BLACKWELL100 BLACKWELL120)
+
 # Passes the processor that Kokkos_ARCH_<NAME> selects on to Heddle's options, and sets heddle_kokkos_arch to NAME.
+# A GPU's name ends in its compute capability, and takes the place of CMAKE_CUDA_ARCHITECTURES.
 function(heddle_kokkos_read_architecture)
   get_cmake_property(settings VARIABLES)
   list(FILTER settings INCLUDE REGEX "^Kokkos_ARCH_[A-Z0-9_]+$")
   list(REMOVE_DUPLICATES settings)
 
   set(chosen "")
+  set(gpus "")
   foreach(setting IN LISTS settings)
     if(NOT ${setting})
       continue()
@@ -43,8 +48,10 @@ function(heddle_kokkos_read_architecture)
     elseif(";${heddle_kokkos_processors}" MATCHES ";${name}=([^;]+)")
       set(Heddle_ARCH_FLAGS "${CMAKE_MATCH_1}" PARENT_SCOPE)
       list(APPEND chosen ${name})
+    elseif(name MATCHES "^(${heddle_kokkos_gpu_families})([0-9]+)$")
+      list(APPEND gpus ${CMAKE_MATCH_2})
     else()
-      message(WARNING "${setting} has no effect: it names no host processor that Heddle knows")
+      message(WARNING "${setting} has no effect: it names no processor or GPU that Heddle knows")
     endif()
   endforeach()
 
@@ -52,6 +59,9 @@ function(heddle_kokkos_read_architecture)
   if(count GREATER 1)
     list(JOIN chosen " and Kokkos_ARCH_" names)
     message(FATAL_ERROR "Kokkos_ARCH_${names} are on together; choose one host processor")
+  endif()
+  if(gpus)
+    set(CMAKE_CUDA_ARCHITECTURES ${gpus} PARENT_SCOPE)
   endif()
   set(heddle_kokkos_arch "${chosen}" PARENT_SCOPE)
 endfunction()

@@ -69,3 +69,9 @@ require_test_tools() {
   require_build_tools
   require_packages python3 libgtest-dev libgmock-dev libbenchmark-dev
 }
+
+# Whether there is an nvcc, which is then on the PATH. The CUDA Toolkit is too large to install unasked.
+find_nvcc() {
+  export PATH="$PATH:${CUDA_HOME:-/usr/local/cuda}/bin"
+  command -v nvcc >/dev/null
+}

@@ -12,6 +12,7 @@ directory = ${PROJECT_BINARY_DIR}
 configuration = $<CONFIG>
 cmake = ${CMAKE_COMMAND}
 compiler = ${CMAKE_CXX_COMPILER}
+nvcc = ${CUDAToolkit_NVCC_EXECUTABLE}
 flags = ${CMAKE_CXX_FLAGS}
 openmp_flags = ${OpenMP_CXX_FLAGS}
 include_dirs = ${include_dirs}
@@ -26,7 +27,7 @@ endfunction()
 
 heddle_add_script_test(project.layers project layers.py)
 heddle_add_script_test(project.headers_stand_alone headers headers.py StandAlone)
-if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND NOT heddle_device_backend)
   heddle_add_script_test(project.header_weight project headers.py Weight)
 endif()
 
@@ -39,6 +40,9 @@ endforeach()
 if(TARGET Heddle::compat AND PROJECT_IS_TOP_LEVEL)
   heddle_add_script_test(package.installed package installed.py)
   heddle_add_script_test(package.embedded package embedded.py)
+  if(Heddle_ENABLE_CUDA)
+    heddle_add_script_test(package.nvcc nvcc nvcc.py)
+  endif()
 
   # Never built: it puts the consumers' sources in compile_commands.json, for the linter and editors.
   add_library(heddle_consumer_sources OBJECT EXCLUDE_FROM_ALL consumers/heddle_program.cpp consumers/kokkos_program.cpp)
@@ -46,7 +50,7 @@ if(TARGET Heddle::compat AND PROJECT_IS_TOP_LEVEL)
 endif()
 
 # A quiet ThreadSanitizer proves nothing unless it reports this program.
-if(Heddle_ENABLE_OPENMP)
+if(Heddle_ENABLE_OPENMP AND NOT heddle_device_backend)
   add_executable(heddle_planted_race planted_race.cpp)
   target_link_libraries(heddle_planted_race PRIVATE Heddle::heddle)
   heddle_enable_warnings(heddle_planted_race)

@@ -15,6 +15,7 @@ DIRECTORY = Path(_settings["directory"])
 CONFIGURATION = _settings["configuration"]
 CMAKE = _settings["cmake"]
 COMPILER = _settings["compiler"]
+NVCC = _settings["nvcc"]
 FLAGS = _settings["flags"]
 BACKENDS = _settings["backends"].split(";")
 BACKEND_FOLDERS = _settings["backend_folders"].split(";")

@@ -5,7 +5,7 @@ import tempfile
 import unittest
 from pathlib import Path
 
-from build_tree import CMAKE, COMPILER, FLAGS, SOURCE, Result, run
+from build_tree import CMAKE, COMPILER, CONFIGURATION, DIRECTORY, FLAGS, SOURCE, Result, run
 
 CONSUMERS = Path(__file__).resolve().parent / "consumers"
 
@@ -44,7 +44,7 @@ class ConsumerTest(unittest.TestCase):
 
     def configure(self, body: str, *options: str, keep_settings: bool = False) -> Result:
         (self.folder / "CMakeLists.txt").write_text(PREAMBLE + body)
-        forget = [] if keep_settings else ["-UKokkos_*", "-UHeddle_*"]
+        forget = [] if keep_settings else ["-UKokkos_*", "-UHeddle_*", "-UCMAKE_CUDA_*"]
         build = self.folder / "build"
         return run(CMAKE, "-S", self.folder, "-B", build, *forget, *options, CXX=COMPILER, CXXFLAGS=FLAGS)
 
@@ -62,6 +62,26 @@ class ConsumerTest(unittest.TestCase):
     def fails(self, result: Result, message: str) -> None:
         self.assertNotEqual(result.returncode, 0, result.stdout)
         self.assertIn(message, " ".join(result.stdout.split()))  # CMake wraps its messages
+
+
+def install(prefix: Path, **environment: str) -> Result:
+    return run(CMAKE, "--install", DIRECTORY, "--config", CONFIGURATION, "--prefix", prefix, **environment)
+
+
+class InstalledTest(ConsumerTest):
+    """Has the build under test in a prefix that was moved after the install."""
+
+    prefix: Path
+
+    @classmethod
+    def setUpClass(cls) -> None:
+        super().setUpClass()
+        result = install(cls.folder / "original")
+        assert result.returncode == 0, result.stdout
+        cls.prefix = (cls.folder / "original").rename(cls.folder / "moved prefix")
+
+    def find(self, body: str, *options: str) -> Result:
+        return self.configure(f'set(CMAKE_PREFIX_PATH "{self.prefix}")\n{body}', *options)
 
 
 def files_under(folder: Path) -> list[Path]:

@@ -50,7 +50,7 @@ class Options(ConsumerTest):
         self.expect_devices("SERIAL", body)
 
     def test_a_missing_back_end_is_refused_by_name(self) -> None:
-        for device in ("CUDA", "THREADS"):
+        for device in ("HIP", "THREADS"):
             self.fails(self.configure(AS_KOKKOS, f"-DKokkos_ENABLE_{device}=ON"), f"Heddle has no {device} back end")
 
     def test_other_options_of_kokkos_are_honoured_or_harmless(self) -> None:

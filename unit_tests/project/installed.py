@@ -3,27 +3,11 @@
 import unittest
 from pathlib import Path
 
-from build_tree import BACKENDS, CMAKE, CONFIGURATION, DIRECTORY, SOURCE, Result, run
-from consumer import ConsumerTest, files_under
+from build_tree import BACKENDS, DIRECTORY, SOURCE
+from consumer import ConsumerTest, InstalledTest, files_under, install
 
 
-def install(prefix: Path, **environment: str) -> Result:
-    return run(CMAKE, "--install", DIRECTORY, "--config", CONFIGURATION, "--prefix", prefix, **environment)
-
-
-class MovedInstall(ConsumerTest):
-    prefix: Path
-
-    @classmethod
-    def setUpClass(cls) -> None:
-        super().setUpClass()
-        result = install(cls.folder / "original")
-        assert result.returncode == 0, result.stdout
-        cls.prefix = (cls.folder / "original").rename(cls.folder / "moved prefix")
-
-    def find(self, body: str) -> Result:
-        return self.configure(f'set(CMAKE_PREFIX_PATH "{self.prefix}")\n{body}')
-
+class MovedInstall(InstalledTest):
     def test_serves_a_heddle_program(self) -> None:
         self.succeeds(self.find("find_package(Heddle 0.1 REQUIRED)\nadd_program(heddle_program Heddle::heddle)"))
         self.assertIn("sum 4950", self.build_and_run("heddle_program"))

@@ -11,6 +11,8 @@ INCLUDE = re.compile(r'^\s*#\s*include\s*[<"]([^>"]+)[>"]', re.MULTILINE)
 UMBRELLA = "core.hpp"
 LEVELS = ["base", "space", "policy", "reduce", "parallel", "view", "copy", UMBRELLA]
 UNDER_BACKENDS = LEVELS[: LEVELS.index("reduce") + 1]
+# What stands on the core. Each may include the core and those before it.
+LIBRARIES = ["containers", "algorithms"]
 # The core includes these files of a back end before anything of its own.
 EARLY_FILES = {"primitives.hpp", "forward.hpp"}
 
@@ -27,14 +29,15 @@ def backend_fault(file: PurePosixPath, header: PurePosixPath) -> str | None:
 
 def core_fault(file: PurePosixPath, header: PurePosixPath) -> str | None:
     own, level = file.parts[1], header.parts[1]
-    if own not in LEVELS:
+    levels = [*LEVELS, *LIBRARIES]
+    if own not in levels:
         return f"{own} is not a level"
     if level == "backends":
-        return "the core reaches back ends only through the generated headers"
+        return "back ends are reached only through the generated headers"
     if level == "generated":
         circular = header.name == "backends.hpp" and own in UNDER_BACKENDS
         return f"back ends stand on {own}, so it cannot include them" if circular else None
-    return None if level in LEVELS[: LEVELS.index(own) + 1] else f"{own} cannot include {level}"
+    return None if level in levels[: levels.index(own) + 1] else f"{own} cannot include {level}"
 
 
 def fault(file: str, header: str) -> str | None:
@@ -46,10 +49,11 @@ def fault(file: str, header: str) -> str | None:
 
 
 def library_includes() -> dict[str, list[str]]:
+    roots = {"heddle": "core/heddle", **{f"heddle/{folder}": folder for folder in ["backends", *LIBRARIES]}}
     return {
-        f"{prefix}/{path.relative_to(root).as_posix()}": INCLUDE.findall(path.read_text())
-        for prefix, root in (("heddle", SOURCE / "core/heddle"), ("heddle/backends", SOURCE / "backends"))
-        for path in sorted(root.rglob("*.[ch]pp"))
+        f"{prefix}/{path.relative_to(SOURCE / root).as_posix()}": INCLUDE.findall(path.read_text())
+        for prefix, root in roots.items()
+        for path in sorted((SOURCE / root).rglob("*.[ch]pp"))
     }
 
 
@@ -75,6 +79,11 @@ class Layers(unittest.TestCase):
             ("heddle/view/a.hpp", "heddle/compat/b.hpp"),
             ("heddle/view/a.hpp", "../copy/b.hpp"),
             ("heddle/core.hpp", "heddle/backends/serial/backend.hpp"),
+            ("heddle/core.hpp", "heddle/containers/b.hpp"),
+            ("heddle/containers/a.hpp", "heddle/algorithms/b.hpp"),
+            ("heddle/algorithms/a.hpp", "heddle/compat/b.hpp"),
+            ("heddle/algorithms/a.hpp", "heddle/backends/host/b.hpp"),
+            ("heddle/backends/host/a.hpp", "heddle/containers/b.hpp"),
             ("heddle/space/a.cpp", "heddle/generated/backends.hpp"),
             ("heddle/backends/host/a.hpp", "heddle/view/b.hpp"),
             ("heddle/backends/serial/forward.hpp", "heddle/base/macros.hpp"),

@@ -1,0 +1,1 @@
+heddle_register_backend(NAME check SPACE Check PRIORITY 30 ENGINES gpu host)

@@ -1,0 +1,1 @@
+heddle_register_backend(NAME gpu)
