@@ -47,34 +47,41 @@ struct Backend {
 
   template <class Policy, class Functor>
   HEDDLE_DETAIL_INLINE static void for_each(const Call& call, const Policy& policy, const Functor& functor) {
-    const Prepared<TypeList<>, Policy, Functor> work(call, policy, functor);
-    constexpr PieceFunction run = run_piece<ForLoop, typename decltype(work)::Walker, Functor>;
-    drive_for(work.launch, work.kernel(run), history_of<run>);
+    if constexpr (!device_pass) {
+      const Prepared<TypeList<>, Policy, Functor> work(call, policy, functor);
+      constexpr PieceFunction run = run_piece<ForLoop, typename decltype(work)::Walker, Functor>;
+      drive_for(work.launch, work.kernel(run), history_of<run>);
+    }
   }
 
   template <class Policy, class Functor, class Reduction>
   HEDDLE_DETAIL_INLINE static void reduce(const Call& call, const Policy& policy, const Functor& functor,
                                           const Reduction& reduction) {
-    const Prepared<typename Reduction::Arguments, Policy, Functor> work(call, policy, functor);
-    constexpr PieceFunction run =
-        run_piece<LeafLoop<Pass::reduce, Reduction>, typename decltype(work)::Walker, Functor>;
-    drive_reduce(work.launch, work.kernel(run), history_of<run>, ValuesOf<Reduction>::describe(reduction));
+    if constexpr (!device_pass) {
+      const Prepared<typename Reduction::Arguments, Policy, Functor> work(call, policy, functor);
+      constexpr PieceFunction run =
+          run_piece<LeafLoop<Pass::reduce, Reduction>, typename decltype(work)::Walker, Functor>;
+      drive_reduce(work.launch, work.kernel(run), history_of<run>, ValuesOf<Reduction>::describe(reduction));
+    }
   }
 
   template <class Policy, class Functor, class Reduction>
   HEDDLE_DETAIL_INLINE static void scan(const Call& call, const Policy& policy, const Functor& functor,
                                         const Reduction& reduction) {
-    using Slot = ValuesOf<Reduction>;
-    const Prepared<Concat<typename Reduction::Arguments, TypeList<bool>>, Policy, Functor> work(call, policy, functor);
-    constexpr PieceFunction sum =
-        run_piece<LeafLoop<Pass::scan_sum, Reduction>, typename decltype(work)::Walker, Functor>;
-    constexpr PieceFunction emit =
-        run_piece<LeafLoop<Pass::scan_final, Reduction>, typename decltype(work)::Walker, Functor>;
-    drive_scan(work.launch, work.kernel(sum), emit, history_of<emit>, Slot::describe(reduction),
-               {Slot::start, Slot::assign, Slot::prefixes});
+    if constexpr (!device_pass) {
+      using Slot = ValuesOf<Reduction>;
+      const Prepared<Concat<typename Reduction::Arguments, TypeList<bool>>, Policy, Functor> work(call, policy,
+                                                                                                  functor);
+      constexpr PieceFunction sum =
+          run_piece<LeafLoop<Pass::scan_sum, Reduction>, typename decltype(work)::Walker, Functor>;
+      constexpr PieceFunction emit =
+          run_piece<LeafLoop<Pass::scan_final, Reduction>, typename decltype(work)::Walker, Functor>;
+      drive_scan(work.launch, work.kernel(sum), emit, history_of<emit>, Slot::describe(reduction),
+                 {Slot::start, Slot::assign, Slot::prefixes});
+    }
   }
 
-  static void zero(const Space& space, void* data, std::size_t bytes, bool untouched) {
+  static void zero(const Call& /*call*/, const Space& space, void* data, std::size_t bytes, bool untouched) {
     drive_zero(space.impl_instance(), data, bytes, untouched);
   }
 
@@ -83,19 +90,25 @@ struct Backend {
     drive_copy(call, space.impl_instance(), {to, sizeof(To), from, sizeof(From), tile_copier<To, From>()}, plan);
   }
 
+  template <class T>
+  static void fill(const Call& call, const Space& space, T* to, const T& value, const CopyPlan& plan) {
+    const T own = value;  // NOLINT(performance-unnecessary-copy-initialization): it may be one of the elements
+    copy(call, space, to, &own, plan);
+  }
+
   static void partition(const Space& space, const double* weights, Space* parts, std::size_t count) {
     for (std::size_t i = 0; i < count; ++i) {
       parts[i] = Space::impl_with_threads(share_of_threads(space.impl_instance(), weights, count, i));
     }
   }
 
-  template <class Policy, class Functor>
-  static int team_size_max(const Policy& policy, const Functor& /*functor*/) {
+  template <class Policy, class... Rest>
+  static int team_size_max(const Policy& policy, const Rest&... /*functor_and_pattern*/) {
     const int threads = policy.space().impl_thread_pool_size();
     return threads < team_limits.team_size ? threads : team_limits.team_size;
   }
-  template <class Policy, class Functor>
-  static int team_size_recommended(const Policy& /*policy*/, const Functor& /*functor*/) {
+  template <class Policy, class... Rest>
+  static int team_size_recommended(const Policy& /*policy*/, const Rest&... /*functor_and_pattern*/) {
     return 1;
   }
 };

@@ -19,20 +19,14 @@ void assign_tile(void* to, const void* from, CopyPlan::Dimension inner, CopyPlan
   for (std::size_t row = 0; row < outer.extent; ++row) {
     To* const out = static_cast<To*>(to) + row * outer.to;
     const From* const in = static_cast<const From*>(from) + row * outer.from;
-    for (std::size_t i = 0; i < inner.extent; ++i) {
-      if constexpr (std::is_arithmetic_v<To> || !std::is_assignable_v<To&, const From&>) {
-        out[i * inner.to] = static_cast<To>(in[i * inner.from]);
-      } else {
-        out[i * inner.to] = in[i * inner.from];
-      }
-    }
+    for (std::size_t i = 0; i < inner.extent; ++i) assign_element(out[i * inner.to], in[i * inner.from]);
   }
 }
 
 /// Null where copying the bytes will do, which the compiled library has tuned loops for.
 template <class To, class From>
 constexpr CopyTile tile_copier() {
-  if constexpr (std::is_same_v<To, From> && std::is_trivially_copyable_v<To>)
+  if constexpr (device_pass || (std::is_same_v<To, From> && std::is_trivially_copyable_v<To>))
     return nullptr;
   else
     return assign_tile<To, From>;

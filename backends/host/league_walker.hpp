@@ -37,18 +37,13 @@ struct LeagueWalker {
 };
 
 /// Describes the league in `launch`. `more_scratch` is what the functor asks for at level 0, besides the policy.
-TeamShape team_shape(League league, Number more_scratch, Launch& launch);
+TeamShape team_shape(const League& league, Number more_scratch, Launch& launch);
 
 template <class After, class Functor, class... Traits>
 HEDDLE_DETAIL_INLINE inline auto make_walker(const TeamPolicy<Traits...>& policy, const Functor& functor,
                                              Launch& launch) {
   using Policy = TeamPolicy<Traits...>;
-  Number more_scratch = 0;
-  if constexpr (requires { functor.team_shmem_size(1); }) {
-    more_scratch = functor.team_shmem_size(policy.team_size());
-  } else if constexpr (requires { functor.shmem_size(1); }) {
-    more_scratch = functor.shmem_size(policy.team_size());
-  }
+  const Number more_scratch = functor_scratch(functor, policy.team_size());
   return LeagueWalker<typename Policy::work_tag, typename Policy::execution_space>{
       team_shape(PolicyAccess::domain(policy), more_scratch, launch), policy.league_size()};
 }

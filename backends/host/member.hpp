@@ -1,4 +1,4 @@
-// A thread's view of its team.
+// A thread's view of its team. A HEDDLE_LAMBDA is also compiled for the device, so what it calls must compile there.
 #pragma once
 
 #include <cstddef>
@@ -7,6 +7,7 @@
 #include <heddle/base/atomic.hpp>
 #include <heddle/base/error.hpp>
 #include <heddle/base/macros.hpp>
+#include <heddle/policy/team_policy.hpp>
 #include <heddle/space/scratch_space.hpp>
 
 namespace heddle::detail::host {
@@ -38,26 +39,26 @@ class Member {
         league_rank_(league_rank),
         league_size_(league_size) {}
 
-  HEDDLE_DETAIL_INLINE int league_rank() const noexcept { return league_rank_; }
-  HEDDLE_DETAIL_INLINE int league_size() const noexcept { return league_size_; }
-  HEDDLE_DETAIL_INLINE int team_rank() const noexcept { return rank_; }
-  HEDDLE_DETAIL_INLINE int team_size() const noexcept { return size_; }
+  HEDDLE_FORCEINLINE_FUNCTION int league_rank() const noexcept { return league_rank_; }
+  HEDDLE_FORCEINLINE_FUNCTION int league_size() const noexcept { return league_size_; }
+  HEDDLE_FORCEINLINE_FUNCTION int team_rank() const noexcept { return rank_; }
+  HEDDLE_FORCEINLINE_FUNCTION int team_size() const noexcept { return size_; }
 
-  HEDDLE_DETAIL_INLINE const scratch_memory_space& team_shmem() const { return team_scratch(0); }
-  HEDDLE_DETAIL_INLINE const scratch_memory_space& team_scratch(int level) const {
-    return scratch_.set_team_thread_mode(checked(level), 1, 0);
+  HEDDLE_FORCEINLINE_FUNCTION const scratch_memory_space& team_shmem() const { return team_scratch(0); }
+  HEDDLE_FORCEINLINE_FUNCTION const scratch_memory_space& team_scratch(int level) const {
+    return scratch_.set_team_thread_mode(checked_scratch_level(level), 1, 0);
   }
-  HEDDLE_DETAIL_INLINE const scratch_memory_space& thread_scratch(int level) const {
-    return scratch_.set_team_thread_mode(checked(level), size_, rank_);
+  HEDDLE_FORCEINLINE_FUNCTION const scratch_memory_space& thread_scratch(int level) const {
+    return scratch_.set_team_thread_mode(checked_scratch_level(level), size_, rank_);
   }
 
   /// Orders scratch and global memory alike.
-  HEDDLE_DETAIL_INLINE void team_barrier() const {
-    if (!alone()) host::team_barrier(crew_);
+  HEDDLE_FORCEINLINE_FUNCTION void team_barrier() const {
+    HEDDLE_DETAIL_ON_HOST_PASS((if (!alone()) host::team_barrier(crew_);))
   }
 
   template <class T>
-  HEDDLE_DETAIL_INLINE void team_broadcast(T& value, int source) const {
+  HEDDLE_FORCEINLINE_FUNCTION void team_broadcast(T& value, int source) const {
     if (source < 0 || source >= size_) fail({"team_broadcast from rank ", source, " in a team of ", size_});
     collect(value, [source](auto values, int count) {
       for (int rank = 0; rank < count; ++rank) {
@@ -66,18 +67,18 @@ class Member {
     });
   }
   template <class Closure, class T>
-  HEDDLE_DETAIL_INLINE void team_broadcast(const Closure& closure, T& value, int source) const {
+  HEDDLE_FORCEINLINE_FUNCTION void team_broadcast(const Closure& closure, T& value, int source) const {
     if (rank_ == source) closure(value);
     team_broadcast(value, source);
   }
 
   /// Joins every member's value, in the order of ranks, and gives each the result.
   template <class Reducer>
-  HEDDLE_DETAIL_INLINE void team_reduce(const Reducer& reducer) const {
+  HEDDLE_FORCEINLINE_FUNCTION void team_reduce(const Reducer& reducer) const {
     team_reduce(reducer, reducer.reference());
   }
   template <class Reducer>
-  HEDDLE_DETAIL_INLINE void team_reduce(const Reducer& reducer, typename Reducer::value_type& value) const {
+  HEDDLE_FORCEINLINE_FUNCTION void team_reduce(const Reducer& reducer, typename Reducer::value_type& value) const {
     collect(value, [&reducer](auto values, int count) {
       for (int rank = 1; rank < count; ++rank) reducer.join(values(0), values(rank));
       for (int rank = 1; rank < count; ++rank) values(rank) = values(0);
@@ -87,7 +88,7 @@ class Member {
   /// The sum of the lower ranks' values. The team's total is added atomically to `*global`, if given, and what
   /// that held before is added to every result.
   template <class T>
-  T team_scan(const T& value, T* const global = nullptr) const {
+  HEDDLE_FUNCTION T team_scan(const T& value, T* const global = nullptr) const {
     if (alone()) return global != nullptr ? atomic_fetch_add(global, value) : T();
     T mine = value;
     collect(mine, [global](auto values, int count) {
@@ -107,20 +108,15 @@ class Member {
  private:
   friend NestedEngine;
 
-  HEDDLE_DETAIL_INLINE bool alone() const { return __builtin_expect(size_ == 1, 1) != 0; }
-
-  HEDDLE_DETAIL_INLINE static int checked(int level) {
-    if (level != 0 && level != 1) fail({"the scratch level is ", level, ", but it must be 0 or 1"});
-    return level;
-  }
+  HEDDLE_FORCEINLINE_FUNCTION bool alone() const { return __builtin_expect(size_ == 1, 1) != 0; }
 
   /// Calls combine(values, count) once for the team, where values(rank) is that member's value. The value is copied
   /// so that a team of one, which skips all this, can keep it in a register.
   template <class T, class Combiner>
-  HEDDLE_DETAIL_INLINE void collect(T& value, const Combiner& combine) const {
+  HEDDLE_FORCEINLINE_FUNCTION void collect(T& value, const Combiner& combine) const {
     if (alone()) return;
     T shared(value);
-    collect_at(&shared, Combiner(combine));
+    if constexpr (!device_pass) collect_at(&shared, Combiner(combine));
     value = shared;
   }
 

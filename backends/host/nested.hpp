@@ -35,12 +35,29 @@ struct ThreadValue<Reduction, true> {
 
 struct NestedEngine {
   template <class Range, class Functor>
-  HEDDLE_DETAIL_INLINE static void for_each(const Range& range, const Functor& functor) {
-    walk<TypeList<>>(range, functor, PlainRow());
+  HEDDLE_FORCEINLINE_FUNCTION static void for_each(const Range& range, const Functor& functor) {
+    if constexpr (!device_pass) walk<TypeList<>>(range, functor, PlainRow());
+  }
+  template <class Range, class Functor, class Reduction>
+  HEDDLE_FORCEINLINE_FUNCTION static void reduce(const Range& range, const Functor& functor,
+                                                 const Reduction& reduction) {
+    if constexpr (!device_pass) run_reduce(range, functor, reduction);
+  }
+  template <class Range, class Functor, class Reduction>
+  HEDDLE_FORCEINLINE_FUNCTION static void scan(const Range& range, const Functor& functor, const Reduction& reduction) {
+    if constexpr (!device_pass) run_scan(range, functor, reduction);
   }
 
+  template <Sharers Level, class Member, class Functor, class... Value>
+  HEDDLE_FORCEINLINE_FUNCTION static void single(const Single<Level, Member>& scope, const Functor& functor,
+                                                 Value&... value) {
+    if (Level == Sharers::lanes || scope.member.rank_ == 0) functor(value...);
+    if constexpr (Level != Sharers::lanes) (scope.member.team_broadcast(value, 0), ...);
+  }
+
+ private:
   template <class Range, class Functor, class Reduction>
-  HEDDLE_DETAIL_INLINE static void reduce(const Range& range, const Functor& functor, const Reduction& reduction) {
+  HEDDLE_DETAIL_INLINE static void run_reduce(const Range& range, const Functor& functor, const Reduction& reduction) {
     ThreadValue<Reduction> value(reduction);
     if (is_empty(range))
       reduction.init_empty(value.get());
@@ -63,7 +80,7 @@ struct NestedEngine {
   }
 
   template <class Range, class Functor, class Reduction>
-  HEDDLE_DETAIL_INLINE static void scan(const Range& range, const Functor& functor, const Reduction& reduction) {
+  HEDDLE_DETAIL_INLINE static void run_scan(const Range& range, const Functor& functor, const Reduction& reduction) {
     using T = typename Reduction::value_type;
     const auto pass = [&](T* value, bool final) HEDDLE_DETAIL_INLINE {
       walk<TypeList<T, bool>>(range, functor, [&](auto count, const auto& at) HEDDLE_DETAIL_INLINE {
@@ -92,13 +109,6 @@ struct NestedEngine {
     reduction.finish(&value);
   }
 
-  template <Sharers Level, class Member, class Functor, class... Value>
-  HEDDLE_DETAIL_INLINE static void single(const Single<Level, Member>& scope, const Functor& functor, Value&... value) {
-    if (Level == Sharers::lanes || scope.member.rank_ == 0) functor(value...);
-    if constexpr (Level != Sharers::lanes) (scope.member.team_broadcast(value, 0), ...);
-  }
-
- private:
   /// Nested ranges are often short and of changing length, where lanes would add a branch that is hard to predict.
   static constexpr int lanes_from = 2 * lane_count;
 

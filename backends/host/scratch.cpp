@@ -37,7 +37,7 @@ void close_kept() {
   at_thread_exit<close_kept>();
   HostSpace::resource().free(small.start);
   bytes = round_up(bytes, 4096);
-  void* const start = HostSpace::resource().try_allocate(bytes, memory_alignment).data;
+  void* const start = HostSpace::resource().try_allocate({}, bytes, memory_alignment, nullptr).data;
   if (start == nullptr) refuse_memory(bytes, "scratch memory");
   return {static_cast<char*>(start), bytes};
 }

@@ -11,10 +11,14 @@ class Tokens {
  public:
   Tokens(int size, bool global);
 
-  int size() const { return size_; }
-  HEDDLE_DETAIL_INLINE int acquire() const { return by_thread() ? this_worker.id : take(state_, size_); }
-  HEDDLE_DETAIL_INLINE void release(int token) const {
-    if (!by_thread()) give_back(state_, size_, token);
+  HEDDLE_FUNCTION int size() const { return size_; }
+  HEDDLE_FORCEINLINE_FUNCTION int acquire() const {
+    int token = 0;
+    HEDDLE_DETAIL_ON_HOST_PASS((token = by_thread() ? this_worker.id : take(state_, size_);))
+    return token;
+  }
+  HEDDLE_FORCEINLINE_FUNCTION void release([[maybe_unused]] int token) const {
+    HEDDLE_DETAIL_ON_HOST_PASS((if (!by_thread()) give_back(state_, size_, token);))
   }
 
  private:

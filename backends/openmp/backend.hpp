@@ -18,8 +18,12 @@ class OpenMP : public detail::host::ExecutionSpace<OpenMP> {
   /// Whether the caller is inside an OpenMP kernel.
   static bool in_parallel(const OpenMP& /*space*/ = {}) { return detail::this_worker.in_pool; }
 
-  static int impl_hardware_thread_id() { return detail::this_worker.id; }
-  static int impl_thread_pool_rank() { return detail::this_worker.id; }
+  HEDDLE_FUNCTION static int impl_hardware_thread_id() {
+    int id = 0;
+    HEDDLE_DETAIL_ON_HOST_PASS((id = detail::this_worker.id;))
+    return id;
+  }
+  HEDDLE_FUNCTION static int impl_thread_pool_rank() { return impl_hardware_thread_id(); }
   static int impl_max_hardware_threads() { return concurrency(); }
 };
 

@@ -121,7 +121,10 @@ HEDDLE_FUNCTION bool matches_expected(T a, T b) {
   if constexpr (std::is_trivially_copyable_v<T>) __builtin_clear_padding(&a), __builtin_clear_padding(&b);
 #endif
   constexpr bool x87 = std::is_same_v<T, long double> && LDBL_MANT_DIG == 64;
-  return __builtin_memcmp(&a, &b, x87 ? 10 : sizeof(T)) == 0;
+  unsigned differences = 0;
+  for (std::size_t i = 0; i < (x87 ? 10 : sizeof(T)); ++i)
+    differences |= reinterpret_cast<const unsigned char*>(&a)[i] ^ reinterpret_cast<const unsigned char*>(&b)[i];
+  return differences == 0;
 }
 
 }  // namespace detail

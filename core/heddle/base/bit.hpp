@@ -25,7 +25,14 @@ requires(sizeof(To) == sizeof(From) && std::is_trivially_copyable_v<To> && std::
 
 template <std::integral T>
 requires(sizeof(T) <= 8) HEDDLE_FUNCTION constexpr T byteswap(T x) noexcept {
+#ifdef HEDDLE_DETAIL_DEVICE_PASS  // nvcc lacks some of the built-ins.
+  unsigned long long swapped = 0;
+  for (int shift = 0; shift < detail::bits_in<T>; shift += 8)
+    swapped = swapped << 8 | (static_cast<unsigned long long>(x) >> shift & 0xFF);
+  return static_cast<T>(swapped);
+#else
   return static_cast<T>(__builtin_bswap64(static_cast<unsigned long long>(x)) >> (64 - detail::bits_in<T>));
+#endif
 }
 
 template <detail::BitWord T>
@@ -42,7 +49,11 @@ HEDDLE_FUNCTION constexpr int countl_zero(T x) noexcept {
 }
 template <detail::BitWord T>
 HEDDLE_FUNCTION constexpr int countr_zero(T x) noexcept {
+#ifdef HEDDLE_DETAIL_DEVICE_PASS
+  return heddle::popcount(static_cast<T>(~x & (x - 1)));
+#else
   return x == 0 ? detail::bits_in<T> : __builtin_ctzll(x);
+#endif
 }
 template <detail::BitWord T>
 HEDDLE_FUNCTION constexpr int countl_one(T x) noexcept {

@@ -2,58 +2,27 @@
 #pragma once
 
 #include <cstddef>
-#include <initializer_list>
 
-#include <heddle/base/label.hpp>
 #include <heddle/base/macros.hpp>
-#include <heddle/base/number.hpp>
+#include <heddle/base/message.hpp>
 
 namespace heddle {
-
-/// Prints the message to standard error and ends the program.
-[[noreturn]] void abort(const char* message);
-
-/// printf for kernels.
-template <class... Args>
-HEDDLE_FORCEINLINE_FUNCTION void printf(const char* format, Args... args) {
-  if constexpr (sizeof...(Args) == 0) {
-    __builtin_printf(format, 0);  // The unused argument marks the text as a format, so "%%" still prints one sign.
-  } else {
-    __builtin_printf(format, args...);
-  }
-}
-
 namespace detail {
 
-/// Extents, printed as "100 x 64".
-struct Shape {
-  const std::size_t* extents;
-  std::size_t rank;
-};
+[[noreturn, gnu::cold]] void abort_on_host(const char* message);
+[[noreturn, gnu::cold]] void fail_on_host(Message message);
 
-/// One part of a message: literal text, a user's label (printed in quotes), a number or a shape.
-struct Piece {
-  enum class Kind { text, label, number, shape };
-
-  constexpr Piece(const char* words) : kind(Kind::text), text(words) {}
-  constexpr Piece(Label label) : kind(Kind::label), text(label) {}
-  constexpr Piece(Shape extents) : kind(Kind::shape), shape(extents) {}
-  constexpr Piece(Number value) : kind(Kind::number), number(value) {}
-  template <NumberLike T>
-  constexpr Piece(const T& value) : Piece(Number(value)) {}
-
-  Kind kind;
-  union {
-    Label text;
-    Number number;
-    Shape shape;
-  };
-};
-
-using Message = std::initializer_list<Piece>;
-
-/// Throws std::runtime_error("heddle: " + message). Inside a kernel it aborts instead, as a GPU would.
-[[noreturn, gnu::cold]] void fail(Message message);
+/// Throws std::runtime_error("heddle: " + message). Inside a kernel it aborts instead, as a GPU must.
+#ifdef HEDDLE_DETAIL_DEVICE_PASS
+HEDDLE_DETAIL_REFUSAL void fail(Message message) {
+  device::abort_with([&](auto put) {
+    spell({"heddle: "}, put);
+    spell(message, put);
+  });
+}
+#else
+[[noreturn]] HEDDLE_FORCEINLINE_FUNCTION void fail(Message message) { fail_on_host(message); }
+#endif
 /// Throws wherever it is: for host engines, which carry an exception to the launch's caller.
 [[noreturn, gnu::cold]] void fail_by_throwing(Message message);
 /// Prints the message and aborts: for destructors.
@@ -73,4 +42,24 @@ HEDDLE_FORCEINLINE_FUNCTION constexpr To narrow(From value, const char* what, co
 }
 
 }  // namespace detail
+
+/// Prints the message to standard error and ends the program.
+[[noreturn]] HEDDLE_INLINE_FUNCTION void abort(const char* message) {
+#ifdef HEDDLE_DETAIL_DEVICE_PASS
+  detail::device::abort(message);
+#else
+  detail::abort_on_host(message);
+#endif
+}
+
+/// printf for kernels.
+template <class... Args>
+HEDDLE_FORCEINLINE_FUNCTION void printf(const char* format, Args... args) {
+  if constexpr (sizeof...(Args) == 0) {
+    HEDDLE_DETAIL_PRINTF(format, 0);  // The unused argument marks the text as a format, so "%%" still prints one sign.
+  } else {
+    HEDDLE_DETAIL_PRINTF(format, args...);
+  }
+}
+
 }  // namespace heddle

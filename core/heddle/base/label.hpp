@@ -6,6 +6,8 @@
 #include <iosfwd>
 #include <type_traits>
 
+#include <heddle/base/meta.hpp>
+
 namespace heddle::detail {
 
 template <class S>
@@ -25,6 +27,8 @@ class Label {
 
   constexpr const char* data() const { return data_; }
   constexpr std::size_t size() const { return size_ == unmeasured ? __builtin_strlen(data_) : size_; }
+  /// For code on a GPU, which has no strlen.
+  constexpr bool ends_at(std::size_t i) const { return size_ == unmeasured ? data_[i] == 0 : i == size_; }
 
  private:
   static constexpr std::size_t unmeasured = ~std::size_t{0};  // Most launches never look at their label.
@@ -37,6 +41,6 @@ concept LabelLike = std::is_convertible_v<const T&, const char*> || StringLike<T
 
 /// std::string, named so that it need not be complete until a template that depends on T is used.
 template <class T>
-using StringFor = std::conditional_t<std::is_void_v<T*>, void, std::string>;
+using StringFor = Dependent<std::string, T>;
 
 }  // namespace heddle::detail

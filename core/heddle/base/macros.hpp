@@ -13,6 +13,16 @@
   {}
 #endif
 
+// Defined by a device back end while its compiler makes the code for the device, which cannot call the library.
+#ifdef HEDDLE_DETAIL_DEVICE_PASS
+#define HEDDLE_DETAIL_ON_HOST_PASS(code) \
+  {}
+#else
+#define HEDDLE_DETAIL_ON_HOST_PASS(code) \
+  { HEDDLE_DETAIL_UNWRAP code }
+#define HEDDLE_DETAIL_PRINTF __builtin_printf
+#endif
+
 #define HEDDLE_DETAIL_UNWRAP(...) __VA_ARGS__
 
 #define HEDDLE_INLINE_FUNCTION HEDDLE_FUNCTION inline
@@ -23,7 +33,17 @@
 /// For host-only functions, and for lambdas (after the parameter list), that must dissolve into their caller.
 #define HEDDLE_DETAIL_INLINE __attribute__((always_inline))
 
+/// For a function that only reports an error. Out of line, it costs its callers no registers.
+#define HEDDLE_DETAIL_REFUSAL [[noreturn, gnu::cold, gnu::noinline]] HEDDLE_FUNCTION inline
+
 namespace heddle::detail {
+
+/// Host kernels are left out of the pass for the device, where their calls to host functions would be errors.
+#ifdef HEDDLE_DETAIL_DEVICE_PASS
+inline constexpr bool device_pass = true;
+#else
+inline constexpr bool device_pass = false;
+#endif
 
 /// Whether indices and the library's own narrowing casts are checked.
 #ifdef HEDDLE_ENABLE_DEBUG_BOUNDS_CHECK

@@ -8,6 +8,10 @@ namespace heddle::detail {
 template <class... T>
 struct TypeList {};
 
+/// T, but not looked into until a template that depends on Any is used, by when the spaces are defined.
+template <class T, class Any>
+using Dependent = std::conditional_t<std::is_void_v<Any*>, void, T>;
+
 /// A row of a table of types: T, if the condition holds.
 template <bool Condition, class T>
 struct When {};

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <type_traits>
 
+#include <heddle/copy/transfer.hpp>
 #include <heddle/space/copy_plan.hpp>
 #include <heddle/space/runtime.hpp>
 #include <heddle/view/view.hpp>
@@ -24,9 +25,9 @@ template <class V>
 
 /// The execution space that copies between two Views when none is named.
 template <class To, class From>
-using CopySpace =
-    std::conditional_t<SpaceAccessibility<typename To::execution_space, typename From::memory_space>::accessible,
-                       typename To::execution_space, typename From::execution_space>;
+using CopySpace = std::conditional_t<Reaches<typename To::execution_space, typename From::memory_space> ||
+                                         !Reaches<DefaultHostExecutionSpace, typename To::memory_space>,
+                                     typename To::execution_space, typename From::execution_space>;
 
 template <class To>
 constexpr bool check_writable() {
@@ -64,8 +65,9 @@ void deep_copy(const Space& space, const View<ToData, ToProperties...>& to,
   using From = ViewTraits<FromData, FromProperties...>;
   if constexpr (detail::check_copyable<To, From>()) {
     constexpr bool same_type = std::is_same_v<typename To::const_value_type, typename From::const_value_type>;
-    detail::Backend<Space>::copy({"deep_copy to", to.impl_label()}, space, to.data(), from.data(),
-                                 detail::plan_copy(detail::strided_array(to), detail::strided_array(from), same_type));
+    detail::copy_elements<typename To::memory_space, typename From::memory_space>(
+        {"deep_copy to", to.impl_label()}, space, to.data(), from.data(),
+        detail::plan_copy(detail::strided_array(to), detail::strided_array(from), same_type));
   }
 }
 
@@ -74,9 +76,10 @@ template <detail::ExecutionSpace Space, class Data, class... Properties>
 void deep_copy(const Space& space, const View<Data, Properties...>& to,
                typename ViewTraits<Data, Properties...>::const_value_type& value) {
   if constexpr (detail::check_writable<ViewTraits<Data, Properties...>>()) {
-    const auto own = value;  // NOLINT(performance-unnecessary-copy-initialization): it may be one of the elements
-    detail::Backend<Space>::copy({"deep_copy to", to.impl_label()}, space, to.data(), &own,
-                                 detail::plan_fill(detail::strided_array(to)));
+    detail::where_reached<typename ViewTraits<Data, Properties...>::memory_space>(space, [&]<class S>(const S& runner) {
+      detail::Backend<S>::fill({"deep_copy to", to.impl_label()}, runner, to.data(), value,
+                               detail::plan_fill(detail::strided_array(to)));
+    });
   }
 }
 

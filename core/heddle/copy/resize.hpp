@@ -61,7 +61,7 @@ void resize(const Options& options, View<Data, Properties...>& view, const Shape
 
   V resized(chosen, wanted.layout());
   if constexpr (fenced) fence();
-  detail::Backend<decltype(space)>::copy(
+  detail::copy_elements<typename V::memory_space, typename V::memory_space>(
       {"resize", view.impl_label()}, space, resized.data(), view.data(),
       detail::plan_common_corner(detail::strided_array(resized), detail::strided_array(view)));
   if constexpr (fenced) space.fence();

@@ -26,8 +26,7 @@ HEDDLE_DETAIL_INLINE inline decltype(auto) policy_for(const W& work) {
   } else if constexpr (requires { typename Functor::device_type::execution_space; }) {
     return RangePolicy<typename Functor::device_type::execution_space>(0, work);
   } else {
-    // The type depends on W, or nvcc would instantiate it here, before the default space is defined.
-    return std::enable_if_t<NumberLike<W>, RangePolicy<>>(0, work);
+    return Dependent<RangePolicy<>, W>(0, work);
   }
 }
 

@@ -17,20 +17,26 @@ void League::check(const Call& call, const TeamLimits& limits) const {
   // Any vector length is accepted: a back end takes the nearest that it has.
 }
 
-std::size_t League::scratch_bytes(const Call& call, const TeamLimits& limits, int level, int members) const {
-  const Number team = team_scratch[level], thread = thread_scratch[level];
-  const std::size_t most = limits.scratch_bytes[level];
-  const std::size_t bytes = team.as() + static_cast<std::size_t>(members) * thread.as();
-  if (team.as() > most || thread.as() > most || bytes > most) {
-    fail({call.name, " ", call.label, ": scratch of level ", level, " of ", team, " bytes for each team and ", thread,
-          " for each of its ", members, " threads is outside the limit of 0 to ", most, " bytes for a team"});
-  }
-  return bytes;
-}
+std::size_t League::scratch_bytes(const Call& call, const TeamLimits& limits, int level, int members,
+                                  Number more) const {
+  const Number thread = thread_scratch[level];
+  const std::size_t most = limits.scratch_bytes[level], threads = static_cast<unsigned>(members);
+  const auto checked = [&](Number team) {
+    const std::size_t bytes = team.as() + threads * thread.as();
+    if (team.as() > most || thread.as() > most || bytes > most) {
+      fail({call.name, " ", call.label, ": scratch of level ", level, " of ", team, " bytes for each team and ", thread,
+            " for each of its ", members, " threads is outside the limit of 0 to ", most, " bytes for a team"});
+    }
+    return bytes;
+  };
 
-int checked_scratch_level(int level) {
-  if (level != 0 && level != 1) fail({"the scratch level is ", level, ", but it must be 0 or 1"});
-  return level;
+  // The policy's own request is checked first, so that the sum cannot wrap around.
+  std::size_t asked = checked(team_scratch[level]);
+  if (level == 0)
+    asked = checked(more.fits<int>() && !more.negative() ? Number(team_scratch[0].as() + more.as()) : more);
+
+  // Programs count their elements' bytes and forget alignment, so each thread's part, and the whole, get some room.
+  return asked == 0 ? 0 : (asked + threads * (-thread.as() % 16) + 15) / 16 * 16 + 16;
 }
 
 }  // namespace heddle::detail

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 
+#include <heddle/base/error.hpp>
 #include <heddle/base/meta.hpp>
 #include <heddle/policy/policy_base.hpp>
 #include <heddle/space/backend.hpp>
@@ -51,12 +52,29 @@ struct League {
   Number team_scratch[2], thread_scratch[2];
 
   void check(const Call& call, const TeamLimits& limits) const;
-  /// The bytes at a level for a whole team of `members`. Fails if that is past the limit.
-  std::size_t scratch_bytes(const Call& call, const TeamLimits& limits, int level, int members) const;
+  /// The bytes at a level for a whole team of `members`, with room for alignment. `more` is what the functor asks for
+  /// at level 0. Fails if the request is past the limit.
+  std::size_t scratch_bytes(const Call& call, const TeamLimits& limits, int level, int members, Number more) const;
 };
 
-/// Returns the level, or fails if it is not 0 or 1.
-int checked_scratch_level(int level);
+/// The scratch at level 0 that a functor asks for, besides its policy's.
+template <class Functor>
+Number functor_scratch([[maybe_unused]] const Functor& functor, [[maybe_unused]] int members) {
+  if constexpr (requires { functor.team_shmem_size(1); })
+    return functor.team_shmem_size(members);
+  else if constexpr (requires { functor.shmem_size(1); })
+    return functor.shmem_size(members);
+  else
+    return 0;
+}
+
+HEDDLE_DETAIL_REFUSAL void refuse_scratch_level(int level) {
+  fail({"the scratch level is ", level, ", but it must be 0 or 1"});
+}
+HEDDLE_FORCEINLINE_FUNCTION int checked_scratch_level(int level) {
+  if (level != 0 && level != 1) refuse_scratch_level(level);
+  return level;
+}
 
 }  // namespace detail
 
@@ -123,12 +141,12 @@ class TeamPolicy : public detail::PolicyBase<TeamPolicy<Traits...>, Traits...> {
 
   /// The largest team whose members all run at the same time. The host also runs larger ones, in turns.
   template <class Functor, class... Pattern>
-  int team_size_max(const Functor& functor, const Pattern&... /*reducer_and_tag*/) const {
-    return Backend::team_size_max(*this, functor);
+  int team_size_max(const Functor& functor, const Pattern&... reducer_and_tag) const {
+    return Backend::team_size_max(*this, functor, reducer_and_tag...);
   }
   template <class Functor, class... Pattern>
-  int team_size_recommended(const Functor& functor, const Pattern&... /*reducer_and_tag*/) const {
-    return Backend::team_size_recommended(*this, functor);
+  int team_size_recommended(const Functor& functor, const Pattern&... reducer_and_tag) const {
+    return Backend::team_size_recommended(*this, functor, reducer_and_tag...);
   }
   static int vector_length_max() { return Backend::team_limits.vector_length; }
   static int scratch_size_max(int level) {

@@ -8,6 +8,7 @@
 #include <heddle/base/error.hpp>
 #include <heddle/base/forward.hpp>
 #include <heddle/policy/interval.hpp>
+#include <heddle/reduce/join_into.hpp>
 #include <heddle/reduce/reduction.hpp>
 #include <heddle/space/concepts.hpp>
 
@@ -31,13 +32,15 @@ struct Destination {
   T* data;
   std::size_t room = ~std::size_t{0}, stride = 1;
   Label label = {};
+  bool on_device = false;
 };
 
 template <class Result>
 HEDDLE_FORCEINLINE_FUNCTION auto destination_of(Result& result) {
   if constexpr (is_view_v<Result>) {
     return Destination<typename Result::value_type>{result.data(), result.data() != nullptr ? result.size() : 0,
-                                                    Result::rank == 1 ? result.stride(0) : 1, result.impl_label()};
+                                                    Result::rank == 1 ? result.stride(0) : 1, result.impl_label(),
+                                                    device_can_write<Result>};
   } else if constexpr (std::is_array_v<Result>) {
     return Destination<std::remove_extent_t<Result>>{result, std::extent_v<Result>};
   } else if constexpr (std::is_pointer_v<Result>) {
@@ -66,9 +69,9 @@ HEDDLE_FORCEINLINE_FUNCTION auto reduce_by_members(const Call& call, const Owner
   if constexpr (Has::join_is_not_const) {
     return NoReduction{};
   } else if constexpr (IsArray || Has::init || Has::join || runs_final) {
-    return UserReduction<Owner, Tag, T, IsArray, runs_final>{&owner, to.data, count.as(), to.stride};
+    return UserReduction<Owner, Tag, T, IsArray, runs_final>{&owner, to.data, to.on_device, count.as(), to.stride};
   } else {
-    return BuiltInReduction<PlainSum<T>>{to.data};
+    return BuiltInReduction<PlainSum<T>>{to.data, to.on_device};
   }
 }
 
@@ -76,14 +79,31 @@ template <bool Scan, class Reducer>
 HEDDLE_FORCEINLINE_FUNCTION auto reduce_by_reducer(const Call& call, const Reducer& reducer) {
   if constexpr (requires { requires std::is_same_v<typename Reducer::built_in_reducer, Reducer>; }) {
     if (reducer.impl_result() == nullptr) fail({call.name, " ", call.label, ": the reducer's View is not allocated"});
-    return BuiltInReduction<typename Reducer::operation>{reducer.impl_result()};
-  } else if constexpr (!DeclaresArray<Reducer> && requires { &reducer.reference(); }) {
+    return BuiltInReduction<typename Reducer::operation>{reducer.impl_result(), reducer.impl_on_device()};
+  } else if constexpr (
+      !DeclaresArray<Reducer> && requires { &reducer.reference(); } &&
+      !requires { requires device_can_write<decltype(reducer.view())>; }) {
     return reduce_by_members<void, Scan, false>(call, reducer,
                                                 Destination<typename Reducer::value_type>{&reducer.reference()});
   } else {
     const auto view = reducer.view();
-    return reduce_by_members<void, Scan, DeclaresArray<Reducer>>(call, reducer, destination_of(view));
+    auto to = destination_of(view);
+    if constexpr (requires { reducer.references_scalar(); })
+      to.on_device = to.on_device && !reducer.references_scalar();
+    return reduce_by_members<void, Scan, DeclaresArray<Reducer>>(call, reducer, to);
   }
+}
+
+template <class Reduction>
+HEDDLE_FORCEINLINE_FUNCTION auto joining([[maybe_unused]] const Call& call, const Reduction& reduction) {
+  if constexpr (requires { requires Reduction::is_array; }) {
+    if (reduction.result_stride != 1 && reduction.count() > 1)
+      fail({call.name, " ", call.label, ": join_into needs a contiguous array, not stride ", reduction.result_stride});
+  }
+  if constexpr (std::is_same_v<Reduction, NoReduction>)
+    return reduction;
+  else
+    return Joining<Reduction>{reduction};
 }
 
 /// A reducer brings its own operation. Any other result takes the functor's, and is a sum if that has none.
@@ -92,6 +112,10 @@ HEDDLE_FORCEINLINE_FUNCTION auto make_reduction(const Call& call, const Functor&
   using Plain = std::remove_cvref_t<Result>;
   if constexpr (is_reducer_v<Plain>) {
     return reduce_by_reducer<Scan>(call, result);
+  } else if constexpr (requires { typename Plain::joined_type; }) {
+    using Joined = std::conditional_t<std::is_reference_v<typename Plain::joined_type>, typename Plain::joined_type,
+                                      const typename Plain::joined_type&&>;
+    return joining(call, make_reduction<Tag, Scan>(call, functor, static_cast<Joined>(result.result)));
   } else {
     constexpr bool writable = !std::is_const_v<std::remove_pointer_t<decltype(destination_of(result).data)>> &&
                               (std::is_lvalue_reference_v<Result> || is_view_v<Plain> || std::is_pointer_v<Plain>);

@@ -7,7 +7,9 @@
 //   init(value), init_empty(value)  the identity; the second is for a range with no iterations
 //   join(into, from)                `into` is the earlier operand
 //   feed(at, k, value, more...)     calls at(k, the accumulator arguments..., more...)
-//   finish(value)                   runs the user's `final`, and stores the result
+//   finish(value)                   conclude(value), which runs the user's `final`, and then store(value)
+//   result, on_device               where store writes, if anywhere, and whether a device can write there
+// A reduction with several results has `parts` in place of the last two lines' conclude, store, result and on_device.
 // Values are passed by pointer, and are already constructed.
 #pragma once
 
@@ -55,11 +57,14 @@ struct BuiltInReduction {
   HEDDLE_FORCEINLINE_FUNCTION static void feed(const At& at, K k, value_type* value, More... more) {
     at(k, *value, more...);
   }
-  HEDDLE_FORCEINLINE_FUNCTION void finish(value_type* value) const {
+  HEDDLE_FORCEINLINE_FUNCTION static void conclude(value_type* /*value*/) {}
+  HEDDLE_FORCEINLINE_FUNCTION void store(const value_type* value) const {
     if (result != nullptr) *result = *value;
   }
+  HEDDLE_FORCEINLINE_FUNCTION void finish(value_type* value) const { store(value); }
 
   value_type* result;
+  bool on_device;
 };
 
 // has_NAME says whether Owner has that member for this accumulator; call_NAME calls it. Under a work tag it must take
@@ -139,14 +144,21 @@ struct UserReduction {
     at(k, accumulator, more...);
   }
 
-  HEDDLE_FUNCTION void finish(T* value) const {
+  HEDDLE_FUNCTION void conclude([[maybe_unused]] T* value) const {
     if constexpr (RunsFinal) call_final<Tag>(*owner, argument(value));
+  }
+  HEDDLE_FUNCTION void store(const T* value) const {
     if (result == nullptr) return;
     for (std::size_t i = 0, n = count(); i < n; ++i) result[i * result_stride] = value[i];
+  }
+  HEDDLE_FUNCTION void finish(T* value) const {
+    conclude(value);
+    store(value);
   }
 
   const Owner* owner;
   T* result;
+  bool on_device;
   std::size_t length = 1, result_stride = 1;
 
  private:

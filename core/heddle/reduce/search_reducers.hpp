@@ -77,6 +77,8 @@ struct Search {
 
   template <class Index>
   HEDDLE_FUNCTION static bool replaces(const Index& other, const Index& held) {
+    // A device's threads take indices in strides, so there the smaller location stands for the earlier iteration.
+    if constexpr (Rule == Tie::earlier && std::is_arithmetic_v<Index>) HEDDLE_IF_ON_DEVICE((return other < held;))
     if constexpr (Rule == Tie::smaller)
       return other < held;
     else if constexpr (Rule == Tie::larger)

@@ -8,6 +8,7 @@
 
 #include <heddle/base/error.hpp>
 #include <heddle/space/backend.hpp>
+#include <heddle/space/device.hpp>
 #include <heddle/space/runtime.hpp>
 
 namespace heddle::detail {
@@ -32,10 +33,12 @@ Record* record_of(std::uintptr_t bits) {
 
 }  // namespace
 
+constinit DeviceHooks device_hooks = {};
+
 Allocation::Allocation(const MemoryResource& resource, Label label, std::size_t bytes, std::size_t alignment,
-                       Memory& memory) {
+                       Memory& memory, const void* queue) {
   require_initialized("View", label);
-  memory = resource.allocate(label, bytes, alignment);
+  memory = resource.allocate(label, bytes, alignment, queue);
   std::unique_ptr<void, void (*)(void*)> data(memory.data, resource.free);
   const std::size_t label_size = label.size();
   void* const place = ::operator new(sizeof(Record) + label_size);
@@ -62,8 +65,11 @@ void Allocation::release(std::uintptr_t bits) noexcept {
   if (is_finalized()) {
     fail_fatally({"View ", record->label(), " is freed after finalize; let it go out of scope before that call"});
   }
+  if (device_hooks.wait != nullptr && (record->destroy != nullptr || !record->resource->frees_in_order))
+    device_hooks.wait();
   if (record->destroy != nullptr) record->destroy(record->data, record->count);
   record->resource->free(record->data);
+  if (device_hooks.retire != nullptr) return device_hooks.retire(record);
   ::operator delete(record);
 }
 

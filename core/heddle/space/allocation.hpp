@@ -12,30 +12,33 @@
 namespace heddle::detail {
 
 /// A shared pointer to an allocation's record. A copy that a launch makes of its functor "borrows": it counts no
-/// reference, and neither do copies of it, since the user's functor keeps the data alive.
+/// reference, and neither do copies of it, since the user's functor keeps the data alive. Every copy that is made on
+/// a device borrows.
 class Allocation {
  public:
   using Destroy = void (*)(void* data, std::size_t count);
 
   constexpr Allocation() = default;
 
-  /// Allocates, and says in `memory` where.
-  Allocation(const MemoryResource& resource, Label label, std::size_t bytes, std::size_t alignment, Memory& memory);
+  /// Allocates, and says in `memory` where. `queue` is as for MemoryResource::try_allocate.
+  Allocation(const MemoryResource& resource, Label label, std::size_t bytes, std::size_t alignment, Memory& memory,
+             const void* queue = nullptr);
 
   HEDDLE_FORCEINLINE_FUNCTION Allocation(const Allocation& other) noexcept : bits_(other.bits_) {
-    if (this_worker.borrows) {
+    if (borrowing()) {
       bits_ |= borrowed;
     } else if (owns()) {
-      retain(bits_);
+      HEDDLE_IF_ON_HOST((retain(bits_);))
     }
   }
   /// A move is a copy. The source stays an owner, since its View keeps its pointer.
   HEDDLE_FORCEINLINE_FUNCTION Allocation(Allocation&& other) noexcept : bits_(other.bits_) {
-    if (owns()) retain(bits_);
+    HEDDLE_IF_ON_DEVICE((bits_ |= borrowed;))
+    HEDDLE_IF_ON_HOST((if (owns()) retain(bits_);))
   }
 
   HEDDLE_FORCEINLINE_FUNCTION Allocation& operator=(const Allocation& other) noexcept {
-    assign(this_worker.borrows ? other.bits_ | borrowed : other.bits_);
+    assign(borrowing() ? other.bits_ | borrowed : other.bits_);
     return *this;
   }
   HEDDLE_FORCEINLINE_FUNCTION Allocation& operator=(Allocation&& other) noexcept {
@@ -43,9 +46,7 @@ class Allocation {
     return *this;
   }
 
-  HEDDLE_FORCEINLINE_FUNCTION ~Allocation() {
-    if (owns()) release(bits_);
-  }
+  HEDDLE_FORCEINLINE_FUNCTION ~Allocation() { HEDDLE_IF_ON_HOST((if (owns()) release(bits_);)) }
 
   /// A handle that knows the label but counts no reference.
   HEDDLE_FORCEINLINE_FUNCTION Allocation borrow() const {
@@ -57,8 +58,17 @@ class Allocation {
   /// Has the last owner call destroy(data, count) before the memory is freed.
   void destroy_with(Destroy destroy, std::size_t count) const;
 
-  Label label() const { return label_of(bits_); }
-  int use_count() const { return use_count_of(bits_); }
+  /// A GPU cannot read the record, which is on the host.
+  HEDDLE_FORCEINLINE_FUNCTION Label label() const {
+    Label text = "(unknown on the device)";
+    HEDDLE_DETAIL_ON_HOST_PASS((text = label_of(bits_);))
+    return text;
+  }
+  HEDDLE_FORCEINLINE_FUNCTION int use_count() const {
+    int count = 0;
+    HEDDLE_IF_ON_HOST((count = use_count_of(bits_);))
+    return count;
+  }
 
  private:
   // These take the bits by value: an address would force the whole View out of registers.
@@ -69,9 +79,20 @@ class Allocation {
 
   HEDDLE_FORCEINLINE_FUNCTION bool owns() const { return (bits_ & borrowed) == 0; }
 
+  HEDDLE_FORCEINLINE_FUNCTION static bool borrowing() {
+    bool borrows = true;
+    HEDDLE_IF_ON_HOST((borrows = this_worker.borrows;))
+    return borrows;
+  }
+
   HEDDLE_FORCEINLINE_FUNCTION void assign(std::uintptr_t bits) {
     // An owner that took a loan of its own allocation would free it.
     if (owns() && (bits & ~borrowed) == bits_) return;
+    HEDDLE_IF_ON_DEVICE((bits_ = bits | borrowed;))
+    HEDDLE_IF_ON_HOST((replace(bits);))
+  }
+
+  HEDDLE_DETAIL_INLINE void replace(std::uintptr_t bits) {
     if ((bits & borrowed) == 0) retain(bits);
     const std::uintptr_t old = bits_;
     bits_ = bits;

@@ -16,11 +16,13 @@ namespace detail {
 ///   for_each(call, policy, functor)
 ///   reduce(call, policy, functor, reduction)      see reduce/reduction.hpp
 ///   scan(call, policy, functor, reduction)
-///   zero(space, data, bytes, untouched)           `untouched` memory is zero already, but has no pages yet
+///   zero(call, space, data, bytes, untouched)     `untouched` memory is zero already, but has no pages yet
 ///   copy(call, space, to, from, plan)             assigns element by element; see space/copy_plan.hpp
+///   fill(call, space, to, value, plan)
+///   transfer(call, space, to, from, bytes)        of a device only: between any two memories
 ///   is_synchronous                                whether all of those are complete when they return
 ///   partition(space, weights, parts, count)
-///   Member, team_limits, team_size_max(policy, functor), team_size_recommended(policy, functor)
+///   Member, team_limits, team_size_max(policy, functor[, reducer], tag), team_size_recommended(the same)
 ///   Tokens                                        what stands behind UniqueToken
 template <class Space>
 struct Backend;

@@ -77,7 +77,23 @@ bool overlap(const StridedArray& a, const StridedArray& b) {
   return Overlap(a, b).at(static_cast<std::int64_t>(start_of(b) - start_of(a)));
 }
 
+CopyPlan pack(CopyPlan plan, std::size_t CopyPlan::Dimension::*side) {
+  std::size_t stride = 1;
+  for (CopyPlan::Dimension& dimension : plan.dimension) {
+    if (dimension.extent > 1) dimension.*side = stride;
+    stride *= dimension.extent;
+  }
+  return plan;
+}
+
 }  // namespace
+
+CopyPlan with_packed_destination(CopyPlan plan) { return pack(plan, &CopyPlan::Dimension::to); }
+CopyPlan with_packed_source(CopyPlan plan) { return pack(plan, &CopyPlan::Dimension::from); }
+
+bool is_in_step(const CopyPlan& plan) {
+  return std::ranges::all_of(plan.dimension, [](const auto& d) { return d.to == d.from; });
+}
 
 CopyPlan plan_common_corner(const StridedArray& to, const StridedArray& from) {
   CopyPlan plan;
@@ -120,8 +136,8 @@ CopyPlan plan_copy(const StridedArray& to, const StridedArray& from, bool same_t
   const CopyPlan plan = plan_common_corner(to, from);
   if (plan.size == 0) return plan;
 
-  const bool in_step = std::ranges::all_of(plan.dimension, [](const auto& d) { return d.to == d.from; });
-  if (in_step && to.data == from.data && to.element_bytes == from.element_bytes) return same_type ? CopyPlan() : plan;
+  if (is_in_step(plan) && to.data == from.data && to.element_bytes == from.element_bytes)
+    return same_type ? CopyPlan() : plan;
   if (overlap(to, from)) refuse("their elements overlap");
   return plan;
 }

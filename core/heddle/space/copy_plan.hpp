@@ -2,8 +2,10 @@
 #pragma once
 
 #include <cstddef>
+#include <type_traits>
 
 #include <heddle/base/label.hpp>
+#include <heddle/base/macros.hpp>
 
 namespace heddle::detail {
 
@@ -36,5 +38,32 @@ CopyPlan plan_copy(const StridedArray& to, const StridedArray& from, bool same_t
 CopyPlan plan_common_corner(const StridedArray& to, const StridedArray& from);
 /// Copies one value to every element.
 CopyPlan plan_fill(const StridedArray& to);
+
+/// The same elements in the same order, where one side holds them one after the other.
+CopyPlan with_packed_destination(CopyPlan plan);
+CopyPlan with_packed_source(CopyPlan plan);
+/// Whether each element has the same offset on both sides.
+bool is_in_step(const CopyPlan& plan);
+/// Whether both sides are one run of elements.
+inline bool is_one_run(const CopyPlan& plan) {
+  return plan.dimension[0].extent == plan.size && plan.dimension[0].to == 1 && plan.dimension[0].from == 1;
+}
+
+template <std::size_t Bytes, std::size_t Alignment>
+struct alignas(Alignment) [[gnu::may_alias]] RawBytes {
+  unsigned char bytes[Bytes];
+};
+/// A T that is copied as bytes. Types of one size share the code for that.
+template <class T>
+using RawElement = RawBytes<sizeof(T), alignof(T)>;
+
+/// What a copy does with one element.
+template <class To, class From>
+HEDDLE_FORCEINLINE_FUNCTION void assign_element(To& to, const From& from) {
+  if constexpr (std::is_arithmetic_v<To> || !std::is_assignable_v<To&, const From&>)
+    to = static_cast<To>(from);
+  else
+    to = from;
+}
 
 }  // namespace heddle::detail

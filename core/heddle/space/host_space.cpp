@@ -55,7 +55,7 @@ Memory allocate_once(std::size_t bytes, std::size_t alignment) {
   return {place({block.start, block.bytes}, next_offset(), alignment), block.untouched};
 }
 
-Memory try_allocate(std::size_t bytes, std::size_t alignment) {
+Memory try_allocate(Label /*label*/, std::size_t bytes, std::size_t alignment, const void* /*queue*/) {
   if (bytes > PTRDIFF_MAX) return {};
   const Memory memory = allocate_once(bytes, alignment);
   return memory.data == nullptr && empty_block_cache() ? allocate_once(bytes, alignment) : memory;

@@ -42,15 +42,15 @@ RawAllocations& raw() {
 
 }  // namespace
 
-Memory MemoryResource::allocate(Label label, std::size_t bytes, std::size_t alignment) const {
-  const Memory memory = try_allocate(bytes, std::max(alignment, memory_alignment));
+Memory MemoryResource::allocate(Label label, std::size_t bytes, std::size_t alignment, const void* queue) const {
+  const Memory memory = try_allocate(label, bytes, std::max(alignment, memory_alignment), queue);
   if (memory.data == nullptr) refuse(*this, label, bytes);
   return memory;
 }
 
 void MemoryResource::require_room(Label label, std::size_t bytes, std::size_t freed) const {
   if (bytes <= freed) return;
-  void* const trial = try_allocate(bytes - freed, memory_alignment).data;
+  void* const trial = try_allocate(label, bytes - freed, memory_alignment, nullptr).data;
   if (trial == nullptr) refuse(*this, label, bytes);
   free(trial);
 }

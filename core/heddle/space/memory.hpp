@@ -18,11 +18,16 @@ struct Memory {
 /// A memory space gives one of these from its static function `resource()`.
 struct MemoryResource {
   const char* name;
-  Memory (*try_allocate)(std::size_t bytes, std::size_t alignment);
+  /// If the memory's first use is on the device's queue `queue`, work that is ahead in that queue may still be using
+  /// it.
+  Memory (*try_allocate)(Label label, std::size_t bytes, std::size_t alignment, const void* queue);
   void (*free)(void* data);
+  /// Whether only a device touches this memory, and `free` itself keeps it from reuse until the device is done.
+  bool frees_in_order = false;
 
   /// Fails, naming the label, the space and the size, where try_allocate gives null.
-  Memory allocate(Label label, std::size_t bytes, std::size_t alignment = memory_alignment) const;
+  Memory allocate(Label label, std::size_t bytes, std::size_t alignment = memory_alignment,
+                  const void* queue = nullptr) const;
   /// Fails in the same way unless `bytes` could be had once `freed` bytes were given back.
   void require_room(Label label, std::size_t bytes, std::size_t freed) const;
 };

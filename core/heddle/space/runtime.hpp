@@ -4,6 +4,7 @@
 #include <iosfwd>
 #include <utility>
 
+#include <heddle/base/forward.hpp>
 #include <heddle/base/label.hpp>
 #include <heddle/space/settings.hpp>
 
@@ -24,8 +25,13 @@ void fence(detail::Label label = {});
 void print_configuration(std::ostream& out, bool verbose = false);
 
 /// The GPU in use and the number of GPUs; -1 in a build with no device back end.
+#ifdef HEDDLE_DETAIL_HAS_DEVICE
+[[nodiscard]] int device_id() noexcept;
+[[nodiscard]] int num_devices() noexcept;
+#else
 [[nodiscard]] constexpr int device_id() noexcept { return -1; }
 [[nodiscard]] constexpr int num_devices() noexcept { return -1; }
+#endif
 
 namespace detail {
 void push_finalize_hook(void* hook, void (*run_and_delete)(void*));

@@ -7,6 +7,7 @@
 
 #include <heddle/parallel/dispatch.hpp>
 #include <heddle/space/allocation.hpp>
+#include <heddle/space/reach.hpp>
 #include <heddle/view/view_alloc.hpp>
 
 namespace heddle::detail {
@@ -26,23 +27,26 @@ struct DestroyElements {
 template <bool Sequential, class Space, class Functor>
 void for_elements(Label label, const Space& space, std::size_t count, const Functor& functor) {
   if constexpr (Sequential) {
-    for (std::size_t i = 0; i < count; ++i) functor(i);
+    if constexpr (!device_pass) {
+      for (std::size_t i = 0; i < count; ++i) functor(i);
+    }
   } else {
     heddle::parallel_for(label, RangePolicy<Space, IndexType<std::size_t>>(space, 0, count), functor);
   }
 }
 
 /// Points `owner` at `count` new elements, which are value-initialised on `space` unless Flags say otherwise.
-template <class T, unsigned Flags, class Space>
-T* allocate_elements(Allocation& owner, const MemoryResource& resource, Label label, const Space& space,
-                     std::size_t count) {
+template <class T, unsigned Flags, class MemorySpace, class Space>
+T* allocate_elements(Allocation& owner, Label label, const Space& space, std::size_t count) {
+  static_assert((Flags & sequential) == 0 || MemoryAccess<HostSpace, MemorySpace>::accessible,
+                "heddle: SequentialHostInit needs memory that the host can touch");
   Memory memory{};
-  owner = Allocation(resource, label, count * sizeof(T), alignof(T), memory);
+  owner = Allocation(MemorySpace::resource(), label, count * sizeof(T), alignof(T), memory, queue_of(space));
   T* const data = static_cast<T*>(memory.data);
   if constexpr ((Flags & no_initialization) != 0) {
     static_assert((Flags & sequential) == 0, "heddle: SequentialHostInit and WithoutInitializing exclude each other");
   } else if constexpr (std::is_scalar_v<T> && !std::is_member_pointer_v<T>) {
-    Backend<Space>::zero(space, data, count * sizeof(T), memory.untouched);
+    Backend<Space>::zero({"View", label}, space, data, count * sizeof(T), memory.untouched);
   } else {
     constexpr bool one_by_one = (Flags & sequential) != 0;
     for_elements<one_by_one>(label, space, count, ConstructElements<T>{data});

@@ -84,32 +84,4 @@ LayoutStride checked_layout(Label label, const ViewKind& kind, LayoutStride layo
   return layout;
 }
 
-void refuse_extent(Label label, std::size_t dimension, Number extent) {
-  if (extent.negative()) fail({"View ", label, ": the extent ", extent, " of dimension ", dimension, " is negative"});
-  fail({"View ", label, ": the extent ", extent, " of dimension ", dimension, " overflows; as a signed number it is ",
-        extent.as<std::int64_t>()});
-}
-
-void refuse_static_extent(Label label, std::size_t dimension, std::size_t given, std::size_t fixed) {
-  fail({"View ", label, ": dimension ", dimension, " has the static extent ", fixed, ", but was given ", given});
-}
-
-void refuse_surplus_extent(Label label, std::size_t dimension, std::size_t given, std::size_t rank) {
-  fail({"View ", label, " has rank ", rank, ", but was given the extent ", given, " for dimension ", dimension});
-}
-
-void refuse_stride(Label label, std::size_t dimension, std::size_t stride, std::size_t needed) {
-  fail({"View ", label, " cannot be assigned to a View of this layout: the stride ", stride, " of dimension ",
-        dimension, " is not ", needed, "; use LayoutStride, or deep_copy"});
-}
-
-void refuse_index(Label label, std::size_t dimension, Number index, std::size_t extent) {
-  fail({"View ", label, ": the index ", index, " is outside dimension ", dimension, ", whose extent is ", extent});
-}
-
-void refuse_slice(Label label, std::size_t dimension, Number begin, Number end, std::size_t extent) {
-  fail({"subview of ", label, ": the range [", begin, ", ", end, ") is ", end < begin ? "inverted, in" : "outside",
-        " dimension ", dimension, ", whose extent is ", extent});
-}
-
 }  // namespace heddle::detail

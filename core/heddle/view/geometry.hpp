@@ -1,4 +1,4 @@
-// Checks of a View's extents and strides. Their messages are made in the compiled library.
+// Checks of a View's extents and strides.
 #pragma once
 
 #include <cstddef>
@@ -9,6 +9,7 @@
 #include <heddle/base/number.hpp>
 #include <heddle/view/layout.hpp>
 #include <heddle/view/mapping.hpp>
+#include <heddle/view/refusals.hpp>
 
 namespace heddle::detail {
 
@@ -31,16 +32,6 @@ inline constexpr ViewKind kind_of_view = {
 LayoutLeft checked_layout(Label label, const ViewKind& kind, LayoutLeft layout, bool pad);
 LayoutRight checked_layout(Label label, const ViewKind& kind, LayoutRight layout, bool pad);
 LayoutStride checked_layout(Label label, const ViewKind& kind, LayoutStride layout, bool pad);
-
-[[noreturn, gnu::cold]] void refuse_extent(Label label, std::size_t dimension, Number extent);
-[[noreturn, gnu::cold]] void refuse_static_extent(Label label, std::size_t dimension, std::size_t given,
-                                                  std::size_t fixed);
-[[noreturn, gnu::cold]] void refuse_surplus_extent(Label label, std::size_t dimension, std::size_t given,
-                                                   std::size_t rank);
-[[noreturn, gnu::cold]] void refuse_stride(Label label, std::size_t dimension, std::size_t stride, std::size_t needed);
-[[noreturn, gnu::cold]] void refuse_index(Label label, std::size_t dimension, Number index, std::size_t extent);
-[[noreturn, gnu::cold]] void refuse_slice(Label label, std::size_t dimension, Number begin, Number end,
-                                          std::size_t extent);
 
 /// What follows the label or pointer in a View's constructor: a layout, or extents.
 template <class Layout, class... Args>

@@ -190,7 +190,7 @@ class View : public ViewTraits<Data, Properties...> {
   HEDDLE_FUNCTION constexpr bool is_allocated() const { return data_ != nullptr; }
 
   /// The owners of the allocation; 0 for memory that is only wrapped.
-  int use_count() const { return allocation_.use_count(); }
+  HEDDLE_FUNCTION int use_count() const { return allocation_.use_count(); }
   /// Needs <string>.
   detail::StringFor<Data> label() const { return detail::StringFor<Data>(impl_label().data(), impl_label().size()); }
 
@@ -230,8 +230,11 @@ class View : public ViewTraits<Data, Properties...> {
     static_assert(traits::is_managed, "heddle: an Unmanaged View cannot allocate; give it a pointer or another View");
     mapping_ = Mapping(detail::checked_layout(name, detail::kind_of_view<value_type, Dimensions>, layout,
                                               (Flags & detail::padding) != 0));
-    data_ = detail::allocate_elements<typename traits::non_const_value_type, Flags>(
-        allocation_, traits::memory_space::resource(), name, space, span());
+    using Memory = typename traits::memory_space;
+    detail::where_reached<Memory>(space, [&](const auto& runner) {
+      data_ = detail::allocate_elements<typename traits::non_const_value_type, Flags, Memory>(allocation_, name, runner,
+                                                                                              span());
+    });
     if (fenced && !detail::Backend<Space>::is_synchronous) space.fence();
   }
 
@@ -239,6 +242,11 @@ class View : public ViewTraits<Data, Properties...> {
   HEDDLE_FORCEINLINE_FUNCTION reference_type element(Index... index) const {
     static_assert(((detail::NumberLike<Index> && !std::is_floating_point_v<Index>)&&...),
                   "heddle: a View's indices are integers");
+    using Memory = typename traits::memory_space;
+    if constexpr (!detail::MemoryAccess<HostSpace, Memory>::accessible)
+      HEDDLE_IF_ON_HOST((detail::refuse_access(impl_label(), Memory::name(), "host");))
+    if constexpr (!detail::MemoryAccess<detail::DeviceMemory, Memory>::accessible)
+      HEDDLE_IF_ON_DEVICE((detail::refuse_access(impl_label(), Memory::name(), "device");))
     if constexpr (detail::bounds_checked) {
       [[maybe_unused]] std::size_t r = 0;
       (check_index(r++, index), ...);

@@ -1,0 +1,16 @@
+// What the core needs to know of a device back end, whose work goes on after a launch returns.
+#pragma once
+
+namespace heddle::detail {
+
+/// All null unless a device back end is running.
+struct DeviceHooks {
+  /// Waits for the queued work, before memory that it may use is freed.
+  void (*wait)() noexcept;
+  /// Takes over calling `::operator delete` on an allocation's record, whose label queued work may still read.
+  void (*retire)(void* record) noexcept;
+};
+
+extern constinit DeviceHooks device_hooks;
+
+}  // namespace heddle::detail
