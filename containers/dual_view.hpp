@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <type_traits>
 
+#include <heddle/containers/resize_members.hpp>
 #include <heddle/containers/sync_state.hpp>
 #include <heddle/core.hpp>
 
@@ -32,6 +33,7 @@ class DualView : public ViewTraits<Data, Properties...> {
   using t_host_const_randomread = WithTraits<t_host_const, RandomAccess>;
   using t_dev_const_randomread_um = WithTraits<t_dev_const, Unmanaged | RandomAccess>;
   using t_host_const_randomread_um = WithTraits<t_host_const, Unmanaged | RandomAccess>;
+  using impl_resizes_itself = void;
 
  private:
   template <class Space>
@@ -355,23 +357,6 @@ void deep_copy(const DualView<ToData, To...>& to, const DualView<FromData, From.
 template <detail::ExecutionSpace Space, class ToData, class... To, class FromData, class... From>
 void deep_copy(const Space& space, const DualView<ToData, To...>& to, const DualView<FromData, From...>& from) {
   to.impl_copy_from(from, space);
-}
-
-template <class Data, class... Properties, class... Shape>
-void resize(DualView<Data, Properties...>& dual, const Shape&... shape) {
-  dual.resize(shape...);
-}
-template <detail::ResizeOptions Options, class Data, class... Properties, class... Shape>
-void resize(const Options& options, DualView<Data, Properties...>& dual, const Shape&... shape) {
-  dual.resize(options, shape...);
-}
-template <class Data, class... Properties, class... Shape>
-void realloc(DualView<Data, Properties...>& dual, const Shape&... shape) {
-  dual.realloc(shape...);
-}
-template <detail::ResizeOptions Options, class Data, class... Properties, class... Shape>
-void realloc(const Options& options, DualView<Data, Properties...>& dual, const Shape&... shape) {
-  dual.realloc(options, shape...);
 }
 
 }  // namespace heddle

@@ -1,0 +1,34 @@
+// The free resize and realloc of containers that have them as members.
+#pragma once
+
+#include <heddle/core.hpp>
+
+namespace heddle {
+namespace detail {
+
+template <class T>
+concept ResizesItself = requires {
+  typename T::impl_resizes_itself;
+};
+
+}  // namespace detail
+
+template <detail::ResizesItself Container, class... Shape>
+void resize(Container& container, const Shape&... shape) {
+  container.resize(shape...);
+}
+template <detail::ResizeOptions Options, detail::ResizesItself Container, class... Shape>
+void resize(const Options& options, Container& container, const Shape&... shape) {
+  container.resize(options, shape...);
+}
+
+template <detail::ResizesItself Container, class... Shape>
+void realloc(Container& container, const Shape&... shape) {
+  container.realloc(shape...);
+}
+template <detail::ResizeOptions Options, detail::ResizesItself Container, class... Shape>
+void realloc(const Options& options, Container& container, const Shape&... shape) {
+  container.realloc(options, shape...);
+}
+
+}  // namespace heddle

@@ -1,0 +1,32 @@
+#include <heddle/containers/scatter_copies.hpp>
+
+#include <algorithm>
+#include <atomic>
+
+namespace heddle {
+namespace {
+
+std::atomic<std::size_t> budget{std::size_t{1} << 30};
+
+}  // namespace
+
+std::size_t Experimental::set_scatter_budget(std::size_t bytes) { return budget.exchange(bytes); }
+
+detail::ScatterCopies detail::plan_scatter_copies(std::size_t elements, std::size_t element_bytes, int threads) {
+  if (threads <= 1) return {1, threads, elements};
+  // Processors fetch lines in pairs, and read ahead: a gap keeps one thread out of the next one's copy.
+  constexpr std::size_t gap_bytes = 256;
+  const std::size_t gap = (gap_bytes + element_bytes - 1) / element_bytes;
+  const std::size_t stride = (elements + 2 * gap - 1) / gap * gap;
+  const std::size_t room = budget / element_bytes / static_cast<std::size_t>(threads);
+  if (elements > room || stride > room) return {1, 0, elements};
+  return {threads, threads, stride};
+}
+
+void detail::check_contribution(const StridedArray& to, const StridedArray& from) {
+  if (std::equal(to.extent, to.extent + to.rank, from.extent)) return;
+  fail({"contribute from ScatterView ", from.label, " (", Shape{from.extent, from.rank}, ") to ", to.label, " (",
+        Shape{to.extent, to.rank}, "): the extents differ"});
+}
+
+}  // namespace heddle

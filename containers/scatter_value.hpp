@@ -1,0 +1,104 @@
+// The operations of a ScatterView, and what a kernel may do to one of its elements.
+#pragma once
+
+#include <type_traits>
+
+#include <heddle/base/atomic.hpp>
+#include <heddle/reduce/identity.hpp>
+
+namespace heddle {
+namespace Experimental {
+
+struct ScatterSum {};
+struct ScatterProd {};
+struct ScatterMin {};
+struct ScatterMax {};
+
+/// Whether the ScatterView has elements of its own, or updates the View that it is made from.
+struct ScatterDuplicated {};
+struct ScatterNonDuplicated {};
+
+struct ScatterAtomic {};
+struct ScatterNonAtomic {};
+
+}  // namespace Experimental
+
+namespace detail {
+
+template <class Op>
+inline constexpr AtomicOp scatter_op = std::is_same_v<Op, Experimental::ScatterSum>    ? AtomicOp::add
+                                       : std::is_same_v<Op, Experimental::ScatterProd> ? AtomicOp::mul
+                                       : std::is_same_v<Op, Experimental::ScatterMin>  ? AtomicOp::min
+                                                                                       : AtomicOp::max;
+
+/// A user's own View gets the finite limit of Min and Max. Private copies get infinity, which changes no result.
+template <AtomicOp op, class T, bool Finite>
+constexpr T scatter_identity() {
+  if constexpr (op == AtomicOp::add)
+    return reduction_identity<T>::sum();
+  else if constexpr (op == AtomicOp::mul)
+    return reduction_identity<T>::prod();
+  else
+    return search_start<T, op == AtomicOp::min, Finite>();
+}
+
+/// One element. It offers only the updates that belong to its operation.
+template <class T, AtomicOp op>
+class ScatterValue {
+  static constexpr bool sums = op == AtomicOp::add, multiplies = op == AtomicOp::mul;
+
+ public:
+  HEDDLE_FORCEINLINE_FUNCTION ScatterValue(T& value, bool shared) : value_(value), shared_(shared) {}
+
+  HEDDLE_FORCEINLINE_FUNCTION void update(const T& operand) const { apply<op>(operand); }
+  HEDDLE_FORCEINLINE_FUNCTION void operator+=(const T& operand) const requires sums { update(operand); }
+  HEDDLE_FORCEINLINE_FUNCTION void operator-=(const T& operand) const requires sums { apply<AtomicOp::sub>(operand); }
+  HEDDLE_FORCEINLINE_FUNCTION void operator++() const requires sums { update(T(1)); }
+  HEDDLE_FORCEINLINE_FUNCTION void operator++(int) const requires sums { update(T(1)); }
+  HEDDLE_FORCEINLINE_FUNCTION void operator--() const requires sums { apply<AtomicOp::sub>(T(1)); }
+  HEDDLE_FORCEINLINE_FUNCTION void operator--(int) const requires sums { apply<AtomicOp::sub>(T(1)); }
+  HEDDLE_FORCEINLINE_FUNCTION void operator*=(const T& operand) const requires multiplies { update(operand); }
+  HEDDLE_FORCEINLINE_FUNCTION void operator/=(const T& operand) const requires multiplies {
+    apply<AtomicOp::div>(operand);
+  }
+
+  /// This thread's copy of the element, with no protection.
+  HEDDLE_FORCEINLINE_FUNCTION T& reference() const { return value_; }
+
+ private:
+  template <AtomicOp update_op>
+  HEDDLE_FORCEINLINE_FUNCTION void apply(const T& operand) const {
+    if (__builtin_expect(shared_, false))
+      detail::fetch_then_apply<update_op>(&value_, operand);
+    else
+      detail::apply_op<update_op>(value_, operand);
+  }
+
+  T& value_;
+  bool shared_;
+};
+
+/// One thread's way to the elements, for the length of an iteration.
+template <class Copy, AtomicOp op>
+class ScatterAccess {
+ public:
+  using value_type = ScatterValue<typename Copy::value_type, op>;
+
+  HEDDLE_FORCEINLINE_FUNCTION ScatterAccess(const Copy& copy, bool shared) : copy_(copy), shared_(shared) {}
+
+  template <class... Index>
+  HEDDLE_FORCEINLINE_FUNCTION value_type operator()(Index... index) const {
+    return {copy_(index...), shared_};
+  }
+  template <class Index>
+  HEDDLE_FORCEINLINE_FUNCTION value_type operator[](Index index) const {
+    return {copy_[index], shared_};
+  }
+
+ private:
+  Copy copy_;
+  bool shared_;
+};
+
+}  // namespace detail
+}  // namespace heddle

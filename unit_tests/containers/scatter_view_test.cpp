@@ -1,0 +1,188 @@
+#include <heddle/containers/scatter_view.hpp>
+
+#include <gmock/gmock.h>
+
+#include <limits>
+#include <thread>
+#include <vector>
+
+#include "support/errors.hpp"
+#include "support/spaces.hpp"
+
+namespace heddle::test {
+namespace {
+
+using namespace Experimental;
+using testing::Each;
+using testing::ElementsAre;
+
+template <class V>
+auto values(const V& view) {
+  const auto host = on_host(view);
+  return std::vector(host.data(), host.data() + host.size());
+}
+
+/// Offers first, first + step, ... to element i % bins.
+template <class Scatter>
+void offer(const Scatter& scatter, int count, int bins, int first, int step = 0) {
+  parallel_for(
+      RangePolicy<typename Scatter::execution_space>(0, count),
+      HEDDLE_LAMBDA(int i) { scatter.access()(i % bins).update(first + i * step); });
+}
+
+template <class Space>
+using Sums = ScatterView<int*, typename Space::array_layout, Space>;
+template <class Space, class Op = ScatterSum>
+using Copies = ScatterView<int*, typename Space::array_layout, Space, Op, ScatterDuplicated>;
+
+HEDDLE_SPACE_SUITE(Scatter);
+
+HEDDLE_TEST(Scatter, MaxAndMinLeaveUntouchedElementsAlone) {
+  const View<int*, TypeParam> result("result", 2);
+  deep_copy(result, -50);
+  const auto most = create_scatter_view<ScatterMax>(result);
+  offer(most, 10, 1, -3, -1);
+  contribute(result, most);
+  EXPECT_THAT(values(result), ElementsAre(-3, -50));
+  const auto least = create_scatter_view(ScatterMin(), result);
+  offer(least, 10, 1, -3, -1);
+  contribute(result, least);
+  EXPECT_THAT(values(result), ElementsAre(-12, -50));
+}
+
+HEDDLE_TEST(Scatter, AnInfiniteElementSurvivesMax) {
+  constexpr double infinity = std::numeric_limits<double>::infinity();
+  const View<double*, TypeParam> result("result", 1);
+  deep_copy(result, -infinity);
+  contribute(result, create_scatter_view<ScatterMax>(result));
+  EXPECT_THAT(values(result), ElementsAre(-infinity));
+}
+
+HEDDLE_TEST(Scatter, ResetForgetsEarlierUpdates) {
+  const Sums<TypeParam> scatter("scatter", 1);
+  const View<int*, TypeParam> first("first", 1), second("second", 1);
+  offer(scatter, 10, 1, 1);
+  contribute(first, scatter);
+  scatter.reset();
+  offer(scatter, 3, 1, 1);
+  contribute(TypeParam(), second, scatter);
+  EXPECT_THAT(values(first), ElementsAre(10));
+  EXPECT_THAT(values(second), ElementsAre(3));
+}
+
+HEDDLE_TEST(Scatter, EachOperatorDoesItsUpdate) {
+  const View<double*, TypeParam> sum("sum", 2), product("product", 2);
+  deep_copy(product, 3);
+  const auto sums = create_scatter_view(sum);
+  const auto products = create_scatter_view<ScatterProd>(product);
+  parallel_for(
+      RangePolicy<TypeParam>(0, 10), HEDDLE_LAMBDA(int i) {
+        const auto access = sums.access();
+        access(0) += i, ++access(0), access[0]++;
+        access(1) -= i, --access(1), access[1]--;
+        products.access()(0) *= 2;
+        products.template access<ScatterAtomic>()(1) /= 2;
+      });
+  contribute(sum, sums);
+  contribute(product, products);
+  EXPECT_THAT(values(sum), ElementsAre(65, -65));
+  EXPECT_THAT(values(product), ElementsAre(3 * 1024, 3.0 / 1024));
+}
+
+template <class Space, class Duplication, class Contribution>
+void expect_counts() {
+  const View<int*, Space> counts("counts", 700);
+  deep_copy(counts, 5);
+  const auto scatter = create_scatter_view(ScatterSum(), Duplication(), Contribution(), counts);
+  offer(scatter, 7000, 700, 1);
+  contribute(counts, scatter);
+  scatter.reset_except(counts);
+  offer(scatter, 700, 700, 1);
+  contribute(counts, scatter);
+  EXPECT_THAT(values(counts), Each(16));
+}
+
+HEDDLE_TEST(Scatter, EveryStrategyGivesTheSameCounts) {
+  expect_counts<TypeParam, ScatterDuplicated, ScatterNonAtomic>();
+  expect_counts<TypeParam, ScatterDuplicated, ScatterAtomic>();
+  expect_counts<TypeParam, ScatterNonDuplicated, ScatterAtomic>();
+}
+
+HEDDLE_TEST(Scatter, CopiesOverTheBudgetGiveWayToAtomics) {
+  const int threads = is_gpu<TypeParam> ? 1 : TypeParam().concurrency();
+  const std::size_t before = set_scatter_budget(std::size_t{4096} * threads);
+  EXPECT_EQ(before, std::size_t{1} << 30);
+  const Copies<TypeParam> small("small", 900), large("large", 1025);
+  set_scatter_budget(before);
+  EXPECT_EQ(small.impl_copies(), threads);
+  EXPECT_EQ(large.impl_copies(), 1);
+  offer(large, 20000, 1, 1);
+  contribute(large.subview(), large);
+  EXPECT_EQ(values(large.subview())[0], 20000);
+}
+
+HEDDLE_TEST(Scatter, TheFirstCopyCanGatherTheResult) {
+  const Copies<TypeParam> scatter(view_alloc("scatter", TypeParam()), 3);
+  for (int round = 1; round <= 2; ++round) {
+    offer(scatter, 30, 3, 1);
+    contribute(scatter.subview(), scatter);
+    scatter.reset_except(scatter.subview());
+    EXPECT_THAT(values(scatter.subview()), Each(10 * round));
+  }
+}
+
+HEDDLE_TEST(Scatter, ABlockOfAnotherLayoutReceivesItsUpdates) {
+  const View<int***, LayoutLeft, TypeParam> all("all", 5, 4, 3);
+  const ScatterView<int** [3], LayoutRight, TypeParam, ScatterSum, ScatterDuplicated> scatter("scatter", 3, 2);
+  parallel_for(
+      RangePolicy<TypeParam>(0, 18), HEDDLE_LAMBDA(int e) { scatter.access()(e / 6, e / 3 % 2, e % 3) += e + 1; });
+  contribute(subview(all, pair(1, 4), pair(1, 3), ALL), scatter);
+  const auto host = on_host(all);
+  for (int e = 0; e < 60; ++e) {
+    const int i = e / 12, j = e / 3 % 4, k = e % 3;
+    EXPECT_EQ(host(i, j, k), i >= 1 && i < 4 && j >= 1 && j < 3 ? (i - 1) * 6 + (j - 1) * 3 + k + 1 : 0);
+  }
+  EXPECT_TRUE(fails_with([&] { contribute(all, scatter); }, {"\"scatter\" (3 x 2 x 3)", "\"all\" (5 x 4 x 3)"}));
+}
+
+HEDDLE_TEST(Scatter, ResizeKeepsUpdatesAndReallocDoesNot) {
+  Copies<TypeParam, ScatterProd> scatter("scatter", 2);
+  offer(scatter, 8, 2, 2);
+  resize(scatter, 3);
+  EXPECT_TRUE(fails_with([&] { realloc(scatter, -1); }, {"\"scatter\"", "-1"}));
+  contribute(scatter.subview(), scatter);
+  EXPECT_THAT(values(scatter.subview()), ElementsAre(16, 16, 1));
+  for (const int size : {3, 0, 4}) {
+    realloc(view_alloc(TypeParam()), scatter, size);
+    contribute(scatter.subview(), scatter);
+    EXPECT_EQ(values(scatter.subview()), std::vector(size, 1));
+  }
+}
+
+HEDDLE_TEST(Scatter, TeamsLargerThanThePoolLoseNoUpdate) {
+  const Copies<TypeParam> scatter("scatter", 1);
+  using Policy = TeamPolicy<TypeParam>;
+  parallel_for(
+      Policy(20, 16), HEDDLE_LAMBDA(const typename Policy::member_type& team) {
+        const auto access = scatter.access();
+        team.team_barrier();
+        access(0) += 1;
+      });
+  contribute(scatter.subview(), scatter);
+  EXPECT_THAT(values(scatter.subview()), ElementsAre(320));
+}
+
+TEST(ScatterOnHost, ThreadsOutsideAKernelLoseNoUpdate) {
+  const Copies<DefaultHostExecutionSpace> scatter("scatter", 1);
+  const auto count = [&] {
+    for (int i = 0; i < 20000; ++i) scatter.access()(0) += 1;
+  };
+  std::thread other(count);
+  count();
+  other.join();
+  contribute(scatter.subview(), scatter);
+  EXPECT_EQ(scatter.subview()(0), 40000);
+}
+
+}  // namespace
+}  // namespace heddle::test
