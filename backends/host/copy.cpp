@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <cstring>
 
+#include <heddle/backends/host/block_sizes.hpp>
 #include <heddle/backends/host/copy_bytes.hpp>
 #include <heddle/backends/host/distribute.hpp>
 
@@ -17,7 +18,8 @@ using Dimension = CopyPlan::Dimension;
 /// Cuts a plan into two-dimensional tiles, numbered with the destination's rows running fastest.
 class Tiling {
  public:
-  Tiling(const CopyEnds& ends, const CopyPlan& plan) : ends_(ends), uncached_(plan.size * ends.to_bytes >= (16 << 20)) {
+  Tiling(const CopyEnds& ends, const CopyPlan& plan, const BlockSizes& sizes)
+      : ends_(ends), uncached_(plan.size * ends.to_bytes >= sizes.uncached_copy_bytes) {
     std::ranges::copy(plan.dimension, dimensions_.begin());
     while (rank_ > 2 && dimensions_[rank_ - 1].extent == 1) --rank_;
 
@@ -29,7 +31,8 @@ class Tiling {
     if (fastest > 1) std::rotate(&dimensions_[1], &dimensions_[fastest], &dimensions_[fastest] + 1);
     const std::size_t element = std::max(ends.to_bytes, ends.from_bytes);
     const auto elements_in = [element](std::size_t bytes) { return std::max<std::size_t>(1, bytes / element); };
-    const std::size_t area = elements_in(fastest != 0 && ends.copy_tile == nullptr ? transposed_tile_bytes : 32 << 10);
+    const bool buffered = fastest != 0 && ends.copy_tile == nullptr;
+    const std::size_t area = elements_in(buffered ? sizes.transposed_tile_bytes : sizes.copy_tile_bytes);
     const std::size_t row =
         fastest == 0 ? area : std::max(elements_in(transposed_row_bytes), std::bit_floor(area / dimensions_[1].extent));
     step_.fill(1);
@@ -84,7 +87,7 @@ constinit History copy_history = {}, zero_history = {};
 void drive_copy(const Call& call, Instance& instance, const CopyEnds& ends, const CopyPlan& plan) {
   const Session session(instance, call);
   if (plan.size == 0) return;
-  const Tiling tiling(ends, plan);
+  const Tiling tiling(ends, plan, block_sizes());
   const Launch launch{call, instance, plan.size * ends.to_bytes / 8};
   distribute(session, launch, copy_history, Units{0, tiling.count()},
              [&tiling](std::uint64_t first, std::uint64_t last, const Seat* /*seat*/) { tiling.copy(first, last); });

@@ -7,8 +7,8 @@
 
 namespace heddle::detail::host {
 
-/// The best size for a tile whose source runs along its outer dimension, and for one of its rows.
-inline constexpr std::size_t transposed_tile_bytes = 128 << 10, transposed_row_bytes = 512;
+/// The best size for a row of a tile whose source runs along its outer dimension.
+inline constexpr std::size_t transposed_row_bytes = 512;
 
 /// Copies `outer.extent` rows of `inner.extent` elements. A source stride of 0 repeats one element. `uncached` says
 /// that the whole copy is too large for its result to stay in cache.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <atomic>
 
+#include <heddle/backends/host/block_sizes.hpp>
 #include <heddle/backends/host/cost.hpp>
 #include <heddle/backends/host/launch.hpp>
 #include <heddle/backends/host/leaves.hpp>
@@ -49,7 +50,7 @@ class Scan {
   }
 
  private:
-  static constexpr std::uint64_t longest_leaf = 1024, tile_iterations = 16384, tile_slot_bytes = 256 << 10;
+  static constexpr std::uint64_t longest_leaf = 1024;
 
   struct alignas(64) Chain {
     std::atomic<std::uint64_t> turn{0};  ///< The tile that may use the carry.
@@ -69,9 +70,10 @@ class Scan {
   }
 
   void work(Units leaves, Chain& chain, unsigned worker, unsigned workers) const {
+    const BlockSizes& sizes = block_sizes();
     // Every worker gets as many tiles, of one length.
-    const std::uint64_t longest =
-        std::max<std::uint64_t>(1, std::min(tile_iterations / leaf_, tile_slot_bytes / values_.slot_bytes));
+    const std::uint64_t longest = std::max<std::uint64_t>(
+        1, std::min<std::uint64_t>(sizes.scan_iterations / leaf_, sizes.scan_slot_bytes / values_.slot_bytes));
     const std::uint64_t length = divide_up(leaves.size(), round_up(divide_up(leaves.size(), longest), workers));
     const Slots slots(values_, length + 1);
     for (std::uint64_t tile = worker; tile * length < leaves.size(); tile += workers) {

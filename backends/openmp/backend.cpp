@@ -2,9 +2,16 @@
 
 #include <omp.h>
 
+#include <algorithm>
 #include <ostream>
+#include <string>
+#include <utility>
 
 #include <heddle/backends/host/instance.hpp>
+#include <heddle/backends/openmp/binding.hpp>
+#include <heddle/space/machine/placement.hpp>
+#include <heddle/space/machine/quota.hpp>
+#include <heddle/space/machine/system.hpp>
 #include <heddle/space/settings.hpp>
 
 namespace heddle {
@@ -12,23 +19,71 @@ namespace {
 
 /// The only parallel region in the library. Inside a user's own region it gets one thread, unless they enabled nesting.
 void fork(int threads, detail::host::Task task, void* context) {
-#pragma omp parallel num_threads(threads) firstprivate(task, context)
-  task(context, omp_get_thread_num(), omp_get_num_threads());
+  const int places = detail::openmp::prepare_fork();
+#pragma omp parallel num_threads(threads) firstprivate(task, context, places)
+  {
+    const int worker = omp_get_thread_num();
+    detail::openmp::take_place(worker, places);
+    task(context, worker, omp_get_num_threads());
+  }
 }
 
 constinit detail::host::Instance instance{.fork = fork};
+constinit const char* binding_state = "not bound";
+
+int thread_count(const InitializationSettings& settings, const detail::Process& process, detail::Share share) {
+  if (settings.get_num_threads() > 0) return settings.get_num_threads();
+  if (const auto given = detail::variable("OMP_NUM_THREADS")) {
+    given->integers(1, detail::most_threads);  // The runtime would take a bad value for none.
+    return omp_get_max_threads();
+  }
+  if (omp_get_max_threads() != omp_get_num_procs()) return omp_get_max_threads();  // By omp_set_num_threads.
+
+  // Threads that the user has packed onto hardware threads would leave cores empty unless each has one.
+  if (const auto policy = omp_get_proc_bind(); policy != omp_proc_bind_false && policy != omp_proc_bind_spread) {
+    const auto cores = std::ssize(detail::this_machine().cores_within(process.cpus));
+    share.threads *= std::max(1, static_cast<int>(omp_get_num_places() / cores));
+  }
+  return std::min(default_threads(share, process, detail::cpu_quota()), omp_get_thread_limit());
+}
+
+/// Binds the pool if it should be, and says how things stand.
+const char* bind(const InitializationSettings& settings, const detail::Process& process, const detail::Share& share) {
+  if (omp_get_proc_bind() != omp_proc_bind_false) return "bound by the OpenMP runtime";
+  for (const char* name : {"OMP_PROC_BIND", "OMP_PLACES", "GOMP_CPU_AFFINITY", "KMP_AFFINITY", "KMP_HW_SUBSET"}) {
+    if (detail::variable(name)) return "not bound, as OpenMP's variables decide";
+  }
+  if (settings.has_bind_threads() && !settings.get_bind_threads()) return "not bound, as asked";
+  if (omp_get_max_active_levels() > 1) return "not bound, as OpenMP regions may nest";
+  if (detail::this_machine().source != detail::Topology::Source::system)
+    return "not bound, for want of hwloc's topology";
+  if (!detail::can_bind_threads()) return "not bound, as this system cannot";
+  auto places = places_for(share, instance.threads);
+  if (places.empty()) return "not bound, as threads outnumber CPUs";
+  if (instance.threads == 1 && places[0] == process.cpus) return "not bound";
+  detail::openmp::start_binding(std::move(places), process.cpus);
+  return instance.threads == 1 ? "not bound, but started on its own cores" : "bound";
+}
 
 void start(const InitializationSettings& settings) {
+  const detail::Process process = detail::this_process();
+  const detail::Share share = share_of(detail::this_machine(), process);
   // Programs size their own per-thread arrays by omp_get_max_threads, so that must agree with the pool.
-  if (settings.get_num_threads() > 0) omp_set_num_threads(settings.get_num_threads());
+  omp_set_num_threads(thread_count(settings, process, share));
   instance.threads = omp_get_max_threads();
+  binding_state = bind(settings, process, share);
   detail::host::measure_fork(instance);
   if (settings.get_always_fork()) instance.fork_ticks = 0;
 }
 
+/// The program's own OpenMP regions go on using the pool's threads, so they are left as they were found.
+void stop() {
+  constexpr detail::host::Task nothing = [](void*, int, int) noexcept {};
+  if (detail::openmp::stop_binding()) fork(instance.threads, nothing, nullptr);
+}
+
 void describe(std::ostream& out) {
-  out << "  OpenMP: " << instance.threads << (instance.threads == 1 ? " thread" : " threads")
-      << (omp_get_proc_bind() == omp_proc_bind_false ? ", not bound" : ", bound")
+  out << "  OpenMP: " << instance.threads << (instance.threads == 1 ? " thread, " : " threads, ") << binding_state
       << (instance.fork_ticks == 0 ? ", every launch forks" : "") << '\n';
 }
 
@@ -38,7 +93,7 @@ detail::host::Instance& OpenMP::default_instance() { return instance; }
 
 const detail::Lifecycle& detail::lifecycle_of(const OpenMP* /*tag*/) {
   static constexpr Lifecycle openmp = {.initialize = start,
-                                       .finalize = [] {},
+                                       .finalize = stop,
                                        .fence_all_instances = [] { host::fence_family(instance); },
                                        .describe = describe};
   return openmp;

@@ -15,6 +15,7 @@ is_present() {
     libgtest-dev) compiler_finds c++ gtest/gtest.h ;;
     libgmock-dev) compiler_finds c++ gmock/gmock.h ;;
     libbenchmark-dev) compiler_finds c++ benchmark/benchmark.h ;;
+    libhwloc-dev) compiler_finds c++ hwloc.h ;;
     libomp-dev) compiler_finds clang++ omp.h -fopenmp ;;
     libclang-rt-dev) compgen -G "$(clang++ -print-resource-dir)/lib/*/libclang_rt.tsan*" ;;
     *) command -v "$1" ;;
@@ -67,7 +68,7 @@ require_build_tools() {
 
 require_test_tools() {
   require_build_tools
-  require_packages python3 libgtest-dev libgmock-dev libbenchmark-dev
+  require_packages python3 libgtest-dev libgmock-dev libbenchmark-dev libhwloc-dev
 }
 
 # Whether there is an nvcc, which is then on the PATH. The CUDA Toolkit is too large to install unasked.

@@ -1,6 +1,8 @@
 // Members and names that Kokkos programs use although its manual does not offer them.
 #include <Kokkos_Core.hpp>
 
+#include <thread>
+
 #include "support/errors.hpp"
 
 namespace {
@@ -18,9 +20,14 @@ TEST(LegacyNames, ThrowRuntimeExceptionKeepsTheMessage) {
   EXPECT_TRUE(heddle::test::fails_with(raise, {"no mesh"}));
 }
 
-TEST(LegacyNames, NoToolAndNoTopologyAreReported) {
-  EXPECT_FALSE(Kokkos::Tools::profileLibraryLoaded());
-  EXPECT_FALSE(Kokkos::hwloc::available());
+TEST(LegacyNames, NoToolIsReported) { EXPECT_FALSE(Kokkos::Tools::profileLibraryLoaded()); }
+
+TEST(LegacyNames, HwlocCountsNoMoreThanTheMachineHas) {
+  namespace hwloc = Kokkos::hwloc;
+  const unsigned cpus = hwloc::get_available_numa_count() * hwloc::get_available_cores_per_numa() *
+                        hwloc::get_available_threads_per_core();
+  EXPECT_GE(cpus, 1U);
+  EXPECT_LE(cpus, hwloc::available() ? std::thread::hardware_concurrency() : 1U);
 }
 
 }  // namespace

@@ -6,6 +6,7 @@
 #include <mutex>
 
 #include <heddle/base/rounding.hpp>
+#include <heddle/space/machine/placement.hpp>
 
 namespace heddle::detail {
 namespace {
@@ -84,7 +85,9 @@ std::size_t block_cache_limit() {
   return cache.limit;
 }
 
-std::size_t default_block_cache_limit() { return std::min(std::size_t{1} << 30, physical_memory_bytes() / 32); }
+std::size_t default_block_cache_limit() {
+  return block_cache_room(this_machine(), share_of(this_machine(), this_process()), physical_memory_bytes());
+}
 
 std::size_t block_cache_bytes() {
   const std::scoped_lock lock(cache.mutex);

@@ -21,7 +21,7 @@ void return_block(Block block);
 /// The cache holds at most this many bytes. It also never lifts the total above the most that was in use at once.
 void limit_block_cache(std::size_t bytes);
 std::size_t block_cache_limit();
-/// 1 GiB, or a 32nd of the machine's memory if that is less.
+/// 1 GiB, or a 32nd of the machine's memory if that is less; less still on several NUMA nodes.
 std::size_t default_block_cache_limit();
 std::size_t block_cache_bytes();
 /// Gives everything back to the system, and says whether there was anything.

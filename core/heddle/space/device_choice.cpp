@@ -9,6 +9,7 @@
 
 #include <heddle/base/error.hpp>
 #include <heddle/space/environment.hpp>
+#include <heddle/space/machine/nearest_device.hpp>
 
 namespace heddle::detail {
 namespace {
@@ -35,7 +36,7 @@ std::optional<int> reserved_by_ctest(int rank, int count) {
 
 }  // namespace
 
-int choose_device(const InitializationSettings& settings, int count, void (* /*bus_id*/)(int, char*, int)) {
+int choose_device(const InitializationSettings& settings, int count, void (*bus_id)(int, char*, int)) {
   if (count < 1) fail({"initialize found no GPU"});
   const auto listed = library_variable("visible-devices");
   std::vector<int> visible(static_cast<unsigned>(count));
@@ -52,7 +53,13 @@ int choose_device(const InitializationSettings& settings, int count, void (* /*b
   const auto local = local_rank();
   if (!local) return visible[0];
   if (const auto reserved = reserved_by_ctest(local->rank, count)) return *reserved;
-  return visible[static_cast<unsigned>(local->rank) % visible.size()];
+  std::vector<Cpus> near(visible.size());  // With nothing known, ranks take turns.
+  for (std::size_t i = 0; i < near.size() && bus_id != nullptr && !settings.has_map_device_id_by(); ++i) {
+    char address[32] = {};
+    bus_id(visible[i], address, sizeof(address) - 1);
+    near[i] = cpus_near(address);
+  }
+  return visible[nearest_device(this_machine(), this_process(), near)];
 }
 
 }  // namespace heddle::detail

@@ -31,8 +31,10 @@ struct Option {
 
 // clang-format off
 constexpr Option options[] = {
-    {"num-threads", "=N     threads of the host pool", &Settings::has_num_threads,
+    {"num-threads", "=N     threads of the host pool, by default one for each core", &Settings::has_num_threads,
      [](Settings& s, const Given& g) { s.set_num_threads(g.integer(1, most_threads)); }},
+    {"bind-threads", "=no   leave the host pool's threads where the system puts them", &Settings::has_bind_threads,
+     [](Settings& s, const Given& g) { s.set_bind_threads(g.boolean()); }},
     {"cache-mib", "=N       most memory kept from freed Views for reuse", &Settings::has_cache_mib,
      [](Settings& s, const Given& g) { s.set_cache_mib(g.integer(0)); }},
     {"always-fork", "       use the pool even for launches cheaper than waking it", &Settings::has_always_fork,
@@ -44,7 +46,7 @@ constexpr Option options[] = {
     {"device-id", "=N       the GPU to use, counted among those visible (HEDDLE_VISIBLE_DEVICES=2,3)",
      &Settings::has_device_id,
      [](Settings& s, const Given& g) { s.set_device_id(g.integer(0)); }},
-    {"map-device-id-by", "=mpi_rank|random  how to pick a GPU when no device-id is given",
+    {"map-device-id-by", "=mpi_rank|random  pick a GPU in turn or by chance, not the nearest",
      &Settings::has_map_device_id_by,
      [](Settings& s, const Given& g) { s.set_map_device_id_by(device_mapping(g)); }},
     {"tune-internals", nullptr, &Settings::has_tune_internals,

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <heddle/core.hpp>
+#include <heddle/space/machine/resources.hpp>
 
 namespace heddle {
 
@@ -15,12 +16,12 @@ namespace Tools {
 using namespace Profiling;
 }
 
-/// The library does not use hwloc, so programs take their own default path.
+/// What the process's CPU mask holds. In a build without hwloc every count is 1.
 namespace hwloc {
-inline bool available() { return false; }
-inline unsigned get_available_numa_count() { return 1; }
-inline unsigned get_available_cores_per_numa() { return 1; }
-inline unsigned get_available_threads_per_core() { return 1; }
+inline bool available() { return detail::available_resources().from_hwloc; }
+inline unsigned get_available_numa_count() { return detail::available_resources().nodes; }
+inline unsigned get_available_cores_per_numa() { return detail::available_resources().cores_per_node; }
+inline unsigned get_available_threads_per_core() { return detail::available_resources().threads_per_core; }
 }  // namespace hwloc
 
 namespace Impl {
