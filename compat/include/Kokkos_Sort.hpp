@@ -1,0 +1,8 @@
+// Heddle's sorts under Kokkos' names.
+#pragma once
+
+#include <Kokkos_Core.hpp>
+
+#include <heddle/algorithms/bin_sort.hpp>
+#include <heddle/algorithms/nested_sort.hpp>
+#include <heddle/algorithms/sort.hpp>

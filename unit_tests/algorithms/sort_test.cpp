@@ -1,0 +1,219 @@
+#include <heddle/algorithms/sort.hpp>
+
+#include <algorithm>
+#include <cmath>
+#include <cstdint>
+#include <limits>
+#include <string>
+#include <vector>
+
+#include "algorithms/vectors.hpp"
+#include "support/errors.hpp"
+
+namespace heddle::test {
+namespace {
+
+using Experimental::sort_by_key;
+
+struct ByTens {
+  HEDDLE_FUNCTION bool operator()(int a, int b) const { return a / 10 > b / 10; }
+};
+struct PlainLess {
+  HEDDLE_FUNCTION bool operator()(double a, double b) const { return a < b; }
+};
+struct Triple {
+  int a, b, c;
+};
+
+/// Lengths on each side of where the sorts change their method.
+template <class Space>
+Sizes lengths() {
+  if (is_gpu<Space>) return {0, 1, 2, 31, 33, 64, 97, 1500};
+  return {0, 1, 2, 24, 25, 513, 1500, 8193, 70001};
+}
+
+constexpr int shapes = 7;
+
+/// Random, of few values, sorted, reversed, all equal, of every magnitude, and crowded but for two outliers.
+Ints keys_of_shape(int shape, Dice& dice, std::size_t count) {
+  Ints keys = random_ints(dice, count, shape == 1 ? 5 : shape == 4 ? 0 : (1U << 31) - 1);
+  for (std::size_t i = 0; i < count; ++i) {
+    if (shape == 0) keys[i] = static_cast<int>(2U * static_cast<unsigned>(keys[i]));
+    if (shape == 2) keys[i] = static_cast<int>(i / 2) - 9;
+    if (shape == 3) keys[i] = 9 - static_cast<int>(i / (1 + count % 2));
+    if (shape == 5) keys[i] >>= dice(0, 30);
+    if (shape == 6) keys[i] = i == 1 ? INT32_MAX : i == 7 ? INT32_MIN : keys[i] % 3000;
+  }
+  return keys;
+}
+
+template <class Less>
+Ints stable_order(const Ints& keys, Less less) {
+  Ints order = indices(keys.size());
+  std::stable_sort(order.begin(), order.end(), [&](int i, int j) { return less(keys[i], keys[j]); });
+  return order;
+}
+
+Ints pick(const Ints& values, const Ints& order) {
+  Ints picked;
+  for (const int i : order) picked.push_back(values[i]);
+  return picked;
+}
+
+std::vector<std::int64_t> bits_of(const std::vector<double>& values) {
+  std::vector<std::int64_t> bits;
+  for (const double value : values) bits.push_back(bit_cast<std::int64_t>(value));
+  return bits;
+}
+
+std::vector<double> with_special_values(std::size_t count) {
+  constexpr double nan = std::numeric_limits<double>::quiet_NaN(), infinity = std::numeric_limits<double>::infinity();
+  constexpr double special[] = {nan, -nan, 0.0, -0.0, infinity, -infinity, 5e-324, -5e-324};
+  Dice dice(count);
+  std::vector<double> values(count);
+  for (double& value : values)
+    value = dice(0, 3) == 0 ? special[dice(0, 7)] : static_cast<double>(dice(0, 1 << 30)) / 7 - 1e8;
+  return values;
+}
+
+HEDDLE_SPACE_SUITE(Sort);
+
+HEDDLE_TEST(Sort, LeavesEmptyAndEqualKeysAndSortsOnlyTheRangeGiven) {
+  sort(View<int*, TypeParam>());
+  const auto fours = view_of<TypeParam>(Ints(100, 4)), some = view_of<TypeParam>(Ints{9, 1, 2, 7, 5, 3});
+  sort(fours);
+  sort(some, 2, 5);
+  EXPECT_EQ(vector_of(fours), Ints(100, 4));
+  EXPECT_EQ(vector_of(some), (Ints{9, 1, 2, 5, 7, 3}));
+}
+
+HEDDLE_TEST(Sort, OfAColumnLeavesTheOthers) {
+  const auto cells = view_of<TypeParam>(Ints{9, 1, 2, 7, 5, 3});
+  sort(subview(View<int**, LayoutRight, TypeParam>(cells.data(), 3, 2), ALL, 0));
+  EXPECT_EQ(vector_of(cells), (Ints{2, 1, 5, 7, 9, 3}));
+}
+
+HEDDLE_TEST(Sort, AgreesWithAStableSortOnEveryShapeOfInput) {
+  Dice dice(1);
+  for (const std::size_t count : lengths<TypeParam>()) {
+    for (int shape = 0; shape < shapes; ++shape) {
+      SCOPED_TRACE(testing::Message() << count << " keys of shape " << shape);
+      const Ints given = keys_of_shape(shape, dice, count), order = stable_order(given, std::less());
+      const auto alone = view_of<TypeParam>(given), values = view_of<TypeParam>(indices(count));
+      const auto keys = strided_view_of<TypeParam>(given);
+      sort(TypeParam(), alone);
+      sort_by_key(TypeParam(), keys, values);
+      ASSERT_EQ(vector_of(alone), pick(given, order));
+      ASSERT_EQ(vector_of(keys), pick(given, order));
+      ASSERT_EQ(vector_of(values), order);
+    }
+  }
+}
+
+HEDDLE_TEST(Sort, WithAComparatorIsStable) {
+  Dice dice(2);
+  for (const std::size_t count : Sizes{0, 1, 9, 33, 700, 2100}) {
+    for (int shape = 1; shape < 5; ++shape) {
+      const Ints given = shape == 1 ? random_ints(dice, count, 999) : keys_of_shape(shape, dice, count);
+      const Ints order = stable_order(given, ByTens());
+      const auto alone = view_of<TypeParam>(given), keys = view_of<TypeParam>(given);
+      const auto values = strided_view_of<TypeParam>(indices(count));
+      sort(alone, ByTens());
+      sort_by_key(TypeParam(), keys, values, ByTens());
+      ASSERT_EQ(vector_of(alone), pick(given, order)) << count << " of shape " << shape;
+      ASSERT_EQ(vector_of(values), order) << count << " of shape " << shape;
+    }
+  }
+}
+
+HEDDLE_TEST(Sort, PutsNansAndSignedZerosInTotalOrder) {
+  for (const std::size_t count : lengths<TypeParam>()) {
+    std::vector<double> want = with_special_values(count);
+    const auto keys = view_of<TypeParam>(want);
+    sort(keys);
+    const auto rank = [](double x) {
+      return std::signbit(x) ? ~bit_cast<std::uint64_t>(x) : bit_cast<std::uint64_t>(-x);
+    };
+    std::sort(want.begin(), want.end(), [&](double a, double b) { return rank(a) < rank(b); });
+    ASSERT_EQ(bits_of(vector_of(keys)), bits_of(want)) << count;
+  }
+}
+
+HEDDLE_TEST(Sort, LosesNothingUnderAComparatorThatIsNoOrder) {
+  for (const std::size_t count : Sizes{100, 1000, 4000}) {
+    const std::vector<double> given = with_special_values(count);
+    const auto keys = view_of<TypeParam>(given);
+    sort(keys, PlainLess());
+    auto got = bits_of(vector_of(keys)), want = bits_of(given);
+    std::sort(got.begin(), got.end());
+    std::sort(want.begin(), want.end());
+    ASSERT_EQ(got, want) << count;
+  }
+}
+
+HEDDLE_TEST(Sort, ByKeyMovesValuesOfAnySize) {
+  Dice dice(3);
+  const Ints given = random_ints(dice, 900, 50), order = stable_order(given, std::less());
+  std::vector<Triple> triples;
+  for (const int i : indices(900)) triples.push_back({i, -i, 2 * i});
+  const auto values = view_of<TypeParam>(triples);
+  sort_by_key(TypeParam(), view_of<TypeParam>(given), values);
+  triples = vector_of(values);
+  for (std::size_t i = 0; i < 900; ++i) ASSERT_TRUE(triples[i].a == order[i] && triples[i].c == 2 * order[i]) << i;
+}
+
+HEDDLE_TEST(Sort, RefusesMismatchedLengthsAndRangesAndChangesNothing) {
+  const auto keys = view_of<TypeParam>(Ints{5, 4, 3, 2, 1}, "keys"),
+             values = view_of<TypeParam>(Ints{1, 2, 3}, "values");
+  EXPECT_TRUE(
+      fails_with([&] { sort_by_key(TypeParam(), keys, values); }, {"5 keys in \"keys\"", "3 values in \"values\""}));
+  EXPECT_TRUE(fails_with([&] { sort(keys, 2, 6); }, {"\"keys\"", "[2, 6)", "5 elements"}));
+  EXPECT_TRUE(fails_with([&] { sort(keys, 3, 2); }, {"[3, 2)"}));
+  EXPECT_TRUE(fails_with([&] { sort(keys, -1, 2); }, {"[-1, 2)"}));
+  EXPECT_EQ(vector_of(keys), (Ints{5, 4, 3, 2, 1}));
+}
+
+/// Random bits as keys of one type, alone and with their own copies as 8-byte values.
+template <class T>
+void expect_sorted_as_by_std(std::size_t count) {
+  Dice dice(sizeof(T));
+  std::vector<T> want(count);
+  for (T& key : want) {
+    const std::uint64_t bits = (dice(0, ~0U >> 1) << 33) + (dice(0, ~0U >> 1) << 2) + dice(0, 3);
+    key = static_cast<T>(static_cast<std::int64_t>(bits) >> dice(0, 40));
+  }
+  const std::vector<T> given = want;
+  std::vector<T> alone = want, keys = want;
+  const Ints numbers = indices(count);
+  std::vector<std::size_t> values(numbers.begin(), numbers.end());
+  std::sort(want.begin(), want.end());
+  sort(DefaultHostExecutionSpace(), View<T*, HostSpace>(alone.data(), count));
+  sort_by_key(DefaultHostExecutionSpace(), View<T*, HostSpace>(keys.data(), count),
+              View<std::size_t*, HostSpace>(values.data(), count));
+  bool paired = true;
+  for (std::size_t i = 0; i < count; ++i) paired = paired && given[values[i]] == want[i];
+  EXPECT_TRUE(alone == want && keys == want && paired) << count << " keys of " << sizeof(T) << " bytes";
+}
+
+TEST(HostSort, TakesEveryKindOfNumber) {
+  for (const std::size_t count : Sizes{300, 70000}) {
+    expect_sorted_as_by_std<signed char>(count);
+    expect_sorted_as_by_std<unsigned short>(count);
+    expect_sorted_as_by_std<float>(count);
+    expect_sorted_as_by_std<std::int64_t>(count);
+    expect_sorted_as_by_std<std::uint64_t>(count);
+  }
+}
+
+TEST(HostSort, MovesElementsThatOwnMemory) {
+  Dice dice(4);
+  std::vector<std::string> words;
+  for (const int number : random_ints(dice, 3000, 999)) words.push_back(std::to_string(number) + std::string(30, '.'));
+  std::vector<std::string> want = words;
+  std::sort(want.begin(), want.end());
+  sort(View<std::string*, HostSpace>(words.data(), words.size()));
+  EXPECT_TRUE(words == want);
+}
+
+}  // namespace
+}  // namespace heddle::test
