@@ -1,0 +1,14 @@
+#include <heddle/containers/key_table.hpp>
+
+#include <algorithm>
+
+namespace heddle::detail {
+
+std::uint32_t map_capacity(Label label, std::int64_t hint) {
+  constexpr std::int64_t unit = 128, most_slots = (std::int64_t{1} << 32) - unit;
+  if (hint < 0 || hint > most_slots)
+    fail({"UnorderedMap ", label, " cannot have a capacity of ", hint, ": the most is ", most_slots});
+  return static_cast<std::uint32_t>(std::clamp((hint * 7 / 6 + unit - 1) / unit * unit, unit, most_slots));
+}
+
+}  // namespace heddle::detail

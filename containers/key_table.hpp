@@ -1,0 +1,163 @@
+// The keys of an UnorderedMap: chains of slots, which kernels may search and extend at the same time.
+#pragma once
+
+#include <cstdint>
+
+#include <heddle/containers/bitset.hpp>
+#include <heddle/core.hpp>
+
+namespace heddle {
+
+inline constexpr unsigned UnorderedMapInvalidIndex = ~0U;
+
+/// Exactly one of success(), existing() and failed() is true.
+class UnorderedMapInsertResult {
+ public:
+  HEDDLE_FORCEINLINE_FUNCTION bool success() const { return success_; }
+  HEDDLE_FORCEINLINE_FUNCTION bool existing() const { return !success_ && !failed(); }
+  HEDDLE_FORCEINLINE_FUNCTION bool failed() const { return index_ == UnorderedMapInvalidIndex; }
+  HEDDLE_FORCEINLINE_FUNCTION std::uint32_t index() const { return index_; }
+  /// How many other keys the insert looked at.
+  HEDDLE_FORCEINLINE_FUNCTION std::uint32_t list_position() const { return position_; }
+  /// Always false: an insert takes a slot only once it knows that its key is new.
+  HEDDLE_FORCEINLINE_FUNCTION bool freed_existing() const { return false; }
+
+  HEDDLE_FORCEINLINE_FUNCTION void set_success(std::uint32_t index) { index_ = index, success_ = true; }
+  HEDDLE_FORCEINLINE_FUNCTION void set_existing(std::uint32_t index, bool /*freed*/ = false) {
+    index_ = index, success_ = false;
+  }
+  HEDDLE_FORCEINLINE_FUNCTION void increment_list_position() { ++position_; }
+
+ private:
+  std::uint32_t index_ = UnorderedMapInvalidIndex, position_ = 0;
+  bool success_ = false;
+};
+
+namespace detail {
+
+/// A slot's index plus 1, so that zeroed memory is an empty table.
+using Link = std::uint32_t;
+inline constexpr Link chain_end = 0;
+inline constexpr Link being_extended = ~0U;  ///< The end of a chain, to which one thread is adding a key.
+
+/// A slot is also the head of a chain, whose keys go to the nearest free slots. So a search mostly reads one cache
+/// line.
+template <class Key>
+struct KeySlot {
+  Link head, next;
+  Key key;
+};
+
+/// At least 7/6 of the hint, as in Kokkos. Fails if the hint is negative or too large.
+std::uint32_t map_capacity(Label label, std::int64_t hint);
+
+/// Whoever sees a link also sees the key and value behind it. ThreadSanitizer would not know that from fences.
+HEDDLE_FORCEINLINE_FUNCTION Link follow(const Link& link) {
+  Link seen = chain_end;
+  HEDDLE_IF_ON_HOST((seen = __atomic_load_n(&link, __ATOMIC_ACQUIRE);))
+  HEDDLE_IF_ON_DEVICE((seen = heddle::atomic_load(&link); if (seen != chain_end) heddle::load_fence();))
+  return seen;
+}
+HEDDLE_FORCEINLINE_FUNCTION void publish(Link& link, Link value) {
+  HEDDLE_IF_ON_HOST((__atomic_store_n(&link, value, __ATOMIC_RELEASE);))
+  HEDDLE_IF_ON_DEVICE((heddle::store_fence(); heddle::atomic_store(&link, value);))
+}
+
+template <class Key, class Space>
+struct KeyTable {
+  enum Flag { failed, full, erasing, flag_count };
+
+  KeyTable() = default;
+  template <class Options>
+  KeyTable(const Options& options, std::uint32_t capacity)
+      : slots(options, capacity), used(options, capacity), flags(options) {}
+
+  HEDDLE_FORCEINLINE_FUNCTION std::uint32_t capacity() const { return used.size(); }
+  HEDDLE_FORCEINLINE_FUNCTION bool has(Flag flag) const { return heddle::atomic_load(&flags(flag)) != 0; }
+
+  /// The multiplication spreads a weak hash, such as the key itself.
+  HEDDLE_FORCEINLINE_FUNCTION std::uint32_t home(std::uint32_t hash) const {
+    return static_cast<std::uint32_t>(std::uint64_t{hash * 0x9e3779b9U} * capacity() >> 32);
+  }
+
+  template <class Equal>
+  HEDDLE_FORCEINLINE_FUNCTION std::uint32_t find(const Key& key, std::uint32_t hash, const Equal& equal) const {
+    Link link = follow(slots(home(hash)).head);
+    for (; link != chain_end && link != being_extended; link = follow(slots(link - 1).next)) {
+      if (equal(slots(link - 1).key, key)) return link - 1;
+    }
+    return UnorderedMapInvalidIndex;
+  }
+
+  /// If the key is new, calls fill(index) before any other thread can find it. Reserving the end of the chain first
+  /// means that racing inserts of one key take one slot, so an insert fails only when every slot holds a key.
+  template <class Equal, class Fill>
+  HEDDLE_FORCEINLINE_FUNCTION UnorderedMapInsertResult insert(const Key& key, std::uint32_t hash, const Equal& equal,
+                                                              const Fill& fill) const {
+    UnorderedMapInsertResult result;
+    if (has(erasing)) return result;
+    const std::uint32_t start = home(hash);
+    Link* link = &slots(start).head;
+    for (;;) {
+      const Link seen = follow(*link);
+      if (seen == chain_end) {
+        if (heddle::atomic_compare_exchange(link, chain_end, being_extended) == chain_end) break;
+      } else if (seen != being_extended) {
+        if (equal(slots(seen - 1).key, key)) return result.set_existing(seen - 1), result;
+        result.increment_list_position();
+        link = &slots(seen - 1).next;
+      }
+    }
+    const std::uint32_t index = take_slot_near(start);
+    if (index != UnorderedMapInvalidIndex) {
+      slots(index).key = key;
+      fill(index);
+      result.set_success(index);
+    }
+    publish(*link, result.success() ? index + 1 : chain_end);
+    return result;
+  }
+
+  /// As a kernel over the slots: takes the erased keys out of one chain.
+  HEDDLE_FUNCTION void operator()(std::uint32_t chain) const {
+    for (Link* link = &slots(chain).head; *link != chain_end;) {
+      Link& next = slots(*link - 1).next;
+      if (used.test(*link - 1)) {
+        link = &next;
+      } else {
+        *link = next;
+        next = chain_end;
+      }
+    }
+  }
+
+  bool get(Flag flag) const {
+    unsigned value = 0;
+    heddle::deep_copy(value, subview(flags, int{flag}));
+    return value != 0;
+  }
+  void put(Flag flag, bool value) const { heddle::deep_copy(subview(flags, int{flag}), value ? 1U : 0U); }
+
+  View<KeySlot<Key>*, Space> slots;  ///< A free slot's `next` is chain_end.
+  Bitset<Space> used;
+  View<unsigned[flag_count], Space> flags;
+
+ private:
+  HEDDLE_FORCEINLINE_FUNCTION std::uint32_t take_slot_near(std::uint32_t hint) const {
+    for (unsigned words_left = used.max_hint(); words_left != 0;) {
+      const pair<bool, unsigned> free = used.find_any_unset_near(hint);
+      hint = free.second;
+      if (free.first) {
+        if (used.set(hint)) return hint;
+      } else {
+        words_left = has(full) ? 0 : words_left - 1;  // Only the first insert to fail searches the whole table.
+      }
+    }
+    if (!has(full)) heddle::atomic_store(&flags(full), 1U);
+    if (!has(failed)) heddle::atomic_store(&flags(failed), 1U);
+    return UnorderedMapInvalidIndex;
+  }
+};
+
+}  // namespace detail
+}  // namespace heddle
