@@ -15,7 +15,7 @@ concept ResizesItself = requires {
 
 template <detail::ResizesItself Container, class... Shape>
 void resize(Container& container, const Shape&... shape) {
-  container.resize(shape...);
+  container.resize(view_alloc(), shape...);
 }
 template <detail::ResizeOptions Options, detail::ResizesItself Container, class... Shape>
 void resize(const Options& options, Container& container, const Shape&... shape) {
@@ -24,7 +24,7 @@ void resize(const Options& options, Container& container, const Shape&... shape)
 
 template <detail::ResizesItself Container, class... Shape>
 void realloc(Container& container, const Shape&... shape) {
-  container.realloc(shape...);
+  container.realloc(view_alloc(), shape...);
 }
 template <detail::ResizeOptions Options, detail::ResizesItself Container, class... Shape>
 void realloc(const Options& options, Container& container, const Shape&... shape) {

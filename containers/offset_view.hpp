@@ -1,0 +1,277 @@
+// A View whose indices need not start at 0.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <initializer_list>
+#include <type_traits>
+#include <utility>
+
+#include <heddle/containers/view_wrapper.hpp>
+#include <heddle/core.hpp>
+
+namespace heddle {
+namespace Experimental {
+using index_list_type = std::initializer_list<std::int64_t>;
+}
+
+namespace detail {
+
+/// The first and last index of a dimension.
+struct IndexRange {
+  IndexRange() = default;
+  IndexRange(Number from, Number to) : first(from.as<std::int64_t>()), last(to.as<std::int64_t>()), given(true) {}
+  template <PairOfNumbers Pair>
+  IndexRange(const Pair& pair) : IndexRange(pair.first, pair.second) {}
+  /// A template, so that braces choose the constructor above, which lets any integer narrow.
+  template <std::same_as<Experimental::index_list_type> List>
+  IndexRange(List list) {
+    if (list.size() != 2) fail({"a range of an OffsetView is a first and a last index, not ", list.size(), " numbers"});
+    *this = {list.begin()[0], list.begin()[1]};
+  }
+
+  std::int64_t first = 0, last = 0;
+  bool given = false;
+};
+
+/// An index for each dimension, from braces or an Array.
+template <std::size_t Rank>
+struct Corner {
+  HEDDLE_FUNCTION Corner(const Array<std::int64_t, Rank>& indices = {}) : at(indices) {}
+  HEDDLE_FUNCTION Corner(Experimental::index_list_type list) {
+    if (list.size() != Rank) fail({"an OffsetView of rank ", Rank, " was given a list of ", list.size(), " indices"});
+    for (std::size_t r = 0; r != Rank; ++r) at[r] = list.begin()[r];
+  }
+  Array<std::int64_t, Rank> at = {};
+};
+
+}  // namespace detail
+
+namespace Experimental {
+
+template <class Data, class... Properties>
+class OffsetView : public ViewTraits<Data, Properties...>,
+                   public detail::ViewWrapper<typename View<Data, Properties...>::type> {
+ public:
+  using traits = ViewTraits<Data, Properties...>;
+  using typename traits::array_layout;
+  using typename traits::pointer_type;
+  using typename traits::reference_type;
+  using view_type = typename View<Data, Properties...>::type;
+  using begins_type = Array<std::int64_t, traits::rank>;
+
+  using type = OffsetView<Data, array_layout, typename traits::device_type, typename traits::memory_traits>;
+  using array_type = type;
+  using const_type = OffsetView<typename traits::const_data_type, array_layout, typename traits::device_type,
+                                typename traits::memory_traits>;
+  using non_const_type = OffsetView<typename traits::non_const_data_type, array_layout, typename traits::device_type,
+                                    typename traits::memory_traits>;
+  using host_mirror_type =
+      OffsetView<typename traits::non_const_data_type, array_layout, typename traits::host_mirror_space>;
+  using HostMirror = host_mirror_type;
+
+  static constexpr std::integral_constant<std::size_t, traits::rank> rank = {};
+  static constexpr int Rank = traits::rank;
+
+ private:
+  using Base = detail::ViewWrapper<view_type>;
+  using Base::view_;
+  using Range = detail::IndexRange;
+  using Corner = detail::Corner<traits::rank>;
+  template <class Name>
+  static constexpr bool allocates =
+      detail::IsAllocOptions<std::remove_cvref_t<Name>> || detail::ViewLabel<Name, pointer_type>;
+
+ public:
+  OffsetView() = default;
+
+  /// Allocates. `name` is a label or view_alloc(...), and each range is {first, last}, both included.
+  template <class Name>
+  requires allocates<Name>
+  explicit OffsetView(Name&& name,  // NOLINT(bugprone-forwarding-reference-overload)
+                      Range r0 = {}, Range r1 = {}, Range r2 = {}, Range r3 = {}, Range r4 = {}, Range r5 = {},
+                      Range r6 = {}, Range r7 = {}) {
+    const auto options = as_options(name);
+    const detail::Label label = options.label.label();
+    const Range ranges[] = {r0, r1, r2, r3, r4, r5, r6, r7};
+    std::size_t given = 0;
+    for (const Range& range : ranges) given += range.given ? 1 : 0;
+    if (given != rank())
+      detail::fail({"OffsetView ", label, " has rank ", rank(), " but was given ", given, " ranges"});
+    begins_type ends = {};
+    for (std::size_t r = 0; r != rank(); ++r) {
+      begins_[r] = ranges[r].first;
+      if (__builtin_add_overflow(ranges[r].last, 1, &ends[r]))
+        detail::fail({"OffsetView ", label, " cannot reach the index ", ranges[r].last, " in dimension ", r});
+    }
+    view_ = view_type(options, layout_between(label, begins_, ends));
+  }
+  template <class Name, std::same_as<array_layout> Layout>
+  requires allocates<Name> OffsetView(Name&& name, const Layout& layout, const Corner& begins)
+      : Base(view_type(as_options(name), layout)), begins_(begins.at) {}
+
+  /// Wraps memory that something else owns. The ends are not included.
+  template <class Pointer>
+  requires(std::is_convertible_v<Pointer, pointer_type> && !allocates<Pointer>)
+      HEDDLE_FUNCTION OffsetView(Pointer&& data, const Corner& begins, const Corner& ends)
+      : Base(view_type(pointer_type{data}, layout_between("(unmanaged)", begins.at, ends.at))), begins_(begins.at) {}
+
+  /// Shares the elements of a View.
+  template <class OtherData, class... Other>
+  requires std::is_convertible_v<View<OtherData, Other...>, view_type> HEDDLE_FUNCTION OffsetView(
+      const View<OtherData, Other...>& view, const Corner& begins = Corner())
+      : Base(view), begins_(begins.at) {}
+
+  template <class OtherData, class... Other>
+  requires std::is_convertible_v<View<OtherData, Other...>, view_type> HEDDLE_FUNCTION OffsetView(
+      const OffsetView<OtherData, Other...>& other)
+      : Base(other.impl_view()), begins_(other.begins()) {}
+
+  template <class... Index>
+  HEDDLE_FORCEINLINE_FUNCTION reference_type operator()(Index... index) const {
+    static_assert(sizeof...(Index) == traits::rank && !(std::is_floating_point_v<Index> || ...),
+                  "heddle: an OffsetView takes one integer for each of its dimensions");
+    return element(std::index_sequence_for<Index...>(), static_cast<std::int64_t>(index)...);
+  }
+  template <class Index>
+  HEDDLE_FORCEINLINE_FUNCTION reference_type operator[](Index index) const {
+    return (*this)(index);
+  }
+
+  HEDDLE_FUNCTION begins_type begins() const { return begins_; }
+  /// 0 past the rank.
+  HEDDLE_FORCEINLINE_FUNCTION std::int64_t begin(detail::Number r) const {
+    return r.as() + 1 <= traits::rank ? begins_[r.as()] : 0;
+  }
+  /// One more than the last index.
+  HEDDLE_FORCEINLINE_FUNCTION std::int64_t end(detail::Number r) const {
+    return begin(r) + static_cast<std::int64_t>(view_.extent(r));
+  }
+
+  /// The same elements, indexed from 0.
+  HEDDLE_FUNCTION view_type view() const { return view_; }
+
+  template <class OtherData, class... Other>
+  OffsetView<OtherData, Other...> impl_around(const View<OtherData, Other...>& view) const {
+    return {view, begins_};
+  }
+  template <class Operand>
+  static const auto& impl_operand(const Operand& operand) {
+    if constexpr (is_view_v<Operand>)
+      return operand;
+    else
+      return operand.impl_view();
+  }
+
+  /// The slice of view() that stands for a slice of dimension r.
+  template <class Slice>
+  HEDDLE_FUNCTION auto impl_shifted(std::size_t r, const Slice& slice) const {
+    if constexpr (detail::slice_kind<Slice> == detail::SliceKind::index) {
+      check_index(r, static_cast<std::int64_t>(slice));
+      return static_cast<std::int64_t>(slice) - begin(r);
+    } else if constexpr (detail::slice_kind<Slice> == detail::SliceKind::range) {
+      const auto first = static_cast<std::int64_t>(slice.first), last = static_cast<std::int64_t>(slice.second);
+      if (first < begin(r) || last < first || last > end(r)) {
+        detail::fail({"subview of OffsetView ", view_.impl_label(), ": [", first, ", ", last, ") is not within [",
+                      begin(r), ", ", end(r), ") in dimension ", r});
+      }
+      return pair(first - begin(r), last - begin(r));
+    } else {
+      return slice;
+    }
+  }
+
+ private:
+  template <class Name>
+  static auto as_options(const Name& name) {
+    if constexpr (detail::IsAllocOptions<Name>)
+      return name;
+    else
+      return view_alloc(name);
+  }
+
+  HEDDLE_FUNCTION static array_layout layout_between(detail::Label label, const begins_type& begins,
+                                                     const begins_type& ends) {
+    static_assert(array_layout::is_extent_constructible, "heddle: a strided OffsetView needs a LayoutStride or a View");
+    array_layout layout;
+    for (std::size_t r = 0; r != traits::rank; ++r) {
+      if (ends[r] < begins[r])
+        detail::fail(
+            {"OffsetView ", label, " ends at ", ends[r], " before it begins at ", begins[r], " in dimension ", r});
+      layout.dimension[r] = static_cast<std::size_t>(ends[r]) - static_cast<std::size_t>(begins[r]);
+    }
+    return layout;
+  }
+
+  template <std::size_t... R, class... Index>
+  HEDDLE_FORCEINLINE_FUNCTION reference_type element(std::index_sequence<R...>, Index... index) const {
+    if constexpr (detail::bounds_checked) (check_index(R, index), ...);
+    return view_((index - begins_[R])...);
+  }
+
+  HEDDLE_FUNCTION void check_index(std::size_t r, std::int64_t index) const {
+    if (index >= begin(r) && index < end(r)) return;
+    detail::fail({"OffsetView ", view_.impl_label(), ": index ", index, " is outside [", begin(r), ", ", end(r),
+                  ") in dimension ", r});
+  }
+
+  begins_type begins_ = {};
+};
+
+template <class T>
+inline constexpr bool is_offset_view_v = false;
+template <class Data, class... Properties>
+inline constexpr bool is_offset_view_v<OffsetView<Data, Properties...>> = true;
+template <class T>
+inline constexpr bool is_offset_view_v<const T> = is_offset_view_v<T>;
+template <class T>
+struct is_offset_view : std::bool_constant<is_offset_view_v<T>> {};
+
+template <class AData, class... A, class BData, class... B>
+HEDDLE_FUNCTION bool operator==(const OffsetView<AData, A...>& a, const OffsetView<BData, B...>& b) {
+  bool same = a.impl_view() == b.impl_view();
+  for (int r = 0; r != a.Rank; ++r) same = same && a.begin(r) == b.begin(r);
+  return same;
+}
+/// Ignores where the indices begin.
+template <class AData, class... A, class BData, class... B>
+HEDDLE_FUNCTION bool operator==(const OffsetView<AData, A...>& a, const View<BData, B...>& b) {
+  return a.impl_view() == b;
+}
+
+}  // namespace Experimental
+
+namespace detail {
+
+template <class Offset, std::size_t... R, class... Slices>
+HEDDLE_FUNCTION auto offset_subview(const Offset& whole, std::index_sequence<R...>, Slices... slices) {
+  const auto view = heddle::subview(whole.impl_view(), whole.impl_shifted(R, slices)...);
+  using V = decltype(view);
+  using Result = Experimental::OffsetView<typename V::data_type, typename V::array_layout, typename V::device_type,
+                                          typename V::memory_traits>;
+  const SliceKind kinds[] = {slice_kind<Slices>..., SliceKind::index};
+  typename Result::begins_type begins = {};
+  for (std::size_t r = 0, kept = 0; r != sizeof...(R); ++r) {
+    if (kinds[r] != SliceKind::index) begins[kept++] = kinds[r] == SliceKind::all ? whole.begin(r) : 0;
+  }
+  return Result(view, begins);
+}
+
+}  // namespace detail
+
+/// The slices are in the OffsetView's own indices. ALL keeps a dimension's first index, and a range starts at 0.
+template <class Data, class... Properties, class... Slices>
+HEDDLE_FUNCTION auto subview(const Experimental::OffsetView<Data, Properties...>& whole, Slices... slices) {
+  return detail::offset_subview(whole, std::index_sequence_for<Slices...>(), slices...);
+}
+
+template <class Data, class... Properties>
+HEDDLE_FUNCTION constexpr unsigned rank(const Experimental::OffsetView<Data, Properties...>& /*view*/) {
+  return ViewTraits<Data, Properties...>::rank;
+}
+
+namespace Experimental {
+using heddle::subview;
+}
+
+}  // namespace heddle
