@@ -1,0 +1,129 @@
+// The containers that exist only for Kokkos programs.
+#include <gmock/gmock.h>
+
+#include <Kokkos_Functional.hpp>
+#include <Kokkos_ScatterView.hpp>
+#include <Kokkos_StaticCrsGraph.hpp>
+#include <Kokkos_Vector.hpp>
+#include <random>
+#include <vector>
+
+#include "support/errors.hpp"
+#include "support/spaces.hpp"
+
+namespace {
+
+using heddle::test::fails_with;
+using testing::ElementsAre;
+
+static_assert(
+    std::is_same_v<Kokkos::Impl::Experimental::DefaultContribution<
+                       Kokkos::DefaultExecutionSpace,
+                       Kokkos::Impl::Experimental::DefaultDuplication<Kokkos::DefaultExecutionSpace>::type>::type,
+                   std::conditional_t<heddle::test::is_gpu<Kokkos::DefaultExecutionSpace>,
+                                      Kokkos::Experimental::ScatterAtomic, Kokkos::Experimental::ScatterNonAtomic>>);
+
+template <class V>
+std::vector<int> values(const V& view) {
+  const auto host = heddle::test::on_host(view);
+  return {host.data(), host.data() + host.size()};
+}
+
+HEDDLE_SPACE_SUITE(OldVector);
+
+HEDDLE_TEST(OldVector, RandomEditsMatchAStandardVector) {
+  std::mt19937 random(5);
+  Kokkos::vector<int, TypeParam> vector;
+  std::vector<int> model;
+  for (int step = 0; step < 200; ++step) {
+    const std::size_t at = random() % (model.size() + 1), count = random() % 4;
+    switch (random() % 5) {
+      case 0:
+        vector.push_back(step), model.push_back(step);
+        break;
+      case 1:
+        vector.insert(vector.begin() + at, count, step), model.insert(model.begin() + at, count, step);
+        break;
+      case 2: {
+        const std::vector<int> front(model.begin(), model.begin() + std::min(count, model.size()));
+        vector.insert(vector.begin() + at, vector.begin(), vector.begin() + front.size());
+        model.insert(model.begin() + at, front.begin(), front.end());
+        break;
+      }
+      case 3:
+        if (!model.empty()) vector.pop_back(), model.pop_back();
+        break;
+      default: {
+        vector.on_device();
+        const auto device = vector.d_view;
+        Kokkos::parallel_for(
+            Kokkos::RangePolicy<TypeParam>(0, vector.size()), KOKKOS_LAMBDA(int i) { device(i) += 1; });
+        for (int& element : model) element += 1;
+      }
+    }
+  }
+  vector.on_host();
+  EXPECT_EQ(std::vector<int>(vector.begin(), vector.end()), model);
+}
+
+HEDDLE_TEST(OldVector, AssignFillsBothSidesAndCopiesGoEitherWay) {
+  Kokkos::vector<int, TypeParam> vector(10, 1);
+  EXPECT_EQ(vector.span(), 11U);
+  vector.resize(3, 7);
+  vector[1] = 8;
+  vector.reserve(100);
+  vector.host_to_device();
+  EXPECT_THAT(values(Kokkos::subview(vector.d_view, std::pair(0, 3))), ElementsAre(7, 8, 7));
+  Kokkos::deep_copy(vector.d_view, 2);
+  vector.device_to_host();
+  EXPECT_THAT(std::vector<int>(vector.begin(), vector.end()), ElementsAre(2, 2, 2));
+  vector.clear();
+  EXPECT_TRUE(fails_with([&] { vector.pop_back(); }, {"empty"}));
+  EXPECT_TRUE(fails_with([&] { vector.resize(3'000'000'000); }, {"3000000000"}));
+}
+
+TEST(OldVectorOnHost, SortedElementsCanBeSearched) {
+  const Kokkos::vector<int> even(5);
+  for (int i = 0; i < 5; ++i) even[i] = 2 * i + 2;
+  EXPECT_TRUE(even.is_sorted());
+  EXPECT_EQ(even.find(10), even.begin() + 4);
+  EXPECT_EQ(even.find(5), even.end());
+  EXPECT_EQ(even.lower_bound(0, 5, 5), 2U);
+  EXPECT_EQ(even.lower_bound(0, 5, 11), 4U);
+  EXPECT_EQ(even.lower_bound(1, 3, 0), 1U);
+  EXPECT_EQ(even.lower_bound(1, 3, 10), 3U);
+  EXPECT_TRUE(Kokkos::less<int>()(even.front(), even.back()));
+}
+
+HEDDLE_SPACE_SUITE(OldGraph);
+
+HEDDLE_TEST(OldGraph, RowsKeepTheirEntries) {
+  using Graph = Kokkos::StaticCrsGraph<int, TypeParam>;
+  auto graph = Kokkos::create_staticcrsgraph<Graph>(
+      "graph", std::vector<std::vector<int>>{{1, 2}, {}, {7, 0, 3}, {1}, {1}, {2, 2, 2, 2}});
+  EXPECT_EQ(graph.numRows(), 6U);
+  EXPECT_EQ(Kokkos::maximum_entry(graph), 7);
+  graph.create_block_partitioning(2);
+  const typename Graph::HostMirror host = Kokkos::create_mirror(graph);
+  EXPECT_THAT(values(host.row_map), ElementsAre(0, 2, 2, 5, 6, 7, 11));
+  EXPECT_THAT(values(host.row_block_offsets), ElementsAre(0, 3, 6));
+  EXPECT_EQ(host.rowConst(1).length, 0);
+  EXPECT_EQ(Kokkos::create_mirror_view(graph).rowConst(2)(2), 3);
+}
+
+HEDDLE_TEST(OldGraph, EmptyGraphsWorkAndBadLengthsAreRefused) {
+  using Graph = Kokkos::StaticCrsGraph<int, TypeParam, void, void, unsigned>;
+  Graph empty;
+  empty.create_block_partitioning(2);
+  EXPECT_THAT(values(empty.row_block_offsets), ElementsAre(0, 0, 0));
+  EXPECT_EQ(Kokkos::maximum_entry(empty), 0);
+  const auto create = [](const std::vector<long>& lengths) {
+    return Kokkos::create_staticcrsgraph<Graph>("g", lengths);
+  };
+  EXPECT_EQ(create({2, 3}).entries.extent(0), 5U);
+  EXPECT_TRUE(fails_with([&] { create({2, -1}); }, {"\"g\"", "row 1", "-1"}));
+  EXPECT_TRUE(fails_with([&] { create({3'000'000'000, 3'000'000'000}); }, {"\"g\"", "row 1"}));
+  EXPECT_TRUE(fails_with([&] { empty.create_block_partitioning(0); }, {"0 blocks"}));
+}
+
+}  // namespace
