@@ -1,6 +1,7 @@
 // Heddle's core: policies, patterns, reducers and Views, on every enabled back end.
 #pragma once
 
+#include <heddle/base/configuration.hpp>
 #include <heddle/base/error.hpp>
 #include <heddle/base/macros.hpp>
 #include <heddle/base/timer.hpp>
