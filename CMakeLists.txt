@@ -1,4 +1,12 @@
 cmake_minimum_required(VERSION 3.22...3.25)
+
+# Before project(), which hides the name of the parent.
+set(heddle_tribits_package "")
+if(COMMAND tribits_package_decl AND "${${PACKAGE_NAME}_BINARY_DIR}" STREQUAL "${CMAKE_CURRENT_BINARY_DIR}")
+  set(heddle_tribits_package ${PACKAGE_NAME})
+  set(heddle_tribits_project ${PROJECT_NAME})
+endif()
+
 project(
   Heddle
   VERSION 0.1.0
@@ -6,12 +14,20 @@ project(
   LANGUAGES CXX)
 
 include(GNUInstallDirs)
-set(heddle_package_dir "${CMAKE_INSTALL_LIBDIR}/cmake/Heddle")
+include(cmake/Checks.cmake)
+set(heddle_compat_default ON)
+if(heddle_tribits_package)
+  include(cmake/Tribits.cmake)
+endif()
 
 include(cmake/Backends.cmake)
 heddle_find_backends()
 
-option(Heddle_ENABLE_KOKKOS_COMPAT "Provide Kokkos' headers, targets and CMake package" ON)
+heddle_option(Heddle_ENABLE_KOKKOS_COMPAT "Provide Kokkos' headers, targets and package" ${heddle_compat_default})
+include(compat/cmake/ForgetResults.cmake)
+if(heddle_tribits_package)
+  heddle_tribits_read_options()
+endif()
 if(Heddle_ENABLE_KOKKOS_COMPAT)
   include(compat/cmake/ReadOptions.cmake)
 endif()
@@ -19,7 +35,7 @@ endif()
 include(cmake/Options.cmake)
 heddle_select_backends()
 include(cmake/Library.cmake)
-include(cmake/Hwloc.cmake)
+include(cmake/Package.cmake)
 
 # Before Heddle's own install rules, so that a refused install has copied nothing.
 if(Heddle_ENABLE_KOKKOS_COMPAT)
@@ -39,3 +55,4 @@ endif()
 if(Heddle_ENABLE_BENCHMARKS)
   add_subdirectory(perf_tests)
 endif()
+heddle_refuse_unknown_options()

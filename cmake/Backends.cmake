@@ -13,15 +13,17 @@
 #   ENGINES <folder>...    the engines that it stands on
 #   PACKAGES <request>...  arguments of find_package, one quoted string for each package
 #   LIBRARIES <target>...  what Heddle and its users must link
+#   FLAGS <text>           the same for builds without CMake, which compile and link with these flags; an @variable@
+#                          in them is replaced once the packages are found
 #   SETUP <file>           included once the library target exists; the path starts at the project's root
 function(heddle_register_backend)
-  cmake_parse_arguments(PARSE_ARGV 0 arg "HOST;ON_BY_DEFAULT;FALLBACK;ALWAYS" "NAME;SPACE;PRIORITY;SETUP"
+  cmake_parse_arguments(PARSE_ARGV 0 arg "HOST;ON_BY_DEFAULT;FALLBACK;ALWAYS" "NAME;SPACE;PRIORITY;FLAGS;SETUP"
                         "ENGINES;PACKAGES;LIBRARIES")
   if(arg_UNPARSED_ARGUMENTS OR NOT arg_NAME OR (arg_SPACE AND NOT arg_PRIORITY MATCHES "^[0-9]+$"))
     message(FATAL_ERROR "heddle_register_backend takes a NAME, and a PRIORITY with a SPACE; it was given: ${ARGV}")
   endif()
   string(TOUPPER ${arg_NAME} arg_KEY)
-  foreach(field KEY SPACE PRIORITY HOST ON_BY_DEFAULT FALLBACK ALWAYS ENGINES PACKAGES LIBRARIES SETUP)
+  foreach(field KEY SPACE PRIORITY HOST ON_BY_DEFAULT FALLBACK ALWAYS ENGINES PACKAGES LIBRARIES FLAGS SETUP)
     set(heddle_${arg_NAME}_${field} "${arg_${field}}" PARENT_SCOPE)
   endforeach()
   if(arg_SPACE)
@@ -53,7 +55,7 @@ function(heddle_select_backends)
   set(host_enabled FALSE)
   foreach(name IN LISTS heddle_known_backends)
     set(switch Heddle_ENABLE_${heddle_${name}_KEY})
-    option(${switch} "Build the ${heddle_${name}_SPACE} back end" ${heddle_${name}_ON_BY_DEFAULT})
+    heddle_option(${switch} "Build the ${heddle_${name}_SPACE} back end" ${heddle_${name}_ON_BY_DEFAULT})
     if(${switch} AND heddle_${name}_HOST)
       set(host_enabled TRUE)
     endif()

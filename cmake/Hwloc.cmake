@@ -4,6 +4,7 @@
 
 set(Heddle_ENABLE_HWLOC AUTO CACHE STRING "Use hwloc to count cores and bind threads: AUTO (if it is found), ON or OFF")
 set_property(CACHE Heddle_ENABLE_HWLOC PROPERTY STRINGS AUTO ON OFF)
+set_property(GLOBAL APPEND PROPERTY HEDDLE_OPTIONS Heddle_ENABLE_HWLOC)
 
 function(heddle_use_hwloc)
   set(heddle_hwloc_link "" PARENT_SCOPE)

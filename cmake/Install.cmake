@@ -1,8 +1,6 @@
-# Installs the library, its headers and the relocatable package that find_package(Heddle) loads.
+# Installs the library, its headers, its CMake package and its pkg-config file.
 
-include(CMakePackageConfigHelpers)
-
-install(TARGETS heddle EXPORT HeddleTargets)
+heddle_export(Heddle heddle heddle_all_libs)
 list(TRANSFORM heddle_library_folders PREPEND "${PROJECT_SOURCE_DIR}/" OUTPUT_VARIABLE folders)
 install(DIRECTORY "${PROJECT_SOURCE_DIR}/core/heddle/" "${heddle_generated_dir}/heddle/generated" ${folders}
         DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}/heddle" FILES_MATCHING PATTERN "*.hpp")
@@ -10,15 +8,28 @@ foreach(folder IN LISTS heddle_backend_folders)
   install(DIRECTORY "${PROJECT_SOURCE_DIR}/backends/${folder}" DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}/heddle/backends"
           FILES_MATCHING PATTERN "*.hpp")
 endforeach()
+install(PROGRAMS ${heddle_programs} TYPE BIN)
 
 list(TRANSFORM heddle_packages REPLACE "^.+$" "find_dependency(\\0)" OUTPUT_VARIABLE find_dependencies)
 list(JOIN find_dependencies "\n" find_dependencies)
-set(staging "${PROJECT_BINARY_DIR}/package")
-configure_file("${CMAKE_CURRENT_LIST_DIR}/templates/HeddleConfig.cmake.in" "${staging}/HeddleConfig.cmake" @ONLY)
-write_basic_package_version_file("${staging}/HeddleConfigVersion.cmake" VERSION ${Heddle_VERSION}
-                                 COMPATIBILITY SameMinorVersion)
+foreach(file IN LISTS heddle_package_files ITEMS "${CMAKE_CURRENT_LIST_DIR}/templates/HeddleConfig.cmake.in")
+  heddle_add_to_package("${file}")
+endforeach()
+set(version_file "${heddle_build_packages_dir}/Heddle/HeddleConfigVersion.cmake")
+write_basic_package_version_file("${version_file}" VERSION ${Heddle_VERSION} COMPATIBILITY SameMinorVersion)
+install(FILES "${version_file}" DESTINATION "${heddle_package_dir}")
 
-install(EXPORT HeddleTargets NAMESPACE Heddle:: DESTINATION "${heddle_package_dir}")
-install(FILES "${staging}/HeddleConfig.cmake" "${staging}/HeddleConfigVersion.cmake" ${heddle_package_files}
-        DESTINATION "${heddle_package_dir}")
-install(PROGRAMS ${heddle_package_programs} DESTINATION "${heddle_package_dir}")
+heddle_install_pkgconfig("${CMAKE_CURRENT_LIST_DIR}/templates/heddle.pc.in")
+
+if(PROJECT_IS_TOP_LEVEL)
+  string(TOLOWER "${Heddle_BACKENDS}-${CMAKE_SYSTEM_NAME}-${CMAKE_SYSTEM_PROCESSOR}" flavour)
+  string(REPLACE ";" "-" CPACK_PACKAGE_FILE_NAME "heddle-${Heddle_VERSION}-${flavour}")
+  set(CPACK_PACKAGE_VENDOR Heddle)
+  set(CPACK_GENERATOR TGZ)
+  set(CPACK_SOURCE_GENERATOR TGZ)
+  set(CPACK_SOURCE_PACKAGE_FILE_NAME "heddle-${Heddle_VERSION}")
+  string(REGEX REPLACE "[][.*+?^$()|\\]" "\\\\\\0" folders "${PROJECT_SOURCE_DIR}/build/;${PROJECT_BINARY_DIR}/")
+  set(CPACK_SOURCE_IGNORE_FILES ${folders} "/\\.git/" "/__pycache__/" "/\\.cache/(ruff|mypy|clangd)/")
+  set(CPACK_VERBATIM_VARIABLES ON)
+  include(CPack)
+endif()

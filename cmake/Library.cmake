@@ -12,16 +12,32 @@ foreach(folder core ${heddle_library_folders})
 endforeach()
 set(heddle_packages "")
 set(heddle_libraries "")
+set(heddle_plain_link_flags "")
 foreach(folder IN LISTS heddle_backend_folders)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/backends/${folder}/*.cpp")
   list(APPEND heddle_sources ${sources})
   list(APPEND heddle_packages ${heddle_${folder}_PACKAGES})
   list(APPEND heddle_libraries ${heddle_${folder}_LIBRARIES})
+  foreach(package IN LISTS heddle_${folder}_PACKAGES)
+    separate_arguments(request UNIX_COMMAND "${package}")
+    list(GET request 0 name)
+    find_package(${request})
+    if(NOT ${name}_FOUND)
+      set(advice "Install it, or set ${name}_ROOT to where it is")
+      if(heddle_${folder}_SPACE)
+        string(APPEND advice ", or turn off Heddle_ENABLE_${heddle_${folder}_KEY}")
+      endif()
+      message(FATAL_ERROR "Heddle: backends/${folder} needs ${name}, which was not found. ${advice}.")
+    endif()
+  endforeach()
+  string(CONFIGURE "${heddle_${folder}_FLAGS}" flags @ONLY)
+  list(APPEND heddle_plain_link_flags ${flags})
 endforeach()
-foreach(package IN LISTS heddle_packages)
-  separate_arguments(request UNIX_COMMAND "${package}")
-  find_package(${request} REQUIRED)
-endforeach()
+
+# For builds without CMake.
+list(JOIN heddle_plain_link_flags " " heddle_plain_link_flags)
+string(JOIN " " heddle_plain_compile_flags -std=c++20 ${heddle_arch_flags} ${heddle_plain_link_flags})
+list(JOIN Heddle_BACKENDS " " heddle_plain_backends)
 
 # Inside another project the headers are system headers, as installed ones are, so its warnings do not reach them.
 set(heddle_system "")
@@ -43,17 +59,54 @@ set_target_properties(
   heddle
   PROPERTIES POSITION_INDEPENDENT_CODE ON
              CXX_VISIBILITY_PRESET default # the headers carry no export marks, whatever a parent project's default
+             DEFINE_SYMBOL ""
              INSTALL_RPATH_USE_LINK_PATH ON
              VERSION ${Heddle_VERSION}
              SOVERSION ${Heddle_VERSION_MAJOR}.${Heddle_VERSION_MINOR})
 heddle_enable_warnings(heddle)
 
-# A back end's SETUP file may add to these, which Install.cmake puts in the package's folder and its entry point.
-foreach(part files programs prologue epilogue)
-  set(heddle_package_${part} "")
+include("${CMAKE_CURRENT_LIST_DIR}/Hwloc.cmake")
+if(heddle_hwloc_link AND NOT BUILD_SHARED_LIBS)
+  string(APPEND heddle_plain_link_flags " ${heddle_hwloc_link}")
+  if(IS_ABSOLUTE "${heddle_hwloc_link}")
+    cmake_path(GET heddle_hwloc_link PARENT_PATH folder)
+    string(APPEND heddle_plain_link_flags " -Wl,-rpath,${folder}")
+  endif()
+endif()
+
+# The name under which TriBITS links a package.
+add_library(heddle_all_libs INTERFACE)
+add_library(Heddle::all_libs ALIAS heddle_all_libs)
+target_link_libraries(heddle_all_libs INTERFACE heddle)
+set_target_properties(heddle_all_libs PROPERTIES EXPORT_NAME all_libs)
+
+# A back end's SETUP file may add to the plain flags, and to what Install.cmake puts in bin/, in the package's folder
+# and in its entry point.
+foreach(part programs package_files package_prologue package_epilogue)
+  set(heddle_${part} "")
 endforeach()
 foreach(folder IN LISTS heddle_backend_folders)
   if(heddle_${folder}_SETUP)
     include("${PROJECT_SOURCE_DIR}/${heddle_${folder}_SETUP}")
   endif()
+endforeach()
+
+# What find_package(Heddle COMPONENTS ...) may ask for. Each has an option Heddle_ENABLE_<component>.
+list(TRANSFORM heddle_known_backends TOUPPER OUTPUT_VARIABLE heddle_known_components)
+set(Heddle_COMPONENTS ${Heddle_BACKENDS})
+foreach(name DEBUG_BOUNDS_CHECK KOKKOS_COMPAT)
+  list(APPEND heddle_known_components ${name})
+  if(Heddle_ENABLE_${name})
+    list(APPEND Heddle_COMPONENTS ${name})
+  endif()
+endforeach()
+list(APPEND heddle_known_components HWLOC)
+if(heddle_hwloc_link)
+  list(APPEND Heddle_COMPONENTS HWLOC)
+endif()
+list(JOIN heddle_known_components " " heddle_known_components)
+
+# Only the cache reaches every directory of a parent project.
+foreach(name VERSION BACKENDS COMPONENTS)
+  set(Heddle_${name} "${Heddle_${name}}" CACHE INTERNAL "Reported by Heddle")
 endforeach()

@@ -9,7 +9,7 @@ heddle_enable_warnings(heddle_benchmarks)
 
 if(Heddle_ENABLE_TESTS)
   heddle_add_test(benchmarks.smoke LABEL benchmark
-                  COMMAND heddle_benchmarks --benchmark_filter=/small --benchmark_min_time=0.001)
-  # Google Benchmark reports both of these and still exits with 0.
-  set_tests_properties(benchmarks.smoke PROPERTIES FAIL_REGULAR_EXPRESSION "Failed to match;ERROR OCCURRED")
+                  COMMAND heddle_benchmarks --benchmark_filter=/small --benchmark_min_time=0.001
+                  # Google Benchmark reports both of these and still exits with 0.
+                  PROPERTIES FAIL_REGULAR_EXPRESSION "Failed to match|ERROR OCCURRED")
 endif()

@@ -87,4 +87,6 @@ foreach(area IN LISTS areas)
   endif()
 endforeach()
 
-add_subdirectory(project)
+if(NOT heddle_tribits_package)
+  add_subdirectory(project)
+endif()

@@ -1,1 +1,1 @@
-heddle_register_backend(NAME host ALWAYS PACKAGES Threads LIBRARIES Threads::Threads)
+heddle_register_backend(NAME host ALWAYS PACKAGES Threads LIBRARIES Threads::Threads FLAGS -pthread)

@@ -5,4 +5,5 @@ heddle_register_backend(
   HOST ON_BY_DEFAULT
   ENGINES host
   PACKAGES "OpenMP COMPONENTS CXX"
-  LIBRARIES OpenMP::OpenMP_CXX)
+  LIBRARIES OpenMP::OpenMP_CXX
+  FLAGS @OpenMP_CXX_FLAGS@)

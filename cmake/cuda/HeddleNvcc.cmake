@@ -71,7 +71,9 @@ endfunction()
 # Has the users of <target> compiled by nvcc for <codes>, by way of the script <launcher>.
 function(heddle_compile_users_with_nvcc target codes launcher)
   list(JOIN codes + marker)
-  set_property(TARGET ${target} APPEND PROPERTY INTERFACE_COMPILE_DEFINITIONS
+  get_property(definitions TARGET ${target} PROPERTY INTERFACE_COMPILE_DEFINITIONS)
+  list(FILTER definitions EXCLUDE REGEX "HEDDLE_DETAIL_NVCC=") # The package of a build tree has one already.
+  set_property(TARGET ${target} PROPERTY INTERFACE_COMPILE_DEFINITIONS ${definitions}
                "$<BUILD_INTERFACE:$<$<COMPILE_LANGUAGE:CXX>:HEDDLE_DETAIL_NVCC=${marker}>>")
   # For the files that a project itself compiles as CUDA.
   foreach(flag --extended-lambda --expt-relaxed-constexpr --Werror=cross-execution-space-call)
@@ -82,7 +84,7 @@ function(heddle_compile_users_with_nvcc target codes launcher)
   get_property(hooked GLOBAL PROPERTY HEDDLE_NVCC_LAUNCHER SET)
   if(NOT hooked)
     set_property(GLOBAL PROPERTY HEDDLE_NVCC_LAUNCHER
-                 "\"${launcher}\" \"${CUDAToolkit_NVCC_EXECUTABLE}\" \"${CMAKE_CXX_COMPILER}\"")
+                 "\"${launcher}\" \"--nvcc=${CUDAToolkit_NVCC_EXECUTABLE}\" \"--compiler=${CMAKE_CXX_COMPILER}\"")
     # At the very end, so that a project's own launcher cannot replace this one.
     cmake_language(DEFER DIRECTORY "${CMAKE_SOURCE_DIR}" CALL heddle_hook_nvcc)
   endif()
@@ -92,10 +94,9 @@ endfunction()
 function(heddle_hook_nvcc)
   get_property(launcher GLOBAL PROPERTY HEDDLE_NVCC_LAUNCHER)
   get_property(scope GLOBAL PROPERTY HEDDLE_NVCC_SCOPE)
-  if(NOT scope)
-    set(scope all)
+  if(scope STREQUAL "chosen")
+    string(APPEND launcher " --chosen")
   endif()
-  string(APPEND launcher " ${scope}")
   get_property(rule GLOBAL PROPERTY RULE_LAUNCH_COMPILE)
   set_property(GLOBAL PROPERTY RULE_LAUNCH_COMPILE "${launcher} ${rule}")
 

@@ -3,21 +3,6 @@
 
 set(heddle_kokkos_devices SERIAL OPENMP THREADS HPX CUDA HIP SYCL OPENACC OPENMPTARGET)
 
-# The help text of the cache entries that Variables.cmake writes for a parent project. They are results, not
-# requests, so the next configure must not read them back. Setting one with -D replaces the text.
-set(heddle_kokkos_result_mark "Reported by Heddle")
-
-function(heddle_kokkos_forget_results)
-  get_cmake_property(names CACHE_VARIABLES)
-  list(FILTER names INCLUDE REGEX "^Kokkos_")
-  foreach(name IN LISTS names)
-    get_property(help CACHE ${name} PROPERTY HELPSTRING)
-    if("${help}" STREQUAL "${heddle_kokkos_result_mark}")
-      unset(${name} CACHE)
-    endif()
-  endforeach()
-endfunction()
-
 # Whether Heddle stands where a Kokkos was expected: it was given one of Kokkos' options, or a parent project
 # added it from or into a folder named for Kokkos, as submodules and FetchContent do.
 function(heddle_kokkos_is_expected result)
@@ -57,9 +42,9 @@ function(heddle_kokkos_read_backends)
 endfunction()
 
 function(heddle_kokkos_read_switches)
-  set(shared DEBUG_BOUNDS_CHECK)
+  set(shared DEBUG_BOUNDS_CHECK HWLOC)
   # A parent that turns these on wants Kokkos' own programs, and has no use for Heddle's or for what they need.
-  if(PROJECT_IS_TOP_LEVEL)
+  if(PROJECT_IS_TOP_LEVEL OR heddle_tribits_package STREQUAL "Kokkos")
     list(APPEND shared TESTS EXAMPLES BENCHMARKS)
   endif()
   foreach(name IN LISTS shared)
@@ -81,7 +66,6 @@ function(heddle_kokkos_read_switches)
 endfunction()
 
 include("${CMAKE_CURRENT_LIST_DIR}/Architectures.cmake")
-heddle_kokkos_forget_results()
 heddle_kokkos_read_backends()
 heddle_kokkos_read_switches()
 heddle_kokkos_read_architecture()

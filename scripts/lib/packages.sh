@@ -68,11 +68,26 @@ require_build_tools() {
 
 require_test_tools() {
   require_build_tools
-  require_packages python3 libgtest-dev libgmock-dev libbenchmark-dev libhwloc-dev
+  require_packages python3 make pkg-config libhwloc-dev libgtest-dev libgmock-dev libbenchmark-dev
 }
 
 # Whether there is an nvcc, which is then on the PATH. The CUDA Toolkit is too large to install unasked.
 find_nvcc() {
   export PATH="$PATH:${CUDA_HOME:-/usr/local/cuda}/bin"
   command -v nvcc >/dev/null
+}
+
+# Exports TRIBITS_DIR, unless it is set, as the TriBITS inside conda-forge's Trilinos. Debian's Trilinos has none.
+require_tribits() {
+  local url
+  [[ -z ${TRIBITS_DIR:-} ]] || return 0
+  export TRIBITS_DIR=$PWD/build/tribits/lib/cmake/tribits
+  [[ ! -d $TRIBITS_DIR ]] || return 0
+  if ! command -v micromamba >/dev/null; then
+    echo "Set TRIBITS_DIR to the folder that holds TriBITS.cmake, or install micromamba, which will fetch it." >&2
+    exit 1
+  fi
+  # By its address, because a request by name would bring all of Trilinos' dependencies.
+  url=$(micromamba search -c conda-forge trilinos=16.1.0 --json | sed -nE 's/.*"url": "([^"]+)".*/\1/p' | tail -n 1)
+  micromamba create --quiet --yes --prefix "$PWD/build/tribits" "$url"
 }

@@ -1,6 +1,6 @@
 # heddle-info, which is installed with the library.
 
-option(Heddle_ENABLE_INFO "Build and install the heddle-info program" ${PROJECT_IS_TOP_LEVEL})
+heddle_option(Heddle_ENABLE_INFO "Build and install the heddle-info program" ${PROJECT_IS_TOP_LEVEL})
 if(NOT Heddle_ENABLE_INFO)
   return()
 endif()
@@ -21,7 +21,7 @@ set_target_properties(heddle-info PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON
 install(TARGETS heddle-info)
 
 if(Heddle_ENABLE_TESTS)
-  heddle_add_test(heddle-info LABEL example COMMAND heddle-info)
-  set_tests_properties(heddle-info PROPERTIES PASS_REGULAR_EXPRESSION "Machine.*Process.*Heddle.*Thread 0: on CPU"
-                                              SKIP_REGULAR_EXPRESSION "heddle-info: .*GPU")
+  heddle_add_test(heddle-info LABEL example COMMAND heddle-info
+                  PROPERTIES PASS_REGULAR_EXPRESSION "Machine.*Process.*Heddle.*Thread 0: on CPU"
+                             SKIP_REGULAR_EXPRESSION "heddle-info: .*GPU")
 endif()

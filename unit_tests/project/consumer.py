@@ -1,13 +1,15 @@
 """Configures, builds and runs small CMake projects that use Heddle, in a temporary folder."""
 
 import os
+import shutil
 import tempfile
 import unittest
 from pathlib import Path
 
-from build_tree import CMAKE, COMPILER, CONFIGURATION, DIRECTORY, FLAGS, SOURCE, Result, run
+from build_tree import BACKENDS, CMAKE, COMPILER, CONFIGURATION, DIRECTORY, FLAGS, SOURCE, Result, run
 
 CONSUMERS = Path(__file__).resolve().parent / "consumers"
+JOBS = f"-j{os.environ.get('CMAKE_BUILD_PARALLEL_LEVEL') or os.cpu_count()}"
 
 # An old policy level and C++17, as most existing projects have.
 PREAMBLE = f"""
@@ -49,11 +51,19 @@ class ConsumerTest(unittest.TestCase):
         return run(CMAKE, "-S", self.folder, "-B", build, *forget, *options, CXX=COMPILER, CXXFLAGS=FLAGS)
 
     def build(self, target: str) -> None:
-        self.succeeds(run(CMAKE, "--build", self.folder / "build", "--target", target, f"-j{os.cpu_count()}"))
+        self.succeeds(run(CMAKE, "--build", self.folder / "build", "--target", target, JOBS))
 
     def build_and_run(self, program: str) -> str:
         self.build(program)
         return self.succeeds(run(self.folder / "build" / program))
+
+    def prints(self, program: Path, text: str, *arguments: str, backends: list[str] = BACKENDS) -> None:
+        """Runs a program that was built for these back ends, unless it needs a GPU and there is none."""
+        if "CUDA" in backends and not (shutil.which("nvidia-smi") and run("nvidia-smi", "-L").returncode == 0):
+            self.assertIn(b".nv_fatbin", program.read_bytes())
+            print(f"{program.name} holds GPU code, but there is no GPU to run it")
+        else:
+            self.assertIn(text, self.succeeds(run(program, *arguments)))
 
     def succeeds(self, result: Result) -> str:
         self.assertEqual(result.returncode, 0, result.stdout)
@@ -72,16 +82,28 @@ class InstalledTest(ConsumerTest):
     """Has the build under test in a prefix that was moved after the install."""
 
     prefix: Path
+    moved_to = "moved prefix"
 
     @classmethod
     def setUpClass(cls) -> None:
         super().setUpClass()
         result = install(cls.folder / "original")
         assert result.returncode == 0, result.stdout
-        cls.prefix = (cls.folder / "original").rename(cls.folder / "moved prefix")
+        cls.prefix = (cls.folder / "original").rename(cls.folder / cls.moved_to)
 
     def find(self, body: str, *options: str) -> Result:
         return self.configure(f'set(CMAKE_PREFIX_PATH "{self.prefix}")\n{body}', *options)
+
+
+def copy_checkout(destination: Path) -> Path:
+    """Copies the files of the working tree, committed or not, that git does not ignore."""
+    listing = run("git", "-C", SOURCE, "ls-files", "-z", "--cached", "--others", "--exclude-standard")
+    assert listing.returncode == 0, listing.stdout
+    for name in listing.stdout.split("\0"):
+        if (SOURCE / name).is_file():
+            (destination / name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy(SOURCE / name, destination / name)
+    return destination
 
 
 def files_under(folder: Path) -> list[Path]:

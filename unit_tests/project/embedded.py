@@ -53,6 +53,18 @@ class Options(ConsumerTest):
         for device in ("HIP", "THREADS"):
             self.fails(self.configure(AS_KOKKOS, f"-DKokkos_ENABLE_{device}=ON"), f"Heddle has no {device} back end")
 
+    def test_a_slip_in_an_option_is_refused_by_name(self) -> None:
+        self.fails(self.configure(AS_HEDDLE, "-DHeddle_ENABLE_HIP=ON"), "Heddle_ENABLE_HIP is on, but Heddle has no")
+        self.fails(self.configure(AS_HEDDLE, "-DHeddle_ENABLE_OPENMP=of"), "is 'of', but must be ON or OFF")
+
+    def test_a_missing_dependency_is_named_with_the_way_out(self) -> None:
+        body = "set(CMAKE_DISABLE_FIND_PACKAGE_CUDAToolkit ON)\n" + AS_HEDDLE
+        self.fails(self.configure(body, "-DHeddle_ENABLE_CUDA=ON"), "CUDAToolkit_ROOT to where it is, or turn off")
+
+    def test_check_comes_on_in_the_place_of_kokkos_and_excludes_cuda(self) -> None:
+        self.expect_devices("CHECK;SERIAL", AS_KOKKOS + "expect(Kokkos_ENABLE_CUDA OFF)", "-DHeddle_ENABLE_CHECK=ON")
+        self.fails(self.configure(AS_KOKKOS, "-DKokkos_ENABLE_CUDA=ON", keep_settings=True), "exclude each other")
+
     def test_other_options_of_kokkos_are_honoured_or_harmless(self) -> None:
         names = ("TESTS", "EXAMPLES", "HWLOC", "CUDA_LAMBDA", "AGGRESSIVE_VECTORIZATION", "DEBUG", "DEBUG_BOUNDS_CHECK")
         body = """

@@ -10,15 +10,17 @@ from consumer import ConsumerTest, InstalledTest, files_under, install
 class MovedInstall(InstalledTest):
     def test_serves_a_heddle_program(self) -> None:
         self.succeeds(self.find("find_package(Heddle 0.1 REQUIRED)\nadd_program(heddle_program Heddle::heddle)"))
-        self.assertIn("sum 4950", self.build_and_run("heddle_program"))
+        self.build("heddle_program")
+        self.prints(self.folder / "build/heddle_program", "sum 4950")
 
     def test_serves_a_kokkos_program(self) -> None:
         self.succeeds(self.find("find_package(Kokkos REQUIRED)\nadd_program(kokkos_program Kokkos::kokkos)"))
-        self.assertIn("Kokkos 40602", self.build_and_run("kokkos_program"))
+        self.build("kokkos_program")
+        self.prints(self.folder / "build/kokkos_program", "Kokkos 40602")
 
     def test_holds_no_links_and_no_paths_of_the_build(self) -> None:
         self.assertEqual([path for path in (self.prefix / "include").rglob("*") if path.is_symlink()], [])
-        for path in self.prefix.rglob("*.cmake"):
+        for path in [*self.prefix.rglob("*.cmake"), *self.prefix.rglob("*.pc"), self.prefix / "Makefile.kokkos"]:
             for folder in (SOURCE, DIRECTORY, self.folder):
                 self.assertNotIn(f"{folder}/", path.read_text(), path)
 
@@ -35,6 +37,21 @@ class MovedInstall(InstalledTest):
     def test_refuses_a_newer_version(self) -> None:
         body = f'find_package(Kokkos 4.7 REQUIRED NO_DEFAULT_PATH PATHS "{self.prefix}")'
         self.fails(self.configure(body), "version: 4.6.02")
+
+    def test_refuses_another_minor_version_of_heddle(self) -> None:
+        for version in ("0.0.1", "0.99", "1"):
+            self.fails(self.find(f"find_package(Heddle {version} REQUIRED)"), f'requested version "{version}"')
+
+    def test_components_are_found_or_named_with_their_option(self) -> None:
+        lacking = "CHECK" if "CUDA" in BACKENDS else "CUDA"
+        body = f"""
+            find_package(Heddle REQUIRED COMPONENTS {BACKENDS[0].title()} KOKKOS_COMPAT OPTIONAL_COMPONENTS {lacking})
+            expect(Heddle_{BACKENDS[0].title()}_FOUND TRUE)
+            expect(Heddle_{lacking}_FOUND FALSE)
+            expect(Heddle_ENABLE_{lacking} OFF)"""
+        self.succeeds(self.find(body))
+        self.fails(self.find(f"find_package(Heddle REQUIRED {lacking})"), f"with -DHeddle_ENABLE_{lacking}=ON")
+        self.fails(self.find("find_package(Heddle REQUIRED HIP)"), "lacks the component HIP. The components are")
 
     def test_is_found_in_lib_and_in_lib64(self) -> None:
         for lib in ("lib", "lib64"):
@@ -64,7 +81,7 @@ class MovedInstall(InstalledTest):
             find_package(Kokkos REQUIRED)
             kokkos_check(DEVICES {BACKENDS[0].lower()} OPTIONS Complex_Align RETURN_VALUE answer)
             expect(answer TRUE)
-            kokkos_check(DEVICES {BACKENDS[0]} TPLS hwloc RETURN_VALUE answer)
+            kokkos_check(DEVICES {BACKENDS[0]} TPLS librt RETURN_VALUE answer)
             expect(answer FALSE)
             kokkos_check(DEVICES {BACKENDS[0]})
             kokkos_check(DEVICES hip)"""

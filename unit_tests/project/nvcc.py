@@ -37,9 +37,9 @@ class Launcher(InstalledTest):
         return path
 
     def launch(self, *arguments: str | Path, before: tuple[str, ...] = (), **environment: str) -> Result:
-        launcher = next(self.prefix.rglob("heddle-nvcc"))
+        launcher = self.prefix / "bin/heddle-nvcc"
         command = (*before, COMPILER, "-DHEDDLE_DETAIL_NVCC=compute_90", *arguments)
-        return run(launcher, NVCC, COMPILER, "all", *command, **environment)
+        return run(launcher, f"--nvcc={NVCC}", f"--compiler={COMPILER}", *command, **environment)
 
     def test_flags_paths_and_header_dependencies_survive(self) -> None:
         body = """

@@ -1,0 +1,10 @@
+# Read by TriBITS, when Heddle is a package of a Trilinos-style project. TriBITS stops at a TPL that the project does
+# not declare, even an optional one.
+
+set(heddle_tpls "")
+foreach(heddle_tpl CUDA HWLOC)
+  if(heddle_tpl IN_LIST ${PROJECT_NAME}_DEFINED_TPLS)
+    list(APPEND heddle_tpls ${heddle_tpl})
+  endif()
+endforeach()
+tribits_package_define_dependencies(LIB_OPTIONAL_TPLS ${heddle_tpls})

@@ -1,0 +1,1 @@
+tribits_tpl_find_include_dirs_and_libraries(HWLOC REQUIRED_HEADERS hwloc.h REQUIRED_LIBS_NAMES hwloc)

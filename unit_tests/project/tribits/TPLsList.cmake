@@ -1,0 +1,3 @@
+tribits_repository_define_tpls(
+  CUDA "${${PROJECT_NAME}_TRIBITS_DIR}/core/std_tpls/" PT
+  HWLOC "${CMAKE_CURRENT_LIST_DIR}/" PT)

@@ -1,0 +1,1 @@
+tribits_package_define_dependencies(LIB_REQUIRED_PACKAGES ${LIBRARY})
