@@ -1,0 +1,3 @@
+repo:
+  namespace: heddle
+  api: v2.0

@@ -1,0 +1,3 @@
+repo:
+  namespace: heddle_as_kokkos
+  api: v2.0
