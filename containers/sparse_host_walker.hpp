@@ -1,0 +1,87 @@
+// Walks the active cells of a sparse grid on the host. An iteration is a block.
+#pragma once
+
+#include <cstdint>
+
+#include <heddle/backends/host/accumulate.hpp>
+#include <heddle/backends/host/launch.hpp>
+#include <heddle/containers/sparse_policy.hpp>
+
+namespace heddle::detail::host {
+
+/// For a functor that reads no neighbour: a whole block is one plain loop over consecutive values.
+template <class Policy, class Shape>
+struct CellWalker {
+  static constexpr bool vectorises = true;
+
+  template <class Functor, class Row>
+  HEDDLE_DETAIL_INLINE void walk(const Functor& functor, std::uint64_t first, std::uint64_t last, const Seat* /*seat*/,
+                                 const Row& row) const {
+    for (; first < last; ++first) {
+      const sparse::ListedBlock block = domain.list.blocks[first];
+      const bool whole = block.clipped == 0;
+      const int count = whole ? Shape::cells : domain.length(block, Shape::rank - 1);
+      for (int start = 0; start < Shape::cells; start += whole ? Shape::cells : Shape::edge) {
+        if (!whole && !domain.holds(block, start)) continue;
+        row(count, [&](int k, auto&... more) HEDDLE_DETAIL_INLINE {
+          Policy::impl_invoke(functor, sparse::Cell<Shape>(domain.table, block, start + k), more...);
+        });
+      }
+    }
+  }
+
+  sparse::Domain<Shape> domain;
+};
+
+/// For a stencil: each run of cells is unrolled, so that a neighbour is one load at a constant distance from a pointer.
+template <class Policy, class Shape>
+struct StencilWalker {
+  static constexpr bool vectorises = false;
+
+  template <class Functor, class Row>
+  HEDDLE_DETAIL_INLINE void walk(const Functor& functor, std::uint64_t first, std::uint64_t last, const Seat* /*seat*/,
+                                 const Row& row) const {
+    row(last - first,
+        [&](std::uint64_t k, auto&... more) HEDDLE_DETAIL_INLINE { walk_block(functor, domain, first + k, more...); });
+  }
+
+  /// Flattened, because a stencil looks too long to inline until its offsets are folded. Out of line, since only then
+  /// does GCC flatten it.
+  template <class Functor, class... More>
+  [[gnu::flatten, gnu::noinline]] static void walk_block(const Functor& __restrict functor,
+                                                         const sparse::Domain<Shape>& all, std::uint64_t number,
+                                                         More& __restrict... more) {
+    const sparse::ListedBlock block = all.list.blocks[number];
+    const sparse::Table* const table = all.table;
+    const sparse::Slot* const around = all.around(number);
+    const int planes = all.length(block, Shape::rank - 3), rows = all.length(block, Shape::rank - 2),
+              columns = all.length(block, Shape::rank - 1);
+    for (int x = 0; x < planes; ++x) {
+      for (int y = 0; y < rows; ++y) {
+        for (int z = 0; z < Shape::edge && z < columns; z += Shape::run) {
+          HEDDLE_DETAIL_UNROLL_AT_MOST(8)
+          for (int lane = 0; lane < Shape::run; ++lane) {
+            if (z + lane == columns) break;
+            Policy::impl_invoke(functor, sparse::Stencil<Shape>(table, block, around, {x, y, z}, lane), more...);
+          }
+        }
+      }
+    }
+  }
+
+  sparse::Domain<Shape> domain;
+};
+
+template <class After, class Functor, class Shape, class... Traits>
+HEDDLE_DETAIL_INLINE inline auto make_walker(const sparse::Policy<Shape, Traits...>& policy, const Functor& /*functor*/,
+                                             Launch& launch) {
+  using Policy = sparse::Policy<Shape, Traits...>;
+  constexpr bool stencil = Policy::template impl_gives_stencil<After, Functor>;
+  policy.template impl_check_functor<After, Functor>(launch.call);
+  launch.size = policy.block_count();
+  launch.coarse = true;
+  return std::conditional_t<stencil, StencilWalker<Policy, Shape>, CellWalker<Policy, Shape>>{
+      PolicyAccess::domain(policy)};
+}
+
+}  // namespace heddle::detail::host

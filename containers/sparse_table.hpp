@@ -1,0 +1,176 @@
+// Which blocks of a sparse grid are active, and in which slot each is kept: a chained hash table that kernels change.
+//
+// A writer locks one bucket, and a reader takes no lock. A block that is removed leaves nothing behind and its slot is
+// free at once, so the table never needs the host to tidy it.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include <heddle/base/atomic.hpp>
+#include <heddle/base/macros.hpp>
+
+namespace heddle::detail::sparse {
+
+/// Slot 0 of every field holds the background, and stands for each inactive block.
+using Slot = std::uint32_t;
+/// The number of a block in its grid, with the last dimension running fastest.
+using Key = std::uint64_t;
+inline constexpr Key no_key = ~Key{0};
+
+// The host uses ordered operations, because ThreadSanitizer does not understand fences.
+template <class Word>
+HEDDLE_FORCEINLINE_FUNCTION Word acquire(const Word* address) {
+  Word word = 0;
+  HEDDLE_IF_ON_HOST((word = __atomic_load_n(address, __ATOMIC_ACQUIRE);))
+  HEDDLE_IF_ON_DEVICE((word = heddle::atomic_load(address); heddle::load_fence();))
+  return word;
+}
+template <class Word>
+HEDDLE_FORCEINLINE_FUNCTION void release(Word* address, Word word) {
+  HEDDLE_IF_ON_HOST((__atomic_store_n(address, word, __ATOMIC_RELEASE);))
+  HEDDLE_IF_ON_DEVICE((heddle::store_fence(); heddle::atomic_store(address, word);))
+}
+
+void yield_thread() noexcept;
+
+/// One turn of a loop that waits for another thread, which on the host may have no core to run on.
+HEDDLE_FORCEINLINE_FUNCTION void wait_a_turn([[maybe_unused]] unsigned turn) {
+  HEDDLE_IF_ON_HOST((if (turn > 256) yield_thread();))
+}
+
+/// The values of one field, slot after slot. Handles reach them through this, so that they can move.
+struct Field {
+  char* data;
+  std::size_t block_bytes;  ///< A multiple of 8.
+  const Field* next;        ///< Another field on the same blocks.
+
+  HEDDLE_FUNCTION void copy_block(char* to, Slot from) const {
+    using Word [[gnu::may_alias]] = std::uint64_t;
+    const Word* __restrict const source = reinterpret_cast<const Word*>(data + from * block_bytes);
+    Word* __restrict const target = reinterpret_cast<Word*>(to);
+    for (std::size_t w = 0, words = block_bytes / 8; w < words; ++w) target[w] = source[w];
+  }
+};
+
+struct Table {
+  struct Node {
+    Key key;  ///< no_key while the slot is free.
+    Slot next;
+  };
+  /// The first slot of a chain in the low half. The high half counts up with each change, and is odd while locked.
+  using Bucket = std::uint64_t;
+
+  HEDDLE_FORCEINLINE_FUNCTION static std::size_t hash(Key key, int bits) {
+    // One multiplication alone would pile up blocks that lie at some regular distances.
+    constexpr Key odd = 0x9E3779B97F4A7C15U;
+    key *= odd;
+    return ((key ^ key >> 32) * odd) >> (64 - bits);
+  }
+
+  /// 0 if the block is inactive.
+  HEDDLE_FORCEINLINE_FUNCTION Slot find(Key key) const {
+    const Bucket* const bucket = buckets + hash(key, bucket_bits);
+    // A miss counts only if the chain stood still, or a node that was reused may have led into another chain.
+    for (Bucket seen = acquire(bucket), before = ~seen; seen != before; before = seen, seen = acquire(bucket)) {
+      if (const Slot slot = search(static_cast<Slot>(seen), key)) return slot;
+    }
+    return 0;
+  }
+
+  /// Activates a block that `find` missed, unless another thread has by now. 0 if no slot is free.
+  HEDDLE_FUNCTION Slot insert(Key key) {
+    Bucket* const bucket = buckets + hash(key, bucket_bits);
+    const Bucket held = lock(bucket);
+    auto first = static_cast<Slot>(held);
+    Slot slot = search(first, key);
+    if (slot == 0 && (slot = take_slot()) != 0) {
+      for (const Field* field = fields; field != nullptr; field = field->next) {
+        field->copy_block(field->data + slot * field->block_bytes, 0);
+      }
+      release(&nodes[slot].next, first);
+      release(&nodes[slot].key, key);
+      first = slot;
+    }
+    unlock(bucket, held, first);
+    return slot;
+  }
+
+  /// False if the block was inactive already.
+  HEDDLE_FUNCTION bool erase(Key key) {
+    if (find(key) == 0) return false;
+    Bucket* const bucket = buckets + hash(key, bucket_bits);
+    const Bucket held = lock(bucket);
+    auto first = static_cast<Slot>(held);
+    Slot before = 0, slot = first;
+    for (; slot != 0 && nodes[slot].key != key; slot = nodes[slot].next) before = slot;
+    if (slot != 0) {
+      release(before != 0 ? &nodes[before].next : &first, nodes[slot].next);
+      release(&nodes[slot].key, no_key);
+    }
+    unlock(bucket, held, first);
+    if (slot != 0) free_slot(slot);
+    return slot != 0;
+  }
+
+  const Field* fields;
+  Bucket* buckets;
+  Node* nodes;     ///< One for each slot.
+  Slot* recycled;  ///< A ring of `capacity` freed slots, with 0 in its empty places.
+  std::int64_t capacity;
+  int bucket_bits;
+
+  // What kernels write is kept off the cache line that every lookup reads.
+  alignas(64) std::uint64_t changes;
+  std::int64_t fresh;          ///< Slots handed out for the first time; past the capacity once that is reached.
+  std::int64_t freed, reused;  ///< The two ends of the ring.
+  std::int64_t available;      ///< Slots in the ring that no thread has a claim on.
+
+ private:
+  static constexpr Bucket locked = Bucket{1} << 32;
+
+  HEDDLE_FORCEINLINE_FUNCTION Slot search(Slot slot, Key key) const {
+    while (slot != 0 && acquire(&nodes[slot].key) != key) slot = acquire(&nodes[slot].next);
+    return slot;
+  }
+
+  HEDDLE_FUNCTION static Bucket lock(Bucket* bucket) {
+    for (unsigned turn = 0;; wait_a_turn(++turn)) {
+      const Bucket seen = acquire(bucket);
+      if ((seen & locked) == 0 && heddle::atomic_compare_exchange(bucket, seen, seen + locked) == seen) return seen;
+    }
+  }
+  HEDDLE_FUNCTION static void unlock(Bucket* bucket, Bucket held, Slot first) {
+    release(bucket, (held & ~(locked - 1)) + 2 * locked + first);
+  }
+
+  /// Freed slots go first, so that the memory in use is that of the most blocks ever active at once.
+  HEDDLE_FUNCTION Slot take_slot() {
+    Slot slot = 0;
+    if (claim_recycled()) {
+      Slot* const place = recycled + heddle::atomic_fetch_inc(&reused) % capacity;
+      for (unsigned turn = 0; (slot = heddle::atomic_exchange(place, 0)) == 0;) wait_a_turn(++turn);
+      acquire(&nodes[slot].key);  // What the slot's last owner wrote comes before what is written now.
+    } else if (const std::int64_t taken = heddle::atomic_inc_fetch(&fresh); taken <= capacity) {
+      slot = static_cast<Slot>(taken);
+    }
+    if (slot != 0) heddle::atomic_inc(&changes);
+    return slot;
+  }
+  HEDDLE_FUNCTION bool claim_recycled() {
+    if (heddle::atomic_load(&available) <= 0) return false;
+    if (heddle::atomic_fetch_dec(&available) > 0) return true;
+    heddle::atomic_inc(&available);
+    return false;
+  }
+
+  HEDDLE_FUNCTION void free_slot(Slot slot) {
+    Slot* const place = recycled + heddle::atomic_fetch_inc(&freed) % capacity;
+    heddle::store_fence();
+    for (unsigned turn = 0; heddle::atomic_compare_exchange(place, 0, slot) != 0;) wait_a_turn(++turn);
+    heddle::atomic_inc(&available);
+    heddle::atomic_inc(&changes);
+  }
+};
+
+}  // namespace heddle::detail::sparse
