@@ -35,7 +35,8 @@ class Stopwatches {
     const std::uint64_t start = watches_ != nullptr ? ticks() : 0;
     work();
     if (watches_ == nullptr) return;
-    watches_[worker + 1].ticks = ticks() - start;
+    constexpr std::uint64_t never_cheap = std::uint64_t{1} << 48;
+    watches_[worker + 1].ticks = this_worker.keeps_place ? never_cheap : ticks() - start;
     if (worker == 0) watches_[0].ticks = static_cast<unsigned>(workers);
   }
 

@@ -20,7 +20,7 @@ namespace {
 struct Registry {
   std::mutex mutex;
   std::vector<Instance*> instances;
-  std::uint32_t last_id = 1;
+  std::uint32_t last_id = default_instance_id;
 };
 std::atomic<bool> any_registered{false};
 

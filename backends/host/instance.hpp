@@ -12,10 +12,12 @@ using Task = void (*)(void* context, int worker, int workers) noexcept;
 /// Runs the task on up to `threads` threads at once, the caller being worker 0, and returns when all are done.
 using Fork = void (*)(int threads, Task task, void* context);
 
+inline constexpr std::uint32_t default_instance_id = 1;
+
 struct alignas(64) Instance {
   Fork fork = nullptr;  ///< Null for a space with no pool.
   int threads = 1;
-  std::uint32_t id = 1;
+  std::uint32_t id = default_instance_id;
   std::uint64_t fork_ticks = 0;  ///< What a fork costs. 0 makes every launch fork.
 
   std::mutex launching{};

@@ -39,6 +39,7 @@ class Session {
     lock_ = std::unique_lock(instance.launching);
     threads_ = instance.threads;
     this_worker = {.call = &call, .sharers = threads_, .in_kernel = true, .in_pool = wants_pool};
+    if (instance.id == default_instance_id) this_worker.family = wants_pool ? 2 : 1;
   }
   Session(const Session&) = delete;
   Session& operator=(const Session&) = delete;
@@ -56,12 +57,14 @@ class Session {
       Work work;
       const Call* call;
       int sharers;
+      unsigned char family;
       Failure failure;
-    } job{work, this_worker.call, this_worker.sharers, {}};
+    } job{work, this_worker.call, this_worker.sharers, this_worker.family, {}};
     const Task task = [](void* context, int worker, int workers) noexcept {
       Job& mine = *static_cast<Job*>(context);
       const WorkerState outer = this_worker;
       this_worker = {.call = mine.call, .id = worker, .sharers = mine.sharers, .in_kernel = true, .in_pool = true};
+      this_worker.family = mine.family;
       try {
         mine.work(worker, workers);
       } catch (...) {

@@ -13,6 +13,11 @@ struct WorkerState {
   bool in_pool = false;        ///< The running launch owns a thread pool, so a nested launch may not take another.
   bool on_device = false;      ///< That functor is running on an emulated device.
   bool borrows = false;        ///< A functor is being copied for a launch, so copies of a View count no reference.
+  /// 1 or 2 in a launch on a space's default instance, and else 0. While it is not 0, no other thread has the same
+  /// `family` and `id`.
+  unsigned char family = 0;
+  /// Set by a kernel whose results depend on which thread runs which iteration. Timing then never moves it.
+  bool keeps_place = false;
 };
 
 // Constant-initialised and initial-exec, so each use is a plain load: no guard, and no __tls_get_addr call.
