@@ -1,0 +1,102 @@
+// The generators that pools hand out.
+#pragma once
+
+#include <cstdint>
+
+#include <heddle/algorithms/random/draws.hpp>
+#include <heddle/base/bit.hpp>
+
+namespace heddle {
+namespace detail::random {
+
+/// The step and the mixing function of Steele, Lea and Flood's SplitMix64. `mix` is one to one.
+inline constexpr std::uint64_t golden_step = 0x9e3779b97f4a7c15U;
+HEDDLE_FORCEINLINE_FUNCTION constexpr std::uint64_t mix(std::uint64_t x) {
+  x = (x ^ x >> 30) * 0xbf58476d1ce4e5b9U;
+  x = (x ^ x >> 27) * 0x94d049bb133111ebU;
+  return x ^ x >> 31;
+}
+
+/// What a generator's state is made from: a place in one of a pool's streams.
+struct Ticket {
+  std::uint64_t position, stream;
+
+  /// Word 0 depends on the position alone, and the others on both, so two tickets never give the same longer state.
+  HEDDLE_FORCEINLINE_FUNCTION std::uint64_t word(std::uint64_t k) const {
+    return k == 0 ? mix(position) : mix((mix(position) ^ stream) + k * golden_step);
+  }
+};
+
+}  // namespace detail::random
+
+/// Vigna's xorshift64*, of period 2^64 - 1.
+template <class DeviceType>
+class Random_XorShift64 : public detail::random::Draws<Random_XorShift64<DeviceType>> {
+ public:
+  using device_type = DeviceType;
+
+  HEDDLE_FUNCTION Random_XorShift64(std::uint64_t state, int /*index*/ = 0)
+      : state_(state != 0 ? state : detail::random::golden_step) {}
+  HEDDLE_FUNCTION explicit Random_XorShift64(detail::random::Ticket ticket) : Random_XorShift64(ticket.word(0)) {}
+
+  HEDDLE_FORCEINLINE_FUNCTION std::uint64_t impl_bits() {
+    state_ ^= state_ >> 12;
+    state_ ^= state_ << 25;
+    state_ ^= state_ >> 27;
+    return state_ * 2685821657736338717U;
+  }
+
+ private:
+  std::uint64_t state_;
+};
+
+/// Vigna's xorshift1024*, of period 2^1024 - 1.
+template <class DeviceType>
+class Random_XorShift1024 : public detail::random::Draws<Random_XorShift1024<DeviceType>> {
+ public:
+  using device_type = DeviceType;
+
+  /// From the 16 words states(index, ...), of which word `at` was the last to change. They must not all be zero.
+  template <class States>
+  HEDDLE_FUNCTION Random_XorShift1024(const States& states, int at, int index = 0) : at_(at & 15) {
+    for (int k = 0; k < 16; ++k) state_[k] = states(index, k);
+  }
+  HEDDLE_FUNCTION explicit Random_XorShift1024(detail::random::Ticket ticket) {
+    for (unsigned k = 0; k < 16; ++k) state_[k] = ticket.word(k);
+  }
+
+  HEDDLE_FORCEINLINE_FUNCTION std::uint64_t impl_bits() {
+    const std::uint64_t last = state_[at_];
+    at_ = (at_ + 1) & 15;
+    const std::uint64_t next = state_[at_] ^ state_[at_] << 31;
+    state_[at_] = next ^ next >> 11 ^ last ^ last >> 30;
+    return state_[at_] * 1181783497276652981U;
+  }
+
+ private:
+  std::uint64_t state_[16];
+  int at_ = 0;
+};
+
+/// Doty-Humphrey's Small Fast Counting generator, of period at least 2^64.
+template <class DeviceType>
+class Random_SFC64 : public detail::random::Draws<Random_SFC64<DeviceType>> {
+ public:
+  using device_type = DeviceType;
+
+  HEDDLE_FUNCTION explicit Random_SFC64(detail::random::Ticket ticket)
+      : a_(ticket.word(0)), b_(ticket.word(1)), c_(ticket.word(2)) {}
+
+  HEDDLE_FORCEINLINE_FUNCTION std::uint64_t impl_bits() {
+    const std::uint64_t result = a_ + b_ + counter_++;
+    a_ = b_ ^ b_ >> 11;
+    b_ = c_ + (c_ << 3);
+    c_ = heddle::rotl(c_, 24) + result;
+    return result;
+  }
+
+ private:
+  std::uint64_t a_, b_, c_, counter_ = 1;
+};
+
+}  // namespace heddle

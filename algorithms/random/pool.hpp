@@ -1,0 +1,136 @@
+// Pools of generators, with no lock.
+//
+// A pool lends out no state. Each of its streams is a counter, and `get_state` steps one and hashes it into a new
+// generator. So a thread may hold several at once, or hold one across a barrier, and nobody ever waits.
+#pragma once
+
+#include <cstdint>
+
+#include <heddle/algorithms/launch.hpp>
+#include <heddle/algorithms/random/generators.hpp>
+
+namespace heddle {
+namespace detail::random {
+
+/// Gives each counter its own starting place.
+struct SeedCounters {
+  std::uint64_t* counters;
+  std::uint64_t seed, first_stream, pitch;
+
+  HEDDLE_FUNCTION void operator()(std::uint64_t i) const {
+    counters[i] = mix(mix(mix(seed) + i % pitch) + (first_stream + i / pitch) * golden_step);
+  }
+};
+
+/// A member that marks every launch which copies it. See WorkerState::keeps_place.
+struct KeepsPlace {
+  KeepsPlace() = default;
+  HEDDLE_FORCEINLINE_FUNCTION KeepsPlace(const KeepsPlace& /*other*/) noexcept {
+    HEDDLE_IF_ON_HOST((if (this_worker.borrows) this_worker.keeps_place = true;))
+  }
+  KeepsPlace& operator=(const KeepsPlace&) = default;
+};
+
+template <class DeviceType, class Generator>
+class Pool {
+ public:
+  using device_type = typename DeviceType::device_type;
+  using execution_space = typename device_type::execution_space;
+  using generator_type = Generator;
+
+  /// Has no streams until another is assigned to it, or `init` is called.
+  Pool() = default;
+
+  /// By default there is a stream for each thread.
+  Pool(std::uint64_t seed) : Pool(seed, execution_space().concurrency()) {}
+  Pool(std::uint64_t seed, Number streams) : Pool(seed, 0, streams) {}
+  /// Holds the streams from `first_stream` on, of all that the seed has.
+  Pool(std::uint64_t seed, std::uint64_t first_stream, Number streams)
+      : Pool(execution_space(), seed, first_stream, streams) {
+    execution_space().fence();
+  }
+
+  /// These three do not wait for the instance.
+  Pool(const execution_space& space, std::uint64_t seed) : Pool(space, seed, space.concurrency()) {}
+  Pool(const execution_space& space, std::uint64_t seed, Number streams) : Pool(space, seed, 0, streams) {}
+  Pool(const execution_space& space, std::uint64_t seed, std::uint64_t first_stream, Number streams)
+      : first_stream_(first_stream), streams_(streams.as<int>()) {
+    if (!streams.fits<int>() || streams_ < 1) fail({"a random pool needs from 1 to 2^31 - 1 states, not ", streams});
+    counters_ = decltype(counters_)(view_alloc(space, WithoutInitializing, "random pool"), streams.as() * pitch);
+    heddle::parallel_for("heddle::seed a random pool", LongRange<execution_space>(space, 0, counters_.size()),
+                         SeedCounters{counters_.data(), seed, first_stream, pitch});
+    fills_ = decltype(fills_)("random pool: fills");
+    *fills_.data() = mix(mix(~seed) + first_stream);
+  }
+
+  void init(std::uint64_t seed, Number streams) { *this = Pool(seed, streams); }
+
+  /// A new generator, from the calling thread's stream.
+  HEDDLE_FORCEINLINE_FUNCTION Generator get_state() const {
+    unsigned thread = 0;
+    HEDDLE_IF_ON_HOST((this_worker.keeps_place = true; thread = static_cast<unsigned>(this_worker.id);
+                       if (pitch > 1 && this_worker.family != 0 && this_worker.id < streams_) {
+                         std::uint64_t& own = counters_.data()[thread * pitch + this_worker.family];
+                         return Generator(Ticket{own += golden_step, first_stream_ + thread});
+                       }))
+#ifdef __CUDA_ARCH__
+    thread = (blockIdx.x * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x;
+#endif
+    return get_state(streams_ > 0 ? static_cast<int>(thread % static_cast<unsigned>(streams_)) : 0);
+  }
+
+  /// A new generator, from the stream given.
+  HEDDLE_FORCEINLINE_FUNCTION Generator get_state(int stream) const {
+    if (stream < 0 || stream >= streams_) {
+      fail({"get_state: a random pool of ", streams_, " states has no state ", stream,
+            streams_ == 0 ? "; give the pool a seed" : ""});
+    }
+    const auto index = static_cast<std::uint64_t>(stream);
+    return Generator(
+        Ticket{heddle::atomic_fetch_add(counters_.data() + index * pitch, golden_step), first_stream_ + index});
+  }
+
+  /// There is nothing to give back.
+  HEDDLE_FORCEINLINE_FUNCTION void free_state(const Generator& /*generator*/) const {}
+
+  /// For fill_random, on the host: a stream of its own for each call.
+  std::uint64_t impl_next_fill() const {
+    if (streams_ == 0) fail({"fill_random: the pool has no states; give it a seed"});
+    return mix(heddle::atomic_fetch_add(fills_.data(), golden_step));
+  }
+
+ private:
+  /// On the host a stream fills a cache line. Word 0 is stepped atomically, by anyone; word `family` is one worker's.
+  static constexpr std::uint64_t pitch = runs_on_host<execution_space> ? memory_alignment / sizeof(std::uint64_t) : 1;
+
+  View<std::uint64_t*, device_type> counters_;
+  View<std::uint64_t, HostSpace> fills_;
+  std::uint64_t first_stream_ = 0;
+  int streams_ = 0;
+  KeepsPlace keeps_place_;
+};
+
+}  // namespace detail::random
+
+template <class DeviceType = DefaultExecutionSpace>
+struct Random_XorShift64_Pool : detail::random::Pool<DeviceType, Random_XorShift64<DeviceType>> {
+  using detail::random::Pool<DeviceType, Random_XorShift64<DeviceType>>::Pool;
+};
+template <class DeviceType = DefaultExecutionSpace>
+struct Random_XorShift1024_Pool : detail::random::Pool<DeviceType, Random_XorShift1024<DeviceType>> {
+  using detail::random::Pool<DeviceType, Random_XorShift1024<DeviceType>>::Pool;
+};
+template <class DeviceType = DefaultExecutionSpace>
+struct Random_SFC64_Pool : detail::random::Pool<DeviceType, Random_SFC64<DeviceType>> {
+  using detail::random::Pool<DeviceType, Random_SFC64<DeviceType>>::Pool;
+};
+
+// Inherited constructors give no deduction guides, so `Random_XorShift64_Pool pool(seed)` needs these.
+template <class... Arguments>
+Random_XorShift64_Pool(std::uint64_t, Arguments...) -> Random_XorShift64_Pool<>;
+template <class... Arguments>
+Random_XorShift1024_Pool(std::uint64_t, Arguments...) -> Random_XorShift1024_Pool<>;
+template <class... Arguments>
+Random_SFC64_Pool(std::uint64_t, Arguments...) -> Random_SFC64_Pool<>;
+
+}  // namespace heddle
