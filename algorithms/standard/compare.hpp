@@ -1,0 +1,118 @@
+// Algorithms that hold one sequence against another, or against a run of one value.
+#pragma once
+
+#include <heddle/algorithms/standard/arguments.hpp>
+
+namespace heddle {
+namespace detail::standard {
+
+template <class On, class A, class B, class Same = Equal>
+HEDDLE_FUNCTION pair<A, B> mismatch(const On& on, Span<A> a, Span<B> b, const Same& same = {}) {
+  const Index found = first_true(on, heddle::min(a.size, b.size), mapped(Not<Same>{same}, a.first, b.first));
+  return {a.first + found, b.first + found};
+}
+
+template <class On, class A, class B, class Same = Equal>
+HEDDLE_FUNCTION bool equal(const On& on, Span<A> a, Span<B> b, const Same& same = {}) {
+  return (b.size == a.size || b.size == b.unknown) && standard::mismatch(on, a, b, same).first == a.last();
+}
+
+template <class Compare>
+struct EitherLess {
+  Compare less;
+  template <class A, class B>
+  HEDDLE_FUNCTION bool operator()(const A& a, const B& b) const {
+    return less(a, b) || less(b, a);
+  }
+};
+
+template <class On, class A, class B, class Compare = Less>
+HEDDLE_FUNCTION bool lexicographical_compare(const On& on, Span<A> a, Span<B> b, const Compare& less = {}) {
+  const Index shared = heddle::min(a.size, b.size);
+  const Index found = first_true(on, shared, mapped(EitherLess<Compare>{less}, a.first, b.first));
+  if (found == shared) return a.size < b.size;
+  return count_true(on, 1, mapped(less, a.first + found, b.first + found)) == 1;  // The caller may not reach them.
+}
+
+/// Whether the pattern starts at each place in the text.
+template <class Text, class Pattern, class Same>
+struct Occurrences {
+  Text text;
+  Pattern pattern;
+  Index length;
+  Same same;
+
+  HEDDLE_FUNCTION bool operator[](Index i) const {
+    Index matched = 0;
+    while (matched < length && same(text[i + matched], pattern[matched])) ++matched;
+    return matched == length;
+  }
+};
+
+/// The first place where the tests find something of that length, or else the end.
+template <class On, class It, class Tests>
+HEDDLE_FUNCTION It first_fit(const On& on, Span<It> in, Index length, const Tests& tests) {
+  if (length > in.size) return in.last();
+  const Index places = in.size - length + 1, found = first_true(on, places, tests);
+  return found == places ? in.last() : in.first + found;
+}
+
+template <class On, class It, class P, class Same = Equal>
+HEDDLE_FUNCTION It search(const On& on, Span<It> in, Span<P> pattern, const Same& same = {}) {
+  return first_fit(on, in, pattern.size, Occurrences<It, P, Same>{in.first, pattern.first, pattern.size, same});
+}
+
+template <class On, class It, class P, class Same = Equal>
+HEDDLE_FUNCTION It find_end(const On& on, Span<It> in, Span<P> pattern, const Same& same = {}) {
+  if (pattern.size > in.size) return in.last();
+  const Occurrences<It, P, Same> tests{in.first, pattern.first, pattern.size, same};
+  const Index places = in.size - pattern.size + 1, found = first_true(on, places, reversed(tests, places));
+  return found == places ? in.last() : in.first + (places - 1 - found);
+}
+
+/// Tries only the start of each run, so that the work is linear whatever the length.
+template <class It, class T, class Same>
+struct LongRuns {
+  Occurrences<It, Constant<T>, Same> runs;
+  HEDDLE_FUNCTION bool operator[](Index i) const {
+    return (i == 0 || !runs.same(runs.text[i - 1], runs.pattern.value)) && runs[i];
+  }
+};
+
+template <class On, class It, class T, class Same = Equal>
+HEDDLE_FUNCTION It search_n(const On& on, Span<It> in, Number count, const T& value, const Same& same = {}) {
+  if (count.negative() || count.as() == 0) return in.first;
+  if (!count.fits<Index>()) return in.last();
+  return first_fit(on, in, count.as<Index>(), LongRuns<It, T, Same>{{in.first, {value}, count.as<Index>(), same}});
+}
+
+template <class It, class Same>
+struct IsOneOf {
+  It choices;
+  Index count;
+  Same same;
+
+  template <class T>
+  HEDDLE_FUNCTION bool operator()(const T& element) const {
+    Index i = 0;
+    while (i < count && !same(element, choices[i])) ++i;
+    return i < count;
+  }
+};
+
+template <class On, class It, class P, class Same = Equal>
+HEDDLE_FUNCTION It find_first_of(const On& on, Span<It> in, Span<P> choices, const Same& same = {}) {
+  return in.first + first_true(on, in.size, mapped(IsOneOf<P, Same>{choices.first, choices.size, same}, in.first));
+}
+
+}  // namespace detail::standard
+
+HEDDLE_DETAIL_ALGORITHM(mismatch, 2, 2)
+HEDDLE_DETAIL_ALGORITHM(equal, 2, 2)
+HEDDLE_DETAIL_ALGORITHM(lexicographical_compare, 2, 2)
+HEDDLE_DETAIL_ALGORITHM(search, 2, 2)
+HEDDLE_DETAIL_ALGORITHM(find_end, 2, 2)
+HEDDLE_DETAIL_ALGORITHM(search_n, 1, 1)
+HEDDLE_DETAIL_ALGORITHM(find_first_of, 2, 2)
+
+}  // namespace heddle

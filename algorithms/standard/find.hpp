@@ -1,0 +1,87 @@
+// Algorithms that test single elements, or neighbours.
+#pragma once
+
+#include <heddle/algorithms/standard/arguments.hpp>
+
+namespace heddle {
+namespace detail::standard {
+
+template <class On, class It, class Predicate>
+HEDDLE_FUNCTION It find_if(const On& on, Span<It> in, const Predicate& predicate) {
+  return in.first + first_true(on, in.size, mapped(predicate, in.first));
+}
+template <class On, class It, class Predicate>
+HEDDLE_FUNCTION It find_if_not(const On& on, Span<It> in, const Predicate& predicate) {
+  return standard::find_if(on, in, Not<Predicate>{predicate});
+}
+template <class On, class It, class T>
+HEDDLE_FUNCTION It find(const On& on, Span<It> in, const T& value) {
+  return standard::find_if(on, in, Matches<T>{value});
+}
+
+template <class On, class It, class Predicate>
+HEDDLE_FUNCTION bool any_of(const On& on, Span<It> in, const Predicate& predicate) {
+  return standard::find_if(on, in, predicate) != in.last();
+}
+template <class On, class It, class Predicate>
+HEDDLE_FUNCTION bool none_of(const On& on, Span<It> in, const Predicate& predicate) {
+  return !standard::any_of(on, in, predicate);
+}
+template <class On, class It, class Predicate>
+HEDDLE_FUNCTION bool all_of(const On& on, Span<It> in, const Predicate& predicate) {
+  return !standard::any_of(on, in, Not<Predicate>{predicate});
+}
+
+template <class On, class It, class Predicate>
+HEDDLE_FUNCTION Index count_if(const On& on, Span<It> in, const Predicate& predicate) {
+  return count_true(on, in.size, mapped(predicate, in.first));
+}
+template <class On, class It, class T>
+HEDDLE_FUNCTION Index count(const On& on, Span<It> in, const T& value) {
+  return standard::count_if(on, in, Matches<T>{value});
+}
+
+template <class On, class It, class Predicate>
+HEDDLE_FUNCTION It partition_point(const On& on, Span<It> in, const Predicate& predicate) {
+  return standard::find_if_not(on, in, predicate);
+}
+template <class On, class It, class Predicate>
+HEDDLE_FUNCTION bool is_partitioned(const On& on, Span<It> in, const Predicate& predicate) {
+  const It point = standard::partition_point(on, in, predicate);
+  return standard::none_of(on, Span<It>{point, in.last() - point}, predicate);
+}
+
+template <class On, class It, class Same = Equal>
+HEDDLE_FUNCTION It adjacent_find(const On& on, Span<It> in, const Same& same = {}) {
+  if (in.size == 0) return in.first;
+  const Index found = first_true(on, in.size - 1, mapped(same, in.first, in.first + 1));
+  return found == in.size - 1 ? in.last() : in.first + found;
+}
+
+template <class On, class It, class Compare = Less>
+HEDDLE_FUNCTION It is_sorted_until(const On& on, Span<It> in, const Compare& less = {}) {
+  if (in.size == 0) return in.first;
+  return in.first + (1 + first_true(on, in.size - 1, mapped(less, in.first + 1, in.first)));
+}
+template <class On, class It, class Compare = Less>
+HEDDLE_FUNCTION bool is_sorted(const On& on, Span<It> in, const Compare& less = {}) {
+  return standard::is_sorted_until(on, in, less) == in.last();
+}
+
+}  // namespace detail::standard
+
+HEDDLE_DETAIL_ALGORITHM(find_if, 1, 1)
+HEDDLE_DETAIL_ALGORITHM(find_if_not, 1, 1)
+HEDDLE_DETAIL_ALGORITHM(find, 1, 1)
+HEDDLE_DETAIL_ALGORITHM(any_of, 1, 1)
+HEDDLE_DETAIL_ALGORITHM(none_of, 1, 1)
+HEDDLE_DETAIL_ALGORITHM(all_of, 1, 1)
+HEDDLE_DETAIL_ALGORITHM(count_if, 1, 1)
+HEDDLE_DETAIL_ALGORITHM(count, 1, 1)
+HEDDLE_DETAIL_ALGORITHM(partition_point, 1, 1)
+HEDDLE_DETAIL_ALGORITHM(is_partitioned, 1, 1)
+HEDDLE_DETAIL_ALGORITHM(adjacent_find, 1, 1)
+HEDDLE_DETAIL_ALGORITHM(is_sorted_until, 1, 1)
+HEDDLE_DETAIL_ALGORITHM(is_sorted, 1, 1)
+
+}  // namespace heddle

@@ -1,0 +1,159 @@
+// Algorithms that take elements to other places: copies, shifts, swaps and rotations.
+#pragma once
+
+#include <type_traits>
+#include <utility>
+
+#include <heddle/algorithms/standard/arguments.hpp>
+
+namespace heddle {
+namespace detail::standard {
+
+/// Assigns source[i], which is from[i] or a move of it, to to[i]. The two may overlap either way.
+template <class On, class From, class Source, class To>
+HEDDLE_FUNCTION To transfer(const On& on, Index count, const From& from, const Source& source, const To& to) {
+  const Index shift = overlap(from, to, count);
+  if (shift == count) {
+    assign(on, count, to, source);
+  } else if constexpr (MayOverlap<From, To>) {
+    const Index start = shift > 0 ? count - 1 : 0, step = shift > 0 ? -1 : 1;
+    if (shift != 0)
+      on.pack_overlapping(count, Constant<bool>{true}, Stepped<Source>{source, start, step},
+                          Stepped<To>{to, start, step});
+  }
+  return to + count;
+}
+
+/// Where a backward copy starts to write. A lone iterator is the end of its destination.
+template <class On, class In, class Out>
+HEDDLE_FUNCTION Out backward_start(const On& on, Span<In> in, Span<Out> out) {
+  check_room(on, in, out);
+  return (out.size == out.unknown ? out.first : out.last()) - in.size;
+}
+
+template <class On, class In, class Out>
+HEDDLE_FUNCTION Out copy(const On& on, Span<In> in, Span<Out> out) {
+  check_room(on, in, out);
+  return transfer(on, in.size, in.first, in.first, out.first);
+}
+template <class On, class In, class Out>
+HEDDLE_FUNCTION Out copy_n(const On& on, Span<In> in, Number count, Span<Out> out) {
+  if (count.negative()) return out.first;
+  return standard::copy(on, leading(on, in, count), out);
+}
+template <class On, class In, class Out>
+HEDDLE_FUNCTION Out copy_backward(const On& on, Span<In> in, Span<Out> out) {
+  return standard::copy(on, in, Span<Out>{backward_start(on, in, out)}) - in.size;
+}
+
+template <class On, class In, class Out>
+HEDDLE_FUNCTION Out move(const On& on, Span<In> in, Span<Out> out) {
+  check_room(on, in, out);
+  return transfer(on, in.size, in.first, Moved<In>{in.first}, out.first);
+}
+template <class On, class In, class Out>
+HEDDLE_FUNCTION Out move_backward(const On& on, Span<In> in, Span<Out> out) {
+  return standard::move(on, in, Span<Out>{backward_start(on, in, out)}) - in.size;
+}
+
+/// How many elements stay in a span that is shifted.
+template <class On, class It>
+HEDDLE_FUNCTION Index left_by_shift(const On& on, Span<It> in, Number places) {
+  if (places.negative()) fail({on.name, " of ", in.label, ": cannot shift by ", places, " places"});
+  return places < in.size ? in.size - places.as<Index>() : 0;
+}
+template <class On, class It>
+HEDDLE_FUNCTION It shift_left(const On& on, Span<It> in, Number places) {
+  const Index kept = left_by_shift(on, in, places);
+  return kept == in.size ? in.last() : standard::move(on, Span<It>{in.last() - kept, kept}, in);
+}
+template <class On, class It>
+HEDDLE_FUNCTION It shift_right(const On& on, Span<It> in, Number places) {
+  const Index kept = left_by_shift(on, in, places);
+  return kept == in.size ? in.first : standard::move_backward(on, Span<It>{in.first, kept}, in);
+}
+
+template <class T>
+struct Swap {
+  template <class A, class B>
+  HEDDLE_FUNCTION void operator()(A&& a, B&& b) const {
+    T held = std::move(a);  // NOLINT(bugprone-move-forwarding-reference): an element, or a proxy for one
+    a = std::move(b);       // NOLINT(bugprone-move-forwarding-reference)
+    b = std::move(held);
+  }
+};
+
+template <class On, class A, class B>
+HEDDLE_FUNCTION B swap_ranges(const On& on, Span<A> a, Span<B> b) {
+  check_room(on, a, b);
+  standard::visit(on, a.size, Swap<ValueOf<A>>(), a.first, b.first);
+  return b.first + a.size;
+}
+
+template <class On, class It>
+HEDDLE_FUNCTION void reverse(const On& on, Span<It> in) {
+  standard::visit(on, in.size / 2, Swap<ValueOf<It>>(), in.first, reversed(in.first, in.size));
+}
+template <class On, class In, class Out>
+HEDDLE_FUNCTION Out reverse_copy(const On& on, Span<In> in, Span<Out> out) {
+  check_room(on, in, out);
+  assign(on, in.size, out.first, reversed(in.first, in.size));
+  return out.first + in.size;
+}
+
+// A rotation is given a View and a position, or the iterators first, middle and last.
+
+/// By three reversals, which need no second copy.
+template <class On, class It>
+HEDDLE_FUNCTION It rotate(const On& on, Span<It> in, Number middle) {
+  const Span<It> front = leading(on, in, middle), back{front.last(), in.size - front.size};
+  if (front.size > 0 && back.size > 0) {
+    standard::reverse(on, front);
+    standard::reverse(on, back);
+    standard::reverse(on, in);
+  }
+  return in.first + back.size;
+}
+template <class On, class It>
+HEDDLE_FUNCTION It rotate(const On& on, Span<It> front, Span<It> last) {
+  return standard::rotate(on, Span<It>{front.first, last.first - front.first}, front.size);
+}
+
+template <class On, class In, class Out>
+HEDDLE_FUNCTION Out rotate_copy(const On& on, Span<In> in, Number middle, Span<Out> out) {
+  check_room(on, in, out);
+  const Span<In> front = leading(on, in, middle);
+  assign(on, in.size - front.size, out.first, front.last());
+  assign(on, front.size, out.first + (in.size - front.size), front.first);
+  return out.first + in.size;
+}
+template <class On, class In, class Out>
+HEDDLE_FUNCTION Out rotate_copy(const On& on, Span<In> front, Span<In> last, Span<Out> out) {
+  return standard::rotate_copy(on, Span<In>{front.first, last.first - front.first}, front.size, out);
+}
+
+}  // namespace detail::standard
+
+HEDDLE_DETAIL_ALGORITHM(copy, 1, 2)
+HEDDLE_DETAIL_ALGORITHM(copy_n, 0, 3)
+HEDDLE_DETAIL_ALGORITHM(copy_backward, 1, 2)
+HEDDLE_DETAIL_ALGORITHM(move, 1, 2)
+HEDDLE_DETAIL_ALGORITHM(move_backward, 1, 2)
+HEDDLE_DETAIL_ALGORITHM(shift_left, 1, 1)
+HEDDLE_DETAIL_ALGORITHM(shift_right, 1, 1)
+HEDDLE_DETAIL_ALGORITHM(swap_ranges, 1, 2)
+HEDDLE_DETAIL_ALGORITHM(reverse, 1, 1)
+HEDDLE_DETAIL_ALGORITHM(reverse_copy, 1, 2)
+HEDDLE_DETAIL_ALGORITHM(rotate, 1, 2)
+HEDDLE_DETAIL_ALGORITHM(rotate_copy, 1, 3)
+
+namespace Experimental {
+
+/// Swaps two elements of Views, in the space that their memory belongs to.
+template <class A, class B>
+void iter_swap(A a, B b) {
+  Experimental::swap_ranges("heddle::iter_swap", typename A::memory_space::execution_space(), a, a + 1, b);
+}
+
+}  // namespace Experimental
+}  // namespace heddle

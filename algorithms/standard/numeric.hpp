@@ -1,0 +1,94 @@
+// Reductions, scans and differences. They accumulate in the type of the initial value, if there is one.
+#pragma once
+
+#include <type_traits>
+
+#include <heddle/algorithms/standard/arguments.hpp>
+
+namespace heddle {
+namespace detail::standard {
+
+template <class On, class It, class T = ValueOf<It>, class Op = Plus>
+HEDDLE_FUNCTION T reduce(const On& on, Span<It> in, const T& start = T(), const Op& op = {}) {
+  return fold<T>(on, in.size, in.first, op, start);
+}
+
+template <class On, class It, class T, class Op, class Function>
+HEDDLE_FUNCTION T transform_reduce(const On& on, Span<It> in, const T& start, const Op& op, const Function& function) {
+  return fold<T>(on, in.size, mapped(function, in.first), op, start);
+}
+template <class On, class A, class B, class T, class Op, class Function>
+HEDDLE_FUNCTION T transform_reduce(const On& on, Span<A> a, Span<B> b, const T& start, const Op& op,
+                                   const Function& function) {
+  check_room(on, a, b);
+  return fold<T>(on, a.size, mapped(function, a.first, b.first), op, start);
+}
+template <class On, class A, class B, class T>
+HEDDLE_FUNCTION T transform_reduce(const On& on, Span<A> a, Span<B> b, const T& start) {
+  return standard::transform_reduce(on, a, b, start, Plus(), Times());
+}
+
+/// `from` is the elements of `in`, or a function of them.
+template <bool Inclusive, class On, class In, class From, class Out, class Op, class Start>
+HEDDLE_FUNCTION Out prefixes(const On& on, Span<In> in, const From& from, Span<Out> out, const Op& op,
+                             const Start& start) {
+  using T = std::conditional_t<std::is_same_v<Start, None>, ValueOf<From>, Start>;
+  check_room(on, in, out);
+  typename Folding<T, Op>::value_type total{};
+  on.scan(in.size, Prefixes<Inclusive, T, Op, Start, From, Out>{{op}, start, from, out.first}, total);
+  return out.first + in.size;
+}
+
+template <class On, class In, class Out, class T, class Op = Plus>
+HEDDLE_FUNCTION Out exclusive_scan(const On& on, Span<In> in, Span<Out> out, const T& start, const Op& op = {}) {
+  return prefixes<false>(on, in, in.first, out, op, start);
+}
+template <class On, class In, class Out, class Op = Plus, class T = None>
+HEDDLE_FUNCTION Out inclusive_scan(const On& on, Span<In> in, Span<Out> out, const Op& op = {}, const T& start = {}) {
+  return prefixes<true>(on, in, in.first, out, op, start);
+}
+template <class On, class In, class Out, class T, class Op, class Function>
+HEDDLE_FUNCTION Out transform_exclusive_scan(const On& on, Span<In> in, Span<Out> out, const T& start, const Op& op,
+                                             const Function& function) {
+  return prefixes<false>(on, in, mapped(function, in.first), out, op, start);
+}
+template <class On, class In, class Out, class Op, class Function, class T = None>
+HEDDLE_FUNCTION Out transform_inclusive_scan(const On& on, Span<In> in, Span<Out> out, const Op& op,
+                                             const Function& function, const T& start = {}) {
+  return prefixes<true>(on, in, mapped(function, in.first), out, op, start);
+}
+
+template <class In, class Out, class Op>
+struct Differences {
+  In from;
+  Out to;
+  Op op;
+
+  HEDDLE_FUNCTION void operator()(Index i) const {
+    if (i == 0)
+      to[0] = from[0];
+    else
+      to[i] = op(from[i], from[i - 1]);
+  }
+};
+
+template <class On, class In, class Out, class Op = Minus>
+HEDDLE_FUNCTION Out adjacent_difference(const On& on, Span<In> in, Span<Out> out, const Op& op = {}) {
+  check_room(on, in, out);
+  if (overlap(in.first, out.first, in.size) != in.size)
+    fail({on.name, ": the source ", in.label, " overlaps the destination ", out.label});
+  on.for_each(in.size, Differences<In, Out, Op>{in.first, out.first, op});
+  return out.first + in.size;
+}
+
+}  // namespace detail::standard
+
+HEDDLE_DETAIL_ALGORITHM(reduce, 1, 1)
+HEDDLE_DETAIL_ALGORITHM(transform_reduce, 1, 2)
+HEDDLE_DETAIL_ALGORITHM(exclusive_scan, 1, 2)
+HEDDLE_DETAIL_ALGORITHM(inclusive_scan, 1, 2)
+HEDDLE_DETAIL_ALGORITHM(transform_exclusive_scan, 1, 2)
+HEDDLE_DETAIL_ALGORITHM(transform_inclusive_scan, 1, 2)
+HEDDLE_DETAIL_ALGORITHM(adjacent_difference, 1, 2)
+
+}  // namespace heddle

@@ -1,0 +1,141 @@
+// Who runs an algorithm: an execution space or a team. Each algorithm is written once, on what both of these offer.
+// Every member is complete when it returns.
+#pragma once
+
+#include <heddle/algorithms/launch.hpp>
+#include <heddle/algorithms/standard/kernels.hpp>
+
+// The algorithms are compiled for both sides, because teams call them. Those that a space runs only ever run on the
+// host.
+#ifdef __NVCC__
+#define HEDDLE_DETAIL_CALLS_HOST _Pragma("nv_exec_check_disable")
+#else
+#define HEDDLE_DETAIL_CALLS_HOST
+#endif
+
+namespace heddle::detail::standard {
+
+template <class Space>
+struct OnSpace {
+  using execution_space = Space;
+  const Space& space;
+  const char* name;
+  Label label;
+
+  HEDDLE_DETAIL_CALLS_HOST
+  template <class Kernel>
+  HEDDLE_FUNCTION void for_each(Index count, const Kernel& kernel) const {
+    heddle::parallel_for(label, LongRange<Space>(space, 0, count), kernel);
+    space.fence(label);
+  }
+
+  HEDDLE_DETAIL_CALLS_HOST
+  template <class Kernel, class Result>
+  HEDDLE_FUNCTION void reduce(Index first, Index last, const Kernel& kernel, Result&& result) const {
+    heddle::parallel_reduce(label, LongRange<Space>(space, first, last), kernel, result);
+  }
+
+  HEDDLE_DETAIL_CALLS_HOST
+  template <class Kernel, class Total>
+  HEDDLE_FUNCTION void scan(Index count, const Kernel& kernel, Total& total) const {
+    heddle::parallel_scan(label, LongRange<Space>(space, 0, count), kernel, total);
+  }
+
+  /// How much a search tries before it first looks at the result.
+  static constexpr Index first_stretch = runs_on_host<Space> ? 1 << 12 : 1 << 20;
+
+  /// Packs the elements that pass into `to`, which may overlap them if it starts no later. Gives their number.
+  HEDDLE_DETAIL_CALLS_HOST
+  template <class Tests, class From, class To>
+  HEDDLE_FUNCTION Index pack_overlapping(Index count, const Tests& tests, const From& from, const To& to) const {
+    using T = ValueOf<From>;
+    const auto staged = temporary<T>(space, name, static_cast<std::size_t>(count));
+    Index passed = 0;
+    scan(count, Pack<Tests, From, T*>{tests, from, staged.data()}, passed);
+    for_each(passed, Assign<To, Moved<T*>>{to, {staged.data()}});
+    return passed;
+  }
+};
+
+/// Every thread of the team makes the same calls, and gets the same results.
+template <class Team>
+struct OnTeam {
+  using execution_space = typename Team::execution_space;
+  const Team& team;
+  const char* name;
+
+  template <class Kernel>
+  HEDDLE_FUNCTION void for_each(Index count, const Kernel& kernel) const {
+    heddle::parallel_for(TeamVectorRange(team, count), kernel);
+    team.team_barrier();
+  }
+
+  template <class Kernel, class Result>
+  HEDDLE_FUNCTION void reduce(Index first, Index last, const Kernel& kernel, Result&& result) const {
+    heddle::parallel_reduce(TeamVectorRange(team, first, last), kernel, result);
+    team.team_barrier();
+  }
+
+  template <class Kernel, class Total>
+  HEDDLE_FUNCTION void scan(Index count, const Kernel& kernel, Total& total) const {
+    heddle::parallel_scan(TeamVectorRange(team, count), kernel, total);
+    team.team_barrier();
+  }
+
+  static constexpr Index first_stretch = 1 << 10;
+
+  /// A team has nowhere to stage the elements, so one thread moves them in order.
+  template <class Tests, class From, class To>
+  HEDDLE_FUNCTION Index pack_overlapping(Index count, const Tests& tests, const From& from, const To& to) const {
+    const Pack<Tests, From, To> pack{tests, from, to};
+    const auto in_order = [&](Index& passed) {
+      for (Index i = 0; i < count; ++i) pack(i, passed, true);
+    };
+    Index passed = 0;
+    heddle::single(PerTeam(team), in_order, passed);
+    team.team_barrier();
+    return passed;
+  }
+};
+
+template <class On, class To, class From>
+HEDDLE_FUNCTION void assign(const On& on, Index count, const To& to, const From& from) {
+  on.for_each(count, Assign<To, From>{to, from});
+}
+
+/// Calls function(sequences[i]...) for each i.
+template <class On, class Function, class... Sequences>
+HEDDLE_FUNCTION void visit(const On& on, Index count, const Function& function, const Sequences&... sequences) {
+  on.for_each(count, Visit<Mapped<Function, Sequences...>>{{function, sequences...}});
+}
+
+/// The first i for which tests[i] holds, or else `count`. It looks in ever longer stretches, so an early match is
+/// cheap.
+template <class On, class Tests>
+HEDDLE_FUNCTION Index first_true(const On& on, Index count, const Tests& tests) {
+  for (Index first = 0, last = 0; first < count; first = last) {
+    last = heddle::min(count, 4 * first + On::first_stretch);
+    Index found = count;
+    on.reduce(first, last, FirstTrue<Tests>{tests}, Min<Index>(found));
+    if (found < count) return found;
+  }
+  return count;
+}
+
+template <class On, class Tests>
+HEDDLE_FUNCTION Index count_true(const On& on, Index count, const Tests& tests) {
+  Index passed = 0;
+  on.reduce(0, count, CountTrue<Tests>{tests}, passed);
+  return passed;
+}
+
+/// `start` is a T, or None if there is at least one element.
+template <class T, class On, class From, class Op, class Start>
+HEDDLE_FUNCTION T fold(const On& on, Index count, const From& from, const Op& op, const Start& start) {
+  const Fold<T, Op, From> kernel{{op}, from};
+  typename Folding<T, Op>::value_type total{};
+  on.reduce(0, count, kernel, total);
+  return kernel.after(start, total);
+}
+
+}  // namespace heddle::detail::standard

@@ -1,0 +1,78 @@
+// Algorithms that keep some of the elements, in their order.
+#pragma once
+
+#include <heddle/algorithms/standard/arguments.hpp>
+
+namespace heddle {
+namespace detail::standard {
+
+/// A destination need only hold what it is given, so a short one costs a pass that counts.
+template <class On, class In, class Tests, class Out, class Rest = None>
+HEDDLE_FUNCTION Index pack(const On& on, Span<In> in, const Tests& tests, Span<Out> out, Span<Rest> rest = {}) {
+  if (out.size < in.size || rest.size < in.size) {
+    const Index needed = count_true(on, in.size, tests);
+    check_length(on, out, needed, in.label);
+    check_length(on, rest, in.size - needed, in.label);
+  }
+  Index passed = 0;
+  on.scan(in.size, Pack<Tests, In, Out, Rest>{tests, in.first, out.first, rest.first}, passed);
+  return passed;
+}
+
+template <class On, class In, class Out, class Predicate>
+HEDDLE_FUNCTION Out copy_if(const On& on, Span<In> in, Span<Out> out, const Predicate& predicate) {
+  return out.first + pack(on, in, mapped(predicate, in.first), out);
+}
+template <class On, class In, class Out, class Predicate>
+HEDDLE_FUNCTION Out remove_copy_if(const On& on, Span<In> in, Span<Out> out, const Predicate& predicate) {
+  return standard::copy_if(on, in, out, Not<Predicate>{predicate});
+}
+template <class On, class In, class Out, class T>
+HEDDLE_FUNCTION Out remove_copy(const On& on, Span<In> in, Span<Out> out, const T& value) {
+  return standard::remove_copy_if(on, in, out, Matches<T>{value});
+}
+
+template <class On, class In, class Out, class Rest, class Predicate>
+HEDDLE_FUNCTION pair<Out, Rest> partition_copy(const On& on, Span<In> in, Span<Out> out, Span<Rest> rest,
+                                               const Predicate& predicate) {
+  const Index passed = pack(on, in, mapped(predicate, in.first), out, rest);
+  return {out.first + passed, rest.first + (in.size - passed)};
+}
+
+template <class On, class It, class Predicate>
+HEDDLE_FUNCTION It remove_if(const On& on, Span<It> in, const Predicate& predicate) {
+  return in.first + on.pack_overlapping(in.size, mapped(Not<Predicate>{predicate}, in.first), in.first, in.first);
+}
+template <class On, class It, class T>
+HEDDLE_FUNCTION It remove(const On& on, Span<It> in, const T& value) {
+  return standard::remove_if(on, in, Matches<T>{value});
+}
+
+template <class It, class Same>
+struct RunStarts {
+  It first;
+  Same same;
+  HEDDLE_FUNCTION bool operator[](Index i) const { return i == 0 || !same(first[i - 1], first[i]); }
+};
+
+template <class On, class It, class Same = Equal>
+HEDDLE_FUNCTION It unique(const On& on, Span<It> in, const Same& same = {}) {
+  return in.first + on.pack_overlapping(in.size, RunStarts<It, Same>{in.first, same}, in.first, in.first);
+}
+template <class On, class In, class Out, class Same = Equal>
+HEDDLE_FUNCTION Out unique_copy(const On& on, Span<In> in, Span<Out> out, const Same& same = {}) {
+  return out.first + pack(on, in, RunStarts<In, Same>{in.first, same}, out);
+}
+
+}  // namespace detail::standard
+
+HEDDLE_DETAIL_ALGORITHM(copy_if, 1, 2)
+HEDDLE_DETAIL_ALGORITHM(remove_copy_if, 1, 2)
+HEDDLE_DETAIL_ALGORITHM(remove_copy, 1, 2)
+HEDDLE_DETAIL_ALGORITHM(partition_copy, 1, 3)
+HEDDLE_DETAIL_ALGORITHM(remove_if, 1, 1)
+HEDDLE_DETAIL_ALGORITHM(remove, 1, 1)
+HEDDLE_DETAIL_ALGORITHM(unique, 1, 1)
+HEDDLE_DETAIL_ALGORITHM(unique_copy, 1, 2)
+
+}  // namespace heddle

@@ -1,0 +1,108 @@
+// Algorithms that visit or write each element where it stands.
+#pragma once
+
+#include <heddle/algorithms/standard/arguments.hpp>
+
+namespace heddle {
+namespace detail::standard {
+
+template <class On, class It, class Function>
+HEDDLE_FUNCTION Function for_each(const On& on, Span<It> in, const Function& function) {
+  standard::visit(on, in.size, function, in.first);
+  return function;
+}
+template <class On, class It, class Function>
+HEDDLE_FUNCTION It for_each_n(const On& on, Span<It> in, Number count, const Function& function) {
+  standard::for_each(on, leading(on, in, count), function);
+  return in.first + count.as<Index>();
+}
+
+template <class On, class It, class T>
+HEDDLE_FUNCTION void fill(const On& on, Span<It> out, const T& value) {
+  assign(on, out.size, out.first, Constant<T>{value});
+}
+template <class On, class It, class T>
+HEDDLE_FUNCTION It fill_n(const On& on, Span<It> out, Number count, const T& value) {
+  if (count.negative()) return out.first;
+  standard::fill(on, leading(on, out, count), value);
+  return out.first + count.as<Index>();
+}
+
+template <class On, class It, class Generator>
+HEDDLE_FUNCTION void generate(const On& on, Span<It> out, const Generator& generator) {
+  assign(on, out.size, out.first, mapped(generator));
+}
+template <class On, class It, class Generator>
+HEDDLE_FUNCTION It generate_n(const On& on, Span<It> out, Number count, const Generator& generator) {
+  if (count.negative()) return out.first;
+  standard::generate(on, leading(on, out, count), generator);
+  return out.first + count.as<Index>();
+}
+
+template <class On, class In, class Out, class Function>
+HEDDLE_FUNCTION Out transform(const On& on, Span<In> in, Span<Out> out, const Function& function) {
+  check_room(on, in, out);
+  assign(on, in.size, out.first, mapped(function, in.first));
+  return out.first + in.size;
+}
+template <class On, class A, class B, class Out, class Function>
+HEDDLE_FUNCTION Out transform(const On& on, Span<A> a, Span<B> b, Span<Out> out, const Function& function) {
+  check_room(on, a, b);
+  check_room(on, a, out);
+  assign(on, a.size, out.first, mapped(function, a.first, b.first));
+  return out.first + a.size;
+}
+
+template <class Predicate, class T>
+struct Replace {
+  Predicate predicate;
+  T value;
+
+  template <class Element>
+  HEDDLE_FUNCTION void operator()(Element&& element) const {
+    if (predicate(element)) element = value;
+  }
+  template <class From, class To>
+  HEDDLE_FUNCTION void operator()(const From& from, To&& to) const {
+    if (predicate(from))
+      to = value;
+    else
+      to = from;
+  }
+};
+
+template <class On, class It, class Predicate, class T>
+HEDDLE_FUNCTION void replace_if(const On& on, Span<It> in, const Predicate& predicate, const T& value) {
+  standard::visit(on, in.size, Replace<Predicate, T>{predicate, value}, in.first);
+}
+template <class On, class It, class Old, class T>
+HEDDLE_FUNCTION void replace(const On& on, Span<It> in, const Old& old, const T& value) {
+  standard::replace_if(on, in, Matches<Old>{old}, value);
+}
+template <class On, class In, class Out, class Predicate, class T>
+HEDDLE_FUNCTION Out replace_copy_if(const On& on, Span<In> in, Span<Out> out, const Predicate& predicate,
+                                    const T& value) {
+  check_room(on, in, out);
+  standard::visit(on, in.size, Replace<Predicate, T>{predicate, value}, in.first, out.first);
+  return out.first + in.size;
+}
+template <class On, class In, class Out, class Old, class T>
+HEDDLE_FUNCTION Out replace_copy(const On& on, Span<In> in, Span<Out> out, const Old& old, const T& value) {
+  return standard::replace_copy_if(on, in, out, Matches<Old>{old}, value);
+}
+
+}  // namespace detail::standard
+
+HEDDLE_DETAIL_ALGORITHM(for_each, 1, 1)
+HEDDLE_DETAIL_ALGORITHM(for_each_n, 0, 1)
+HEDDLE_DETAIL_ALGORITHM(fill, 1, 1)
+HEDDLE_DETAIL_ALGORITHM(fill_n, 0, 1)
+HEDDLE_DETAIL_ALGORITHM(generate, 1, 1)
+HEDDLE_DETAIL_ALGORITHM(generate_n, 0, 1)
+HEDDLE_DETAIL_ALGORITHM(transform, 1, 3)
+HEDDLE_DETAIL_ALGORITHM(replace_if, 1, 1)
+HEDDLE_DETAIL_ALGORITHM(replace, 1, 1)
+HEDDLE_DETAIL_ALGORITHM(replace_copy_if, 1, 2)
+HEDDLE_DETAIL_ALGORITHM(replace_copy, 1, 2)
+
+}  // namespace heddle
