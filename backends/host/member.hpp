@@ -59,7 +59,7 @@ class Member {
 
   template <class T>
   HEDDLE_FORCEINLINE_FUNCTION void team_broadcast(T& value, int source) const {
-    if (source < 0 || source >= size_) fail({"team_broadcast from rank ", source, " in a team of ", size_});
+    check_broadcast_source(source, size_);
     collect(value, [source](auto values, int count) {
       for (int rank = 0; rank < count; ++rank) {
         if (rank != source) values(rank) = values(source);

@@ -14,12 +14,7 @@
 #include <heddle/space/host_space.hpp>
 #include <heddle/space/scratch_space.hpp>
 
-namespace heddle {
-
-/// Asks a space's constructor for an instance of its own.
-struct NewInstance {};
-
-namespace detail::host {
+namespace heddle::detail::host {
 
 struct Instance;
 
@@ -87,5 +82,4 @@ class ExecutionSpace {
   Instance* own_ = nullptr;  ///< Null for the default instance, so that making and copying that costs nothing.
 };
 
-}  // namespace detail::host
-}  // namespace heddle
+}  // namespace heddle::detail::host

@@ -11,7 +11,6 @@ struct WorkerState {
   int sharers = 0;             ///< How many iterations of the running launch can be under way at once.
   bool in_kernel = false;      ///< A user's functor is running.
   bool in_pool = false;        ///< The running launch owns a thread pool, so a nested launch may not take another.
-  bool on_device = false;      ///< That functor is running on an emulated device.
   bool borrows = false;        ///< A functor is being copied for a launch, so copies of a View count no reference.
   /// 1 or 2 in a launch on a space's default instance, and else 0. While it is not 0, no other thread has the same
   /// `family` and `id`.

@@ -1,6 +1,7 @@
 // Questions about how a user's functor can be called.
 #pragma once
 
+#include <cstddef>
 #include <type_traits>
 #include <utility>
 
@@ -18,6 +19,13 @@ HEDDLE_FORCEINLINE_FUNCTION void invoke_tagged(const Functor& functor, Args&&...
     Tag tag{};
     functor(tag, args...);
   }
+}
+
+/// The same, with the indices from an array.
+template <class Tag, class Functor, class Index, std::size_t... R, class... More>
+HEDDLE_FORCEINLINE_FUNCTION void invoke_at(const Functor& functor, Index* point, std::index_sequence<R...>,
+                                           More&... more) {
+  invoke_tagged<Tag>(functor, point[R]..., more...);
 }
 
 template <class... A, class... B>

@@ -76,6 +76,13 @@ HEDDLE_FORCEINLINE_FUNCTION int checked_scratch_level(int level) {
   return level;
 }
 
+HEDDLE_DETAIL_REFUSAL void refuse_broadcast_source(int source, int members) {
+  fail({"team_broadcast from rank ", source, " in a team of ", members});
+}
+HEDDLE_FORCEINLINE_FUNCTION void check_broadcast_source(int source, int members) {
+  if (source < 0 || source >= members) refuse_broadcast_source(source, members);
+}
+
 }  // namespace detail
 
 template <detail::NumberLike Bytes>

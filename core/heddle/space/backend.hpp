@@ -9,6 +9,9 @@ namespace heddle {
 
 class InitializationSettings;
 
+/// Asks a space's constructor for an instance of its own.
+struct NewInstance {};
+
 namespace detail {
 
 /// Specialised by each back end for its execution space, with these static members:

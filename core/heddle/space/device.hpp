@@ -1,6 +1,8 @@
 // What the core needs to know of a device back end, whose work goes on after a launch returns.
 #pragma once
 
+#include <heddle/base/label.hpp>
+
 namespace heddle::detail {
 
 /// All null unless a device back end is running.
@@ -9,6 +11,9 @@ struct DeviceHooks {
   void (*wait)() noexcept;
   /// Takes over calling `::operator delete` on an allocation's record, whose label queued work may still read.
   void (*retire)(void* record) noexcept;
+  /// Show a region to the device's own profiler.
+  void (*push_region)(Label name);
+  void (*pop_region)();
 };
 
 extern constinit DeviceHooks device_hooks;

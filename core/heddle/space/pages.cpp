@@ -66,4 +66,6 @@ void unmap_pages(char* start, std::size_t bytes) { munmap(start, bytes); }
 
 bool guard_pages(char* start, std::size_t bytes) { return ask(Wish::guard, start, bytes); }
 
+void forbid_pages(char* start, std::size_t bytes) { mprotect(start, bytes, PROT_NONE); }
+
 }  // namespace heddle::detail

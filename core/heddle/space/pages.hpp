@@ -21,5 +21,7 @@ void unmap_pages(char* start, std::size_t bytes);
 
 /// Makes an access to these pages a fault, if that can be done without splitting their mapping.
 bool guard_pages(char* start, std::size_t bytes);
+/// The same by splitting the mapping, of which a process may have only so many.
+void forbid_pages(char* start, std::size_t bytes);
 
 }  // namespace heddle::detail

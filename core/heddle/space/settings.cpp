@@ -37,6 +37,8 @@ constexpr Option options[] = {
      [](Settings& s, const Given& g) { s.set_bind_threads(g.boolean()); }},
     {"cache-mib", "=N       most memory kept from freed Views for reuse", &Settings::has_cache_mib,
      [](Settings& s, const Given& g) { s.set_cache_mib(g.integer(0)); }},
+    {"check-seed", "=N      picks the order in which the Check back end runs threads", &Settings::has_check_seed,
+     [](Settings& s, const Given& g) { s.set_check_seed(g.integer(0)); }},
     {"always-fork", "       use the pool even for launches cheaper than waking it", &Settings::has_always_fork,
      [](Settings& s, const Given& g) { s.set_always_fork(g.boolean()); }},
     {"disable-warnings", "  print no warnings", &Settings::has_disable_warnings,

@@ -34,6 +34,7 @@ class InitializationSettings {
   HEDDLE_DETAIL_VALUE_SETTING(int, device_id)
   HEDDLE_DETAIL_VALUE_SETTING(int, cache_mib)
   HEDDLE_DETAIL_VALUE_SETTING(bool, bind_threads)
+  HEDDLE_DETAIL_VALUE_SETTING(int, check_seed)
   HEDDLE_DETAIL_VALUE_SETTING(bool, always_fork)
   HEDDLE_DETAIL_VALUE_SETTING(bool, disable_warnings)
   HEDDLE_DETAIL_VALUE_SETTING(bool, print_configuration)

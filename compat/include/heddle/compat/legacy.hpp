@@ -31,6 +31,9 @@ namespace Impl {
 using detail::PerTeamValue;
 using detail::PerThreadValue;
 using heddle::ALL_t;
+#ifdef HEDDLE_ENABLE_CUDA
+using detail::cuda::ManageStream;
+#endif
 using WithoutInitializing_t = detail::AllocFlag<detail::no_initialization>;
 using AllowPadding_t = detail::AllocFlag<detail::padding>;
 template <class From, class To>

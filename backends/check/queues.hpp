@@ -1,0 +1,54 @@
+// The emulated device's streams. Work waits in them for as long as a GPU would be allowed to leave it undone.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <deque>
+#include <functional>
+#include <memory>
+#include <vector>
+
+#include <heddle/backends/check/dice.hpp>
+
+namespace heddle::detail::check {
+
+struct Stream {
+  struct Work {
+    std::function<void()> run;
+    std::size_t bytes;  ///< What it holds of the host's memory.
+  };
+  std::deque<Work> waiting;
+  std::uint64_t done = 0;
+
+  std::uint64_t end() const { return done + waiting.size(); }
+};
+
+class Queues {
+ public:
+  explicit Queues(Dice& dice) : dice_(dice) {}
+
+  Stream* create();
+  /// It must be empty. Whoever shares it keeps it alive.
+  void destroy(Stream* stream);
+  std::shared_ptr<Stream> share(Stream* stream) const;
+
+  /// A stream that holds too much runs its oldest work, as a GPU's full queue makes the host wait.
+  void add(Stream& stream, Stream::Work work);
+  /// Runs nothing of the other streams.
+  void run_until(Stream& stream, std::uint64_t end);
+  /// Takes the streams in a random order.
+  void run_all();
+
+  /// Calls `::operator delete` once the work that is waiting now has run.
+  void delete_later(void* memory);
+
+ private:
+  void run_next(Stream& stream);
+
+  Dice& dice_;
+  std::vector<std::shared_ptr<Stream>> streams_;
+  std::size_t waiting_ = 0, waiting_bytes_ = 0;
+  std::vector<void*> to_delete_;
+};
+
+}  // namespace heddle::detail::check

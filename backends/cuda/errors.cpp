@@ -1,0 +1,68 @@
+#include <heddle/backends/cuda/errors.hpp>
+
+#include <algorithm>
+#include <array>
+#include <mutex>
+
+#include <heddle/base/error.hpp>
+
+namespace heddle::detail::cuda {
+namespace {
+
+constinit int architecture = 0;
+constinit std::mutex last_launch_mutex;
+constinit std::array<char, 128> last_launch = {};
+
+std::string advice(cudaError_t error) {
+  switch (error) {
+    case cudaErrorInsufficientDriver:
+    case cudaErrorStubLibrary:
+      return "there is no NVIDIA driver, or it is too old for CUDA " + std::to_string(CUDART_VERSION / 1000) + "." +
+             std::to_string(CUDART_VERSION % 1000 / 10);
+    case cudaErrorNoDevice:
+      return "there is no CUDA device, or CUDA_VISIBLE_DEVICES hides them all";
+    case cudaErrorMemoryAllocation:
+      return "the GPU is out of memory";
+    case cudaErrorNoKernelImageForDevice:
+    case cudaErrorInvalidDeviceFunction:
+    case cudaErrorUnsupportedPtxVersion:
+      return "the kernel was built for the architectures " HEDDLE_DETAIL_CUDA_ARCHITECTURES
+             ", which this GPU cannot run; build with -DCMAKE_CUDA_ARCHITECTURES=" +
+             std::to_string(architecture);
+    case cudaErrorAssert:
+    case cudaErrorIllegalAddress:
+    case cudaErrorIllegalInstruction:
+    case cudaErrorMisalignedAddress:
+    case cudaErrorInvalidAddressSpace:
+    case cudaErrorHardwareStackError:
+    case cudaErrorLaunchFailure:
+    case cudaErrorLaunchTimeout: {
+      const std::scoped_lock lock(last_launch_mutex);
+      return std::string("a kernel ") + (error == cudaErrorAssert ? "aborted" : "failed") + ": \"" +
+             last_launch.data() + "\" or one before it; CUDA_LAUNCH_BLOCKING=1 finds which";
+    }
+    default:
+      return "the CUDA runtime reports an error";
+  }
+}
+
+}  // namespace
+
+std::string explain(cudaError_t error) {
+  return advice(error) + " (" + cudaGetErrorName(error) + ": " + cudaGetErrorString(error) + ")";
+}
+
+void check(const Call& call, const char* function, cudaError_t error) {
+  if (error == cudaSuccess) return;
+  static_cast<void>(cudaGetLastError());  // Or the program's own next check would see it again.
+  fail({call.name, " ", call.label, ": ", explain(error).c_str(), ", in ", function});
+}
+
+void note_architecture(int major, int minor) { architecture = 10 * major + minor; }
+
+void note_launch(const Call& call) {
+  const std::scoped_lock lock(last_launch_mutex);
+  *std::copy_n(call.label.data(), std::min(call.label.size(), last_launch.size() - 1), last_launch.begin()) = 0;
+}
+
+}  // namespace heddle::detail::cuda

@@ -1,0 +1,22 @@
+// Turns the CUDA runtime's error codes into messages that name the cause.
+#pragma once
+
+#include <cuda_runtime_api.h>
+
+#include <string>
+
+#include <heddle/policy/interval.hpp>
+
+namespace heddle::detail::cuda {
+
+/// The cause, in words, with what to do about it where that is known.
+std::string explain(cudaError_t error);
+
+/// Fails, naming the call and the runtime's `function`, unless there is no error.
+void check(const Call& call, const char* function, cudaError_t error);
+
+/// What later messages say of the GPU, and of the kernel that may have caused a fault.
+void note_architecture(int major, int minor);
+void note_launch(const Call& call);
+
+}  // namespace heddle::detail::cuda

@@ -1,0 +1,181 @@
+// Function qualifiers, abort and atomics under nvcc. Under a host compiler, a file may use all but kernels.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <type_traits>
+
+#include <heddle/backends/host/primitives.hpp>
+
+#define HEDDLE_DETAIL_SIMT_HEADER <heddle/backends/cuda/simt.hpp>
+
+#ifdef __CUDACC__
+#define HEDDLE_FUNCTION __host__ __device__
+
+#ifdef __CUDA_ARCH__
+#define HEDDLE_IF_ON_HOST(code) \
+  {}
+#define HEDDLE_IF_ON_DEVICE(code) \
+  { HEDDLE_DETAIL_UNWRAP code }
+#define HEDDLE_DETAIL_DEVICE_PASS
+#define HEDDLE_DETAIL_PRINTF ::printf
+#define HEDDLE_DETAIL_ATOMICS cuda_atomics
+#else
+#define HEDDLE_IF_ON_HOST(code) \
+  { HEDDLE_DETAIL_UNWRAP code }
+#define HEDDLE_IF_ON_DEVICE(code) \
+  {}
+#endif
+
+namespace heddle::detail::cuda {
+
+/// Each source file has its own device variables. The first launch from a file points this at the program's one table.
+static __device__ unsigned* program_locks;
+
+}  // namespace heddle::detail::cuda
+#endif
+
+namespace heddle::detail::cuda {
+inline constexpr int lock_bits = 16;
+}
+
+#ifdef __CUDA_ARCH__
+namespace heddle::detail {
+namespace device {
+
+/// Ends the kernel, and every later CUDA call of the program. A failed assertion prints reliably, unlike printf.
+[[noreturn]] __device__ __noinline__ inline void abort(const char* message) {
+  __assert_fail(message, "a kernel", 0, "abort");
+  __trap();
+}
+
+static __device__ unsigned failing;
+static __device__ char failure[512];
+
+/// Aborts with the characters that write(put) puts. The first thread to fail speaks, and the others wait for the end.
+template <class Write>
+[[noreturn]] __device__ void abort_with(const Write& write) {
+  while (atomicExch(&failing, 1) != 0) __nanosleep(1000000);
+  std::size_t size = 0;
+  write([&](char c) {
+    if (size + 1 < sizeof(failure)) failure[size++] = c;
+  });
+  __threadfence_system();
+  abort(failure);
+}
+
+}  // namespace device
+
+/// As host_atomics, for the threads of one GPU.
+namespace cuda_atomics {
+
+template <class Word>
+using Wide = std::conditional_t<sizeof(Word) == 8, unsigned long long, unsigned>;
+
+template <class Word>
+__device__ __forceinline__ Word load(const void* address) {
+  return *static_cast<const volatile Word*>(address);
+}
+
+template <class Word>
+__device__ __forceinline__ void store(void* address, Word word) {
+  *static_cast<volatile Word*>(address) = word;
+}
+
+template <class Word>
+__device__ __forceinline__ bool compare_exchange(void* address, Word& expected, Word desired) {
+  const Word wanted = expected;
+  if constexpr (sizeof(Word) >= 4) {
+    expected = atomicCAS(static_cast<Wide<Word>*>(address), Wide<Word>{wanted}, Wide<Word>{desired});
+  } else {
+    // A small word is changed within the 4 bytes that hold it, until its neighbours keep still.
+    const unsigned offset = reinterpret_cast<std::uintptr_t>(address) % 4, shift = 8 * offset;
+    auto* const whole = reinterpret_cast<unsigned*>(static_cast<char*>(address) - offset);
+    const unsigned change = static_cast<unsigned>(wanted ^ desired) << shift;
+    for (unsigned seen = load<unsigned>(whole); (expected = static_cast<Word>(seen >> shift)) == wanted;) {
+      const unsigned before = atomicCAS(whole, seen, seen ^ change);
+      if (before == seen) break;
+      seen = before;
+    }
+  }
+  return expected == wanted;
+}
+
+template <class Word>
+__device__ __forceinline__ Word exchange(void* address, Word word) {
+  if constexpr (sizeof(Word) >= 4) {
+    return atomicExch(static_cast<Wide<Word>*>(address), Wide<Word>{word});
+  } else {
+    Word seen = load<Word>(address);
+    while (!compare_exchange(address, seen, word)) {
+    }
+    return seen;
+  }
+}
+
+template <AtomicOp op, class T>
+inline constexpr bool native = ((std::is_same_v<T, float> || std::is_same_v<T, double>)&&(op == AtomicOp::add ||
+                                                                                          op == AtomicOp::sub)) ||
+                               (std::is_integral_v<T> && (sizeof(T) == 4 || sizeof(T) == 8) &&
+                                (host_atomics::native<op, T> || op == AtomicOp::min || op == AtomicOp::max));
+
+template <AtomicOp op, class T>
+__device__ __forceinline__ T fetch(T* address, T operand) {
+  if constexpr (std::is_floating_point_v<T>) {
+    return atomicAdd(address, op == AtomicOp::add ? operand : -operand);
+  } else {
+    constexpr bool compares_signs = std::is_signed_v<T> && (op == AtomicOp::min || op == AtomicOp::max);
+    using Word = std::conditional_t<compares_signs, std::make_signed_t<Wide<T>>, Wide<T>>;
+    Word* const word = reinterpret_cast<Word*>(address);
+    const auto value = static_cast<Word>(operand);
+    if constexpr (op == AtomicOp::add)
+      return static_cast<T>(atomicAdd(word, value));
+    else if constexpr (op == AtomicOp::sub)
+      return static_cast<T>(atomicAdd(word, 0 - value));
+    else if constexpr (op == AtomicOp::min)
+      return static_cast<T>(atomicMin(word, value));
+    else if constexpr (op == AtomicOp::max)
+      return static_cast<T>(atomicMax(word, value));
+    else if constexpr (op == AtomicOp::bit_and)
+      return static_cast<T>(atomicAnd(word, value));
+    else if constexpr (op == AtomicOp::bit_or)
+      return static_cast<T>(atomicOr(word, value));
+    else
+      return static_cast<T>(atomicXor(word, value));
+  }
+}
+
+/// Lighter than __threadfence, which is sequentially consistent, where acquire or release will do.
+template <int order>
+__device__ __forceinline__ void fence() {
+  if constexpr (order == __ATOMIC_SEQ_CST)
+    __threadfence();
+  else
+    asm volatile("fence.acq_rel.gpu;" ::: "memory");
+}
+
+/// For a file whose kernels are all a program's own `__global__` functions.
+static __device__ unsigned file_locks[256];
+
+/// A waiting thread cannot starve the holder in its own warp, since threads are scheduled independently.
+template <class Action>
+__device__ auto exclusively(const void* address, Action action) {
+  const std::uint64_t hash = reinterpret_cast<std::uintptr_t>(address) * std::uint64_t{0x9E3779B97F4A7C15};
+  unsigned* const table = cuda::program_locks;
+  struct Hold {
+    __device__ explicit Hold(unsigned* word) : lock(word) {
+      while (atomicCAS(lock, 0, 1) != 0) __nanosleep(32);
+      fence<__ATOMIC_ACQUIRE>();
+    }
+    __device__ ~Hold() {
+      fence<__ATOMIC_RELEASE>();
+      atomicExch(lock, 0);
+    }
+    unsigned* lock;
+  } const hold(table != nullptr ? table + (hash >> (64 - cuda::lock_bits)) : file_locks + (hash >> 56));
+  return action();
+}
+
+}  // namespace cuda_atomics
+}  // namespace heddle::detail
+#endif

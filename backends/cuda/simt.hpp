@@ -1,0 +1,102 @@
+// The SIMT interface on CUDA's intrinsics. gpu/simt.hpp describes it.
+#pragma once
+
+#include <cstddef>
+
+#include <heddle/backends/gpu/kernel.hpp>
+#include <heddle/base/macros.hpp>
+
+// The engine's functions are compiled for the host too, since a HEDDLE_LAMBDA is, but they never run there.
+#ifdef __CUDA_ARCH__
+#define HEDDLE_DETAIL_PRAGMA(text) _Pragma(#text)
+#define HEDDLE_DETAIL_UNROLL(count) HEDDLE_DETAIL_PRAGMA(unroll count)
+#define HEDDLE_DETAIL_BUILT_IN(variable) variable
+#else
+#define HEDDLE_DETAIL_UNROLL(count)
+#define HEDDLE_DETAIL_BUILT_IN(variable) 1
+#endif
+
+namespace heddle::detail {
+namespace cuda {
+
+#ifdef __CUDACC__
+extern __shared__ __align__(128) char shared_memory[];
+
+// With __grid_constant__ the parameters are read in place, though their addresses are taken. The kernels are static so
+// that each belongs to the same source file as the `program_locks` that is set for it.
+template <class Body, class Functor>
+static __global__ void kernel(const __grid_constant__ Body body, const __grid_constant__ Functor functor) {
+  body(functor);
+}
+template <unsigned Threads, class Body, class Functor>
+static __global__ __launch_bounds__(Threads) void kernel_with_thread_bound(const __grid_constant__ Body body,
+                                                                           const __grid_constant__ Functor functor) {
+  body(functor);
+}
+template <unsigned Threads, unsigned Blocks, class Body, class Functor>
+static __global__ __launch_bounds__(Threads,
+                                    Blocks) void kernel_with_both_bounds(const __grid_constant__ Body body,
+                                                                         const __grid_constant__ Functor functor) {
+  body(functor);
+}
+#endif
+
+}  // namespace cuda
+
+namespace simt {
+
+HEDDLE_FORCEINLINE_FUNCTION unsigned lane() { return HEDDLE_DETAIL_BUILT_IN(threadIdx.x); }
+HEDDLE_FORCEINLINE_FUNCTION unsigned lanes() { return HEDDLE_DETAIL_BUILT_IN(blockDim.x); }
+HEDDLE_FORCEINLINE_FUNCTION unsigned thread() { return HEDDLE_DETAIL_BUILT_IN(threadIdx.y); }
+HEDDLE_FORCEINLINE_FUNCTION unsigned threads() { return HEDDLE_DETAIL_BUILT_IN(blockDim.y); }
+HEDDLE_FORCEINLINE_FUNCTION unsigned block() { return HEDDLE_DETAIL_BUILT_IN(blockIdx.x); }
+HEDDLE_FORCEINLINE_FUNCTION unsigned blocks() { return HEDDLE_DETAIL_BUILT_IN(gridDim.x); }
+#undef HEDDLE_DETAIL_BUILT_IN
+
+HEDDLE_FORCEINLINE_FUNCTION char* shared() {
+  HEDDLE_IF_ON_DEVICE((return cuda::shared_memory;))
+  HEDDLE_IF_ON_HOST((__builtin_trap();))
+}
+
+HEDDLE_FORCEINLINE_FUNCTION void barrier() { HEDDLE_IF_ON_DEVICE((__syncthreads();)) }
+HEDDLE_FORCEINLINE_FUNCTION void pause() { HEDDLE_IF_ON_DEVICE((__nanosleep(32);)) }
+HEDDLE_FORCEINLINE_FUNCTION void sync_warp([[maybe_unused]] unsigned mask) { HEDDLE_IF_ON_DEVICE((__syncwarp(mask);)) }
+
+template <class T>
+HEDDLE_FORCEINLINE_FUNCTION T shuffle([[maybe_unused]] unsigned mask, const T& value,
+                                      [[maybe_unused]] unsigned source) {
+  T result = value;
+#ifdef __CUDA_ARCH__
+  constexpr std::size_t count = (sizeof(T) + 3) / 4;
+  unsigned words[count] = {};
+  memcpy(words, static_cast<const void*>(&value), sizeof(T));
+  HEDDLE_DETAIL_UNROLL((count <= 16 ? count : 1))
+  for (std::size_t w = 0; w < count; ++w) words[w] = __shfl_sync(mask, words[w], static_cast<int>(source));
+  memcpy(static_cast<void*>(&result), words, sizeof(T));
+#endif
+  return result;
+}
+
+template <class Bounds, class Body, class Functor>
+static gpu::Kernel kernel_of() {
+#ifdef __CUDACC__
+  void (*function)(Body, Functor) = nullptr;
+  if constexpr (!Bounds::is_set)
+    function = cuda::kernel<Body, Functor>;
+  else if constexpr (Bounds::minBperSM == 0)
+    function = cuda::kernel_with_thread_bound<Bounds::maxTperB, Body, Functor>;
+  else
+    function = cuda::kernel_with_both_bounds<Bounds::maxTperB, Bounds::minBperSM, Body, Functor>;
+  return {reinterpret_cast<const void*>(function), &cuda::program_locks, Bounds::maxTperB};
+#elif defined(__clang_analyzer__)
+  return {};
+#else
+  static_assert(sizeof(Body) == 0,
+                "heddle: this file has a kernel for Cuda, but is not compiled by nvcc. Link its CMake target to "
+                "Heddle::heddle or Kokkos::kokkos, and set no RULE_LAUNCH_COMPILE on its directory or target");
+  return {};
+#endif
+}
+
+}  // namespace simt
+}  // namespace heddle::detail

@@ -1,0 +1,190 @@
+// The Backend that Cuda and Check share: it pairs a policy's walker with a pattern's kernel.
+#pragma once
+
+#include <cstddef>
+#include <type_traits>
+
+#include <heddle/backends/gpu/box_walker.hpp>
+#include <heddle/backends/gpu/copy.hpp>
+#include <heddle/backends/gpu/for_kernel.hpp>
+#include <heddle/backends/gpu/league_walker.hpp>
+#include <heddle/backends/gpu/nested.hpp>
+#include <heddle/backends/gpu/range_walker.hpp>
+#include <heddle/backends/gpu/reduce_kernel.hpp>
+#include <heddle/backends/gpu/scan_kernel.hpp>
+#include <heddle/backends/gpu/space.hpp>
+#include <heddle/backends/gpu/tokens.hpp>
+#include <heddle/reduce/make_reduction.hpp>
+
+namespace heddle::detail::gpu {
+
+/// The body of a kernel whose own body and functor are in device memory.
+template <class Body, class Functor>
+struct Indirect {
+  HEDDLE_FORCEINLINE_FUNCTION void operator()(const Addresses& at) const {
+    (*static_cast<const Body*>(at.body))(*static_cast<const Functor*>(at.functor));
+  }
+};
+
+struct Idle {
+  HEDDLE_FUNCTION void operator()(const Idle& /*functor*/) const {}
+};
+
+/// A launch of a policy, and its walker. After is what the functor takes after its indices.
+template <class After, class Policy, class Functor>
+struct Prepared {
+  Prepared(const Call& call, const Policy& policy, const Functor& given)
+      : launch{.call = call,
+               .instance = policy.space().impl_instance(),
+               .kernel = {nullptr, nullptr, Policy::launch_bounds::maxTperB}},
+        walker(make_walker<After>(policy, given, launch)),
+        functor(given) {}
+
+  Launch launch;
+  using Walker = decltype(make_walker<After>(std::declval<const Policy&>(), std::declval<const Functor&>(), launch));
+  Walker walker;
+  const Functor& functor;
+
+  template <class Body>
+  const Launch& with_kernel() {
+    using Bounds = typename Policy::launch_bounds;
+    if constexpr (sizeof(Body) + sizeof(Functor) > most_parameter_bytes)
+      launch.kernel = simt::kernel_of<Bounds, Indirect<Body, Functor>, Addresses>();
+    else
+      launch.kernel = simt::kernel_of<Bounds, Body, Functor>();
+    return launch;
+  }
+
+  template <class Body>
+  const Launch& with(Body& body) {
+    if constexpr (WalksTeams<Walker>) launch.shape = &body.walker.shape;
+    launch.arguments = {{&body, sizeof(Body)}, {__builtin_addressof(functor), sizeof(Functor)}};
+    return with_kernel<Body>();
+  }
+};
+
+template <class Space>
+struct Backend {
+  using Member = gpu::Member<Space>;
+  using Tokens = gpu::Tokens<typename Space::memory_space>;
+  static constexpr bool is_synchronous = false;
+  static constexpr TeamLimits team_limits = gpu::team_limits;
+
+  template <class Policy, class Functor>
+  static void for_each(const Call& call, const Policy& policy, const Functor& functor) {
+    Prepared<TypeList<>, Policy, Functor> work(call, policy, functor);
+    ForBody<decltype(work.walker)> body{work.walker, work.launch.size};
+    drive_for(work.with(body));
+  }
+
+  template <class Policy, class Functor, class Reduction>
+  static void reduce(const Call& call, const Policy& policy, const Functor& functor, const Reduction& reduction) {
+    Prepared<typename Reduction::Arguments, Policy, Functor> work(call, policy, functor);
+    ReduceBody<decltype(work.walker), Reduction, Functor> body{work.walker,
+                                                               Carried<Reduction, Functor>(reduction, functor)};
+    drive_reduce(work.with(body), describe_values(reduction, sizeof(typename Reduction::value_type)), body.plan);
+  }
+
+  template <class Policy, class Functor, class Reduction>
+  static void scan(const Call& call, const Policy& policy, const Functor& functor, const Reduction& reduction) {
+    require_single_value(call, reduction);
+    Prepared<Concat<typename Reduction::Arguments, TypeList<bool>>, Policy, Functor> work(call, policy, functor);
+    using Body = ScanBody<decltype(work.walker), Reduction, Functor>;
+    Body body{work.walker, Carried<Reduction, Functor>(reduction, functor)};
+    Values values = describe_values(reduction, sizeof(typename Body::T));
+    values.count = 1;
+    drive_scan(work.with(body), values, body.plan);
+  }
+
+  static void zero(const Call& call, const Space& space, void* data, std::size_t bytes, bool /*untouched*/ = false) {
+    drive_zero(call, space.impl_instance(), data, bytes);
+  }
+
+  static void transfer(const Call& call, const Space& space, void* to, const void* from, std::size_t bytes) {
+    drive_transfer(call, space.impl_instance(), to, from, bytes);
+  }
+
+  template <class To, class From>
+  static void copy(const Call& call, const Space& space, To* to, const From* from, const CopyPlan& plan) {
+    if (plan.size == 0) return;
+    if constexpr (std::is_same_v<To, From> && std::is_trivially_copyable_v<To>) {
+      using Raw = RawElement<To>;
+      if (is_one_run(plan)) return transfer(call, space, to, from, plan.size * sizeof(To));
+      for_plan(call, space,
+               CopyElements<Raw, Raw>{reinterpret_cast<Raw*>(to), reinterpret_cast<const Raw*>(from), plan});
+    } else {
+      for_plan(call, space, CopyElements<To, From>{to, from, plan});
+    }
+  }
+
+  template <class T>
+  static void fill(const Call& call, const Space& space, T* to, const T& value, const CopyPlan& plan) {
+    if (plan.size == 0) return;
+    if constexpr (std::is_trivially_copyable_v<T>) {
+      using Raw = RawElement<T>;
+      const Raw raw = reinterpret_cast<const Raw&>(value), nothing = {};
+      const bool is_dense = plan.dimension[0].extent == plan.size && plan.dimension[0].to == 1;
+      if (is_dense && __builtin_memcmp(&raw, &nothing, sizeof(T)) == 0)
+        return zero(call, space, to, plan.size * sizeof(T));
+      for_plan(call, space, FillElements<Raw>{reinterpret_cast<Raw*>(to), raw, plan});
+    } else {
+      for_plan(call, space, FillElements<T>{to, value, plan});
+    }
+  }
+
+  /// Streams share the whole device, so the weights mean nothing.
+  static void partition(const Space& /*space*/, const double* /*weights*/, Space* parts, std::size_t count) {
+    for (std::size_t i = 0; i < count; ++i) parts[i] = Space(NewInstance());
+  }
+
+  template <class... Args>
+  static int team_size_max(const Args&... args) {
+    return team_size(false, args...);
+  }
+  template <class... Args>
+  static int team_size_recommended(const Args&... args) {
+    return team_size(true, args...);
+  }
+
+ private:
+  template <class Functor>
+  static void for_plan(const Call& call, const Space& space, const Functor& functor) {
+    for_each(call, RangePolicy<Space, IndexType<std::size_t>>(space, 0, functor.plan.size), functor);
+  }
+
+  /// The Reduction that a functor, with a reducer or without, is likely to be launched with.
+  template <class Tag, class Functor, class Pattern>
+  static auto likely_reduction(const Functor& functor, const Pattern& /*tag*/) {
+    using T = std::remove_pointer_t<decltype(Accumulator<false, Tag>::template find<Functor>())>;
+    if constexpr (std::is_void_v<T>)
+      return NoReduction{};
+    else
+      return reduce_by_members<Tag, false, DeclaresArray<Functor>>({}, functor, Destination<T>{nullptr});
+  }
+  template <class Tag, class Functor, class Reducer, class Pattern>
+  static auto likely_reduction(const Functor& functor, const Reducer& reducer, const Pattern& /*tag*/) {
+    return make_reduction<Tag, false>({}, functor, reducer);
+  }
+
+  template <class Policy, class Functor, class... Pattern>
+  static int team_size(bool recommended, const Policy& policy, const Functor& functor, const Pattern&... pattern) {
+    Prepared<TypeList<>, Policy, Functor> work({"asking for", "a team size"}, policy, functor);
+    using Walker = decltype(work.walker);
+    if constexpr ((std::is_same_v<Pattern, ParallelForTag> || ...)) {
+      work.template with_kernel<ForBody<Walker>>();
+    } else {
+      using Reduction = decltype(likely_reduction<typename Policy::work_tag>(functor, pattern...));
+      if constexpr (std::is_same_v<Reduction, NoReduction>) {
+        // The kernel is not known, but one with the most registers that a thread can have still runs 256.
+        using Bounds = typename Policy::launch_bounds;
+        work.launch.kernel =
+            simt::kernel_of<std::conditional_t<Bounds::is_set, Bounds, LaunchBounds<256>>, Idle, Idle>();
+      } else {
+        work.template with_kernel<ReduceBody<Walker, Reduction, Functor>>();
+      }
+    }
+    return team_size_for(work.launch, recommended);
+  }
+};
+
+}  // namespace heddle::detail::gpu

@@ -1,0 +1,100 @@
+// Walks an MDRangePolicy. Neighbouring threads get neighbouring points of the fastest dimension.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <utility>
+
+#include <heddle/backends/gpu/launch.hpp>
+#include <heddle/backends/gpu/simt.hpp>
+#include <heddle/policy/md_range_policy.hpp>
+#include <heddle/policy/signature.hpp>
+
+namespace heddle::detail::gpu {
+
+/// The base of one digit of an iteration's number. A GPU has no divider, so below 2^31 it divides by multiplying.
+class Radix {
+ public:
+  Radix() = default;
+  explicit Radix(std::uint64_t base);
+
+  /// Removes the lowest digit of `number`, and returns it.
+  HEDDLE_FORCEINLINE_FUNCTION std::uint32_t take(std::uint32_t& number) const {
+    const std::uint32_t rest =
+        (static_cast<std::uint32_t>(std::uint64_t{number} * multiplier_ >> 32) + number) >> shift_;
+    const std::uint32_t digit = number - rest * static_cast<std::uint32_t>(base_);
+    number = rest;
+    return digit;
+  }
+  HEDDLE_FORCEINLINE_FUNCTION std::uint64_t take(std::uint64_t& number) const {
+    const std::uint64_t digit = number % base_;
+    number /= base_;
+    return digit;
+  }
+  HEDDLE_FORCEINLINE_FUNCTION std::uint64_t base() const { return base_; }
+
+ private:
+  std::uint64_t base_ = 1;
+  std::uint32_t multiplier_ = 0, shift_ = 0;
+};
+
+/// With no tile given, the whole box is one.
+struct BoxSide {
+  std::uint64_t begin, extent;  ///< `begin` is modulo 2^64.
+  Radix tile, tiles;
+};
+
+/// Fills `out`, describes the box in `launch`, and returns whether it has several tiles.
+bool describe_box(const Interval* sides, const Number* tile, int rank, Iterate inner, BoxSide* out, Launch& launch);
+
+template <class Tag, class Index, int Rank, Iterate Outer, Iterate Inner>
+struct BoxWalker {
+  template <class Functor, class... More>
+  HEDDLE_FORCEINLINE_FUNCTION void at(const Functor& functor, std::uint64_t k, More&... more) const {
+    Index point[Rank];
+    if (small ? locate(static_cast<std::uint32_t>(k), point) : locate(k, point))
+      invoke_at<Tag>(functor, point, std::make_index_sequence<Rank>(), more...);
+  }
+
+  /// False for the part of a tile that sticks out of the box.
+  template <class Word>
+  HEDDLE_FORCEINLINE_FUNCTION bool locate(Word k, Index* point) const {
+    Word offset[Rank];
+    HEDDLE_DETAIL_UNROLL(Rank)
+    for (int step = 0; step < Rank; ++step) {
+      const int r = Inner == Iterate::Left ? step : Rank - 1 - step;
+      offset[r] = step == Rank - 1 && !tiled ? k : side[r].tile.take(k);
+    }
+    bool inside = true;
+    if (tiled) {
+      HEDDLE_DETAIL_UNROLL(Rank)
+      for (int step = 0; step < Rank; ++step) {
+        const int r = Outer == Iterate::Left ? step : Rank - 1 - step;
+        offset[r] += (step == Rank - 1 ? k : side[r].tiles.take(k)) * static_cast<Word>(side[r].tile.base());
+        inside = inside && offset[r] < side[r].extent;
+      }
+    }
+    HEDDLE_DETAIL_UNROLL(Rank)
+    for (int r = 0; r < Rank; ++r) point[r] = static_cast<Index>(side[r].begin + offset[r]);
+    return inside;
+  }
+
+  BoxSide side[Rank];
+  bool tiled, small;
+};
+
+template <class After, class Functor, class... Traits>
+auto make_walker(const MDRangePolicy<Traits...>& policy, const Functor& /*functor*/, Launch& launch) {
+  using Policy = MDRangePolicy<Traits...>;
+  using Tag = typename Policy::work_tag;
+  const auto& box = PolicyAccess::domain(policy);
+  if constexpr (takes_int<Functor, Tag, PolicyAccess::arguments<Policy>, After>) {
+    for (const Interval& side : box.side) side.check_int_functor(launch.call);
+  }
+  BoxWalker<Tag, typename Policy::index_type, Policy::rank, Policy::outer_direction, Policy::inner_direction> walker;
+  walker.tiled = describe_box(box.side, box.tile.at, Policy::rank, Policy::inner_direction, walker.side, launch);
+  walker.small = launch.size <= std::uint64_t{1} << 31;
+  return walker;
+}
+
+}  // namespace heddle::detail::gpu

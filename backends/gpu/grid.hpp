@@ -1,0 +1,49 @@
+// Chooses a launch's blocks from what its kernel and the device allow.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include <heddle/backends/gpu/driver.hpp>
+#include <heddle/backends/gpu/launch.hpp>
+
+namespace heddle::detail::gpu {
+
+/// Memory for the threads or blocks of one launch is kept below this by launching fewer, as long as one fits.
+inline constexpr std::size_t scratch_budget = std::size_t{256} << 20;
+
+constexpr std::size_t staging_bytes(unsigned threads) {
+  return std::size_t{(threads + warp_size - 1) / warp_size} * staging_per_warp;
+}
+
+/// What is asked of the driver here is asked once for each kernel.
+class GridChooser {
+ public:
+  explicit GridChooser(const Launch& launch);
+
+  /// One block: a team with its scratch, whose sizes go into the launch's TeamShape, or else some threads. With
+  /// `spread`, a short launch gets smaller blocks, so that it reaches more multiprocessors.
+  Grid block(bool spread) const;
+  /// The blocks that give each iteration its own thread or block, within the device's and the scratch's limits.
+  unsigned blocks_to_cover(const Grid& grid) const;
+  /// How many such blocks the device holds at once.
+  unsigned resident(const Grid& grid) const;
+  int team_size(bool recommended) const;
+
+  /// Fails if a block cannot have that much.
+  void require_shared(std::size_t bytes) const;
+  const driver::Properties& device() const { return device_; }
+
+ private:
+  Grid team(unsigned members) const;
+  unsigned lanes() const;
+  std::size_t scratch(int level, unsigned members) const;
+  void require_threads(const char* what, std::uint64_t threads) const;
+
+  const Launch& launch_;
+  const driver::Properties& device_;
+  driver::KernelLimits limits_;
+  unsigned best_threads_;
+};
+
+}  // namespace heddle::detail::gpu

@@ -1,0 +1,190 @@
+// The groups of threads that work together: a warp, the vector lanes of a team's thread, and a block.
+//
+// Each has rank(), size(), broadcast(value, source), reduce(reduction, value) and scan(reduction, value, total), which
+// all of its threads call together. Values are joined in the order of ranks, in a tree that the size alone decides.
+#pragma once
+
+#include <cstddef>
+#include <new>
+
+#include <heddle/backends/gpu/kernel.hpp>
+#include <heddle/backends/gpu/simt.hpp>
+#include <heddle/base/macros.hpp>
+
+namespace heddle::detail::gpu {
+
+/// The thread's number in its block, and their count.
+HEDDLE_FORCEINLINE_FUNCTION unsigned flat_rank() { return simt::thread() * simt::lanes() + simt::lane(); }
+HEDDLE_FORCEINLINE_FUNCTION unsigned flat_size() { return simt::threads() * simt::lanes(); }
+HEDDLE_FORCEINLINE_FUNCTION unsigned warp_count() { return (flat_size() + warp_size - 1) / warp_size; }
+
+template <class Reduction>
+HEDDLE_FORCEINLINE_FUNCTION auto identity_of(const Reduction& reduction, bool empty = false) {
+  auto value = typename Reduction::value_type();
+  if (empty)
+    reduction.init_empty(&value);
+  else
+    reduction.init(&value);
+  return value;
+}
+
+/// `width` consecutive threads of a warp, from `first`. Every `stride` of them count as one, and hold the same value.
+class WarpPart {
+ public:
+  HEDDLE_FORCEINLINE_FUNCTION WarpPart(unsigned first, unsigned width, unsigned stride = 1)
+      : first_(first), width_(width), stride_(stride), position_(flat_rank() % warp_size - first) {}
+
+  /// The calling thread's warp, which is short if it is the last of an uneven block.
+  HEDDLE_FORCEINLINE_FUNCTION static WarpPart warp(unsigned stride = 1) {
+    const unsigned left = flat_size() - flat_rank() / warp_size * warp_size;
+    return {0, left < warp_size ? left : warp_size, stride};
+  }
+  HEDDLE_FORCEINLINE_FUNCTION static WarpPart lanes() {
+    return {flat_rank() % warp_size - simt::lane(), simt::lanes()};
+  }
+
+  /// These count threads, whatever the stride.
+  HEDDLE_FORCEINLINE_FUNCTION unsigned rank() const { return position_; }
+  HEDDLE_FORCEINLINE_FUNCTION unsigned size() const { return width_; }
+
+  HEDDLE_FORCEINLINE_FUNCTION void sync() const {
+    if (width_ > 1) simt::sync_warp(mask());
+  }
+
+  template <class T>
+  HEDDLE_FORCEINLINE_FUNCTION void broadcast(T& value, unsigned source) const {
+    if (width_ > 1) value = from(value, source);
+  }
+
+  /// Leaves the total with rank 0 alone.
+  template <class Reduction, class T>
+  HEDDLE_FORCEINLINE_FUNCTION void fold(const Reduction& reduction, T& value) const {
+    for (unsigned step = stride_; step < width_; step *= 2) {
+      const bool has_partner = position_ + step < width_;
+      const T later = from(value, has_partner ? position_ + step : position_);
+      if (has_partner) reduction.join(&value, &later);
+    }
+  }
+
+  template <class Reduction, class T>
+  HEDDLE_FORCEINLINE_FUNCTION void reduce(const Reduction& reduction, T& value) const {
+    fold(reduction, value);
+    broadcast(value, 0);
+  }
+
+  /// Replaces the value by the join of the lower ranks' values.
+  template <class Reduction, class T>
+  HEDDLE_FORCEINLINE_FUNCTION void scan(const Reduction& reduction, T& value, T& total) const {
+    for (unsigned step = stride_; step < width_; step *= 2) {
+      T earlier = from(value, position_ >= step ? position_ - step : position_);
+      if (position_ >= step) {
+        reduction.join(&earlier, &value);
+        value = earlier;
+      }
+    }
+    total = value;
+    broadcast(total, width_ - stride_);
+    broadcast(value, position_ >= stride_ ? position_ - stride_ : position_);
+    if (position_ < stride_) reduction.init(&value);
+  }
+
+ private:
+  HEDDLE_FORCEINLINE_FUNCTION unsigned mask() const { return ~0U >> (warp_size - width_) << first_; }
+
+  template <class T>
+  HEDDLE_FORCEINLINE_FUNCTION T from(const T& value, unsigned position) const {
+    return simt::shuffle(mask(), value, first_ + position);
+  }
+
+  unsigned first_, width_, stride_, position_;
+};
+
+/// A block. If `WithLanes`, every thread counts; otherwise the lanes of a team's thread count as one. Each collective
+/// is also a barrier.
+template <bool WithLanes>
+struct Block {
+  HEDDLE_FORCEINLINE_FUNCTION static unsigned rank() { return WithLanes ? flat_rank() : simt::thread(); }
+  HEDDLE_FORCEINLINE_FUNCTION static unsigned size() { return WithLanes ? flat_size() : simt::threads(); }
+
+  template <class T>
+  HEDDLE_FORCEINLINE_FUNCTION static void broadcast(T& value, unsigned source) {
+    send(value, flat_rank() == source * stride());
+  }
+
+  template <class Reduction, class T>
+  HEDDLE_FORCEINLINE_FUNCTION static void reduce(const Reduction& reduction, T& value) {
+    WarpPart::warp(stride()).fold(reduction, value);
+    for_each_warp(T(value), [&](unsigned warp, const T& part) {
+      if (warp == 0)
+        value = part;
+      else
+        reduction.join(&value, &part);
+    });
+  }
+
+  /// Replaces the value by the join of the lower ranks' values.
+  template <class Reduction, class T>
+  HEDDLE_FORCEINLINE_FUNCTION static void scan(const Reduction& reduction, T& value, T& total) {
+    WarpPart::warp(stride()).scan(reduction, value, total);
+    for_each_warp(T(total), [&](unsigned warp, const T& part) {
+      if (warp == 0) {
+        total = part;
+        return;
+      }
+      if (warp == flat_rank() / warp_size) {
+        T before = total;
+        reduction.join(&before, &value);
+        value = before;
+      }
+      reduction.join(&total, &part);
+    });
+  }
+
+ private:
+  HEDDLE_FORCEINLINE_FUNCTION static unsigned stride() { return WithLanes ? 1 : simt::lanes(); }
+
+  /// Gives every thread the bytes of the sender's value.
+  template <class T>
+  HEDDLE_FORCEINLINE_FUNCTION static void send(T& value, bool sender) {
+    char* const staging = simt::shared();
+    if constexpr (sizeof(T) <= staging_per_warp) {
+      if (sender) ::new (staging) T(value);
+      simt::barrier();
+      if (!sender) value = *reinterpret_cast<const T*>(staging);
+      simt::barrier();
+    } else {
+      char* const bytes = reinterpret_cast<char*>(&value);
+      const std::size_t room = warp_count() * staging_per_warp;
+      for (std::size_t done = 0; done < sizeof(T); done += room) {
+        const std::size_t count = sizeof(T) - done < room ? sizeof(T) - done : room;
+        for (std::size_t i = 0; sender && i < count; ++i) staging[i] = bytes[done + i];
+        simt::barrier();
+        for (std::size_t i = 0; !sender && i < count; ++i) bytes[done + i] = staging[i];
+        simt::barrier();
+      }
+    }
+  }
+
+  /// Has every thread call visit(warp, the value that the warp's first thread gave) for each warp in order.
+  template <class T, class Visit>
+  HEDDLE_FORCEINLINE_FUNCTION static void for_each_warp(const T& value, const Visit& visit) {
+    const unsigned warps = warp_count();
+    if constexpr (sizeof(T) <= staging_per_warp) {
+      T* const staging = reinterpret_cast<T*>(simt::shared());
+      if (flat_rank() % warp_size == 0) ::new (staging + flat_rank() / warp_size) T(value);
+      simt::barrier();
+      HEDDLE_DETAIL_UNROLL(1)
+      for (unsigned warp = 0; warp < warps; ++warp) visit(warp, staging[warp]);
+      simt::barrier();
+    } else {
+      HEDDLE_DETAIL_UNROLL(1)
+      for (unsigned warp = 0; warp < warps; ++warp) {
+        T part = value;
+        send(part, flat_rank() == warp * warp_size);
+        visit(warp, part);
+      }
+    }
+  }
+};
+
+}  // namespace heddle::detail::gpu

@@ -1,0 +1,34 @@
+// A compiled kernel, and what it is launched with.
+#pragma once
+
+#include <cstddef>
+
+namespace heddle::detail::gpu {
+
+inline constexpr unsigned warp_size = 32;
+
+/// Shared memory starts with this much for each warp, through which a block's collectives pass their values.
+inline constexpr unsigned staging_per_warp = 32;
+
+struct Kernel {
+  const void* function;
+  const void* module;  ///< Stands for the source file that holds it.
+  unsigned bound;      ///< The most threads in a block that its LaunchBounds allow; 0 if unset.
+};
+
+struct Grid {
+  unsigned blocks = 1, threads = 1, lanes = 1;
+  std::size_t shared_bytes = 0;
+};
+
+struct Bytes {
+  const void* data;
+  std::size_t size;
+};
+
+/// A kernel's two parameters, which are copied as bytes.
+struct Arguments {
+  Bytes body, functor;
+};
+
+}  // namespace heddle::detail::gpu

@@ -1,0 +1,94 @@
+// What a kernel's header code and the compiled drivers tell each other.
+//
+// A driver chooses the grid, fills in the plan that is part of the kernel's body, and then launches that body.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include <heddle/backends/gpu/kernel.hpp>
+#include <heddle/backends/gpu/space.hpp>
+#include <heddle/policy/interval.hpp>
+#include <heddle/policy/team_policy.hpp>
+
+namespace heddle::detail::gpu {
+
+/// The device's own limits are lower, and are checked at the launch. Every GPU has 48 KiB for a block.
+inline constexpr TeamLimits team_limits = {.team_size = 1024,
+                                           .vector_length = warp_size,
+                                           .scratch_bytes = {std::size_t{1} << 30, std::size_t{1} << 30},
+                                           .portable_scratch_bytes = {46 << 10, 20 << 20}};
+
+/// Larger parameters go through device memory. CUDA's limit is 32,764 bytes, with padding.
+inline constexpr std::size_t most_parameter_bytes = 32000;
+
+/// The only parameter of a kernel whose own are too large.
+struct Addresses {
+  const void *body, *functor;
+};
+
+struct TeamShape {
+  std::size_t scratch_bytes[2];
+  char* level1;  ///< A part for each block.
+  bool reused;   ///< Whether a block's scratch serves several teams in turn.
+};
+
+/// What a TeamPolicy and its functor ask for.
+struct TeamRequest {
+  const League* league = nullptr;
+  const void* functor = nullptr;
+  Number (*functor_scratch)(const void* functor, int members) = nullptr;
+};
+
+struct Launch {
+  Call call;
+  Instance* instance;
+  std::uint64_t size = 0;  ///< Iterations: each is a thread's, or a block's if there are teams.
+  std::uint64_t tile = 0;  ///< The block size that the user asked for, if any.
+  TeamRequest teams = {};
+
+  TeamShape* shape = nullptr;  ///< In the body, if there are teams.
+  Kernel kernel = {};
+  Arguments arguments = {};
+};
+
+struct ReducePlan {
+  std::uint64_t rounds, rest;  ///< Every worker has `rounds` iterations, and the first `rest` have one more.
+  void* slots;                 ///< A value for each block.
+  unsigned* arrived;           ///< Counts the blocks that have filled their slot.
+  void* mailbox;               ///< Null unless the host takes the result.
+
+  // An array result has a value for each thread, `stride` bytes apart.
+  char* values;  ///< Null if they are in shared memory, from `offset` on.
+  std::size_t offset, stride;
+};
+
+struct ScanPlan {
+  std::uint64_t size;
+  unsigned tiles, items;  ///< A tile has `items` iterations for each thread of a block.
+  unsigned offset;        ///< Of the tile's values in shared memory.
+  unsigned epoch;
+  unsigned* ticket;
+  std::uint64_t* tagged;
+  void* mailbox;
+};
+
+/// A reduction's value, without its type.
+struct Values {
+  std::size_t element_bytes, alignment, count;
+  bool is_array;
+  const void* reduction;
+  /// Stores the results that are on the host. Null if there are none, and then the launch does not wait.
+  void (*deliver)(const void* reduction, const void* value);
+};
+
+void drive_for(const Launch& launch);
+void drive_reduce(const Launch& launch, const Values& values, ReducePlan& plan);
+void drive_scan(const Launch& launch, const Values& values, ScanPlan& plan);
+void drive_transfer(const Call& call, Instance* instance, void* to, const void* from, std::size_t bytes);
+void drive_zero(const Call& call, Instance* instance, void* data, std::size_t bytes);
+
+/// The size that AUTO gives if `recommended`, and otherwise the largest that can be launched.
+int team_size_for(const Launch& launch, bool recommended);
+
+}  // namespace heddle::detail::gpu

@@ -1,0 +1,208 @@
+#include <heddle/backends/gpu/runtime.hpp>
+
+#include <algorithm>
+#include <array>
+#include <exception>
+#include <memory>
+#include <ostream>
+#include <vector>
+
+#include <heddle/backends/gpu/pool.hpp>
+#include <heddle/base/error.hpp>
+#include <heddle/space/device.hpp>
+#include <heddle/space/runtime.hpp>
+
+namespace heddle::detail::gpu {
+namespace {
+
+struct Runtime {
+  driver::Properties properties;
+  std::atomic<bool> running{false};
+  std::atomic<std::uint64_t> queued{0}, awaited{0};  ///< Work in all, and how much of it is known to be complete.
+  std::array<Pool, 3> pools{Pool(MemoryKind::device), Pool(MemoryKind::shared), Pool(MemoryKind::pinned)};
+  Instance default_instance;
+
+  std::mutex listing;  ///< Guards what follows.
+  std::vector<Queue> queues;
+  std::uint32_t last_id = 1;
+};
+
+// Never destroyed: a static object may hold an instance.
+Runtime& runtime() {
+  static auto* const only = new Runtime;
+  return *only;
+}
+
+Instance& resolve(Instance* instance) { return instance != nullptr ? *instance : runtime().default_instance; }
+Pool& pool_of(MemoryKind kind) { return runtime().pools[static_cast<std::size_t>(kind)]; }
+
+/// For destructors, where an error of the device can only end the program.
+template <class Action>
+void or_abort(const Action& action) noexcept {
+  try {
+    action();
+  } catch (const std::exception& error) {
+    heddle::abort(error.what());
+  }
+}
+
+template <MemoryKind Kind>
+detail::Memory try_allocate(Label label, std::size_t bytes, std::size_t alignment, const void* queue) {
+  const Call call{"allocating", label};
+  require_device(call);
+  return {pool_of(Kind).take(call, bytes, alignment, queue), false};
+}
+
+void give_back(MemoryKind kind, void* data) noexcept {
+  if (data == nullptr) return;
+  const std::scoped_lock lock(runtime().listing);
+  or_abort([&] { pool_of(kind).give_back(data, runtime().queues); });
+}
+
+Instance* enlist(driver::Stream stream, bool owns) {
+  auto instance = std::make_unique<Instance>();
+  instance->stream = stream;
+  instance->owns_stream = owns;
+  const std::scoped_lock lock(runtime().listing);
+  instance->id = ++runtime().last_id;
+  runtime().queues.push_back({instance.get(), stream});
+  return instance.release();
+}
+
+/// Waits for an instance's work and frees what it holds, unless finalize has done so.
+void retire(Instance& instance) {
+  {
+    const std::scoped_lock lock(runtime().listing);
+    const auto found = std::ranges::find(runtime().queues, &instance, &Queue::name);
+    if (found == runtime().queues.end()) return;
+    driver::wait_for_stream({"ending", "an instance"}, instance.stream);
+    runtime().queues.erase(found);
+  }
+  for (Buffer* buffer : {&instance.scratch, &instance.counter, &instance.tagged, &instance.mailbox}) buffer->clear();
+  if (instance.owns_stream) driver::destroy_stream(instance.stream);
+}
+
+void fence_all() {
+  Runtime& state = runtime();
+  if (!state.running) return;
+  const Call call{"fence", "all instances"};
+  require_device(call);
+  const std::uint64_t queued = state.queued;
+  driver::wait_for_device(call);
+  state.awaited = queued;
+}
+
+void start(const InitializationSettings& settings) {
+  Runtime& state = runtime();
+  state.properties = driver::open(settings);
+  if (!state.properties.unavailable.empty()) return;
+  state.default_instance.stream = driver::create_stream({"initialize", "the default instance"});
+  state.queues = {{&state.default_instance, state.default_instance.stream}};
+  const std::size_t limit = settings.has_cache_mib() ? static_cast<std::size_t>(settings.get_cache_mib()) << 20
+                                                     : state.properties.memory_bytes / 32;
+  for (Pool& pool : state.pools) pool.limit(limit);
+  device_hooks.wait = []() noexcept {
+    if (runtime().awaited != runtime().queued) or_abort(fence_all);
+  };
+  state.running = true;
+}
+
+void stop() {
+  Runtime& state = runtime();
+  if (!state.running.exchange(false)) return;
+  while (!state.queues.empty()) retire(*static_cast<Instance*>(const_cast<void*>(state.queues.back().name)));
+  for (Pool& pool : state.pools) pool.limit(0);
+  driver::close();
+  device_hooks = {};
+}
+
+}  // namespace
+
+const Lifecycle& lifecycle() {
+  static constexpr Lifecycle device = {start, stop, fence_all, describe};
+  return device;
+}
+
+const driver::Properties& require_device(const Call& call) {
+  require_initialized(call.name, call.label);
+  HEDDLE_IF_ON_DEVICE((fail({call.name, " ", call.label, ": this cannot be done inside a kernel on the device"});))
+  const driver::Properties& properties = runtime().properties;
+  if (!properties.unavailable.empty()) fail({call.name, " ", call.label, ": ", properties.unavailable.c_str()});
+  return properties;
+}
+
+Instance& require_instance(const Call& call, Instance* instance) {
+  require_device(call);
+  return resolve(instance);
+}
+
+void note_work() { ++runtime().queued; }
+
+MemoryResource resource_for(MemoryKind kind, const char* name) {
+  using enum MemoryKind;
+  if (kind == device) return {name, try_allocate<device>, [](void* data) { give_back(device, data); }, true};
+  if (kind == shared) return {name, try_allocate<shared>, [](void* data) { give_back(shared, data); }};
+  return {name, try_allocate<pinned>, [](void* data) { give_back(pinned, data); }};
+}
+
+bool Buffer::reserve(const Call& call, std::size_t wanted, const Instance& user) {
+  if (wanted <= bytes) return false;
+  wanted = std::max(wanted, std::min<std::size_t>(2 * bytes + 256, 1 << 20));
+  clear();
+  data = static_cast<char*>(pool_of(kind).take(call, wanted, driver::allocation_alignment, &user));
+  if (data == nullptr)
+    fail({call.name, " ", call.label, ": the device is out of memory for ", wanted, " bytes of scratch"});
+  bytes = wanted;
+  return true;
+}
+
+void Buffer::clear() {
+  give_back(kind, data);
+  data = nullptr;
+  bytes = 0;
+}
+
+Instance* make_instance() {
+  const Call call{"making", "an instance"};
+  require_device(call);
+  return enlist(driver::create_stream(call), true);
+}
+
+Instance* adopt_stream(void* stream, bool owns) {
+  const Call call{"making", "an instance"};
+  require_device(call);
+  driver::check_stream(call, stream);
+  return enlist(stream, owns);
+}
+
+void retain(Instance* instance) noexcept { instance->owners.fetch_add(1, std::memory_order_relaxed); }
+
+void release(Instance* instance) noexcept {
+  if (instance->owners.fetch_sub(1, std::memory_order_acq_rel) != 1) return;
+  or_abort([&] { retire(*instance); });
+  delete instance;
+}
+
+void* stream_of(Instance* instance) { return require_instance({"asking for", "a stream"}, instance).stream; }
+const void* queue_of_instance(Instance* instance) { return &resolve(instance); }
+std::uint32_t instance_id(Instance* instance) { return resolve(instance).id; }
+
+void fence(Instance* instance, Label label) {
+  if (!runtime().running) return;  // Nothing can have been queued.
+  const Call call{"fence", label};
+  driver::wait_for_stream(call, require_instance(call, instance).stream);
+}
+
+int concurrency() {
+  const driver::Properties& properties = require_device({"asking for", "concurrency"});
+  return static_cast<int>(properties.multiprocessors * properties.threads_per_multiprocessor);
+}
+
+const char* why_unavailable() { return runtime().properties.unavailable.c_str(); }
+
+void describe(std::ostream& out) { out << "  " << runtime().properties.description << '\n'; }
+
+}  // namespace heddle::detail::gpu
+
+int heddle::device_id() noexcept { return detail::gpu::runtime().properties.device; }
+int heddle::num_devices() noexcept { return detail::gpu::runtime().properties.devices; }

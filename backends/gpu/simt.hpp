@@ -1,0 +1,20 @@
+// The SIMT interface on which the engine's kernels are written. The enabled device back end defines it, in namespace
+// heddle::detail::simt:
+//
+//   lane(), lanes()                 a block is threads() rows of lanes() threads; lanes() is a power of two up to 32
+//   thread(), threads()
+//   block(), blocks()
+//   barrier()                       waits for the threads of the block that have not returned, and orders memory
+//   sync_warp(mask)                 the same for some threads of a warp, who all give the same mask
+//   shuffle(mask, value, source)    the bytes of the value that thread `source` of the warp gave
+//   shared()                        the block's shared memory, aligned to 128 bytes
+//   pause()                         for the body of every loop that waits for another thread
+//   kernel_of<Bounds, Body, Functor>()   a Kernel in which every thread calls body(functor)
+//   HEDDLE_DETAIL_UNROLL(count)
+//
+// Atomics and fences are the public ones.
+#pragma once
+
+#include <heddle/base/macros.hpp>
+
+#include HEDDLE_DETAIL_SIMT_HEADER

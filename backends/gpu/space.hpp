@@ -1,0 +1,80 @@
+// What Cuda and Check have in common as execution spaces.
+#pragma once
+
+#include <cstdint>
+#include <iosfwd>
+
+#include <heddle/backends/gpu/memory_space.hpp>
+#include <heddle/base/label.hpp>
+#include <heddle/base/macros.hpp>
+#include <heddle/space/backend.hpp>
+#include <heddle/space/scratch_space.hpp>
+
+namespace heddle::detail::gpu {
+
+/// A stream, with the memory that its launches reuse. In the functions below, null stands for the default instance.
+struct Instance;
+
+/// The caller is the first owner of each. An instance destroys a user's stream only if it `owns` it.
+Instance* make_instance();
+Instance* adopt_stream(void* stream, bool owns);
+void retain(Instance* instance) noexcept;
+void release(Instance* instance) noexcept;
+
+void* stream_of(Instance* instance);
+const void* queue_of_instance(Instance* instance);
+std::uint32_t instance_id(Instance* instance);
+void fence(Instance* instance, Label label);
+
+int concurrency();
+const char* why_unavailable();
+void describe(std::ostream& out);
+
+/// A shared handle to an instance. A copy that is made in a kernel is only a name for it.
+template <class Space, class Memory>
+class ExecutionSpace {
+ public:
+  using execution_space = Space;
+  using memory_space = Memory;
+  using device_type = Device<execution_space, memory_space>;
+  using array_layout = LayoutLeft;
+  using size_type = unsigned;
+  using index_type = size_type;
+  using scratch_memory_space = ScratchMemorySpace<Space>;
+
+  ExecutionSpace() = default;
+  HEDDLE_FUNCTION ExecutionSpace(const ExecutionSpace& other) noexcept : own_(other.own_) {
+    HEDDLE_IF_ON_HOST((if (own_ != nullptr) retain(own_);))
+  }
+  HEDDLE_FUNCTION ExecutionSpace& operator=(ExecutionSpace other) noexcept {
+    Instance* const old = own_;
+    own_ = other.own_;
+    other.own_ = old;
+    return *this;
+  }
+  HEDDLE_FUNCTION ~ExecutionSpace() { HEDDLE_IF_ON_HOST((if (own_ != nullptr) release(own_);)) }
+
+  /// Waits for the work on this instance.
+  void fence(Label label = {}) const { gpu::fence(own_, label); }
+
+  /// How many threads the device can hold at once. It is static because programs call it both ways.
+  static int concurrency() { return gpu::concurrency(); }
+
+  void print_configuration(std::ostream& out, bool /*verbose*/ = false) const { describe(out); }
+
+  friend bool operator==(const ExecutionSpace& a, const ExecutionSpace& b) { return a.own_ == b.own_; }
+
+  /// Empty if there is a device to run on.
+  static const char* impl_why_unavailable() { return why_unavailable(); }
+  std::uint32_t impl_instance_id() const { return instance_id(own_); }
+  const void* impl_queue() const { return queue_of_instance(own_); }
+  Instance* impl_instance() const { return own_; }
+
+ protected:
+  explicit ExecutionSpace(Instance* own) : own_(own) {}
+
+ private:
+  Instance* own_ = nullptr;
+};
+
+}  // namespace heddle::detail::gpu
