@@ -62,7 +62,7 @@ foreach(area IN LISTS HEDDLE_TEST_AREAS)
 endforeach()
 
 # These need no runtime, or start it themselves.
-set(uninitialised_areas base lifecycle)
+set(uninitialised_areas base lifecycle placement)
 
 foreach(area IN LISTS areas)
   set(program heddle_${area}_tests)

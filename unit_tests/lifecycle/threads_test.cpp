@@ -10,15 +10,17 @@
 #include <cstdlib>
 #include <thread>
 
-#ifdef _OPENMP
-#include <omp.h>
-#endif
-
 #include <heddle/core.hpp>
 #include <heddle/space/machine/placement.hpp>
 #include <heddle/space/machine/quota.hpp>
 #include <heddle/space/machine/resources.hpp>
 #include <heddle/space/machine/system.hpp>
+
+#ifdef HEDDLE_ENABLE_OPENMP
+#include <omp.h>
+
+#include <heddle/backends/openmp/binding.hpp>
+#endif
 
 #include "lifecycle/child.hpp"
 #include "support/errors.hpp"
@@ -176,6 +178,20 @@ TEST_F(Threads, DoNotPassTheirCoreToAForkedChild) {
              waitpid(child, &status, 0);
              return status == 0 ? whole : Cpus();
            });
+  });
+}
+
+TEST_F(Threads, TheMainThreadGoesBackToItsPlace) {
+  expect_in_child([] {
+    start_two();
+    for (int attempt = 0; attempt < 20; ++attempt) {  // The system is free to move it again at once.
+      detail::set_thread_cpus({place(1).back()});
+      detail::set_thread_cpus(whole);
+      const Cpus home = place(0);
+      detail::openmp::prepare_fork();
+      if (detail::contains(home, detail::current_cpu())) return thread_cpus() == whole;
+    }
+    return false;
   });
 }
 
