@@ -45,7 +45,7 @@ class HeddleBase(CMakePackage, CudaPackage):
 
     depends_on("cxx", type="build")
     depends_on("cmake@3.22:", type=("build", "test"))
-    depends_on("hwloc@2:", when="+hwloc")
+    depends_on("hwloc@2.1:", when="+hwloc")
     depends_on("cuda@12.1:", when="+cuda")
 
     conflicts("+check", when="+cuda", msg="the Cuda and Check back ends exclude each other")
