@@ -31,6 +31,12 @@ namespace heddle::detail::cuda {
 
 /// Each source file has its own device variables. The first launch from a file points this at the program's one table.
 static __device__ unsigned* program_locks;
+/// For a file whose kernels are all a program's own `__global__` functions.
+static __device__ unsigned file_locks[256];
+
+/// Whether a thread has failed, and its message.
+static __device__ unsigned failing;
+static __device__ char failure[512];
 
 }  // namespace heddle::detail::cuda
 #endif
@@ -49,19 +55,16 @@ namespace device {
   __trap();
 }
 
-static __device__ unsigned failing;
-static __device__ char failure[512];
-
 /// Aborts with the characters that write(put) puts. The first thread to fail speaks, and the others wait for the end.
 template <class Write>
 [[noreturn]] __device__ void abort_with(const Write& write) {
-  while (atomicExch(&failing, 1) != 0) __nanosleep(1000000);
+  while (atomicExch(&cuda::failing, 1) != 0) __nanosleep(1000000);
   std::size_t size = 0;
   write([&](char c) {
-    if (size + 1 < sizeof(failure)) failure[size++] = c;
+    if (size + 1 < sizeof(cuda::failure)) cuda::failure[size++] = c;
   });
   __threadfence_system();
-  abort(failure);
+  abort(cuda::failure);
 }
 
 }  // namespace device
@@ -154,9 +157,6 @@ __device__ __forceinline__ void fence() {
     asm volatile("fence.acq_rel.gpu;" ::: "memory");
 }
 
-/// For a file whose kernels are all a program's own `__global__` functions.
-static __device__ unsigned file_locks[256];
-
 /// A waiting thread cannot starve the holder in its own warp, since threads are scheduled independently.
 template <class Action>
 __device__ auto exclusively(const void* address, Action action) {
@@ -172,7 +172,7 @@ __device__ auto exclusively(const void* address, Action action) {
       atomicExch(lock, 0);
     }
     unsigned* lock;
-  } const hold(table != nullptr ? table + (hash >> (64 - cuda::lock_bits)) : file_locks + (hash >> 56));
+  } const hold(table != nullptr ? table + (hash >> (64 - cuda::lock_bits)) : cuda::file_locks + (hash >> 56));
   return action();
 }
 

@@ -17,8 +17,9 @@ struct NestedEngine {
   template <class Range, class Functor>
   HEDDLE_FORCEINLINE_FUNCTION static void for_each(const Range& range, const Functor& functor) {
     const auto group = group_of(range);
-    const auto count = count_of(range);
-    for (auto k = decltype(count){group.rank()}; k < count; k += group.size()) call(range, functor, k);
+    using Counter = decltype(count_of(range));
+    const Counter count = count_of(range);
+    for (Counter k = group.rank(); k < count; k += group.size()) call(range, functor, k);
     // Programs are written as if the lanes of a thread ran in step.
     if constexpr (requires { group.sync(); }) group.sync();
   }
@@ -28,10 +29,11 @@ struct NestedEngine {
     require_single_value({"parallel_reduce", "nested"}, given);
     const auto reduction = as_single_value(given);
     const auto group = group_of(range);
-    const auto count = count_of(range);
+    using Counter = decltype(count_of(range));
+    const Counter count = count_of(range);
     const auto at = [&](auto k, auto&... more) HEDDLE_DETAIL_INLINE { call(range, functor, k, more...); };
     auto value = identity_of(reduction, count == 0);
-    for (auto k = decltype(count){group.rank()}; k < count; k += group.size()) reduction.feed(at, k, &value);
+    for (Counter k = group.rank(); k < count; k += group.size()) reduction.feed(at, k, &value);
     if constexpr (requires { group.sync(); }) group.sync();
     group.reduce(reduction, value);
     given.finish(reinterpret_cast<typename Reduction::value_type*>(&value));
@@ -40,10 +42,11 @@ struct NestedEngine {
   template <class Range, class Functor, class Reduction>
   HEDDLE_FORCEINLINE_FUNCTION static void scan(const Range& range, const Functor& functor, const Reduction& reduction) {
     const auto group = group_of(range);
-    const auto count = count_of(range);
+    using Counter = decltype(count_of(range));
+    const Counter count = count_of(range);
     const auto at = [&](auto k, auto&... more) HEDDLE_DETAIL_INLINE { call(range, functor, k, more...); };
     auto carry = identity_of(reduction, count == 0);
-    for (auto first = decltype(count){0}; first < count; first += group.size()) {
+    for (Counter first = 0; first < count; first += group.size()) {
       const auto k = first + group.rank();
       auto in_round = identity_of(reduction), total = in_round, value = carry;
       if (k < count) reduction.feed(at, k, &in_round, false);

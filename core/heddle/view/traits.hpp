@@ -41,7 +41,7 @@ struct Dimensions {
 
   /// 0 for a dynamic dimension, and 1 past the rank.
   HEDDLE_FORCEINLINE_FUNCTION static constexpr std::size_t static_extent(std::size_t r) {
-    std::size_t extent = r < Dynamic ? 0 : 1;
+    std::size_t extent = r + 1 <= Dynamic ? 0 : 1;
     [[maybe_unused]] std::size_t position = Dynamic;
     ((extent = r == position++ ? Static : extent), ...);
     return extent;
