@@ -66,12 +66,12 @@ class Draws {
   /// Lemire's method: the high half of a product, redrawn in the few cases that would favour some values.
   template <class T>
   HEDDLE_FORCEINLINE_FUNCTION T below(T range) {
-    __extension__ using Wide = std::conditional_t<sizeof(T) == 4, std::uint64_t, unsigned __int128>;
-    constexpr int width = 8 * sizeof(T);
+    __extension__ using Wide = unsigned __int128;
+    const std::uint64_t count = range;
     while (true) {
-      const Wide product = static_cast<Wide>(bits() >> (64 - width)) * range;
-      const auto low = static_cast<T>(product);
-      if (low >= range || low >= (0 - range) % range) return static_cast<T>(product >> width);
+      const Wide product = static_cast<Wide>(bits()) * count;
+      const auto low = static_cast<std::uint64_t>(product);
+      if (__builtin_expect(low >= count, 1) || low >= (0 - count) % count) return static_cast<T>(product >> 64);
     }
   }
 

@@ -21,7 +21,7 @@ HEDDLE_FORCEINLINE_FUNCTION constexpr std::uint64_t mix(std::uint64_t x) {
 struct Ticket {
   std::uint64_t position, stream;
 
-  /// Word 0 depends on the position alone, and the others on both, so two tickets never give the same longer state.
+  /// Word 0 depends on the position alone, and the others on both, so two tickets never give the same state.
   HEDDLE_FORCEINLINE_FUNCTION std::uint64_t word(std::uint64_t k) const {
     return k == 0 ? mix(position) : mix((mix(position) ^ stream) + k * golden_step);
   }
@@ -37,7 +37,9 @@ class Random_XorShift64 : public detail::random::Draws<Random_XorShift64<DeviceT
 
   HEDDLE_FUNCTION Random_XorShift64(std::uint64_t state, int /*index*/ = 0)
       : state_(state != 0 ? state : detail::random::golden_step) {}
-  HEDDLE_FUNCTION explicit Random_XorShift64(detail::random::Ticket ticket) : Random_XorShift64(ticket.word(0)) {}
+  /// One round of mixing is enough, because each draw's own shifts and product are a second.
+  HEDDLE_FUNCTION explicit Random_XorShift64(detail::random::Ticket ticket)
+      : Random_XorShift64((ticket.position ^ ticket.position >> 32) * 0xbf58476d1ce4e5b9U) {}
 
   HEDDLE_FORCEINLINE_FUNCTION std::uint64_t impl_bits() {
     state_ ^= state_ >> 12;

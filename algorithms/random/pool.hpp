@@ -7,7 +7,7 @@
 #include <cstdint>
 
 #include <heddle/algorithms/launch.hpp>
-#include <heddle/algorithms/random/generators.hpp>
+#include <heddle/algorithms/random/counters.hpp>
 
 namespace heddle {
 namespace detail::random {
@@ -30,6 +30,15 @@ struct KeepsPlace {
   }
   KeepsPlace& operator=(const KeepsPlace&) = default;
 };
+
+/// Spreads a GPU's threads over the streams. Any number would be right, since they step the counters atomically.
+HEDDLE_FORCEINLINE_FUNCTION unsigned device_thread() {
+#ifdef __CUDA_ARCH__
+  return (blockIdx.x * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x;
+#else
+  return 0;
+#endif
+}
 
 template <class DeviceType, class Generator>
 class Pool {
@@ -67,24 +76,15 @@ class Pool {
 
   /// A new generator, from the calling thread's stream.
   HEDDLE_FORCEINLINE_FUNCTION Generator get_state() const {
-    unsigned thread = 0;
-    HEDDLE_IF_ON_HOST((this_worker.keeps_place = true; thread = static_cast<unsigned>(this_worker.id);
-                       if (pitch > 1 && this_worker.family != 0 && this_worker.id < streams_) {
-                         std::uint64_t& own = counters_.data()[thread * pitch + this_worker.family];
-                         return Generator(Ticket{own += golden_step, first_stream_ + thread});
-                       }))
-#ifdef __CUDA_ARCH__
-    thread = (blockIdx.x * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x;
-#endif
-    return get_state(streams_ > 0 ? static_cast<int>(thread % static_cast<unsigned>(streams_)) : 0);
+    if constexpr (pitch > 1) {
+      HEDDLE_IF_ON_HOST((return Generator(ticket_on_host());))
+    }
+    return get_state(streams_ > 0 ? static_cast<int>(device_thread() % static_cast<unsigned>(streams_)) : 0);
   }
 
   /// A new generator, from the stream given.
   HEDDLE_FORCEINLINE_FUNCTION Generator get_state(int stream) const {
-    if (stream < 0 || stream >= streams_) {
-      fail({"get_state: a random pool of ", streams_, " states has no state ", stream,
-            streams_ == 0 ? "; give the pool a seed" : ""});
-    }
+    check_stream(stream, streams_);
     const auto index = static_cast<std::uint64_t>(stream);
     return Generator(
         Ticket{heddle::atomic_fetch_add(counters_.data() + index * pitch, golden_step), first_stream_ + index});
@@ -100,8 +100,13 @@ class Pool {
   }
 
  private:
-  /// On the host a stream fills a cache line. Word 0 is stepped atomically, by anyone; word `family` is one worker's.
-  static constexpr std::uint64_t pitch = runs_on_host<execution_space> ? memory_alignment / sizeof(std::uint64_t) : 1;
+  static constexpr std::uint64_t pitch = runs_on_host<execution_space> ? host_pitch : 1;
+
+  HEDDLE_DETAIL_INLINE Ticket ticket_on_host() const {
+    std::uint64_t* const own = own_counter(counters_.data(), streams_);
+    if (own == nullptr) return shared_ticket(counters_.data(), streams_, first_stream_);
+    return {*own += golden_step, first_stream_ + static_cast<std::uint64_t>(own - counters_.data()) / pitch};
+  }
 
   View<std::uint64_t*, device_type> counters_;
   View<std::uint64_t, HostSpace> fills_;

@@ -1,0 +1,27 @@
+// How a thread on the host finds its counter in a pool.
+#pragma once
+
+#include <cstdint>
+
+#include <heddle/algorithms/random/generators.hpp>
+#include <heddle/space/memory.hpp>
+
+namespace heddle::detail::random {
+
+/// A stream fills a cache line. Anyone may step word 0, atomically; word `WorkerState::family` is one worker's own.
+inline constexpr std::uint64_t host_pitch = memory_alignment / sizeof(std::uint64_t);
+
+/// Null if the calling thread has none. Also marks the running launch: see WorkerState::keeps_place.
+/// It is declared const, as `pthread_self` is, because one call serves a whole piece of a launch. The compiler then
+/// lifts it out of the kernel's loop.
+[[gnu::const]] std::uint64_t* own_counter(std::uint64_t* counters, int streams) noexcept;
+
+Ticket shared_ticket(std::uint64_t* counters, int streams, std::uint64_t first_stream);
+
+HEDDLE_FORCEINLINE_FUNCTION void check_stream(int stream, int streams) {
+  if (stream >= 0 && stream < streams) return;
+  fail({"get_state: a random pool of ", streams, " states has no state ", stream,
+        streams == 0 ? "; give the pool a seed" : ""});
+}
+
+}  // namespace heddle::detail::random
