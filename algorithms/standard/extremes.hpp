@@ -6,39 +6,37 @@
 namespace heddle {
 namespace detail::standard {
 
-template <class T>
-struct Placed {
-  T value;
-  Index index;
-};
-
-template <class It>
-struct WithPlaces {
+/// Reduces to the least or greatest element. Of equals it keeps the first, or else the last.
+template <bool Greatest, bool Last, class It, class Compare>
+struct Extreme {
+  using T = ValueOf<It>;
+  struct value_type {
+    T value = T();
+    Index index = -1;
+  };
   It first;
-  HEDDLE_FUNCTION Placed<ValueOf<It>> operator[](Index i) const { return {first[i], i}; }
-};
-
-/// Picks one of two elements, whichever order they come in. Of equals it takes the first, or else the last.
-template <class Compare, bool Greatest, bool Last>
-struct Pick {
   Compare less;
 
-  template <class T>
-  HEDDLE_FUNCTION Placed<T> operator()(const Placed<T>& a, const Placed<T>& b) const {
-    if ((a.index < b.index) != Last) return beats(b.value, a.value) ? b : a;
-    return beats(a.value, b.value) ? a : b;
+  HEDDLE_FUNCTION void operator()(Index i, value_type& best) const {
+    const T& value = first[i];
+    // Most elements fail the first test, so the loop is one comparison and a branch that is seldom taken.
+    if (__builtin_expect(best.index < 0 || !beats(best.value, value), 0)) join(best, {value, i});
   }
-  template <class T>
-  HEDDLE_FUNCTION bool beats(const T& a, const T& b) const {
-    return Greatest ? less(b, a) : less(a, b);
+  HEDDLE_FUNCTION void init(value_type& best) const { best.index = -1; }
+  HEDDLE_FUNCTION void join(value_type& best, const value_type& other) const {
+    if (other.index < 0) return;
+    const bool wins_ties = (other.index > best.index) == Last;
+    if (best.index < 0 || (wins_ties ? !beats(best.value, other.value) : beats(other.value, best.value))) best = other;
   }
+  HEDDLE_FUNCTION bool beats(const T& a, const T& b) const { return Greatest ? less(b, a) : less(a, b); }
 };
 
 template <bool Greatest, bool Last, class On, class It, class Compare>
 HEDDLE_FUNCTION It extreme(const On& on, Span<It> in, const Compare& less) {
-  if (in.size == 0) return in.first;
-  const Pick<Compare, Greatest, Last> pick{less};
-  return in.first + fold<Placed<ValueOf<It>>>(on, in.size, WithPlaces<It>{in.first}, pick, None()).index;
+  using Kernel = Extreme<Greatest, Last, It, Compare>;
+  typename Kernel::value_type best;
+  on.reduce(0, in.size, Kernel{in.first, less}, best);
+  return in.first + heddle::max<Index>(best.index, 0);
 }
 
 template <class On, class It, class Compare = Less>

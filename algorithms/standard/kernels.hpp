@@ -21,13 +21,16 @@ struct Assign {
   HEDDLE_FUNCTION void operator()(Index i) const { to[i] = from[i]; }
 };
 
-/// For a Min reducer.
+/// Has its own join, since a Min reducer's lanes would keep this loop from vectorising.
 template <class Tests>
 struct FirstTrue {
+  using value_type = Index;
   Tests tests;
-  HEDDLE_FUNCTION void operator()(Index i, Index& first) const {
-    if (i < first && tests[i]) first = i;
-  }
+  Index none;
+
+  HEDDLE_FUNCTION void operator()(Index i, Index& first) const { join(first, tests[i] ? i : none); }
+  HEDDLE_FUNCTION void init(Index& first) const { first = none; }
+  HEDDLE_FUNCTION void join(Index& first, const Index& other) const { first = other < first ? other : first; }
 };
 
 template <class Tests>

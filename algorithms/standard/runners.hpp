@@ -31,7 +31,7 @@ struct OnSpace {
 
   HEDDLE_DETAIL_CALLS_HOST
   template <class Kernel, class Result>
-  HEDDLE_FUNCTION void reduce(Index first, Index last, const Kernel& kernel, Result&& result) const {
+  HEDDLE_FUNCTION void reduce(Index first, Index last, const Kernel& kernel, Result& result) const {
     heddle::parallel_reduce(label, LongRange<Space>(space, first, last), kernel, result);
   }
 
@@ -71,7 +71,7 @@ struct OnTeam {
   }
 
   template <class Kernel, class Result>
-  HEDDLE_FUNCTION void reduce(Index first, Index last, const Kernel& kernel, Result&& result) const {
+  HEDDLE_FUNCTION void reduce(Index first, Index last, const Kernel& kernel, Result& result) const {
     heddle::parallel_reduce(TeamVectorRange(team, first, last), kernel, result);
     team.team_barrier();
   }
@@ -116,7 +116,7 @@ HEDDLE_FUNCTION Index first_true(const On& on, Index count, const Tests& tests) 
   for (Index first = 0, last = 0; first < count; first = last) {
     last = heddle::min(count, 4 * first + On::first_stretch);
     Index found = count;
-    on.reduce(first, last, FirstTrue<Tests>{tests}, Min<Index>(found));
+    on.reduce(first, last, FirstTrue<Tests>{tests, count}, found);
     if (found < count) return found;
   }
   return count;
@@ -129,9 +129,8 @@ HEDDLE_FUNCTION Index count_true(const On& on, Index count, const Tests& tests) 
   return passed;
 }
 
-/// `start` is a T, or None if there is at least one element.
-template <class T, class On, class From, class Op, class Start>
-HEDDLE_FUNCTION T fold(const On& on, Index count, const From& from, const Op& op, const Start& start) {
+template <class T, class On, class From, class Op>
+HEDDLE_FUNCTION T fold(const On& on, Index count, const From& from, const Op& op, const T& start) {
   const Fold<T, Op, From> kernel{{op}, from};
   typename Folding<T, Op>::value_type total{};
   on.reduce(0, count, kernel, total);

@@ -39,9 +39,18 @@ HEDDLE_FUNCTION pair<Out, Rest> partition_copy(const On& on, Span<In> in, Span<O
   return {out.first + passed, rest.first + (in.size - passed)};
 }
 
+/// The elements before the first that fails stay where they are.
+template <class On, class It, class Tests>
+HEDDLE_FUNCTION It pack_in_place(const On& on, Span<It> in, const Tests& tests) {
+  const Index kept = first_true(on, in.size, mapped(Matches<bool>{false}, tests));
+  if (kept == in.size) return in.last();
+  const It rest = in.first + kept;
+  return rest + on.pack_overlapping(in.size - kept, Stepped<Tests>{tests, kept, 1}, rest, rest);
+}
+
 template <class On, class It, class Predicate>
 HEDDLE_FUNCTION It remove_if(const On& on, Span<It> in, const Predicate& predicate) {
-  return in.first + on.pack_overlapping(in.size, mapped(Not<Predicate>{predicate}, in.first), in.first, in.first);
+  return pack_in_place(on, in, mapped(Not<Predicate>{predicate}, in.first));
 }
 template <class On, class It, class T>
 HEDDLE_FUNCTION It remove(const On& on, Span<It> in, const T& value) {
@@ -57,7 +66,7 @@ struct RunStarts {
 
 template <class On, class It, class Same = Equal>
 HEDDLE_FUNCTION It unique(const On& on, Span<It> in, const Same& same = {}) {
-  return in.first + on.pack_overlapping(in.size, RunStarts<It, Same>{in.first, same}, in.first, in.first);
+  return pack_in_place(on, in, RunStarts<It, Same>{in.first, same});
 }
 template <class On, class In, class Out, class Same = Equal>
 HEDDLE_FUNCTION Out unique_copy(const On& on, Span<In> in, Span<Out> out, const Same& same = {}) {
