@@ -14,6 +14,7 @@ namespace heddle::detail::sorting {
 template <class T, bool Strided>
 struct Column {
   using value_type = T;
+  static constexpr bool strided = Strided;
   T* data;
   std::size_t stride;
   HEDDLE_FORCEINLINE_FUNCTION T& operator[](std::size_t i) const { return data[Strided ? i * stride : i]; }
@@ -22,6 +23,7 @@ struct Column {
 /// Stands for the values of a sort that has none.
 struct NoColumn {
   struct value_type {};
+  static constexpr bool strided = false;
 };
 
 template <class V>
@@ -36,7 +38,7 @@ template <class Keys, class Values = NoColumn>
 struct Rows {
   using Key = typename Keys::value_type;
   using Value = typename Values::value_type;
-  static constexpr bool has_values = !std::is_same_v<Values, NoColumn>;
+  static constexpr bool has_values = !std::is_same_v<Values, NoColumn>, strided = Keys::strided || Values::strided;
 
   struct Row {
     Key key;

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <type_traits>
 
+#include <heddle/algorithms/sorting/cub.hpp>
 #include <heddle/algorithms/sorting/merge_sort.hpp>
 #include <heddle/algorithms/sorting/radix.hpp>
 
@@ -43,6 +44,11 @@ void sort_rows(const Space& space, const R& rows, std::size_t count, const Less&
   if (count < 2) return;
   if constexpr (sorts_by_bits<R, Less> && runs_on_host<Space> && format_of<R>.radix_sorts())
     sort_on_host(space, rows, count);
+#ifdef HEDDLE_DETAIL_HAS_CUB
+  else if constexpr (sorts_by_bits<R, Less> && std::is_same_v<Space, Cuda> && !R::strided &&
+                     sizeof(typename R::Value) <= 16)
+    sort_by_cub(space, rows, count);
+#endif
   else
     merge_sort(space, rows, count, less);
 }
