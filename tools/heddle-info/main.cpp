@@ -12,10 +12,22 @@
 #include <heddle/space/machine/quota.hpp>
 #include <heddle/space/machine/system.hpp>
 
+// Outside the unnamed namespace, where nvcc would warn that a functor for the host alone is never called.
+struct Whereabouts {
+  int cpu = -1;
+  heddle::detail::Cpus mask;
+};
+
+struct AskThreads {
+  Whereabouts* answers;
+  void operator()(int thread) const {
+    answers[thread] = {heddle::detail::current_cpu(), heddle::detail::thread_cpus()};
+  }
+};
+
 namespace {
 
 using heddle::detail::Core;
-using heddle::detail::Cpus;
 using heddle::detail::cpus_in_words;
 using heddle::detail::Topology;
 
@@ -53,18 +65,6 @@ void print_process(std::ostream& out, const Topology& machine) {
   if (share.sharers > 1) out << ", shared by " << share.sharers << " ranks";
   out << '\n';
 }
-
-struct Whereabouts {
-  int cpu = -1;
-  Cpus mask;
-};
-
-struct AskThreads {
-  Whereabouts* answers;
-  void operator()(int thread) const {
-    answers[thread] = {heddle::detail::current_cpu(), heddle::detail::thread_cpus()};
-  }
-};
 
 /// A kernel's first launch uses the pool, and gives each thread one of as many iterations as there are threads.
 void print_threads(std::ostream& out) {

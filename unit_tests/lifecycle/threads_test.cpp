@@ -26,6 +26,16 @@
 #include "support/errors.hpp"
 
 namespace heddle::test {
+
+/// What `ask` gives on the second thread of a launch. In an unnamed namespace, nvcc would warn that it is unused.
+struct OnWorker {
+  detail::Cpus (*ask)();
+  detail::Cpus* answer;
+  void operator()(int i) const {
+    if (i == 1) *answer = ask();
+  }
+};
+
 namespace {
 
 using detail::Cpus;
@@ -118,15 +128,6 @@ const Cpus whole = thread_cpus();
 void start_two(InitializationSettings settings = {}) { initialize(settings.set_num_threads(2).set_always_fork(true)); }
 
 Cpus place(int thread) { return places_for(share_of(detail::this_machine(), {whole, {}, {}}), 2)[thread]; }
-
-/// What `ask` gives on the second thread of a launch.
-struct OnWorker {
-  Cpus (*ask)();
-  Cpus* answer;
-  void operator()(int i) const {
-    if (i == 1) *answer = ask();
-  }
-};
 
 Cpus on_worker(Cpus (*ask)() = thread_cpus, const OpenMP& space = {}) {
   Cpus answer;
