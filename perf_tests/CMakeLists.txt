@@ -1,4 +1,9 @@
-# One Google Benchmark program from the files of this folder.
+# One Google Benchmark program from the files of this folder; in a CUDA build, the GPU benchmarks instead.
+
+if(Heddle_ENABLE_CUDA)
+  add_subdirectory(gpu)
+  return()
+endif()
 
 find_package(benchmark CONFIG REQUIRED)
 

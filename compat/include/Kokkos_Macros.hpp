@@ -34,7 +34,12 @@
 #define KOKKOS_FORCEINLINE_CLASS_LAMBDA HEDDLE_CLASS_LAMBDA
 
 #define KOKKOS_IF_ON_HOST(code) HEDDLE_IF_ON_HOST(code)
+#ifdef HEDDLE_ENABLE_CHECK
+// There the two are branches at run time, and a compiler cannot see that a function which returns in both always does.
+#define KOKKOS_IF_ON_DEVICE(code) _Pragma("GCC diagnostic ignored \"-Wreturn-type\"") HEDDLE_IF_ON_DEVICE(code)
+#else
 #define KOKKOS_IF_ON_DEVICE(code) HEDDLE_IF_ON_DEVICE(code)
+#endif
 
 #define KOKKOS_RESTRICT __restrict__
 #define KOKKOS_ATTRIBUTE_NODISCARD [[nodiscard]]

@@ -13,6 +13,7 @@ is_present() {
     llvm) command -v llvm-symbolizer ;;
     python3-venv) python3 -c 'import ensurepip, venv' ;;
     libgtest-dev) compiler_finds c++ gtest/gtest.h ;;
+    googletest) test -f /usr/src/googletest/CMakeLists.txt ;;
     libgmock-dev) compiler_finds c++ gmock/gmock.h ;;
     libbenchmark-dev) compiler_finds c++ benchmark/benchmark.h ;;
     libhwloc-dev) compiler_finds c++ hwloc.h ;;

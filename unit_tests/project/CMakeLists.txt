@@ -31,6 +31,10 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND NOT heddle_device_backend)
   heddle_add_script_test(project.header_weight project headers.py Weight)
 endif()
 
+if(Heddle_ENABLE_CUDA)
+  heddle_add_script_test(cuda.launch_bounds project launch_bounds.py)
+endif()
+
 file(GLOB misuses CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/unit_tests/compile_errors/*.cpp")
 foreach(source IN LISTS misuses)
   cmake_path(GET source STEM name)

@@ -1,0 +1,151 @@
+// Heddle beside plain CUDA and CUB, and its reductions beside one atomic for each element. It needs nothing but the
+// CUDA Toolkit. Every case checks its result; --quick does only that, at sizes too small to time.
+#include <cstdio>
+#include <exception>
+#include <iostream>
+#include <string_view>
+
+#include <heddle/containers/sparse_grid.hpp>
+#include <heddle/core.hpp>
+
+#include "plain.hpp"
+#include "report.hpp"
+
+namespace heddle::perf {
+namespace {
+
+template <class T>
+View<T*> filled(int n, T value) {
+  View<T*> view("values", n);
+  deep_copy(view, value);
+  return view;
+}
+
+template <class T>
+int differences(const View<T*>& a, const View<T*>& b) {
+  int count = 0;
+  parallel_reduce(
+      a.size(), HEDDLE_LAMBDA(int i, int& own) { own += a(i) != b(i); }, count);
+  return count;
+}
+
+void empty_launch(cudaStream_t stream) {
+  const auto nothing = HEDDLE_LAMBDA(int){};
+  // Few enough calls that the driver's queue does not fill.
+  const Times times = time_both(
+      500, [&] { parallel_for("empty", 1, nothing); }, [&] { plain::empty(stream); });
+  print_row("Empty launch", "a raw launch", times, "within 1 us", times.heddle - times.other <= 1);
+}
+
+void triad(cudaStream_t stream, int n) {
+  const View<double*> a("a", n), plain_a("plain_a", n), b = filled(n, 1.0), c = filled(n, 2.0);
+  const auto kernel = HEDDLE_LAMBDA(int i) { a(i) = b(i) + 3 * c(i); };
+  const Times times = time_both(
+      10, [&] { parallel_for("triad", n, kernel); },
+      [&] { plain::triad(stream, plain_a.data(), b.data(), c.data(), n); });
+  require_right(differences(a, plain_a) == 0, "triad");
+  print_row("Triad", "a plain kernel", times, "0.98");
+}
+
+void sum(cudaStream_t stream, plain::Workspace workspace, const char* name, int n, const char* target) {
+  const View<double*> values = filled(n, 0.5);
+  const View<double> on_device("on_device");
+  const View<double, SharedHostPinnedSpace> on_host("on_host");
+  const auto add = HEDDLE_LAMBDA(int i, double& own) { own += values(i); };
+  double total = 0;
+  const Times times = time_both(
+      20, [&] { parallel_reduce("sum", n, add, total); },
+      [&] {
+        plain::sum(stream, workspace, values.data(), n, on_device.data(), on_host.data());
+        require_right(cudaStreamSynchronize(stream) == cudaSuccess, "CUB");
+      });
+  require_right(total == 0.5 * n && on_host() == total, name);
+  print_row(name, "CUB", times, target);
+}
+
+void scan(cudaStream_t stream, plain::Workspace workspace, int n) {
+  const View<int*> values = filled(n, 3), prefixes("prefixes", n), plain_prefixes("plain_prefixes", n);
+  const auto step = HEDDLE_LAMBDA(int i, int& before, bool final) {
+    const int own = values(i);
+    if (final) prefixes(i) = before;
+    before += own;
+  };
+  const Times times = time_both(
+      10, [&] { parallel_scan("scan", n, step); },
+      [&] { plain::exclusive_scan(stream, workspace, values.data(), plain_prefixes.data(), n); });
+  require_right(differences(prefixes, plain_prefixes) == 0, "scan");
+  print_row("Integer scan", "CUB", times, "0.85");
+}
+
+/// Every 16th value is 1 and the rest are 0, so a float holds each partial sum exactly, in any order.
+HEDDLE_INLINE_FUNCTION float sample(int i) { return i % 16 == 0 ? 1.0F : 0.0F; }
+
+template <class Values, class Index>
+struct Add {
+  HEDDLE_FUNCTION void operator()(Index i) const { atomic_add(&total(), values[i]); }
+  HEDDLE_FUNCTION void operator()(Index i, float& own) const { own += values[i]; }
+  Values values;
+  View<float> total{"total"};
+};
+
+template <class Policy, class Functor>
+void scratch_and_atomics(const char* name, const Policy& policy, const Functor& add, int count, const char* target) {
+  const auto checked = [&](const auto& launch) {
+    float total = 0;
+    deep_copy(Cuda(), add.total, 0.0F);
+    launch();
+    deep_copy(total, add.total);
+    require_right(16 * static_cast<int>(total) == count, name);
+  };
+  const Times times = time_both(
+      3, [&] { checked([&] { parallel_reduce(policy, add, join_into(add.total)); }); },
+      [&] { checked([&] { parallel_for(policy, add); }); });
+  print_row(name, "atomics", times, target);
+}
+
+void linear_reduction(int n) {
+  const View<float*> line("line", n);
+  parallel_for(
+      n, HEDDLE_LAMBDA(int i) { line(i) = sample(i); });
+  scratch_and_atomics("Linear reduction", RangePolicy<>(0, n), Add<View<float*>, int>{line}, n, "1.5");
+}
+
+void sparse_reduction(int n) {
+  using Grid = SparseGrid<float, 3>;
+  const Grid grid("grid", {2 * n, 2 * n, 2 * n}, n * n * n / Grid::block_cells);
+  parallel_for(
+      MDRangePolicy<Rank<3>>({0, 0, 0}, {n, n, n}),
+      HEDDLE_LAMBDA(int i, int j, int k) { grid.activate(n / 2 + i, n / 2 + j, n / 2 + k); });
+  parallel_for(
+      active_cells(grid), HEDDLE_LAMBDA(Grid::cell_type cell) { grid[cell] = sample(cell.index[2]); });
+  scratch_and_atomics("Sparse reduction", active_cells(grid), Add<Grid, Grid::cell_type>{grid}, n * n * n, "8.1");
+}
+
+void run(bool quick) {
+  const int large = quick ? 1 << 16 : 1 << 27;
+  CUstream_st* const stream = Cuda().cuda_stream();
+  const View<char*> memory("workspace", 16 << 20);
+  const plain::Workspace workspace{memory.data(), memory.size()};
+
+  Cuda().print_configuration(std::cout);
+  print_heading();
+  empty_launch(stream);
+  triad(stream, large);
+  sum(stream, workspace, "Large sum", large, "0.95");
+  sum(stream, workspace, "Small sum", 1000, "1");
+  scan(stream, workspace, large);
+  linear_reduction(large);
+  sparse_reduction(quick ? 32 : 256);
+}
+
+}  // namespace
+}  // namespace heddle::perf
+
+int main(int argc, char** argv) try {
+  const heddle::ScopeGuard guard(argc, argv);
+  heddle::perf::run(argc > 1 && std::string_view(argv[1]) == "--quick");
+  return 0;
+} catch (const std::exception& error) {
+  std::fprintf(stderr, "%s\n", error.what());
+  return 1;
+}
