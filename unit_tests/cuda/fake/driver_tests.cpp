@@ -174,6 +174,7 @@ TEST_F(Driver, AUsersStreamIsUsedAndDestroyedOnlyIfGivenAway) {
 }
 
 TEST_F(Driver, FinalizeGivesEverythingBack) {
+  GTEST_FLAG_SET(death_test_style, "threadsafe");
   const auto finish = [] {
     const Cuda outlives(NewInstance{});
     int count = 0;

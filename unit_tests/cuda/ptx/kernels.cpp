@@ -51,15 +51,16 @@ template <class Name>
 struct Hungry {
   HEDDLE_FUNCTION void operator()(int i) const {
     constexpr int count = 80;
+    double* const own = data + i;
     double state[count];
     HEDDLE_DETAIL_UNROLL(count)
-    for (int k = 0; k < count; ++k) state[k] = data[i + k];
+    for (int k = 0; k < count; ++k) state[k] = own[k];
     for (int round = 0; round < rounds; ++round) {
       HEDDLE_DETAIL_UNROLL(count)
       for (int k = 0; k < count; ++k) state[k] = state[k] * state[(k + 1) % count] + 1;
     }
     HEDDLE_DETAIL_UNROLL(count)
-    for (int k = 0; k < count; ++k) data[i + k] = state[k];
+    for (int k = 0; k < count; ++k) own[k] = state[k];
   }
   double* data;
   int rounds;
