@@ -56,14 +56,24 @@ struct StencilWalker {
     const sparse::Slot* const around = all.around(number);
     const int planes = all.length(block, Shape::rank - 3), rows = all.length(block, Shape::rank - 2),
               columns = all.length(block, Shape::rank - 1);
+    const auto at = [&](int x, int y, int z, int lane) HEDDLE_DETAIL_INLINE {
+      Policy::impl_invoke(functor, sparse::Stencil<Shape>(table, block, around, {x, y, z}, lane), more...);
+    };
+    if (columns < Shape::edge) {  // The grid's end cuts the rows short.
+      for (int x = 0; x < planes; ++x) {
+        for (int y = 0; y < rows; ++y) {
+          HEDDLE_DETAIL_UNROLL_AT_MOST(1)
+          for (int z = 0; z < columns; ++z) at(x, y, z & -Shape::run, z & (Shape::run - 1));
+        }
+      }
+      return;
+    }
     for (int x = 0; x < planes; ++x) {
+      HEDDLE_DETAIL_UNROLL_AT_MOST(1)
       for (int y = 0; y < rows; ++y) {
-        for (int z = 0; z < Shape::edge && z < columns; z += Shape::run) {
+        for (int z = 0; z < Shape::edge; z += Shape::run) {
           HEDDLE_DETAIL_UNROLL_AT_MOST(8)
-          for (int lane = 0; lane < Shape::run; ++lane) {
-            if (z + lane == columns) break;
-            Policy::impl_invoke(functor, sparse::Stencil<Shape>(table, block, around, {x, y, z}, lane), more...);
-          }
+          for (int lane = 0; lane < Shape::run; ++lane) at(x, y, z, lane);
         }
       }
     }
