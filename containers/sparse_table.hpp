@@ -150,7 +150,8 @@ struct Table {
     if (claim_recycled()) {
       Slot* const place = recycled + heddle::atomic_fetch_inc(&reused) % capacity;
       for (unsigned turn = 0; (slot = heddle::atomic_exchange(place, 0)) == 0;) wait_a_turn(++turn);
-      acquire(&nodes[slot].key);  // What the slot's last owner wrote comes before what is written now.
+      heddle::load_fence();       // What the slot's last owner wrote comes before what is written now.
+      acquire(&nodes[slot].key);  // The same, for ThreadSanitizer.
     } else if (const std::int64_t taken = heddle::atomic_inc_fetch(&fresh); taken <= capacity) {
       slot = static_cast<Slot>(taken);
     }
