@@ -2,6 +2,8 @@
 #pragma once
 
 #include <cstdint>
+#include <type_traits>
+#include <utility>
 
 #include <heddle/backends/host/accumulate.hpp>
 #include <heddle/backends/host/launch.hpp>
@@ -57,7 +59,11 @@ struct StencilWalker {
     const int planes = all.length(block, Shape::rank - 3), rows = all.length(block, Shape::rank - 2),
               columns = all.length(block, Shape::rank - 1);
     const auto at = [&](int x, int y, int z, int lane) HEDDLE_DETAIL_INLINE {
-      Policy::impl_invoke(functor, sparse::Stencil<Shape>(table, block, around, {x, y, z}, lane), more...);
+      sparse::Stencil<Shape> cell(table, block, around, {x, y, z}, lane);
+      invoke_inline(functor, cell, more...);
+    };
+    const auto run = [&]<int... Lane>(int x, int y, int z, std::integer_sequence<int, Lane...>) HEDDLE_DETAIL_INLINE {
+      (at(x, y, z, Lane), ...);
     };
     if (columns < Shape::edge) {  // The grid's end cuts the rows short.
       for (int x = 0; x < planes; ++x) {
@@ -71,11 +77,19 @@ struct StencilWalker {
     for (int x = 0; x < planes; ++x) {
       HEDDLE_DETAIL_UNROLL_AT_MOST(1)
       for (int y = 0; y < rows; ++y) {
-        for (int z = 0; z < Shape::edge; z += Shape::run) {
-          HEDDLE_DETAIL_UNROLL_AT_MOST(8)
-          for (int lane = 0; lane < Shape::run; ++lane) at(x, y, z, lane);
-        }
+        for (int z = 0; z < Shape::edge; z += Shape::run) run(x, y, z, std::make_integer_sequence<int, Shape::run>());
       }
+    }
+  }
+
+  /// Not invoke_tagged, because Clang flattens only the calls that a function makes itself.
+  template <class Functor, class... Args>
+  [[gnu::flatten]] HEDDLE_DETAIL_INLINE static void invoke_inline(const Functor& functor, Args&... args) {
+    if constexpr (std::is_void_v<typename Policy::work_tag>) {
+      functor(args...);
+    } else {
+      typename Policy::work_tag tag{};
+      functor(tag, args...);
     }
   }
 
