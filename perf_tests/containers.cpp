@@ -10,7 +10,7 @@ namespace {
 constexpr Index bins = 1024;
 
 View<int*, Host> scattered_bins(Index n) {
-  const View<int*, Host> bin("bin", n);
+  View<int*, Host> bin("bin", n);
   for (Index i = 0; i < n; ++i) bin(i) = static_cast<int>(pod_hash<Index>()(i) % bins);
   return bin;
 }

@@ -144,7 +144,7 @@ typename Graph::staticcrsgraph_type create_staticcrsgraph(detail::Label label,
   std::vector<std::size_t> lengths;
   lengths.reserve(rows.size());
   for (const auto& row : rows) lengths.push_back(row.size());
-  const auto graph = heddle::create_staticcrsgraph<Graph>(label, lengths);
+  auto graph = heddle::create_staticcrsgraph<Graph>(label, lengths);
   const auto host = heddle::create_mirror_view(graph.entries);
   std::size_t next = 0;
   for (const auto& row : rows) {
@@ -158,7 +158,7 @@ typename Graph::staticcrsgraph_type create_staticcrsgraph(detail::Label label,
 template <class... Arguments>
 auto create_mirror(const StaticCrsGraph<Arguments...>& graph) {
   const auto copy = [](const auto& view) {
-    const auto mirror = heddle::create_mirror(view);
+    auto mirror = heddle::create_mirror(view);
     heddle::deep_copy(mirror, view);
     return mirror;
   };

@@ -9,7 +9,7 @@ namespace {
 /// Element (i, j, k) of 2 x 3 x 4 is 100 i + 10 j + k.
 template <class Space>
 DynRankView<int, Space> numbered() {
-  const DynRankView<int, Space> box("box", 2, 3, 4);
+  DynRankView<int, Space> box("box", 2, 3, 4);
   parallel_for(
       RangePolicy<Space>(0, 6), HEDDLE_LAMBDA(int e) {
         const auto row = subview(box, e / 3, e % 3, ALL);

@@ -12,7 +12,7 @@ using Experimental::OffsetView;
 template <class Space>
 OffsetView<int**, Space> numbered() {
   const std::size_t last = 13;
-  const OffsetView<int**, Space> grid("grid", std::pair(-2, 2), {10, last});
+  OffsetView<int**, Space> grid("grid", std::pair(-2, 2), {10, last});
   parallel_for(
       RangePolicy<Space, IndexType<int>>(grid.begin(0), grid.end(0)), HEDDLE_LAMBDA(int i) {
         for (auto j = grid.begin(1); j < grid.end(1); ++j) grid(i, j) = 100 * i + static_cast<int>(j);
