@@ -71,7 +71,7 @@ class HeddleBase(CMakePackage, CudaPackage):
         """Build the Poisson solver against the install, and run it unless it needs a GPU"""
         cmake = Executable(self.spec["cmake"].prefix.bin.cmake)
         with tempfile.TemporaryDirectory() as build:
-            cmake("-S", install_test_root(self).examples, "-B", build, f"-DHeddle_ROOT={self.prefix}")
+            cmake("-S", f"{install_test_root(self)}/examples", "-B", build, f"-DHeddle_ROOT={self.prefix}")
             cmake("--build", build, "--target", "poisson_cg")
             if self.spec.satisfies("~cuda"):
                 Executable(f"{build}/poisson_cg")("--quick")
