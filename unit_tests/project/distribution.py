@@ -55,13 +55,14 @@ class Distribution(ConsumerTest):
         return (self.folder / "original").rename(self.folder / "moved")
 
     def solves(self, prefix: Path, backend: str) -> None:
-        """The demo's solver, copied out of the checkout, builds against the prefix."""
+        """The demo's solver, copied out of the checkout, builds against the prefix. It runs on the host spaces."""
         examples = self.folder / "examples"
         shutil.rmtree(examples, ignore_errors=True)
         shutil.copytree(SOURCE / "examples", examples)
         self.succeeds(run(CMAKE, "-S", examples, "-B", examples / "build", f"-DHeddle_ROOT={prefix}", CXX=COMPILER))
         self.succeeds(run(CMAKE, "--build", examples / "build", "--target", "poisson_cg"))
-        self.prints(examples / "build/poisson_cg", backend, "--quick", backends=[backend.upper()])
+        host = "OpenMP" if backend == "OpenMP" else "Serial"
+        self.prints(examples / "build/poisson_cg", f"\n{host}\n", "--quick", backends=[backend.upper()])
 
     def every_way_in(self, backend: str) -> None:
         fetched = f"""
