@@ -12,8 +12,6 @@
 #include <cstdint>
 #include <type_traits>
 
-#include <heddle/backends/cuda/errors.hpp>
-
 namespace heddle::detail::sorting {
 
 template <std::size_t Bytes>
@@ -25,11 +23,14 @@ template <class T>
 using CubKey = first_of<Word<sizeof(T)>, When<std::is_floating_point_v<T>, T>,
                         When<std::is_signed_v<T>, std::make_signed_t<Word<sizeof(T)>>>>;
 
+inline void check_cuda(const char* function, cudaError_t error) {
+  if (error != cudaSuccess) fail({"sort: ", function, " failed: ", cudaGetErrorString(error)});
+}
+
 template <class T>
 void copy_back(const Cuda& space, T* to, const void* from, std::size_t count) {
   if (from == to) return;
-  cuda::check({"sort", ""}, "cudaMemcpyAsync",
-              cudaMemcpyAsync(to, from, count * sizeof(T), cudaMemcpyDefault, space.cuda_stream()));
+  check_cuda("cudaMemcpyAsync", cudaMemcpyAsync(to, from, count * sizeof(T), cudaMemcpyDefault, space.cuda_stream()));
 }
 
 /// For contiguous rows. CUB counts -0 and +0 as equal.
@@ -50,9 +51,9 @@ void sort_by_cub(const Cuda& space, const R& rows, std::size_t count) {
     else
       return cub::DeviceRadixSort::SortKeys(storage, bytes, keys, count, 0, bits, space.cuda_stream());
   };
-  cuda::check({"sort", ""}, "cub::DeviceRadixSort", run(nullptr));
+  check_cuda("cub::DeviceRadixSort", run(nullptr));
   const auto storage = temporary<char>(space, "sort: CUB's storage", bytes);
-  cuda::check({"sort", ""}, "cub::DeviceRadixSort", run(storage.data()));
+  check_cuda("cub::DeviceRadixSort", run(storage.data()));
 
   copy_back(space, rows.keys.data, keys.Current(), count);
   if constexpr (R::has_values) copy_back(space, rows.values.data, values.Current(), count);
