@@ -42,7 +42,11 @@ function(heddle_kokkos_read_backends)
 endfunction()
 
 function(heddle_kokkos_read_switches)
-  set(shared DEBUG_BOUNDS_CHECK HWLOC)
+  # A project that turns Kokkos' hwloc on must still build where there is none.
+  if(DEFINED Kokkos_ENABLE_HWLOC AND NOT Kokkos_ENABLE_HWLOC)
+    set(Heddle_ENABLE_HWLOC OFF PARENT_SCOPE)
+  endif()
+  set(shared DEBUG_BOUNDS_CHECK)
   # A parent that turns these on wants Kokkos' own programs, and has no use for Heddle's or for what they need.
   if(PROJECT_IS_TOP_LEVEL OR heddle_tribits_package STREQUAL "Kokkos")
     list(APPEND shared TESTS EXAMPLES BENCHMARKS)
