@@ -88,7 +88,7 @@ static gpu::Kernel kernel_of() {
   else
     function = cuda::kernel_with_both_bounds<Bounds::maxTperB, Bounds::minBperSM, Body, Functor>;
   return {reinterpret_cast<const void*>(function), &cuda::program_locks, Bounds::maxTperB};
-#elif defined(__clang_analyzer__)
+#elif defined(__clang_analyzer__)  // A linter reads the file as host code.
   return {};
 #else
   static_assert(sizeof(Body) == 0,

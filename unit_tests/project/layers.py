@@ -13,6 +13,7 @@ LEVELS = ["base", "space", "policy", "reduce", "parallel", "view", "copy", UMBRE
 UNDER_BACKENDS = LEVELS[: LEVELS.index("reduce") + 1]
 # What stands on the core. Each may include the core and those before it.
 LIBRARIES = ["containers", "algorithms"]
+ENGINES = {"host", "gpu"}
 # The core includes these files of a back end before anything of its own.
 EARLY_FILES = {"primitives.hpp", "forward.hpp"}
 
@@ -33,7 +34,9 @@ def core_fault(file: PurePosixPath, header: PurePosixPath) -> str | None:
     if own not in levels:
         return f"{own} is not a level"
     if level == "backends":
-        return "back ends are reached only through the generated headers"
+        # A container's policy brings a walker for each engine.
+        walker = own in LIBRARIES and file.name.endswith("_walker.hpp") and header.parts[2] in ENGINES
+        return None if walker else "back ends are reached only through the generated headers"
     if level == "generated":
         circular = header.name == "backends.hpp" and own in UNDER_BACKENDS
         return f"back ends stand on {own}, so it cannot include them" if circular else None
@@ -84,6 +87,8 @@ class Layers(unittest.TestCase):
             ("heddle/algorithms/a.hpp", "heddle/compat/b.hpp"),
             ("heddle/algorithms/a.hpp", "heddle/backends/host/b.hpp"),
             ("heddle/backends/host/a.hpp", "heddle/containers/b.hpp"),
+            ("heddle/containers/a.hpp", "heddle/backends/host/b.hpp"),
+            ("heddle/containers/a_walker.hpp", "heddle/backends/cuda/b.hpp"),
             ("heddle/space/a.cpp", "heddle/generated/backends.hpp"),
             ("heddle/backends/host/a.hpp", "heddle/view/b.hpp"),
             ("heddle/backends/serial/forward.hpp", "heddle/base/macros.hpp"),
