@@ -32,6 +32,11 @@ void add_to(const Scalar& total, Sums sums, const char* label, const Cells& cell
     heddle::parallel_for(label, cells, AddAtomically<Where, Term>{term, total});
 }
 
+struct Divide {
+  HEDDLE_FUNCTION void operator()(int /*unused*/) const { quotient() = divisor() != 0 ? dividend() / divisor() : 0; }
+  Scalar dividend, divisor, quotient;
+};
+
 struct Outcome {
   int steps;
   double residual;  ///< Relative to the first.
@@ -128,11 +133,6 @@ class Solver {
 
  private:
   enum Sum { r_dot_z, p_dot_ap, r_dot_r };
-
-  struct Divide {
-    HEDDLE_FUNCTION void operator()(int /*unused*/) const { quotient() = divisor() != 0 ? dividend() / divisor() : 0; }
-    Scalar dividend, divisor, quotient;
-  };
 
   /// Each step has sums of its own, which start as 0.
   Scalar sum(int number, Sum which) const { return heddle::subview(history_, number, static_cast<int>(which)); }
