@@ -88,13 +88,16 @@ struct RadixLoops {
   }
 
   [[gnu::noinline]] static Bounds bounds(Ranking ranking, RawRows rows, std::size_t count) {
-    Key least = rank(ranking, rows, 0), most = least;
-    for (std::size_t i = 0; i < count; ++i) {
-      const Key own = rank(ranking, rows, i);
-      least = own < least ? own : least;
-      most = own > most ? own : most;
-    }
-    return {least, most};
+    const auto scan = [=](RawRows in) {
+      Key least = rank(ranking, in, 0), most = least;
+      for (std::size_t i = 0; i < count; ++i) {
+        const Key own = rank(ranking, in, i);
+        least = own < least ? own : least;
+        most = own > most ? own : most;
+      }
+      return Bounds{least, most};
+    };
+    return rows.key_step == sizeof(Key) ? scan({rows.keys, sizeof(Key)}) : scan(rows);  // A known step vectorises.
   }
 
   static void tally(Ranking ranking, RawRows rows, std::size_t count, Buckets buckets, std::size_t* sizes) {
