@@ -11,6 +11,7 @@
 #include <heddle/compat/malloc.hpp>
 
 #ifndef HEDDLE_LEAN_INCLUDES
+#include <heddle/algorithms/standard/iterator.hpp>
 #include <heddle/compat/partition.hpp>
 #include <heddle/compat/standard_headers.hpp>
 #endif
