@@ -16,7 +16,7 @@ foreach(file IN LISTS heddle_package_files ITEMS "${CMAKE_CURRENT_LIST_DIR}/temp
   heddle_add_to_package("${file}")
 endforeach()
 set(version_file "${heddle_build_packages_dir}/Heddle/HeddleConfigVersion.cmake")
-write_basic_package_version_file("${version_file}" VERSION ${Heddle_VERSION} COMPATIBILITY SameMinorVersion)
+write_basic_package_version_file("${version_file}" VERSION ${Heddle_VERSION} COMPATIBILITY SameMajorVersion)
 install(FILES "${version_file}" DESTINATION "${heddle_package_dir}")
 
 heddle_install_pkgconfig("${CMAKE_CURRENT_LIST_DIR}/templates/heddle.pc.in")

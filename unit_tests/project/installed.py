@@ -38,8 +38,8 @@ class MovedInstall(InstalledTest):
         body = f'find_package(Kokkos 4.7 REQUIRED NO_DEFAULT_PATH PATHS "{self.prefix}")'
         self.fails(self.configure(body), "version: 4.6.02")
 
-    def test_refuses_another_minor_version_of_heddle(self) -> None:
-        for version in ("0.0.1", "0.99", "1"):
+    def test_refuses_a_later_version_of_heddle(self) -> None:
+        for version in ("0.99", "1"):
             self.fails(self.find(f"find_package(Heddle {version} REQUIRED)"), f'requested version "{version}"')
 
     def test_components_are_found_or_named_with_their_option(self) -> None:
