@@ -18,7 +18,7 @@ enum class Input { random, sorted, reversed, equal };
 
 template <class T>
 View<T*, Host> keys_of(Index n, Input input = Input::random) {
-  const View<T*, Host> keys("keys", n);
+  View<T*, Host> keys("keys", n);
   if (input != Input::equal) fill_random(keys, Random_Philox(1), -1000000000, 1000000000);
   if (input != Input::random) sort(keys);
   if (input == Input::reversed) Experimental::reverse(Host(), keys);

@@ -77,9 +77,11 @@ template <class T>
 struct Swap {
   template <class A, class B>
   HEDDLE_FUNCTION void operator()(A&& a, B&& b) const {
-    T held = std::move(a);  // NOLINT(bugprone-move-forwarding-reference): an element, or a proxy for one
-    a = std::move(b);       // NOLINT(bugprone-move-forwarding-reference)
+    // NOLINTBEGIN(bugprone-move-forwarding-reference, bugprone-use-after-move): each is an element, or a proxy for one
+    T held = std::move(a);
+    a = std::move(b);
     b = std::move(held);
+    // NOLINTEND(bugprone-move-forwarding-reference, bugprone-use-after-move)
   }
 };
 

@@ -56,12 +56,14 @@ Ints stable_order(const Ints& keys, Less less) {
 
 Ints pick(const Ints& values, const Ints& order) {
   Ints picked;
+  picked.reserve(order.size());
   for (const int i : order) picked.push_back(values[i]);
   return picked;
 }
 
 std::vector<std::int64_t> bits_of(const std::vector<double>& values) {
   std::vector<std::int64_t> bits;
+  bits.reserve(values.size());
   for (const double value : values) bits.push_back(bit_cast<std::int64_t>(value));
   return bits;
 }

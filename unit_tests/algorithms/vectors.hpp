@@ -12,7 +12,7 @@ namespace heddle::test {
 
 template <class Space, class T>
 [[gnu::noinline]] View<T*, Space> view_of(const std::vector<T>& elements, const char* label = "elements") {
-  const View<T*, Space> view(label, elements.size());
+  View<T*, Space> view(label, elements.size());
   deep_copy(view, View<const T*, HostSpace>(elements.data(), elements.size()));
   return view;
 }
@@ -21,7 +21,7 @@ template <class Space, class T>
 template <class Space, class T>
 [[gnu::noinline]] View<T*, LayoutStride, Space> strided_view_of(const std::vector<T>& elements) {
   const View<T**, LayoutRight, Space> matrix("matrix", elements.size(), 3);
-  const View<T*, LayoutStride, Space> column = subview(matrix, ALL, 1);
+  View<T*, LayoutStride, Space> column = subview(matrix, ALL, 1);
   deep_copy(column, view_of<Space>(elements));
   return column;
 }
