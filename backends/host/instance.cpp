@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
-#include <string>
 #include <vector>
 
 #include <heddle/backends/host/space.hpp>
@@ -83,11 +82,6 @@ void fence_family(Instance& default_instance) {
 
 int share_of_threads(const Instance& whole, const double* weights, std::size_t count, std::size_t part) {
   const double total = std::accumulate(weights, weights + count, 0.0);
-  if (std::any_of(weights, weights + count, [](double w) { return w < 0; }) || !(total > 0) || std::isinf(total)) {
-    std::string list;
-    for (std::size_t i = 0; i < count; ++i) list.append(" ").append(std::to_string(weights[i]));
-    fail({"partition_space: the weights must be finite, not negative and not all 0, but are", list.c_str()});
-  }
   const auto border = [&](std::size_t i) {
     return std::lround(whole.threads * std::accumulate(weights, weights + i, 0.0) / total);
   };

@@ -8,6 +8,13 @@
 #include <heddle/space/backend.hpp>
 #include <heddle/space/concepts.hpp>
 
+namespace heddle::detail {
+
+/// For every space, so that what runs on a device, which ignores the weights, also runs on the host.
+void check_weights(const double* weights, std::size_t count);
+
+}  // namespace heddle::detail
+
 namespace heddle::Experimental {
 
 /// One new instance for each weight, with that share of the space's threads and at least one.
@@ -15,6 +22,7 @@ template <detail::ExecutionSpace Space, class... Weights>
 requires(std::is_arithmetic_v<Weights>&&...) Array<Space, sizeof...(Weights)> partition_space(const Space& space,
                                                                                               Weights... weights) {
   const double shares[] = {static_cast<double>(weights)...};
+  detail::check_weights(shares, sizeof...(Weights));
   Array<Space, sizeof...(Weights)> parts;
   detail::Backend<Space>::partition(space, shares, parts.data(), parts.size());
   return parts;
@@ -24,6 +32,7 @@ requires(std::is_arithmetic_v<Weights>&&...) Array<Space, sizeof...(Weights)> pa
 template <detail::ExecutionSpace Space, template <class...> class Vector, class Weight, class Allocator>
 Vector<Space> partition_space(const Space& space, const Vector<Weight, Allocator>& weights) {
   const Vector<double> shares(weights.begin(), weights.end());
+  detail::check_weights(shares.data(), shares.size());
   Vector<Space> parts(weights.size());
   detail::Backend<Space>::partition(space, shares.data(), parts.data(), parts.size());
   return parts;
