@@ -3,6 +3,7 @@
 
 #include <heddle/base/forward.hpp>
 #include <heddle/base/macros.hpp>
+#include <heddle/parallel/nested.hpp>
 #include <heddle/space/backend.hpp>
 
 namespace heddle::Experimental {
@@ -57,7 +58,12 @@ class AcquireTeamUniqueToken {
   using size_type = typename token_type::size_type;
 
   HEDDLE_FUNCTION AcquireTeamUniqueToken(const token_type& tokens, const typename Policy::member_type& team)
-      : team_(team), held_{tokens, team.team_rank() == 0} {
+      : team_(team), held_(tokens) {
+    // On a device every vector lane of the first member gets here, and only one of them may take a token.
+    heddle::single(PerTeam(team), [&] {
+      held_.value = tokens.acquire();
+      held_.owned = true;
+    });
     team.team_broadcast(held_.value, 0);
   }
   AcquireTeamUniqueToken(const AcquireTeamUniqueToken&) = delete;
@@ -71,14 +77,13 @@ class AcquireTeamUniqueToken {
  private:
   /// A member of its own, so that the token goes back however the constructor or destructor is left.
   struct Held {
-    HEDDLE_FUNCTION Held(const token_type& source, bool first)
-        : tokens(source), owned(first), value(first ? source.acquire() : 0) {}
+    HEDDLE_FUNCTION explicit Held(const token_type& source) : tokens(source) {}
     HEDDLE_FUNCTION ~Held() {
       if (owned) tokens.release(value);
     }
     token_type tokens;
-    bool owned;
-    size_type value;
+    bool owned = false;
+    size_type value = 0;
   };
 
   typename Policy::member_type team_;
