@@ -112,6 +112,10 @@ HEDDLE_FORCEINLINE_FUNCTION T apply_then_fetch(volatile T* address, const Atomic
   return value;
 }
 
+/// The x87 format ends in padding. It is named outside any function, where nvcc would warn of a long double.
+template <class T>
+inline constexpr std::size_t significant_bytes = std::is_same_v<T, long double>&& LDBL_MANT_DIG == 64 ? 10 : sizeof(T);
+
 /// The test of a compare-and-exchange: equal bits outside the padding, or else a class's own `==`.
 template <class T>
 HEDDLE_FUNCTION bool matches_expected(T a, T b) {
@@ -120,9 +124,8 @@ HEDDLE_FUNCTION bool matches_expected(T a, T b) {
 #if __has_builtin(__builtin_clear_padding) && !defined(__CUDACC__)
   if constexpr (std::is_trivially_copyable_v<T>) __builtin_clear_padding(&a), __builtin_clear_padding(&b);
 #endif
-  constexpr bool x87 = std::is_same_v<T, long double> && LDBL_MANT_DIG == 64;
   unsigned differences = 0;
-  for (std::size_t i = 0; i < (x87 ? 10 : sizeof(T)); ++i)
+  for (std::size_t i = 0; i < significant_bytes<T>; ++i)
     differences |= reinterpret_cast<const unsigned char*>(&a)[i] ^ reinterpret_cast<const unsigned char*>(&b)[i];
   return differences == 0;
 }

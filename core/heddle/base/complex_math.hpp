@@ -59,7 +59,7 @@ HEDDLE_FUNCTION complex<T> log(const complex<T>& z) {
 }
 template <class T>
 HEDDLE_FUNCTION complex<T> log10(const complex<T>& z) {
-  return log(z) / numbers::ln10_v<T>;
+  return log(z) / T{numbers::ln10_v<T>};  // A copy, because a GPU cannot refer to the constant.
 }
 
 template <class T>

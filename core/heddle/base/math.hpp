@@ -4,6 +4,7 @@
 // an unqualified sqrt(x) under `using namespace heddle` would then be ambiguous with the one in <math.h>.
 #pragma once
 
+#include <cfloat>
 #include <cmath>
 #include <cstdlib>
 #include <type_traits>
@@ -22,7 +23,7 @@ HEDDLE_DETAIL_MATH(nan)
 // Exponentials and powers.
 HEDDLE_DETAIL_MATH(exp) HEDDLE_DETAIL_MATH(exp2) HEDDLE_DETAIL_MATH(expm1) HEDDLE_DETAIL_MATH(log)
 HEDDLE_DETAIL_MATH(log10) HEDDLE_DETAIL_MATH(log2) HEDDLE_DETAIL_MATH(log1p) HEDDLE_DETAIL_MATH(pow)
-HEDDLE_DETAIL_MATH(sqrt) HEDDLE_DETAIL_MATH(cbrt) HEDDLE_DETAIL_MATH(hypot)
+HEDDLE_DETAIL_MATH(sqrt) HEDDLE_DETAIL_MATH(cbrt)
 // Trigonometric and hyperbolic functions.
 HEDDLE_DETAIL_MATH(sin) HEDDLE_DETAIL_MATH(cos) HEDDLE_DETAIL_MATH(tan) HEDDLE_DETAIL_MATH(asin)
 HEDDLE_DETAIL_MATH(acos) HEDDLE_DETAIL_MATH(atan) HEDDLE_DETAIL_MATH(atan2) HEDDLE_DETAIL_MATH(sinh)
@@ -42,8 +43,7 @@ HEDDLE_DETAIL_MATH(nexttoward) HEDDLE_DETAIL_MATH(copysign)
 #undef HEDDLE_DETAIL_MATH
 
                 using std::abs;
-using std::fpclassify, std::isfinite, std::isinf, std::isnan, std::isnormal, std::signbit;
-using std::isgreater, std::isgreaterequal, std::isless, std::islessequal, std::islessgreater, std::isunordered;
+using std::isfinite, std::isinf, std::isnan, std::signbit;
 
 namespace detail {
 
@@ -55,6 +55,53 @@ template <class... T>
 using Promoted = std::common_type_t<std::conditional_t<std::is_integral_v<T>, double, T>...>;
 
 }  // namespace detail
+
+using ::hypotf, ::hypotl;
+#ifdef __CUDACC__
+// nvcc refuses std's hypot of three numbers in a kernel, and compiles its other functions below to nothing, silently.
+template <detail::Arithmetic T>
+HEDDLE_FUNCTION int fpclassify(T x) {
+#ifdef HEDDLE_DETAIL_DEVICE_PASS
+  const auto size = fabs(static_cast<detail::Promoted<T>>(x));
+  if (!isfinite(size)) return isnan(size) ? FP_NAN : FP_INFINITE;
+  if (size == 0) return FP_ZERO;
+  return size < (std::is_same_v<T, float> ? FLT_MIN : DBL_MIN) ? FP_SUBNORMAL : FP_NORMAL;
+#else
+  return std::fpclassify(x);
+#endif
+}
+template <detail::Arithmetic T>
+HEDDLE_FUNCTION bool isnormal(T x) {
+  return heddle::fpclassify(x) == FP_NORMAL;
+}
+
+#define HEDDLE_DETAIL_COMPARISON(name, expression)      \
+  template <detail::Arithmetic X, detail::Arithmetic Y> \
+  HEDDLE_FUNCTION bool name(X x, Y y) {                 \
+    const detail::Promoted<X, Y> a = x, b = y;          \
+    return expression;                                  \
+  }
+HEDDLE_DETAIL_COMPARISON(isgreater, a > b)
+HEDDLE_DETAIL_COMPARISON(isgreaterequal, a >= b)
+HEDDLE_DETAIL_COMPARISON(isless, a < b)
+HEDDLE_DETAIL_COMPARISON(islessequal, a <= b)
+HEDDLE_DETAIL_COMPARISON(islessgreater, a < b || b < a)
+HEDDLE_DETAIL_COMPARISON(isunordered, isnan(a) || isnan(b))
+#undef HEDDLE_DETAIL_COMPARISON
+
+template <detail::Arithmetic X, detail::Arithmetic Y>
+HEDDLE_FUNCTION detail::Promoted<X, Y> hypot(X x, Y y) {
+  return std::hypot(static_cast<detail::Promoted<X, Y>>(x), static_cast<detail::Promoted<X, Y>>(y));
+}
+template <detail::Arithmetic X, detail::Arithmetic Y, detail::Arithmetic Z>
+HEDDLE_FUNCTION detail::Promoted<X, Y, Z> hypot(X x, Y y, Z z) {
+  HEDDLE_IF_ON_HOST((return std::hypot(x, y, z);))
+  HEDDLE_IF_ON_DEVICE((return heddle::hypot(heddle::hypot(static_cast<detail::Promoted<X, Y, Z>>(x), y), z);))
+}
+#else
+using std::fpclassify, std::hypot, std::isnormal;
+using std::isgreater, std::isgreaterequal, std::isless, std::islessequal, std::islessgreater, std::isunordered;
+#endif
 
 // All of these are templates, so that a global function of the same name (CUDA's, or a program's own) wins the call.
 template <detail::Arithmetic T>
