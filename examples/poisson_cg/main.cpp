@@ -1,7 +1,9 @@
-// Solves one 3-D Poisson problem on each enabled back end, and checks that all give the same bits.
+// Solves one 3-D Poisson problem on each enabled back end, and checks that those on the host give the same bits.
 //
 //   poisson_cg [points along an edge | --quick]
+#include <algorithm>
 #include <charconv>
+#include <cmath>
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
@@ -38,7 +40,7 @@ int read_size(int argc, char** argv) {
 struct Run {
   const char* name;
   int threads, iterations;
-  bool converged;
+  bool on_host, converged;
   double error, seconds;
   std::vector<double> solution;
 };
@@ -53,10 +55,12 @@ Run run_on(int n) {
     std::fflush(stdout);
     next_report /= 100;
   });
-  const auto u = heddle::create_mirror_view_and_copy(heddle::HostSpace(), solution.u);
+  const poisson::Field<heddle::HostSpace> u("on the host", n + 2, n + 2, n + 2);
+  heddle::deep_copy(u, solution.u);
   return {.name = Space::name(),
           .threads = Space().concurrency(),
           .iterations = solution.iterations,
+          .on_host = heddle::SpaceAccessibility<Space, heddle::HostSpace>::accessible,
           .converged = solution.converged,
           .error = solution.error,
           .seconds = solution.seconds,
@@ -81,12 +85,27 @@ bool report_accuracy(const std::vector<Run>& runs, int n) {
   return accurate;
 }
 
-/// Compares every value of every run with the first run's, and returns whether all have the same bits.
+/// A device adds in another order than the host, so its solution is only as close as the solver's tolerance makes it.
+bool report_distance(const Run& first, const Run& device) {
+  double distance = 0;
+  for (std::size_t k = 0; k < first.solution.size(); ++k)
+    distance = std::max(distance, std::abs(first.solution[k] - device.solution[k]));
+  const bool close = distance < 1e-8;
+  std::printf("The solutions of %s and %s differ by at most %.1e%s.\n", first.name, device.name, distance,
+              close ? "" : ", which is TOO MUCH");
+  return close;
+}
+
+/// Compares every value of every run with the first run's, and returns whether all agree: on the host, in every bit.
 bool report_agreement(const std::vector<Run>& runs) {
   if (runs.size() == 1) std::printf("Only one back end is enabled, so there are no bits to compare.\n");
   const Run& first = runs.front();
   bool agree = true;
   for (std::size_t i = 1; i < runs.size(); ++i) {
+    if (!runs[i].on_host) {
+      agree = report_distance(first, runs[i]) && agree;
+      continue;
+    }
     const std::size_t bytes = first.solution.size() * sizeof(double);
     const bool same = std::memcmp(first.solution.data(), runs[i].solution.data(), bytes) == 0;
     std::printf("The solutions of %s and %s %s.\n", first.name, runs[i].name,
@@ -109,6 +128,12 @@ int main(int argc, char** argv) try {
 #endif
 #ifdef HEDDLE_ENABLE_OPENMP
   runs.push_back(run_on<heddle::OpenMP>(n));
+#endif
+#if defined(HEDDLE_ENABLE_CUDA) || defined(HEDDLE_ENABLE_CHECK)
+  if (heddle::num_devices() > 0)
+    runs.push_back(run_on<heddle::DefaultExecutionSpace>(n));
+  else
+    std::printf("\n%s is left out, because this machine has no GPU.\n", heddle::DefaultExecutionSpace::name());
 #endif
 
   const bool accurate = report_accuracy(runs, n);

@@ -21,7 +21,7 @@ constexpr int default_batch = 32, quick_batch = 1, largest_batch = 10000;
 
 using Policy = heddle::TeamPolicy<>;
 using Team = Policy::member_type;
-using Matrices = heddle::View<double***>;  // matrix, row, column
+using Matrices = heddle::View<double***, heddle::LayoutRight>;  // matrix, row, column
 using ScratchRow = heddle::View<double*, Team::scratch_memory_space, heddle::MemoryUnmanaged>;
 
 /// Overwrites the lower triangle of the team's matrix with its factor, a column at a time.
