@@ -78,14 +78,14 @@ void check() {
   check_random_boxes<N>(launch, Outer, Inner, Space().concurrency() == 1);
 }
 
-TYPED_TEST(BoxPoints, RandomBoxesOfRank2MatchPlainLoops) {
+HEDDLE_TEST(BoxPoints, RandomBoxesOfRank2MatchPlainLoops) {
   check<TypeParam, 2, right, right>();
   check<TypeParam, 2, left, right, Dynamic>();
   check<TypeParam, 2, right, left>();
   check<TypeParam, 2, left, left, Dynamic>();
 }
 
-TYPED_TEST(BoxPoints, RandomBoxesOfRanks3To6MatchPlainLoops) {
+HEDDLE_TEST(BoxPoints, RandomBoxesOfRanks3To6MatchPlainLoops) {
   check<TypeParam, 3, right, right, Dynamic>();
   check<TypeParam, 3, right, left>();
   check<TypeParam, 4, left, right>();
@@ -96,12 +96,12 @@ TYPED_TEST(BoxPoints, RandomBoxesOfRanks3To6MatchPlainLoops) {
   check<TypeParam, 6, right, left>();
 }
 
-TYPED_TEST(BoxPoints, AHugeTileIsTheWholeBox) {
+HEDDLE_TEST(BoxPoints, AHugeTileIsTheWholeBox) {
   const MDRangePolicy<TypeParam, Rank<2>> policy({0, 0}, {2, 2}, {INT64_MAX, UINT64_MAX});
   EXPECT_EQ(sorted(visits(policy, 4)), (std::vector{code_of(0, 0), code_of(0, 1), code_of(1, 0), code_of(1, 1)}));
 }
 
-TYPED_TEST(BoxPoints, AnEmptySideEmptiesABoxHoweverLongTheOthers) {
+HEDDLE_TEST(BoxPoints, AnEmptySideEmptiesABoxHoweverLongTheOthers) {
   using Wide = MDRangePolicy<TypeParam, Rank<3>, std::int64_t>;
   constexpr std::int64_t far = 1LL << 60;
   EXPECT_TRUE(visits(Wide({0, 0, 5}, {far, far, 5}), 0).empty());

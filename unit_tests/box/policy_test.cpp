@@ -25,7 +25,7 @@ bool covers_the_square(const Policy& policy) {
   return codes == std::vector{code_of(1, 2), code_of(1, 3), code_of(2, 2), code_of(2, 3)};
 }
 
-TYPED_TEST(BoxPolicy, BracedListsMayMixIntegerTypes) {
+HEDDLE_TEST(BoxPolicy, BracedListsMayMixIntegerTypes) {
   enum { one = 1 };
   const volatile int two = 2;
   long three = 3;
@@ -34,7 +34,7 @@ TYPED_TEST(BoxPolicy, BracedListsMayMixIntegerTypes) {
   EXPECT_TRUE(covers_the_square(Plane<TypeParam>({1U, short{2}}, {three, 4}, {four, two})));
 }
 
-TYPED_TEST(BoxPolicy, ListsMayHaveExtraBraces) {
+HEDDLE_TEST(BoxPolicy, ListsMayHaveExtraBraces) {
   using Policy = Plane<TypeParam>;
   std::size_t n = 3;
   EXPECT_TRUE(covers_the_square(Policy({{1, 2}}, {{n, 4}})));
@@ -44,7 +44,7 @@ TYPED_TEST(BoxPolicy, ListsMayHaveExtraBraces) {
   EXPECT_TRUE(covers_the_square(Policy{{{1, 2}}, {{n, 4}}}));
 }
 
-TYPED_TEST(BoxPolicy, AnInstanceMayComeFirst) {
+HEDDLE_TEST(BoxPolicy, AnInstanceMayComeFirst) {
   using Policy = Plane<TypeParam>;
   const TypeParam instance = Experimental::partition_space(TypeParam(), 1)[0];
   EXPECT_TRUE(Policy(instance, {1, 2}, {3, 4}).space() == instance);
@@ -53,7 +53,7 @@ TYPED_TEST(BoxPolicy, AnInstanceMayComeFirst) {
   EXPECT_TRUE(covers_the_square(Policy(instance, {{1, 2}}, {{3, 4}})));
 }
 
-TYPED_TEST(BoxPolicy, ArraysOfEveryKindAreBounds) {
+HEDDLE_TEST(BoxPolicy, ArraysOfEveryKindAreBounds) {
   using Policy = Plane<TypeParam>;
   const int lower[] = {1, 2};
   const std::size_t upper[] = {3, 4};
@@ -62,12 +62,12 @@ TYPED_TEST(BoxPolicy, ArraysOfEveryKindAreBounds) {
   EXPECT_TRUE(covers_the_square(Policy(typename Policy::point_type{{1, 2}}, {3, 4}, typename Policy::tile_type{})));
 }
 
-TYPED_TEST(BoxPolicy, ATileMayLeaveOutItsLastEntries) {
+HEDDLE_TEST(BoxPolicy, ATileMayLeaveOutItsLastEntries) {
   EXPECT_TRUE(covers_the_square(Plane<TypeParam>({1, 2}, {3, 4}, {2})));
   EXPECT_TRUE(covers_the_square(Plane<TypeParam>({1, 2}, {3, 4}, {})));
 }
 
-TYPED_TEST(BoxPolicy, TheRecommendedTileIsUsable) {
+HEDDLE_TEST(BoxPolicy, TheRecommendedTileIsUsable) {
   const Plane<TypeParam> plain({1, 2}, {3, 4});
   const auto tile = plain.tile_size_recommended();
   EXPECT_GE(tile[0] * tile[1], 1);
@@ -75,14 +75,14 @@ TYPED_TEST(BoxPolicy, TheRecommendedTileIsUsable) {
   EXPECT_TRUE(covers_the_square(Plane<TypeParam>({1, 2}, {3, 4}, tile)));
 }
 
-TYPED_TEST(BoxPolicy, ConvertsToOtherTraitsAndCanBeAssigned) {
+HEDDLE_TEST(BoxPolicy, ConvertsToOtherTraitsAndCanBeAssigned) {
   Plane<TypeParam> policy;
   EXPECT_TRUE(visits(policy, 0).empty());
   policy = MDRangePolicy<Rank<2>, IndexType<int>, TypeParam>({1, 2}, {3, 4});
   EXPECT_TRUE(covers_the_square(policy));
 }
 
-TYPED_TEST(BoxPolicy, TheRankAndSpaceAreDeduced) {
+HEDDLE_TEST(BoxPolicy, TheRankAndSpaceAreDeduced) {
   using Anywhere = MDRangePolicy<Rank<2>>;
   using There = std::conditional_t<std::is_same_v<TypeParam, DefaultExecutionSpace>, Anywhere, Plane<TypeParam>>;
   const TypeParam space;
@@ -115,29 +115,29 @@ testing::AssertionResult refused(const Policy& policy, std::initializer_list<con
   return fails_with(launch, words);
 }
 
-TYPED_TEST(BoxPolicy, AnInvertedSideIsRefused) {
+HEDDLE_TEST(BoxPolicy, AnInvertedSideIsRefused) {
   EXPECT_TRUE(refused(Plane<TypeParam>({0, 6}, {3, 2}), {"dimension 1", "6", "2"}));
   EXPECT_TRUE(refused(Plane<TypeParam>({7, 0}, {5, 0}), {"dimension 0", "7", "5"}));
   EXPECT_TRUE(refused(Plane<TypeParam>({0, 0}, {3, -4}), {"dimension 1", "-4"}));
   EXPECT_TRUE(fails_with([] { visits(Plane<TypeParam>({0, 6}, {3, 2}), 0); }, {"parallel_for", "dimension 1"}));
 }
 
-TYPED_TEST(BoxPolicy, ANegativeTileIsRefused) {
+HEDDLE_TEST(BoxPolicy, ANegativeTileIsRefused) {
   EXPECT_TRUE(refused(Plane<TypeParam>({0, 0}, {4, 4}, {2, -3}), {"tile", "-3", "dimension 1"}));
 }
 
-TYPED_TEST(BoxPolicy, ABoundOutsideTheIndexTypeIsRefused) {
+HEDDLE_TEST(BoxPolicy, ABoundOutsideTheIndexTypeIsRefused) {
   EXPECT_TRUE(
       refused(MDRangePolicy<TypeParam, Rank<2>, unsigned>({-2, 0}, {4, 4}), {"dimension 0", "-2", "IndexType"}));
   EXPECT_TRUE(refused(MDRangePolicy<TypeParam, Rank<2>, int>({0, 0}, {4, 1LL << 32}), {"dimension 1", "4294967296"}));
 }
 
-TYPED_TEST(BoxPolicy, IndicesThatAnIntFunctorCannotTakeAreRefused) {
+HEDDLE_TEST(BoxPolicy, IndicesThatAnIntFunctorCannotTakeAreRefused) {
   using Wide = MDRangePolicy<TypeParam, Rank<2>, std::int64_t>;
   EXPECT_TRUE(refused(Wide({0, 1LL << 32}, {1, (1LL << 32) + 2}), {"4294967296", "int"}));
 }
 
-TYPED_TEST(BoxPolicy, MorePointsThanCanBeCountedAreRefused) {
+HEDDLE_TEST(BoxPolicy, MorePointsThanCanBeCountedAreRefused) {
   using Wide = MDRangePolicy<TypeParam, Rank<2>, std::int64_t>;
   EXPECT_TRUE(refused(Wide({0, 0}, {1LL << 32, 1LL << 32}), {"4294967296 x 4294967296", "overflows"}));
 }

@@ -25,9 +25,9 @@ long sum_over(const Policy& policy, const Functor& functor = {}) {
   return sum;
 }
 
-TYPED_TEST(BoxReduce, IndicesStartAtTheLowerBound) { EXPECT_EQ(sum_over(Plane<TypeParam>({2, 5}, {4, 8})), 186); }
+HEDDLE_TEST(BoxReduce, IndicesStartAtTheLowerBound) { EXPECT_EQ(sum_over(Plane<TypeParam>({2, 5}, {4, 8})), 186); }
 
-TYPED_TEST(BoxReduce, AnEmptyBoxGivesTheIdentity) {
+HEDDLE_TEST(BoxReduce, AnEmptyBoxGivesTheIdentity) {
   EXPECT_EQ(sum_over(Plane<TypeParam>({0, 3}, {5, 3})), 0);
   EXPECT_EQ(sum_over(Plane<TypeParam>({3, 0}, {3, 5}, {2, 2})), 0);
   long least = 99;
@@ -35,7 +35,7 @@ TYPED_TEST(BoxReduce, AnEmptyBoxGivesTheIdentity) {
   EXPECT_EQ(least, LONG_MAX);
 }
 
-TYPED_TEST(BoxReduce, BoundsMayReachTheEndsOfTheIndexType) {
+HEDDLE_TEST(BoxReduce, BoundsMayReachTheEndsOfTheIndexType) {
   const long expected = 10L * 3 * (2L * INT_MIN + 1) + 2 * (3L * INT_MAX - 6);
   EXPECT_EQ(sum_over(Plane<TypeParam, int>({INT_MIN, INT_MAX - 3}, {INT_MIN + 2, INT_MAX})), expected);
   EXPECT_EQ(sum_over(Plane<TypeParam, int>({INT_MIN, INT_MAX - 3}, {INT_MIN + 2, INT_MAX}, {5, 2})), expected);
@@ -49,7 +49,7 @@ struct AddIfTypeIs {
   }
 };
 
-TYPED_TEST(BoxReduce, AGenericFunctorIsGivenTheIndexType) {
+HEDDLE_TEST(BoxReduce, AGenericFunctorIsGivenTheIndexType) {
   constexpr long far = 1L << 40;
   EXPECT_EQ(sum_over(Plane<TypeParam>({1, 2}, {2, 4}), AddIfTypeIs<typename TypeParam::size_type>()), 7);
   EXPECT_EQ(sum_over(Plane<TypeParam, long>({-far, 3 * far}, {1 - far, 3 * far + 2}), AddIfTypeIs<long>()),
@@ -67,7 +67,7 @@ struct Tagged {
   HEDDLE_FUNCTION void operator()(const Rows& /*tag*/, int i, int j, long& sum) const { sum += cells(i, j); }
 };
 
-TYPED_TEST(BoxReduce, AWorkTagPicksTheOverload) {
+HEDDLE_TEST(BoxReduce, AWorkTagPicksTheOverload) {
   const Tagged<TypeParam> functor{View<int**, TypeParam>("cells", 2, 10)};
   parallel_for(Plane<TypeParam, Columns>({0, 0}, {2, 10}), functor);
   EXPECT_EQ(sum_over(Plane<TypeParam, Rows>({0, 0}, {2, 10}), functor), 90);
@@ -81,7 +81,7 @@ struct SumAndPeak {
   }
 };
 
-TYPED_TEST(BoxReduce, SeveralResultsMayMixSumsAndReducers) {
+HEDDLE_TEST(BoxReduce, SeveralResultsMayMixSumsAndReducers) {
   long sum = 99;
   ValLocScalar<int, int> peak{};
   parallel_reduce(Plane<TypeParam>({0, 0}, {30, 100}), SumAndPeak(), sum, MaxLoc<int, int>(peak));
@@ -96,7 +96,7 @@ struct ColumnSums {
   HEDDLE_FUNCTION void operator()(int i, int j, int* sums) const { sums[j] += i * (j + 1); }
 };
 
-TYPED_TEST(BoxReduce, AnArrayResultSumsEachEntry) {
+HEDDLE_TEST(BoxReduce, AnArrayResultSumsEachEntry) {
   int sums[3] = {9, 9, 9};
   parallel_reduce(Plane<TypeParam>({0, 0}, {100, 3}, {7, 2}), ColumnSums(), sums);
   for (int j = 0; j < 3; ++j) EXPECT_EQ(sums[j], 4950 * (j + 1));
@@ -126,7 +126,7 @@ void check_random_sums() {
   }
 }
 
-TYPED_TEST(BoxReduce, RandomBoxesSumLikePlainLoops) {
+HEDDLE_TEST(BoxReduce, RandomBoxesSumLikePlainLoops) {
   check_random_sums<TypeParam, Iterate::Left, Iterate::Right>();
   check_random_sums<TypeParam, Iterate::Right, Iterate::Left>();
 }

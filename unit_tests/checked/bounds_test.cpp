@@ -2,9 +2,11 @@
 #include <gtest/gtest.h>
 
 #include <cstdint>
+#include <string>
 
 #include <heddle/core.hpp>
 
+#include "support/death.hpp"
 #include "support/errors.hpp"
 #include "support/views.hpp"
 
@@ -52,38 +54,31 @@ TEST(BoundsCheck, NoticesAnExtentOrStrideThatIsCutShort) {
 
 HEDDLE_SPACE_SUITE(BoundsDeathTest);
 
+/// A label is in host memory, which a real GPU cannot read.
 template <class Space>
-void write_one_too_far(const View<int*, Space>& view) {
-  parallel_for(
-      RangePolicy<Space>(0, view.size()), HEDDLE_LAMBDA(int i) { view(i + 1) = i; });
-  fence();
+std::string about_rho(const char* pattern) {
+  return std::string(is_real_gpu<Space> ? "\": " : "\"rho\": ") + pattern;
 }
 
-TYPED_TEST(BoundsDeathTest, AnIndexOutsideAbortsAKernel) {
-  EXPECT_DEATH(write_one_too_far(View<int*, TypeParam>("rho", 100)), "\"rho\": the index 100 .* extent is 100");
+HEDDLE_TEST(BoundsDeathTest, AnIndexOutsideAbortsAKernel) {
+  const View<int*, TypeParam> view("rho", 100);
+  const auto kernel = HEDDLE_LAMBDA(int i) { view(i + 1) = i; };
+  EXPECT_DEATH(run_to_the_end(RangePolicy<TypeParam>(0, 100), kernel),
+               about_rho<TypeParam>("the index 100 .* extent is 100"));
 }
 
-template <class Space>
-void slice_one_too_far(const View<int*, Space>& view) {
-  parallel_for(
-      RangePolicy<Space>(0, view.size()), HEDDLE_LAMBDA(int i) { subview(view, pair(i, i + 2))(0) = i; });
-  fence();
+HEDDLE_TEST(BoundsDeathTest, ASliceOutsideAbortsAKernel) {
+  const View<int*, TypeParam> view("rho", 100);
+  const auto kernel = HEDDLE_LAMBDA(int i) { subview(view, pair(i, i + 2))(0) = i; };
+  EXPECT_DEATH(run_to_the_end(RangePolicy<TypeParam>(0, 100), kernel), about_rho<TypeParam>("the range \\[99, 101\\)"));
 }
 
-TYPED_TEST(BoundsDeathTest, ASliceOutsideAbortsAKernel) {
-  EXPECT_DEATH(slice_one_too_far(View<int*, TypeParam>("rho", 100)), "\"rho\": the range \\[99, 101\\)");
-}
-
-template <class Space>
-void run_nested_box(std::int64_t rows) {
-  parallel_for(
-      TeamPolicy<Space>(1, 1), HEDDLE_LAMBDA(const typename TeamPolicy<Space>::member_type& team) {
-        parallel_for(TeamThreadMDRange(team, rows, 2), [](int, int) {});
-      });
-}
-
-TYPED_TEST(BoundsDeathTest, ANestedExtentMustFitAnInt) {
-  EXPECT_DEATH(run_nested_box<TypeParam>((std::int64_t{1} << 32) + 3), "nested MDRange is 4294967299");
+HEDDLE_TEST(BoundsDeathTest, ANestedExtentMustFitAnInt) {
+  using Policy = TeamPolicy<TypeParam>;
+  const auto kernel = HEDDLE_LAMBDA(const typename Policy::member_type& team) {
+    parallel_for(TeamThreadMDRange(team, (std::int64_t{1} << 32) + 3, 2), [](int, int) {});
+  };
+  EXPECT_DEATH(run_to_the_end(Policy(1, 1), kernel), "nested MDRange is 4294967299");
 }
 
 }  // namespace

@@ -5,10 +5,17 @@
 
 #include <Kokkos_Core.hpp>
 
+#include "support/death.hpp"
+#include "support/spaces.hpp"
+
 namespace {
 
 KOKKOS_INLINE_FUNCTION int twice(const int* KOKKOS_RESTRICT value) { return 2 * *value; }
 
+// Check picks the branch at run time, and a compiler does not see that one of the two always returns.
+#ifdef HEDDLE_ENABLE_CHECK
+#pragma GCC diagnostic ignored "-Wreturn-type"
+#endif
 KOKKOS_FORCEINLINE_FUNCTION bool runs_on_host() {
   KOKKOS_IF_ON_HOST((const int a = 1, b = 1; return a == b;))
   KOKKOS_IF_ON_DEVICE((return false;))
@@ -18,8 +25,11 @@ template <class T>
 struct Scaler {
   KOKKOS_DEFAULTED_FUNCTION Scaler() = default;
   KOKKOS_FUNCTION explicit Scaler(T scale) : factor(scale) {}
-  auto kernel() const {
-    return KOKKOS_CLASS_LAMBDA(T x) { return factor * x; };
+  /// Makes a lambda, changes the factor, and then calls the lambda.
+  T apply_after_change(T value) {
+    const auto kernel = KOKKOS_CLASS_LAMBDA(T x) { return factor * x; };
+    ++factor;
+    return kernel(value);
   }
   T factor{};
 };
@@ -52,19 +62,7 @@ TEST(KokkosMacros, FeatureMacrosFollowTheBuild) {
 
 TEST(KokkosMacros, OnlyTheHostBranchRunsOnTheHost) { EXPECT_TRUE(runs_on_host()); }
 
-TEST(KokkosMacros, LambdaCapturesByValue) {
-  int value = 3;
-  const auto kernel = KOKKOS_LAMBDA() { return twice(&value); };
-  value = 4;
-  EXPECT_EQ(kernel(), 6);
-}
-
-TEST(KokkosMacros, ClassLambdaCopiesTheObject) {
-  Scaler scaler(3);
-  const auto kernel = scaler.kernel();
-  scaler.factor = 4;
-  EXPECT_EQ(kernel(2), 6);
-}
+TEST(KokkosMacros, ClassLambdaCopiesTheObject) { EXPECT_EQ(Scaler(3).apply_after_change(2), 6); }
 
 TEST(KokkosMacros, InvalidIndexIsTheLargestSize) {
   EXPECT_EQ(KOKKOS_INVALID_INDEX, SIZE_MAX);
@@ -83,6 +81,30 @@ TEST(KokkosMacrosDeathTest, AssertNamesTheConditionAndThePlace) {
   GTEST_FLAG_SET(death_test_style, "threadsafe");
   const int size = -1;
   EXPECT_DEATH(KOKKOS_ASSERT(size >= 0), "`size >= 0` failed at .*macros_test.cpp:[0-9]+");
+}
+
+HEDDLE_SPACE_SUITE(KokkosKernel);
+HEDDLE_SPACE_SUITE(KokkosKernelDeathTest);
+
+HEDDLE_TEST(KokkosKernel, LambdaCapturesByValue) {
+  int value = 3, sum = 0;
+  const auto kernel = KOKKOS_LAMBDA(int, int& part) { part += twice(&value); };
+  value = 4;
+  Kokkos::parallel_reduce(Kokkos::RangePolicy<TypeParam>(0, 1), kernel, sum);
+  EXPECT_EQ(sum, 6);
+}
+
+HEDDLE_TEST(KokkosKernel, RunsTheBranchOfItsOwnSide) {
+  int on_host = 0;
+  Kokkos::parallel_reduce(
+      Kokkos::RangePolicy<TypeParam>(0, 5), KOKKOS_LAMBDA(int, int& count) { count += runs_on_host(); }, on_host);
+  EXPECT_EQ(on_host, heddle::test::is_gpu<TypeParam> ? 0 : 5);
+}
+
+HEDDLE_TEST(KokkosKernelDeathTest, AssertNamesTheConditionAndThePlace) {
+  const auto kernel = KOKKOS_LAMBDA(int i) { KOKKOS_ASSERT(i != 42); };
+  EXPECT_DEATH(heddle::test::run_to_the_end(Kokkos::RangePolicy<TypeParam>(0, 100), kernel),
+               "`i != 42` failed at .*macros_test.cpp:[0-9]+");
 }
 
 }  // namespace

@@ -19,7 +19,7 @@ Kokkos::View<int*, Space> wrapped(void* data, int count) {
 
 HEDDLE_SPACE_SUITE(KokkosMalloc);
 
-TYPED_TEST(KokkosMalloc, ReallocKeepsTheBytesThatBothSizesHave) {
+HEDDLE_TEST(KokkosMalloc, ReallocKeepsTheBytesThatBothSizesHave) {
   using Memory = typename TypeParam::memory_space;
   void* data = Kokkos::kokkos_malloc<Memory>("rho", 3 * sizeof(int));
   numbered(wrapped<TypeParam>(data, 3));
@@ -30,7 +30,7 @@ TYPED_TEST(KokkosMalloc, ReallocKeepsTheBytesThatBothSizesHave) {
   Kokkos::kokkos_free<Memory>(data);
 }
 
-TYPED_TEST(KokkosMalloc, FailureNamesTheLabelAndChangesNothing) {
+HEDDLE_TEST(KokkosMalloc, FailureNamesTheLabelAndChangesNothing) {
   EXPECT_TRUE(fails_with([] { Kokkos::kokkos_malloc<TypeParam>("rho", too_many); }, {"\"rho\"", "1125899906842624"}));
   void* const data = Kokkos::kokkos_malloc<TypeParam>(std::string("rho"), sizeof(int));
   numbered(wrapped<TypeParam>(data, 1));
@@ -39,7 +39,9 @@ TYPED_TEST(KokkosMalloc, FailureNamesTheLabelAndChangesNothing) {
   Kokkos::kokkos_free<TypeParam>(data);
 }
 
-TEST(KokkosRawMemory, IsAlignedAndMayBeEmptyOrNull) {
+using KokkosRawMemory = OnDefaultSpace;
+
+TEST_F(KokkosRawMemory, IsAlignedAndMayBeEmptyOrNull) {
   for (void* data : {Kokkos::kokkos_malloc(0), Kokkos::kokkos_malloc<>("one", 1), Kokkos::kokkos_realloc(nullptr, 9)}) {
     EXPECT_TRUE(data != nullptr && reinterpret_cast<std::uintptr_t>(data) % 64 == 0);
     Kokkos::kokkos_free(data);
@@ -47,7 +49,7 @@ TEST(KokkosRawMemory, IsAlignedAndMayBeEmptyOrNull) {
   EXPECT_NO_THROW(Kokkos::kokkos_free(nullptr));
 }
 
-TEST(KokkosRawMemory, RefusesAPointerThatItDoesNotHold) {
+TEST_F(KokkosRawMemory, RefusesAPointerThatItDoesNotHold) {
   const Kokkos::View<int*> view("v", 1);
   void* const freed = Kokkos::kokkos_malloc(8);
   Kokkos::kokkos_free(freed);
@@ -57,7 +59,7 @@ TEST(KokkosRawMemory, RefusesAPointerThatItDoesNotHold) {
 
 HEDDLE_SPACE_SUITE(KokkosPartition);
 
-TYPED_TEST(KokkosPartition, IsAVectorOfWorkingInstancesHoweverTheWeightsAreGiven) {
+HEDDLE_TEST(KokkosPartition, IsAVectorOfWorkingInstancesHoweverTheWeightsAreGiven) {
   using Kokkos::Experimental::partition_space;
   const std::vector<TypeParam> listed = partition_space(TypeParam(), 1, 2.5, 1U);
   EXPECT_EQ(listed.size(), 3U);
@@ -75,14 +77,18 @@ static_assert(std::is_same_v<Kokkos::Impl::PerTeamValue, decltype(Kokkos::PerTea
 static_assert(std::is_same_v<Kokkos::Experimental::half_t, float> == KOKKOS_HALF_T_IS_FLOAT);
 static_assert(Kokkos::Impl::MemorySpaceAccess<Kokkos::HostSpace, Kokkos::SharedSpace>::accessible);
 
-TEST(KokkosWrapper, MayPassAllEightExtents) {
+using KokkosWrapper = OnDefaultSpace;
+
+TEST_F(KokkosWrapper, MayPassAllEightExtents) {
   constexpr std::size_t none = KOKKOS_IMPL_CTOR_DEFAULT_ARG;
   Kokkos::View<int** [2]> view("v", 1, 1, none, none, none, none, none, none);
   Kokkos::resize(view, 3, 4, none, none, none, none, none, none);
   EXPECT_EQ(extents_of(view), (Sizes{3, 4, 2}));
 }
 
-TEST(KokkosSwap, ExchangesValuesArraysAndViews) {
+using KokkosSwap = OnDefaultSpace;
+
+TEST_F(KokkosSwap, ExchangesValuesArraysAndViews) {
   int a[2][1] = {{1}, {2}}, b[2][1] = {{3}, {4}};
   Kokkos::Array<int, 2> c{5, 6}, d{7, 8};
   Kokkos::View<int*> first("first", 1), second("second", 2);

@@ -11,7 +11,7 @@ struct DeclaredEarly {};
 
 namespace {
 struct Wrapper {
-  Kokkos::View<int*> view;
+  Kokkos::View<int*, Kokkos::HostSpace> view;
 };
 }  // namespace
 

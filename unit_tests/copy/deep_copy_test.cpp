@@ -16,14 +16,14 @@ using namespace heddle::test;
 
 HEDDLE_SPACE_SUITE(DeepCopy);
 
-TYPED_TEST(DeepCopy, ConvertsLayoutAndElementType) {
+HEDDLE_TEST(DeepCopy, ConvertsLayoutAndElementType) {
   const auto from = numbered(View<int* [3], LayoutRight, TypeParam>("from", 2));
   const View<double**, LayoutLeft, TypeParam> to("to", 2, 3);
   deep_copy(to, View<const int**, LayoutRight, TypeParam>(from));
   EXPECT_EQ(elements_of(to), (std::vector<double>{1, 2, 3, 4, 5, 6}));
 }
 
-TYPED_TEST(DeepCopy, RunsOnTheInstanceGiven) {
+HEDDLE_TEST(DeepCopy, RunsOnTheInstanceGiven) {
   const auto instance = Experimental::partition_space(TypeParam(), 1, 1)[1];
   const View<int*, TypeParam> from("from", 3), to("to", 3);
   int last = 0;
@@ -34,7 +34,7 @@ TYPED_TEST(DeepCopy, RunsOnTheInstanceGiven) {
   EXPECT_EQ(last, 5);
 }
 
-TYPED_TEST(DeepCopy, MovesAValueIntoAndOutOfRankZero) {
+HEDDLE_TEST(DeepCopy, MovesAValueIntoAndOutOfRankZero) {
   const View<double, TypeParam> view("v");
   double value = 0;
   deep_copy(view, 3);
@@ -42,38 +42,38 @@ TYPED_TEST(DeepCopy, MovesAValueIntoAndOutOfRankZero) {
   EXPECT_EQ(value, 3);
 }
 
-TYPED_TEST(DeepCopy, FillsOnlyTheSliceGiven) {
+HEDDLE_TEST(DeepCopy, FillsOnlyTheSliceGiven) {
   const View<int**, TypeParam> view("v", 3, 3);
   deep_copy(subview(view, pair(1, 3), pair(0, 2)), 7);
   EXPECT_EQ(elements_of(view), (Ints{0, 0, 0, 7, 7, 0, 7, 7, 0}));
 }
 
-TYPED_TEST(DeepCopy, GoesBetweenInterleavedColumns) {
+HEDDLE_TEST(DeepCopy, GoesBetweenInterleavedColumns) {
   const auto view = numbered(View<int**, LayoutRight, TypeParam>("v", 3, 2));
   deep_copy(subview(view, ALL, 1), subview(view, ALL, 0));
   EXPECT_EQ(elements_of(view), (Ints{1, 1, 3, 3, 5, 5}));
 }
 
-TYPED_TEST(DeepCopy, BringsAStridedColumnToTheHost) {
+HEDDLE_TEST(DeepCopy, BringsAStridedColumnToTheHost) {
   const View<int*, HostSpace> column("column", 3);
   deep_copy(column, subview(numbered(View<int**, LayoutRight, TypeParam>("v", 3, 2)), ALL, 1));
   EXPECT_EQ(elements_of(column), (Ints{2, 4, 6}));
 }
 
-TYPED_TEST(DeepCopy, AcceptsEmptyAndDefaultViews) {
+HEDDLE_TEST(DeepCopy, AcceptsEmptyAndDefaultViews) {
   using V = View<int**, TypeParam>;
   const V to("to", 0, 5);
   EXPECT_NO_THROW((deep_copy(to, V("from", 0, 5)), deep_copy(to, 1), deep_copy(V(), V()), deep_copy(V(), 1)));
 }
 
-TYPED_TEST(DeepCopy, OfUnequalExtentsNamesBothAndChangesNothing) {
+HEDDLE_TEST(DeepCopy, OfUnequalExtentsNamesBothAndChangesNothing) {
   const auto a = numbered(View<int*, TypeParam>("a", 4));
   const View<int*, TypeParam> b("b", 6);
   EXPECT_TRUE(fails_with([&] { deep_copy(a, b); }, {"from \"b\" (6)", "to \"a\" (4)"}));
   EXPECT_EQ(elements_of(a), (Ints{1, 2, 3, 4}));
 }
 
-TYPED_TEST(DeepCopy, BetweenOverlappingSlicesFailsAndChangesNothing) {
+HEDDLE_TEST(DeepCopy, BetweenOverlappingSlicesFailsAndChangesNothing) {
   const auto view = numbered(View<int*, TypeParam>("rho", 8));
   EXPECT_TRUE(
       fails_with([&] { deep_copy(subview(view, pair(2, 8)), subview(view, pair(0, 6))); }, {"\"rho\"", "overlap"}));
@@ -132,7 +132,7 @@ void copy_and_fill_rows(const View<int**, LayoutLeft, Space>& to, const View<int
       });
 }
 
-TYPED_TEST(LocalCopy, CopiesAndFillsOnOneThread) {
+HEDDLE_TEST(LocalCopy, CopiesAndFillsOnOneThread) {
   const auto from = numbered(View<int**, LayoutRight, TypeParam>("from", 2, 3));
   const View<int**, LayoutLeft, TypeParam> to("to", 2, 3);
   copy_and_fill_rows(to, from);
@@ -155,7 +155,7 @@ void move_through_scratch(const View<int***, Space>& to, const View<int***, Spac
       });
 }
 
-TYPED_TEST(LocalCopy, CopiesAndFillsAsATeam) {
+HEDDLE_TEST(LocalCopy, CopiesAndFillsAsATeam) {
   const auto from = numbered(View<int***, TypeParam>("from", 2, 2, 4));
   const View<int***, TypeParam> to("to", 2, 2, 4);
   const Ints before = elements_of(from);
@@ -169,7 +169,7 @@ TEST(HostLocalCopy, OfUnequalExtentsNamesBoth) {
                          {"\"a\"", "\"b\"", "5 and 3", "dimension 1"}));
 }
 
-TYPED_TEST(DeepCopy, BetweenAnAllocatedViewAndOneThatIsNotIsAnError) {
+HEDDLE_TEST(DeepCopy, BetweenAnAllocatedViewAndOneThatIsNotIsAnError) {
   const View<double[3], TypeParam> made("rho"), missing;
   EXPECT_TRUE(fails_with([&] { deep_copy(made, missing); }, {"\"rho\"", "the source is not allocated"}));
   EXPECT_TRUE(fails_with([&] { deep_copy(missing, made); }, {"\"rho\"", "the destination is not allocated"}));

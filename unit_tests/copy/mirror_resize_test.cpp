@@ -47,7 +47,7 @@ TEST(HostMirror, DropsMemoryTraits) {
 
 HEDDLE_SPACE_SUITE(Mirror);
 
-TYPED_TEST(Mirror, IsAlwaysNewAndCopiesNothing) {
+HEDDLE_TEST(Mirror, IsAlwaysNewAndCopiesNothing) {
   const auto view = numbered(View<int* [2], TypeParam>("rho", 2));
   const typename decltype(view)::HostMirror mirror = create_mirror(view);
   EXPECT_EQ(mirror.label(), "rho_mirror");
@@ -56,7 +56,7 @@ TYPED_TEST(Mirror, IsAlwaysNewAndCopiesNothing) {
   EXPECT_NE(create_mirror(WithoutInitializing, HostSpace(), view).data(), view.data());
 }
 
-TYPED_TEST(Mirror, OfASliceHasItsExtentsAndStrides) {
+HEDDLE_TEST(Mirror, OfASliceHasItsExtentsAndStrides) {
   const View<int**, LayoutRight, TypeParam> view("v", 4, 6);
   const auto block = create_mirror(subview(view, ALL, pair(1, 3)));
   EXPECT_EQ(extents_of(block), (Sizes{4, 2}));
@@ -66,14 +66,14 @@ TYPED_TEST(Mirror, OfASliceHasItsExtentsAndStrides) {
 
 HEDDLE_SPACE_SUITE(Resize);
 
-TYPED_TEST(Resize, KeepsTheCommonCornerAndTheLabel) {
+HEDDLE_TEST(Resize, KeepsTheCommonCornerAndTheLabel) {
   auto view = numbered(View<int**, TypeParam>("rho", 2, 3));
   resize(view, 3, 2);
   EXPECT_EQ(elements_of(view), (Ints{1, 2, 4, 5, 0, 0}));
   EXPECT_EQ(view.label(), "rho");
 }
 
-TYPED_TEST(Resize, LeavesOtherHandlesTheOldData) {
+HEDDLE_TEST(Resize, LeavesOtherHandlesTheOldData) {
   auto view = numbered(View<int**, TypeParam>("rho", 1, 3));
   const auto other = view;
   resize(view_alloc(TypeParam(), WithoutInitializing), view, 1, 2);
@@ -82,7 +82,7 @@ TYPED_TEST(Resize, LeavesOtherHandlesTheOldData) {
   EXPECT_EQ(elements_of(other), (Ints{1, 2, 3}));
 }
 
-TYPED_TEST(Resize, ToEqualExtentsChangesNothing) {
+HEDDLE_TEST(Resize, ToEqualExtentsChangesNothing) {
   auto view = numbered(View<int**, TypeParam>("rho", 1, 2));
   const auto before = view;
   resize(view, 1, 2);
@@ -90,7 +90,7 @@ TYPED_TEST(Resize, ToEqualExtentsChangesNothing) {
   EXPECT_EQ(elements_of(view), (Ints{1, 2}));
 }
 
-TYPED_TEST(Resize, MatchesPlainLoopsOnRandomShapes) {
+HEDDLE_TEST(Resize, MatchesPlainLoopsOnRandomShapes) {
   Dice dice(4);
   for (int round = 0; round < 40; ++round) {
     const Sizes before{dice(0, 30), dice(0, 30), dice(0, 30)}, after{dice(0, 30), dice(0, 30), dice(0, 30)};
@@ -103,6 +103,17 @@ TYPED_TEST(Resize, MatchesPlainLoopsOnRandomShapes) {
     }
     ASSERT_EQ(elements_of(view), expected) << "round " << round;
   }
+}
+
+HEDDLE_TEST(Resize, AndReallocNameABadRequestAndChangeNothing) {
+  auto view = numbered(View<int* [3], TypeParam>("rho", 1));
+  EXPECT_TRUE(fails_with([&] { resize(view, 4, 5); }, {"\"rho\"", "static extent 3", "5"}));
+  EXPECT_TRUE(fails_with([&] { realloc(view, 4, 5); }, {"\"rho\"", "static extent 3", "5"}));
+  EXPECT_TRUE(fails_with([&] { resize(view, -2); }, {"\"rho\"", "-2"}));
+  EXPECT_TRUE(fails_with([&] { realloc(view, -1); }, {"\"rho\"", "-1"}));
+  EXPECT_TRUE(fails_with([&] { resize(view, too_many); }, {"\"rho\"", "3377699720527872 bytes"}));
+  EXPECT_TRUE(fails_with([&] { realloc(view, too_many); }, {"\"rho\"", "3377699720527872 bytes"}));
+  EXPECT_EQ(elements_of(view), (Ints{1, 2, 3}));
 }
 
 TEST(HostResize, AllocatesADefaultView) {
@@ -130,20 +141,9 @@ TEST(HostResize, OfASliceGivesItDenseMemoryOfItsOwn) {
   EXPECT_EQ((Ints{block(0, 1), block(0, 9), block(1, 0)}), (Ints{3, 0, 11}));
 }
 
-TEST(HostResize, AndReallocNameABadRequestAndChangeNothing) {
-  auto view = numbered(View<int* [3]>("rho", 1));
-  EXPECT_TRUE(fails_with([&] { resize(view, 4, 5); }, {"\"rho\"", "static extent 3", "5"}));
-  EXPECT_TRUE(fails_with([&] { realloc(view, 4, 5); }, {"\"rho\"", "static extent 3", "5"}));
-  EXPECT_TRUE(fails_with([&] { resize(view, -2); }, {"\"rho\"", "-2"}));
-  EXPECT_TRUE(fails_with([&] { realloc(view, -1); }, {"\"rho\"", "-1"}));
-  EXPECT_TRUE(fails_with([&] { resize(view, too_many); }, {"\"rho\"", "3377699720527872 bytes"}));
-  EXPECT_TRUE(fails_with([&] { realloc(view, too_many); }, {"\"rho\"", "3377699720527872 bytes"}));
-  EXPECT_EQ(elements_of(view), (Ints{1, 2, 3}));
-}
-
 HEDDLE_SPACE_SUITE(Realloc);
 
-TYPED_TEST(Realloc, GivesZerosUnderTheSameLabel) {
+HEDDLE_TEST(Realloc, GivesZerosUnderTheSameLabel) {
   auto view = numbered(View<int**, TypeParam>("rho", 1, 2));
   const auto other = view;
   realloc(view, 2, 2);
@@ -152,7 +152,7 @@ TYPED_TEST(Realloc, GivesZerosUnderTheSameLabel) {
   EXPECT_EQ(elements_of(other), (Ints{1, 2}));
 }
 
-TYPED_TEST(Realloc, ToEqualExtentsKeepsThePointerAndZeroesUnlessToldNotTo) {
+HEDDLE_TEST(Realloc, ToEqualExtentsKeepsThePointerAndZeroesUnlessToldNotTo) {
   auto view = numbered(View<int**, TypeParam>("rho", 1, 2));
   const auto before = view;
   realloc(WithoutInitializing, view, 1, 2);
@@ -162,10 +162,11 @@ TYPED_TEST(Realloc, ToEqualExtentsKeepsThePointerAndZeroesUnlessToldNotTo) {
   EXPECT_EQ(elements_of(view), (Ints{0, 0}));
 }
 
-TYPED_TEST(Realloc, WithoutInitializingNeedsNoDefaultConstructor) {
-  struct Particular {
-    explicit Particular(int /*value*/) {}
-  };
+struct Particular {
+  HEDDLE_FUNCTION explicit Particular(int /*value*/) {}
+};
+
+HEDDLE_TEST(Realloc, WithoutInitializingNeedsNoDefaultConstructor) {
   View<Particular*, TypeParam> view;
   realloc(WithoutInitializing, view, 6);
   EXPECT_EQ(view.size(), 6U);

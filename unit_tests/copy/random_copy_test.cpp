@@ -129,7 +129,7 @@ constexpr Elements element_types[] = {
 
 HEDDLE_SPACE_SUITE(RandomCopy);
 
-TYPED_TEST(RandomCopy, MatchesPlainLoopsAtAnyRankAndStride) {
+HEDDLE_TEST(RandomCopy, MatchesPlainLoopsAtAnyRankAndStride) {
   constexpr std::size_t longest[] = {0, 5000, 120, 24, 10, 6, 4, 3, 3};
   Dice dice(5);
   for (const Elements& type : element_types<TypeParam>) {
@@ -144,7 +144,7 @@ TYPED_TEST(RandomCopy, MatchesPlainLoopsAtAnyRankAndStride) {
   }
 }
 
-TYPED_TEST(RandomCopy, TransposesAwkwardAndPowerOfTwoExtents) {
+HEDDLE_TEST(RandomCopy, TransposesAwkwardAndPowerOfTwoExtents) {
   const Sizes shapes[] = {{128, 256}, {257, 127}, {3, 9001}, {9001, 2}, {63, 65}, {32, 16, 32}, {37, 5, 67}};
   Dice dice(6);
   for (const Elements& type : element_types<TypeParam>) {
@@ -155,7 +155,7 @@ TYPED_TEST(RandomCopy, TransposesAwkwardAndPowerOfTwoExtents) {
   }
 }
 
-TYPED_TEST(RandomCopy, MatchesPlainLoopsOnMegabytes) {
+HEDDLE_TEST(RandomCopy, MatchesPlainLoopsOnMegabytes) {
   Dice dice(7);
   for (const Elements& type : {element_types<TypeParam>[4], element_types<TypeParam>[7]}) {
     for (const Sizes& extents : {Sizes{512, 4096 / type.to_bytes * 2}, Sizes{521, 8000 / type.to_bytes + 1}}) {

@@ -11,6 +11,7 @@
 
 #include "lifecycle/child.hpp"
 #include "support/errors.hpp"
+#include "support/spaces.hpp"
 
 namespace heddle::test {
 namespace {
@@ -70,14 +71,33 @@ TEST(Lifecycle, RefusesViewsAndLaunchesAfterFinalize) {
   });
 }
 
-TEST(Lifecycle, AbortsWhenAViewOutlivesFinalize) {
+/// Asks a child, because this process must not start the library.
+bool default_space_runs() {
+  bool runs = false;
   const auto body = [] {
-    initialize();
-    const View<double*> rho("rho", 10);
-    finalize();
-    return true;
+    const ScopeGuard guard;
+    return why_unavailable<DefaultExecutionSpace>().empty();
   };
-  expect_abort_in_child(body, "\"rho\".*finalize");
+  const auto note = [&](int status) {
+    runs = testing::ExitedWithCode(0)(status);
+    return runs || testing::ExitedWithCode(1)(status);
+  };
+  EXPECT_EXIT(run_child(body), note, "");
+  return runs;
+}
+
+template <class Space>
+bool outlive_finalize() {
+  initialize();
+  const View<double*, Space> rho("rho", 10);
+  finalize();
+  return true;
+}
+
+TEST(Lifecycle, AbortsWhenAViewOutlivesFinalize) {
+  expect_abort_in_child(outlive_finalize<HostSpace>, "\"rho\".*finalize");
+  if (!default_space_runs()) GTEST_SKIP() << "there is no GPU";
+  expect_abort_in_child(outlive_finalize<DefaultExecutionSpace>, "\"rho\".*finalize");
 }
 
 TEST(Lifecycle, CannotEndInsideAKernel) {
@@ -141,6 +161,7 @@ TEST(FinalizeHooks, RunLastInFirstOutAndMayPushMore) {
 }
 
 TEST(FinalizeHooks, ReleaseWhatTheyHoldInTime) {
+  if (!default_space_runs()) GTEST_SKIP() << "there is no GPU";
   expect_in_child([] {
     initialize();
     int size = 0;

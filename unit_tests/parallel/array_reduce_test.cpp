@@ -53,14 +53,14 @@ bool histogram_is_right(int count, unsigned width) {
 
 HEDDLE_SPACE_SUITE(ArrayReduce);
 
-TYPED_TEST(ArrayReduce, ZeroesAndSumsEachEntry) {
+HEDDLE_TEST(ArrayReduce, ZeroesAndSumsEachEntry) {
   double sums[201] = {};
   sums[0] = sums[200] = 99;
   parallel_reduce(RangePolicy<TypeParam>(0, 50), AddEntries{200}, sums);
   EXPECT_TRUE(sums[0] == 0 && sums[1] == 50 && sums[199] == 9950 && sums[200] == 99);
 }
 
-TYPED_TEST(ArrayReduce, MatchesAPlainLoopFromOneEntryToMegabytes) {
+HEDDLE_TEST(ArrayReduce, MatchesAPlainLoopFromOneEntryToMegabytes) {
   for (const unsigned width : {1U, 3U, 9U, 1000U, 40000U, 300000U}) {
     for (const int count : {0, 5, 20011}) {
       EXPECT_TRUE((histogram_is_right<TypeParam, double>(count, width))) << count << " into " << width;
@@ -69,26 +69,26 @@ TYPED_TEST(ArrayReduce, MatchesAPlainLoopFromOneEntryToMegabytes) {
   }
 }
 
-TYPED_TEST(ArrayReduce, UsesInitJoinAndFinal) {
+HEDDLE_TEST(ArrayReduce, UsesInitJoinAndFinal) {
   int most[2] = {};
   parallel_reduce(RangePolicy<TypeParam>(5, 400), ColumnMaxima(), most);
   EXPECT_TRUE(most[0] == -5 && most[1] == -12);
 }
 
-TYPED_TEST(ArrayReduce, StoresIntoAStridedView) {
+HEDDLE_TEST(ArrayReduce, StoresIntoAStridedView) {
   const View<double**, LayoutRight, TypeParam> table("table", 3, 2);
   parallel_reduce(RangePolicy<TypeParam>(0, 10), AddEntries{3}, subview(table, ALL, 1));
   const auto host = on_host(table);
   EXPECT_TRUE(host(1, 1) == 10 && host(2, 1) == 20 && host(1, 0) == 0 && host(2, 0) == 0);
 }
 
-TYPED_TEST(ArrayReduce, WithNoEntriesStoresNothing) {
+HEDDLE_TEST(ArrayReduce, WithNoEntriesStoresNothing) {
   double sums[1] = {99};
   parallel_reduce(RangePolicy<TypeParam>(0, 50), AddEntries{0}, sums);
   EXPECT_EQ(sums[0], 99);
 }
 
-TYPED_TEST(ArrayReduce, RefusesAShortResultOrANegativeCount) {
+HEDDLE_TEST(ArrayReduce, RefusesAShortResultOrANegativeCount) {
   const RangePolicy<TypeParam> policy(0, 50);
   const ViewFor<double*, TypeParam> view("sums", 4);
   double array[2] = {};

@@ -76,7 +76,7 @@ void fill_by_lambda(const Space& space, const V& view, int value) {
 
 HEDDLE_SPACE_SUITE(For);
 
-TYPED_TEST(For, VisitsEachIndexOnceWithAnyScheduleAndChunkSize) {
+HEDDLE_TEST(For, VisitsEachIndexOnceWithAnyScheduleAndChunkSize) {
   using V = ViewFor<int*, TypeParam>;
   for_many_ranges<TypeParam>([](const auto& policy) {
     const V visits("visits", policy.end() + 20);
@@ -85,14 +85,14 @@ TYPED_TEST(For, VisitsEachIndexOnceWithAnyScheduleAndChunkSize) {
   });
 }
 
-TYPED_TEST(For, VisitsEachIndexOnceOnEveryRepeat) {
+HEDDLE_TEST(For, VisitsEachIndexOnceOnEveryRepeat) {
   using V = ViewFor<int*, TypeParam>;
   const V visits("visits", 301);
   for (int launch = 0; launch < 100; ++launch) parallel_for(RangePolicy<TypeParam>(0, 301), Visit<V>{visits});
   EXPECT_TRUE(holds(visits, 100));
 }
 
-TYPED_TEST(For, ConvertsTheIndexToWhatTheFunctorTakes) {
+HEDDLE_TEST(For, ConvertsTheIndexToWhatTheFunctorTakes) {
   using V = ViewFor<int*, TypeParam>;
   const V visits("visits", 100);
   const RangePolicy<TypeParam> policy(0, 100);
@@ -102,7 +102,7 @@ TYPED_TEST(For, ConvertsTheIndexToWhatTheFunctorTakes) {
   EXPECT_TRUE(holds(visits, 3));
 }
 
-TYPED_TEST(For, PicksTheOverloadForTheIndexTypeAndTag) {
+HEDDLE_TEST(For, PicksTheOverloadForTheIndexTypeAndTag) {
   using V = ViewFor<int*, TypeParam>;
   const V marks("marks", 50);
   const Overloaded<V> functor{marks};
@@ -116,7 +116,7 @@ TYPED_TEST(For, PicksTheOverloadForTheIndexTypeAndTag) {
   EXPECT_TRUE(holds(marks, 8));
 }
 
-TYPED_TEST(For, GivesAGenericFunctorThePolicysIndexType) {
+HEDDLE_TEST(For, GivesAGenericFunctorThePolicysIndexType) {
   using V = ViewFor<int*, TypeParam>;
   const V marks("marks", 50);
   parallel_for(RangePolicy<TypeParam, short>(0, 50), Generic<V, short>{marks});
@@ -125,7 +125,7 @@ TYPED_TEST(For, GivesAGenericFunctorThePolicysIndexType) {
   EXPECT_TRUE(holds(marks, 8));
 }
 
-TYPED_TEST(For, TakesACountInPlaceOfAPolicy) {
+HEDDLE_TEST(For, TakesACountInPlaceOfAPolicy) {
   const ViewFor<int*, TypeParam> visits("visits", 50);
   const NamesItsSpace<TypeParam> functor{{visits}};
   parallel_for(0, functor);
@@ -134,7 +134,7 @@ TYPED_TEST(For, TakesACountInPlaceOfAPolicy) {
   EXPECT_TRUE(holds(visits, 2, 0, 40));
 }
 
-TYPED_TEST(For, RunsALambdaOnEachPartOfAPartition) {
+HEDDLE_TEST(For, RunsALambdaOnEachPartOfAPartition) {
   const ViewFor<int*, TypeParam> out("out", 500);
   int value = 0;
   for (const TypeParam& part : Experimental::partition_space(TypeParam(), 1, 2, 1)) {
@@ -143,7 +143,7 @@ TYPED_TEST(For, RunsALambdaOnEachPartOfAPartition) {
   }
 }
 
-TYPED_TEST(For, RunsAFunctorOfSeveralKilobytes) {
+HEDDLE_TEST(For, RunsAFunctorOfSeveralKilobytes) {
   using V = ViewFor<int*, TypeParam>;
   Large<V> functor{V("out", 900), {}};
   for (int& entry : functor.table) entry = 6;

@@ -126,6 +126,16 @@ TYPED_TEST(HostFunctor, MayHoldAMap) {
   EXPECT_EQ(sum, 12000);
 }
 
+TYPED_TEST(HostFunctor, MayBeAGenericLambda) {
+  int by_reference = 0, forwarded = 0;
+  const RangePolicy<TypeParam> policy(0, 100);
+  const auto add = [](auto i, auto& sum) { sum += static_cast<int>(i); };
+  parallel_reduce(policy, add, by_reference);
+  parallel_reduce(
+      policy, [=](int i, auto&&... sum) { add(i, static_cast<decltype(sum)>(sum)...); }, forwarded);
+  EXPECT_TRUE(by_reference == 4950 && forwarded == 4950);
+}
+
 TYPED_TEST(HostFunctor, NeedNotBeCopyable) {
   int sum = 0;
   parallel_reduce(RangePolicy<TypeParam>(0, 1000), MoveOnly{std::make_unique<int>(3)}, sum);

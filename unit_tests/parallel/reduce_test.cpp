@@ -83,20 +83,17 @@ struct Lookalikes {
   HEDDLE_FUNCTION int init(int seed) const { return seed; }
 };
 
-template <class Space>
-int sum_by_generic_lambdas() {
-  int by_reference = 0, forwarded = 0;
-  const RangePolicy<Space> policy(0, 100);
-  parallel_reduce(
-      policy, HEDDLE_LAMBDA(auto i, auto& sum) { sum += static_cast<int>(i); }, by_reference);
-  parallel_reduce(
-      policy, HEDDLE_LAMBDA(int i, auto&&... sum) { AddIndex()(i, static_cast<decltype(sum)>(sum)...); }, forwarded);
-  return by_reference + forwarded;
-}
+/// What generic lambdas are, which nvcc does not allow as kernels.
+struct AnyIndexAndSum {
+  HEDDLE_FUNCTION void operator()(auto i, auto& sum) const { sum += static_cast<int>(i); }
+};
+struct Forwarder {
+  HEDDLE_FUNCTION void operator()(int i, auto&&... sum) const { AddIndex()(i, static_cast<decltype(sum)>(sum)...); }
+};
 
 HEDDLE_SPACE_SUITE(Reduce);
 
-TYPED_TEST(Reduce, MatchesAPlainLoopWithAnyScheduleAndChunkSize) {
+HEDDLE_TEST(Reduce, MatchesAPlainLoopWithAnyScheduleAndChunkSize) {
   for_many_ranges<TypeParam>([](const auto& policy) {
     std::int64_t expected = 0, whole = 99;
     double real = 99;
@@ -106,7 +103,7 @@ TYPED_TEST(Reduce, MatchesAPlainLoopWithAnyScheduleAndChunkSize) {
   });
 }
 
-TYPED_TEST(Reduce, OverwritesTheResultEvenForAnEmptyRange) {
+HEDDLE_TEST(Reduce, OverwritesTheResultEvenForAnEmptyRange) {
   int sum = 99;
   parallel_reduce("labelled", RangePolicy<TypeParam>(0, 100), AddIndex(), sum);
   EXPECT_EQ(sum, 4950);
@@ -114,7 +111,7 @@ TYPED_TEST(Reduce, OverwritesTheResultEvenForAnEmptyRange) {
   EXPECT_EQ(sum, 0);
 }
 
-TYPED_TEST(Reduce, SumsAnyTypeWithPlusEquals) {
+HEDDLE_TEST(Reduce, SumsAnyTypeWithPlusEquals) {
   Moments moments{5, 5};
   parallel_reduce(RangePolicy<TypeParam>(0, 100), AddMoments(), moments);
   EXPECT_TRUE(moments.count == 100 && moments.sum == 4950);
@@ -123,23 +120,28 @@ TYPED_TEST(Reduce, SumsAnyTypeWithPlusEquals) {
   EXPECT_TRUE(z == complex<double>(4950, 0));
 }
 
-TYPED_TEST(Reduce, TakesGenericLambdas) { EXPECT_EQ(sum_by_generic_lambdas<TypeParam>(), 9900); }
+HEDDLE_TEST(Reduce, TakesGenericFunctors) {
+  int by_reference = 0, forwarded = 0;
+  parallel_reduce(RangePolicy<TypeParam>(0, 100), AnyIndexAndSum(), by_reference);
+  parallel_reduce(RangePolicy<TypeParam>(0, 100), Forwarder(), forwarded);
+  EXPECT_TRUE(by_reference == 4950 && forwarded == 4950);
+}
 
-TYPED_TEST(Reduce, StoresIntoAViewOrOneOfItsElements) {
+HEDDLE_TEST(Reduce, StoresIntoAViewOrOneOfItsElements) {
   const ViewFor<int*, TypeParam> sums("sums", 3);
   parallel_reduce(RangePolicy<TypeParam>(0, 100), AddIndex(), subview(sums, 1));
   const auto host = on_host(sums);
   EXPECT_TRUE(host(0) == 0 && host(1) == 4950 && host(2) == 0);
 }
 
-TYPED_TEST(Reduce, RefusesAViewThatIsNotAllocated) {
+HEDDLE_TEST(Reduce, RefusesAViewThatIsNotAllocated) {
   const ViewFor<int, TypeParam> none;
   const RangePolicy<TypeParam> policy(0, 100);
   EXPECT_TRUE(fails_with([&] { parallel_reduce("norm", policy, AddIndex(), none); }, {"\"norm\"", "holds 0"}));
   EXPECT_TRUE(fails_with([&] { parallel_reduce("norm", policy, AddIndex(), Sum(none)); }, {"\"norm\"", "allocated"}));
 }
 
-TYPED_TEST(Reduce, GivesSeveralResultsAtOnce) {
+HEDDLE_TEST(Reduce, GivesSeveralResultsAtOnce) {
   int most = 0;
   const ViewFor<int, TypeParam> sum("sum");
   parallel_reduce(RangePolicy<TypeParam>(0, 100), SumAndMax(), sum, Max<int>(most));
@@ -148,50 +150,50 @@ TYPED_TEST(Reduce, GivesSeveralResultsAtOnce) {
   EXPECT_TRUE(on_host(sum)() == 0 && most == INT_MIN);
 }
 
-TYPED_TEST(Reduce, UsesTheHooksThatTakeTheTag) {
+HEDDLE_TEST(Reduce, UsesTheHooksThatTakeTheTag) {
   int least = 0;
   parallel_reduce(RangePolicy<TypeParam, Least>(4, 300), Extremes(), least);
   EXPECT_EQ(least, 40);
 }
 
-TYPED_TEST(Reduce, RunsInitAndFinalForAnEmptyRange) {
+HEDDLE_TEST(Reduce, RunsInitAndFinalForAnEmptyRange) {
   int least = 0;
   parallel_reduce(RangePolicy<TypeParam, Least>(4, 4), Extremes(), least);
   EXPECT_EQ(least, 10000);
 }
 
-TYPED_TEST(Reduce, UsesStaticHooksAndIgnoresVolatileOnes) {
+HEDDLE_TEST(Reduce, UsesStaticHooksAndIgnoresVolatileOnes) {
   int most = 0;
   parallel_reduce(RangePolicy<TypeParam>(4, 300), Extremes(), most);
   EXPECT_EQ(most, -4);
 }
 
-TYPED_TEST(Reduce, IsASumUnderATagThatHasNoHooksOfItsOwn) {
+HEDDLE_TEST(Reduce, IsASumUnderATagThatHasNoHooksOfItsOwn) {
   int sum = 0;
   parallel_reduce(RangePolicy<TypeParam, Total>(0, 100), Extremes(), sum);
   EXPECT_EQ(sum, 4950);
 }
 
-TYPED_TEST(Reduce, UsesAJoinWhoseSecondOperandIsNotConst) {
+HEDDLE_TEST(Reduce, UsesAJoinWhoseSecondOperandIsNotConst) {
   int most = 0;
   parallel_reduce(RangePolicy<TypeParam>(0, 300), LaxMax(), most);
   EXPECT_EQ(most, 299);
 }
 
-TYPED_TEST(Reduce, PrefersAReducerToTheFunctorsHooks) {
+HEDDLE_TEST(Reduce, PrefersAReducerToTheFunctorsHooks) {
   int least = 0;
   parallel_reduce(RangePolicy<TypeParam, Least>(2000, 2300), Extremes(), Min<int>(least));
   EXPECT_EQ(least, 2000);
 }
 
-TYPED_TEST(Reduce, NeedsNoResultIfTheFunctorHasAFinal) {
+HEDDLE_TEST(Reduce, NeedsNoResultIfTheFunctorHasAFinal) {
   using V = ViewFor<double, TypeParam>;
   const V mean("mean");
   parallel_reduce(RangePolicy<TypeParam>(0, 100), StoreMean<V>{mean});
   EXPECT_EQ(on_host(mean)(), 50.5);
 }
 
-TYPED_TEST(Reduce, IgnoresMembersWithOtherUses) {
+HEDDLE_TEST(Reduce, IgnoresMembersWithOtherUses) {
   int sum = 0;
   parallel_reduce(RangePolicy<TypeParam>(0, 100), Lookalikes(), sum);
   EXPECT_EQ(sum, 4950);

@@ -159,7 +159,7 @@ bool searches_match_a_loop(const RangeCase& range, bool last_max) {
 
 HEDDLE_SPACE_SUITE(Reducers);
 
-TYPED_TEST(Reducers, ArithmeticOnesMatchAPlainLoop) {
+HEDDLE_TEST(Reducers, ArithmeticOnesMatchAPlainLoop) {
   for (const RangeCase& range : range_cases()) {
     int sum = 0, least = INT_MAX, found_sum = 99, found_least = 99;
     double product = 1, found_product = 99;
@@ -172,7 +172,7 @@ TYPED_TEST(Reducers, ArithmeticOnesMatchAPlainLoop) {
   }
 }
 
-TYPED_TEST(Reducers, LogicalOnesSeeASingleIndex) {
+HEDDLE_TEST(Reducers, LogicalOnesSeeASingleIndex) {
   for (const int odd_one : {-1, 0, 517, 999}) {
     bool all = false;
     int any = 99;
@@ -186,7 +186,7 @@ TYPED_TEST(Reducers, LogicalOnesSeeASingleIndex) {
   }
 }
 
-TYPED_TEST(Reducers, SearchesMatchAPlainLoopTiesIncluded) {
+HEDDLE_TEST(Reducers, SearchesMatchAPlainLoopTiesIncluded) {
   for (const RangeCase& range : range_cases()) {
     EXPECT_TRUE((searches_match_a_loop<TypeParam, MinLoc, MaxLoc, MinMaxLoc>(range, false))) << range.end;
     EXPECT_TRUE((searches_match_a_loop<TypeParam, MinFirstLoc, MaxFirstLoc, MinMaxFirstLastLoc>(range, true)))
@@ -194,27 +194,27 @@ TYPED_TEST(Reducers, SearchesMatchAPlainLoopTiesIncluded) {
   }
 }
 
-TYPED_TEST(Reducers, MaxOfNegativeNumbersIsNegative) {
+HEDDLE_TEST(Reducers, MaxOfNegativeNumbersIsNegative) {
   double most = 0;
   parallel_reduce(RangePolicy<TypeParam>(0, 3), OfferMax<double, 3>{{-7.5, -2.25, -9}}, Max<double>(most));
   EXPECT_EQ(most, -2.25);
 }
 
-TYPED_TEST(Reducers, ExtremesOfInfinitiesAreInfinite) {
+HEDDLE_TEST(Reducers, ExtremesOfInfinitiesAreInfinite) {
   double most = 0, least = 0;
   parallel_reduce(RangePolicy<TypeParam>(0, 3), OfferMax<double, 3>{{-infinity, -infinity, -infinity}}, Max(most));
   parallel_reduce(RangePolicy<TypeParam>(0, 3), OfferInfinity(), Min(least));
   EXPECT_TRUE(most == -infinity && least == infinity);
 }
 
-TYPED_TEST(Reducers, ExtremesOfAnEmptyRangeAreTheFiniteIdentities) {
+HEDDLE_TEST(Reducers, ExtremesOfAnEmptyRangeAreTheFiniteIdentities) {
   double most = 0, least = 0;
   parallel_reduce(RangePolicy<TypeParam>(7, 7), OfferMax<double, 3>{}, Max(most));
   parallel_reduce(RangePolicy<TypeParam>(7, 7), OfferInfinity(), Min(least));
   EXPECT_TRUE(most == -DBL_MAX && least == DBL_MAX);
 }
 
-TYPED_TEST(Reducers, TheFirstOfEqualValuesIsFound) {
+HEDDLE_TEST(Reducers, TheFirstOfEqualValuesIsFound) {
   ValLocScalar<int, int> least{};
   parallel_reduce(RangePolicy<TypeParam>(0, 5), OfferMinLoc<5>{{4, 1, 8, 1, 1}}, MinFirstLoc(least));
   EXPECT_TRUE(same(least, {1, 1}));
@@ -222,20 +222,20 @@ TYPED_TEST(Reducers, TheFirstOfEqualValuesIsFound) {
   EXPECT_TRUE(same(least, {6, 0}));
 }
 
-TYPED_TEST(Reducers, AValueEqualToTheIdentityKeepsItsLocation) {
+HEDDLE_TEST(Reducers, AValueEqualToTheIdentityKeepsItsLocation) {
   ValLocScalar<int, int> least{};
   parallel_reduce(RangePolicy<TypeParam>(0, 9), OnlySevenOffers(), MinLoc<int, int>(least));
   EXPECT_EQ(least.loc, 7);
 }
 
-TYPED_TEST(Reducers, FirstLocAndLastLocFindTheEndsOfTheMatches) {
+HEDDLE_TEST(Reducers, FirstLocAndLastLocFindTheEndsOfTheMatches) {
   FirstLocScalar<int> first{};
   LastLocScalar<int> last{};
   parallel_reduce(RangePolicy<TypeParam>(40, 1000), MultiplesOf37(), FirstLoc(first), LastLoc(last));
   EXPECT_TRUE(first.min_loc_true == 74 && last.max_loc_true == 999);
 }
 
-TYPED_TEST(Reducers, StoreIntoTheViewThatTheyWereGiven) {
+HEDDLE_TEST(Reducers, StoreIntoTheViewThatTheyWereGiven) {
   const ViewFor<double, TypeParam> most("most");
   const Max<double, typename TypeParam::memory_space> reducer(most);
   parallel_reduce(RangePolicy<TypeParam>(0, 3), OfferMax<double, 3>{{1, 5, 2}}, reducer);
@@ -243,20 +243,20 @@ TYPED_TEST(Reducers, StoreIntoTheViewThatTheyWereGiven) {
   EXPECT_TRUE(reducer.view().data() == most.data() && !reducer.references_scalar());
 }
 
-TYPED_TEST(Reducers, StartAUsersTypeFromItsReductionIdentity) {
+HEDDLE_TEST(Reducers, StartAUsersTypeFromItsReductionIdentity) {
   Money total;
   parallel_reduce(RangePolicy<TypeParam>(0, 100), AddCents(), Sum<Money>(total));
   EXPECT_EQ(total.cents, 4950);
 }
 
-TYPED_TEST(Reducers, AUsersOwnWorksBesideASum) {
+HEDDLE_TEST(Reducers, AUsersOwnWorksBesideASum) {
   int divisor = 0, count = 0;
   const Gcd<HostSpace> reducer{Gcd<HostSpace>::result_view_type(&divisor)};
   parallel_reduce(RangePolicy<TypeParam>(0, 400), Divisors(), reducer, count);
   EXPECT_TRUE(divisor == 6 && count == 400);
 }
 
-TYPED_TEST(Reducers, ADerivedOneUsesItsOwnJoin) {
+HEDDLE_TEST(Reducers, ADerivedOneUsesItsOwnJoin) {
   int count = 0;
   parallel_reduce(RangePolicy<TypeParam>(0, 5000), CountTo100(), SaturatingSum(count));
   EXPECT_EQ(count, 100);

@@ -7,6 +7,7 @@
 #include <heddle/core.hpp>
 
 #include "parallel/ranges.hpp"
+#include "support/errors.hpp"
 #include "support/spaces.hpp"
 
 namespace heddle::test {
@@ -127,17 +128,17 @@ bool ranks_are_right(int count, int width) {
 
 HEDDLE_SPACE_SUITE(Scan);
 
-TYPED_TEST(Scan, OfIntegersMatchesAPlainLoop) { expect_plain_loops_prefixes<TypeParam, int>(); }
+HEDDLE_TEST(Scan, OfIntegersMatchesAPlainLoop) { expect_plain_loops_prefixes<TypeParam, int>(); }
 
-TYPED_TEST(Scan, OfFloatingPointMatchesAPlainLoop) { expect_plain_loops_prefixes<TypeParam, double>(); }
+HEDDLE_TEST(Scan, OfFloatingPointMatchesAPlainLoop) { expect_plain_loops_prefixes<TypeParam, double>(); }
 
-TYPED_TEST(Scan, NeedsNoTotalAndNeedNotBeginAtZero) {
+HEDDLE_TEST(Scan, NeedsNoTotalAndNeedNotBeginAtZero) {
   const ViewFor<int*, TypeParam> out("out", 5);
   scan_indices<TypeParam>(3, 8, out);
   EXPECT_TRUE(elements(out) == (std::vector{3, 7, 12, 18, 25}));
 }
 
-TYPED_TEST(Scan, WorksInPlaceAndStoresItsTotalInAView) {
+HEDDLE_TEST(Scan, WorksInPlaceAndStoresItsTotalInAView) {
   using V = ViewFor<int*, TypeParam>;
   int values[] = {4, 1, 3, 2};
   const V data("data", 4);
@@ -148,7 +149,7 @@ TYPED_TEST(Scan, WorksInPlaceAndStoresItsTotalInAView) {
   EXPECT_EQ(on_host(total)(), 10);
 }
 
-TYPED_TEST(Scan, KeepsTheEarlierOperandOnTheLeft) {
+HEDDLE_TEST(Scan, KeepsTheEarlierOperandOnTheLeft) {
   using V = ViewFor<std::uint64_t*, TypeParam>;
   const V few("few", 5), many("many", 70001);
   parallel_scan(RangePolicy<TypeParam>(0, 5), Digits<V>{few, 10});
@@ -161,7 +162,7 @@ TYPED_TEST(Scan, KeepsTheEarlierOperandOnTheLeft) {
   EXPECT_TRUE(elements(many) == expected);
 }
 
-TYPED_TEST(Scan, FindsTheAccumulatorAndHooksOfEachTag) {
+HEDDLE_TEST(Scan, FindsTheAccumulatorAndHooksOfEachTag) {
   using V = ViewFor<int*, TypeParam>;
   const V out("out", 5);
   parallel_scan(RangePolicy<TypeParam, Powers>(0, 5), Tagged<V>{out});
@@ -170,22 +171,30 @@ TYPED_TEST(Scan, FindsTheAccumulatorAndHooksOfEachTag) {
   EXPECT_TRUE(elements(out) == (std::vector{0, 1, 2, 3, 4}));
 }
 
-TYPED_TEST(Scan, TakesAReducerAsItsTotal) {
+HEDDLE_TEST(Scan, TakesAReducerAsItsTotal) {
   int most = 0;
   parallel_scan(RangePolicy<TypeParam>(0, 300), RunningMax(), Max<int>(most));
   EXPECT_EQ(most, -5);
 }
 
-TYPED_TEST(Scan, DoesNotRunTheFunctorsFinal) {
+HEDDLE_TEST(Scan, DoesNotRunTheFunctorsFinal) {
   int total = 0;
   parallel_scan(RangePolicy<TypeParam>(0, 100), Averaged(), total);
   EXPECT_EQ(total, 4950);
 }
 
-TYPED_TEST(Scan, CarriesAnArray) {
-  for (const int width : {1, 3, 5000}) {
-    EXPECT_TRUE((ranks_are_right<TypeParam, int>(20011, width))) << width;
-    EXPECT_TRUE((ranks_are_right<TypeParam, double>(20011, width))) << width;
+HEDDLE_TEST(Scan, CarriesAnArrayOfUpTo512Bytes) {
+  for (const int width : {1, 3, 128}) EXPECT_TRUE((ranks_are_right<TypeParam, int>(20011, width))) << width;
+  for (const int width : {1, 3, 64}) EXPECT_TRUE((ranks_are_right<TypeParam, double>(20011, width))) << width;
+}
+
+HEDDLE_TEST(Scan, CarriesAWiderArrayOnlyOnTheHost) {
+  if constexpr (is_gpu<TypeParam>) {
+    EXPECT_TRUE(fails_with([] { ranks_are_right<TypeParam, int>(9, 129); }, {"parallel_scan", "is 129", "allows 128"}));
+    EXPECT_TRUE(fails_with([] { ranks_are_right<TypeParam, double>(9, 65); }, {"is 65", "allows 64"}));
+  } else {
+    EXPECT_TRUE((ranks_are_right<TypeParam, int>(20011, 5000)));
+    EXPECT_TRUE((ranks_are_right<TypeParam, double>(20011, 5000)));
   }
 }
 

@@ -58,7 +58,7 @@ TEST(DefaultTraits, HostSpacesIndexWithSizeT) {
   EXPECT_TRUE((std::is_same_v<RangePolicy<DefaultHostExecutionSpace>::member_type, std::size_t>));
 }
 
-TYPED_TEST(Traits, ComeInAnyOrder) {
+HEDDLE_TEST(Traits, ComeInAnyOrder) {
   using Middle = List<TypeParam, Schedule<Dynamic>, IndexType<short>, Tag>;
   constexpr int after =
       orders_that_pass<AllGiven<TypeParam>>(List<Rank<3>, LaunchBounds<128, 2>>(), List<>(), Middle());
@@ -68,7 +68,7 @@ TYPED_TEST(Traits, ComeInAnyOrder) {
   EXPECT_EQ(before, 24);
 }
 
-TYPED_TEST(Traits, OneLeavesTheOthersAtTheirDefaults) {
+HEDDLE_TEST(Traits, OneLeavesTheOthersAtTheirDefaults) {
   using S = TypeParam;
   using Index = typename S::size_type;
   EXPECT_TRUE((has_traits<RangePolicy<S, Schedule<Dynamic>>, S, Dynamic, Index, void, void, LaunchBounds<>>));
@@ -77,7 +77,7 @@ TYPED_TEST(Traits, OneLeavesTheOthersAtTheirDefaults) {
   EXPECT_TRUE((has_traits<RangePolicy<S, LaunchBounds<64>>, S, Static, Index, void, void, LaunchBounds<64, 0>>));
 }
 
-TYPED_TEST(Traits, ADeviceStandsForItsExecutionSpace) {
+HEDDLE_TEST(Traits, ADeviceStandsForItsExecutionSpace) {
   EXPECT_TRUE((std::is_same_v<typename RangePolicy<typename TypeParam::device_type>::execution_space, TypeParam>));
 }
 
@@ -90,14 +90,14 @@ TEST(LaunchBoundsTrait, IsUnsetUnlessAThreadLimitIsGiven) {
   EXPECT_EQ(Bounds::minBperSM, 4U);
 }
 
-TYPED_TEST(Traits, AreDeducedFromTheConstructorsArguments) {
+HEDDLE_TEST(Traits, AreDeducedFromTheConstructorsArguments) {
   EXPECT_TRUE((std::is_same_v<decltype(RangePolicy()), RangePolicy<>>));
   EXPECT_TRUE((std::is_same_v<decltype(RangePolicy(0, 5UL, ChunkSize(2))), RangePolicy<>>));
   EXPECT_TRUE((std::is_same_v<decltype(RangePolicy(DefaultExecutionSpace(), 0, 5)), RangePolicy<>>));
   EXPECT_TRUE((std::is_same_v<typename decltype(RangePolicy(TypeParam(), 0, 5))::execution_space, TypeParam>));
 }
 
-TYPED_TEST(Traits, TellPoliciesAndSpacesApart) {
+HEDDLE_TEST(Traits, TellPoliciesAndSpacesApart) {
   EXPECT_TRUE(is_execution_policy_v<RangePolicy<TypeParam>> && !is_execution_policy_v<TypeParam>);
   EXPECT_TRUE(is_execution_space_v<TypeParam> && !is_execution_space_v<RangePolicy<TypeParam>>);
   EXPECT_TRUE(is_memory_space_v<typename TypeParam::memory_space> && !is_memory_space_v<TypeParam>);

@@ -3,6 +3,7 @@
 
 #include <climits>
 #include <cstdint>
+#include <cstdlib>
 #include <limits>
 #include <string>
 
@@ -71,7 +72,7 @@ bool runs_both_ends() {
 
 HEDDLE_SPACE_SUITE(Range);
 
-TYPED_TEST(Range, KeepsItsBoundsAndChunkSize) {
+HEDDLE_TEST(Range, KeepsItsBoundsAndChunkSize) {
   RangePolicy<TypeParam, int> policy(-3, 8L, ChunkSize(4));
   EXPECT_EQ(policy.begin(), -3);
   EXPECT_EQ(policy.end(), 8);
@@ -79,25 +80,25 @@ TYPED_TEST(Range, KeepsItsBoundsAndChunkSize) {
   EXPECT_EQ(policy.set_chunk_size(9).chunk_size(), 9);
 }
 
-TYPED_TEST(Range, ConvertsToOtherTraits) {
+HEDDLE_TEST(Range, ConvertsToOtherTraits) {
   const RangePolicy<TypeParam, Schedule<Dynamic>, int> policy = RangePolicy<TypeParam>(2, 7, ChunkSize(3));
   EXPECT_TRUE(policy.begin() == 2 && policy.end() == 7 && policy.chunk_size() == 3);
 }
 
-TYPED_TEST(Range, IsEmptyByDefault) {
+HEDDLE_TEST(Range, IsEmptyByDefault) {
   std::int64_t count = 99;
   parallel_reduce(RangePolicy<TypeParam>(), Count(), count);
   EXPECT_EQ(count, 0);
 }
 
-TYPED_TEST(Range, TakesEnumsAndWholeFloatingPointNumbersAsBounds) {
+HEDDLE_TEST(Range, TakesEnumsAndWholeFloatingPointNumbersAsBounds) {
   enum { first = 10 };
   std::int64_t count = 0;
   parallel_reduce(RangePolicy<TypeParam>(first, 1e3), Count(), count);
   EXPECT_EQ(count, 990);
 }
 
-TYPED_TEST(Range, RunsNegativeIndicesOfASignedType) {
+HEDDLE_TEST(Range, RunsNegativeIndicesOfASignedType) {
   int sum = 0;
   parallel_reduce(RangePolicy<TypeParam, IndexType<int>>(-5, 4), AddIndex(), sum);
   EXPECT_EQ(sum, -9);
@@ -105,7 +106,7 @@ TYPED_TEST(Range, RunsNegativeIndicesOfASignedType) {
   EXPECT_EQ(sum, -12);
 }
 
-TYPED_TEST(Range, RunsUpToTheLimitsOfItsIndexType) {
+HEDDLE_TEST(Range, RunsUpToTheLimitsOfItsIndexType) {
   EXPECT_TRUE((runs_both_ends<TypeParam, std::uint8_t>()));
   EXPECT_TRUE((runs_both_ends<TypeParam, short>()));
   EXPECT_TRUE((runs_both_ends<TypeParam, int>()));
@@ -114,15 +115,16 @@ TYPED_TEST(Range, RunsUpToTheLimitsOfItsIndexType) {
   EXPECT_TRUE((runs_both_ends<TypeParam, std::uint64_t>()));
 }
 
-TYPED_TEST(Range, GivesAnIntFunctorTheLargestInt) {
+HEDDLE_TEST(Range, GivesAnIntFunctorTheLargestInt) {
   constexpr std::int64_t end = std::int64_t{INT_MAX} + 1;
   std::uint64_t sum = 0;
   parallel_reduce(RangePolicy<TypeParam, std::int64_t>(end - 100, end), AddOffsets<int>{end - 100}, sum);
   EXPECT_EQ(sum, 5050U);
 }
 
-TYPED_TEST(Range, CountsMoreIndicesThan32BitsHold) {
-  if (!optimised_and_plain) GTEST_SKIP() << "only an optimiser makes this loop quick";
+HEDDLE_TEST(Range, CountsMoreIndicesThan32BitsHold) {
+  const bool is_quick = is_gpu<TypeParam> ? is_real_gpu<TypeParam> : optimised_and_plain;
+  if (!is_quick && std::getenv("HEDDLE_TEST_SLOW") == nullptr) GTEST_SKIP() << "slow here; HEDDLE_TEST_SLOW runs it";
   std::int64_t count = 0;
   parallel_reduce(RangePolicy<TypeParam, IndexType<std::int64_t>>(0, (std::int64_t{1} << 32) + 5), Count(), count);
   EXPECT_EQ(count, 4294967301);
@@ -130,21 +132,21 @@ TYPED_TEST(Range, CountsMoreIndicesThan32BitsHold) {
   EXPECT_EQ(count, 4294967295);
 }
 
-TYPED_TEST(Range, RunsEveryIndexUnderLaunchBoundsAndHints) {
+HEDDLE_TEST(Range, RunsEveryIndexUnderLaunchBoundsAndHints) {
   std::int64_t count = 0;
   const RangePolicy<TypeParam, LaunchBounds<128, 2>> policy(0, 1000);
   parallel_reduce(Experimental::require(policy, Experimental::WorkItemProperty::HintLightWeight), Count(), count);
   EXPECT_EQ(count, 1000);
 }
 
-TYPED_TEST(Range, RefusesABeginAfterItsEnd) {
+HEDDLE_TEST(Range, RefusesABeginAfterItsEnd) {
   EXPECT_TRUE(is_refused(RangePolicy<TypeParam>(9, 4), {"begins at 9, after its end 4"}));
   EXPECT_TRUE(is_refused(RangePolicy<TypeParam>(0U, -1), {"begins at 0, after its end -1"}));
 }
 
 TEST(IterationCount, MayNotBeNegative) { EXPECT_TRUE(is_refused(-3, {"-3"})); }
 
-TYPED_TEST(Range, RefusesABoundThatDoesNotFitItsIndexType) {
+HEDDLE_TEST(Range, RefusesABoundThatDoesNotFitItsIndexType) {
   using Ints = RangePolicy<TypeParam, IndexType<int>>;
   EXPECT_TRUE(is_refused(Ints(0, (std::int64_t{1} << 32) + 5), {"4294967301", "does not fit", "signed 32-bit"}));
   EXPECT_TRUE(is_refused(Ints(0, 1U << 31), {"2147483648"}));
@@ -153,13 +155,13 @@ TYPED_TEST(Range, RefusesABoundThatDoesNotFitItsIndexType) {
   EXPECT_TRUE(is_refused(RangePolicy<TypeParam, std::int64_t>(-2, UINT64_MAX), {"18446744073709551615", "not fit"}));
 }
 
-TYPED_TEST(Range, RefusesIndicesThatAnIntFunctorCannotTake) {
+HEDDLE_TEST(Range, RefusesIndicesThatAnIntFunctorCannotTake) {
   using Wide = RangePolicy<TypeParam, std::int64_t>;
   EXPECT_TRUE(is_refused<int>(Wide(0, std::int64_t{INT_MAX} + 2), {"2147483649", "functor's index type"}));
   EXPECT_TRUE(is_refused<int>(Wide(std::int64_t{INT_MIN} - 1, 0), {"-2147483649", "functor's index type"}));
 }
 
-TYPED_TEST(Range, RefusesABoundThatWrappedAround) {
+HEDDLE_TEST(Range, RefusesABoundThatWrappedAround) {
   using Sizes = RangePolicy<TypeParam, std::size_t>;
   const std::size_t none = 0;
   EXPECT_TRUE(is_refused(Sizes(1, none - 1), {"18446744073709551615", "wrapped"}));
@@ -167,7 +169,7 @@ TYPED_TEST(Range, RefusesABoundThatWrappedAround) {
   EXPECT_TRUE(is_refused(RangePolicy<TypeParam, std::int64_t>(INT64_MIN, INT64_MAX), {"over 2^62"}));
 }
 
-TYPED_TEST(Range, RefusesANegativeChunkSize) {
+HEDDLE_TEST(Range, RefusesANegativeChunkSize) {
   EXPECT_TRUE(is_refused(RangePolicy<TypeParam>(0, 10, ChunkSize(-4)), {"chunk size -4"}));
 }
 

@@ -20,6 +20,15 @@ using Spaces = testing::Types<HEDDLE_DETAIL_EXECUTION_SPACES>;
 template <class Space>
 inline constexpr bool is_gpu = !SpaceAccessibility<Space, HostSpace>::accessible;
 
+/// Whether they run on a real one.
+template <class Space>
+inline constexpr bool is_real_gpu =
+#ifdef HEDDLE_ENABLE_CUDA
+    is_gpu<Space>;
+#else
+    false;
+#endif
+
 /// Why the space cannot run on this machine; empty if it can.
 template <class Space>
 std::string why_unavailable() {
@@ -36,6 +45,9 @@ class OnSpace : public testing::Test {
     if (const std::string why = why_unavailable<Space>(); !why.empty()) GTEST_SKIP() << why;
   }
 };
+
+/// For TEST_F, in tests that name no space.
+using OnDefaultSpace = OnSpace<DefaultExecutionSpace>;
 
 struct SpaceName {
   template <class Space>

@@ -15,7 +15,7 @@ struct PassAround {
   static constexpr int rounds = 3;
   View<long**, Space> global{"global", 9, 1024};
 
-  void prepare(TeamPolicy<Space>& policy) const {
+  void prepare(auto& policy) const {
     policy.set_scratch_size(0, PerTeam(Scratch<long*, Space>::shmem_size(policy.team_size())));
   }
 
@@ -34,11 +34,11 @@ struct PassAround {
   }
 };
 
-TYPED_TEST(Collective, ABarrierOrdersScratchAndGlobalMemory) {
+HEDDLE_TEST(Collective, ABarrierOrdersScratchAndGlobalMemory) {
   const PassAround<TypeParam> question;
   const auto formula = [](Place at) { return 10000 * at.team + (at.rank + 6) % at.size; };
   EXPECT_TRUE(all_answer<TypeParam>(question, formula));
-  TeamPolicy<TypeParam> largest(1, 1024);
+  LargestTeams<TypeParam> largest(1, 1024);
   question.prepare(largest);
   EXPECT_TRUE(members_answer(largest, question, formula));
 }
@@ -56,7 +56,7 @@ struct Singles {
   }
 };
 
-TYPED_TEST(Collective, SingleRunsOnRankZeroOrOnEachThreadAndSharesItsValue) {
+HEDDLE_TEST(Collective, SingleRunsOnRankZeroOrOnEachThreadAndSharesItsValue) {
   EXPECT_TRUE(all_answer<TypeParam>(
       Singles(), [](Place at) { return ((at.rank == 0 ? 3 : 2) * 100 + 7 + at.team) * 100 + at.rank; }));
 }
@@ -72,9 +72,9 @@ struct Broadcasts {
   }
 };
 
-TYPED_TEST(Collective, ABroadcastGivesAllTheSourcesValue) {
-  EXPECT_TRUE(all_answer<TypeParam>(Broadcasts(),
-                                    [](Place at) { return (at.size - 1 + at.team) * 1000 + 2 * (at.size / 2 + 1); }));
+HEDDLE_TEST(Collective, ABroadcastGivesAllTheSourcesValue) {
+  EXPECT_TRUE(all_lanes_answer<TypeParam>(
+      Broadcasts(), [](Place at) { return (at.size - 1 + at.team) * 1000 + 2 * (at.size / 2 + 1); }));
 }
 
 struct Reductions {
@@ -87,17 +87,17 @@ struct Reductions {
   }
 };
 
-TYPED_TEST(Collective, TeamReduceJoinsEveryMembersValue) {
-  EXPECT_TRUE(
-      all_answer<TypeParam>(Reductions(), [](Place at) { return (sum_below(at.size) + at.size * at.team) * 10 + 3; }));
+HEDDLE_TEST(Collective, TeamReduceJoinsEveryMembersValue) {
+  EXPECT_TRUE(all_lanes_answer<TypeParam>(Reductions(),
+                                          [](Place at) { return (sum_below(at.size) + at.size * at.team) * 10 + 3; }));
 }
 
 struct Prefix {
   HEDDLE_FUNCTION long operator()(const auto& team) const { return team.team_scan(team.team_rank() + 1L); }
 };
 
-TYPED_TEST(Collective, TeamScanSumsTheLowerRanks) {
-  EXPECT_TRUE(all_answer<TypeParam>(Prefix(), [](Place at) { return sum_below(at.rank + 1); }));
+HEDDLE_TEST(Collective, TeamScanSumsTheLowerRanks) {
+  EXPECT_TRUE(all_lanes_answer<TypeParam>(Prefix(), [](Place at) { return sum_below(at.rank + 1); }));
 }
 
 template <class Space>
@@ -111,7 +111,7 @@ struct ClaimPlaces {
   }
 };
 
-TYPED_TEST(Collective, TeamScanWithAGlobalCounterHandsOutDistinctPlaces) {
+HEDDLE_TEST(Collective, TeamScanWithAGlobalCounterHandsOutDistinctPlaces) {
   for (const Shape shape : shapes) {
     const int places = 2 * shape.league * shape.size;
     const ClaimPlaces<TypeParam> functor{View<int, TypeParam>("next"), View<int*, TypeParam>("claims", places)};
@@ -120,32 +120,6 @@ TYPED_TEST(Collective, TeamScanWithAGlobalCounterHandsOutDistinctPlaces) {
     EXPECT_EQ(on_host(functor.next)(), places);
     EXPECT_EQ(std::count(claims.data(), claims.data() + places, 1), places);
   }
-}
-
-/// A member leaves after as many rounds as its rank and team decide. The others count who took part in each round.
-template <class Space>
-struct LeaveEarly {
-  View<int**, Space> present{"present", 9, 4};
-
-  void prepare(TeamPolicy<Space>& /*policy*/) const { deep_copy(present, 0); }
-
-  HEDDLE_FUNCTION long operator()(const Team<Space>& team) const {
-    long met = 0;
-    for (int round = 0; round < (team.team_rank() + team.league_rank()) % 4; ++round) {
-      atomic_inc(&present(team.league_rank(), round));
-      team.team_barrier();
-      met += present(team.league_rank(), round);
-    }
-    return met;
-  }
-};
-
-TYPED_TEST(Collective, ABarrierDoesNotWaitForMembersThatHaveReturned) {
-  EXPECT_TRUE(all_answer<TypeParam>(LeaveEarly<TypeParam>(), [](Place at) {
-    long met = 0;
-    for (long other = 0; other < at.size; ++other) met += std::min((at.rank + at.team) % 4, (other + at.team) % 4);
-    return met;
-  }));
 }
 
 }  // namespace

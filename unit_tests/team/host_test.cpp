@@ -7,6 +7,7 @@
 #include <thread>
 #include <vector>
 
+#include "support/host_spaces.hpp"
 #include "team/teams.hpp"
 
 namespace heddle::test {
@@ -62,6 +63,34 @@ TEST(HostTeam, NeitherANestedLoopNorSingleEndsInABarrier) {
     return values[team.league_rank()];
   };
   EXPECT_TRUE(all_answer<Host>(question, [](Place at) { return at.size; }));
+}
+
+/// A member leaves after as many rounds as its rank and team decide. The others count who took part in each round.
+template <class Space>
+struct LeaveEarly {
+  View<int**, Space> present{"present", 9, 4};
+
+  void prepare(TeamPolicy<Space>& /*policy*/) const { deep_copy(present, 0); }
+
+  long operator()(const Team<Space>& team) const {
+    long met = 0;
+    for (int round = 0; round < (team.team_rank() + team.league_rank()) % 4; ++round) {
+      atomic_inc(&present(team.league_rank(), round));
+      team.team_barrier();
+      met += present(team.league_rank(), round);
+    }
+    return met;
+  }
+};
+
+HEDDLE_HOST_SUITE(HostBarrier);
+
+TYPED_TEST(HostBarrier, DoesNotWaitForMembersThatHaveReturned) {
+  EXPECT_TRUE(all_answer<TypeParam>(LeaveEarly<TypeParam>(), [](Place at) {
+    long met = 0;
+    for (long other = 0; other < at.size; ++other) met += std::min((at.rank + at.team) % 4, (other + at.team) % 4);
+    return met;
+  }));
 }
 
 TEST(HostTeam, AMemberMayUseALargePartOfItsStack) {

@@ -37,7 +37,7 @@ struct CountVisits {
   }
 };
 
-TYPED_TEST(Nested, TeamRangesVisitOncePerTeamAndVectorRangesOncePerThread) {
+HEDDLE_TEST(Nested, TeamRangesVisitOncePerTeamAndVectorRangesOncePerThread) {
   EXPECT_TRUE(all_answer<TypeParam>(CountVisits<TypeParam>(), [](Place at) {
     return sum_below(25) + 10 * (sum_below(10) - sum_below(4)) + 100 * at.size * (2 + 3) + 1000 * sum_below(31) +
            7 * sum_below(9) + 10000 * at.size * sum_below(5);
@@ -58,8 +58,8 @@ struct SumThreeWays {
   }
 };
 
-TYPED_TEST(Nested, AReductionOverwritesTheResultOfEveryMember) {
-  EXPECT_TRUE(all_answer<TypeParam>(
+HEDDLE_TEST(Nested, AReductionOverwritesTheResultOfEveryMember) {
+  EXPECT_TRUE(all_lanes_answer<TypeParam>(
       SumThreeWays(), [](Place at) { return (sum_below(20 + at.team) * 10000 + 4944) * 10000 + sum_below(at.rank); }));
 }
 
@@ -77,8 +77,8 @@ struct SumInSum {
   }
 };
 
-TYPED_TEST(Nested, VectorReductionsNestInThreadReductions) {
-  EXPECT_TRUE(all_answer<TypeParam>(SumInSum(), [](Place) { return 100L * 99 * 98 / 6; }));
+HEDDLE_TEST(Nested, VectorReductionsNestInThreadReductions) {
+  EXPECT_TRUE(all_lanes_answer<TypeParam>(SumInSum(), [](Place) { return 100L * 99 * 98 / 6; }));
 }
 
 struct SumBoxes {
@@ -97,8 +97,9 @@ struct SumBoxes {
   }
 };
 
-TYPED_TEST(Nested, MDRangesReduce) {
-  EXPECT_TRUE(all_answer<TypeParam>(SumBoxes(), [](Place) { return (15L * 10000 + 1200 + 240 + 36) * 100 + 36; }));
+HEDDLE_TEST(Nested, MDRangesReduce) {
+  EXPECT_TRUE(
+      all_lanes_answer<TypeParam>(SumBoxes(), [](Place) { return (15L * 10000 + 1200 + 240 + 36) * 100 + 36; }));
 }
 
 struct SumAndSearch {
@@ -116,8 +117,8 @@ struct SumAndSearch {
   }
 };
 
-TYPED_TEST(Nested, SeveralResultsMayMixSumsAndReducers) {
-  EXPECT_TRUE(all_answer<TypeParam>(SumAndSearch(), [](Place) { return 150504L; }));
+HEDDLE_TEST(Nested, SeveralResultsMayMixSumsAndReducers) {
+  EXPECT_TRUE(all_lanes_answer<TypeParam>(SumAndSearch(), [](Place) { return 150504L; }));
 }
 
 struct ReduceNothing {
@@ -130,26 +131,8 @@ struct ReduceNothing {
   }
 };
 
-TYPED_TEST(Nested, AnEmptyRangeGivesTheIdentity) {
-  EXPECT_TRUE(all_answer<TypeParam>(ReduceNothing(), [](Place) { return 1L; }));
-}
-
-struct SumByRemainder {
-  using value_type = long[];
-  int value_count = 3;
-  HEDDLE_FUNCTION void operator()(int i, long* sums) const { sums[i % 3] += i; }
-};
-
-struct ReduceArray {
-  HEDDLE_FUNCTION long operator()(const auto& team) const {
-    long sums[3] = {50, 50, 50};
-    parallel_reduce(TeamThreadRange(team, 10), SumByRemainder(), sums);
-    return sums[0] * 10000 + sums[1] * 100 + sums[2];
-  }
-};
-
-TYPED_TEST(Nested, AnArrayResultSumsEachEntry) {
-  EXPECT_TRUE(all_answer<TypeParam>(ReduceArray(), [](Place) { return 181215L; }));
+HEDDLE_TEST(Nested, AnEmptyRangeGivesTheIdentity) {
+  EXPECT_TRUE(all_lanes_answer<TypeParam>(ReduceNothing(), [](Place) { return 1L; }));
 }
 
 /// Each final call adds its exclusive prefix, weighted by its index, to a checksum of the whole team.
@@ -170,7 +153,7 @@ struct ScanThreeWays {
   }
 };
 
-TYPED_TEST(Nested, AScanGivesEachPrefixOnceAndEveryMemberTheTotal) {
+HEDDLE_TEST(Nested, AScanGivesEachPrefixOnceAndEveryMemberTheTotal) {
   EXPECT_TRUE(all_answer<TypeParam>(ScanThreeWays(), [](Place) {
     long checksum = 0;
     for (long i = 3; i < 20; ++i) checksum += (i + 1) * (sum_below(i) - 3);
@@ -202,8 +185,8 @@ struct ScanBox {
   }
 };
 
-TYPED_TEST(Nested, AnMDRangeIsScannedInTheOrderOfItsLoops) {
-  EXPECT_TRUE(all_answer<TypeParam>(ScanBox(), [](Place) { return 123456789L; }));
+HEDDLE_TEST(Nested, AnMDRangeIsScannedInTheOrderOfItsLoops) {
+  EXPECT_TRUE(all_lanes_answer<TypeParam>(ScanBox(), [](Place) { return 123456789L; }));
 }
 
 struct SumFarIndices {
@@ -219,7 +202,7 @@ struct SumFarIndices {
   }
 };
 
-TYPED_TEST(Nested, IndicesHaveTheCommonTypeOfTheBounds) {
+HEDDLE_TEST(Nested, IndicesHaveTheCommonTypeOfTheBounds) {
   EXPECT_TRUE(all_answer<TypeParam>(SumFarIndices(), [](Place) { return (5L << 40) + 10 + 3L * INT_MAX - 6; }));
 }
 

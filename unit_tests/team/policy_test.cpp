@@ -17,12 +17,12 @@ struct WhoAmI {
 };
 long who(Place at) { return ((at.league * 2000 + at.size) * 2000 + at.team) * 2000 + at.rank; }
 
-TYPED_TEST(League, EveryMemberRunsOnceAndKnowsItsPlace) {
-  EXPECT_TRUE(all_answer<TypeParam>(WhoAmI(), who));
-  EXPECT_TRUE(members_answer(TeamPolicy<TypeParam>(1, 1024), WhoAmI(), who));
+HEDDLE_TEST(League, EveryMemberRunsOnceAndKnowsItsPlace) {
+  EXPECT_TRUE(all_lanes_answer<TypeParam>(WhoAmI(), who));
+  EXPECT_TRUE(members_answer(LargestTeams<TypeParam>(1, 1024), WhoAmI(), who));
 }
 
-TYPED_TEST(League, ADynamicScheduleRunsEveryTeamOnce) {
+HEDDLE_TEST(League, ADynamicScheduleRunsEveryTeamOnce) {
   for (const Shape shape : {Shape{301, 1}, Shape{23, 2}, Shape{23, 9}, Shape{2, 9}}) {
     TeamPolicy<TypeParam, Schedule<Dynamic>> policy(shape.league, shape.size);
     EXPECT_TRUE(members_answer(policy, WhoAmI(), who));
@@ -35,27 +35,27 @@ struct CountMembers {
   HEDDLE_FUNCTION void operator()(const Team<Space>& /*team*/, int& count) const { ++count; }
 };
 
-template <class Space>
-int members_of(const TeamPolicy<Space>& policy) {
+template <class Space, class... Traits>
+int members_of(const TeamPolicy<Space, Traits...>& policy) {
   int count = 99;
   parallel_reduce("census", policy, CountMembers<Space>(), count);
   return count;
 }
 
-TYPED_TEST(League, EveryMemberAddsToAReduction) {
+HEDDLE_TEST(League, EveryMemberAddsToAReduction) {
   EXPECT_EQ(members_of(TeamPolicy<TypeParam>(3, 2)), 6);
-  EXPECT_EQ(members_of(TeamPolicy<TypeParam>(1, 1024)), 1024);
+  EXPECT_EQ(members_of(LargestTeams<TypeParam>(1, 1024)), 1024);
   EXPECT_EQ(members_of(TeamPolicy<TypeParam>(2500, 9)), 22500);
 }
 
-TYPED_TEST(League, AnEmptyLeagueGivesTheIdentity) {
+HEDDLE_TEST(League, AnEmptyLeagueGivesTheIdentity) {
   EXPECT_EQ(members_of(TeamPolicy<TypeParam>(0, 1)), 0);
   EXPECT_EQ(members_of(TeamPolicy<TypeParam>(0, 64)), 0);
   EXPECT_EQ(members_of(TeamPolicy<TypeParam>(0, AUTO)), 0);
   EXPECT_EQ(members_of(TeamPolicy<TypeParam>()), 0);
 }
 
-TYPED_TEST(League, TheQueriedSizesCanBeLaunched) {
+HEDDLE_TEST(League, TheQueriedSizesCanBeLaunched) {
   const TeamPolicy<TypeParam> query(3, AUTO());
   const int most = query.team_size_max(CountMembers<TypeParam>(), ParallelReduceTag());
   const int best = query.team_size_recommended(CountMembers<TypeParam>(), ParallelReduceTag());
@@ -65,7 +65,7 @@ TYPED_TEST(League, TheQueriedSizesCanBeLaunched) {
   EXPECT_EQ(members_of(TeamPolicy<TypeParam>(3, 1, TeamPolicy<TypeParam>::vector_length_max())), 3);
 }
 
-TYPED_TEST(League, APolicyReportsWhatItWasGiven) {
+HEDDLE_TEST(League, APolicyReportsWhatItWasGiven) {
   TeamPolicy<TypeParam> given(7, 4, 2);
   given.set_chunk_size(3).set_scratch_size(0, PerTeam(1)).set_scratch_size(0, PerTeam(100), PerThread(10));
   given.set_scratch_size(1, PerThread(20), PerTeam(200));
@@ -79,14 +79,14 @@ TYPED_TEST(League, APolicyReportsWhatItWasGiven) {
   EXPECT_EQ(policy.scratch_size(1, 5), 300U);
 }
 
-TYPED_TEST(League, TheSpaceIsDeduced) {
+HEDDLE_TEST(League, TheSpaceIsDeduced) {
   constexpr bool is_default = std::is_same_v<TypeParam, DefaultExecutionSpace>;
   TeamPolicy policy(TypeParam(), 3, 2);
   static_assert(std::is_same_v<decltype(policy), std::conditional_t<is_default, TeamPolicy<>, TeamPolicy<TypeParam>>>);
   static_assert(std::is_same_v<decltype(TeamPolicy(3, AUTO, 4)), TeamPolicy<>>);
   static_assert(std::is_same_v<decltype(TeamPolicy(policy)), decltype(policy)>);
   static_assert(is_team_handle_v<Team<TypeParam>> && !is_team_handle_v<TypeParam>);
-  EXPECT_EQ(members_of<TypeParam>(policy), 6);
+  EXPECT_EQ(members_of(TeamPolicy<TypeParam>(policy)), 6);
 }
 
 struct Ranks {};
@@ -100,7 +100,7 @@ struct Tagged {
   HEDDLE_FUNCTION void operator()(Teams /*tag*/, const auto& /*team*/, long& sum, int& /*least*/) const { sum = -1; }
 };
 
-TYPED_TEST(League, ATaggedReductionGivesSeveralResults) {
+HEDDLE_TEST(League, ATaggedReductionGivesSeveralResults) {
   for (const Shape shape : shapes) {
     long sum = 99;
     int least = -99;
@@ -116,7 +116,7 @@ struct Histogram {
   HEDDLE_FUNCTION void operator()(const auto& team, long* bins) const { bins[team.team_rank()] += team.league_rank(); }
 };
 
-TYPED_TEST(League, AWideArrayResultSumsEachEntry) {
+HEDDLE_TEST(League, AWideArrayResultSumsEachEntry) {
   const View<long*, HostSpace> bins("bins", 3000);
   parallel_reduce(TeamPolicy<TypeParam>(37, 20), Histogram{3000}, bins);
   fence();
@@ -128,7 +128,7 @@ testing::AssertionResult refused(const TeamPolicy<Space>& policy, std::initializ
   return fails_with([&] { members_of(policy); }, words);
 }
 
-TYPED_TEST(League, ASizeOutsideTheLimitsIsRefused) {
+HEDDLE_TEST(League, ASizeOutsideTheLimitsIsRefused) {
   using Policy = TeamPolicy<TypeParam>;
   EXPECT_TRUE(refused(Policy(2, 5000), {"\"census\"", "team size", "5000", "1024"}));
   EXPECT_TRUE(refused(Policy(0, 1025), {"1025", "1024"}));
@@ -139,7 +139,7 @@ TYPED_TEST(League, ASizeOutsideTheLimitsIsRefused) {
   EXPECT_TRUE(refused(Policy(1LL << 32, AUTO), {"league size is 4294967296"}));
 }
 
-TYPED_TEST(League, ScratchOutsideTheLimitsIsRefused) {
+HEDDLE_TEST(League, ScratchOutsideTheLimitsIsRefused) {
   using Policy = TeamPolicy<TypeParam>;
   EXPECT_TRUE(
       refused(Policy(2, 1).set_scratch_size(0, PerTeam(1LL << 45)), {"\"census\"", "scratch", "35184372088832"}));

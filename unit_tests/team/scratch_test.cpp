@@ -13,7 +13,7 @@ long yes(Place /*at*/) { return 1; }
 
 HEDDLE_INLINE_FUNCTION std::uintptr_t address(const void* pointer) { return reinterpret_cast<std::uintptr_t>(pointer); }
 
-TYPED_TEST(TeamScratch, TheSizeOfAViewIncludesRoomToAlignIt) {
+HEDDLE_TEST(TeamScratch, TheSizeOfAViewIncludesRoomToAlignIt) {
   EXPECT_EQ((Scratch<double*, TypeParam>::shmem_size(10)), 88U);
   EXPECT_EQ((Scratch<char*, TypeParam>::shmem_size(3)), 16U);
   EXPECT_EQ((Scratch<complex<double>*, TypeParam>::shmem_size(1)), 32U);
@@ -49,7 +49,7 @@ struct FillFourPieces {
   }
 };
 
-TYPED_TEST(TeamScratch, TeamsThreadsAndLevelsHaveSeparatePieces) {
+HEDDLE_TEST(TeamScratch, TeamsThreadsAndLevelsHaveSeparatePieces) {
   EXPECT_TRUE(all_answer<TypeParam>(FillFourPieces<TypeParam>(), [](Place at) {
     return 11 * at.team + 550 + 3000 * at.rank + 300000 * (at.rank + at.team);
   }));
@@ -77,8 +77,8 @@ struct MixAlignments {
   }
 };
 
-TYPED_TEST(TeamScratch, ViewsFitInTheSumOfTheirSizesAndAreAligned) {
-  EXPECT_TRUE(all_answer<TypeParam>(MixAlignments<TypeParam>(), yes));
+HEDDLE_TEST(TeamScratch, ViewsFitInTheSumOfTheirSizesAndAreAligned) {
+  EXPECT_TRUE(all_lanes_answer<TypeParam>(MixAlignments<TypeParam>(), yes));
 }
 
 template <class Space>
@@ -95,8 +95,8 @@ struct Overrun {
   }
 };
 
-TYPED_TEST(TeamScratch, AnOverrunGivesNullAndTakesNothing) {
-  EXPECT_TRUE(all_answer<TypeParam>(Overrun<TypeParam>(), yes));
+HEDDLE_TEST(TeamScratch, AnOverrunGivesNullAndTakesNothing) {
+  EXPECT_TRUE(all_lanes_answer<TypeParam>(Overrun<TypeParam>(), yes));
 }
 
 template <class Space>
@@ -111,7 +111,7 @@ struct AsksForItself {
   }
 };
 
-TYPED_TEST(TeamScratch, AFunctorMayAskForItsOwn) {
+HEDDLE_TEST(TeamScratch, AFunctorMayAskForItsOwn) {
   for (const Shape shape : shapes) {
     long sum = 99;
     parallel_reduce(TeamPolicy<TypeParam>(shape.league, shape.size), AsksForItself<TypeParam>(), sum);
@@ -129,7 +129,7 @@ struct TouchBothEnds {
   }
 };
 
-TYPED_TEST(TeamScratch, TheReportedMaximumCanBeUsed) {
+HEDDLE_TEST(TeamScratch, TheReportedMaximumCanBeUsed) {
   for (const int level : {0, 1}) {
     const int bytes = TeamPolicy<TypeParam>::scratch_size_max(level);
     EXPECT_TRUE(members_answer(TeamPolicy<TypeParam>(3, 2).set_scratch_size(level, PerTeam(bytes)),
@@ -146,7 +146,7 @@ struct CountViewsThatFit {
   }
 };
 
-TYPED_TEST(TeamScratch, ARequestThatForgetsAlignmentStillFits) {
+HEDDLE_TEST(TeamScratch, ARequestThatForgetsAlignmentStillFits) {
   auto policy = TeamPolicy<TypeParam>(1, 9);
   policy.set_scratch_size(0, PerTeam(10 * sizeof(float))).set_scratch_size(1, PerThread(3 * sizeof(float)));
   int fitted = 0;

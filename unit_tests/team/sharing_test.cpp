@@ -1,8 +1,8 @@
-// What iterations share: atomics, tokens and the threads of a space.
-#include <cstdint>
+// What iterations share: tokens, and the threads of a space.
 #include <limits>
 #include <vector>
 
+#include "support/death.hpp"
 #include "support/errors.hpp"
 #include "team/teams.hpp"
 
@@ -13,73 +13,8 @@ using Experimental::partition_space;
 using Experimental::UniqueToken;
 using Experimental::UniqueTokenScope;
 
-HEDDLE_SPACE_SUITE(KernelAtomics);
 HEDDLE_SPACE_SUITE(Tokens);
 HEDDLE_SPACE_SUITE(Partition);
-
-/// A small struct of any size and alignment.
-template <class T, int N>
-struct Tuple {
-  T at[N];
-  HEDDLE_FUNCTION Tuple operator+(const Tuple& other) const {
-    Tuple sum{};
-    for (int i = 0; i < N; ++i) sum.at[i] = static_cast<T>(at[i] + other.at[i]);
-    return sum;
-  }
-  bool operator==(const Tuple&) const = default;
-};
-
-/// Whether 1000 atomic additions of `step` from a kernel give `total`.
-template <class Space, class T>
-bool adds_up_to(T step, T total) {
-  const View<T, Space> sum("sum");
-  parallel_for(
-      RangePolicy<Space>(0, 1000), HEDDLE_LAMBDA(int) { atomic_add(&sum(), step); });
-  return on_host(sum)() == total;
-}
-
-TYPED_TEST(KernelAtomics, NumbersOfEverySizeAddUp) {
-  EXPECT_TRUE((adds_up_to<TypeParam, std::uint8_t>(1, 1000 % 256)));
-  EXPECT_TRUE((adds_up_to<TypeParam, short>(-3, -3000)));
-  EXPECT_TRUE(adds_up_to<TypeParam>(1LL << 40, 1000LL << 40));
-  EXPECT_TRUE(adds_up_to<TypeParam>(0.5F, 500.0F));
-  EXPECT_TRUE(adds_up_to<TypeParam>(0.25, 250.0));
-  EXPECT_TRUE(adds_up_to<TypeParam>(0.25L, 250.0L));
-}
-
-TYPED_TEST(KernelAtomics, ComplexNumbersAndStructsAddUp) {
-  EXPECT_TRUE((adds_up_to<TypeParam, complex<double>>({1, -2}, {1000, -2000})));
-  EXPECT_TRUE((adds_up_to<TypeParam, complex<float>>({1, -2}, {1000, -2000})));
-  EXPECT_TRUE((adds_up_to<TypeParam, Tuple<short, 3>>({{1, 2, 3}}, {{1000, 2000, 3000}})));
-  EXPECT_TRUE((adds_up_to<TypeParam, Tuple<double, 3>>({{1, 2, 3}}, {{1000, 2000, 3000}})));
-}
-
-template <class Space>
-struct Contend {
-  View<unsigned[6], Space> cells{"cells"};
-  HEDDLE_FUNCTION void operator()(int i) const {
-    atomic_max(&cells(0), i == 500 ? 3000000000U : 4U);
-    atomic_min(&cells(1), 1002U - i);
-    atomic_or(&cells(2), 1U << i % 32);
-    atomic_add(&cells(4), atomic_exchange(&cells(3), i));
-    for (unsigned seen = 0, guess = 1; seen != guess;) {
-      guess = atomic_load(&cells(5));
-      seen = atomic_compare_exchange(&cells(5), guess, guess + 2);
-    }
-  }
-};
-
-TYPED_TEST(KernelAtomics, NoUpdateOfAnyKindIsLost) {
-  const Contend<TypeParam> functor;
-  deep_copy(functor.cells, 5U);
-  parallel_for(RangePolicy<TypeParam>(0, 1000), functor);
-  const auto cells = on_host(functor.cells);
-  EXPECT_EQ(cells(0), 3000000000U);
-  EXPECT_EQ(cells(1), 3U);
-  EXPECT_EQ(cells(2), 0xFFFFFFFFU);
-  EXPECT_EQ(cells(3) + cells(4), 10 + sum_below(1000));
-  EXPECT_EQ(cells(5), 2005U);
-}
 
 /// Counts in the token's own cell with no atomic, so a token that is held twice loses counts or races.
 template <class Space, UniqueTokenScope Scope>
@@ -103,21 +38,21 @@ long count_by_token(const Policy& policy, const UniqueToken<Space, Scope>& token
   return total;
 }
 
-TYPED_TEST(Tokens, NoTwoIterationsHoldTheSameOne) {
+HEDDLE_TEST(Tokens, NoTwoIterationsHoldTheSameOne) {
   const RangePolicy<TypeParam> range(0, 20000);
   EXPECT_EQ(count_by_token(range, UniqueToken<TypeParam>()), 20000);
   EXPECT_EQ(count_by_token(range, UniqueToken<TypeParam, UniqueTokenScope::Global>()), 20000);
   EXPECT_EQ(count_by_token(RangePolicy<TypeParam>(0, 500), UniqueToken<TypeParam>(1)), 500);
 }
 
-TYPED_TEST(Tokens, MembersOfLargeTeamsTakeThemInTurn) {
+HEDDLE_TEST(Tokens, MembersOfLargeTeamsTakeThemInTurn) {
   for (const Shape shape : shapes) {
     const TeamPolicy<TypeParam> policy(shape.league, shape.size);
     EXPECT_EQ(count_by_token(policy, UniqueToken<TypeParam>()), shape.league * shape.size);
   }
 }
 
-TYPED_TEST(Tokens, TheSizeIsTheConcurrencyOrAPositiveNumber) {
+HEDDLE_TEST(Tokens, TheSizeIsTheConcurrencyOrAPositiveNumber) {
   const UniqueToken<TypeParam> from_space = TypeParam();
   EXPECT_EQ(from_space.size(), TypeParam().concurrency());
   EXPECT_EQ(UniqueToken<TypeParam>(5, TypeParam()).size(), 5);
@@ -139,7 +74,7 @@ struct HoldAcrossBarrier {
   }
 };
 
-TYPED_TEST(Tokens, WithEnoughForAllTheyCanBeHeldAcrossABarrier) {
+HEDDLE_TEST(Tokens, WithEnoughForAllTheyCanBeHeldAcrossABarrier) {
   EXPECT_TRUE(all_answer<TypeParam>(HoldAcrossBarrier<TypeParam>(), [](Place at) { return 100 * at.team + at.rank; }));
 }
 
@@ -156,8 +91,16 @@ struct HoldForTeam {
   }
 };
 
-TYPED_TEST(Tokens, AWholeTeamCanHoldOne) {
-  EXPECT_TRUE(all_answer<TypeParam>(HoldForTeam<TypeParam>(), [](Place at) { return at.team + 1; }));
+HEDDLE_TEST(Tokens, AWholeTeamCanHoldOne) {
+  EXPECT_TRUE(all_lanes_answer<TypeParam>(HoldForTeam<TypeParam>(), [](Place at) { return at.team + 1; }));
+}
+
+HEDDLE_SPACE_SUITE(TokensDeathTest);
+
+HEDDLE_TEST(TokensDeathTest, GivingBackOneThatDoesNotExistIsNamed) {
+  const UniqueToken<TypeParam, UniqueTokenScope::Global> tokens(3);
+  const auto give_back = HEDDLE_LAMBDA(int) { tokens.release(7); };
+  EXPECT_DEATH(run_to_the_end(RangePolicy<TypeParam>(0, 1), give_back), "UniqueToken of size 3 .* token 7");
 }
 
 template <class Space>
@@ -168,20 +111,20 @@ int sum_to_100_on(const Space& space) {
   return sum;
 }
 
-TYPED_TEST(Partition, EveryPartRunsKernelsHoweverFewTheThreads) {
+HEDDLE_TEST(Partition, EveryPartRunsKernelsHoweverFewTheThreads) {
   const auto [first, second, third] = partition_space(TypeParam(), 1, 2.5, 0);
   EXPECT_FALSE(first == second || second == third || first == TypeParam());
   for (const TypeParam& part : {first, second, third}) EXPECT_EQ(sum_to_100_on(part), 4950);
   EXPECT_EQ(sum_to_100_on(partition_space(third, 1, 1, 1)[2]), 4950);
 }
 
-TYPED_TEST(Partition, AVectorOfWeightsGivesAVector) {
+HEDDLE_TEST(Partition, AVectorOfWeightsGivesAVector) {
   const std::vector<TypeParam> parts = partition_space(TypeParam(), std::vector<int>(9, 1));
   ASSERT_EQ(parts.size(), 9U);
   EXPECT_EQ(sum_to_100_on(parts.back()), 4950);
 }
 
-TYPED_TEST(Partition, WeightsThatGiveNoSharesAreRefused) {
+HEDDLE_TEST(Partition, WeightsThatGiveNoSharesAreRefused) {
   const TypeParam space;
   EXPECT_TRUE(fails_with([&] { partition_space(space, 3, -1); }, {"partition_space", "-1"}));
   EXPECT_TRUE(fails_with([&] { partition_space(space, 0, 0); }, {"partition_space", "0"}));

@@ -30,7 +30,13 @@ struct Ask {
   View<long**, Space> answers;
 
   HEDDLE_FUNCTION void operator()(const Team<Space>& team) const {
-    answers(team.league_rank(), team.team_rank()) += question(team);
+    // Lanes that disagree with their thread's first one spoil its answer.
+    const long own = question(team);
+    long first = own;
+    single(
+        PerThread(team), [&](long& value) { atomic_add(&answers(team.league_rank(), team.team_rank()), value); },
+        first);
+    if (own != first) atomic_add(&answers(team.league_rank(), team.team_rank()), 1L << 52);
   }
 };
 
@@ -61,14 +67,29 @@ testing::AssertionResult members_answer(const TeamPolicy<Traits...>& policy, con
 
 /// The same for each of the shapes. A question may have a member `prepare(policy)`, to ask for scratch.
 template <class Space, class Question>
-testing::AssertionResult all_answer(const Question& question, long (*formula)(Place)) {
+testing::AssertionResult all_answer(const Question& question, long (*formula)(Place), int lanes = 1) {
   for (const Shape shape : shapes) {
-    TeamPolicy<Space> policy(shape.league, shape.size);
+    if (shape.size * lanes > 256) continue;  // A GPU runs more only if the kernel needs few registers.
+    TeamPolicy<Space> policy(shape.league, shape.size, lanes);
     if constexpr (requires { question.prepare(policy); }) question.prepare(policy);
     if (auto result = members_answer(policy, question, formula); !result) return result;
   }
   return testing::AssertionSuccess();
 }
+
+/// The same for several vector lengths, if the question gives every lane of a thread the same answer.
+template <class Space, class Question>
+testing::AssertionResult all_lanes_answer(const Question& question, long (*formula)(Place)) {
+  for (const int lanes : {1, 2, 8, 32}) {
+    if (auto result = all_answer<Space>(question, formula, lanes); !result)
+      return result << ", with " << lanes << " lanes";
+  }
+  return testing::AssertionSuccess();
+}
+
+/// A GPU runs a team of 1024 only if the kernel was compiled for that many.
+template <class Space>
+using LargestTeams = TeamPolicy<Space, LaunchBounds<1024>>;
 
 /// 0 + 1 + ... + (n - 1)
 HEDDLE_INLINE_FUNCTION long sum_below(long n) { return n * (n - 1) / 2; }

@@ -17,33 +17,33 @@ using namespace heddle::test;
 
 HEDDLE_SPACE_SUITE(NewView);
 
-TYPED_TEST(NewView, HoldsZerosInTheExtentsGiven) {
+HEDDLE_TEST(NewView, HoldsZerosInTheExtentsGiven) {
   const View<int** [2], TypeParam> view("rho", 3, 4L);
   EXPECT_EQ(extents_of(view), (Sizes{3, 4, 2}));
   EXPECT_EQ(elements_of(view), Ints(24, 0));
   EXPECT_EQ(view.label(), "rho");
 }
 
-TYPED_TEST(NewView, OfRankZeroHoldsOneElement) {
+HEDDLE_TEST(NewView, OfRankZeroHoldsOneElement) {
   const View<int, TypeParam> view("one");
   EXPECT_EQ((Sizes{view.size(), view.span()}), (Sizes{1, 1}));
   EXPECT_EQ(on_host(view)(), 0);
 }
 
-TYPED_TEST(NewView, OfSizeZeroIsAllocated) {
+HEDDLE_TEST(NewView, OfSizeZeroIsAllocated) {
   const View<int**, TypeParam> view("none", 0, 5);
   EXPECT_TRUE(view.is_allocated());
   EXPECT_EQ((Sizes{view.size(), view.span(), view.extent(1)}), (Sizes{0, 0, 5}));
 }
 
-TYPED_TEST(NewView, IsAlignedToACacheLine) {
+HEDDLE_TEST(NewView, IsAlignedToACacheLine) {
   for (const int size : {1, 3, 1000, 3 << 20}) {
     const View<char*, TypeParam> view(view_alloc("bytes", WithoutInitializing), size);
     EXPECT_EQ(reinterpret_cast<std::uintptr_t>(view.data()) % 64, 0U) << size;
   }
 }
 
-TYPED_TEST(NewView, TakesItsOptionsInAnyOrder) {
+HEDDLE_TEST(NewView, TakesItsOptionsInAnyOrder) {
   using V = View<int*, TypeParam>;
   const typename TypeParam::memory_space memory;
   EXPECT_EQ(V(view_alloc(WithoutInitializing, memory, std::string("a"), TypeParam()), 2).label(), "a");
@@ -51,12 +51,14 @@ TYPED_TEST(NewView, TakesItsOptionsInAnyOrder) {
   EXPECT_EQ(elements_of(V(view_alloc(TypeParam(), "c"), 2)), (Ints{0, 0}));
 }
 
-TYPED_TEST(NewView, TooLargeForMemoryNamesTheSpaceAndTheSize) {
+HEDDLE_TEST(NewView, TooLargeForMemoryNamesTheSpaceAndTheSize) {
   EXPECT_TRUE(fails_with([] { View<double*, TypeParam>("rho", std::size_t{1} << 50); },
                          {"\"rho\"", TypeParam::memory_space::name(), "9007199254740992"}));
 }
 
-TEST(ViewShape, OfADefaultViewIsEmpty) {
+using ViewShape = OnDefaultSpace;
+
+TEST_F(ViewShape, OfADefaultViewIsEmpty) {
   const View<int* [3]> view;
   EXPECT_EQ((Sizes{view.size(), view.span(), view.extent(0), view.extent(1)}), (Sizes{0, 0, 0, 3}));
   EXPECT_FALSE(view.is_allocated());
@@ -64,14 +66,14 @@ TEST(ViewShape, OfADefaultViewIsEmpty) {
   EXPECT_EQ(view.use_count(), 0);
 }
 
-TEST(ViewShape, IsOneWhereNoExtentIsGivenAndPastTheRank) {
+TEST_F(ViewShape, IsOneWhereNoExtentIsGivenAndPastTheRank) {
   const View<int** [3]> view("x");
   Sizes extents;
   for (int r = 0; r < 8; ++r) extents.push_back(view.extent_int(r));
   EXPECT_EQ(extents, (Sizes{1, 1, 3, 1, 1, 1, 1, 1}));
 }
 
-TEST(ViewShape, MayBeSpelledInEveryWayThatProgramsDo) {
+TEST_F(ViewShape, MayBeSpelledInEveryWayThatProgramsDo) {
   using V = View<int* [3], LayoutRight>;
   enum { four = 4 };
   constexpr std::size_t none = ~std::size_t{0};
@@ -82,7 +84,7 @@ TEST(ViewShape, MayBeSpelledInEveryWayThatProgramsDo) {
   }
 }
 
-TEST(ViewShape, GivesEveryStrideAndThenTheSpan) {
+TEST_F(ViewShape, GivesEveryStrideAndThenTheSpan) {
   const View<int** [4], LayoutRight> right("right", 2, 3);
   const View<int** [4], LayoutLeft> left("left", 2, 3);
   Ints strides(5, -1);
@@ -91,21 +93,21 @@ TEST(ViewShape, GivesEveryStrideAndThenTheSpan) {
   EXPECT_EQ((Sizes{left.stride_0(), left.stride_1(), left.stride_2()}), (Sizes{1, 2, 6}));
 }
 
-TEST(ViewShape, OfAStridedViewSpansFromItsFirstElementToItsLast) {
+TEST_F(ViewShape, OfAStridedViewSpansFromItsFirstElementToItsLast) {
   const View<int**, LayoutStride> view("gaps", LayoutStride(3, 10, 2, 4));
   EXPECT_EQ((Sizes{view.size(), view.span()}), (Sizes{6, 25}));
   EXPECT_FALSE(view.span_is_contiguous());
   EXPECT_TRUE(view.layout() == LayoutStride(3, 10, 2, 4));
 }
 
-TEST(ViewShape, MayListItsDimensionsFromFastestToSlowest) {
+TEST_F(ViewShape, MayListItsDimensionsFromFastestToSlowest) {
   const int order[] = {1, 2, 0}, extents[] = {2, 3, 4};
   const View<int***, LayoutStride> view("ordered", LayoutStride::order_dimensions(3, order, extents));
   EXPECT_EQ(strides_of(view), (Sizes{12, 1, 3}));
   EXPECT_TRUE(view.span_is_contiguous());
 }
 
-TEST(ViewShape, IsPaddedOnlyOnRequestAndOnlyInLongRows) {
+TEST_F(ViewShape, IsPaddedOnlyOnRequestAndOnlyInLongRows) {
   using Right = View<double**, LayoutRight>;
   EXPECT_EQ(Right("plain", 3, 33).stride(0), 33U);
   EXPECT_EQ(Right(view_alloc("padded", AllowPadding), 3, 33).stride(0), 40U);
@@ -113,7 +115,7 @@ TEST(ViewShape, IsPaddedOnlyOnRequestAndOnlyInLongRows) {
   EXPECT_EQ((View<double**, LayoutLeft>(view_alloc("padded", AllowPadding), 33, 3).stride(1)), 40U);
 }
 
-TEST(ViewShape, TakenFromADefaultViewCarriesNoStride) {
+TEST_F(ViewShape, TakenFromADefaultViewCarriesNoStride) {
   using V = View<int* [3], LayoutRight, HostSpace>;
   int data[6] = {};
   LayoutRight layout = V().layout();
@@ -121,7 +123,9 @@ TEST(ViewShape, TakenFromADefaultViewCarriesNoStride) {
   EXPECT_EQ(V(data, layout).stride(0), 3U);
 }
 
-TEST(ViewLabel, IsCopiedFromAnyKindOfText) {
+using ViewLabel = OnDefaultSpace;
+
+TEST_F(ViewLabel, IsCopiedFromAnyKindOfText) {
   char buffer[] = "buffer";
   const View<int*> from_buffer(buffer, 1);
   buffer[0] = '?';
@@ -130,7 +134,7 @@ TEST(ViewLabel, IsCopiedFromAnyKindOfText) {
   EXPECT_EQ(View<int*>(std::string_view("abcdef", 3), 1).label(), "abc");
 }
 
-TEST(ViewLabel, IsToldFromTheDataOfAViewOfCharacters) {
+TEST_F(ViewLabel, IsToldFromTheDataOfAViewOfCharacters) {
   using Text = View<char*, HostSpace>;
   char buffer[] = "data";
   EXPECT_EQ(Text("name", 4).label(), "name");
@@ -148,21 +152,23 @@ TEST(WrappedMemory, IsUsedAsItIsAndHasNoOwner) {
   EXPECT_FALSE(View<char*>(NULL, 0).is_allocated());  // NOLINT(modernize-use-nullptr)
 }
 
-TEST(BadExtent, NegativeIsNamed) {
+using BadExtent = OnDefaultSpace;
+
+TEST_F(BadExtent, NegativeIsNamed) {
   const int n = -3;
   EXPECT_TRUE(fails_with([&] { View<double*>("rho", n); }, {"\"rho\"", "-3"}));
   EXPECT_TRUE(fails_with([] { View<double**>(view_alloc("rho"), 0, -1); }, {"\"rho\"", "-1", "dimension 1"}));
   EXPECT_TRUE(fails_with([&] { View<double*>(static_cast<double*>(nullptr), n); }, {"-3"}));
 }
 
-TEST(BadExtent, NegativeIsNamedAfterItWrapsAround) {
+TEST_F(BadExtent, NegativeIsNamedAfterItWrapsAround) {
   const auto wrapped = static_cast<std::size_t>(-3);
   EXPECT_TRUE(fails_with([&] { View<double*>("rho", wrapped); }, {"\"rho\"", "-3"}));
   EXPECT_TRUE(fails_with([&] { View<double*>("rho", wrapped + 2); }, {"\"rho\"", "-1"}));
   EXPECT_TRUE(fails_with([&] { View<double*, LayoutLeft>("rho", LayoutLeft(wrapped)); }, {"\"rho\"", "-3"}));
 }
 
-TEST(BadExtent, OverflowIsNamed) {
+TEST_F(BadExtent, OverflowIsNamed) {
   const std::size_t big = std::size_t{1} << 32;
   EXPECT_TRUE(
       fails_with([&] { View<double**>("rho", big, big); }, {"\"rho\"", "4294967296 x 4294967296", "overflows"}));
@@ -172,7 +178,7 @@ TEST(BadExtent, OverflowIsNamed) {
   EXPECT_TRUE(fails_with([] { View<char*>("rho", 1e30); }, {"\"rho\"", "overflows"}));
 }
 
-TEST(BadExtent, DifferingFromAStaticOneIsNamed) {
+TEST_F(BadExtent, DifferingFromAStaticOneIsNamed) {
   using V = View<int* [3], LayoutRight>;
   int* const data = nullptr;
   EXPECT_TRUE(fails_with([] { V("rho", 4, 5); }, {"\"rho\"", "static extent 3", "5"}));
@@ -181,13 +187,13 @@ TEST(BadExtent, DifferingFromAStaticOneIsNamed) {
   EXPECT_TRUE(fails_with([&] { V(data, LayoutRight(4, 5)); }, {"static extent 3", "5"}));
 }
 
-TEST(BadExtent, PastTheRankIsNamed) {
+TEST_F(BadExtent, PastTheRankIsNamed) {
   EXPECT_TRUE(fails_with([] { View<int*>("rho", 4, 5); }, {"\"rho\"", "rank 1", "5"}));
   EXPECT_TRUE(fails_with([] { View<int*, LayoutLeft>("rho", LayoutLeft(4, 5)); }, {"\"rho\"", "rank 1", "5"}));
   EXPECT_TRUE(fails_with([] { View<int*>(static_cast<int*>(nullptr), 4, 5); }, {"rank 1", "5"}));
 }
 
-TEST(BadExtent, MissingFromALayoutIsNamed) {
+TEST_F(BadExtent, MissingFromALayoutIsNamed) {
   EXPECT_TRUE(fails_with([] { View<int**, LayoutLeft>("rho", LayoutLeft(4)); }, {"\"rho\"", "rank 2", "dimension 1"}));
   EXPECT_TRUE(fails_with([] { View<int**, LayoutStride>("rho", LayoutStride(4, 1)); }, {"\"rho\"", "dimension 1"}));
 }

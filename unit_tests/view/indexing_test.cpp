@@ -1,9 +1,7 @@
-// Indices and slices, against plain index arithmetic.
+// Indices and slices, outside kernels and in them.
 #include <gtest/gtest.h>
 
-#include <array>
 #include <cstdint>
-#include <tuple>
 #include <utility>
 
 #include <heddle/core.hpp>
@@ -16,137 +14,7 @@ namespace {
 using namespace heddle;
 using namespace heddle::test;
 
-/// Where operator() finds each element, with the last index running fastest.
-template <class V>
-Sizes indexed_offsets(const V& view, const int* origin) {
-  Sizes offsets(view.size());
-  for (std::size_t k = 0; k < offsets.size(); ++k) {
-    std::array<int, V::rank()> at{};
-    for (std::size_t r = at.size(), rest = k; r-- > 0; rest /= view.extent(r)) at[r] = rest % view.extent(r);
-    offsets[k] = &std::apply(view, at) - origin;
-  }
-  return offsets;
-}
-
-/// A View's shape, worked out apart from it.
-struct Model {
-  /// Random extents, but for the static ones of V. Dense layouts are padded at random where they can be.
-  template <class V>
-  static Model of(Dice& dice) {
-    using Layout = typename V::array_layout;
-    Sizes fixed(V::rank());
-    for (std::size_t r = 0; r < fixed.size(); ++r) fixed[r] = V::static_extent(r);
-    return {dice, fixed, std::is_same_v<Layout, LayoutLeft>, std::is_same_v<Layout, LayoutStride>};
-  }
-
-  [[gnu::noinline]] Model(Dice& dice, const Sizes& fixed, bool left, bool loose) : extents(fixed), strides(fixed) {
-    const std::size_t rank = fixed.size();
-    for (std::size_t& extent : extents) extent = extent != 0 ? extent : dice(1, rank > 4 ? 3 : 6);
-    std::size_t step = 1;
-    for (std::size_t k = 0, turn = loose ? dice(0, 7) : 0; k < rank; ++k) {
-      const std::size_t r = left ? k : (rank - 1 - k + turn) % rank;
-      if (loose || (k > 0 && fixed[0] == 0 && r == (left ? 1 : 0))) step += dice(0, 2);
-      strides[r] = step;
-      step *= extents[r];
-    }
-  }
-
-  template <class Layout>
-  Layout layout() const {
-    if constexpr (std::is_same_v<Layout, LayoutStride>) {
-      return strided(extents, strides);
-    } else {
-      Layout dense;
-      for (std::size_t r = 0; r < extents.size(); ++r) dense.dimension[r] = extents[r];
-      if (extents.size() > 1) dense.stride = strides[std::is_same_v<Layout, LayoutLeft> ? 1 : 0];
-      return dense;
-    }
-  }
-
-  [[gnu::noinline]] void expect(const Sizes& view_extents, const Sizes& view_offsets, std::size_t span) const {
-    const Sizes offsets = offsets_of(extents, strides, start);
-    EXPECT_EQ(view_extents, extents);
-    EXPECT_EQ(view_offsets, offsets);
-    EXPECT_EQ(span, offsets.empty() ? 0 : offsets.back() - start + 1);
-  }
-
-  // Each of these slices the next dimension at random, and returns the slice.
-  ALL_t take(ALL_t all, Dice& /*dice*/) {
-    ++next;
-    return all;
-  }
-  [[gnu::noinline]] int take(int /*kind*/, Dice& dice) {
-    const std::size_t index = dice(0, extents[next] - 1);
-    start += index * strides[next];
-    extents.erase(extents.begin() + next);
-    strides.erase(strides.begin() + next);
-    return index;
-  }
-  [[gnu::noinline]] pair<int, int> take(pair<int, int> /*kind*/, Dice& dice) {
-    const std::size_t begin = dice(0, extents[next] - 1), end = dice(begin + (dice(0, 9) != 0), extents[next]);
-    start += begin * strides[next];
-    extents[next++] = end - begin;
-    return {static_cast<int>(begin), static_cast<int>(end)};
-  }
-
-  Sizes extents, strides;
-  std::size_t start = 0, next = 0;
-};
-
-/// With no slices, checks the View itself.
-template <class Data, class Layout, class... Slices>
-void check_random_shapes() {
-  using V = View<Data, Layout, HostSpace>;
-  SCOPED_TRACE(__PRETTY_FUNCTION__);
-  Dice dice(1);
-  for (int round = 0; round < 30; ++round) {
-    Model model = Model::of<V>(dice);
-    const V whole("whole", model.layout<Layout>());
-    const auto view = [&] {
-      if constexpr (sizeof...(Slices) == 0) {
-        return V(whole);
-      } else {
-        return std::apply([&](auto... slices) { return subview(whole, slices...); },
-                          std::tuple<Slices...>{model.take(Slices(), dice)...});
-      }
-    }();
-    model.expect(extents_of(view), indexed_offsets(view, whole.data()), view.span());
-  }
-}
-
-template <class Data, class... Slices>
-void check_every_layout() {
-  check_random_shapes<Data, LayoutLeft, Slices...>();
-  check_random_shapes<Data, LayoutRight, Slices...>();
-  check_random_shapes<Data, LayoutStride, Slices...>();
-}
-
-TEST(RandomShapes, AreIndexedAsTheirStridesSay) {
-  check_every_layout<int>();
-  check_every_layout<int*>();
-  check_every_layout<int**>();
-  check_every_layout<int[2][3][4]>();
-  check_random_shapes<int** [3][2], LayoutRight>();
-  check_random_shapes<int*****, LayoutLeft>();
-  check_random_shapes<int******, LayoutStride>();
-  check_random_shapes<int*******, LayoutRight>();
-  check_every_layout<int****** [2][3]>();
-}
-
 using Range = pair<int, int>;
-
-TEST(RandomSlices, HoldTheElementsThatTheyName) {
-  check_every_layout<int**, int, int>();
-  check_every_layout<int**, Range, int>();
-  check_every_layout<int**, Range, Range>();
-  check_every_layout<int***, Range, int, Range>();
-  check_every_layout<int[2][3][4], ALL_t, int, ALL_t>();
-  check_every_layout<int* [3][4], Range, ALL_t, ALL_t>();
-  check_random_shapes<int****, LayoutLeft, ALL_t, ALL_t, Range, int>();
-  check_random_shapes<int****, LayoutRight, int, Range, ALL_t, ALL_t>();
-  check_random_shapes<int****, LayoutRight, ALL_t, int, ALL_t, ALL_t>();
-  check_random_shapes<int********, LayoutRight, Range, int, ALL_t, Range, ALL_t, int, Range, ALL_t>();
-}
 
 TEST(Indices, MayBeOfAnyIntegerType) {
   enum Axis { x, y };
@@ -162,7 +30,9 @@ TEST(Indices, ReachPastFourBillionElements) {
   EXPECT_EQ((Sizes{view.size(), view.impl_mapping().offset(last)}), (Sizes{10'000'000'000, 9'999'999'999}));
 }
 
-TEST(Slices, MayBeSpelledInEveryWayThatProgramsDo) {
+using Slices = OnDefaultSpace;
+
+TEST_F(Slices, MayBeSpelledInEveryWayThatProgramsDo) {
   const auto view = numbered(View<int**>("v", 3, 2));
   using Rows = View<int**>;
   for (const Rows& rows : {Rows(subview(view, std::make_pair(1, 3), ALL())),
@@ -172,14 +42,14 @@ TEST(Slices, MayBeSpelledInEveryWayThatProgramsDo) {
   }
 }
 
-TEST(Slices, OfAnEmptyViewAreEmpty) {
+TEST_F(Slices, OfAnEmptyViewAreEmpty) {
   const View<int**> view("v", 0, 5);
   const auto columns = subview(view, ALL, Range(1, 3));
   EXPECT_EQ((Sizes{columns.extent(1), columns.size(), columns.span()}), (Sizes{2, 0, 0}));
   EXPECT_EQ(subview(View<int**>("v", 0, 0), 0, ALL).size(), 0U);
 }
 
-TEST(Slices, KeepTheirStrideWhenRebuiltFromDataAndLayout) {
+TEST_F(Slices, KeepTheirStrideWhenRebuiltFromDataAndLayout) {
   using Matrix = View<int**, LayoutLeft>;
   const Matrix rows = subview(numbered(Matrix("v", 8, 3)), Range(2, 5), ALL);
   const Matrix rebuilt(rows.data(), rows.layout());
@@ -188,7 +58,7 @@ TEST(Slices, KeepTheirStrideWhenRebuiltFromDataAndLayout) {
   EXPECT_FALSE(rebuilt.span_is_contiguous());
 }
 
-TEST(Slices, OutsideTheViewAreNamed) {
+TEST_F(Slices, OutsideTheViewAreNamed) {
   const View<int*> view("rho", 10);
   EXPECT_TRUE(fails_with([&] { subview(view, Range(6, 14)); }, {"\"rho\"", "[6, 14)", "10"}));
   EXPECT_TRUE(fails_with([&] { subview(view, Range(-1, 4)); }, {"\"rho\"", "[-1, 4)", "10"}));
@@ -211,10 +81,33 @@ void write_through_rows(const View<int**, Space>& view) {
       });
 }
 
-TYPED_TEST(KernelAccess, GoesThroughSlicesAndConversions) {
+HEDDLE_TEST(KernelAccess, GoesThroughSlicesAndConversions) {
   const View<int**, TypeParam> view("v", 3, 3);
   write_through_rows(view);
   EXPECT_EQ(elements_of(view), (Ints{0, 0, 0, 0, 1, 10, 0, 2, 20}));
+}
+
+template <class Space, class Layout>
+int misplaced_elements(const Layout& layout) {
+  const auto view = numbered(View<int****** [2][3], Layout, Space>("v", layout));
+  int misplaced = 0;
+  parallel_reduce(
+      RangePolicy<Space>(0, view.size()),
+      HEDDLE_LAMBDA(int k, int& count) {
+        int at[8];
+        for (int r = 7, rest = k; r >= 0; rest /= view.extent_int(r--)) at[r] = rest % view.extent_int(r);
+        const auto plane = subview(view, ALL, at[1], at[2], Range(at[3], 3), at[4], at[5], at[6], at[7]);
+        count += view(at[0], at[1], at[2], at[3], at[4], at[5], at[6], at[7]) != k + 1 || plane(at[0], 0) != k + 1;
+      },
+      misplaced);
+  return misplaced;
+}
+
+HEDDLE_TEST(KernelAccess, FindsEachElementOfRankEightInEveryLayout) {
+  const int order[] = {3, 0, 7, 5, 1, 6, 2, 4}, extents[] = {2, 3, 2, 3, 1, 4, 2, 3};
+  EXPECT_EQ(misplaced_elements<TypeParam>(LayoutLeft(2, 3, 2, 3, 1, 4)), 0);
+  EXPECT_EQ(misplaced_elements<TypeParam>(LayoutRight(2, 3, 2, 3, 1, 4)), 0);
+  EXPECT_EQ(misplaced_elements<TypeParam>(LayoutStride::order_dimensions(8, order, extents)), 0);
 }
 
 template <class Space>
@@ -228,7 +121,7 @@ void update_together(const View<int**, Space, MemoryTraits<Atomic>>& view, int c
       });
 }
 
-TYPED_TEST(KernelAccess, IsAtomicWithThatTrait) {
+HEDDLE_TEST(KernelAccess, IsAtomicWithThatTrait) {
   const View<int**, TypeParam> view("v", 2, 2);
   update_together<TypeParam>(view, 50'000);
   EXPECT_EQ(elements_of(view), (Ints{100'000, 50'000, -50'000, 255}));

@@ -1,11 +1,9 @@
-// Reference counts and conversions, in and outside kernels, and the lifetimes of elements.
+// Conversions, and the lifetimes of Views and their elements in every space.
 #include <gtest/gtest.h>
 
-#include <atomic>
 #include <cstdint>
-#include <string>
-#include <thread>
-#include <utility>
+#include <new>
+#include <type_traits>
 
 #include <heddle/core.hpp>
 
@@ -17,85 +15,9 @@ namespace {
 using namespace heddle;
 using namespace heddle::test;
 
-using Vector = View<int*, HostSpace>;
+using Conversion = OnDefaultSpace;
 
-TEST(Owners, AreCountedThroughCopiesConversionsAndSubviews) {
-  const Vector view("v", 4);
-  {
-    const Vector copy = view;
-    const View<const int[4], LayoutLeft, HostSpace> converted = view;
-    const auto part = subview(view, pair(1, 2));
-    EXPECT_EQ(view.use_count(), 4);
-  }
-  EXPECT_EQ(view.use_count(), 1);
-}
-
-TEST(Owners, DoNotIncludeAnUnmanagedViewOrItsCopies) {
-  const Vector view("v", 4);
-  const View<int*, HostSpace, MemoryUnmanaged> unmanaged = view;
-  const Vector managed_again = unmanaged;
-  EXPECT_EQ(view.use_count(), 1);
-  EXPECT_EQ(managed_again.data(), view.data());
-}
-
-TEST(Owners, RemainUsableAfterAMove) {
-  Vector view = numbered(Vector("v", 2));
-  {
-    Vector second = std::move(view), third;
-    third = std::move(second);
-    EXPECT_EQ(third.use_count(), 3);
-  }
-  EXPECT_EQ(view.use_count(), 1);  // NOLINT(bugprone-use-after-move)
-  EXPECT_EQ(elements_of(view), (Ints{1, 2}));
-}
-
-TEST(Owners, SurviveAssignmentFromThemselves) {
-  Vector view = numbered(Vector("v", 3));
-  const Vector& same = view;
-  view = same;
-  deep_copy(view, same);
-  view = View<int*, HostSpace, MemoryUnmanaged>(view);
-  view = subview(view, pair(1, 3));
-  EXPECT_EQ(view.use_count(), 1);
-  EXPECT_EQ(elements_of(view), (Ints{2, 3}));
-}
-
-TEST(Owners, AreLeftByAssignData) {
-  const Vector view("v", 2);
-  Vector other = view;
-  int data[] = {7, 8};
-  other.assign_data(data);
-  EXPECT_EQ(view.use_count(), 1);
-  EXPECT_EQ(elements_of(other), (Ints{7, 8}));
-}
-
-TEST(Owners, AreCountedFromSeveralThreadsAtOnce) {
-  const Vector view("v", 1);
-  const auto copy_often = [&] {
-    for (int i = 0; i < 20000; ++i) Vector(view).data();
-  };
-  std::thread other(copy_often);
-  copy_often();
-  other.join();
-  EXPECT_EQ(view.use_count(), 1);
-}
-
-struct Node {
-  Node() = default;
-  ~Node() { next = {}; }
-  View<Node*, HostSpace> next;
-};
-
-TEST(Owners, MayBeAssignedAViewThatOnlyTheirOwnElementHolds) {
-  View<Node*, HostSpace> node("head", 1);
-  node(0).next = View<Node*, HostSpace>("tail", 5);
-  const Node* const tail = node(0).next.data();
-  node = node(0).next;
-  EXPECT_EQ(node.data(), tail);
-  EXPECT_EQ(node.size(), 5U);
-}
-
-TEST(Conversion, GoesBetweenStaticAndDynamicExtentsAndThroughLayoutStride) {
+TEST_F(Conversion, GoesBetweenStaticAndDynamicExtentsAndThroughLayoutStride) {
   const auto start = numbered(View<int* [2], LayoutLeft>("v", 3));
   const View<int**, LayoutStride> loose = start;
   const View<const int[3][2], LayoutLeft> fixed = loose;
@@ -104,7 +26,7 @@ TEST(Conversion, GoesBetweenStaticAndDynamicExtentsAndThroughLayoutStride) {
   EXPECT_EQ(dynamic.label(), "v");
 }
 
-TEST(Conversion, ToAnotherStaticExtentFailsAndChangesNothing) {
+TEST_F(Conversion, ToAnotherStaticExtentFailsAndChangesNothing) {
   View<int* [3]> to("to", 2);
   const View<int**> from("rho", 4, 5);
   EXPECT_FALSE(is_assignable(to, from));
@@ -114,7 +36,7 @@ TEST(Conversion, ToAnotherStaticExtentFailsAndChangesNothing) {
   EXPECT_EQ(from.use_count(), 1);
 }
 
-TEST(Conversion, ToALayoutThatCannotHoldTheStridesFails) {
+TEST_F(Conversion, ToALayoutThatCannotHoldTheStridesFails) {
   const View<int**, LayoutRight> matrix("rho", 4, 3);
   const View<int**, LayoutStride> loose = matrix;
   EXPECT_TRUE(
@@ -124,50 +46,57 @@ TEST(Conversion, ToALayoutThatCannotHoldTheStridesFails) {
                          {"stride 3", "not 2"}));
 }
 
-TEST(Conversion, IgnoresTheStrideOfADimensionWithOneIndex) {
+TEST_F(Conversion, IgnoresTheStrideOfADimensionWithOneIndex) {
   const auto row = numbered(View<int**, LayoutRight>("row", 1, 3));
   EXPECT_EQ(elements_of(View<int*, LayoutRight>(subview(row, ALL, 2))), Ints{3});
 }
 
-TEST(Equality, MeansTheSameElementsInTheSameShape) {
-  const Vector view("v", 4);
-  EXPECT_TRUE(view == Vector::const_type(view));
-  EXPECT_TRUE(view != Vector("v", 4));
-  EXPECT_TRUE(view != subview(view, pair(0, 3)));
-}
-
-std::atomic<int> alive;
-
-struct Counted {
-  Counted() { ++alive; }
-  Counted(const Counted&) = delete;
-  ~Counted() { --alive; }
-  int value = 7;
+/// Counts its own end, once it has been told where.
+struct Watched {
+  HEDDLE_FUNCTION Watched() : value(7), ends(nullptr) {}
+  Watched(const Watched&) = delete;
+  HEDDLE_FUNCTION ~Watched() {
+    if (ends != nullptr) atomic_inc(ends);
+  }
+  int value;
+  int* ends;
 };
 
 HEDDLE_SPACE_SUITE(Elements);
 
-TYPED_TEST(Elements, LiveUntilTheLastOwnerGoes) {
-  View<Counted**, TypeParam> view("counted", 300, 7);
+HEDDLE_TEST(Elements, AreConstructedAndDestroyedInTheirSpace) {
+  const View<int, TypeParam> ends("ends");
+  View<Watched**, TypeParam> view("watched", 300, 7);
   auto row = subview(view, 299, ALL);
+  int sum = 0;
+  parallel_reduce(
+      RangePolicy<TypeParam>(0, 2100),
+      HEDDLE_LAMBDA(int k, int& part) {
+        view(k / 7, k % 7).ends = ends.data();
+        part += view(k / 7, k % 7).value;
+      },
+      sum);
+  EXPECT_EQ(sum, 7 * 2100);
   view = {};
-  EXPECT_EQ(alive, 2100);
-  EXPECT_EQ(row(6).value, 7);
+  EXPECT_EQ(on_host(ends)(), 0);
   row = {};
-  EXPECT_EQ(alive, 0);
+  EXPECT_EQ(on_host(ends)(), 2100);
 }
 
-TYPED_TEST(Elements, WithoutInitializingAreNeitherConstructedNorDestroyed) {
-  View<Counted*, TypeParam> view(view_alloc("raw", WithoutInitializing), 5);
-  EXPECT_EQ(alive, 0);
+HEDDLE_TEST(Elements, WithoutInitializingAreNotDestroyed) {
+  const View<int, TypeParam> ends("ends");
+  View<Watched*, TypeParam> view(view_alloc("raw", WithoutInitializing), 5);
+  parallel_for(
+      RangePolicy<TypeParam>(0, 5), HEDDLE_LAMBDA(int i) { (::new (&view(i)) Watched)->ends = ends.data(); });
   view = {};
-  EXPECT_EQ(alive, 0);
+  EXPECT_EQ(on_host(ends)(), 0);
 }
 
-TYPED_TEST(Elements, AreAlignedAsTheirTypeAsks) {
-  struct alignas(8192) Page {
-    int first;
-  };
+struct alignas(8192) Page {
+  int first;
+};
+
+HEDDLE_TEST(Elements, AreAlignedAsTheirTypeAsks) {
   for (const int count : {1, 300}) {
     const View<Page*, TypeParam> view("pages", count);
     EXPECT_EQ(reinterpret_cast<std::uintptr_t>(view.data()) % 8192, 0U);
@@ -175,98 +104,38 @@ TYPED_TEST(Elements, AreAlignedAsTheirTypeAsks) {
   }
 }
 
-TEST(ElementsInSequence, AreConstructedInOrderOnTheCaller) {
-  static int made;
-  struct Numbered {
-    int number = made++;
-    std::thread::id maker = std::this_thread::get_id();
-  };
-  made = 0;
-  const View<Numbered*, HostSpace> view(view_alloc("in order", SequentialHostInit), 5000);
-  int right = 0;
-  for (int i = 0; i < 5000; ++i) right += view(i).number == i && view(i).maker == std::this_thread::get_id();
-  EXPECT_EQ(right, 5000);
-}
+HEDDLE_SPACE_SUITE(KernelViews);
 
-TEST(ViewOfViews, CountsItsElementsThroughAResize) {
-  const Vector in("in", 3);
-  View<Vector*, HostSpace> outer(view_alloc("outer", SequentialHostInit), 4);
-  for (int i = 0; i < 4; ++i) outer(i) = in;
-  EXPECT_EQ(in.use_count(), 5);
-  resize(view_alloc(SequentialHostInit), outer, 2);
-  EXPECT_EQ(in.use_count(), 3);
-  outer = {};
-  EXPECT_EQ(in.use_count(), 1);
-}
-
-HEDDLE_SPACE_SUITE(ViewOfViewsOn);
-
-TYPED_TEST(ViewOfViewsOn, CountsItsElementsThroughFillCopyAndRealloc) {
-  const Vector in("in", 3);
-  View<Vector*, TypeParam> first("first", 5000), second("second", 5000);
-  deep_copy(first, in);
-  deep_copy(second, first);
-  EXPECT_EQ(in.use_count(), 10001);
-  realloc(first, 5000);
-  EXPECT_EQ(in.use_count(), 5001);
-  second = {};
-  EXPECT_EQ(in.use_count(), 1);
-}
-
-HEDDLE_SPACE_SUITE(InAKernel);
-
-template <class Space, class Body>
-int sum_on(int count, const Body& body) {
-  int sum = 0;
-  parallel_reduce(RangePolicy<Space>(0, count), body, sum);
-  return sum;
-}
-
-TYPED_TEST(InAKernel, CopiesOfACapturedViewCountNoReference) {
-  const Vector view("v", 100);
-  const int added = sum_on<TypeParam>(100, [=](int i, int& sum) {
-    const Vector copy = view;
-    const Vector::const_type part = subview(copy, pair(0, i));
-    sum += part.use_count() - 2;  // The owners are `view` and the caller's lambda.
-  });
-  EXPECT_EQ(added, 0);
+HEDDLE_TEST(KernelViews, CopiesOfACapturedViewLeaveItsOwnersAsTheyWere) {
+  const View<int*, TypeParam> view("v", 100);
+  parallel_for(
+      RangePolicy<TypeParam>(0, 100), HEDDLE_LAMBDA(int i) {
+        View<int*, TypeParam> copy;
+        copy = view;
+        subview(copy, pair(i, 100))(0) = 1;
+      });
+  EXPECT_EQ(elements_of(view), Ints(100, 1));
   EXPECT_EQ(view.use_count(), 1);
 }
 
-TYPED_TEST(InAKernel, AViewMayBeAllocatedCopiedAndResized) {
-  const int total = sum_on<TypeParam>(50, [](int i, int& sum) {
-    View<int*, TypeParam> kept;
-    {
-      const View<int*, TypeParam> own("own", 2);
-      deep_copy(own, i);
-      kept = own;
-    }
-    resize(kept, 3);
-    sum += kept(1) + kept(2) + kept.use_count();
-  });
-  EXPECT_EQ(total, 49 * 50 / 2 + 50);
-}
-
-TYPED_TEST(InAKernel, AViewThatIsAllocatedAndStoredOutlivesIt) {
-  using Inner = View<Counted*, TypeParam>;
-  View<Inner*, TypeParam> outer("outer", 40);
-  parallel_for(RangePolicy<TypeParam>(0, 40), [&](int i) { outer(i) = Inner("inner", i); });
-  EXPECT_EQ(alive, 39 * 40 / 2);
+HEDDLE_TEST(KernelViews, MayBeTheElementsOfAViewThatTheHostFills) {
+  using Inner = View<int*, TypeParam>;
+  using Memory = std::conditional_t<is_gpu<TypeParam>, SharedSpace, HostSpace>;
+  const Inner kept = numbered(Inner("kept", 4));
+  View<Inner*, Memory> outer(view_alloc("outer", SequentialHostInit), 3);
+  for (int i = 0; i < 3; ++i) outer(i) = i == 1 ? kept : numbered(Inner("own", i + 1));
+  int sum = 0;
+  parallel_reduce(
+      RangePolicy<TypeParam>(0, 3),
+      HEDDLE_LAMBDA(int i, int& part) {
+        const Inner inner = outer(i);
+        part += inner(inner.size() - 1);
+      },
+      sum);
+  EXPECT_EQ(sum, 1 + 4 + 3);
+  EXPECT_EQ(kept.use_count(), 2);
   outer = {};
-  EXPECT_EQ(alive, 0);
-}
-
-TYPED_TEST(InAKernel, OwnersStayOwnersWhenSwappedOrNarrowed) {
-  const View<Vector[2], TypeParam> outer("outer");
-  outer(0) = numbered(Vector("a", 3));
-  outer(1) = Vector("b", 1);
-  parallel_for(RangePolicy<TypeParam>(0, 1), [&](int) {
-    std::swap(outer(0), outer(1));
-    outer(1) = subview(outer(1), pair(1, 3));
-  });
-  EXPECT_EQ(outer(0).label(), "b");
-  EXPECT_EQ(outer(1).use_count(), 1);
-  EXPECT_EQ(elements_of(outer(1)), (Ints{2, 3}));
+  EXPECT_EQ(kept.use_count(), 1);
 }
 
 }  // namespace

@@ -3,33 +3,17 @@
 
 #include <atomic>
 #include <chrono>
-#include <sstream>
 #include <string>
 #include <thread>
-#include <vector>
 
 #include <heddle/core.hpp>
 
+#include "runtime/sums.hpp"
 #include "support/errors.hpp"
 #include "support/host_spaces.hpp"
 
 namespace heddle::test {
 namespace {
-
-struct AddIndex {
-  void operator()(int i, double& sum) const { sum += i; }
-  void operator()(int i, double& sum, bool /*final*/) const { sum += i; }
-};
-
-/// The sum of the indices below 100, or -1 if the patterns and schedules disagree on it.
-template <class Space>
-int sum_to_100(const Space& space = {}) {
-  double reduced = 0, dynamic = 0, scanned = 0;
-  parallel_reduce(RangePolicy<Space>(space, 0, 100), AddIndex(), reduced);
-  parallel_reduce(RangePolicy<Space, Schedule<Dynamic>>(space, 0, 100), AddIndex(), dynamic);
-  parallel_scan(RangePolicy<Space>(space, 0, 100), AddIndex(), scanned);
-  return reduced == dynamic && reduced == scanned ? static_cast<int>(reduced) : -1;
-}
 
 /// Sums what a function gives in each iteration.
 struct Calls {
@@ -41,20 +25,6 @@ int sum_of_four_calls(int (*function)()) {
   int sum = 0;
   parallel_reduce(RangePolicy<Space>(0, 4), Calls{function}, sum);
   return sum;
-}
-
-/// How many of 30 sums on each of 4 host threads are right.
-template <class Sum>
-int right_sums_on_four_threads(const Sum& sum) {
-  std::atomic<int> right{0};
-  std::vector<std::thread> threads(4);
-  for (int t = 0; t < 4; ++t) {
-    threads[t] = std::thread([&, t] {
-      for (int launch = 0; launch < 30; ++launch) right += sum(t) == 4950 ? 1 : 0;
-    });
-  }
-  for (std::thread& thread : threads) thread.join();
-  return right;
 }
 
 /// Whether wait() returns only once another thread's kernel on `space` is over.
@@ -73,11 +43,6 @@ bool waits_for_another_thread(const Space& space, const Wait& wait) {
   const bool waited = finished;
   other.join();
   return waited;
-}
-
-template <class Space>
-Space new_instance() {
-  return Experimental::partition_space(Space(), 1)[0];
 }
 
 HEDDLE_HOST_SUITE(Launch);
@@ -117,19 +82,6 @@ TYPED_TEST(Launch, ThatIsRefusedInsideAKernelAborts) {
   EXPECT_DEATH(sum_of_four_calls<TypeParam>(inverted), "\"inner\".*9.*4");
 }
 
-TYPED_TEST(Launch, FromSeveralThreadsSharesOneInstance) {
-  EXPECT_EQ(right_sums_on_four_threads([](int /*thread*/) { return sum_to_100<TypeParam>(); }), 120);
-}
-
-TYPED_TEST(Launch, FromSeveralThreadsUsesAnInstanceEach) {
-  const auto parts = Experimental::partition_space(TypeParam(), 1, 1, 1, 1);
-  const auto sum = [&](int thread) {
-    fence();
-    return sum_to_100(parts[thread]);
-  };
-  EXPECT_EQ(right_sums_on_four_threads(sum), 120);
-}
-
 TYPED_TEST(Launch, WaitsForAnotherThreadsOnTheSameInstance) {
   EXPECT_TRUE(waits_for_another_thread(TypeParam(), [] { sum_to_100<TypeParam>(); }));
 }
@@ -144,22 +96,6 @@ TYPED_TEST(Fence, OfAnInstanceWaitsForAnotherThreadsKernel) {
 TYPED_TEST(Fence, OfEverythingWaitsForEachInstance) {
   EXPECT_TRUE(waits_for_another_thread(TypeParam(), [] { fence("label"); }));
   EXPECT_TRUE(waits_for_another_thread(new_instance<TypeParam>(), [] { fence(); }));
-}
-
-HEDDLE_HOST_SUITE(Instance);
-
-TYPED_TEST(Instance, EqualsOnlyItsCopies) {
-  const auto own = new_instance<TypeParam>();
-  EXPECT_TRUE(TypeParam() == TypeParam() && own != TypeParam() && own != new_instance<TypeParam>());
-  EXPECT_TRUE(RangePolicy<TypeParam>(own, 0, 1).space() == own);
-}
-
-TYPED_TEST(Instance, IsNamedInTheConfiguration) {
-  std::ostringstream all, one;
-  print_configuration(all);
-  TypeParam().print_configuration(one);
-  EXPECT_TRUE(all.str().starts_with("Heddle ") && all.str().find(one.str()) != std::string::npos) << all.str();
-  EXPECT_NE(one.str().find(TypeParam::name()), std::string::npos);
 }
 
 #ifdef HEDDLE_ENABLE_OPENMP
