@@ -152,6 +152,7 @@ void wait_for_device(const Call& /*call*/) {
 Event record(const Call& /*call*/, Stream stream) {
   const std::scoped_lock lock(device->mutex);
   auto* const queue = static_cast<check::Stream*>(stream);
+  if (queue->waiting.empty()) return nullptr;
   return new check::Event{device->queues.share(queue), queue->end()};
 }
 
@@ -204,11 +205,17 @@ void launch(const Call& call, Stream stream, const Kernel& kernel, const Grid& g
           " threads with ", grid.shared_bytes, " bytes of shared memory"});
   }
   auto run = [name = call.name, label = std::string(call.label.data(), call.label.size()), kernel, grid,
-              body = check::snapshot(arguments.body), functor = check::snapshot(arguments.functor)] {
+              body = check::snapshot(arguments.body), functor = check::snapshot(arguments.functor),
+              bytes = arguments.functor.size] {
+    const auto before = check::snapshot({functor.get(), bytes});
     ++device->counts.launches;
     device->counts.blocks += grid.blocks;
     device->machine.run({name, label}, *static_cast<const check::Entry*>(kernel.function), grid, body.get(),
                         functor.get());
+    if (std::memcmp(before.get(), functor.get(), bytes) != 0) {
+      fail_fatally({name, " ", Label(label),
+                    ": the kernel changed a mutable member of its functor, which is read-only on a GPU"});
+    }
   };
   check::enqueue(stream, {std::move(run), arguments.body.size + arguments.functor.size});
 }

@@ -35,6 +35,12 @@ void forget(cudaError_t error) {
   if (error != cudaSuccess) static_cast<void>(cudaGetLastError());
 }
 
+bool is_done(const Call& call, const char* function, cudaError_t state) {
+  if (state == cudaErrorNotReady) return false;
+  cuda::check(call, function, state);
+  return true;
+}
+
 void push_range(Label label) {
   std::array<char, 256> text;
   *std::copy_n(label.data(), std::min(label.size(), text.size() - 1), text.begin()) = 0;
@@ -160,6 +166,7 @@ void wait_for_device(const Call& call) {
 
 Event record(const Call& call, Stream stream) {
   select(call);
+  if (is_done(call, "cudaStreamQuery", cudaStreamQuery(typed(stream)))) return nullptr;
   cudaEvent_t event = nullptr;
   HEDDLE_CUDA(call, cudaEventCreateWithFlags, &event, cudaEventDisableTiming);
   HEDDLE_CUDA(call, cudaEventRecord, event, typed(stream));
@@ -167,10 +174,7 @@ Event record(const Call& call, Stream stream) {
 }
 
 bool is_complete(const Call& call, Event event) {
-  const cudaError_t state = cudaEventQuery(static_cast<cudaEvent_t>(event));
-  if (state == cudaErrorNotReady) return false;
-  cuda::check(call, "cudaEventQuery", state);
-  return true;
+  return is_done(call, "cudaEventQuery", cudaEventQuery(static_cast<cudaEvent_t>(event)));
 }
 
 void wait_for_event(const Call& call, Event event) {

@@ -40,7 +40,7 @@ void destroy_stream(Stream stream) noexcept;
 void wait_for_stream(const Call& call, Stream stream);
 void wait_for_device(const Call& call);
 
-/// Complete when the work that was in its stream is.
+/// Complete when the work that was in its stream is. `record` gives null if there is none.
 using Event = void*;
 Event record(const Call& call, Stream stream);
 bool is_complete(const Call& call, Event event);

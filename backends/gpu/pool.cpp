@@ -49,7 +49,9 @@ void Pool::give_back(void* data, std::span<const Queue> queues) {
   auto entry = in_use_.extract(data);
   if (entry.empty()) fail({"the pointer to free is not from this memory space, or is freed already"});
   Block& block = entry.mapped();
-  for (const Queue& queue : queues) block.marks.push_back({queue.name, driver::record(call, queue.stream)});
+  for (const Queue& queue : queues) {
+    if (const driver::Event event = driver::record(call, queue.stream)) block.marks.push_back({queue.name, event});
+  }
   kept_bytes_ += block.bytes;
   // One that could never be kept goes first, so that it does not push the others out.
   kept_.insert(block.bytes > limit_ ? kept_.begin() : kept_.end(), std::move(block));

@@ -38,6 +38,18 @@ struct Prepared {
   HEDDLE_DETAIL_INLINE Kernel kernel(PieceFunction run) const { return {run, given.functor, &walker}; }
 };
 
+template <class Functor, class... Args>
+void mention_call(const Functor& functor, TypeList<Args...> /*arguments*/) {
+  void (*const never_called)(const Functor&, Args&...) = [](const Functor& f, Args&... args) { f(args...); };
+  static_cast<void>(functor), static_cast<void>(never_called);
+}
+
+/// Stands for a launch in the pass for the device, which must still instantiate the kernels that the functor launches.
+template <class After, class Policy, class Functor>
+void mention_call(const Functor& functor) {
+  mention_call(functor, Concat<TagList<typename Policy::work_tag>, PolicyAccess::arguments<Policy>, After>());
+}
+
 template <class Space>
 struct Backend {
   using Member = host::Member<Space>;
@@ -51,6 +63,8 @@ struct Backend {
       const Prepared<TypeList<>, Policy, Functor> work(call, policy, functor);
       constexpr PieceFunction run = run_piece<ForLoop, typename decltype(work)::Walker, Functor>;
       drive_for(work.launch, work.kernel(run), history_of<run>);
+    } else {
+      mention_call<TypeList<>, Policy>(functor);
     }
   }
 
@@ -62,6 +76,8 @@ struct Backend {
       constexpr PieceFunction run =
           run_piece<LeafLoop<Pass::reduce, Reduction>, typename decltype(work)::Walker, Functor>;
       drive_reduce(work.launch, work.kernel(run), history_of<run>, ValuesOf<Reduction>::describe(reduction));
+    } else {
+      mention_call<typename Reduction::Arguments, Policy>(functor);
     }
   }
 
@@ -78,6 +94,8 @@ struct Backend {
           run_piece<LeafLoop<Pass::scan_final, Reduction>, typename decltype(work)::Walker, Functor>;
       drive_scan(work.launch, work.kernel(sum), emit, history_of<emit>, Slot::describe(reduction),
                  {Slot::start, Slot::assign, Slot::prefixes});
+    } else {
+      mention_call<Concat<typename Reduction::Arguments, TypeList<bool>>, Policy>(functor);
     }
   }
 

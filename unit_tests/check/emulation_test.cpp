@@ -151,6 +151,21 @@ TEST(EmulationDeathTest, EachSideIsKeptFromTheOthersViews) {
   EXPECT_DEATH(run([=](int i) { host(i) = 1; }), "\"mirror\" is in the Host memory space, which code on the device");
 }
 
+struct Scribbles {
+  void operator()(int i) const { last = i; }
+  mutable int last = -1;
+};
+
+TEST(EmulationDeathTest, AFunctorIsReadOnly) { EXPECT_DEATH(run(Scribbles()), "\"faulty\".*mutable member"); }
+
+TEST(Emulation, AHostReductionCannotWriteToTheDevice) {
+  const RangePolicy<DefaultHostExecutionSpace> range(0, 9);
+  const View<int> total("total");
+  const auto count = [](int, int& own) { ++own; };
+  EXPECT_TRUE(fails_with([&] { parallel_reduce("sum", range, count, total); }, {"\"sum\"", "\"total\"", "Check"}));
+  EXPECT_TRUE(fails_with([&] { parallel_reduce(range, count, join_into(Max(total))); }, {"\"total\"", "Check"}));
+}
+
 TEST(EmulationDeathTest, AKernelCannotUseTheRuntimeOrThrow) {
   EXPECT_DEATH(run([](int) { fence(); }), "fence.*cannot be done inside a kernel");
   EXPECT_DEATH(run([](int) { View<int*>("inner", 1); }), "\"inner\".*cannot be done inside a kernel");

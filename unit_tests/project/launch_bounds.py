@@ -58,6 +58,9 @@ class LaunchBounds(unittest.TestCase):
     def test_both_bounds(self) -> None:
         self.expect("Threads160Blocks3", {"maxntid": 160, "minnctapersm": 3})
 
+    def test_a_kernel_that_a_host_kernel_launches_is_compiled(self) -> None:
+        self.assertEqual([found for name, found in self.directives.items() if "FromHostKernel" in name], [{}])
+
     def resources(self, functor: str) -> tuple[int, int]:
         """The registers, and the bytes of spills."""
         pattern = rf"properties for \S*HungryI\d+{functor}E\S*\n.*?(\d+) bytes spill stores.*?Used (\d+) registers"

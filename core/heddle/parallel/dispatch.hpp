@@ -8,6 +8,8 @@
 #include <heddle/policy/range_policy.hpp>
 #include <heddle/reduce/make_reduction.hpp>
 #include <heddle/space/backend.hpp>
+#include <heddle/space/host_space.hpp>
+#include <heddle/space/reach.hpp>
 
 namespace heddle {
 namespace detail {
@@ -54,6 +56,27 @@ HEDDLE_FORCEINLINE_FUNCTION auto reduction_for(const Call& call, const Functor& 
     return make_reduction<Tag, Scan>(call, functor, std::forward<Results>(results)...);
 }
 
+/// A device can hand a result to the host, but not the other way round.
+template <class Space, class Result>
+HEDDLE_DETAIL_INLINE inline void check_result_space([[maybe_unused]] const Call& call,
+                                                    [[maybe_unused]] const Result& result) {
+  if constexpr (IsJoinInto<Result>) {
+    check_result_space<Space>(call, result.result);
+  } else if constexpr (is_reducer_v<Result>) {
+    if constexpr (requires {
+                    requires !Reaches<Space, decltype(result.view())>;
+                    result.references_scalar();
+                  }) {
+      if (!result.references_scalar()) check_result_space<Space>(call, result.view());
+    }
+  } else if constexpr (is_view_v<Result>) {
+    if constexpr (!Reaches<Space, Result>) {
+      fail({call.name, " ", call.label, ": the result ", result.impl_label(), " is in the ",
+            Result::memory_space::name(), " memory space, which ", Space::name(), " cannot touch"});
+    }
+  }
+}
+
 template <bool Scan, class Policy, class Functor, class... Results>
 HEDDLE_DETAIL_INLINE inline void launch_accumulation(const Call& call, const Policy& policy, const Functor& functor,
                                                      Results&&... results) {
@@ -63,6 +86,8 @@ HEDDLE_DETAIL_INLINE inline void launch_accumulation(const Call& call, const Pol
     static_assert(!Scan, "heddle: parallel_scan takes a count or a RangePolicy, and at most one total");
   } else if constexpr (check_accumulation<Scan, Functor, LeadingArguments<Policy>, decltype(reduction)>()) {
     PolicyAccess::check(policy, call);
+    if constexpr (!std::is_same_v<DeviceMemory, HostSpace> && Engine::is_synchronous)
+      (check_result_space<typename Policy::execution_space>(call, results), ...);
     if constexpr (Scan)
       Engine::scan(call, policy, functor, reduction);
     else

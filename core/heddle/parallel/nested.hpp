@@ -38,6 +38,8 @@ HEDDLE_FORCEINLINE_FUNCTION void parallel_for(const Range& range, const Functor&
 /// Overwrites the results on every thread that shares the range.
 template <detail::NestedWork Range, class Functor, class... Results>
 HEDDLE_FORCEINLINE_FUNCTION void parallel_reduce(const Range& range, const Functor& functor, Results&&... results) {
+  static_assert(!(detail::IsJoinInto<Results> || ...),
+                "heddle: a nested reduction gives its result to every thread, so it cannot take join_into");
   auto reduction =
       detail::reduction_for<false, void>({"parallel_reduce", "nested"}, functor, std::forward<Results>(results)...);
   if constexpr (detail::check_accumulation<false, Functor, detail::NestedArguments<Range>, decltype(reduction)>()) {
@@ -48,6 +50,8 @@ HEDDLE_FORCEINLINE_FUNCTION void parallel_reduce(const Range& range, const Funct
 /// Gives the total to every thread that shares the range. An MD range is scanned in the order of its loops.
 template <detail::NestedWork Range, class Functor, class... Total>
 HEDDLE_FORCEINLINE_FUNCTION void parallel_scan(const Range& range, const Functor& functor, Total&&... total) {
+  static_assert(!(detail::IsJoinInto<Total> || ...),
+                "heddle: a nested scan gives its total to every thread, so it cannot take join_into");
   auto reduction =
       detail::reduction_for<true, void>({"parallel_scan", "nested"}, functor, std::forward<Total>(total)...);
   using Reduction = decltype(reduction);

@@ -1,6 +1,8 @@
 // Results that keep what they hold.
 #pragma once
 
+#include <type_traits>
+
 #include <heddle/base/macros.hpp>
 
 namespace heddle {
@@ -10,6 +12,11 @@ template <class Result>
 struct JoinInto {
   using joined_type = Result;
   Result result;
+};
+
+template <class T>
+concept IsJoinInto = requires {
+  typename std::remove_cvref_t<T>::joined_type;
 };
 
 /// A Reduction whose value is joined to its result, which is the earlier operand.

@@ -112,7 +112,7 @@ HEDDLE_FORCEINLINE_FUNCTION auto make_reduction(const Call& call, const Functor&
   using Plain = std::remove_cvref_t<Result>;
   if constexpr (is_reducer_v<Plain>) {
     return reduce_by_reducer<Scan>(call, result);
-  } else if constexpr (requires { typename Plain::joined_type; }) {
+  } else if constexpr (IsJoinInto<Plain>) {
     using Joined = std::conditional_t<std::is_reference_v<typename Plain::joined_type>, typename Plain::joined_type,
                                       const typename Plain::joined_type&&>;
     return joining(call, make_reduction<Tag, Scan>(call, functor, static_cast<Joined>(result.result)));

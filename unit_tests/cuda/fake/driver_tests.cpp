@@ -153,8 +153,8 @@ TEST_F(Driver, KeptMemoryIsGivenBackBeforeAnAllocationFails) {
 
 TEST_F(Driver, AFreedBlockWaitsForOtherStreams) {
   const Cuda other(NewInstance{});
-  const void* const freed = View<char*>("a", 123456).data();
   fake().events_complete = false;
+  const void* const freed = View<char*>("a", 123456).data();
   const View<char*> early("b", 123456);
   fake().events_complete = true;
   const View<char*> late("c", 123456);

@@ -91,11 +91,14 @@ cudaError_t cudaStreamDestroy(cudaStream_t stream) {
   return call(__func__, [&] { std::free(fake().streams.extract(stream).value()); });
 }
 cudaError_t cudaStreamSynchronize(cudaStream_t) { return call(__func__); }
+cudaError_t cudaStreamQuery(cudaStream_t) { return fake().events_complete ? call(__func__) : cudaErrorNotReady; }
 cudaError_t cudaStreamGetDevice(cudaStream_t, int* device) {
   return call(__func__, [&] { *device = fake().device_of_streams; });
 }
 
-cudaError_t cudaEventCreateWithFlags(cudaEvent_t*, unsigned) { return call(__func__); }
+cudaError_t cudaEventCreateWithFlags(cudaEvent_t* event, unsigned) {
+  return call(__func__, [&] { *event = reinterpret_cast<cudaEvent_t>(&fake()); });
+}
 cudaError_t cudaEventRecord(cudaEvent_t, cudaStream_t) { return call(__func__); }
 cudaError_t cudaEventQuery(cudaEvent_t) { return fake().events_complete ? call(__func__) : cudaErrorNotReady; }
 cudaError_t cudaEventSynchronize(cudaEvent_t) { return call(__func__); }

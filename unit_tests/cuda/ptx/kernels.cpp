@@ -67,12 +67,20 @@ struct Hungry {
 };
 
 struct Threads1024 {};
+struct FromHostKernel {};
+
+template <class Name>
+struct Launcher {
+  void operator()(int /*i*/) const { parallel_for(9, Probe<Name>{out}); }
+  double* out;
+};
 
 void launch_all(double* out, const SparseGrid<float, 2>& grid) {
   launch_each<Unset>(out, grid);
   launch_each<Zeros, LaunchBounds<0, 0>>(out, grid);
   launch_each<Threads96, LaunchBounds<96>>(out, grid);
   launch_each<Threads160Blocks3, LaunchBounds<160, 3>>(out, grid);
+  parallel_for(RangePolicy<DefaultHostExecutionSpace>(0, 2), Launcher<FromHostKernel>{out});
   parallel_for(9, Hungry<Unset>{out, 9});
   parallel_for(RangePolicy<LaunchBounds<1024>>(0, 9), Hungry<Threads1024>{out, 9});
 }
