@@ -115,7 +115,7 @@ class DynRankView : public ViewTraits<T, Properties...>, public detail::ViewWrap
   requires(!detail::ViewLabel<Source, pointer_type> && detail::ShapeArguments<array_layout, Shape...> &&
            (std::is_convertible_v<Source, pointer_type> || is_memory_space_v<std::remove_cvref_t<Source>>))
       HEDDLE_FUNCTION explicit DynRankView(Source&& source,
-                                           const Shape&... shape) {  // NOLINT(bugprone-forwarding-reference-overload)
+                                           Shape... shape) {  // NOLINT(bugprone-forwarding-reference-overload)
     const Ranked ranked("(unmanaged)", shape...);
     view_ = view_type(source, ranked.layout);
     set_rank(ranked.rank);
@@ -176,11 +176,11 @@ class DynRankView : public ViewTraits<T, Properties...>, public detail::ViewWrap
   HEDDLE_FUNCTION const view_type& ConstDownCast() const { return view_; }
 
   template <class... Shape>
-  HEDDLE_FUNCTION static constexpr std::size_t required_allocation_size(const Shape&... shape) {
+  HEDDLE_FUNCTION static constexpr std::size_t required_allocation_size(Shape... shape) {
     return view_type::required_allocation_size(Ranked("(unmanaged)", shape...).layout);
   }
   template <class... Shape>
-  HEDDLE_FUNCTION static constexpr std::size_t shmem_size(const Shape&... shape) {
+  HEDDLE_FUNCTION static constexpr std::size_t shmem_size(Shape... shape) {
     return view_type::shmem_size(Ranked("(scratch)", shape...).layout);
   }
 

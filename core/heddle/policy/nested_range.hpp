@@ -31,7 +31,7 @@ struct NestedBox {
   static constexpr Iterate direction = resolve<typename Member::execution_space>(Pattern::outer_direction);
 
   template <class... Extents>
-  HEDDLE_FUNCTION NestedBox(const Member& team, const Extents&... extents) : member(team) {
+  HEDDLE_FUNCTION NestedBox(const Member& team, Extents... extents) : member(team) {
     static_assert(sizeof...(Extents) == rank, "heddle: a nested MDRange needs one extent for each dimension");
     int r = 0;
     ((extent[r++] = narrow<int>(extents, "an extent of a nested MDRange", [] { return ""; })), ...);

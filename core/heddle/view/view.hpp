@@ -100,20 +100,20 @@ class View : public ViewTraits<Data, Properties...> {
   template <class Pointer, class... Shape>
   requires(detail::ShapeArguments<array_layout, Shape...>&& std::is_convertible_v<Pointer, pointer_type> &&
            !detail::ViewLabel<Pointer, pointer_type>)
-      HEDDLE_FORCEINLINE_FUNCTION explicit View(
-          Pointer&& data, const Shape&... shape)  // NOLINT(bugprone-forwarding-reference-overload)
+      HEDDLE_FORCEINLINE_FUNCTION explicit View(Pointer&& data,
+                                                Shape... shape)  // NOLINT(bugprone-forwarding-reference-overload)
       : data_(data), mapping_(layout_from("(unmanaged)", shape...)) {}
 
   /// The same for NULL, which is no pointer once its type is deduced.
   template <class... Shape>
-  requires detail::ShapeArguments<array_layout, Shape...> HEDDLE_FUNCTION explicit View(std::nullptr_t,
-                                                                                        const Shape&... shape)
+  requires detail::ShapeArguments<array_layout, Shape...> HEDDLE_FUNCTION explicit View(std::nullptr_t, Shape... shape)
       : View(pointer_type(), shape...) {}
 
-  /// Takes the next free bytes of a team's scratch. If too few are left, data() is null.
+  /// Takes the next free bytes of a team's scratch. If too few are left, data() is null. Extents come by value wherever
+  /// a kernel may give them, because nvcc lets no kernel refer to a constant of the host.
   template <class Space, class... Shape>
   requires detail::ShapeArguments<array_layout, Shape...> HEDDLE_FORCEINLINE_FUNCTION explicit View(
-      const ScratchMemorySpace<Space>& scratch, const Shape&... shape)
+      const ScratchMemorySpace<Space>& scratch, Shape... shape)
       : mapping_(layout_from("(scratch)", shape...)) {
     data_ = static_cast<pointer_type>(scratch.get_shmem_aligned(span() * sizeof(value_type), scratch_alignment()));
   }
@@ -201,12 +201,12 @@ class View : public ViewTraits<Data, Properties...> {
   }
 
   template <class... Shape>
-  HEDDLE_FUNCTION static constexpr std::size_t required_allocation_size(const Shape&... shape) {
+  HEDDLE_FUNCTION static constexpr std::size_t required_allocation_size(Shape... shape) {
     return Mapping(layout_from("(unmanaged)", shape...)).span() * sizeof(value_type);
   }
   /// The scratch to ask for, with room to align the View.
   template <class... Shape>
-  HEDDLE_FUNCTION static constexpr std::size_t shmem_size(const Shape&... shape) {
+  HEDDLE_FUNCTION static constexpr std::size_t shmem_size(Shape... shape) {
     return (required_allocation_size(shape...) + 7) / 8 * 8 + scratch_alignment();
   }
 
