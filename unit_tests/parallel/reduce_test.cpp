@@ -11,6 +11,15 @@
 #include "support/spaces.hpp"
 
 namespace heddle::test {
+
+// In an unnamed namespace, nvcc would warn of the members that must not be called.
+/// Members that share a name with a hook or an operator, but have other uses.
+struct Lookalikes {
+  HEDDLE_FUNCTION void operator()(int i, int& sum) const { sum += i; }
+  HEDDLE_FUNCTION void operator()(int /*i*/, std::int64_t /*j*/) const {}
+  HEDDLE_FUNCTION int init(int seed) const { return seed; }
+};
+
 namespace {
 
 struct AddIndex {
@@ -74,13 +83,6 @@ struct StoreMean {
   V mean;
   HEDDLE_FUNCTION void operator()(int i, double& sum) const { sum += i; }
   HEDDLE_FUNCTION void final(double& sum) const { mean() = sum / 100 + 1; }
-};
-
-/// Members that share a name with a hook or an operator, but have other uses.
-struct Lookalikes {
-  HEDDLE_FUNCTION void operator()(int i, int& sum) const { sum += i; }
-  HEDDLE_FUNCTION void operator()(int /*i*/, std::int64_t /*j*/) const {}
-  HEDDLE_FUNCTION int init(int seed) const { return seed; }
 };
 
 /// What generic lambdas are, which nvcc does not allow as kernels.

@@ -11,6 +11,14 @@
 #include "support/spaces.hpp"
 
 namespace heddle::test {
+
+// In an unnamed namespace, nvcc would warn of the members that must not be called.
+/// Its `final` is for when it is reduced.
+struct Averaged {
+  HEDDLE_FUNCTION void operator()(int i, int& sum, bool /*final*/) const { sum += i; }
+  HEDDLE_FUNCTION void final(int& sum) const { sum /= 100; }
+};
+
 namespace {
 
 template <class V>
@@ -74,12 +82,6 @@ struct Tagged {
 
 struct RunningMax {
   HEDDLE_FUNCTION void operator()(int i, int& most, bool /*final*/) const { most = max(most, -5 - i); }
-};
-
-/// Its `final` is for when it is reduced.
-struct Averaged {
-  HEDDLE_FUNCTION void operator()(int i, int& sum, bool /*final*/) const { sum += i; }
-  HEDDLE_FUNCTION void final(int& sum) const { sum /= 100; }
 };
 
 /// Ranks each index among those with the same remainder.
