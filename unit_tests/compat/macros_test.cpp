@@ -12,10 +12,6 @@ namespace {
 
 KOKKOS_INLINE_FUNCTION int twice(const int* KOKKOS_RESTRICT value) { return 2 * *value; }
 
-// Check picks the branch at run time, and a compiler does not see that one of the two always returns.
-#ifdef HEDDLE_ENABLE_CHECK
-#pragma GCC diagnostic ignored "-Wreturn-type"
-#endif
 KOKKOS_FORCEINLINE_FUNCTION bool runs_on_host() {
   KOKKOS_IF_ON_HOST((const int a = 1, b = 1; return a == b;))
   KOKKOS_IF_ON_DEVICE((return false;))
