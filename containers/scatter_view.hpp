@@ -35,7 +35,8 @@ using Or = std::conditional_t<std::is_void_v<Given>, Default, Given>;
 
 namespace Experimental {
 
-/// A kernel updates it through access(), and contribute joins the updates to a View. No member fences.
+/// A kernel updates it through access(), and contribute joins the updates to a View. As for a View, the
+/// constructors, resize and realloc wait for their work unless they are given an instance.
 template <class Data, class Layout = typename DefaultExecutionSpace::array_layout, class Space = DefaultExecutionSpace,
           class Op = ScatterSum, class Duplication = typename detail::ScatterDefaults<Space>::Duplication,
           class Contribution = typename detail::ScatterDefaults<Space>::template Contribution<Duplication>>
@@ -65,7 +66,9 @@ class ScatterView {
 
   /// Duplicated, it takes the shape and label of `view`, and starts from the identity. Otherwise it updates `view`.
   template <class OtherData, class... Other>
-  ScatterView(const View<OtherData, Other...>& view) : ScatterView(execution_space(), view) {}
+  ScatterView(const View<OtherData, Other...>& view) : ScatterView(execution_space(), view) {
+    if constexpr (duplicated) execution_space().fence();
+  }
   template <class OtherData, class... Other>
   ScatterView(const execution_space& space, const View<OtherData, Other...>& view) {
     if constexpr (duplicated)
@@ -83,6 +86,7 @@ class ScatterView {
     const detail::Label name = options.label.label();
     allocate(options.template space_or<execution_space>(), name,
              detail::layout_from<typename original_view_type::dimension, Layout>(name, shape...));
+    finish(options);
   }
 
   template <class OtherData, class OtherSpace>
@@ -151,7 +155,9 @@ class ScatterView {
     const auto chosen = detail::options_for(options, first_);
     const auto space = chosen.template space_or<execution_space>();
     ScatterView resized(chosen, wanted.layout());
+    if constexpr (std::is_void_v<typename decltype(chosen)::given_execution_space>) heddle::fence();
     join_into(space, detail::strided_array(resized.first_), 0);
+    finish(chosen);
     *this = resized;
   }
 
@@ -167,6 +173,7 @@ class ScatterView {
       *this = ScatterView(chosen, wanted.layout());
     } else if constexpr ((decltype(chosen)::flags & detail::no_initialization) == 0) {
       reset(chosen.template space_or<execution_space>());
+      finish(chosen);
     }
   }
 
@@ -184,6 +191,12 @@ class ScatterView {
   friend class ScatterView;
 
   using Flat = View<T*, device_type>;
+
+  /// With no instance named, the next kernel may be on any.
+  template <class Options>
+  static void finish(const Options& /*options*/) {
+    if constexpr (std::is_void_v<typename Options::given_execution_space>) execution_space().fence();
+  }
 
   template <class Instance>
   void allocate(const Instance& space, detail::Label name, Layout layout) {

@@ -159,6 +159,29 @@ HEDDLE_TEST(Scatter, ResizeKeepsUpdatesAndReallocDoesNot) {
   }
 }
 
+template <class Space>
+void count_on(const Space& space, const Copies<Space>& scatter) {
+  parallel_for(
+      RangePolicy<Space>(space, 0, 5), HEDDLE_LAMBDA(int) { scatter.access()(0) += 1; });
+}
+
+HEDDLE_TEST(Scatter, MadeWithNoInstanceItIsReadyForAny) {
+  const TypeParam other = partition_space(TypeParam(), 1)[0];
+  const auto total_after_counting = [&](const Copies<TypeParam>& scatter) {
+    count_on(other, scatter);
+    other.fence();
+    contribute(scatter.subview(), scatter);
+    return values(scatter.subview())[0];
+  };
+  EXPECT_EQ(total_after_counting(View<int*, TypeParam>("view", 1)), 5);
+  Copies<TypeParam> scatter("scatter", 1);
+  EXPECT_EQ(total_after_counting(scatter), 5);
+  realloc(scatter, 1);
+  count_on(other, scatter);
+  resize(scatter, 2);
+  EXPECT_EQ(total_after_counting(scatter), 10);
+}
+
 HEDDLE_TEST(Scatter, TeamsLargerThanThePoolLoseNoUpdate) {
   const Copies<TypeParam> scatter("scatter", 1);
   using Policy = TeamPolicy<TypeParam>;
