@@ -152,6 +152,9 @@ class DualView : public ViewTraits<Data, Properties...> {
   template <class Space, detail::ExecutionSpace... Instance>
   void sync(const Instance&... instance) const {
     update(side_of<Space>, instance...);
+    // Shared memory is also the host's side's memory space, so the host may be the one to read next.
+    if constexpr (one_allocation && std::is_same_v<Space, typename traits::memory_space>)
+      update(Side::host, instance...);
   }
 
   void clear_sync_state() const {
@@ -320,8 +323,8 @@ class DualView : public ViewTraits<Data, Properties...> {
   void acquire(Side side, bool reads, bool writes) const {
     // What lies outside a subview is not overwritten, so its changes must cross first.
     if (reads || is_part_) update(side);
-    if (tracked && side == Side::host && state_.is_allocated()) {
-      if (state_().copy_in_flight || (one_allocation && writes)) heddle::fence();
+    if (tracked && state_.is_allocated()) {
+      if (state_().copy_in_flight || (one_allocation && writes && side == Side::host)) heddle::fence();
       state_().copy_in_flight = false;
     }
     if (!writes) return;

@@ -149,6 +149,26 @@ HEDDLE_TEST(Dual, ReallocZeroesBothSidesAndABadOneKeepsThem) {
   EXPECT_EQ(dual.h_view.extent(0), 7U);
 }
 
+HEDDLE_TEST(Dual, ReadWaitsForASyncOnAnotherInstance) {
+  const TypeParam space, other = Experimental::partition_space(space, 1)[0];
+  const DualView<int*, TypeParam> dual("dual", 2);
+  const View<int*, TypeParam> seen("seen", 2);
+  add_on_host(dual.write(HostSpace()), 3);
+  dual.sync_device(other);
+  deep_copy(space, seen, dual.read(space));
+  space.fence();
+  EXPECT_THAT(values(seen), ElementsAre(3, 3));
+}
+
+HEDDLE_TEST(Dual, SharedMemoryAsTheHostsSpaceWaitsForTheDevice) {
+  using D = DualView<int*, std::conditional_t<is_gpu<TypeParam>, SharedSpace, TypeParam>>;
+  const D dual("dual", 1);
+  add_on_device(dual.d_view, 3);
+  dual.template modify<typename D::t_dev::memory_space>();
+  dual.template sync<typename D::t_host::memory_space>();
+  EXPECT_EQ(dual.h_view(0), 3);
+}
+
 HEDDLE_TEST(Dual, RandomOperationsMatchOneArray) {
   const TypeParam space;
   for (unsigned seed = 0; seed < 8; ++seed) {
