@@ -2,6 +2,7 @@
 // first.
 #pragma once
 
+#include <limits>
 #include <type_traits>
 
 #include <heddle/algorithms/errors.hpp>
@@ -28,6 +29,7 @@ struct BinAxis {
 }  // namespace detail::sorting
 
 /// `bins` equal bins for [least, most), and one more for `most`. Integer keys get at most one bin for each value.
+/// `bins` may be 0, and the bounds those that MinMax gives for no keys: codes derive both from a count of particles.
 template <class KeyView>
 class BinOp1D {
   using Key = typename KeyView::const_value_type;
@@ -35,7 +37,9 @@ class BinOp1D {
  public:
   BinOp1D() = default;
   BinOp1D(int bins, Key least, Key most) : axis_(bins, static_cast<double>(least), static_cast<double>(most)) {
-    detail::check_bins("BinOp1D", bins, static_cast<double>(least), static_cast<double>(most));
+    const bool no_keys = least == std::numeric_limits<Key>::max() && most == std::numeric_limits<Key>::lowest();
+    detail::check_bins("BinOp1D", bins == 0 ? 1 : bins, static_cast<double>(no_keys ? most : least),
+                       static_cast<double>(most));
     if (std::is_integral_v<Key> && axis_.scale > 1) axis_.scale = 1;
     ++axis_.count;
   }

@@ -86,6 +86,16 @@ HEDDLE_TEST(BinSorts, OrdersPointsByCellAndKeepsStraysInTheNearest) {
   EXPECT_EQ(elements_of(blocks), (Ints{5, 6, 7, 8, 1, 2, 3, 4, 9, 10}));
 }
 
+HEDDLE_TEST(BinSorts, TakesBinsAndBoundsWorkedOutFromOneKeyOrNone) {
+  const auto keys = view_of<TypeParam>(Ints{7});
+  LineSort<TypeParam> one(keys, {0, 7, 7}, true);
+  one.create_permute_vector();
+  EXPECT_EQ(ints_of(one.get_bin_count()), (Ints{1}));
+  LineSort<TypeParam> none(keys, 0, 0, {2, reduction_identity<int>::min(), reduction_identity<int>::max()}, true);
+  none.create_permute_vector();
+  EXPECT_EQ(ints_of(none.get_bin_count()), (Ints{0, 0, 0}));
+}
+
 HEDDLE_TEST(BinSorts, NamesWhatIsWrong) {
   using Keys = View<int*, TypeParam>;
   const auto keys = view_of<TypeParam>(Ints{3, 1, -2, 7}, "keys"), values = view_of<TypeParam>(Ints{1, 2, 3}, "values");
@@ -97,7 +107,7 @@ HEDDLE_TEST(BinSorts, NamesWhatIsWrong) {
   EXPECT_TRUE(fails_with([&] { BinSort<Keys, OwnBin>(keys, 1, 5, OwnBin()); }, {"[1, 5)", "4 elements"}));
   EXPECT_TRUE(
       fails_with([&] { BinSort<Keys, OwnBin>(values, OwnBin(), true).create_permute_vector(); }, {"operator()"}));
-  EXPECT_TRUE(fails_with([] { BinOp1D<Keys>(0, 0, 9); }, {"BinOp1D", "bins is 0"}));
+  EXPECT_TRUE(fails_with([] { BinOp1D<Keys>(-1, 0, 9); }, {"BinOp1D", "bins is -1"}));
   EXPECT_TRUE(fails_with([] { BinOp1D<Keys>(4, 9, 2); }, {"BinOp1D", "9 to 2"}));
   EXPECT_EQ(vector_of(keys), (Ints{3, 1, -2, 7}));
 }
