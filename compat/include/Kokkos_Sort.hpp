@@ -6,3 +6,4 @@
 #include <heddle/algorithms/bin_sort.hpp>
 #include <heddle/algorithms/nested_sort.hpp>
 #include <heddle/algorithms/sort.hpp>
+#include <heddle/algorithms/standard/iterator.hpp>
