@@ -82,7 +82,9 @@ class StaticCrsGraph {
   using memory_traits = typename Traits::memory_traits;
   using size_type = Size;
   using staticcrsgraph_type = StaticCrsGraph;
-  using host_mirror_type = StaticCrsGraph<Data, array_layout, typename Traits::host_mirror_space, memory_traits, Size>;
+  /// Never unmanaged, since a mirror is the only owner of its copy.
+  using host_mirror_type = StaticCrsGraph<Data, array_layout, typename Traits::host_mirror_space,
+                                          MemoryTraits<memory_traits::impl_value & ~unsigned{Unmanaged}>, Size>;
   using HostMirror = host_mirror_type;
   using row_map_type = View<const Size*, array_layout, device_type, memory_traits>;
   using entries_type = View<Data*, array_layout, device_type, memory_traits>;

@@ -111,6 +111,16 @@ HEDDLE_TEST(OldGraph, RowsKeepTheirEntries) {
   EXPECT_EQ(Kokkos::create_mirror_view(graph).rowConst(2)(2), 3);
 }
 
+HEDDLE_TEST(OldGraph, TheMirrorOfAnUnmanagedGraphOwnsItsCopy) {
+  const auto owner = Kokkos::create_staticcrsgraph<Kokkos::StaticCrsGraph<int, TypeParam>>(
+      "graph", std::vector<std::vector<int>>{{4, 5}});
+  const Kokkos::StaticCrsGraph<int, TypeParam, Kokkos::MemoryUnmanaged> graph(owner.entries, owner.row_map);
+  const auto mirror = Kokkos::create_mirror(graph);
+  ASSERT_EQ(mirror.entries.use_count(), 1);
+  EXPECT_THAT(values(mirror.entries), ElementsAre(4, 5));
+  EXPECT_EQ(Kokkos::create_mirror_view(graph).rowConst(0)(1), 5);
+}
+
 HEDDLE_TEST(OldGraph, EmptyGraphsWorkAndBadLengthsAreRefused) {
   using Graph = Kokkos::StaticCrsGraph<int, TypeParam, void, void, unsigned>;
   Graph empty;
