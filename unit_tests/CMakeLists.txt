@@ -63,6 +63,8 @@ endforeach()
 
 # These need no runtime, or start it themselves.
 set(uninitialised_areas base lifecycle placement)
+# Only these depend on how loops are vectorised and fused. The others compile in half the time at -O1.
+set(fully_optimised_areas parallel box team sparse policy)
 
 foreach(area IN LISTS areas)
   set(program heddle_${area}_tests)
@@ -71,6 +73,9 @@ foreach(area IN LISTS areas)
   add_executable(${program} ${sources})
   target_include_directories(${program} PRIVATE .)
   heddle_enable_warnings(${program})
+  if(CMAKE_CXX_FLAGS_RELEASE MATCHES "-O[23]" AND NOT area IN_LIST fully_optimised_areas)
+    target_compile_options(${program} PRIVATE $<$<CONFIG:Release>:-O1>)
+  endif()
 
   if(area IN_LIST uninitialised_areas)
     target_link_libraries(${program} PRIVATE Heddle::heddle GTest::gtest_main GTest::gmock)

@@ -43,7 +43,7 @@ class Machine {
   struct Fiber;
   struct Block;
 
-  [[noreturn]] static void fiber_loop(void* machine) noexcept;
+  [[noreturn]] static void fiber_loop(void* erased) noexcept;
   void run_threads();
   void admit(Block& block);
   void open_barrier_if_full(Block& block);
