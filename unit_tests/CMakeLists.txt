@@ -73,6 +73,13 @@ foreach(area IN LISTS areas)
   add_executable(${program} ${sources})
   target_include_directories(${program} PRIVATE .)
   heddle_enable_warnings(${program})
+  # Half of a file's time goes to headers and templates that its neighbours share, so an area is compiled as one. The
+  # tests of compat depend on what each includes.
+  if(NOT area STREQUAL "compat")
+    set_target_properties(
+      ${program} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0 UNITY_BUILD_CODE_BEFORE_INCLUDE
+                            "// NOLINTNEXTLINE(bugprone-suspicious-include)")
+  endif()
   if(CMAKE_CXX_FLAGS_RELEASE MATCHES "-O[23]" AND NOT area IN_LIST fully_optimised_areas)
     target_compile_options(${program} PRIVATE $<$<CONFIG:Release>:-O1>)
   endif()

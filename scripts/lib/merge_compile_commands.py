@@ -9,10 +9,12 @@ def main(databases: list[str]) -> None:
     chosen: dict[str, dict[str, str]] = {}
     for database in databases:
         for entry in json.loads(Path(database).read_text()):
-            chosen.setdefault(entry["file"], entry)
-    for file in [file for file in chosen if "__global__" in Path(file).read_text()]:
-        print(f"Left to nvcc's own warnings: {file}", file=sys.stderr)
-        del chosen[file]
+            # Each build has its own copy of a unity source.
+            chosen.setdefault(entry["file"].removeprefix(entry["directory"]), entry)
+    for key, entry in list(chosen.items()):
+        if "__global__" in Path(entry["file"]).read_text():
+            print(f"Left to nvcc's own warnings: {entry['file']}", file=sys.stderr)
+            del chosen[key]
     json.dump(list(chosen.values()), sys.stdout)
 
 

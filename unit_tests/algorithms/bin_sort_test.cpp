@@ -6,7 +6,7 @@
 #include "algorithms/vectors.hpp"
 #include "support/errors.hpp"
 
-namespace heddle::test {
+namespace heddle::test::bin_sort_test {
 namespace {
 
 template <class V>
@@ -113,4 +113,4 @@ HEDDLE_TEST(BinSorts, NamesWhatIsWrong) {
 }
 
 }  // namespace
-}  // namespace heddle::test
+}  // namespace heddle::test::bin_sort_test

@@ -5,7 +5,7 @@
 
 #include "algorithms/vectors.hpp"
 
-namespace heddle::test {
+namespace heddle::test::nested_sort_test {
 namespace {
 
 struct Descending {
@@ -69,4 +69,4 @@ HEDDLE_TEST(NestedSort, AgreesWithTheStandardSortAtAnyLengthAndTeamSize) {
 }
 
 }  // namespace
-}  // namespace heddle::test
+}  // namespace heddle::test::nested_sort_test

@@ -24,7 +24,7 @@ struct heddle::rand<Generator, heddle::test::Coin> {
   }
 };
 
-namespace heddle::test {
+namespace heddle::test::random_test {
 namespace {
 
 using Words = std::vector<std::uint64_t>;
@@ -255,4 +255,4 @@ TEST(HostRandom, InstancesOnTwoThreadsMayShareAPool) {
 }
 
 }  // namespace
-}  // namespace heddle::test
+}  // namespace heddle::test::random_test

@@ -10,7 +10,7 @@
 #include "algorithms/vectors.hpp"
 #include "support/errors.hpp"
 
-namespace heddle::test {
+namespace heddle::test::sort_test {
 namespace {
 
 using Experimental::sort_by_key;
@@ -223,4 +223,4 @@ TEST(HostSort, MovesElementsThatOwnMemory) {
 }
 
 }  // namespace
-}  // namespace heddle::test
+}  // namespace heddle::test::sort_test

@@ -4,7 +4,7 @@
 #include "algorithms/standard_cases.hpp"
 #include "support/errors.hpp"
 
-namespace heddle::test {
+namespace heddle::test::standard_test {
 namespace {
 
 struct Increment {
@@ -160,4 +160,4 @@ TEST(HostStandard, TakePointersAtomicViewsAndElementsThatOnlyMove) {
 }
 
 }  // namespace
-}  // namespace heddle::test
+}  // namespace heddle::test::standard_test

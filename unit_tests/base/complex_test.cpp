@@ -9,6 +9,7 @@
 #include <sstream>
 #include <vector>
 
+namespace complex_test {
 namespace {
 
 using Z = heddle::complex<double>;
@@ -138,3 +139,4 @@ TEST(Complex, ReadsLikeStd) {
 }
 
 }  // namespace
+}  // namespace complex_test

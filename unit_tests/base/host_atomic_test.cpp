@@ -14,6 +14,7 @@
 #include <thread>
 #include <vector>
 
+namespace host_atomic_test {
 namespace {
 
 using namespace heddle;
@@ -240,3 +241,4 @@ TEST(AtomicRef, ComplexWorksInExpressions) {
 }
 
 }  // namespace
+}  // namespace host_atomic_test

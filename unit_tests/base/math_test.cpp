@@ -9,6 +9,7 @@
 #include <numbers>
 #include <random>
 
+namespace math_test {
 namespace {
 
 namespace E = heddle::Experimental;
@@ -102,3 +103,4 @@ static_assert(heddle::bit_cast<unsigned>(1.f) == 0x3f800000 && E::bit_cast_built
 static_assert(E::popcount_builtin(7u) == 3 && E::rotl_builtin(1u, 4) == 16);
 
 }  // namespace
+}  // namespace math_test

@@ -8,6 +8,7 @@
 #include <string>
 #include <utility>
 
+namespace pair_array_test {
 namespace {
 
 using heddle::Array;
@@ -91,3 +92,4 @@ TEST(Array, CheckedIndexOutsideTheSizeFails) {
 }
 
 }  // namespace
+}  // namespace pair_array_test

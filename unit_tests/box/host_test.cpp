@@ -11,7 +11,7 @@
 #include "box/boxes.hpp"
 #include "support/errors.hpp"
 
-namespace heddle::test {
+namespace heddle::test::host_test {
 namespace {
 
 using Host = DefaultHostExecutionSpace;
@@ -100,4 +100,4 @@ TEST(HostBox, AThinSumHasTheSameBitsAtAnyThreadCount) {
 }
 
 }  // namespace
-}  // namespace heddle::test
+}  // namespace heddle::test::host_test

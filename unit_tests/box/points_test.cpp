@@ -7,7 +7,7 @@
 
 #include "box/boxes.hpp"
 
-namespace heddle::test {
+namespace heddle::test::points_test {
 namespace {
 
 HEDDLE_SPACE_SUITE(BoxPoints);
@@ -109,4 +109,4 @@ HEDDLE_TEST(BoxPoints, AnEmptySideEmptiesABoxHoweverLongTheOthers) {
 }
 
 }  // namespace
-}  // namespace heddle::test
+}  // namespace heddle::test::points_test

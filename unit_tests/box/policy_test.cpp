@@ -9,7 +9,7 @@
 #include "box/boxes.hpp"
 #include "support/errors.hpp"
 
-namespace heddle::test {
+namespace heddle::test::policy_test {
 namespace {
 
 HEDDLE_SPACE_SUITE(BoxPolicy);
@@ -143,4 +143,4 @@ HEDDLE_TEST(BoxPolicy, MorePointsThanCanBeCountedAreRefused) {
 }
 
 }  // namespace
-}  // namespace heddle::test
+}  // namespace heddle::test::policy_test

@@ -6,7 +6,7 @@
 
 #include "box/boxes.hpp"
 
-namespace heddle::test {
+namespace heddle::test::reduce_test {
 namespace {
 
 HEDDLE_SPACE_SUITE(BoxReduce);
@@ -132,4 +132,4 @@ HEDDLE_TEST(BoxReduce, RandomBoxesSumLikePlainLoops) {
 }
 
 }  // namespace
-}  // namespace heddle::test
+}  // namespace heddle::test::reduce_test

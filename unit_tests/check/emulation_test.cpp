@@ -12,7 +12,7 @@
 #include "support/errors.hpp"
 #include "support/views.hpp"
 
-namespace heddle::test {
+namespace heddle::test::emulation_test {
 namespace {
 
 using Member = TeamPolicy<>::member_type;
@@ -192,4 +192,4 @@ TEST(EmulationDeathTest, ACollectiveThatSomeSkipIsReportedAndDoesNotHang) {
 }
 
 }  // namespace
-}  // namespace heddle::test
+}  // namespace heddle::test::emulation_test

@@ -10,6 +10,7 @@
 #include "support/errors.hpp"
 #include "support/views.hpp"
 
+namespace bounds_test {
 namespace {
 
 using namespace heddle;
@@ -82,3 +83,4 @@ HEDDLE_TEST(BoundsDeathTest, ANestedExtentMustFitAnInt) {
 }
 
 }  // namespace
+}  // namespace bounds_test

@@ -5,7 +5,7 @@
 
 #include "support/errors.hpp"
 
-namespace heddle::test {
+namespace heddle::test::containers_test {
 namespace {
 
 TEST(ContainerBounds, AnOffsetViewReportsItsOwnIndices) {
@@ -28,4 +28,4 @@ TEST(ContainerBounds, AScatterViewStaysWithinOneCopy) {
 }
 
 }  // namespace
-}  // namespace heddle::test
+}  // namespace heddle::test::containers_test

@@ -5,6 +5,7 @@
 
 #include "support/errors.hpp"
 
+namespace sparse_test {
 namespace {
 
 using namespace heddle;
@@ -36,3 +37,4 @@ TEST(SparseBoundsCheck, ACellServesOnlyTheFieldsOnItsBlocks) {
 }
 
 }  // namespace
+}  // namespace sparse_test

@@ -6,7 +6,7 @@
 #include "support/errors.hpp"
 #include "support/spaces.hpp"
 
-namespace heddle::test {
+namespace heddle::test::bitset_test {
 namespace {
 
 HEDDLE_SPACE_SUITE(Bits);
@@ -75,4 +75,4 @@ TEST(BitsOnHost, FollowingHintsFindsEveryFreeBitAndNoOther) {
 }
 
 }  // namespace
-}  // namespace heddle::test
+}  // namespace heddle::test::bitset_test

@@ -9,7 +9,7 @@
 #include "support/errors.hpp"
 #include "support/spaces.hpp"
 
-namespace heddle::test {
+namespace heddle::test::dual_view_test {
 namespace {
 
 using testing::Each;
@@ -234,4 +234,4 @@ HEDDLE_TEST(Dual, RandomOperationsMatchOneArray) {
 }
 
 }  // namespace
-}  // namespace heddle::test
+}  // namespace heddle::test::dual_view_test

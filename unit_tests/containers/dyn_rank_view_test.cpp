@@ -3,7 +3,7 @@
 #include "support/errors.hpp"
 #include "support/spaces.hpp"
 
-namespace heddle::test {
+namespace heddle::test::dyn_rank_view_test {
 namespace {
 
 /// Element (i, j, k) of 2 x 3 x 4 is 100 i + 10 j + k.
@@ -115,4 +115,4 @@ TEST(DynRankOnHost, LayoutsConvertWhereTheStridesAllow) {
 }
 
 }  // namespace
-}  // namespace heddle::test
+}  // namespace heddle::test::dyn_rank_view_test

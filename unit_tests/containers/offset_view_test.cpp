@@ -3,7 +3,7 @@
 #include "support/errors.hpp"
 #include "support/spaces.hpp"
 
-namespace heddle::test {
+namespace heddle::test::offset_view_test {
 namespace {
 
 using Experimental::OffsetView;
@@ -81,4 +81,4 @@ TEST(OffsetOnHost, BadRangesAreRefusedInTheUsersIndices) {
 }
 
 }  // namespace
-}  // namespace heddle::test
+}  // namespace heddle::test::offset_view_test

@@ -9,7 +9,7 @@
 #include "support/errors.hpp"
 #include "support/spaces.hpp"
 
-namespace heddle::test {
+namespace heddle::test::scatter_view_test {
 namespace {
 
 using namespace Experimental;
@@ -208,4 +208,4 @@ TEST(ScatterOnHost, ThreadsOutsideAKernelLoseNoUpdate) {
 }
 
 }  // namespace
-}  // namespace heddle::test
+}  // namespace heddle::test::scatter_view_test

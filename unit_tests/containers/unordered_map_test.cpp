@@ -6,7 +6,7 @@
 #include "support/errors.hpp"
 #include "support/spaces.hpp"
 
-namespace heddle::test {
+namespace heddle::test::unordered_map_test {
 namespace {
 
 template <class Space>
@@ -194,4 +194,4 @@ TEST(PodHash, GivesTheValuesOfMurmurHash3) {
 }
 
 }  // namespace
-}  // namespace heddle::test
+}  // namespace heddle::test::unordered_map_test

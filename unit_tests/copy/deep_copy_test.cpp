@@ -9,6 +9,7 @@
 #include "support/errors.hpp"
 #include "support/views.hpp"
 
+namespace deep_copy_test {
 namespace {
 
 using namespace heddle;
@@ -176,3 +177,4 @@ HEDDLE_TEST(DeepCopy, BetweenAnAllocatedViewAndOneThatIsNotIsAnError) {
 }
 
 }  // namespace
+}  // namespace deep_copy_test

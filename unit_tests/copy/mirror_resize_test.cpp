@@ -8,6 +8,7 @@
 #include "support/errors.hpp"
 #include "support/views.hpp"
 
+namespace mirror_resize_test {
 namespace {
 
 using namespace heddle;
@@ -173,3 +174,4 @@ HEDDLE_TEST(Realloc, WithoutInitializingNeedsNoDefaultConstructor) {
 }
 
 }  // namespace
+}  // namespace mirror_resize_test

@@ -12,6 +12,7 @@
 #include "support/errors.hpp"
 #include "support/views.hpp"
 
+namespace random_copy_test {
 namespace {
 
 using namespace heddle;
@@ -203,3 +204,4 @@ TEST(Overlap, IsFoundExactlyWhenAByteIsShared) {
 }
 
 }  // namespace
+}  // namespace random_copy_test

@@ -9,7 +9,7 @@
 #include "gpu/device.hpp"
 #include "support/views.hpp"
 
-namespace heddle::test {
+namespace heddle::test::device_test {
 namespace {
 
 HEDDLE_DEVICE_SUITE(CudaDevice);
@@ -62,4 +62,4 @@ HEDDLE_TEST(CudaDevice, ATeamMayHaveMoreThan48KiBOfScratch) {
 }
 
 }  // namespace
-}  // namespace heddle::test
+}  // namespace heddle::test::device_test

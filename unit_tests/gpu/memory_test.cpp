@@ -9,7 +9,7 @@
 #include "support/errors.hpp"
 #include "support/views.hpp"
 
-namespace heddle::test {
+namespace heddle::test::memory_test {
 namespace {
 
 HEDDLE_DEVICE_SUITE(GpuMemory);
@@ -125,4 +125,4 @@ HEDDLE_TEST(GpuMemory, ElementsKeepTheirAlignment) {
 }
 
 }  // namespace
-}  // namespace heddle::test
+}  // namespace heddle::test::memory_test

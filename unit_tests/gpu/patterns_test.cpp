@@ -11,7 +11,7 @@
 #include "support/errors.hpp"
 #include "support/views.hpp"
 
-namespace heddle::test {
+namespace heddle::test::patterns_test {
 namespace {
 
 HEDDLE_DEVICE_SUITE(GpuPatterns);
@@ -206,4 +206,4 @@ HEDDLE_TEST(GpuPatterns, ABlockAboveALimitIsRefused) {
 }
 
 }  // namespace
-}  // namespace heddle::test
+}  // namespace heddle::test::patterns_test

@@ -8,7 +8,7 @@
 #include "gpu/device.hpp"
 #include "support/views.hpp"
 
-namespace heddle::test {
+namespace heddle::test::teams_test {
 namespace {
 
 HEDDLE_DEVICE_SUITE(GpuTeams);
@@ -130,4 +130,4 @@ HEDDLE_TEST(GpuTeams, AutoFillsWarpsAndShrinksToFitScratch) {
 }
 
 }  // namespace
-}  // namespace heddle::test
+}  // namespace heddle::test::teams_test

@@ -8,7 +8,7 @@
 
 #include "support/views.hpp"
 
-namespace heddle::test {
+namespace heddle::test::atomic_test {
 namespace {
 
 HEDDLE_SPACE_SUITE(KernelAtomics);
@@ -211,4 +211,4 @@ HEDDLE_TEST(KernelAtomics, TheyWorkInScratchMemory) {
 }
 
 }  // namespace
-}  // namespace heddle::test
+}  // namespace heddle::test::atomic_test

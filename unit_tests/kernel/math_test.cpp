@@ -11,7 +11,7 @@
 
 #include "support/spaces.hpp"
 
-namespace heddle::test {
+namespace heddle::test::math_test {
 namespace {
 
 HEDDLE_SPACE_SUITE(KernelMath);
@@ -208,4 +208,4 @@ HEDDLE_TEST(KernelMath, BitFunctionsMatchPlainLoops) {
 }
 
 }  // namespace
-}  // namespace heddle::test
+}  // namespace heddle::test::math_test

@@ -6,7 +6,7 @@
 #include "support/death.hpp"
 #include "support/spaces.hpp"
 
-namespace heddle::test {
+namespace heddle::test::output_test {
 namespace {
 
 HEDDLE_SPACE_SUITE(KernelOutput);
@@ -41,4 +41,4 @@ HEDDLE_TEST(KernelDeathTest, AnErrorOfTheLibraryInEveryThreadGivesItsNumbers) {
 }
 
 }  // namespace
-}  // namespace heddle::test
+}  // namespace heddle::test::output_test

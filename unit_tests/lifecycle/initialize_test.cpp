@@ -13,7 +13,7 @@
 #include "support/errors.hpp"
 #include "support/spaces.hpp"
 
-namespace heddle::test {
+namespace heddle::test::initialize_test {
 namespace {
 
 using Host = RangePolicy<DefaultHostExecutionSpace>;
@@ -181,4 +181,4 @@ TEST(FinalizeHooks, EndTheProgramIfTheyThrow) {
 }
 
 }  // namespace
-}  // namespace heddle::test
+}  // namespace heddle::test::initialize_test

@@ -12,7 +12,7 @@
 #include "lifecycle/child.hpp"
 #include "support/errors.hpp"
 
-namespace heddle::test {
+namespace heddle::test::settings_test {
 namespace {
 
 /// argc and argv as main gets them.
@@ -229,4 +229,4 @@ TEST(Settings, CanMakeEveryLaunchFork) {
 #endif
 
 }  // namespace
-}  // namespace heddle::test
+}  // namespace heddle::test::settings_test

@@ -36,6 +36,7 @@ struct OnWorker {
   }
 };
 
+namespace threads_test {
 namespace {
 
 using detail::Cpus;
@@ -236,4 +237,5 @@ TEST_F(Threads, AreNotBoundIfTheUserSaysSoOrTheyAreTooMany) {
 #endif
 
 }  // namespace
+}  // namespace threads_test
 }  // namespace heddle::test

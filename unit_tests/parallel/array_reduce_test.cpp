@@ -10,7 +10,7 @@
 #include "support/errors.hpp"
 #include "support/spaces.hpp"
 
-namespace heddle::test {
+namespace heddle::test::array_reduce_test {
 namespace {
 
 /// Each index adds k to entry k.
@@ -98,4 +98,4 @@ HEDDLE_TEST(ArrayReduce, RefusesAShortResultOrANegativeCount) {
 }
 
 }  // namespace
-}  // namespace heddle::test
+}  // namespace heddle::test::array_reduce_test

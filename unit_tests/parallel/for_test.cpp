@@ -9,7 +9,7 @@
 #include "parallel/ranges.hpp"
 #include "support/spaces.hpp"
 
-namespace heddle::test {
+namespace heddle::test::for_test {
 namespace {
 
 template <class V, class Index = int>
@@ -152,4 +152,4 @@ HEDDLE_TEST(For, RunsAFunctorOfSeveralKilobytes) {
 }
 
 }  // namespace
-}  // namespace heddle::test
+}  // namespace heddle::test::for_test

@@ -14,7 +14,7 @@
 #include "support/errors.hpp"
 #include "support/host_spaces.hpp"
 
-namespace heddle::test {
+namespace heddle::test::host_functor_test {
 namespace {
 
 struct SumOfMap {
@@ -219,4 +219,4 @@ TYPED_TEST(Exception, FromAJoinReachesTheCaller) {
 }
 
 }  // namespace
-}  // namespace heddle::test
+}  // namespace heddle::test::host_functor_test

@@ -12,7 +12,7 @@
 
 #include "parallel/ranges.hpp"
 
-namespace heddle::test {
+namespace heddle::test::host_same_bits_test {
 namespace {
 
 template <class T>
@@ -167,4 +167,4 @@ TEST(SameBits, WhenACheapKernelTurnsSlow) {
 }
 
 }  // namespace
-}  // namespace heddle::test
+}  // namespace heddle::test::host_same_bits_test

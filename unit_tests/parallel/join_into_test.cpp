@@ -10,7 +10,7 @@
 #include "support/spaces.hpp"
 #include "support/views.hpp"
 
-namespace heddle::test {
+namespace heddle::test::join_into_test {
 namespace {
 
 HEDDLE_SPACE_SUITE(JoinInto);
@@ -83,4 +83,4 @@ HEDDLE_TEST(JoinInto, AnArrayIsJoinedEntryByEntry) {
 }
 
 }  // namespace
-}  // namespace heddle::test
+}  // namespace heddle::test::join_into_test

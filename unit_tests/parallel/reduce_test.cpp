@@ -20,6 +20,7 @@ struct Lookalikes {
   HEDDLE_FUNCTION int init(int seed) const { return seed; }
 };
 
+namespace reduce_test {
 namespace {
 
 struct AddIndex {
@@ -202,4 +203,5 @@ HEDDLE_TEST(Reduce, IgnoresMembersWithOtherUses) {
 }
 
 }  // namespace
+}  // namespace reduce_test
 }  // namespace heddle::test

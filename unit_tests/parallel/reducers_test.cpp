@@ -25,7 +25,7 @@ struct heddle::reduction_identity<Money> {
   HEDDLE_FUNCTION static Money sum() { return {0}; }
 };
 
-namespace heddle::test {
+namespace heddle::test::reducers_test {
 namespace {
 
 constexpr double infinity = std::numeric_limits<double>::infinity();
@@ -272,4 +272,4 @@ TEST(ReductionIdentity, IsNeutralForEachOperation) {
 }
 
 }  // namespace
-}  // namespace heddle::test
+}  // namespace heddle::test::reducers_test

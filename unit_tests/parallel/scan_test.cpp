@@ -19,6 +19,7 @@ struct Averaged {
   HEDDLE_FUNCTION void final(int& sum) const { sum /= 100; }
 };
 
+namespace scan_test {
 namespace {
 
 template <class V>
@@ -201,4 +202,5 @@ HEDDLE_TEST(Scan, CarriesAWiderArrayOnlyOnTheHost) {
 }
 
 }  // namespace
+}  // namespace scan_test
 }  // namespace heddle::test

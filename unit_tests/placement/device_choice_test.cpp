@@ -10,7 +10,7 @@
 #include "placement/variables.hpp"
 #include "support/errors.hpp"
 
-namespace heddle::test {
+namespace heddle::test::device_choice_test {
 namespace {
 
 using Entries = std::initializer_list<std::string>;
@@ -86,4 +86,4 @@ TEST(LocalRank, KnowsHowManyShareTheMachine) {
 }
 
 }  // namespace
-}  // namespace heddle::test
+}  // namespace heddle::test::device_choice_test

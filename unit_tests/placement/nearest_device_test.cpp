@@ -7,7 +7,7 @@
 
 #include "placement/machines.hpp"
 
-namespace heddle::test {
+namespace heddle::test::nearest_device_test {
 namespace {
 
 using Numbers = std::vector<int>;
@@ -69,4 +69,4 @@ TEST_F(NearestDevice, RanksTakeTurnsWhereNothingTellsTheDevicesApart) {
 }
 
 }  // namespace
-}  // namespace heddle::test
+}  // namespace heddle::test::nearest_device_test

@@ -8,7 +8,7 @@
 
 #include "placement/machines.hpp"
 
-namespace heddle::test {
+namespace heddle::test::placement_test {
 namespace {
 
 using Places = std::vector<Cpus>;
@@ -162,4 +162,4 @@ TEST(CpuLists, AreReadAndWritten) {
 }
 
 }  // namespace
-}  // namespace heddle::test
+}  // namespace heddle::test::placement_test

@@ -10,7 +10,7 @@
 #include <heddle/space/machine/nearest_device.hpp>
 #include <heddle/space/machine/quota.hpp>
 
-namespace heddle::test {
+namespace heddle::test::system_files_test {
 namespace {
 
 class SystemFiles : public testing::Test {
@@ -64,4 +64,4 @@ TEST_F(SystemFiles, ADeviceIsFoundByItsAddressInEitherCase) {
 }
 
 }  // namespace
-}  // namespace heddle::test
+}  // namespace heddle::test::system_files_test

@@ -8,7 +8,7 @@
 
 #include "support/spaces.hpp"
 
-namespace heddle::test {
+namespace heddle::test::analyze_policy_test {
 namespace {
 
 struct Tag {};
@@ -106,4 +106,4 @@ HEDDLE_TEST(Traits, TellPoliciesAndSpacesApart) {
 }
 
 }  // namespace
-}  // namespace heddle::test
+}  // namespace heddle::test::analyze_policy_test

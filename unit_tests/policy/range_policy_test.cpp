@@ -13,7 +13,7 @@
 #include "support/errors.hpp"
 #include "support/spaces.hpp"
 
-namespace heddle::test {
+namespace heddle::test::range_policy_test {
 namespace {
 
 /// Adds each index's distance from `origin`, plus 1, modulo 2^64.
@@ -179,4 +179,4 @@ TEST(LaunchLabel, MayBeAString) {
 }
 
 }  // namespace
-}  // namespace heddle::test
+}  // namespace heddle::test::range_policy_test

@@ -23,7 +23,7 @@ extern "C" void* malloc(std::size_t size) noexcept {
   return __libc_malloc(size);
 }
 
-namespace heddle::test {
+namespace heddle::test::host_heap_test {
 namespace {
 
 struct Work {
@@ -67,6 +67,6 @@ TYPED_TEST(Heap, IsNotUsedByLaunches) {
 }
 
 }  // namespace
-}  // namespace heddle::test
+}  // namespace heddle::test::host_heap_test
 
 #endif

@@ -12,7 +12,7 @@
 #include "support/errors.hpp"
 #include "support/host_spaces.hpp"
 
-namespace heddle::test {
+namespace heddle::test::host_launch_test {
 namespace {
 
 /// Sums what a function gives in each iteration.
@@ -154,4 +154,4 @@ TEST(WallTimer, AgreesWithTheSteadyClockSinceItsLastReset) {
 }
 
 }  // namespace
-}  // namespace heddle::test
+}  // namespace heddle::test::host_launch_test

@@ -12,7 +12,7 @@
 #include "runtime/sums.hpp"
 #include "support/spaces.hpp"
 
-namespace heddle::test {
+namespace heddle::test::instance_test {
 namespace {
 
 /// How many of 30 sums on each of 4 host threads are right.
@@ -59,4 +59,4 @@ HEDDLE_TEST(Instance, IsNamedInTheConfiguration) {
 }
 
 }  // namespace
-}  // namespace heddle::test
+}  // namespace heddle::test::instance_test

@@ -7,6 +7,7 @@
 #include "sparse/grids.hpp"
 #include "support/errors.hpp"
 
+namespace grid_test {
 namespace {
 
 using namespace heddle;
@@ -146,3 +147,4 @@ HEDDLE_TEST(Sparse, TheHostCannotReachTheCellsOnADevice) {
 }
 
 }  // namespace
+}  // namespace grid_test

@@ -10,6 +10,7 @@
 
 #include "support/views.hpp"
 
+namespace model_test {
 namespace {
 
 using namespace heddle;
@@ -208,3 +209,4 @@ HEDDLE_TEST(SparseModel, Rank2) { run_sequences(SparseGrid<int, 2, TypeParam, 4>
 HEDDLE_TEST(SparseModel, Rank3) { run_sequences(SparseGrid<int, 3, TypeParam, 2>("cube", {5, 7, 9}, 20, background)); }
 
 }  // namespace
+}  // namespace model_test

@@ -7,6 +7,7 @@
 #include "sparse/grids.hpp"
 #include "support/errors.hpp"
 
+namespace policy_test {
 namespace {
 
 using namespace heddle;
@@ -198,3 +199,4 @@ TEST(SparsePolicyOnCheck, AtomicsGrowWithTheBlocksAndNotTheElements) {
 #endif
 
 }  // namespace
+}  // namespace policy_test

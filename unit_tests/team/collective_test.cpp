@@ -4,7 +4,7 @@
 
 #include "team/teams.hpp"
 
-namespace heddle::test {
+namespace heddle::test::collective_test {
 namespace {
 
 HEDDLE_SPACE_SUITE(Collective);
@@ -123,4 +123,4 @@ HEDDLE_TEST(Collective, TeamScanWithAGlobalCounterHandsOutDistinctPlaces) {
 }
 
 }  // namespace
-}  // namespace heddle::test
+}  // namespace heddle::test::collective_test

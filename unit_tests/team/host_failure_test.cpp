@@ -7,7 +7,7 @@
 #include "support/errors.hpp"
 #include "team/teams.hpp"
 
-namespace heddle::test {
+namespace heddle::test::host_failure_test {
 namespace {
 
 using Host = DefaultHostExecutionSpace;
@@ -150,4 +150,4 @@ TEST(TeamDeathTest, HoldingTooFewTokensAcrossABarrierIsReported) {
 }
 
 }  // namespace
-}  // namespace heddle::test
+}  // namespace heddle::test::host_failure_test

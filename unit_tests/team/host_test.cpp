@@ -10,7 +10,7 @@
 #include "support/host_spaces.hpp"
 #include "team/teams.hpp"
 
-namespace heddle::test {
+namespace heddle::test::host_test {
 namespace {
 
 using Host = DefaultHostExecutionSpace;
@@ -222,4 +222,4 @@ TEST(HostTeam, ASumOverTeamsOfAFixedSizeHasTheSameBitsAtAnyThreadCount) {
 }
 
 }  // namespace
-}  // namespace heddle::test
+}  // namespace heddle::test::host_test

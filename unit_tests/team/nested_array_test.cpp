@@ -2,7 +2,7 @@
 #include "support/death.hpp"
 #include "team/teams.hpp"
 
-namespace heddle::test {
+namespace heddle::test::nested_array_test {
 namespace {
 
 HEDDLE_SPACE_SUITE(NestedArray);
@@ -70,4 +70,4 @@ HEDDLE_TEST(NestedArray, TheFunctorsInitAndJoinAreUsed) {
 }
 
 }  // namespace
-}  // namespace heddle::test
+}  // namespace heddle::test::nested_array_test

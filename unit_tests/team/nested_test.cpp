@@ -5,7 +5,7 @@
 
 #include "team/teams.hpp"
 
-namespace heddle::test {
+namespace heddle::test::nested_test {
 namespace {
 
 HEDDLE_SPACE_SUITE(Nested);
@@ -207,4 +207,4 @@ HEDDLE_TEST(Nested, IndicesHaveTheCommonTypeOfTheBounds) {
 }
 
 }  // namespace
-}  // namespace heddle::test
+}  // namespace heddle::test::nested_test

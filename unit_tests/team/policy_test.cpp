@@ -5,7 +5,7 @@
 #include "support/errors.hpp"
 #include "team/teams.hpp"
 
-namespace heddle::test {
+namespace heddle::test::policy_test {
 namespace {
 
 HEDDLE_SPACE_SUITE(League);
@@ -150,4 +150,4 @@ HEDDLE_TEST(League, ScratchOutsideTheLimitsIsRefused) {
 }
 
 }  // namespace
-}  // namespace heddle::test
+}  // namespace heddle::test::policy_test

@@ -4,7 +4,7 @@
 
 #include "team/teams.hpp"
 
-namespace heddle::test {
+namespace heddle::test::scratch_test {
 namespace {
 
 HEDDLE_SPACE_SUITE(TeamScratch);
@@ -155,4 +155,4 @@ HEDDLE_TEST(TeamScratch, ARequestThatForgetsAlignmentStillFits) {
 }
 
 }  // namespace
-}  // namespace heddle::test
+}  // namespace heddle::test::scratch_test

@@ -6,7 +6,7 @@
 #include "support/errors.hpp"
 #include "team/teams.hpp"
 
-namespace heddle::test {
+namespace heddle::test::sharing_test {
 namespace {
 
 using Experimental::partition_space;
@@ -132,4 +132,4 @@ HEDDLE_TEST(Partition, WeightsThatGiveNoSharesAreRefused) {
 }
 
 }  // namespace
-}  // namespace heddle::test
+}  // namespace heddle::test::sharing_test

@@ -7,6 +7,7 @@
 
 #include "support/views.hpp"
 
+namespace allocator_test {
 namespace {
 
 using namespace heddle;
@@ -46,3 +47,4 @@ HEDDLE_TEST(RecycledMemory, IsNotWrittenByAKernelOfAnotherInstance) {
 }
 
 }  // namespace
+}  // namespace allocator_test

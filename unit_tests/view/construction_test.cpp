@@ -10,6 +10,7 @@
 #include "support/errors.hpp"
 #include "support/views.hpp"
 
+namespace construction_test {
 namespace {
 
 using namespace heddle;
@@ -199,3 +200,4 @@ TEST_F(BadExtent, MissingFromALayoutIsNamed) {
 }
 
 }  // namespace
+}  // namespace construction_test

@@ -16,6 +16,7 @@
 
 extern "C" __attribute__((weak)) std::size_t __sanitizer_get_allocated_size(const volatile void*);
 
+namespace host_allocator_test {
 namespace {
 
 using namespace heddle;
@@ -105,3 +106,4 @@ TEST_F(BlockCache, IsGivenBackBeforeAnAllocationFails) {
 }
 
 }  // namespace
+}  // namespace host_allocator_test

@@ -8,6 +8,7 @@
 
 #include "support/views.hpp"
 
+namespace host_indexing_test {
 namespace {
 
 using namespace heddle;
@@ -146,3 +147,4 @@ TEST(RandomSlices, HoldTheElementsThatTheyName) {
 }
 
 }  // namespace
+}  // namespace host_indexing_test

@@ -3,7 +3,7 @@
 
 #include "support/host_spaces.hpp"
 
-namespace heddle::test {
+namespace heddle::test::host_kernel_test {
 namespace {
 
 using Row = View<int*, HostSpace>;
@@ -56,4 +56,4 @@ TYPED_TEST(ViewsInKernels, SubviewsOfCapturedViewsCountNothingWhateverTheFunctor
 }
 
 }  // namespace
-}  // namespace heddle::test
+}  // namespace heddle::test::host_kernel_test

@@ -11,6 +11,7 @@
 #include "support/host_spaces.hpp"
 #include "support/views.hpp"
 
+namespace host_ownership_test {
 namespace {
 
 using namespace heddle;
@@ -224,3 +225,4 @@ TYPED_TEST(InAKernel, OwnersStayOwnersWhenSwappedOrNarrowed) {
 }
 
 }  // namespace
+}  // namespace host_ownership_test

@@ -9,6 +9,7 @@
 #include "support/errors.hpp"
 #include "support/views.hpp"
 
+namespace indexing_test {
 namespace {
 
 using namespace heddle;
@@ -128,3 +129,4 @@ HEDDLE_TEST(KernelAccess, IsAtomicWithThatTrait) {
 }
 
 }  // namespace
+}  // namespace indexing_test

@@ -10,6 +10,7 @@
 #include "support/errors.hpp"
 #include "support/views.hpp"
 
+namespace ownership_test {
 namespace {
 
 using namespace heddle;
@@ -139,3 +140,4 @@ HEDDLE_TEST(KernelViews, MayBeTheElementsOfAViewThatTheHostFills) {
 }
 
 }  // namespace
+}  // namespace ownership_test

@@ -6,6 +6,7 @@
 
 #include <heddle/core.hpp>
 
+namespace types_test {
 namespace {
 
 using namespace heddle;
@@ -110,3 +111,4 @@ TEST(ViewType, GivesItsRankAsAValueAndAsAFunction) {
 }
 
 }  // namespace
+}  // namespace types_test
