@@ -170,7 +170,7 @@ class UnorderedMap {
   bool rehash(std::int64_t capacity_hint = 0, bool /*bounded_insert*/ = true) {
     if constexpr (is_insertable_map) {
       const std::int64_t keys = size();
-      const UnorderedMap rehashed(view_alloc(table_.slots.impl_label().data()),
+      const UnorderedMap rehashed(detail::options_for(view_alloc(), table_.slots),
                                   capacity_hint < 0 || capacity_hint > keys ? capacity_hint : keys, hasher_, equal_);
       if (keys != 0) {
         heddle::parallel_for("heddle::UnorderedMap::rehash", over_slots(),
@@ -186,7 +186,7 @@ class UnorderedMap {
   template <class K, class V, class S>
   requires holds_same<K, V>
   void allocate_view(const UnorderedMap<K, V, S, Hasher, EqualTo>& other) {
-    allocate(view_alloc(other.table_.slots.impl_label().data()), other.capacity());
+    allocate(detail::options_for(view_alloc(), other.table_.slots), other.capacity());
     hasher_ = other.hasher_;
     equal_ = other.equal_;
   }

@@ -1,9 +1,5 @@
 # heddle-info, which is installed with the library.
 
-heddle_option(Heddle_ENABLE_INFO "Build and install the heddle-info program" ${PROJECT_IS_TOP_LEVEL})
-if(NOT Heddle_ENABLE_INFO)
-  return()
-endif()
 
 add_executable(heddle-info main.cpp)
 target_link_libraries(heddle-info PRIVATE Heddle::heddle)
