@@ -1,6 +1,5 @@
 # heddle-info, which is installed with the library.
 
-
 add_executable(heddle-info main.cpp)
 target_link_libraries(heddle-info PRIVATE Heddle::heddle)
 heddle_enable_warnings(heddle-info)
