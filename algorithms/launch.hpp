@@ -8,6 +8,15 @@
 
 namespace heddle::detail {
 
+// NOLINTBEGIN(misc-unused-using-decls): LibraryFunctor looks for these.
+namespace sorting {
+using detail::is_library_functor;
+}
+namespace standard {
+using detail::is_library_functor;
+}
+// NOLINTEND(misc-unused-using-decls)
+
 template <class Space>
 inline constexpr bool runs_on_host = SpaceAccessibility<Space, HostSpace>::accessible;
 

@@ -46,8 +46,9 @@ void mention_call(const Functor& functor, TypeList<Args...> /*arguments*/) {
 
 /// Stands for a launch in the pass for the device, which must still instantiate the kernels that the functor launches.
 template <class After, class Policy, class Functor>
-void mention_call(const Functor& functor) {
-  mention_call(functor, Concat<TagList<typename Policy::work_tag>, PolicyAccess::arguments<Policy>, After>());
+void mention_call([[maybe_unused]] const Functor& functor) {
+  if constexpr (!LibraryFunctor<Functor>)
+    mention_call(functor, Concat<TagList<typename Policy::work_tag>, PolicyAccess::arguments<Policy>, After>());
 }
 
 template <class Space>
