@@ -92,7 +92,7 @@ auto create_mirror_view_and_copy(const Options& options, const View<Data, Proper
   constexpr bool fenced = std::is_void_v<typename Chosen::given_execution_space>;
   if constexpr (Mirror::is_needed) {
     if (chosen.label.label().size() == 0) chosen.label = label.size() != 0 ? label : view.impl_label();
-    const typename Mirror::type mirror(chosen, view.layout());
+    typename Mirror::type mirror(chosen, view.layout());
     if constexpr (fenced)
       heddle::deep_copy(mirror, view);
     else
