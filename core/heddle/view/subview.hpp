@@ -59,6 +59,12 @@ constexpr SlicePlan plan_slices(const SliceKind* kinds) {
   return plan;
 }
 
+/// The extent must pass through an integer parameter, or nvcc writes the type out for the host compiler wrongly.
+template <class T, std::size_t N>
+struct ArrayOf {
+  using type = T[N];
+};
+
 /// The data type with Plan's dimensions from R on.
 template <class T, SlicePlan Plan, std::size_t R = 0>
 constexpr auto sliced_data_type() {
@@ -67,7 +73,7 @@ constexpr auto sliced_data_type() {
   } else if constexpr (R < Plan.rank_dynamic) {
     return sliced_data_type<T*, Plan, R + 1>();
   } else {
-    return std::type_identity<typename decltype(sliced_data_type<T, Plan, R + 1>())::type[Plan.static_extent[R]]>();
+    return ArrayOf<typename decltype(sliced_data_type<T, Plan, R + 1>())::type, Plan.static_extent[R]>();
   }
 }
 
