@@ -82,7 +82,9 @@ HEDDLE_TEST(OldVector, AssignFillsBothSidesAndCopiesGoEitherWay) {
   EXPECT_TRUE(fails_with([&] { vector.resize(3'000'000'000); }, {"3000000000"}));
 }
 
-TEST(OldVectorOnHost, SortedElementsCanBeSearched) {
+using OldVectorOnHost = heddle::test::OnSpace<Kokkos::DefaultExecutionSpace>;
+
+TEST_F(OldVectorOnHost, SortedElementsCanBeSearched) {
   const Kokkos::vector<int> even(5);
   for (int i = 0; i < 5; ++i) even[i] = 2 * i + 2;
   EXPECT_TRUE(even.is_sorted());
