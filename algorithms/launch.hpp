@@ -17,9 +17,6 @@ using detail::is_library_functor;
 }
 // NOLINTEND(misc-unused-using-decls)
 
-template <class Space>
-inline constexpr bool runs_on_host = SpaceAccessibility<Space, HostSpace>::accessible;
-
 /// A GPU's default index has 32 bits, which a long View outgrows.
 template <class Space, class... Traits>
 using LongRange = RangePolicy<Space, IndexType<std::ptrdiff_t>, Traits...>;
@@ -35,7 +32,7 @@ View<T*, typename Space::memory_space> temporary(const Space& space, const char*
 
 template <class Space, class... Views>
 constexpr void check_reach() {
-  static_assert((SpaceAccessibility<Space, typename Views::memory_space>::accessible && ...),
+  static_assert((Reaches<Space, Views> && ...),
                 "heddle: the execution space of an algorithm cannot reach the memory of one of its Views");
 }
 

@@ -36,15 +36,13 @@ class DualView : public ViewTraits<Data, Properties...> {
   using impl_resizes_itself = void;
 
  private:
-  template <class Space>
-  static constexpr bool is_gpu = !SpaceAccessibility<Space, HostSpace>::accessible;
   static constexpr bool one_allocation = std::is_same_v<typename t_host::memory_space, typename traits::memory_space>;
   /// Memory that a GPU shares with the host needs no copy, but the host must still wait for the GPU's changes.
-  static constexpr bool tracked = !one_allocation || is_gpu<typename traits::execution_space>;
+  static constexpr bool tracked = !one_allocation || !detail::runs_on_host<typename traits::execution_space>;
 
   template <class Space>
   static constexpr bool names_device =
-      is_gpu<Space> ||
+      !detail::runs_on_host<Space> ||
       (is_memory_space_v<Space> ? std::is_same_v<Space, typename traits::memory_space>
                                 : std::is_same_v<typename Space::execution_space, typename traits::execution_space>);
   template <class Space>
@@ -99,7 +97,7 @@ class DualView : public ViewTraits<Data, Properties...> {
   template <class Space>
   HEDDLE_FUNCTION const auto& view() const {
     if constexpr (names_device<Space>) {
-      static_assert(tracked || !is_gpu<Space>, "heddle: this DualView has no side that the space can use");
+      static_assert(tracked || detail::runs_on_host<Space>, "heddle: this DualView has no side that the space can use");
       return d_view;
     } else {
       return h_view;

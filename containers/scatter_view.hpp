@@ -14,7 +14,7 @@ namespace detail {
 
 template <class Space>
 struct ScatterDefaults {
-  static constexpr bool on_host = SpaceAccessibility<typename Space::execution_space, HostSpace>::accessible;
+  static constexpr bool on_host = runs_on_host<Space>;
 #ifdef HEDDLE_ENABLE_SERIAL
   static constexpr bool one_thread = std::is_same_v<typename Space::execution_space, Serial>;
 #else
@@ -119,7 +119,7 @@ class ScatterView {
   void contribute_into(const execution_space& space, const View<OtherData, Other...>& view) const {
     using To = ViewTraits<OtherData, Other...>;
     constexpr bool fits = std::is_same_v<typename To::value_type, T> && To::rank == original_view_type::rank() &&
-                          SpaceAccessibility<execution_space, typename To::memory_space>::accessible;
+                          detail::Reaches<execution_space, To>;
     static_assert(fits,
                   "heddle: contribute needs a View with the ScatterView's element type and rank, in memory that its "
                   "execution space can use");

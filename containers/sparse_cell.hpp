@@ -40,9 +40,6 @@ HEDDLE_DETAIL_REFUSAL void refuse_inactive(Label grid) {
   fail({"SparseGrid ", grid, ": [] is given an inactive cell. It was never activated, or is outside the grid, or the ",
         "grid is full"});
 }
-HEDDLE_DETAIL_REFUSAL void refuse_access(Label grid, const char* space, const char* side) {
-  fail({"SparseGrid ", grid, " is in the ", space, " memory space, which code on the ", side, " cannot touch"});
-}
 
 /// In integers, because the address may be past the end of the allocation.
 HEDDLE_DETAIL_INLINE inline void prefetch(const void* address, std::size_t bytes_ahead) {

@@ -182,10 +182,7 @@ class SparseGrid {
   }
 
   HEDDLE_FORCEINLINE_FUNCTION void require_access() const {
-    if constexpr (!detail::MemoryAccess<HostSpace, memory_space>::accessible)
-      HEDDLE_IF_ON_HOST((detail::sparse::refuse_access(store_.owner.label(), memory_space::name(), "host");))
-    if constexpr (!detail::MemoryAccess<detail::DeviceMemory, memory_space>::accessible)
-      HEDDLE_IF_ON_DEVICE((detail::sparse::refuse_access(store_.owner.label(), memory_space::name(), "device");))
+    detail::require_access<memory_space>("SparseGrid ", store_.owner, "use it from the other side, or use SharedSpace");
   }
 
   HEDDLE_FUNCTION void check_index(int r, std::int64_t index) const {
@@ -208,7 +205,7 @@ auto active_cells(const Execution& space, const SparseGrid<T, Rank, Space, Edge>
   static_assert(Pattern::rank == Rank, "heddle: the Rank given to active_cells is not that of the grid");
   static_assert(Pattern::outer_direction != Iterate::Left && Pattern::inner_direction != Iterate::Left,
                 "heddle: active_cells walks with the last index running fastest, so it takes no Iterate::Left");
-  static_assert(SpaceAccessibility<Execution, typename Space::memory_space>::accessible,
+  static_assert(detail::Reaches<Execution, Space>,
                 "heddle: the execution space given to active_cells cannot reach the grid's memory");
   using Unnamed = std::conditional_t<(detail::Space<Traits> || ...), void, Execution>;
   return detail::sparse::Policy<detail::sparse::BlockShape<Rank, Edge>, Unnamed, Traits...>(space, grid.impl_store(),

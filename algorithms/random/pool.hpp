@@ -33,11 +33,11 @@ struct KeepsPlace {
 
 /// Spreads a GPU's threads over the streams. Any number would be right, since they step the counters atomically.
 HEDDLE_FORCEINLINE_FUNCTION unsigned device_thread() {
-#ifdef __CUDA_ARCH__
-  return (blockIdx.x * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x;
-#else
-  return 0;
+  unsigned thread = 0;
+#ifdef HEDDLE_DETAIL_HAS_DEVICE
+  HEDDLE_IF_ON_DEVICE((thread = simt::block() * gpu::flat_size() + gpu::flat_rank();))
 #endif
+  return thread;
 }
 
 template <class DeviceType, class Generator>

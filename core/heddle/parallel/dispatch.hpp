@@ -86,7 +86,7 @@ HEDDLE_DETAIL_INLINE inline void launch_accumulation(const Call& call, const Pol
     static_assert(!Scan, "heddle: parallel_scan takes a count or a RangePolicy, and at most one total");
   } else if constexpr (check_accumulation<Scan, Functor, LeadingArguments<Policy>, decltype(reduction)>()) {
     PolicyAccess::check(policy, call);
-    if constexpr (!std::is_same_v<DeviceMemory, HostSpace> && Engine::is_synchronous)
+    if constexpr (has_device && Engine::is_synchronous)
       (check_result_space<typename Policy::execution_space>(call, results), ...);
     if constexpr (Scan)
       Engine::scan(call, policy, functor, reduction);

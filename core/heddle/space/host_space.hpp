@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <type_traits>
 
 #include <heddle/base/forward.hpp>
 #include <heddle/space/memory_space.hpp>
@@ -22,6 +23,10 @@ namespace detail {
 using DeviceMemory = HostSpace;
 }
 #endif
+namespace detail {
+inline constexpr bool has_device = !std::is_same_v<DeviceMemory, HostSpace>;
+}
+
 inline constexpr bool has_shared_space = true;
 inline constexpr bool has_shared_host_pinned_space = true;
 

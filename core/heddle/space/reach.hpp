@@ -2,11 +2,15 @@
 #pragma once
 
 #include <heddle/space/concepts.hpp>
+#include <heddle/space/host_space.hpp>
 
 namespace heddle::detail {
 
 template <class Space, class Memory>
 concept Reaches = SpaceAccessibility<Space, Memory>::accessible;
+
+template <class Space>
+inline constexpr bool runs_on_host = Reaches<Space, HostSpace>;
 
 /// Calls action(Other()) as if it were work on `space`: after what is queued there, and before what follows.
 template <class Other, class Space, class Action>

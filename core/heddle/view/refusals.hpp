@@ -5,6 +5,8 @@
 #include <cstdint>
 
 #include <heddle/base/error.hpp>
+#include <heddle/space/allocation.hpp>
+#include <heddle/space/host_space.hpp>
 
 namespace heddle::detail {
 
@@ -39,9 +41,20 @@ HEDDLE_DETAIL_REFUSAL void refuse_slice(Label label, std::size_t dimension, Numb
         " dimension ", dimension, ", whose extent is ", extent});
 }
 
-HEDDLE_DETAIL_REFUSAL void refuse_access(Label label, const char* space, const char* side) {
-  fail({"View ", label, " is in the ", space, " memory space, which code on the ", side,
-        " cannot touch; use a mirror and deep_copy"});
+HEDDLE_DETAIL_REFUSAL void refuse_access(const char* kind, Label label, const char* space, const char* side,
+                                         const char* advice) {
+  fail({kind, label, " is in the ", space, " memory space, which code on the ", side, " cannot touch; ", advice});
+}
+
+/// Fails unless the calling side, the host or the device, can touch Memory.
+template <class Memory>
+HEDDLE_FORCEINLINE_FUNCTION void require_access([[maybe_unused]] const char* kind,
+                                                [[maybe_unused]] const Allocation& owner,
+                                                [[maybe_unused]] const char* advice) {
+  if constexpr (!MemoryAccess<HostSpace, Memory>::accessible)
+    HEDDLE_IF_ON_HOST((refuse_access(kind, owner.label(), Memory::name(), "host", advice);))
+  if constexpr (!MemoryAccess<DeviceMemory, Memory>::accessible)
+    HEDDLE_IF_ON_DEVICE((refuse_access(kind, owner.label(), Memory::name(), "device", advice);))
 }
 
 }  // namespace heddle::detail

@@ -242,11 +242,8 @@ class View : public ViewTraits<Data, Properties...> {
   HEDDLE_FORCEINLINE_FUNCTION reference_type element(Index... index) const {
     static_assert(((detail::NumberLike<Index> && !std::is_floating_point_v<Index>)&&...),
                   "heddle: a View's indices are integers");
-    using Memory = typename traits::memory_space;
-    if constexpr (!detail::MemoryAccess<HostSpace, Memory>::accessible)
-      HEDDLE_IF_ON_HOST((detail::refuse_access(impl_label(), Memory::name(), "host");))
-    if constexpr (!detail::MemoryAccess<detail::DeviceMemory, Memory>::accessible)
-      HEDDLE_IF_ON_DEVICE((detail::refuse_access(impl_label(), Memory::name(), "device");))
+    if constexpr (detail::has_device)
+      detail::require_access<typename traits::memory_space>("View ", allocation_, "use a mirror and deep_copy");
     if constexpr (detail::bounds_checked) {
       [[maybe_unused]] std::size_t r = 0;
       (check_index(r++, index), ...);
