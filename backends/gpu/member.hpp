@@ -7,8 +7,8 @@
 #include <heddle/backends/gpu/launch.hpp>
 #include <heddle/base/atomic.hpp>
 #include <heddle/base/error.hpp>
+#include <heddle/policy/member_base.hpp>
 #include <heddle/reduce/reduction.hpp>
-#include <heddle/space/scratch_space.hpp>
 
 namespace heddle::detail::gpu {
 
@@ -16,31 +16,21 @@ struct NestedEngine;
 
 /// Every vector lane of a thread runs the team's functor, with the same rank.
 template <class Space>
-class Member {
+class Member : public MemberBase<Member<Space>, Space> {
+  using Base = MemberBase<Member, Space>;
+
  public:
-  using execution_space = Space;
-  using scratch_memory_space = ScratchMemorySpace<Space>;
-  using team_handle = Member;
   using Nested = NestedEngine;
+  using Base::team_broadcast;
+  using Base::team_reduce;
 
   HEDDLE_FORCEINLINE_FUNCTION Member(const TeamShape& shape, int league_rank, int league_size)
-      : scratch_(simt::shared() + warp_count() * staging_per_warp, shape.scratch_bytes[0],
-                 shape.level1 + simt::block() * shape.scratch_bytes[1], shape.scratch_bytes[1]),
-        league_rank_(league_rank),
-        league_size_(league_size) {}
+      : Base({simt::shared() + warp_count() * staging_per_warp, shape.scratch_bytes[0],
+              shape.level1 + simt::block() * shape.scratch_bytes[1], shape.scratch_bytes[1]},
+             league_rank, league_size) {}
 
-  HEDDLE_FORCEINLINE_FUNCTION int league_rank() const noexcept { return league_rank_; }
-  HEDDLE_FORCEINLINE_FUNCTION int league_size() const noexcept { return league_size_; }
   HEDDLE_FORCEINLINE_FUNCTION int team_rank() const noexcept { return static_cast<int>(simt::thread()); }
   HEDDLE_FORCEINLINE_FUNCTION int team_size() const noexcept { return static_cast<int>(simt::threads()); }
-
-  HEDDLE_FORCEINLINE_FUNCTION const scratch_memory_space& team_shmem() const { return team_scratch(0); }
-  HEDDLE_FORCEINLINE_FUNCTION const scratch_memory_space& team_scratch(int level) const {
-    return scratch_.set_team_thread_mode(checked_scratch_level(level), 1, 0);
-  }
-  HEDDLE_FORCEINLINE_FUNCTION const scratch_memory_space& thread_scratch(int level) const {
-    return scratch_.set_team_thread_mode(checked_scratch_level(level), team_size(), team_rank());
-  }
 
   /// Orders scratch and global memory alike.
   HEDDLE_FORCEINLINE_FUNCTION void team_barrier() const { simt::barrier(); }
@@ -50,17 +40,8 @@ class Member {
     check_broadcast_source(source, team_size());
     Block<false>::broadcast(value, static_cast<unsigned>(source));
   }
-  template <class Closure, class T>
-  HEDDLE_FORCEINLINE_FUNCTION void team_broadcast(const Closure& closure, T& value, int source) const {
-    if (team_rank() == source) closure(value);
-    team_broadcast(value, source);
-  }
 
   /// Joins every member's value, in the order of ranks, and gives each the result.
-  template <class Reducer>
-  HEDDLE_FORCEINLINE_FUNCTION void team_reduce(const Reducer& reducer) const {
-    team_reduce(reducer, reducer.reference());
-  }
   template <class Reducer>
   HEDDLE_FORCEINLINE_FUNCTION void team_reduce(const Reducer& reducer, typename Reducer::value_type& value) const {
     using T = typename Reducer::value_type;
@@ -82,10 +63,6 @@ class Member {
     }
     return prefix;
   }
-
- private:
-  scratch_memory_space scratch_;
-  int league_rank_, league_size_;
 };
 
 }  // namespace heddle::detail::gpu

@@ -7,8 +7,7 @@
 #include <heddle/base/atomic.hpp>
 #include <heddle/base/error.hpp>
 #include <heddle/base/macros.hpp>
-#include <heddle/policy/team_policy.hpp>
-#include <heddle/space/scratch_space.hpp>
+#include <heddle/policy/member_base.hpp>
 
 namespace heddle::detail::host {
 
@@ -24,33 +23,23 @@ using Combine = void (*)(const void* context, void* const* values, int count);
 void team_collect(Crew* crew, int rank, void* value, Combine combine, const void* context);
 
 template <class Space>
-class Member {
+class Member : public MemberBase<Member<Space>, Space> {
+  using Base = MemberBase<Member, Space>;
+
  public:
-  using execution_space = Space;
-  using scratch_memory_space = ScratchMemorySpace<Space>;
-  using team_handle = Member;
   using Nested = NestedEngine;
+  using Base::team_broadcast;
+  using Base::team_reduce;
 
   HEDDLE_DETAIL_INLINE Member(const Seat& seat, const TeamShape& shape, int league_rank, int league_size)
-      : scratch_(seat.scratch[0], shape.scratch_bytes[0], seat.scratch[1], shape.scratch_bytes[1]),
+      : Base({seat.scratch[0], shape.scratch_bytes[0], seat.scratch[1], shape.scratch_bytes[1]}, league_rank,
+             league_size),
         crew_(seat.crew),
         rank_(seat.rank),
-        size_(shape.size),
-        league_rank_(league_rank),
-        league_size_(league_size) {}
+        size_(shape.size) {}
 
-  HEDDLE_FORCEINLINE_FUNCTION int league_rank() const noexcept { return league_rank_; }
-  HEDDLE_FORCEINLINE_FUNCTION int league_size() const noexcept { return league_size_; }
   HEDDLE_FORCEINLINE_FUNCTION int team_rank() const noexcept { return rank_; }
   HEDDLE_FORCEINLINE_FUNCTION int team_size() const noexcept { return size_; }
-
-  HEDDLE_FORCEINLINE_FUNCTION const scratch_memory_space& team_shmem() const { return team_scratch(0); }
-  HEDDLE_FORCEINLINE_FUNCTION const scratch_memory_space& team_scratch(int level) const {
-    return scratch_.set_team_thread_mode(checked_scratch_level(level), 1, 0);
-  }
-  HEDDLE_FORCEINLINE_FUNCTION const scratch_memory_space& thread_scratch(int level) const {
-    return scratch_.set_team_thread_mode(checked_scratch_level(level), size_, rank_);
-  }
 
   /// Orders scratch and global memory alike.
   HEDDLE_FORCEINLINE_FUNCTION void team_barrier() const {
@@ -66,17 +55,8 @@ class Member {
       }
     });
   }
-  template <class Closure, class T>
-  HEDDLE_FORCEINLINE_FUNCTION void team_broadcast(const Closure& closure, T& value, int source) const {
-    if (rank_ == source) closure(value);
-    team_broadcast(value, source);
-  }
 
   /// Joins every member's value, in the order of ranks, and gives each the result.
-  template <class Reducer>
-  HEDDLE_FORCEINLINE_FUNCTION void team_reduce(const Reducer& reducer) const {
-    team_reduce(reducer, reducer.reference());
-  }
   template <class Reducer>
   HEDDLE_FORCEINLINE_FUNCTION void team_reduce(const Reducer& reducer, typename Reducer::value_type& value) const {
     collect(value, [&reducer](auto values, int count) {
@@ -129,9 +109,8 @@ class Member {
     team_collect(crew_, rank_, value, erased, &combine);
   }
 
-  scratch_memory_space scratch_;
   Crew* crew_;
-  int rank_, size_, league_rank_, league_size_;
+  int rank_, size_;
 };
 
 }  // namespace heddle::detail::host

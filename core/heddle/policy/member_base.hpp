@@ -1,0 +1,50 @@
+// The part of a team's member that is the same on every back end.
+#pragma once
+
+#include <heddle/base/macros.hpp>
+#include <heddle/policy/team_policy.hpp>
+#include <heddle/space/scratch_space.hpp>
+
+namespace heddle::detail {
+
+/// Member supplies `team_rank()`, `team_size()`, `team_broadcast(value, source)` and `team_reduce(reducer, value)`.
+template <class Member, class Space>
+class MemberBase {
+ public:
+  using execution_space = Space;
+  using scratch_memory_space = ScratchMemorySpace<Space>;
+  using team_handle = Member;
+
+  HEDDLE_FORCEINLINE_FUNCTION int league_rank() const noexcept { return league_rank_; }
+  HEDDLE_FORCEINLINE_FUNCTION int league_size() const noexcept { return league_size_; }
+
+  HEDDLE_FORCEINLINE_FUNCTION const scratch_memory_space& team_shmem() const { return team_scratch(0); }
+  HEDDLE_FORCEINLINE_FUNCTION const scratch_memory_space& team_scratch(int level) const {
+    return scratch_.set_team_thread_mode(checked_scratch_level(level), 1, 0);
+  }
+  HEDDLE_FORCEINLINE_FUNCTION const scratch_memory_space& thread_scratch(int level) const {
+    return scratch_.set_team_thread_mode(checked_scratch_level(level), self().team_size(), self().team_rank());
+  }
+
+  template <class Closure, class T>
+  HEDDLE_FORCEINLINE_FUNCTION void team_broadcast(const Closure& closure, T& value, int source) const {
+    if (self().team_rank() == source) closure(value);
+    self().team_broadcast(value, source);
+  }
+  template <class Reducer>
+  HEDDLE_FORCEINLINE_FUNCTION void team_reduce(const Reducer& reducer) const {
+    self().team_reduce(reducer, reducer.reference());
+  }
+
+ protected:
+  HEDDLE_FORCEINLINE_FUNCTION MemberBase(const scratch_memory_space& scratch, int league_rank, int league_size)
+      : scratch_(scratch), league_rank_(league_rank), league_size_(league_size) {}
+
+ private:
+  HEDDLE_FORCEINLINE_FUNCTION const Member& self() const { return static_cast<const Member&>(*this); }
+
+  scratch_memory_space scratch_;
+  int league_rank_, league_size_;
+};
+
+}  // namespace heddle::detail
