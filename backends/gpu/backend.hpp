@@ -96,7 +96,7 @@ struct Backend {
     drive_scan(work.with(body), values, body.plan);
   }
 
-  static void zero(const Call& call, const Space& space, void* data, std::size_t bytes, bool /*untouched*/ = false) {
+  static void zero(const Call& call, const Space& space, void* data, std::size_t bytes, bool /*untouched*/) {
     drive_zero(call, space.impl_instance(), data, bytes);
   }
 
@@ -125,7 +125,7 @@ struct Backend {
       const Raw raw = reinterpret_cast<const Raw&>(value), nothing = {};
       const bool is_dense = plan.dimension[0].extent == plan.size && plan.dimension[0].to == 1;
       if (is_dense && __builtin_memcmp(&raw, &nothing, sizeof(T)) == 0)
-        return zero(call, space, to, plan.size * sizeof(T));
+        return drive_zero(call, space.impl_instance(), to, plan.size * sizeof(T));
       for_plan(call, space, FillElements<Raw>{reinterpret_cast<Raw*>(to), raw, plan});
     } else {
       for_plan(call, space, FillElements<T>{to, value, plan});

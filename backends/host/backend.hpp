@@ -7,6 +7,7 @@
 
 #include <heddle/backends/host/box_walker.hpp>
 #include <heddle/backends/host/copy.hpp>
+#include <heddle/backends/host/device_pass.hpp>
 #include <heddle/backends/host/kernels.hpp>
 #include <heddle/backends/host/league_walker.hpp>
 #include <heddle/backends/host/nested.hpp>
@@ -37,19 +38,6 @@ struct Prepared {
 
   HEDDLE_DETAIL_INLINE Kernel kernel(PieceFunction run) const { return {run, given.functor, &walker}; }
 };
-
-template <class Functor, class... Args>
-void mention_call(const Functor& functor, TypeList<Args...> /*arguments*/) {
-  void (*const never_called)(const Functor&, Args&...) = [](const Functor& f, Args&... args) { f(args...); };
-  static_cast<void>(functor), static_cast<void>(never_called);
-}
-
-/// Stands for a launch in the pass for the device, which must still instantiate the kernels that the functor launches.
-template <class After, class Policy, class Functor>
-void mention_call([[maybe_unused]] const Functor& functor) {
-  if constexpr (!LibraryFunctor<Functor>)
-    mention_call(functor, Concat<TagList<typename Policy::work_tag>, PolicyAccess::arguments<Policy>, After>());
-}
 
 template <class Space>
 struct Backend {

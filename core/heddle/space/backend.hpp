@@ -30,15 +30,6 @@ namespace detail {
 template <class Space>
 struct Backend;
 
-/// The library's own functors launch nothing, and may hold types that only the host can use. They are known by their
-/// namespace: the concept comes before the function, so only argument-dependent lookup finds that.
-template <class Functor>
-concept LibraryFunctor = requires(const Functor* functor) {
-  is_library_functor(functor);
-};
-template <class Functor>
-void is_library_functor(const Functor*);
-
 /// How initialize, finalize, fence and print_configuration reach a back end.
 struct Lifecycle {
   void (*initialize)(const InitializationSettings&);
