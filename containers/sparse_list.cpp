@@ -1,5 +1,9 @@
 #include <heddle/containers/sparse_list.hpp>
 
+#include <algorithm>
+
+#include <heddle/base/error.hpp>
+
 namespace heddle::detail::sparse {
 namespace {
 
@@ -46,6 +50,31 @@ class Direction {
 };
 
 }  // namespace
+
+Geometry checked_geometry(Label label, int rank, int edge, const Number* extents) {
+  constexpr std::int64_t most_along = std::int64_t{1} << 62;
+  Geometry geometry{rank, edge, {}};
+  for (int r = 0; r < rank; ++r) {
+    if (extents[r].negative() || Number(most_along) < extents[r]) {
+      fail({"SparseGrid ", label, ": the extent ", extents[r], " of dimension ", r, " is not from 0 to 2^62"});
+    }
+    geometry.extent[r] = extents[r].as<std::int64_t>();
+  }
+  return geometry;
+}
+
+std::int64_t count_blocks(Label label, const Geometry& geometry) {
+  std::size_t extents[3] = {};
+  std::copy_n(geometry.extent, geometry.rank, extents);
+  std::int64_t blocks = 1;
+  for (int r = 0; r < geometry.rank; ++r) {
+    if (__builtin_mul_overflow(blocks, geometry.blocks_along(r), &blocks)) {
+      fail({"SparseGrid ", label, " of ", Shape{extents, static_cast<std::size_t>(geometry.rank)},
+            " cells has 2^63 blocks or more"});
+    }
+  }
+  return blocks;
+}
 
 void list_blocks(const Geometry& geometry, const KeyedSlot* sorted, std::size_t count, ListedBlock* blocks,
                  Slot* neighbours) {

@@ -4,6 +4,8 @@
 #include <cstddef>
 #include <cstdint>
 
+#include <heddle/base/label.hpp>
+#include <heddle/base/number.hpp>
 #include <heddle/containers/sparse_table.hpp>
 
 namespace heddle::detail::sparse {
@@ -17,6 +19,11 @@ struct Geometry {
   /// The blocks that touch one, itself included.
   std::size_t neighbourhood() const { return rank == 1 ? 3 : rank == 2 ? 9 : 27; }
 };
+
+/// Fails if an extent is out of range.
+Geometry checked_geometry(Label label, int rank, int edge, const Number* extents);
+/// Fails if the blocks are too many to number.
+std::int64_t count_blocks(Label label, const Geometry& geometry);
 
 struct ListedBlock {
   std::int64_t origin[3];  ///< The indices of its first cell.

@@ -20,7 +20,7 @@ void yield_thread() noexcept { std::this_thread::yield(); }
 
 namespace {
 
-constexpr std::int64_t most_slots = std::int64_t{1} << 30, most_along = std::int64_t{1} << 62;
+constexpr std::int64_t most_slots = std::int64_t{1} << 30;
 
 /// Uninitialised, so a page that no block uses is never touched.
 template <class T>
@@ -42,31 +42,6 @@ Buffer<T> make_shared_object(Label label, Args&&... args) {
   new (object.data) T{std::forward<Args>(args)...};
   object.owner.destroy_with([](void* data, std::size_t) { std::destroy_at(static_cast<T*>(data)); }, 1);
   return object;
-}
-
-Geometry checked_geometry(Label label, int rank, int edge, const Number* extents) {
-  Geometry geometry{rank, edge, {}};
-  for (int r = 0; r < rank; ++r) {
-    if (extents[r].negative() || Number(most_along) < extents[r]) {
-      fail({"SparseGrid ", label, ": the extent ", extents[r], " of dimension ", r, " is not from 0 to 2^62"});
-    }
-    geometry.extent[r] = extents[r].as<std::int64_t>();
-  }
-  return geometry;
-}
-
-/// Fails if the blocks are too many to number.
-std::int64_t count_blocks(Label label, const Geometry& geometry) {
-  std::size_t extents[3] = {};
-  std::copy_n(geometry.extent, geometry.rank, extents);
-  std::int64_t blocks = 1;
-  for (int r = 0; r < geometry.rank; ++r) {
-    if (__builtin_mul_overflow(blocks, geometry.blocks_along(r), &blocks)) {
-      fail({"SparseGrid ", label, " of ", Shape{extents, static_cast<std::size_t>(geometry.rank)},
-            " cells has 2^63 blocks or more"});
-    }
-  }
-  return blocks;
 }
 
 }  // namespace
@@ -120,7 +95,8 @@ class Blocks {
 
   void remove(const FieldRecord& field) {
     const std::scoped_lock lock(mutex_);
-    if (std::erase(fields_, &field) != 0) link_fields();
+    // The table goes with its last field, so freeing a whole grid copies nothing to a device.
+    if (std::erase(fields_, &field) != 0 && !fields_.empty()) link_fields();
   }
 
   Census census() {
