@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <atomic>
 
+#include <heddle/base/rounding.hpp>
+
 namespace heddle {
 namespace {
 
@@ -16,8 +18,8 @@ detail::ScatterCopies detail::plan_scatter_copies(std::size_t elements, std::siz
   if (threads <= 1) return {1, threads, elements};
   // Processors fetch lines in pairs, and read ahead: a gap keeps one thread out of the next one's copy.
   constexpr std::size_t gap_bytes = 256;
-  const std::size_t gap = (gap_bytes + element_bytes - 1) / element_bytes;
-  const std::size_t stride = (elements + 2 * gap - 1) / gap * gap;
+  const std::size_t gap = divide_up(gap_bytes, element_bytes);
+  const std::size_t stride = round_up(elements + gap, gap);
   const std::size_t room = budget / element_bytes / static_cast<std::size_t>(threads);
   if (elements > room || stride > room) return {1, 0, elements};
   return {threads, threads, stride};
