@@ -8,6 +8,15 @@
 
 namespace heddle::detail {
 
+/// Catches the two bounds of a range, given in place of a count.
+template <class Functor>
+constexpr bool check_is_functor() {
+  static_assert(!std::is_arithmetic_v<Functor>,
+                "heddle: a pattern takes a count or a policy before its functor. For a begin and an end, give "
+                "RangePolicy(begin, end)");
+  return !std::is_arithmetic_v<Functor>;
+}
+
 /// Leading is the work tag, if any, and the indices or the team member.
 template <class Functor, class Leading>
 constexpr bool check_for() {

@@ -50,7 +50,9 @@ HEDDLE_DETAIL_INLINE inline void launch_for(const Call& call, const Policy& poli
 
 template <bool Scan, class Tag, class Functor, class... Results>
 HEDDLE_FORCEINLINE_FUNCTION auto reduction_for(const Call& call, const Functor& functor, Results&&... results) {
-  if constexpr (sizeof...(Results) == 0)
+  if constexpr (!check_is_functor<Functor>())
+    return NoReduction{};
+  else if constexpr (sizeof...(Results) == 0)
     return make_reduction_without_result<Tag, Scan>(call, functor);
   else
     return make_reduction<Tag, Scan>(call, functor, std::forward<Results>(results)...);
@@ -105,6 +107,14 @@ void parallel_for(detail::Label label, const Work& work, const Functor& functor)
 template <detail::Work Work, class Functor>
 void parallel_for(const Work& work, const Functor& functor) {
   heddle::parallel_for(detail::Label(), work, functor);
+}
+/// Only to say, in place of a list of candidates, that there is an argument too many.
+template <detail::Work Work, class Functor, class Surplus>
+void parallel_for(detail::Label /*label*/, const Work& /*work*/, const Functor& /*functor*/,
+                  const Surplus& /*surplus*/) {
+  if constexpr (detail::check_is_functor<Functor>())
+    static_assert(sizeof(Surplus) == 0,
+                  "heddle: parallel_for takes nothing after its functor; for a result, use parallel_reduce");
 }
 
 /// Calls functor(indices..., accumulators...) for each iteration, and overwrites the results with the joined

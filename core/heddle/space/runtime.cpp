@@ -113,7 +113,8 @@ void detail::push_finalize_hook(void* hook, void (*run_and_delete)(void*)) {
 
 void detail::require_initialized(const char* call, const Label& label) {
   const Phase now = phase.load(std::memory_order_acquire);
-  if (now == Phase::before) fail({call, " ", label, ": initialize has not been called"});
+  if (now == Phase::before)
+    fail({call, " ", label, ": initialize has not been called; call it, or make a ScopeGuard, first"});
   if (now == Phase::after) fail({call, " ", label, ": finalize has already been called"});
 }
 
