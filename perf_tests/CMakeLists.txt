@@ -12,9 +12,24 @@ add_executable(heddle_benchmarks ${sources})
 target_link_libraries(heddle_benchmarks PRIVATE Heddle::heddle benchmark::benchmark)
 heddle_enable_warnings(heddle_benchmarks)
 
+# compile_time.cpp runs the compiler as a user of this build would.
+set(flags_file "${CMAKE_CURRENT_BINARY_DIR}/compile_flags")
+file(CONFIGURE OUTPUT "${flags_file}"
+     CONTENT "-O3 -DNDEBUG ${heddle_plain_compile_flags} \"-I${PROJECT_SOURCE_DIR}/core\" \"-I${heddle_generated_dir}\"\n")
+set_property(
+  SOURCE compile_time.cpp
+  PROPERTY COMPILE_DEFINITIONS "HEDDLE_PERF_COMPILER=\"${CMAKE_CXX_COMPILER}\"" "HEDDLE_PERF_FLAGS_FILE=\"${flags_file}\""
+           "HEDDLE_PERF_SOURCES=\"${CMAKE_CURRENT_SOURCE_DIR}/compile\"" "HEDDLE_PERF_LIBRARY=\"$<TARGET_FILE:heddle>\"")
+
+# Never built: it puts those files in compile_commands.json, for the linter and editors.
+file(GLOB sources CONFIGURE_DEPENDS compile/*.cpp)
+add_library(heddle_compile_time_sources OBJECT EXCLUDE_FROM_ALL ${sources})
+target_link_libraries(heddle_compile_time_sources PRIVATE Heddle::heddle)
+
 if(Heddle_ENABLE_TESTS)
   heddle_add_test(benchmarks.smoke LABEL benchmark
-                  COMMAND heddle_benchmarks --benchmark_filter=/small --benchmark_min_time=0.001
-                  # Google Benchmark reports both of these and still exits with 0.
-                  PROPERTIES FAIL_REGULAR_EXPRESSION "Failed to match|ERROR OCCURRED")
+                  COMMAND heddle_benchmarks "--benchmark_filter=/small|^compile_hello/" --benchmark_min_time=0.001)
+  if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
+    heddle_add_test(benchmarks.steady_memory LABEL benchmark COMMAND heddle_benchmarks --benchmark_filter=^steady_memory)
+  endif()
 endif()

@@ -1,6 +1,7 @@
 // Sorts of each kind of input, and random numbers.
 #include <algorithm>
 #include <functional>
+#include <numeric>
 
 #include <heddle/algorithms/bin_sort.hpp>
 #include <heddle/algorithms/random.hpp>
@@ -30,11 +31,16 @@ template <class T, class Sort>
 void time_sort(benchmark::State& state, Input input, const Sort& sort_keys) {
   const Index n = state.range(0);
   const View<T*, Host> given = keys_of<T>(n, input), keys("keys", n);
-  for (auto _ : state) {
+  repeat(state, [&] {
     deep_copy(keys, given);
     sort_keys(keys);
-  }
-  finish(state, std::is_sorted(keys.data(), keys.data() + n), static_cast<Index>(sizeof(T)) * n);
+  });
+  const auto checksum = [n](const T* data) {
+    return std::accumulate(data, data + n, std::uint64_t{0},
+                           [](std::uint64_t sum, T key) { return sum + scrambled(static_cast<Index>(key)); });
+  };
+  finish(state, std::is_sorted(keys.data(), keys.data() + n) && checksum(keys.data()) == checksum(given.data()),
+         static_cast<Index>(sizeof(T)) * n);
 }
 
 template <class T, Input Keys>
@@ -56,10 +62,13 @@ const bool sorts_registered = add_sizes("sort_int", by_radix<int, Input::random>
                               add_sizes("sort_comparator_reversed", by_comparator<Input::reversed>, lengths) &&
                               add_sizes("sort_comparator_equal", by_comparator<Input::equal>, lengths);
 
-void sort_plain(benchmark::State& state) {
-  time_sort<double>(state, Input::random, [](const auto& keys) { std::sort(keys.data(), keys.data() + keys.size()); });
+/// On one thread.
+template <class T>
+void by_standard_library(benchmark::State& state) {
+  time_sort<T>(state, Input::random, [](const auto& keys) { std::sort(keys.data(), keys.data() + keys.size()); });
 }
-HEDDLE_BENCHMARK(sort_plain, lengths);
+const bool plain_sorts_registered = add_sizes("sort_plain", by_standard_library<double>, lengths) &&
+                                    add_sizes("sort_int_plain", by_standard_library<int>, lengths);
 
 void sort_by_bins(benchmark::State& state) {
   using Keys = View<double*, Host>;
@@ -82,7 +91,7 @@ void time_draws(benchmark::State& state, const Draw& draw) {
 void random_pool(benchmark::State& state) {
   const Random_XorShift64_Pool<Host> pool(1);
   time_draws(state, [&](const View<double*, Host>& draws) {
-    parallel_for(RangePolicy<Host>(0, draws.size()), [=](Index i) {
+    parallel_for(Range(0, draws.size()), [=](Index i) {
       auto generator = pool.get_state();
       draws(i) = generator.drand();
       pool.free_state(generator);
@@ -101,6 +110,23 @@ void random_philox(benchmark::State& state) {
   time_draws(state, [](const auto& draws) { fill_random(draws, Random_Philox(1), 1.0); });
 }
 HEDDLE_BENCHMARK(random_philox, lengths);
+
+/// Each thread keeps an xorshift* generator in a register.
+void random_plain(benchmark::State& state) {
+  time_draws(state, [](const auto& draws) {
+    double* const out = draws.data();
+    const auto n = static_cast<Index>(draws.size());
+    HEDDLE_PERF_PRAGMA(omp parallel) {
+      std::uint64_t bits = scrambled(plain_thread());
+      HEDDLE_PERF_PRAGMA(omp for nowait)
+      for (Index i = 0; i < n; ++i) {
+        bits ^= bits >> 12, bits ^= bits << 25, bits ^= bits >> 27;
+        out[i] = static_cast<double>(bits * 0x2545f4914f6cdd1d >> 11) * 0x1p-53;
+      }
+    }
+  });
+}
+HEDDLE_BENCHMARK(random_plain, lengths);
 
 }  // namespace
 }  // namespace heddle::perf

@@ -103,6 +103,28 @@ void linear_sum_atomic(benchmark::State& state) {
 }
 HEDDLE_BENCHMARK(linear_sum_atomic, lengths);
 
+void time_plain_sum(benchmark::State& state, Index n) {
+  const auto line = line_of<float>(n, sparse_ones);
+  const float* const data = line.data();
+  float sum = 0;
+  repeat(state, [&] {
+    float total = 0;
+    HEDDLE_PERF_OMP_SIMD(reduction(+ : total))
+    for (Index i = 0; i < n; ++i) total += data[i];
+    sum = total;
+  });
+  finish(state, 16 * static_cast<Index>(sum) == n, 4 * n);
+}
+
+void linear_sum_plain(benchmark::State& state) { time_plain_sum(state, state.range(0)); }
+HEDDLE_BENCHMARK(linear_sum_plain, lengths);
+
+/// As many values in one dense array.
+void sparse_sum_plain(benchmark::State& state) {
+  time_plain_sum(state, state.range(0) * state.range(0) * state.range(0));
+}
+HEDDLE_BENCHMARK(sparse_sum_plain, edges);
+
 /// Times a seven-point Laplacian of n^3 ones with zeros around them. Its sum is the number of faces on the surface.
 template <class Policy, class Laplacian, class Sum>
 void time_laplacian(benchmark::State& state, const Policy& cells, const Laplacian& laplacian, const Sum& add_result) {
