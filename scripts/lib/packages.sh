@@ -16,6 +16,7 @@ is_present() {
     googletest) test -f /usr/src/googletest/CMakeLists.txt ;;
     libgmock-dev) compiler_finds c++ gmock/gmock.h ;;
     libbenchmark-dev) compiler_finds c++ benchmark/benchmark.h ;;
+    valgrind) command -v valgrind && compiler_finds c++ valgrind/callgrind.h ;;
     libhwloc-dev) compiler_finds c++ hwloc.h ;;
     libomp-dev) compiler_finds clang++ omp.h -fopenmp ;;
     libclang-rt-dev) compgen -G "$(clang++ -print-resource-dir)/lib/*/libclang_rt.tsan*" ;;
@@ -69,7 +70,7 @@ require_build_tools() {
 
 require_test_tools() {
   require_build_tools
-  require_packages python3 make pkg-config libhwloc-dev libgtest-dev libgmock-dev libbenchmark-dev
+  require_packages python3 git make pkg-config libhwloc-dev libgtest-dev libgmock-dev libbenchmark-dev
 }
 
 # Whether there is an nvcc, which is then on the PATH. The CUDA Toolkit is too large to install unasked.
