@@ -12,6 +12,7 @@
 #include <type_traits>
 
 #include <heddle/backends/host/accumulate.hpp>
+#include <heddle/backends/host/exact_batch.hpp>
 #include <heddle/backends/host/functor.hpp>
 #include <heddle/backends/host/launch.hpp>
 #include <heddle/backends/host/values.hpp>
@@ -71,14 +72,20 @@ struct LeafLoop {
       }
       if constexpr (Kind != Pass::scan_final) reduction.init(value);
 
-      walker.walk(functor, first, last, piece.seat, [&](auto count, const auto& at) HEDDLE_DETAIL_INLINE {
-        constexpr int lanes_from = Walker::vectorises && Kind != Pass::scan_final ? lane_count : 0;
-        if constexpr (Kind == Pass::reduce) {
-          accumulate<lanes_from>(reduction, value, count, at);
-        } else {
-          accumulate<lanes_from>(reduction, value, count, at, Kind == Pass::scan_final);
-        }
-      });
+      if constexpr (Kind == Pass::reduce && is_batched<T> && !Reduction::is_array) {
+        accumulate_in_batches(reduction, value, [&](const auto& row) HEDDLE_DETAIL_INLINE {
+          walker.walk(functor, first, last, piece.seat, row);
+        });
+      } else {
+        walker.walk(functor, first, last, piece.seat, [&](auto count, const auto& at) HEDDLE_DETAIL_INLINE {
+          constexpr int lanes_from = Walker::vectorises && Kind != Pass::scan_final ? lane_count : 0;
+          if constexpr (Kind == Pass::reduce) {
+            accumulate<lanes_from>(reduction, value, count, at);
+          } else {
+            accumulate<lanes_from>(reduction, value, count, at, Kind == Pass::scan_final);
+          }
+        });
+      }
       if constexpr (Slot::local) new (slot) T(local);
     }
   }

@@ -6,6 +6,7 @@
 
 #include <heddle/backends/host/accumulate.hpp>
 #include <heddle/backends/host/box_walker.hpp>
+#include <heddle/backends/host/exact_batch.hpp>
 #include <heddle/backends/host/member.hpp>
 #include <heddle/backends/host/values.hpp>
 #include <heddle/policy/nested_range.hpp>
@@ -63,9 +64,15 @@ struct NestedEngine {
       reduction.init_empty(value.get());
     else
       reduction.init(value.get());
-    walk<typename Reduction::Arguments>(range, functor, [&](auto count, const auto& at) HEDDLE_DETAIL_INLINE {
-      accumulate<lanes_from>(reduction, value.get(), count, at);
-    });
+    if constexpr (is_batched<typename Reduction::value_type> && !Reduction::is_array) {
+      accumulate_in_batches(reduction, value.get(), [&](const auto& row) HEDDLE_DETAIL_INLINE {
+        walk<typename Reduction::Arguments>(range, functor, row);
+      });
+    } else {
+      walk<typename Reduction::Arguments>(range, functor, [&](auto count, const auto& at) HEDDLE_DETAIL_INLINE {
+        accumulate<lanes_from>(reduction, value.get(), count, at);
+      });
+    }
     if (is_shared(range)) {
       const auto join_all = [&](auto values, int count) {
         for (int rank = 1; rank < count; ++rank) reduction.join(&values(0), &values(rank));

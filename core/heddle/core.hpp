@@ -22,6 +22,7 @@
 #include <heddle/policy/md_range_policy.hpp>
 #include <heddle/policy/range_policy.hpp>
 #include <heddle/policy/team_policy.hpp>
+#include <heddle/reduce/exact_sum.hpp>
 #include <heddle/reduce/reducers.hpp>
 #include <heddle/reduce/search_reducers.hpp>
 #include <heddle/space/partition.hpp>
