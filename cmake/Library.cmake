@@ -65,6 +65,12 @@ set_target_properties(
              SOVERSION ${Heddle_VERSION_MAJOR}.${Heddle_VERSION_MINOR})
 heddle_enable_warnings(heddle)
 
+# For loading tools.
+target_link_libraries(heddle PRIVATE ${CMAKE_DL_LIBS})
+if(CMAKE_DL_LIBS AND NOT BUILD_SHARED_LIBS)
+  string(APPEND heddle_plain_link_flags " -l${CMAKE_DL_LIBS}")
+endif()
+
 include("${CMAKE_CURRENT_LIST_DIR}/Hwloc.cmake")
 if(heddle_hwloc_link AND NOT BUILD_SHARED_LIBS)
   string(APPEND heddle_plain_link_flags " ${heddle_hwloc_link}")

@@ -7,6 +7,7 @@
 #include <heddle/containers/resize_members.hpp>
 #include <heddle/containers/sync_state.hpp>
 #include <heddle/core.hpp>
+#include <heddle/space/tools.hpp>
 
 namespace heddle {
 
@@ -273,7 +274,14 @@ class DualView : public ViewTraits<Data, Properties...> {
     if (is_behind(side)) state_().clear(opposite(side));
   }
 
-  void mark([[maybe_unused]] Side side) const {
+  void mark(Side side) const {
+    mark_silently(side);
+    if constexpr (tracked) Tools::modifyDualView(label_of(side), data_of(side), side == Side::device);
+  }
+  detail::Label label_of(Side side) const { return side == Side::device ? d_view.impl_label() : h_view.impl_label(); }
+  const void* data_of(Side side) const { return side == Side::device ? d_view.data() : h_view.data(); }
+
+  void mark_silently([[maybe_unused]] Side side) const {
     if constexpr (tracked) {
       if (!state_.is_allocated()) {
         if (!is_allocated()) return;
@@ -292,10 +300,11 @@ class DualView : public ViewTraits<Data, Properties...> {
     static_assert(sizeof...(Instance) <= 1, "heddle: a DualView syncs on at most one instance");
     if constexpr (tracked) {
       if (!is_behind(side)) return;
+      Tools::syncDualView(label_of(side), data_of(side), side == Side::device);
       if constexpr (one_allocation) {
         if (sizeof...(Instance) == 0 && side == Side::host) heddle::fence();
       } else {
-        mark(opposite(side));  // As in Kokkos, a sync covers at least the DualView that it is called on.
+        mark_silently(opposite(side));  // As in Kokkos, a sync covers at least the DualView that it is called on.
         const auto host = marked(h_view, Side::host);
         const auto device = marked(d_view, Side::device);
         if (side == Side::host)

@@ -40,7 +40,7 @@ template <class T, class... Args>
 Buffer<T> make_shared_object(Label label, Args&&... args) {
   Buffer<T> object(HostSpace::resource(), label, 1);
   new (object.data) T{std::forward<Args>(args)...};
-  object.owner.destroy_with([](void* data, std::size_t) { std::destroy_at(static_cast<T*>(data)); }, 1);
+  object.owner.destroy_with([](Label, void* data, std::size_t) { std::destroy_at(static_cast<T*>(data)); }, 1);
   return object;
 }
 

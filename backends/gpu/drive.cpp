@@ -8,6 +8,7 @@
 #include <heddle/backends/gpu/runtime.hpp>
 #include <heddle/base/error.hpp>
 #include <heddle/base/rounding.hpp>
+#include <heddle/space/tools/events.hpp>
 
 namespace heddle::detail::gpu {
 namespace {
@@ -116,6 +117,8 @@ std::size_t place_arrays(const Launch& launch, const Values& values, Grid& grid,
 }  // namespace
 
 void drive_for(const Launch& launch) {
+  if (tools::awaits(launch.call))
+    return tools::report_kernel(launch.call, device_word(launch.instance), [&] { drive_for(launch); });
   const GridChooser chooser(launch);
   Grid grid = chooser.block(true);
   if (launch.size == 0) return;
@@ -127,6 +130,8 @@ void drive_for(const Launch& launch) {
 }
 
 void drive_reduce(const Launch& launch, const Values& values, ReducePlan& plan) {
+  if (tools::awaits(launch.call))
+    return tools::report_kernel(launch.call, device_word(launch.instance), [&] { drive_reduce(launch, values, plan); });
   const GridChooser chooser(launch);
   Grid grid = chooser.block(false);
   const std::size_t block_bytes = values.is_array ? place_arrays(launch, values, grid, plan) : 0;
@@ -151,6 +156,8 @@ void drive_reduce(const Launch& launch, const Values& values, ReducePlan& plan) 
 }
 
 void drive_scan(const Launch& launch, const Values& values, ScanPlan& plan) {
+  if (tools::awaits(launch.call))
+    return tools::report_kernel(launch.call, device_word(launch.instance), [&] { drive_scan(launch, values, plan); });
   const GridChooser chooser(launch);
   Grid grid = chooser.block(false);
   const std::size_t bytes = values.element_bytes;
@@ -191,6 +198,8 @@ void drive_transfer(const Call& call, Instance* instance, void* to, const void* 
 }
 
 void drive_zero(const Call& call, Instance* instance, void* data, std::size_t bytes) {
+  if (tools::awaits(call) && bytes != 0)
+    return tools::report_kernel(call, device_word(instance), [&] { drive_zero(call, instance, data, bytes); });
   const Instance& checked = require_instance(call, instance);
   if (bytes == 0) return;
   driver::zero(call, checked.stream, data, bytes);

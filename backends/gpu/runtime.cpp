@@ -11,6 +11,7 @@
 #include <heddle/base/error.hpp>
 #include <heddle/space/device.hpp>
 #include <heddle/space/runtime.hpp>
+#include <heddle/space/tools/events.hpp>
 
 namespace heddle::detail::gpu {
 namespace {
@@ -119,7 +120,7 @@ void stop() {
 }  // namespace
 
 const Lifecycle& lifecycle() {
-  static constexpr Lifecycle device = {start, stop, fence_all, describe};
+  static constexpr Lifecycle device = {start, stop, fence_all, describe, tools::DeviceType::Cuda};
   return device;
 }
 
@@ -186,11 +187,16 @@ void release(Instance* instance) noexcept {
 void* stream_of(Instance* instance) { return require_instance({"asking for", "a stream"}, instance).stream; }
 const void* queue_of_instance(Instance* instance) { return &resolve(instance); }
 std::uint32_t instance_id(Instance* instance) { return resolve(instance).id; }
+std::uint32_t device_word(Instance* instance) {
+  return tools::device_word(tools::DeviceType::Cuda, resolve(instance).id);
+}
 
 void fence(Instance* instance, Label label) {
   if (!runtime().running) return;  // Nothing can have been queued.
   const Call call{"fence", label};
-  driver::wait_for_stream(call, require_instance(call, instance).stream);
+  const auto wait = [&] { driver::wait_for_stream(call, require_instance(call, instance).stream); };
+  if (tools::listening()) return tools::report_fence(label, device_word(instance), wait);
+  wait();
 }
 
 int concurrency() {

@@ -44,6 +44,9 @@ Instance& require_instance(const Call& call, Instance* instance);
 /// To be called after anything is queued, so that host memory is not freed under it.
 void note_work();
 
+/// What tools know the instance by.
+std::uint32_t device_word(Instance* instance);
+
 const Lifecycle& lifecycle();
 
 }  // namespace heddle::detail::gpu

@@ -88,8 +88,8 @@ struct Backend {
     }
   }
 
-  static void zero(const Call& /*call*/, const Space& space, void* data, std::size_t bytes, bool untouched) {
-    drive_zero(space.impl_instance(), data, bytes, untouched);
+  static void zero(const Call& call, const Space& space, void* data, std::size_t bytes, bool untouched) {
+    drive_zero(call, space.impl_instance(), data, bytes, untouched);
   }
 
   template <class To, class From>

@@ -9,6 +9,7 @@
 #include <heddle/backends/host/block_sizes.hpp>
 #include <heddle/backends/host/copy_bytes.hpp>
 #include <heddle/backends/host/distribute.hpp>
+#include <heddle/space/tools/events.hpp>
 
 namespace heddle::detail::host {
 namespace {
@@ -93,14 +94,16 @@ void drive_copy(const Call& call, Instance& instance, const CopyEnds& ends, cons
              [&tiling](std::uint64_t first, std::uint64_t last, const Seat* /*seat*/) { tiling.copy(first, last); });
 }
 
-void drive_zero(Instance& instance, void* data, std::size_t bytes, bool untouched) {
+void drive_zero(const Call& call, Instance& instance, void* data, std::size_t bytes, bool untouched) {
+  if (tools::awaits(call) && bytes != 0)
+    return tools::report_kernel(call, device_word(instance),
+                                [&] { drive_zero(call, instance, data, bytes, untouched); });
   constexpr std::size_t page = 4096;  // No system has smaller pages.
   char* const start = static_cast<char*>(data);
   if (bytes <= 8 * page) {
     std::memset(start, 0, bytes);
     return;
   }
-  const Call call{"View", {}};
   const Session session(instance, call);
   distribute(session, {call, instance, bytes / 8}, zero_history, Units{0, bytes, page},
              [start, untouched](std::uint64_t first, std::uint64_t last, const Seat* /*seat*/) {

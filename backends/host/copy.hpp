@@ -43,6 +43,6 @@ struct CopyEnds {
 void drive_copy(const Call& call, Instance& instance, const CopyEnds& ends, const CopyPlan& plan);
 
 /// Each thread zeroes the part that a static kernel would give it, so new pages are placed near that thread.
-void drive_zero(Instance& instance, void* data, std::size_t bytes, bool untouched);
+void drive_zero(const Call& call, Instance& instance, void* data, std::size_t bytes, bool untouched);
 
 }  // namespace heddle::detail::host

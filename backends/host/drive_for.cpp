@@ -2,10 +2,13 @@
 
 #include <heddle/backends/host/distribute.hpp>
 #include <heddle/backends/host/launch.hpp>
+#include <heddle/space/tools/events.hpp>
 
 namespace heddle::detail::host {
 
 void drive_for(const Launch& launch, const Kernel& kernel, History& history) {
+  if (tools::awaits(launch.call))
+    return tools::report_kernel(launch.call, device_word(launch.instance), [&] { drive_for(launch, kernel, history); });
   const Session session(launch.instance, launch.call);
   if (launch.size == 0) return;
   const Units iterations{0, launch.size, granule_for(session, launch, launch.size, launch.chunk, launch.grain)};

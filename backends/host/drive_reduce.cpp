@@ -3,6 +3,7 @@
 #include <heddle/backends/host/distribute.hpp>
 #include <heddle/backends/host/launch.hpp>
 #include <heddle/backends/host/leaves.hpp>
+#include <heddle/space/tools/events.hpp>
 
 namespace heddle::detail::host {
 namespace {
@@ -26,6 +27,9 @@ std::uint64_t leaf_size_for(const Launch& launch, const Values& values, std::siz
 }  // namespace
 
 void drive_reduce(const Launch& launch, const Kernel& kernel, History& history, const Values& values) {
+  if (tools::awaits(launch.call))
+    return tools::report_kernel(launch.call, device_word(launch.instance),
+                                [&] { drive_reduce(launch, kernel, history, values); });
   const Session session(launch.instance, launch.call);
   if (launch.size == 0) return values.finish(Slots(values, 1)[0], true);
 

@@ -7,6 +7,7 @@
 #include <heddle/backends/host/cost.hpp>
 #include <heddle/backends/host/launch.hpp>
 #include <heddle/backends/host/leaves.hpp>
+#include <heddle/space/tools/events.hpp>
 
 namespace heddle::detail::host {
 namespace {
@@ -103,6 +104,9 @@ class Scan {
 
 void drive_scan(const Launch& launch, const Kernel& sum, PieceFunction emit, History& history, const Values& values,
                 const ScanOperations& scan) {
+  if (tools::awaits(launch.call))
+    return tools::report_kernel(launch.call, device_word(launch.instance),
+                                [&] { drive_scan(launch, sum, emit, history, values, scan); });
   const Session session(launch.instance, launch.call);
   if (launch.size == 0) return values.finish(Slots(values, 1)[0], true);
   const Scan run(launch, sum, emit, values, scan);

@@ -11,6 +11,7 @@
 #include <heddle/base/worker.hpp>
 #include <heddle/space/backend.hpp>
 #include <heddle/space/settings.hpp>
+#include <heddle/space/tools/events.hpp>
 
 namespace heddle::detail::host {
 namespace {
@@ -27,6 +28,11 @@ std::atomic<bool> any_registered{false};
 Registry& registry() {
   static auto* const only = new Registry;
   return *only;
+}
+
+void wait_for(Instance& instance) {
+  if (this_worker.in_kernel) return;  // Launches from a kernel are over when they return, and its own cannot end first.
+  const std::scoped_lock lock(instance.launching);
 }
 
 }  // namespace
@@ -54,13 +60,18 @@ void release(Instance* instance) noexcept {
 int thread_count(const Instance& instance) { return instance.threads; }
 std::uint32_t instance_id(const Instance& instance) { return instance.id; }
 
-void fence(Instance& instance) {
-  if (this_worker.in_kernel) return;  // Launches from a kernel are over when they return, and its own cannot end first.
-  const std::scoped_lock lock(instance.launching);
+std::uint32_t device_word(const Instance& instance) {
+  return tools::device_word(instance.fork != nullptr ? tools::DeviceType::OpenMP : tools::DeviceType::Serial,
+                            instance.id);
+}
+
+void fence(Instance& instance, Label label) {
+  if (tools::listening()) return tools::report_fence(label, device_word(instance), [&] { wait_for(instance); });
+  wait_for(instance);
 }
 
 void fence_family(Instance& default_instance) {
-  fence(default_instance);
+  wait_for(default_instance);
   if (!any_registered) return;
   std::vector<Instance*> family;
   {
@@ -75,7 +86,7 @@ void fence_family(Instance& default_instance) {
     }
   }
   for (Instance* instance : family) {
-    fence(*instance);
+    wait_for(*instance);
     release(instance);
   }
 }

@@ -24,6 +24,9 @@ struct alignas(64) Instance {
   std::atomic<int> owners{1};  ///< Not counted for a space's default instance.
 };
 
+/// What tools know the instance by.
+std::uint32_t device_word(const Instance& instance);
+
 /// Waits for the launches on a space's default instance, and on every instance made from it.
 void fence_family(Instance& default_instance);
 

@@ -24,7 +24,7 @@ void retain(Instance* instance) noexcept;
 void release(Instance* instance) noexcept;
 int thread_count(const Instance& instance);
 std::uint32_t instance_id(const Instance& instance);
-void fence(Instance& instance);
+void fence(Instance& instance, Label label);
 /// The threads of one part of a partition: at least 1.
 int share_of_threads(const Instance& whole, const double* weights, std::size_t count, std::size_t part);
 
@@ -55,7 +55,7 @@ class ExecutionSpace {
   }
 
   /// A launch is over when it returns, so this waits only for those of other host threads.
-  void fence(Label /*label*/ = {}) const { host::fence(impl_instance()); }
+  void fence(Label label = {}) const { host::fence(impl_instance(), label); }
 
   /// The threads of the default instance, or of the one given. It is static because programs call it both ways.
   static int concurrency() { return thread_count(Space::default_instance()); }

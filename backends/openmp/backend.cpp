@@ -95,7 +95,8 @@ const detail::Lifecycle& detail::lifecycle_of(const OpenMP* /*tag*/) {
   static constexpr Lifecycle openmp = {.initialize = start,
                                        .finalize = stop,
                                        .fence_all_instances = [] { host::fence_family(instance); },
-                                       .describe = describe};
+                                       .describe = describe,
+                                       .tools_type = Tools::Experimental::DeviceType::OpenMP};
   return openmp;
 }
 

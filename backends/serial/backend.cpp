@@ -15,7 +15,8 @@ const detail::Lifecycle& detail::lifecycle_of(const Serial* /*tag*/) {
   static constexpr Lifecycle serial = {.initialize = [](const InitializationSettings&) {},
                                        .finalize = [] {},
                                        .fence_all_instances = [] { host::fence_family(instance); },
-                                       .describe = [](std::ostream& out) { out << "  Serial\n"; }};
+                                       .describe = [](std::ostream& out) { out << "  Serial\n"; },
+                                       .tools_type = Tools::Experimental::DeviceType::Serial};
   return serial;
 }
 

@@ -3,14 +3,15 @@
 set(heddle_kokkos_core_parts
     Abort Array Assert Atomic BitManipulation Clamp Complex Concepts Core_fwd DetectionIdiom ExecPolicy Half HostSpace
     InitializeFinalize Layout MathematicalConstants MathematicalFunctions MemoryTraits MinMax NumericTraits Pair
-    Parallel Parallel_Reduce Printf Profiling_ScopedRegion ReductionIdentity ScopeGuard Swap
+    Parallel Parallel_Reduce Printf Profiling_ProfileSection Profiling_ScopedRegion ReductionIdentity ScopeGuard Swap
     Timer UniqueToken View hwloc)
 
 function(heddle_kokkos_generate_headers)
   set(templates "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/templates")
 
   list(TRANSFORM heddle_kokkos_core_parts REPLACE "^.+$" "Kokkos_\\0.hpp" OUTPUT_VARIABLE headers)
-  foreach(header IN LISTS headers ITEMS impl/Kokkos_Error.hpp)
+  foreach(header IN LISTS headers ITEMS impl/Kokkos_Error.hpp impl/Kokkos_Profiling.hpp
+                 impl/Kokkos_Profiling_Interface.hpp impl/Kokkos_Tools.hpp)
     configure_file("${templates}/core_part.hpp.in" "${heddle_kokkos_generated_dir}/${header}" @ONLY)
   endforeach()
 

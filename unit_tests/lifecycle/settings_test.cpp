@@ -115,7 +115,7 @@ TEST(Flags, ThatAreUnknownStayWithAWarning) {
 
 TEST(Flags, CanSilenceWarnings) {
   const auto body = [] {
-    CommandLine line{"p", "--heddle-unknown", "--kokkos-tools-libs=tool.so", "--kokkos-disable-warnings"};
+    CommandLine line{"p", "--heddle-unknown", "--kokkos-disable-warnings"};
     line.start();
     return line.left() == "p --heddle-unknown";
   };
@@ -181,13 +181,11 @@ TEST(Environment, ThatIsMalformedIsRefusedByName) {
   });
 }
 
-TEST(Environment, ThatAsksForAToolGetsAWarning) {
-  const auto body = [] {
+TEST(Environment, ThatAsksForAMissingToolIsRefused) {
+  expect_in_child([] {
     setenv("KOKKOS_PROFILE_LIBRARY", "timer.so", 1);
-    initialize();
-    return is_initialized();
-  };
-  expect_in_child(body, "warning.*\"timer.so\" is not loaded");
+    return is_refused("in.dat", "\"timer.so\" cannot be loaded", "No such file");
+  });
 }
 
 TEST(Settings, AreCheckedLikeFlags) {

@@ -39,7 +39,10 @@ void warn(Message message) {
 
 void disable_warnings(bool disabled) { warnings_disabled = disabled; }
 
+void (*before_abort)() = nullptr;
+
 void abort_on_host(const char* message) {
+  if (before_abort != nullptr) before_abort();
   std::fflush(stdout);
   std::fprintf(stderr, "%s\n", message != nullptr ? message : "");
   std::abort();

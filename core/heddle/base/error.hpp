@@ -9,6 +9,8 @@
 namespace heddle {
 namespace detail {
 
+/// If set, abort_on_host calls it first.
+extern void (*before_abort)();
 [[noreturn, gnu::cold]] void abort_on_host(const char* message);
 [[noreturn, gnu::cold]] void fail_on_host(Message message);
 

@@ -5,6 +5,7 @@
 #include <type_traits>
 
 #include <heddle/copy/transfer.hpp>
+#include <heddle/space/copy_event.hpp>
 #include <heddle/space/copy_plan.hpp>
 #include <heddle/space/runtime.hpp>
 #include <heddle/view/view.hpp>
@@ -53,6 +54,40 @@ template <class From, class To>
 concept CopySource =
     !std::is_convertible_v<const From&, typename To::value_type> || !is_view_v<typename To::value_type>;
 
+/// A `fenced` copy or fill waits for all earlier work, and is complete when it returns.
+template <class Space, class To, class From>
+void copy_view(const Space& space, const To& to, const From& from, bool fenced) {
+  if constexpr (check_copyable<typename To::traits, typename From::traits>()) {
+    using ToMemory = typename To::memory_space;
+    using FromMemory = typename From::memory_space;
+    constexpr bool same_type = std::is_same_v<typename To::const_value_type, typename From::const_value_type>;
+    const StridedArray target = strided_array(to), source = strided_array(from);
+    const CopyPlan plan = plan_copy(target, source, same_type);
+    const CopyEvent event(ToMemory::name(), target, FromMemory::name(), source, fenced);
+    copy_elements<ToMemory, FromMemory>({"deep_copy to", target.label}, space, to.data(), from.data(), plan);
+    if (fenced) space.fence(CopyEvent::after);
+  }
+}
+
+template <class Space, class To>
+void fill_view(const Space& space, const To& to, typename To::const_value_type& value, bool fenced) {
+  if constexpr (check_writable<typename To::traits>()) {
+    const StridedArray target = strided_array(to);
+    const CopyEvent event(To::memory_space::name(), target, __builtin_addressof(value), fenced);
+    where_reached<typename To::memory_space>(space, [&]<class S>(const S& runner) {
+      Backend<S>::fill({"deep_copy to", target.label}, runner, to.data(), value, plan_fill(target));
+    });
+    if (fenced) space.fence(CopyEvent::after);
+  }
+}
+
+template <class Space, class From>
+void read_view(const Space& space, typename From::non_const_value_type& value, const From& from, bool fenced) {
+  static_assert(From::traits::rank == 0, "heddle: deep_copy to a value needs a View of rank 0");
+  if constexpr (From::traits::rank == 0)
+    detail::copy_view(space, View<typename From::non_const_value_type, HostSpace>(&value), from, fenced);
+}
+
 }  // namespace detail
 
 /// Assigns each element of `from` to that of `to`, on an instance. Layouts and element types may differ. It is an
@@ -61,36 +96,21 @@ template <detail::ExecutionSpace Space, class ToData, class... ToProperties, cla
 requires detail::CopySource<View<FromData, FromProperties...>, ViewTraits<ToData, ToProperties...>>
 void deep_copy(const Space& space, const View<ToData, ToProperties...>& to,
                const View<FromData, FromProperties...>& from) {
-  using To = ViewTraits<ToData, ToProperties...>;
-  using From = ViewTraits<FromData, FromProperties...>;
-  if constexpr (detail::check_copyable<To, From>()) {
-    constexpr bool same_type = std::is_same_v<typename To::const_value_type, typename From::const_value_type>;
-    detail::copy_elements<typename To::memory_space, typename From::memory_space>(
-        {"deep_copy to", to.impl_label()}, space, to.data(), from.data(),
-        detail::plan_copy(detail::strided_array(to), detail::strided_array(from), same_type));
-  }
+  detail::copy_view(space, to, from, false);
 }
 
 /// Assigns a value to each element.
 template <detail::ExecutionSpace Space, class Data, class... Properties>
 void deep_copy(const Space& space, const View<Data, Properties...>& to,
                typename ViewTraits<Data, Properties...>::const_value_type& value) {
-  if constexpr (detail::check_writable<ViewTraits<Data, Properties...>>()) {
-    detail::where_reached<typename ViewTraits<Data, Properties...>::memory_space>(space, [&]<class S>(const S& runner) {
-      detail::Backend<S>::fill({"deep_copy to", to.impl_label()}, runner, to.data(), value,
-                               detail::plan_fill(detail::strided_array(to)));
-    });
-  }
+  detail::fill_view(space, to, value, false);
 }
 
 /// Reads the element of a View of rank 0.
 template <detail::ExecutionSpace Space, class Data, class... Properties>
 void deep_copy(const Space& space, typename ViewTraits<Data, Properties...>::non_const_value_type& value,
                const View<Data, Properties...>& from) {
-  using From = ViewTraits<Data, Properties...>;
-  static_assert(From::rank == 0, "heddle: deep_copy to a value needs a View of rank 0");
-  if constexpr (From::rank == 0)
-    heddle::deep_copy(space, View<typename From::non_const_value_type, HostSpace>(&value), from);
+  detail::read_view(space, value, from, false);
 }
 
 // With no instance, each waits for all earlier work, and is complete when it returns.
@@ -99,26 +119,20 @@ template <class ToData, class... ToProperties, class FromData, class... FromProp
 requires detail::CopySource<View<FromData, FromProperties...>, ViewTraits<ToData, ToProperties...>>
 void deep_copy(const View<ToData, ToProperties...>& to, const View<FromData, FromProperties...>& from) {
   const detail::CopySpace<ViewTraits<ToData, ToProperties...>, ViewTraits<FromData, FromProperties...>> space;
-  fence();
-  heddle::deep_copy(space, to, from);
-  space.fence();
+  detail::copy_view(space, to, from, true);
 }
 
 template <class Data, class... Properties>
 void deep_copy(const View<Data, Properties...>& to, typename ViewTraits<Data, Properties...>::const_value_type& value) {
   const typename ViewTraits<Data, Properties...>::execution_space space;
-  fence();
-  heddle::deep_copy(space, to, value);
-  space.fence();
+  detail::fill_view(space, to, value, true);
 }
 
 template <class Data, class... Properties>
 void deep_copy(typename ViewTraits<Data, Properties...>::non_const_value_type& value,
                const View<Data, Properties...>& from) {
   const typename ViewTraits<Data, Properties...>::execution_space space;
-  fence();
-  heddle::deep_copy(space, value, from);
-  space.fence();
+  detail::read_view(space, value, from, true);
 }
 
 }  // namespace heddle

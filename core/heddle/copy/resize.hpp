@@ -60,11 +60,14 @@ void resize(const Options& options, View<Data, Properties...>& view, const Shape
   constexpr bool fenced = std::is_void_v<typename decltype(chosen)::given_execution_space>;
 
   V resized(chosen, wanted.layout());
-  if constexpr (fenced) fence();
-  detail::copy_elements<typename V::memory_space, typename V::memory_space>(
-      {"resize", view.impl_label()}, space, resized.data(), view.data(),
-      detail::plan_common_corner(detail::strided_array(resized), detail::strided_array(view)));
-  if constexpr (fenced) space.fence();
+  {
+    using Memory = typename V::memory_space;
+    const detail::StridedArray to = detail::strided_array(resized), from = detail::strided_array(view);
+    const detail::CopyEvent event(Memory::name(), to, Memory::name(), from, fenced);
+    detail::copy_elements<Memory, Memory>({"resize", from.label}, space, resized.data(), view.data(),
+                                          detail::plan_common_corner(to, from));
+    if constexpr (fenced) space.fence(detail::CopyEvent::after);
+  }
   view = std::move(resized);
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <type_traits>
+#include <typeinfo>
 #include <utility>
 
 #include <heddle/parallel/checks.hpp>
@@ -40,9 +41,18 @@ inline constexpr bool is_range_policy = false;
 template <class... Traits>
 inline constexpr bool is_range_policy<RangePolicy<Traits...>> = true;
 
+// A constant, so that a name for tools costs a launch one store and the compiler no function.
+#ifdef __cpp_rtti
+#define HEDDLE_DETAIL_KERNEL_TYPE &typeid(KernelType<Functor, Slash, typename Policy::work_tag>)
+#else
+#define HEDDLE_DETAIL_KERNEL_TYPE nullptr
+#endif
+
 template <class Policy, class Functor>
-HEDDLE_DETAIL_INLINE inline void launch_for(const Call& call, const Policy& policy, const Functor& functor) {
+HEDDLE_DETAIL_INLINE inline void launch_for(const char* name, Label label, const Policy& policy,
+                                            const Functor& functor) {
   if constexpr (check_for<Functor, LeadingArguments<Policy>>()) {
+    const Call call{name, label, HEDDLE_DETAIL_KERNEL_TYPE};
     PolicyAccess::check(policy, call);
     Backend<typename Policy::execution_space>::for_each(call, policy, functor);
   }
@@ -79,10 +89,22 @@ HEDDLE_DETAIL_INLINE inline void check_result_space([[maybe_unused]] const Call&
   }
 }
 
+template <class Result>
+HEDDLE_DETAIL_INLINE inline bool is_variable([[maybe_unused]] const Result& result) {
+  if constexpr (IsJoinInto<Result>)
+    return detail::is_variable(result.result);
+  else if constexpr (requires { result.references_scalar(); })
+    return result.references_scalar();
+  else
+    return !is_view_v<Result>;
+}
+
 template <bool Scan, class Policy, class Functor, class... Results>
-HEDDLE_DETAIL_INLINE inline void launch_accumulation(const Call& call, const Policy& policy, const Functor& functor,
+HEDDLE_DETAIL_INLINE inline void launch_accumulation(Label label, const Policy& policy, const Functor& functor,
                                                      Results&&... results) {
   using Engine = Backend<typename Policy::execution_space>;
+  const Call call{Scan ? "parallel_scan" : "parallel_reduce", label, HEDDLE_DETAIL_KERNEL_TYPE,
+                  (detail::is_variable(results) || ...)};
   auto reduction = reduction_for<Scan, typename Policy::work_tag>(call, functor, std::forward<Results>(results)...);
   if constexpr (Scan && (!is_range_policy<Policy> || sizeof...(Results) > 1)) {
     static_assert(!Scan, "heddle: parallel_scan takes a count or a RangePolicy, and at most one total");
@@ -97,12 +119,14 @@ HEDDLE_DETAIL_INLINE inline void launch_accumulation(const Call& call, const Pol
   }
 }
 
+#undef HEDDLE_DETAIL_KERNEL_TYPE
+
 }  // namespace detail
 
 /// Calls functor(indices...) once for each iteration of a policy, or for each index below a count.
 template <detail::Work Work, class Functor>
 void parallel_for(detail::Label label, const Work& work, const Functor& functor) {
-  detail::launch_for({"parallel_for", label}, detail::policy_for<Functor>(work), functor);
+  detail::launch_for("parallel_for", label, detail::policy_for<Functor>(work), functor);
 }
 template <detail::Work Work, class Functor>
 void parallel_for(const Work& work, const Functor& functor) {
@@ -121,7 +145,7 @@ void parallel_for(detail::Label /*label*/, const Work& /*work*/, const Functor& 
 /// accumulators. A result is a variable, an array, a View or a reducer.
 template <detail::Work Work, class Functor, class... Results>
 void parallel_reduce(detail::Label label, const Work& work, const Functor& functor, Results&&... results) {
-  detail::launch_accumulation<false>({"parallel_reduce", label}, detail::policy_for<Functor>(work), functor,
+  detail::launch_accumulation<false>(label, detail::policy_for<Functor>(work), functor,
                                      std::forward<Results>(results)...);
 }
 template <detail::Work Work, class Functor, class... Results>
@@ -133,8 +157,7 @@ void parallel_reduce(const Work& work, const Functor& functor, Results&&... resu
 /// the join of all earlier indices. It may be called with `final` false before that.
 template <detail::Work Work, class Functor, class... Total>
 void parallel_scan(detail::Label label, const Work& work, const Functor& functor, Total&&... total) {
-  detail::launch_accumulation<true>({"parallel_scan", label}, detail::policy_for<Functor>(work), functor,
-                                    std::forward<Total>(total)...);
+  detail::launch_accumulation<true>(label, detail::policy_for<Functor>(work), functor, std::forward<Total>(total)...);
 }
 template <detail::Work Work, class Functor, class... Total>
 void parallel_scan(const Work& work, const Functor& functor, Total&&... total) {

@@ -4,19 +4,13 @@
 #include <cstdint>
 #include <type_traits>
 
-#include <heddle/base/label.hpp>
+#include <heddle/base/call.hpp>
 #include <heddle/base/macros.hpp>
 #include <heddle/base/number.hpp>
 
 namespace heddle::detail {
 
-/// The call that is being checked, for its error messages. Policies are checked at launch, where the label is known.
-struct Call {
-  const char* name;
-  Label label;
-};
-
-/// [begin, end), as the user gave it.
+/// [begin, end), as the user gave it. It is checked at the launch, where the label is known.
 struct Interval {
   Number begin, end;
 

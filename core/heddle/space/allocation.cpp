@@ -10,6 +10,7 @@
 #include <heddle/space/backend.hpp>
 #include <heddle/space/device.hpp>
 #include <heddle/space/runtime.hpp>
+#include <heddle/space/tools/events.hpp>
 
 namespace heddle::detail {
 namespace {
@@ -22,6 +23,7 @@ struct Record {
   Allocation::Destroy destroy;
   std::size_t count;
   std::size_t label_size;
+  std::size_t bytes;
 
   char* label_data() { return reinterpret_cast<char*>(this + 1); }
   Label label() { return std::string_view(label_data(), label_size); }
@@ -42,12 +44,13 @@ Allocation::Allocation(const MemoryResource& resource, Label label, std::size_t 
   std::unique_ptr<void, void (*)(void*)> data(memory.data, resource.free);
   const std::size_t label_size = label.size();
   void* const place = ::operator new(sizeof(Record) + label_size);
-  auto* const record = new (place) Record{{1}, &resource, data.release(), nullptr, 0, label_size};
+  auto* const record = new (place) Record{{1}, &resource, data.release(), nullptr, 0, label_size, bytes};
   std::memcpy(record->label_data(), label.data(), label_size);
   bits_ = reinterpret_cast<std::uintptr_t>(record);
 
   // If a functor's copy constructor is what allocates, the original does not keep this alive.
   this_worker.borrows = false;
+  if (tools::listening()) tools::report_allocation(resource.name, label, record->data, bytes);
 }
 
 void Allocation::destroy_with(Destroy destroy, std::size_t count) const {
@@ -67,7 +70,8 @@ void Allocation::release(std::uintptr_t bits) noexcept {
   }
   if (device_hooks.wait != nullptr && (record->destroy != nullptr || !record->resource->frees_in_order))
     device_hooks.wait();
-  if (record->destroy != nullptr) record->destroy(record->data, record->count);
+  if (record->destroy != nullptr) record->destroy(record->label(), record->data, record->count);
+  if (tools::listening()) tools::report_free(record->resource->name, record->label(), record->data, record->bytes);
   record->resource->free(record->data);
   if (device_hooks.retire != nullptr) return device_hooks.retire(record);
   ::operator delete(record);

@@ -16,7 +16,7 @@ namespace heddle::detail {
 /// a device borrows.
 class Allocation {
  public:
-  using Destroy = void (*)(void* data, std::size_t count);
+  using Destroy = void (*)(Label label, void* data, std::size_t count);
 
   constexpr Allocation() = default;
 
@@ -55,7 +55,7 @@ class Allocation {
     return loan;
   }
 
-  /// Has the last owner call destroy(data, count) before the memory is freed.
+  /// Has the last owner call destroy(label, data, count) before the memory is freed.
   void destroy_with(Destroy destroy, std::size_t count) const;
 
   /// A GPU cannot read the record, which is on the host.

@@ -9,6 +9,11 @@ namespace heddle {
 
 class InitializationSettings;
 
+namespace Tools::Experimental {
+/// The kinds of back end that tools know. Check counts as Cuda.
+enum class DeviceType { Serial, OpenMP, Cuda, HIP, OpenMPTarget, HPX, Threads, SYCL, OpenACC, Unknown };
+}  // namespace Tools::Experimental
+
 /// Asks a space's constructor for an instance of its own.
 struct NewInstance {};
 
@@ -36,6 +41,7 @@ struct Lifecycle {
   void (*finalize)();
   void (*fence_all_instances)();
   void (*describe)(std::ostream&);
+  Tools::Experimental::DeviceType tools_type = Tools::Experimental::DeviceType::Unknown;
 };
 
 /// Fails, naming the call and the label, unless the library is between initialize and finalize.

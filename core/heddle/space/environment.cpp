@@ -121,4 +121,14 @@ std::optional<LocalRank> local_rank() {
   return std::nullopt;
 }
 
+std::optional<int> world_rank() {
+  for (const std::string name : {"OMPI_COMM_WORLD_RANK", "MV2_COMM_WORLD_RANK", "PMIX_RANK", "PMI_RANK", "PALS_RANKID",
+                                 "FLUX_TASK_RANK", "SLURM_PROCID"}) {
+    // Slurm also numbers a batch script, which is no step.
+    if (name == "SLURM_PROCID" && !variable("SLURM_STEP_NUM_TASKS")) continue;
+    if (const auto given = variable(name); given && given->value != "-1") return given->integer(0);
+  }
+  return std::nullopt;
+}
+
 }  // namespace heddle::detail

@@ -39,5 +39,7 @@ struct LocalRank {
 
 /// Empty if no launcher started this process.
 std::optional<LocalRank> local_rank();
+/// A process's number in its whole job; empty if no launcher started it.
+std::optional<int> world_rank();
 
 }  // namespace heddle::detail

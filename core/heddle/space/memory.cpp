@@ -8,6 +8,7 @@
 
 #include <heddle/base/error.hpp>
 #include <heddle/space/backend.hpp>
+#include <heddle/space/tools/events.hpp>
 
 namespace heddle::detail {
 namespace {
@@ -48,6 +49,17 @@ Memory MemoryResource::allocate(Label label, std::size_t bytes, std::size_t alig
   return memory;
 }
 
+void* MemoryResource::allocate_reported(Label label, std::size_t bytes) const {
+  void* const data = allocate(label, bytes).data;
+  if (tools::listening()) tools::report_allocation(name, label, data, bytes);
+  return data;
+}
+
+void MemoryResource::free_reported(Label label, void* data, std::size_t bytes) const {
+  if (tools::listening() && data != nullptr) tools::report_free(name, label, data, bytes);
+  free(data);
+}
+
 void MemoryResource::require_room(Label label, std::size_t bytes, std::size_t freed) const {
   if (bytes <= freed) return;
   void* const trial = try_allocate(label, bytes - freed, memory_alignment, nullptr).data;
@@ -57,7 +69,7 @@ void MemoryResource::require_room(Label label, std::size_t bytes, std::size_t fr
 
 void* allocate_raw(const MemoryResource& resource, Label label, std::size_t bytes) {
   require_initialized("allocating", label);
-  void* const data = resource.allocate(label, bytes).data;
+  void* const data = resource.allocate_reported(label, bytes);
   const std::scoped_lock lock(raw().mutex);
   raw().entries[data] = {&resource, bytes, std::string(label.data(), label.size())};
   return data;
@@ -71,10 +83,10 @@ RawBlock find_raw(const void* data) {
 
 void free_raw(void* data) {
   if (data == nullptr) return;
-  const std::scoped_lock lock(raw().mutex);
-  const auto found = raw().find(data);
-  found->second.resource->free(data);
-  raw().entries.erase(found);
+  std::unique_lock lock(raw().mutex);
+  const auto node = raw().entries.extract(raw().find(data));
+  lock.unlock();  // A tool's callback may allocate.
+  node.mapped().resource->free_reported(node.mapped().label, data, node.mapped().bytes);
 }
 
 }  // namespace heddle::detail

@@ -28,7 +28,10 @@ struct MemoryResource {
   /// Fails, naming the label, the space and the size, where try_allocate gives null.
   Memory allocate(Label label, std::size_t bytes, std::size_t alignment = memory_alignment,
                   const void* queue = nullptr) const;
-  /// Fails in the same way unless `bytes` could be had once `freed` bytes were given back.
+  /// For memory that a program asks for itself, which tools are told of.
+  void* allocate_reported(Label label, std::size_t bytes) const;
+  void free_reported(Label label, void* data, std::size_t bytes) const;
+  /// Fails as `allocate` does unless `bytes` could be had once `freed` bytes were given back.
   void require_room(Label label, std::size_t bytes, std::size_t freed) const;
 };
 

@@ -16,18 +16,18 @@ struct MemorySpace {
   using device_type = Device<execution_space, memory_space>;
   using size_type = Size;
 
-  void* allocate(std::size_t bytes) const { return allocate("", bytes); }
+  void* allocate(std::size_t bytes) const { return allocate("[unlabeled]", bytes); }
   void* allocate(const char* label, std::size_t bytes, std::size_t /*logical_bytes*/ = 0) const {
-    return Self::resource().allocate(label, bytes).data;
+    return Self::resource().allocate_reported(label, bytes);
   }
   /// The memory is ready for every instance, and so for the one given.
   template <ExecutionSpace Space, class... Rest>
   void* allocate(const Space& /*space*/, Rest... rest) const {
     return allocate(rest...);
   }
-  void deallocate(void* data, std::size_t /*bytes*/) const { Self::resource().free(data); }
-  void deallocate(const char* /*label*/, void* data, std::size_t bytes, std::size_t /*logical_bytes*/ = 0) const {
-    deallocate(data, bytes);
+  void deallocate(void* data, std::size_t bytes) const { deallocate("[unlabeled]", data, bytes); }
+  void deallocate(const char* label, void* data, std::size_t bytes, std::size_t /*logical_bytes*/ = 0) const {
+    Self::resource().free_reported(label, data, bytes);
   }
 };
 

@@ -1,7 +1,7 @@
 #include <heddle/space/runtime.hpp>
 
-#include <array>
 #include <atomic>
+#include <cstdlib>
 #include <iostream>
 #include <mutex>
 #include <vector>
@@ -11,6 +11,9 @@
 #include <heddle/base/worker.hpp>
 #include <heddle/space/backend.hpp>
 #include <heddle/space/block_cache.hpp>
+#include <heddle/space/lifecycles.hpp>
+#include <heddle/space/tools/events.hpp>
+#include <heddle/space/tools/startup.hpp>
 
 namespace heddle {
 namespace {
@@ -18,11 +21,11 @@ namespace {
 enum class Phase { before, running, after };
 std::atomic<Phase> phase{Phase::before};
 
-template <class... Spaces>
-std::array<const detail::Lifecycle*, sizeof...(Spaces)> lifecycles_of() {
-  return {&detail::lifecycle_of(static_cast<const Spaces*>(nullptr))...};
+using detail::backends;
+
+void fence_backends() {
+  for (const auto* backend : backends()) backend->fence_all_instances();
 }
-auto backends() { return lifecycles_of<HEDDLE_DETAIL_EXECUTION_SPACES>(); }
 
 struct Hook {
   void* callable;
@@ -53,25 +56,33 @@ void require_first_call() {
   if (phase == Phase::after) detail::fail({"initialize was called after finalize; it may be called only once"});
 }
 
-}  // namespace
-
-void initialize(int& argc, char* argv[]) {
-  require_first_call();
-  initialize(detail::settings_from_flags(argc, argv));
-}
-
-void initialize(const InitializationSettings& settings) {
-  require_first_call();
+void start(const InitializationSettings& settings, const char* program) {
   const InitializationSettings chosen = detail::complete_from_environment(settings);
   detail::disable_warnings(chosen.get_disable_warnings());
-  if (const std::string tools = chosen.get_tools_libs(); !tools.empty()) {
-    detail::warn({"tool libraries are not supported, so ", detail::Label(tools), " is not loaded"});
-  }
+  detail::tools::Startup tools(chosen, program);
   detail::limit_block_cache(chosen.has_cache_mib() ? static_cast<std::size_t>(chosen.get_cache_mib()) << 20
                                                    : detail::default_block_cache_limit());
   for (const auto* backend : backends()) backend->initialize(chosen);
   phase = Phase::running;
   if (chosen.get_print_configuration()) print_configuration(std::cout);
+  tools.start();
+  if (!chosen.get_tools_help()) return;
+  tools.print_help();
+  finalize();
+  std::exit(EXIT_SUCCESS);
+}
+
+}  // namespace
+
+void initialize(int& argc, char* argv[]) {
+  require_first_call();
+  const char* const program = argc > 0 ? argv[0] : nullptr;
+  start(detail::settings_from_flags(argc, argv), program);
+}
+
+void initialize(const InitializationSettings& settings) {
+  require_first_call();
+  start(settings, nullptr);
 }
 
 void finalize() {
@@ -79,7 +90,8 @@ void finalize() {
   if (phase == Phase::after) detail::fail({"finalize was called twice"});
   if (detail::this_worker.in_kernel) detail::fail({"finalize was called inside a kernel"});
   run_hooks();
-  fence();
+  fence_backends();
+  detail::tools::stop();
   phase = Phase::after;
   for (const auto* backend : backends()) backend->finalize();
   detail::limit_block_cache(0);
@@ -93,8 +105,9 @@ ScopeGuard::~ScopeGuard() {
 bool is_initialized() noexcept { return phase == Phase::running; }
 bool is_finalized() noexcept { return phase == Phase::after; }
 
-void fence(detail::Label /*label*/) {
-  for (const auto* backend : backends()) backend->fence_all_instances();
+void fence(detail::Label label) {
+  if (detail::tools::listening() && !detail::this_worker.in_kernel) return detail::tools::report_global_fence(label);
+  fence_backends();
 }
 
 void print_configuration(std::ostream& out, bool /*verbose*/) {

@@ -22,9 +22,27 @@ std::string device_mapping(const Given& given) {
   return given.text();
 }
 
+std::string file_name(const Given& given) {
+  if (given.value.value_or("").empty()) given.reject("the name of a file");
+  return given.text();
+}
+
+/// Tools take their flag's words as a command line, which starts with the program's name.
+std::string tool_arguments(std::string program, const std::string& words) {
+  std::ranges::replace(program, ' ', '_');
+  return program + " " + words;
+}
+
+void check_tool_variables() {
+  const auto now = variable("KOKKOS_TOOLS_LIBS"), old = variable("KOKKOS_PROFILE_LIBRARY");
+  if (!now || !old || now->value == old->value) return;
+  fail({"KOKKOS_TOOLS_LIBS is ", Label(now->text()), ", but its older name KOKKOS_PROFILE_LIBRARY is ",
+        Label(old->text()), "; unset one"});
+}
+
 struct Option {
   std::string_view name;  ///< As in a flag; the variable is the same in capitals, with underscores.
-  const char* help;       ///< Null for an option that is accepted but does nothing.
+  const char* help;       ///< Null for an older name, or an option that is accepted but does nothing.
   bool (Settings::*is_set)() const;
   void (*set)(Settings&, const Given&);
 };
@@ -51,17 +69,21 @@ constexpr Option options[] = {
     {"map-device-id-by", "=mpi_rank|random  pick a GPU in turn or by chance, not the nearest",
      &Settings::has_map_device_id_by,
      [](Settings& s, const Given& g) { s.set_map_device_id_by(device_mapping(g)); }},
+    {"profile", "           print time by kernel and region, copies and peak memory at the end", &Settings::has_profile,
+     [](Settings& s, const Given& g) { s.set_profile(g.boolean()); }},
+    {"trace", "=FILE        write a Chrome trace", &Settings::has_trace,
+     [](Settings& s, const Given& g) { s.set_trace(file_name(g)); }},
     {"tune-internals", nullptr, &Settings::has_tune_internals,
      [](Settings& s, const Given& g) { s.set_tune_internals(g.boolean()); }},
-    {"tools-help", nullptr, &Settings::has_tools_help,
+    {"tools-help", "        print the tool's help, and exit", &Settings::has_tools_help,
      [](Settings& s, const Given& g) { s.set_tools_help(g.boolean()); }},
-    {"tools-libs", nullptr, &Settings::has_tools_libs,
+    {"tools-libs", "=FILE   load a Kokkos tool", &Settings::has_tools_libs,
      [](Settings& s, const Given& g) { s.set_tools_libs(g.text()); }},
     {"tools-library", nullptr, &Settings::has_tools_libs,
      [](Settings& s, const Given& g) { s.set_tools_libs(g.text()); }},
     {"profile-library", nullptr, &Settings::has_tools_libs,
      [](Settings& s, const Given& g) { s.set_tools_libs(g.text()); }},
-    {"tools-args", nullptr, &Settings::has_tools_args,
+    {"tools-args", "=WORDS  arguments for the tool", &Settings::has_tools_args,
      [](Settings& s, const Given& g) { s.set_tools_args(g.text()); }},
 };
 // clang-format on
@@ -105,6 +127,7 @@ Settings settings_from_flags(int& argc, char** argv) {
     }
   }
 
+  if (settings.has_tools_args()) settings.set_tools_args(tool_arguments(argv[0], settings.get_tools_args()));
   settings = complete_from_environment(settings);
   disable_warnings(settings.get_disable_warnings());
   for (const char* flag : unknown)
@@ -126,6 +149,7 @@ Settings complete_from_environment(Settings given) {
   if (given.get_num_threads() > 0) check("num-threads", std::to_string(given.get_num_threads()));
   check("cache-mib", std::to_string(given.get_cache_mib()));
   check("map-device-id-by", given.get_map_device_id_by());
+  if (!given.has_tools_libs()) check_tool_variables();
 
   for (const Option& option : options) {
     if ((given.*option.is_set)()) continue;

@@ -40,6 +40,8 @@ class InitializationSettings {
   HEDDLE_DETAIL_VALUE_SETTING(bool, print_configuration)
   HEDDLE_DETAIL_VALUE_SETTING(bool, tune_internals)
   HEDDLE_DETAIL_VALUE_SETTING(bool, tools_help)
+  HEDDLE_DETAIL_VALUE_SETTING(bool, profile)
+  HEDDLE_DETAIL_TEXT_SETTING(trace)
   HEDDLE_DETAIL_TEXT_SETTING(map_device_id_by)
   HEDDLE_DETAIL_TEXT_SETTING(tools_libs)
   HEDDLE_DETAIL_TEXT_SETTING(tools_args)

@@ -25,13 +25,13 @@ struct DestroyElements {
 };
 
 template <bool Sequential, class Space, class Functor>
-void for_elements(Label label, const Space& space, std::size_t count, const Functor& functor) {
+void for_elements(const Call& call, const Space& space, std::size_t count, const Functor& functor) {
   if constexpr (Sequential) {
     if constexpr (!device_pass) {
       for (std::size_t i = 0; i < count; ++i) functor(i);
     }
   } else {
-    heddle::parallel_for(label, RangePolicy<Space, IndexType<std::size_t>>(space, 0, count), functor);
+    launch_for(call.name, call.label, RangePolicy<Space, IndexType<std::size_t>>(space, 0, count), functor);
   }
 }
 
@@ -49,12 +49,12 @@ T* allocate_elements(Allocation& owner, Label label, const Space& space, std::si
     Backend<Space>::zero({"View", label}, space, data, count * sizeof(T), memory.untouched);
   } else {
     constexpr bool one_by_one = (Flags & sequential) != 0;
-    for_elements<one_by_one>(label, space, count, ConstructElements<T>{data});
+    for_elements<one_by_one>({"View", label}, space, count, ConstructElements<T>{data});
     if constexpr (!std::is_trivially_destructible_v<T>) {
       owner.destroy_with(
-          [](void* elements, std::size_t n) {
-            for_elements<one_by_one>("View", Space(), n, DestroyElements<T>{static_cast<T*>(elements)});
-            Space().fence();
+          [](Label name, void* elements, std::size_t n) {
+            for_elements<one_by_one>({"~View", name}, Space(), n, DestroyElements<T>{static_cast<T*>(elements)});
+            Space().fence("Kokkos::View::destruction");
           },
           count);
     }

@@ -7,6 +7,7 @@
 
 #include <heddle/base/error.hpp>
 #include <heddle/space/allocation.hpp>
+#include <heddle/space/profiling.hpp>
 #include <heddle/space/scratch_space.hpp>
 #include <heddle/view/elements.hpp>
 #include <heddle/view/geometry.hpp>
@@ -235,7 +236,9 @@ class View : public ViewTraits<Data, Properties...> {
       data_ = detail::allocate_elements<typename traits::non_const_value_type, Flags, Memory>(allocation_, name, runner,
                                                                                               span());
     });
-    if (fenced && !detail::Backend<Space>::is_synchronous) space.fence();
+    // On the host there is nothing to wait for, but tools expect the fence.
+    const bool shown = (Flags & detail::no_initialization) == 0 && detail::tools::listening();
+    if (fenced && (shown || !detail::Backend<Space>::is_synchronous)) space.fence("Kokkos::View::initialization");
   }
 
   template <class... Index>

@@ -3,6 +3,7 @@
 
 #include <heddle/core.hpp>
 #include <heddle/space/machine/resources.hpp>
+#include <heddle/space/tools.hpp>
 
 namespace heddle {
 
@@ -11,10 +12,6 @@ namespace Experimental {
 using half_t = float;
 using bhalf_t = float;
 }  // namespace Experimental
-
-namespace Tools {
-using namespace Profiling;
-}
 
 /// What the process's CPU mask holds. In a build without hwloc every count is 1.
 namespace hwloc {
@@ -41,3 +38,9 @@ using MemorySpaceAccess = detail::MemoryAccess<From, To>;
 }  // namespace Impl
 
 }  // namespace heddle
+
+using Kokkos_Profiling_SpaceHandle = heddle::Tools::SpaceHandle;
+using Kokkos_Profiling_KokkosPDeviceInfo = heddle::Tools::KokkosPDeviceInfo;
+using Kokkos_Profiling_EventSet = heddle::Tools::Experimental::EventSet;
+using Kokkos_Tools_ToolSettings = heddle::Tools::Experimental::ToolSettings;
+using Kokkos_Tools_ToolProgrammingInterface = heddle::Tools::Experimental::ToolProgrammingInterface;
