@@ -10,16 +10,6 @@
 #include <heddle/core.hpp>
 
 namespace heddle {
-namespace detail {
-
-template <class T, std::size_t Rank>
-struct DataOfRank : DataOfRank<T*, Rank - 1> {};
-template <class T>
-struct DataOfRank<T, 0> {
-  using type = T;
-};
-
-}  // namespace detail
 
 /// It stands on a View of rank 7, whose dimensions past rank() have extent 1.
 template <class T, class... Properties>
@@ -54,22 +44,17 @@ class DynRankView : public ViewTraits<T, Properties...>, public detail::ViewWrap
  public:
   DynRankView() = default;
 
-  /// As for a View, `source` is a label, view_alloc(...), a pointer or a team's scratch, and `shape` is extents or a
-  /// layout. The rank is the number of extents.
-  template <class Source, class... Shape>
-  requires(
-      (detail::ViewLabel<Source, pointer_type> || detail::IsAllocOptions<std::remove_cvref_t<Source>>)&&detail::
-          ShapeArguments<
-              array_layout,
-              Shape...>) explicit DynRankView(Source&& source,
-                                              const Shape&... shape) {  // NOLINT(bugprone-forwarding-reference-overload)
-    detail::Label label;
-    if constexpr (detail::ViewLabel<Source, pointer_type>)
-      label = source;
-    else
-      label = source.label.label();
-    const Ranked ranked(label, shape...);
-    view_ = view_type(source, ranked.layout);
+  /// As for a View, the first argument is a label, view_alloc(...), a pointer or a team's scratch, and `shape` is
+  /// extents or a layout. The rank is the number of extents.
+  template <detail::ViewLabel<pointer_type> Name, class... Shape>
+  requires detail::ShapeArguments<array_layout, Shape...>
+  explicit DynRankView(Name&& name, const Shape&... shape)  // NOLINT(bugprone-forwarding-reference-overload)
+      : DynRankView(view_alloc(name), shape...) {}
+  template <detail::IsAllocOptions Options, class... Shape>
+  requires detail::ShapeArguments<array_layout, Shape...>
+  explicit DynRankView(const Options& options, const Shape&... shape) {
+    const Ranked ranked(options.label.label(), shape...);
+    view_ = view_type(options, ranked.layout);
     set_rank(ranked.rank);
   }
   template <class Source, class... Shape>
@@ -171,6 +156,13 @@ class DynRankView : public ViewTraits<T, Properties...>, public detail::ViewWrap
           .impl_view();
     else
       return operand.impl_view();
+  }
+
+  /// As a View of its own rank.
+  template <std::size_t Count>
+  HEDDLE_FUNCTION OfRank<Count> impl_of_rank() const {
+    if (Count != rank_) detail::fail({"DynRankView ", view_.impl_label(), " has rank ", rank_, ", not ", Count});
+    return leading<Count, array_layout, memory_traits>();
   }
 
   template <class... Slices>

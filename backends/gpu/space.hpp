@@ -39,7 +39,7 @@ class ExecutionSpace {
   using device_type = Device<execution_space, memory_space>;
   using array_layout = LayoutLeft;
   using size_type = unsigned;
-  using index_type = size_type;
+  using index_type = int;
   using scratch_memory_space = ScratchMemorySpace<Space>;
 
   ExecutionSpace() = default;

@@ -37,7 +37,7 @@ class ExecutionSpace {
   using device_type = Device<execution_space, memory_space>;
   using array_layout = LayoutRight;
   using size_type = HostSpace::size_type;
-  using index_type = size_type;
+  using index_type = HostSpace::index_type;
   using scratch_memory_space = ScratchMemorySpace<Space>;
 
   ExecutionSpace() = default;

@@ -18,6 +18,17 @@ using namespace heddle::test;
 
 HEDDLE_SPACE_SUITE(NewView);
 
+/// Too long for a string to hold within itself, so that a sanitizer sees it used late.
+struct Name {
+  operator std::string() const { return std::string(40, 'n'); }
+};
+
+HEDDLE_TEST(NewView, TakesALabelThatOnlyConvertsToAString) {
+  EXPECT_EQ((View<int*, TypeParam>(Name(), 2).label()), std::string(Name()));
+  const auto launch = [] { parallel_for(Name(), RangePolicy<TypeParam>(2, 1), detail::ConstructElements<int>()); };
+  EXPECT_TRUE(fails_with(launch, {std::string(Name()).c_str()}));
+}
+
 HEDDLE_TEST(NewView, HoldsZerosInTheExtentsGiven) {
   const View<int** [2], TypeParam> view("rho", 3, 4L);
   EXPECT_EQ(extents_of(view), (Sizes{3, 4, 2}));

@@ -104,6 +104,14 @@ TEST(ViewType, IsDeducedAsItWasSpelled) {
   EXPECT_EQ(properties_of(Derived()), 1);
 }
 
+template <class Data, class Layout, class Memory = HostSpace>
+using Uniform = View<Data, Layout, Device<Host, Memory>, MemoryTraits<>>;
+static_assert(is_same_v<View<int[3], LayoutRight, Host, MemoryUnmanaged>::uniform_type, Uniform<int[3], LayoutLeft>>);
+static_assert(is_same_v<View<int*, LayoutStride, Host>::uniform_const_type, Uniform<const int*, LayoutStride>>);
+static_assert(is_same_v<View<int, LayoutStride, Host>::uniform_runtime_type, Uniform<int, LayoutLeft>>);
+static_assert(is_same_v<View<int* [3], Host>::uniform_runtime_const_nomemspace_type,
+                        Uniform<const int**, LayoutRight, AnonymousSpace>>);
+
 TEST(ViewType, GivesItsRankAsAValueAndAsAFunction) {
   const View<int* [2]> view;
   const std::size_t spellings[] = {view.rank, view.rank(), decltype(view)::rank, decltype(view)::rank(), rank(view)};

@@ -17,6 +17,19 @@ concept StringLike = requires(const S& text) {
   text.size();
 };
 
+/// std::string, named so that it need not be complete until a template that depends on T is used.
+template <class T>
+using StringFor = Dependent<std::string, T>;
+
+class Label;
+
+/// A class that is no string but converts to one, such as a path.
+template <class T>
+concept BecomesString = std::is_class_v<T> && !std::is_same_v<T, Label> && !StringLike<T> &&
+                        requires(const T& name, void (*take)(const StringFor<T>&)) {
+  take(name);
+};
+
 /// A name that its owner keeps alive for the duration of a call.
 class Label {
  public:
@@ -24,6 +37,9 @@ class Label {
   constexpr Label(const char* text) : data_(text != nullptr ? text : "") {}
   template <StringLike S>
   constexpr Label(const S& text) : data_(text.data()), size_(text.size()) {}
+  /// The text is in `kept`, which lasts to the end of the caller's statement.
+  template <BecomesString T>
+  Label(const T& name, StringFor<T>&& kept = {}) : Label(kept = [&]() -> StringFor<T> { return name; }()) {}
 
   constexpr const char* data() const { return data_; }
   constexpr std::size_t size() const { return size_ == unmeasured ? __builtin_strlen(data_) : size_; }
@@ -37,10 +53,7 @@ class Label {
 };
 
 template <class T>
-concept LabelLike = std::is_convertible_v<const T&, const char*> || StringLike<T>;
-
-/// std::string, named so that it need not be complete until a template that depends on T is used.
-template <class T>
-using StringFor = Dependent<std::string, T>;
+concept LabelLike =
+    std::is_convertible_v<const T&, const char*> || StringLike<T> || BecomesString<T> || std::is_same_v<T, Label>;
 
 }  // namespace heddle::detail

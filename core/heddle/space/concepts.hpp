@@ -45,6 +45,7 @@ struct AnonymousSpace {
   using execution_space = DefaultExecutionSpace;
   using device_type = Device<execution_space, memory_space>;
   using size_type = decltype(sizeof(0));
+  using index_type = std::make_signed_t<size_type>;
   static constexpr const char* name() { return "Anonymous"; }
 };
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <type_traits>
 
 #include <heddle/space/concepts.hpp>
 #include <heddle/space/memory.hpp>
@@ -15,6 +16,7 @@ struct MemorySpace {
   using execution_space = Execution;
   using device_type = Device<execution_space, memory_space>;
   using size_type = Size;
+  using index_type = std::make_signed_t<Size>;
 
   void* allocate(std::size_t bytes) const { return allocate("[unlabeled]", bytes); }
   void* allocate(const char* label, std::size_t bytes, std::size_t /*logical_bytes*/ = 0) const {

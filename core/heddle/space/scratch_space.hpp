@@ -19,14 +19,15 @@ class ScratchMemorySpace {
   using device_type = Device<execution_space, memory_space>;
   using array_layout = typename ExecutionSpace::array_layout;
   using size_type = typename ExecutionSpace::size_type;
+  using index_type = typename ExecutionSpace::index_type;
 
   /// The least alignment of a View in scratch.
   static constexpr int ALIGN = 8;
   static constexpr const char* name() { return "ScratchMemorySpace"; }
 
   ScratchMemorySpace() = default;
-  HEDDLE_FUNCTION ScratchMemorySpace(char* level0, std::size_t bytes0, char* level1, std::size_t bytes1)
-      : next_{level0, level1}, end_{level0 + bytes0, level1 + bytes1} {}
+  HEDDLE_FUNCTION ScratchMemorySpace(void* level0, std::size_t bytes0, void* level1 = nullptr, std::size_t bytes1 = 0)
+      : next_{static_cast<char*>(level0), static_cast<char*>(level1)}, end_{next_[0] + bytes0, next_[1] + bytes1} {}
 
   /// The next `bytes`, or null if too few are left. Level -1 is the one that the handle was taken for.
   template <class Size>

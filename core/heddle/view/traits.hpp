@@ -73,6 +73,14 @@ struct DataType<T[]> : DataType<T, 1> {
   using with = typename DataType<T, 1>::template with<Other>[];
 };
 
+/// T with Rank dynamic dimensions.
+template <class T, std::size_t Rank>
+struct DataOfRank : DataOfRank<T*, Rank - 1> {};
+template <class T>
+struct DataOfRank<T, 0> {
+  using type = T;
+};
+
 /// The device of the host side of a View in Space: its own execution and memory space, where the host can use those.
 template <class Execution, class Memory>
 struct HostSideOf {

@@ -78,7 +78,26 @@ class View : public ViewTraits<Data, Properties...> {
   using Mapping = detail::Mapping<Dimensions, array_layout>;
   using Ranks = std::make_index_sequence<traits::rank>;
 
+  template <class D, class Memory = typename traits::memory_space>
+  using Uniform = View<D,
+                       std::conditional_t<traits::rank <= (std::is_same_v<array_layout, LayoutStride> ? 0 : 1),
+                                          LayoutLeft, array_layout>,
+                       Device<typename traits::execution_space, Memory>, MemoryTraits<>>;
+  template <class T>
+  using AllDynamic = typename detail::DataOfRank<T, traits::rank>::type;
+
  public:
+  /// One spelling for Views that differ only in how they were written, or in their MemoryTraits, so that a function
+  /// is compiled once for all of them. `runtime` also forgets static extents, and `nomemspace` the memory space.
+  using uniform_type = Uniform<Data>;
+  using uniform_const_type = Uniform<typename traits::const_data_type>;
+  using uniform_runtime_type = Uniform<AllDynamic<value_type>>;
+  using uniform_runtime_const_type = Uniform<AllDynamic<const value_type>>;
+  using uniform_nomemspace_type = Uniform<Data, AnonymousSpace>;
+  using uniform_const_nomemspace_type = Uniform<typename traits::const_data_type, AnonymousSpace>;
+  using uniform_runtime_nomemspace_type = Uniform<AllDynamic<value_type>, AnonymousSpace>;
+  using uniform_runtime_const_nomemspace_type = Uniform<AllDynamic<const value_type>, AnonymousSpace>;
+
   View() = default;
 
   /// Allocates. `shape` is a layout, or the extents: the dynamic ones, or all. With none, each dynamic extent is 1.

@@ -12,7 +12,7 @@
 namespace heddle {
 namespace detail {
 
-enum AllocFlags : unsigned { no_initialization = 1, padding = 2, sequential = 4 };
+enum AllocFlags : unsigned { no_initialization = 1, padding = 2, sequential = 4, no_effect = 8 };
 
 template <unsigned Flags>
 struct AllocFlag {};
