@@ -71,6 +71,7 @@ class BinSort {
 
   /// Moves the rows [begin, end) of a View of any rank as the keys would move. There must be as many as keys.
   template <detail::ExecutionSpace Exec, class Values>
+  requires is_view_v<Values>
   void sort(const Exec& space, const Values& values, detail::Number begin, detail::Number end) const {
     using Gather = detail::sorting::PermuteRows<Values, size_type, true>;
     using PutBack = detail::sorting::PermuteRows<Values, size_type, false>;
@@ -83,6 +84,11 @@ class BinSort {
                          Gather{values, staged.data(), order_.data(), begin_, begin.as<int>()});
     heddle::parallel_for("heddle::BinSort: put back", rows,
                          PutBack{values, staged.data(), order_.data(), begin_, begin.as<int>()});
+  }
+  /// The same for a DynRankView or an OffsetView, whose rows count from 0 here.
+  template <detail::ExecutionSpace Exec, class Wrapper>
+  void sort(const Exec& space, const Wrapper& values, detail::Number begin, detail::Number end) const {
+    sort(space, values.impl_view(), begin, end);
   }
   template <class Values>
   void sort(const Values& values, detail::Number begin, detail::Number end) const {

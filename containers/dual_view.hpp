@@ -4,8 +4,8 @@
 #include <cstddef>
 #include <type_traits>
 
+#include <heddle/containers/modified_flags.hpp>
 #include <heddle/containers/resize_members.hpp>
-#include <heddle/containers/sync_state.hpp>
 #include <heddle/core.hpp>
 #include <heddle/space/tools.hpp>
 
@@ -34,6 +34,7 @@ class DualView : public ViewTraits<Data, Properties...> {
   using t_host_const_randomread = WithTraits<t_host_const, RandomAccess>;
   using t_dev_const_randomread_um = WithTraits<t_dev_const, Unmanaged | RandomAccess>;
   using t_host_const_randomread_um = WithTraits<t_host_const, Unmanaged | RandomAccess>;
+  using t_modified_flags = detail::ModifiedFlags<>;
   using impl_resizes_itself = void;
 
  private:
@@ -62,28 +63,28 @@ class DualView : public ViewTraits<Data, Properties...> {
   template <detail::IsAllocOptions Options, class... Shape>
   requires detail::ShapeArguments<typename traits::array_layout, Shape...> DualView(const Options& options,
                                                                                     const Shape&... shape)
-      : d_view(options, shape...), h_view(mirror<Options>(d_view)), state_(new_state()) {}
+      : d_view(options, shape...), h_view(mirror<Options>(d_view)), modified_flags(new_state()) {}
 
   /// Takes two Views that hold the same values.
-  DualView(const t_dev& device, const t_host& host) : d_view(device), h_view(host), state_(new_state()) {
+  DualView(const t_dev& device, const t_host& host) : d_view(device), h_view(host), modified_flags(new_state()) {
     detail::check_dual_sides(detail::strided_array(host), detail::strided_array(device), one_allocation);
   }
 
   template <class OtherData, class... Other>
   requires std::is_convertible_v<View<OtherData, Other...>, t_dev> HEDDLE_FUNCTION DualView(
       const DualView<OtherData, Other...>& other)
-      : d_view(other.d_view), h_view(other.h_view), state_(other.state_), is_part_(other.is_part_) {}
+      : d_view(other.d_view), h_view(other.h_view), modified_flags(other.modified_flags), is_part_(other.is_part_) {}
 
   /// A subview of another DualView.
   template <class OtherData, class... Other, class Slice, class... Slices>
   DualView(const DualView<OtherData, Other...>& other, Slice slice, Slices... slices)
       : d_view(subview(other.d_view, slice, slices...)),
         h_view(subview(other.h_view, slice, slices...)),
-        state_(other.state_),
+        modified_flags(other.modified_flags),
         is_part_(other.is_part_ || d_view.size() != other.d_view.size()) {
     if constexpr (tracked) {
-      if (state_.is_allocated() && !other.is_part_)
-        state_().set_whole(detail::strided_array(other.h_view), detail::strided_array(other.d_view));
+      if (modified_flags.is_allocated() && !other.is_part_)
+        modified_flags->set_whole(detail::strided_array(other.h_view), detail::strided_array(other.d_view));
     }
   }
 
@@ -156,10 +157,15 @@ class DualView : public ViewTraits<Data, Properties...> {
       update(Side::host, instance...);
   }
 
+  /// A subview drops only the marks on its own elements: changes outside it are copied first.
   void clear_sync_state() const {
-    if (!state_.is_allocated()) return;
-    state_().clear(Side::host);
-    state_().clear(Side::device);
+    if (!modified_flags.is_allocated()) return;
+    if (is_part_) {
+      update_around(h_view, Side::host);
+      update_around(d_view, Side::device);
+    }
+    modified_flags->clear(Side::host);
+    modified_flags->clear(Side::device);
   }
 
   /// Resizes both sides, and keeps the record of which is ahead.
@@ -235,17 +241,17 @@ class DualView : public ViewTraits<Data, Properties...> {
       heddle::deep_copy(instance..., d_view, from.d_view);
     clear_if_behind(side);
     mark(side);
-    if (sizeof...(Instance) != 0 && state_.is_allocated()) state_().copy_in_flight = true;
+    if (sizeof...(Instance) != 0 && modified_flags.is_allocated()) modified_flags->copy_in_flight = true;
   }
 
   t_dev d_view;
   t_host h_view;
+  mutable t_modified_flags modified_flags;
 
  private:
   template <class, class...>
   friend class DualView;
 
-  using State = View<detail::SyncState, HostSpace>;
   template <class Options>
   using HostOptions = detail::AllocOptions<Options::flags & ~unsigned{detail::padding}>;
 
@@ -257,21 +263,18 @@ class DualView : public ViewTraits<Data, Properties...> {
       return heddle::create_mirror(HostOptions<Options>(), device);
   }
 
-  static State new_state() {
-    if constexpr (tracked)
-      return State(view_alloc("DualView::modified_flags", SequentialHostInit));
-    else
-      return {};
-  }
+  static t_modified_flags new_state() { return tracked ? t_modified_flags::make() : t_modified_flags(); }
   /// For a handle that has left its allocation to the others.
   void forget_shared_state() {
-    state_ = new_state();
+    modified_flags = new_state();
     is_part_ = false;
   }
 
-  bool is_behind(Side side) const { return tracked && state_.is_allocated() && state_().is_ahead(opposite(side)); }
+  bool is_behind(Side side) const {
+    return tracked && modified_flags.is_allocated() && modified_flags->is_ahead(opposite(side));
+  }
   void clear_if_behind(Side side) const {
-    if (is_behind(side)) state_().clear(opposite(side));
+    if (is_behind(side)) modified_flags->clear(opposite(side));
   }
 
   void mark(Side side) const {
@@ -283,15 +286,15 @@ class DualView : public ViewTraits<Data, Properties...> {
 
   void mark_silently([[maybe_unused]] Side side) const {
     if constexpr (tracked) {
-      if (!state_.is_allocated()) {
+      if (!modified_flags.is_allocated()) {
         if (!is_allocated()) return;
-        state_ = new_state();  // The two Views were assigned to a default-made DualView.
+        modified_flags = new_state();  // The two Views were assigned to a default-made DualView.
       }
       if (!one_allocation && is_behind(side)) detail::refuse_both_sides_modified(d_view.impl_label(), side);
       if (is_part_)
-        state_().mark_part(side, h_view.data(), h_view.span());
+        modified_flags->mark_part(side, h_view.data(), h_view.span());
       else
-        state_().mark(side);
+        modified_flags->mark(side);
     }
   }
 
@@ -312,34 +315,56 @@ class DualView : public ViewTraits<Data, Properties...> {
         else
           heddle::deep_copy(instance..., device, host);
       }
-      state_().clear(opposite(side));
-      if (sizeof...(Instance) != 0) state_().copy_in_flight = true;
+      modified_flags->clear(opposite(side));
+      if (sizeof...(Instance) != 0) modified_flags->copy_in_flight = true;
     }
   }
 
-  /// The elements to copy. They are mutable even in a DualView of const, since another handle has changed them.
+  /// Updates a side, but leaves this subview's own elements there as they are.
+  template <class V>
+  void update_around([[maybe_unused]] const V& own, Side side) const {
+    if constexpr (one_allocation) {
+      update(side);
+    } else if (is_behind(side)) {
+      const auto part = as_view(own, detail::SyncState::region_of(detail::strided_array(own)));
+      LayoutLeft shape;
+      for (std::size_t r = 0; r != detail::max_rank; ++r) shape.dimension[r] = part.extent(r);
+      const View<typename decltype(part)::data_type, LayoutLeft, typename V::device_type> kept(
+          view_alloc(WithoutInitializing, "DualView::clear_sync_state"), shape);
+      heddle::deep_copy(kept, part);
+      update(side);
+      heddle::deep_copy(part, kept);
+    }
+  }
+
+  /// The elements to copy.
   template <class V>
   auto marked(const V& own, Side side) const {
+    return as_view(own,
+                   is_part_ ? modified_flags->marked(side) : detail::SyncState::region_of(detail::strided_array(own)));
+  }
+
+  /// The elements are mutable even in a DualView of const, since another handle has changed them.
+  template <class V>
+  static auto as_view(const V& own, const detail::SyncState::Region& region) {
     using T = typename traits::non_const_value_type;
-    using Marked = View<T********, LayoutStride, typename V::device_type>;
-    const auto region = is_part_ ? state_().marked(side) : detail::SyncState::region_of(detail::strided_array(own));
-    return Marked(own.impl_allocation(), static_cast<T*>(region.data),
-                  detail::Mapping<typename Marked::dimension, LayoutStride>(region.layout));
+    using Result = View<T********, LayoutStride, typename V::device_type>;
+    return Result(own.impl_allocation(), static_cast<T*>(region.data),
+                  detail::Mapping<typename Result::dimension, LayoutStride>(region.layout));
   }
 
   void acquire(Side side, bool reads, bool writes) const {
     // What lies outside a subview is not overwritten, so its changes must cross first.
     if (reads || is_part_) update(side);
-    if (tracked && state_.is_allocated()) {
-      if (state_().copy_in_flight || (one_allocation && writes && side == Side::host)) heddle::fence();
-      state_().copy_in_flight = false;
+    if (tracked && modified_flags.is_allocated()) {
+      if (modified_flags->copy_in_flight || (one_allocation && writes && side == Side::host)) heddle::fence();
+      modified_flags->copy_in_flight = false;
     }
     if (!writes) return;
     clear_if_behind(side);
     mark(side);
   }
 
-  mutable State state_;
   bool is_part_ = false;  ///< A subview that leaves elements out.
 };
 

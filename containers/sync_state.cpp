@@ -25,15 +25,17 @@ SyncState::Region SyncState::region_of(const StridedArray& array) {
   return region;
 }
 
+void SyncState::raise(Side side) { flags[static_cast<int>(side)] = std::max({flags[0], flags[1], 1U}); }
+
 void SyncState::mark(Side side) {
-  ahead_[static_cast<int>(side)] = true;
+  raise(side);
   first_ = 0;
   last_ = everything;
 }
 
 void SyncState::mark_part(Side side, const void* host_data, std::size_t span) {
   if (linear_size_ == 0) return mark(side);
-  ahead_[static_cast<int>(side)] = true;
+  raise(side);
   if (span == 0) return;
   const auto bytes = static_cast<const char*>(host_data) - static_cast<const char*>(whole_[0].data);
   const std::size_t offset = static_cast<std::size_t>(bytes) / element_bytes_;
@@ -42,8 +44,10 @@ void SyncState::mark_part(Side side, const void* host_data, std::size_t span) {
 }
 
 void SyncState::clear(Side side) {
-  ahead_[static_cast<int>(side)] = false;
-  if (is_ahead(opposite(side))) return;
+  const bool other_stays_ahead = is_ahead(opposite(side));
+  flags[static_cast<int>(side)] = 0;
+  if (other_stays_ahead) return;
+  flags[static_cast<int>(opposite(side))] = 0;
   first_ = everything;
   last_ = 0;
 }

@@ -23,7 +23,7 @@ class SyncState {
   };
   static Region region_of(const StridedArray& array);
 
-  bool is_ahead(Side side) const { return ahead_[static_cast<int>(side)]; }
+  bool is_ahead(Side side) const { return flag(side) != 0 && flag(side) >= flag(opposite(side)); }
   void mark(Side side);
   /// Marks only the `span` elements from `host_data`, or the same ones on the device.
   void mark_part(Side side, const void* host_data, std::size_t span);
@@ -34,12 +34,16 @@ class SyncState {
   /// Covers everything that was marked.
   Region marked(Side side) const;
 
+  /// The host's and the device's. A side is ahead if its number is neither 0 nor the smaller.
+  unsigned flags[2] = {};
   bool copy_in_flight = false;  ///< An instance was given a copy, and may not have made it yet.
 
  private:
   static constexpr std::size_t everything = ~std::size_t{0};
 
-  bool ahead_[2] = {};
+  unsigned flag(Side side) const { return flags[static_cast<int>(side)]; }
+  void raise(Side side);
+
   std::size_t first_ = everything, last_ = 0;  ///< The marked elements, as offsets in the whole.
   Region whole_[2];
   std::size_t element_bytes_ = 0;

@@ -1,6 +1,7 @@
 // A hash map or set of fixed capacity, which kernels may fill and search at the same time.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <type_traits>
 
@@ -28,7 +29,8 @@ namespace detail {
 
 template <class Map>
 struct Reinsert {
-  HEDDLE_FUNCTION void operator()(std::uint32_t i) const {
+  HEDDLE_FUNCTION void operator()(std::size_t slot) const {
+    const auto i = static_cast<std::uint32_t>(slot);
     if (!from.valid_at(i)) return;
     if constexpr (Map::is_set)
       to.insert(from.key_at(i));
@@ -78,6 +80,7 @@ class UnorderedMap {
   using Stored = std::conditional_t<is_set, int, value_type>;
   using Values = View<Stored*, Space>;
   using Table = detail::KeyTable<key_type, typename Space::device_type>;
+  static constexpr bool on_host = SpaceAccessibility<HostSpace, Space>::accessible;
   template <class K, class V>
   static constexpr bool holds_same = std::is_same_v<const K, const Key>&& std::is_same_v<const V, const Value>;
 
@@ -98,7 +101,11 @@ class UnorderedMap {
   template <class K, class V>
   requires(holds_same<K, V>&& has_const_key && (std::is_const_v<Value> || !std::is_const_v<V> || is_set))
       HEDDLE_FUNCTION UnorderedMap(const UnorderedMap<K, V, Space, Hasher, EqualTo>& other)
-      : table_(other.table_), values_(other.values_), hasher_(other.hasher_), equal_(other.equal_) {}
+      : table_(other.table_),
+        values_(other.values_),
+        hasher_(other.hasher_),
+        equal_(other.equal_),
+        sequential_(other.sequential_) {}
 
   HEDDLE_FORCEINLINE_FUNCTION size_type capacity() const { return table_.capacity(); }
   HEDDLE_FORCEINLINE_FUNCTION size_type hash_capacity() const { return capacity(); }
@@ -170,13 +177,10 @@ class UnorderedMap {
   bool rehash(std::int64_t capacity_hint = 0, bool /*bounded_insert*/ = true) {
     if constexpr (is_insertable_map) {
       const std::int64_t keys = size();
-      const UnorderedMap rehashed(detail::options_for(view_alloc(), table_.slots),
-                                  capacity_hint < 0 || capacity_hint > keys ? capacity_hint : keys, hasher_, equal_);
-      if (keys != 0) {
-        heddle::parallel_for("heddle::UnorderedMap::rehash", over_slots(),
-                             detail::Reinsert<UnorderedMap>{rehashed, *this});
-        execution_space().fence();
-      }
+      const std::int64_t room = capacity_hint < 0 || capacity_hint > keys ? capacity_hint : keys;
+      UnorderedMap rehashed = *this;
+      rehashed.allocate_like(*this, detail::map_capacity(table_.slots.impl_label(), room));
+      if (keys != 0) reinsert_into(rehashed);
       *this = rehashed;
     }
     return is_insertable_map;
@@ -186,7 +190,7 @@ class UnorderedMap {
   template <class K, class V, class S>
   requires holds_same<K, V>
   void allocate_view(const UnorderedMap<K, V, S, Hasher, EqualTo>& other) {
-    allocate(detail::options_for(view_alloc(), other.table_.slots), other.capacity());
+    allocate_like(other, other.capacity());
     hasher_ = other.hasher_;
     equal_ = other.equal_;
   }
@@ -235,6 +239,26 @@ class UnorderedMap {
     const Table table(options, slots);
     if constexpr (!is_set) values_ = Values(options, slots);
     table_ = table;
+    sequential_ = (Options::flags & detail::sequential) != 0;
+  }
+
+  /// With the label of `other`, and with its SequentialHostInit where this map's memory allows that.
+  template <class Map>
+  void allocate_like(const Map& other, size_type slots) {
+    if constexpr (on_host) {
+      if (other.sequential_) return allocate(detail::options_for(SequentialHostInit, other.table_.slots), slots);
+    }
+    allocate(detail::options_for(view_alloc(), other.table_.slots), slots);
+  }
+
+  /// Values that had to be made one by one on the calling thread are also copied that way.
+  void reinsert_into(const UnorderedMap& rehashed) const {
+    const detail::Reinsert<UnorderedMap> reinsert{rehashed, *this};
+    if constexpr (on_host) {
+      if (sequential_) return detail::for_elements<true>({}, execution_space(), capacity(), reinsert);
+    }
+    heddle::parallel_for("heddle::UnorderedMap::rehash", over_slots(), reinsert);
+    execution_space().fence();
   }
 
   HEDDLE_FORCEINLINE_FUNCTION std::uint32_t hash(const key_type& key) const {
@@ -248,6 +272,7 @@ class UnorderedMap {
   Values values_;
   Hasher hasher_;
   EqualTo equal_;
+  bool sequential_ = false;  ///< Made with SequentialHostInit.
 };
 
 template <class ToKey, class ToValue, class To, class FromKey, class FromValue, class From, class Hasher, class EqualTo>

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <vector>
 
+#include <heddle/containers/dyn_rank_view.hpp>
+
 #include "algorithms/vectors.hpp"
 #include "support/errors.hpp"
 
@@ -41,6 +43,14 @@ HEDDLE_TEST(BinSorts, SortsARangeOfValuesByARangeOfKeys) {
   EXPECT_EQ(vector_of(values), (Ints{10, 12, 14, 13, 15, 11, 16, 17}));
   sorter.sort(keys);
   EXPECT_EQ(vector_of(keys), (Ints{7, 3, 0, 1, 5, 8, 9, 2}));
+}
+
+HEDDLE_TEST(BinSorts, MovesTheRowsOfADynRankView) {
+  const auto storage = view_of<TypeParam>(Ints{20, 21, 0, 1, 10, 11});
+  LineSort<TypeParam> sorter(view_of<TypeParam>(Ints{9, 0, 5}), {3, 0, 9});
+  sorter.create_permute_vector();
+  sorter.sort(DynRankView<int, LayoutRight, TypeParam>(storage.data(), 3, 2));
+  EXPECT_EQ(vector_of(storage), (Ints{0, 1, 10, 11, 20, 21}));
 }
 
 HEDDLE_TEST(BinSorts, AgreesWithAStableSortAndCanBeRunAgain) {

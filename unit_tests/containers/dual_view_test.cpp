@@ -233,5 +233,30 @@ HEDDLE_TEST(Dual, RandomOperationsMatchOneArray) {
   }
 }
 
+HEDDLE_TEST(Dual, ASubviewDropsOnlyTheMarksOnItsOwnElements) {
+  const DualView<int*, TypeParam> whole("whole", 5);
+  add_on_host(whole.write(HostSpace()), 1);
+  const auto part = subview(whole, pair(1, 3));
+  deep_copy(part.d_view, 7);
+  part.clear_sync_state();
+  part.modify_device();
+  EXPECT_THAT(values(whole.read(TypeParam())), ElementsAre(1, 7, 7, 1, 1));
+  EXPECT_THAT(values(whole.read(HostSpace())), ElementsAre(1, 7, 7, 1, 1));
+}
+
+HEDDLE_TEST(Dual, TheGreaterOfItsFlagsIsAhead) {
+  const DualView<int*, TypeParam> dual("dual", 2);
+  add_on_host(dual.h_view, 3);
+  dual.modified_flags(1) = 1;
+  dual.modified_flags(0) = 2;
+  EXPECT_EQ(dual.need_sync_device(), is_gpu<TypeParam>);
+  dual.sync_device();
+  EXPECT_THAT(values(dual.d_view), Each(3));
+  EXPECT_FALSE(dual.need_sync_host());
+  dual.clear_sync_state();
+  dual.modify_device();
+  EXPECT_EQ(dual.modified_flags(1) > dual.modified_flags(0), is_gpu<TypeParam>);
+}
+
 }  // namespace
 }  // namespace heddle::test::dual_view_test

@@ -185,6 +185,32 @@ TEST(HashMapOnHost, ViewsAsValuesAreReleased) {
   EXPECT_EQ(value.use_count(), 1);
 }
 
+#ifndef __CUDACC__
+/// Notes whether any was made or assigned by a kernel.
+struct Watched {
+  static inline bool in_kernel = false;
+  Watched() { note(); }
+  Watched(const Watched& /*other*/) { note(); }
+  Watched& operator=(const Watched& /*other*/) {  // NOLINT(bugprone-unhandled-self-assignment)
+    note();
+    return *this;
+  }
+  ~Watched() { note(); }
+  static void note() {
+    if (detail::this_worker.in_kernel) in_kernel = true;
+  }
+};
+
+TEST(HostMap, RehashingKeepsToSequentialHostInit) {
+  UnorderedMap<int, Watched, HostSpace> map(view_alloc(SequentialHostInit), 1);
+  map.insert(1);
+  map.rehash(1000);
+  map.rehash(2000);
+  EXPECT_TRUE(map.exists(1));
+  EXPECT_FALSE(Watched::in_kernel);
+}
+#endif
+
 TEST(PodHash, GivesTheValuesOfMurmurHash3) {
   EXPECT_EQ(pod_hash<std::uint32_t>()(0), 0x2362f9deU);
   EXPECT_EQ(pod_hash<std::uint32_t>()(0x87654321, 0x5082edee), 0x2362f9deU);
