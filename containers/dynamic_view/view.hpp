@@ -1,0 +1,177 @@
+// An array of rank 1 that grows in chunks, so that its elements never move.
+#pragma once
+
+#include <cstddef>
+#include <type_traits>
+
+#include <heddle/core.hpp>
+
+namespace heddle {
+namespace detail {
+
+/// A View cannot have a pointer as its element.
+template <class T>
+struct ChunkStart {
+  T* data;
+};
+
+}  // namespace detail
+
+namespace Experimental {
+
+/// Copies share the elements and the size.
+template <class Data, class... Properties>
+class DynamicView : public ViewTraits<Data, Properties...> {
+ public:
+  using traits = ViewTraits<Data, Properties...>;
+  using typename traits::device_type;
+  using typename traits::memory_space;
+  using typename traits::pointer_type;
+  using typename traits::reference_type;
+  static_assert(traits::rank == 1 && traits::rank_dynamic == 1, "heddle: a DynamicView has one dynamic dimension");
+
+  using array_type = DynamicView<Data, device_type>;
+  using const_type = DynamicView<typename traits::const_data_type, device_type>;
+  using non_const_type = DynamicView<typename traits::non_const_data_type, device_type>;
+  using host_mirror_type = DynamicView<typename traits::non_const_data_type, typename traits::host_mirror_space>;
+  using HostMirror = host_mirror_type;
+  using uniform_type = array_type;
+  using uniform_const_type = const_type;
+  using uniform_runtime_type = array_type;
+  using uniform_runtime_const_type = const_type;
+
+ private:
+  using T = typename traits::non_const_value_type;
+  using Chunk = View<T*, memory_space>;
+  using Start = detail::ChunkStart<T>;
+
+ public:
+  DynamicView() = default;
+
+  /// Starts empty. The chunk size is raised to a power of two, and `max_extent` to whole chunks.
+  DynamicView(detail::Label label, detail::Number min_chunk_size, detail::Number max_extent)
+      : DynamicView(view_alloc(label), min_chunk_size, max_extent) {}
+  /// WithoutInitializing applies to every chunk.
+  template <detail::IsAllocOptions Options>
+  DynamicView(const Options& options, detail::Number min_chunk_size, detail::Number max_extent)
+      : initializes_((Options::flags & detail::no_initialization) == 0) {
+    const detail::Label name = options.label.label();
+    if (!min_chunk_size.fits<unsigned>() || !max_extent.fits<std::ptrdiff_t>() || max_extent.negative()) {
+      detail::fail(
+          {"DynamicView ", name, " cannot have chunks of ", min_chunk_size, " and up to ", max_extent, " elements"});
+    }
+    shift_ = heddle::countr_zero(heddle::bit_ceil(min_chunk_size.as()));
+    chunks_ = decltype(chunks_)(view_alloc(name, SequentialHostInit), chunks_for(max_extent.as()));
+    starts_ = decltype(starts_)(view_alloc(name), chunks_.size());
+    size_ = decltype(size_)(view_alloc(name));
+    host_size_ = heddle::create_mirror_view(size_);
+  }
+
+  template <class OtherData, class... Other>
+  requires detail::Assignable<traits, ViewTraits<OtherData, Other...>> HEDDLE_FUNCTION DynamicView(
+      const DynamicView<OtherData, Other...>& other)
+      : starts_(other.starts_),
+        size_(other.size_),
+        host_size_(other.host_size_),
+        chunks_(other.chunks_),
+        shift_(other.shift_),
+        initializes_(other.initializes_) {}
+
+  template <class Index>
+  HEDDLE_FORCEINLINE_FUNCTION reference_type operator()(Index index) const {
+    static_assert(detail::NumberLike<Index> && !std::is_floating_point_v<Index>,
+                  "heddle: a DynamicView's index is an integer");
+    const auto i = static_cast<std::size_t>(index);
+    if constexpr (detail::bounds_checked) {
+      if (i >= size()) detail::refuse_index(impl_label(), 0, index, size());
+    }
+    using Element = View<typename traits::value_type, memory_space, typename traits::memory_traits>;
+    return Element(starts_(i >> shift_).data + (i & (chunk_size() - 1)))();
+  }
+
+  /// Allocates or frees chunks, after all work has ended. If it fails, the size and the elements stay as they were.
+  void resize_serial(detail::Number size) {
+    if (size.negative() || size.as() > chunk_max() * chunk_size())
+      detail::fail(
+          {"DynamicView ", impl_label(), " holds up to ", chunk_max() * chunk_size(), " elements, not ", size});
+    if (!host_size_.is_allocated()) return;
+    heddle::fence();
+    const std::size_t had = chunks_for(this->size()), needs = chunks_for(size.as());
+    if (needs > had) add_chunks(had, needs);
+    for (std::size_t c = needs; c < had; ++c) chunks_(c) = Chunk();
+    host_size_() = size.as();
+    heddle::deep_copy(size_, host_size_);
+  }
+
+  HEDDLE_FUNCTION std::size_t size() const noexcept {
+    const std::size_t* stored = size_.data();
+    HEDDLE_IF_ON_HOST((stored = host_size_.data();))
+    return stored != nullptr ? *stored : 0;
+  }
+  HEDDLE_FUNCTION std::size_t extent(detail::Number r) const { return r.as() == 0 ? size() : 1; }
+  HEDDLE_FUNCTION int extent_int(detail::Number r) const {
+    return detail::narrow<int>(extent(r), "extent_int of DynamicView ", [this] { return impl_label(); });
+  }
+  HEDDLE_FORCEINLINE_FUNCTION std::size_t chunk_size() const noexcept { return std::size_t{1} << shift_; }
+  /// The most chunks.
+  HEDDLE_FUNCTION std::size_t chunk_max() const noexcept { return starts_.size(); }
+  HEDDLE_FUNCTION std::size_t allocation_extent() const noexcept { return chunks_for(size()) * chunk_size(); }
+  HEDDLE_FUNCTION bool is_allocated() const { return size() != 0; }
+  HEDDLE_FUNCTION int use_count() const { return starts_.use_count(); }
+  detail::StringFor<Data> label() const { return starts_.label(); }
+
+  // The elements are not one block, so these say nothing.
+  HEDDLE_FUNCTION constexpr pointer_type data() const { return nullptr; }
+  HEDDLE_FUNCTION constexpr std::size_t span() const { return 0; }
+  HEDDLE_FUNCTION constexpr bool span_is_contiguous() const { return false; }
+  HEDDLE_FUNCTION constexpr std::size_t stride(detail::Number /*r*/) const { return 0; }
+  HEDDLE_FUNCTION constexpr std::size_t stride_0() const { return 0; }
+  HEDDLE_FUNCTION constexpr std::size_t stride_1() const { return 0; }
+  HEDDLE_FUNCTION constexpr std::size_t stride_2() const { return 0; }
+  HEDDLE_FUNCTION constexpr std::size_t stride_3() const { return 0; }
+  HEDDLE_FUNCTION constexpr std::size_t stride_4() const { return 0; }
+  HEDDLE_FUNCTION constexpr std::size_t stride_5() const { return 0; }
+  HEDDLE_FUNCTION constexpr std::size_t stride_6() const { return 0; }
+  HEDDLE_FUNCTION constexpr std::size_t stride_7() const { return 0; }
+
+  HEDDLE_FUNCTION detail::Label impl_label() const { return starts_.impl_label(); }
+
+ private:
+  template <class, class...>
+  friend class DynamicView;
+
+  HEDDLE_FUNCTION std::size_t chunks_for(std::size_t elements) const { return (elements + chunk_size() - 1) >> shift_; }
+
+  void add_chunks(std::size_t first, std::size_t last) {
+    const typename traits::execution_space space;
+    const View<Chunk*, HostSpace> added(view_alloc(impl_label(), SequentialHostInit), last - first);
+    const View<Start*, HostSpace> starts(view_alloc(impl_label()), last - first);
+    for (std::size_t c = 0; c != last - first; ++c) {
+      added(c) = initializes_ ? Chunk(view_alloc(space, impl_label()), chunk_size())
+                              : Chunk(view_alloc(space, impl_label(), WithoutInitializing), chunk_size());
+      starts(c).data = added(c).data();
+    }
+    heddle::deep_copy(heddle::subview(starts_, pair(first, last)), starts);
+    for (std::size_t c = first; c != last; ++c) chunks_(c) = added(c - first);
+  }
+
+  View<Start*, memory_space> starts_;
+  View<std::size_t, memory_space> size_;
+  typename View<std::size_t, memory_space>::host_mirror_type host_size_;
+  View<Chunk*, HostSpace> chunks_;  ///< The owners.
+  int shift_ = 0;
+  bool initializes_ = true;
+};
+
+}  // namespace Experimental
+
+template <class T>
+inline constexpr bool is_dynamic_view_v = false;
+template <class Data, class... Properties>
+inline constexpr bool is_dynamic_view_v<Experimental::DynamicView<Data, Properties...>> = true;
+template <class T>
+inline constexpr bool is_dynamic_view_v<const T> = is_dynamic_view_v<T>;
+template <class T>
+struct is_dynamic_view : std::bool_constant<is_dynamic_view_v<T>> {};
+
+}  // namespace heddle
