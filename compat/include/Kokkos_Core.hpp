@@ -6,9 +6,13 @@
 #include <heddle/core.hpp>
 
 #include <heddle/compat/assert.hpp>
+#include <heddle/compat/half.hpp>
+#include <heddle/compat/hints.hpp>
+#include <heddle/compat/internals.hpp>
 #include <heddle/compat/legacy.hpp>
 #include <heddle/compat/legacy_values.hpp>
 #include <heddle/compat/malloc.hpp>
+#include <heddle/compat/numeric_traits.hpp>
 
 #ifndef HEDDLE_LEAN_INCLUDES
 #include <heddle/algorithms/standard/iterator.hpp>

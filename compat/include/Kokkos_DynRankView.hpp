@@ -4,3 +4,13 @@
 #include <Kokkos_Core.hpp>
 
 #include <heddle/containers/dyn_rank_view.hpp>
+
+namespace heddle::Impl {
+
+/// Fails unless the rank is N.
+template <unsigned N, class T, class... Properties>
+HEDDLE_FUNCTION auto as_view_of_rank_n(const DynRankView<T, Properties...>& view) {
+  return view.template impl_of_rank<N>();
+}
+
+}  // namespace heddle::Impl

@@ -25,7 +25,26 @@
 #define KOKKOS_DEDUCTION_GUIDE HEDDLE_FUNCTION
 // Compilers work out for themselves where a defaulted function can run.
 #define KOKKOS_DEFAULTED_FUNCTION
+#define KOKKOS_INLINE_FUNCTION_DELETED
+
+#ifdef __CUDACC__
+#define KOKKOS_IMPL_HOST_FUNCTION __host__
+#define KOKKOS_IMPL_DEVICE_FUNCTION __device__
+#else
 #define KOKKOS_IMPL_HOST_FUNCTION
+#define KOKKOS_IMPL_DEVICE_FUNCTION
+#endif
+#define KOKKOS_IMPL_FUNCTION HEDDLE_FUNCTION
+#define KOKKOS_IMPL_INLINE_FUNCTION HEDDLE_INLINE_FUNCTION
+#define KOKKOS_IMPL_FORCEINLINE_FUNCTION HEDDLE_FORCEINLINE_FUNCTION
+#define KOKKOS_IMPL_FORCEINLINE HEDDLE_DETAIL_INLINE inline
+#define KOKKOS_IMPL_HOST_FORCEINLINE_FUNCTION KOKKOS_IMPL_FORCEINLINE
+
+// As in a Kokkos whose deprecation warnings are off.
+#define KOKKOS_DEPRECATED
+#define KOKKOS_DEPRECATED_WITH_COMMENT(comment)
+#define KOKKOS_IMPL_DISABLE_DEPRECATED_WARNINGS_PUSH()
+#define KOKKOS_IMPL_DISABLE_DEPRECATED_WARNINGS_POP()
 
 #define KOKKOS_LAMBDA HEDDLE_LAMBDA
 #define KOKKOS_CLASS_LAMBDA HEDDLE_CLASS_LAMBDA
@@ -50,5 +69,19 @@
 
 #define KOKKOS_HAS_SHARED_SPACE 1
 #define KOKKOS_HAS_SHARED_HOST_PINNED_SPACE 1
+#if defined(HEDDLE_ENABLE_CUDA) || defined(HEDDLE_ENABLE_CHECK)
+#define KOKKOS_HALF_T_IS_FLOAT false
+#else
 #define KOKKOS_HALF_T_IS_FLOAT true
-#define KOKKOS_BHALF_T_IS_FLOAT true
+#endif
+#define KOKKOS_BHALF_T_IS_FLOAT KOKKOS_HALF_T_IS_FLOAT
+
+// Libraries choose their pragmas and workarounds by these. Version 12.2.0 is 1220.
+#if defined(__NVCC__)
+#define KOKKOS_COMPILER_NVCC (__CUDACC_VER_MAJOR__ * 100 + __CUDACC_VER_MINOR__ * 10)
+#endif
+#if defined(__clang__)
+#define KOKKOS_COMPILER_CLANG (__clang_major__ * 100 + __clang_minor__ * 10 + __clang_patchlevel__)
+#elif defined(__GNUC__)
+#define KOKKOS_COMPILER_GNU (__GNUC__ * 100 + __GNUC_MINOR__ * 10 + __GNUC_PATCHLEVEL__)
+#endif

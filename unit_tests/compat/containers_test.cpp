@@ -1,8 +1,12 @@
 // The containers that exist only for Kokkos programs.
 #include <gmock/gmock.h>
 
+#include <Kokkos_DynRankView.hpp>
+#include <Kokkos_DynamicView.hpp>
+#include <Kokkos_ErrorReporter.hpp>
 #include <Kokkos_Functional.hpp>
 #include <Kokkos_ScatterView.hpp>
+#include <Kokkos_Sort.hpp>
 #include <Kokkos_StaticCrsGraph.hpp>
 #include <Kokkos_Vector.hpp>
 #include <random>
@@ -136,6 +140,56 @@ HEDDLE_TEST(OldGraph, EmptyGraphsWorkAndBadLengthsAreRefused) {
   EXPECT_TRUE(fails_with([&] { create({2, -1}); }, {"\"g\"", "row 1", "-1"}));
   EXPECT_TRUE(fails_with([&] { create({3'000'000'000, 3'000'000'000}); }, {"\"g\"", "row 1"}));
   EXPECT_TRUE(fails_with([&] { empty.create_block_partitioning(0); }, {"0 blocks"}));
+}
+
+using Extras = heddle::test::OnDefaultSpace;
+using Reporter = Kokkos::Experimental::ErrorReporter<double>;
+
+/// Returns how many iterations saw their report dropped, and the reporter full.
+int report_halves(const Reporter& errors, int count) {
+  int dropped = 0;
+  Kokkos::parallel_reduce(
+      count, KOKKOS_LAMBDA(int i, int& sum) { sum += !errors.add_report(i, i / 2.0) && errors.full() ? 1 : 0; },
+      dropped);
+  return dropped;
+}
+
+TEST_F(Extras, AnErrorReporterKeepsReportsUpToItsCapacity) {
+  Reporter errors("errors", 10);
+  EXPECT_EQ(report_halves(errors, 500), 490);
+  EXPECT_EQ(errors.num_report_attempts(), 500);
+  EXPECT_TRUE(errors.full());
+
+  errors.resize(20);
+  EXPECT_FALSE(errors.full());
+  const auto [reporters, reports] = errors.get_reports();
+  ASSERT_EQ(reports.size(), 10U);
+  for (std::size_t i = 0; i != 10; ++i) EXPECT_EQ(reports[i], reporters[i] / 2.0);
+
+  Kokkos::View<int*>::HostMirror who;
+  Kokkos::View<double*>::HostMirror what;
+  errors.getReports(who, what);
+  EXPECT_EQ(what(9), reports[9]);
+  errors.clear();
+  EXPECT_EQ(errors.getNumReports(), 0);
+  EXPECT_TRUE(fails_with([] { Reporter("errors", -1); }, {"\"errors\"", "-1"}));
+}
+
+TEST_F(Extras, ADynamicViewSorts) {
+  int keys[] = {4, 1, 5, 2, 3};
+  const Kokkos::View<int*, Kokkos::HostSpace> host(keys, 5);
+  Kokkos::Experimental::DynamicView<int*> view("keys", 2, 8);
+  view.resize_serial(5);
+  Kokkos::deep_copy(view, host);
+  Kokkos::sort(view, 0, 4);
+  Kokkos::deep_copy(host, view);
+  EXPECT_THAT(keys, ElementsAre(1, 2, 4, 5, 3));
+}
+
+TEST(HostExtras, ADynRankViewGivesAViewOfItsOwnRank) {
+  const Kokkos::DynRankView<int, Kokkos::HostSpace> any("any", 2, 3);
+  EXPECT_EQ(&Kokkos::Impl::as_view_of_rank_n<2>(any)(1, 2), &any(1, 2));
+  EXPECT_TRUE(fails_with([&] { Kokkos::Impl::as_view_of_rank_n<3>(any); }, {"\"any\"", "rank 2, not 3"}));
 }
 
 }  // namespace

@@ -30,4 +30,63 @@ TEST(LegacyNames, HwlocCountsNoMoreThanTheMachineHas) {
   EXPECT_LE(cpus, hwloc::available() ? std::thread::hardware_concurrency() : 1U);
 }
 
+using Hints = Kokkos::Experimental::WorkItemProperty;
+static_assert((Hints::HintLightWeight | Hints::HintRegular) != Hints::HintRegular);
+static_assert(((Hints::HintLightWeight | Hints::HintRegular) & Hints::HintRegular) == Hints::HintRegular);
+static_assert(Kokkos::epsilon_v<float> == FLT_EPSILON && Kokkos::finite_max<int>::value == INT_MAX);
+static_assert(std::is_signed_v<Kokkos::HostSpace::index_type> &&
+              std::is_signed_v<Kokkos::DefaultExecutionSpace::index_type>);
+static_assert(
+    std::is_same_v<Kokkos::Impl::HostMirror<Kokkos::DefaultExecutionSpace>::Space::memory_space, Kokkos::HostSpace>);
+static_assert(Kokkos::layout_iterate_type_selector<Kokkos::LayoutLeft>::inner_iteration_pattern ==
+              Kokkos::Iterate::Left);
+
+using Host = Kokkos::DefaultHostExecutionSpace;
+
+TEST(LegacyNames, HintsLeaveAPolicyItsRange) {
+  namespace E = Kokkos::Experimental;
+  const auto policy = E::prefer(Kokkos::RangePolicy<Host, E::MaximizeOccupancy>(2, 5), E::DesiredOccupancy(33));
+  int sum = 0;
+  Kokkos::parallel_reduce(
+      E::require(policy, Hints::HintHeavyWeight | Hints::HintIrregular), [](int i, int& s) { s += i; }, sum);
+  EXPECT_EQ(sum, 9);
+  EXPECT_TRUE(heddle::test::fails_with([] { E::DesiredOccupancy(101); }, {"percentage", "101"}));
+}
+
+struct Level {
+  template <class Index, class Member>
+  static int of(const Kokkos::Impl::TeamThreadRangeBoundariesStruct<Index, Member>& range) {
+    return range.end;
+  }
+  template <class Index, class Member>
+  static int of(const Kokkos::Impl::ThreadVectorRangeBoundariesStruct<Index, Member>& range) {
+    return -range.end;
+  }
+};
+
+TEST(LegacyNames, FunctionsOverloadOnNestedRanges) {
+  int sum = 0;
+  Kokkos::parallel_reduce(
+      Kokkos::TeamPolicy<Host>(1, 1),
+      [](const Kokkos::TeamPolicy<Host>::member_type& team, int& s) {
+        s += Level::of(Kokkos::TeamThreadRange(team, 10)) + Level::of(Kokkos::ThreadVectorRange(team, 3));
+      },
+      sum);
+  EXPECT_EQ(sum, 7);
+}
+
+TEST(LegacyNames, ViewsTakeTheOlderOptions) {
+  const Kokkos::View<float**, Host> narrow("narrow", 2, 3);
+  const auto common = Kokkos::common_view_alloc_prop(narrow, Kokkos::View<double*, Host>());
+  const Kokkos::View<decltype(common)::value_type*, Host> wide(Kokkos::view_alloc("wide", common), 2);
+  static_assert(std::is_same_v<decltype(wide)::value_type, double>);
+  const double source[] = {1, 2};
+  Kokkos::Impl::DeepCopy<Kokkos::HostSpace, Kokkos::HostSpace>(wide.data(), source, sizeof source);
+  EXPECT_EQ(Kokkos::volatile_load(&wide(1)), 2);
+
+  const auto row = Kokkos::subview<Kokkos::MemoryUnmanaged>(narrow, 1, Kokkos::ALL);
+  EXPECT_EQ(row.data(), &narrow(1, 0));
+  EXPECT_EQ(narrow.use_count(), 1);
+}
+
 }  // namespace

@@ -7,6 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 from build_tree import BACKEND_FOLDERS, INCLUDE_DIRS, SOURCE, Result, run_compiler
 
 LINE_BUDGET = 25_000
+REFUSAL = "is not supported, as Heddle has no"
 
 
 def public_headers() -> list[str]:
@@ -39,7 +40,10 @@ class StandAlone(unittest.TestCase):
             results = pool.map(lambda header: include_alone(header, "-fsyntax-only", "-DHEDDLE_LEAN_INCLUDES"), headers)
         for header, result in zip(headers, results, strict=True):
             with self.subTest(header):
-                self.assertEqual(result.returncode, 0, result.stdout[:2000])
+                if f"{header} {REFUSAL}" in result.stdout:
+                    self.assertEqual(result.stdout.count("error:"), 1, result.stdout[:2000])
+                else:
+                    self.assertEqual(result.returncode, 0, result.stdout[:2000])
 
 
 if __name__ == "__main__":

@@ -1,17 +1,13 @@
-// Older and internal spellings of core names that Kokkos programs use.
+// Older spellings of core names that Kokkos programs use.
 #pragma once
+
+#include <type_traits>
 
 #include <heddle/core.hpp>
 #include <heddle/space/machine/resources.hpp>
 #include <heddle/space/tools.hpp>
 
 namespace heddle {
-
-namespace Experimental {
-// Kokkos' host back ends have no 16-bit types either.
-using half_t = float;
-using bhalf_t = float;
-}  // namespace Experimental
 
 /// What the process's CPU mask holds. In a build without hwloc every count is 1.
 namespace hwloc {
@@ -21,21 +17,33 @@ inline unsigned get_available_cores_per_numa() { return detail::available_resour
 inline unsigned get_available_threads_per_core() { return detail::available_resources().threads_per_core; }
 }  // namespace hwloc
 
-namespace Impl {
-[[noreturn]] inline void throw_runtime_exception(detail::Label message) {
-  detail::fail_by_throwing({detail::Text(message).label().data()});
+/// A subview with other MemoryTraits.
+template <class Traits, class Data, class... Properties, class... Slices>
+requires is_memory_traits_v<Traits> HEDDLE_FUNCTION auto subview(const View<Data, Properties...>& view,
+                                                                 Slices... slices) {
+  using Part = Subview<View<Data, Properties...>, Slices...>;
+  return View<typename Part::data_type, typename Part::array_layout, typename Part::device_type, Traits>(view,
+                                                                                                         slices...);
 }
-using detail::PerTeamValue;
-using detail::PerThreadValue;
-using heddle::ALL_t;
-#ifdef HEDDLE_ENABLE_CUDA
-using detail::cuda::ManageStream;
-#endif
-using WithoutInitializing_t = detail::AllocFlag<detail::no_initialization>;
-using AllowPadding_t = detail::AllocFlag<detail::padding>;
-template <class From, class To>
-using MemorySpaceAccess = detail::MemoryAccess<From, To>;
-}  // namespace Impl
+
+namespace detail {
+template <class T>
+struct CommonAllocation {
+  using value_type = T;
+  using scalar_array_type = T;
+};
+template <class T>
+inline constexpr unsigned flags_of<CommonAllocation<T>> = no_effect;
+}  // namespace detail
+
+/// An argument for view_alloc, whose value_type can hold the elements of all the Views.
+template <class... Views>
+HEDDLE_FUNCTION auto common_view_alloc_prop(const Views&... /*views*/) {
+  return detail::CommonAllocation<std::common_type_t<typename Views::value_type...>>();
+}
+
+template <class T>
+inline constexpr bool is_space_v = is_space<T>::value;
 
 }  // namespace heddle
 

@@ -53,6 +53,15 @@ HEDDLE_FORCEINLINE_FUNCTION void atomic_assign(volatile T* address, std::type_id
   heddle::atomic_store(address, value);
 }
 
+template <class T>
+HEDDLE_FORCEINLINE_FUNCTION T volatile_load(const volatile T* address) {
+  return heddle::atomic_load(address);
+}
+template <class T>
+HEDDLE_FORCEINLINE_FUNCTION T safe_load(const T* address) {
+  return *address;
+}
+
 /// Returns whether `desired` was stored.
 template <class T>
 HEDDLE_FORCEINLINE_FUNCTION bool atomic_compare_exchange_strong(volatile T* address, std::type_identity_t<T> expected,

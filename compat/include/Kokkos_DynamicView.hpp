@@ -1,0 +1,24 @@
+// DynamicView under Kokkos' name.
+#pragma once
+
+#include <Kokkos_Core.hpp>
+
+#include <heddle/containers/dynamic_view.hpp>
+
+namespace heddle {
+
+// These sort a contiguous copy. The inner calls are unqualified, so that Kokkos_Sort.hpp may come later.
+
+template <detail::ExecutionSpace Space, detail::IsDynamicView Keys, class... Arguments>
+void sort(const Space& space, const Keys& keys, Arguments... arguments) {
+  const auto block = detail::block_for(keys, keys.size());
+  heddle::deep_copy(block, keys);
+  sort(space, block, arguments...);
+  heddle::deep_copy(keys, block);
+}
+template <detail::IsDynamicView Keys, class... Arguments>
+void sort(const Keys& keys, Arguments... arguments) {
+  heddle::sort(typename Keys::execution_space(), keys, arguments...);
+}
+
+}  // namespace heddle

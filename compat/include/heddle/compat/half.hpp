@@ -1,0 +1,38 @@
+// half_t and bhalf_t. As in Kokkos, they have 16 bits in a build with a device, and are float in any other.
+#pragma once
+
+#include <Kokkos_Macros.hpp>
+
+#if !KOKKOS_HALF_T_IS_FLOAT
+#include <heddle/compat/half_math.hpp>
+#include <heddle/compat/half_type.hpp>
+#endif
+
+namespace heddle::Experimental {
+
+#if KOKKOS_HALF_T_IS_FLOAT
+using half_t = float;
+using bhalf_t = float;
+#else
+using half_t = detail::Half<5>;
+using bhalf_t = detail::Half<8>;
+#endif
+
+template <class T>
+HEDDLE_FUNCTION constexpr half_t cast_to_half(const T& value) {
+  return static_cast<half_t>(value);
+}
+template <class T>
+HEDDLE_FUNCTION constexpr T cast_from_half(half_t value) {
+  return static_cast<T>(value);
+}
+template <class T>
+HEDDLE_FUNCTION constexpr bhalf_t cast_to_bhalf(const T& value) {
+  return static_cast<bhalf_t>(value);
+}
+template <class T>
+HEDDLE_FUNCTION constexpr T cast_from_bhalf(bhalf_t value) {
+  return static_cast<T>(value);
+}
+
+}  // namespace heddle::Experimental

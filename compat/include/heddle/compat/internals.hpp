@@ -1,0 +1,83 @@
+// The names of Kokkos::Impl that programs use.
+#pragma once
+
+#include <cstddef>
+#include <type_traits>
+
+#include <heddle/core.hpp>
+
+namespace heddle::Impl {
+
+[[noreturn]] inline void throw_runtime_exception(detail::Label message) {
+  detail::fail_by_throwing({detail::Text(message).label().data()});
+}
+[[noreturn]] inline void host_abort(const char* message) { detail::abort_on_host(message); }
+
+using std::remove_cvref, std::remove_cvref_t, std::type_identity, std::type_identity_t;
+
+inline constexpr unsigned MEMORY_ALIGNMENT = 64;
+HEDDLE_FUNCTION constexpr bool is_integral_power_of_two(std::size_t n) { return heddle::has_single_bit(n); }
+
+using detail::PerTeamValue;
+using detail::PerThreadValue;
+#ifdef HEDDLE_ENABLE_CUDA
+using detail::cuda::ManageStream;
+#endif
+
+// Programs name these to overload a function on the level of a team.
+template <class Index, class Member>
+using TeamThreadRangeBoundariesStruct = detail::NestedRange<detail::Sharers::threads, Member, Index>;
+template <class Index, class Member>
+using ThreadVectorRangeBoundariesStruct = detail::NestedRange<detail::Sharers::lanes, Member, Index>;
+template <class Index, class Member>
+using TeamVectorRangeBoundariesStruct = detail::NestedRange<detail::Sharers::threads_and_lanes, Member, Index>;
+template <class Member>
+using ThreadSingleStruct = detail::Single<detail::Sharers::threads, Member>;
+template <class Member>
+using VectorSingleStruct = detail::Single<detail::Sharers::lanes, Member>;
+
+using heddle::ALL_t;
+using WithoutInitializing_t = detail::AllocFlag<detail::no_initialization>;
+using AllowPadding_t = detail::AllocFlag<detail::padding>;
+
+template <class From, class To>
+struct MemorySpaceAccess : detail::MemoryAccess<From, To> {
+  static constexpr bool deepcopy = true;
+};
+
+template <class S>
+struct HostMirror {
+  using Space = typename ViewTraits<int, S>::host_mirror_space;
+};
+
+/// The order of an MDRangePolicy that suits a layout.
+template <class Layout>
+struct layout_iterate_type_selector {
+  static constexpr Iterate outer_iteration_pattern = std::is_same_v<Layout, LayoutLeft>    ? Iterate::Left
+                                                     : std::is_same_v<Layout, LayoutRight> ? Iterate::Right
+                                                                                           : Iterate::Default;
+  static constexpr Iterate inner_iteration_pattern = outer_iteration_pattern;
+};
+
+/// Making one copies bytes from one memory space to another, as deep_copy does.
+template <class To, class From, class Space = typename To::execution_space>
+struct DeepCopy {
+  DeepCopy(void* to, const void* from, std::size_t bytes) {
+    heddle::deep_copy(wrap<To, char>(to, bytes), wrap<From, const char>(from, bytes));
+  }
+  DeepCopy(const Space& space, void* to, const void* from, std::size_t bytes) {
+    heddle::deep_copy(space, wrap<To, char>(to, bytes), wrap<From, const char>(from, bytes));
+  }
+
+ private:
+  template <class Memory, class Byte, class Void>
+  static auto wrap(Void* data, std::size_t bytes) {
+    return View<Byte*, Memory, MemoryUnmanaged>(static_cast<Byte*>(data), bytes);
+  }
+};
+
+}  // namespace heddle::Impl
+
+namespace heddle {
+using Impl::layout_iterate_type_selector;
+}
