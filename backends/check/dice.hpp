@@ -28,6 +28,8 @@ class Shuffle {
     do step_ = dice.below(count);
     while (std::gcd(step_, count) != 1);
   }
+  /// In rising order.
+  explicit Shuffle(unsigned count) : count_(count), left_(count), next_(count - 1), step_(1) {}
 
   bool done() const { return left_ == 0; }
   unsigned take() {

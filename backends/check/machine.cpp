@@ -6,75 +6,64 @@
 #include <exception>
 #include <utility>
 
-#include <heddle/backends/check/stack.hpp>
 #include <heddle/base/error.hpp>
 #include <heddle/base/worker.hpp>
 
 namespace heddle::detail {
 namespace check {
 
-constinit thread_local bool emulating __attribute__((tls_model("initial-exec"))) = false;
 constinit Place here = {};
+constinit Machine* running = nullptr;
 
 namespace {
 
-constexpr std::size_t resident_blocks = 4;
-constinit Machine* running = nullptr;
+constinit thread_local bool emulating __attribute__((tls_model("initial-exec"))) = false;
+
+/// The detector does not depend on the order, so a watched launch of more blocks takes the one that suits the caches.
+constexpr unsigned most_shuffled_blocks = 256;
 
 }  // namespace
 
-struct Machine::Fiber {
-  std::unique_ptr<Stack> stack;
-  host::Context context;
-  Block* block = nullptr;
-};
+Machine::Machine(Dice& dice, Reporter& reporter) : dice_(dice), reporter_(reporter), blocks_(resident_blocks) {}
 
-struct Machine::Block {
-  /// What a thread brought to a meeting of some of its warp.
-  struct Offer {
-    Fiber* fiber;
-    const void* from;
-    void* to;
-    std::size_t bytes;
-    unsigned mask, source;
-  };
-
-  unsigned number = 0, unfinished = 0;
-  Shuffle waiting_threads;
-  std::vector<Fiber*> at_barrier;
-  std::array<unsigned, most_block_threads / gpu::warp_size> meeting{};  ///< For each warp, a mask of those that wait.
-  std::array<Offer, most_block_threads> offers{};
-  alignas(128) std::array<char, most_shared_bytes> shared{};
-};
-
-Machine::Machine(Dice& dice) : dice_(dice), blocks_(resident_blocks), caller_(std::make_unique<Fiber>()) {}
-Machine::~Machine() = default;
-
-void Machine::run(const Call& call, const Entry& entry, const gpu::Grid& grid, const void* body, const void* functor) {
-  call_ = &call;
-  entry_ = &entry;
-  body_ = body;
+bool Machine::run(Operation& launch, const void* functor, Extent arguments) {
+  launch_ = &launch;
   functor_ = functor;
-  grid_ = grid;
-  waiting_blocks_ = Shuffle(grid.blocks, dice_);
+  grid_ = launch.grid;
+  has_changed_functor_ = has_failed_ = false;
+  in_order_ = detector != nullptr && !grid_.has_teams && grid_.blocks > most_shuffled_blocks;
+  waiting_blocks_ = in_order_ ? Shuffle(grid_.blocks) : Shuffle(grid_.blocks, dice_);
+  if (detector != nullptr) detector->begin(launch, arguments);
   for (Block& block : blocks_) admit(block);
 
+  const Call call{launch.name, launch.label};
   const WorkerState outside = std::exchange(this_worker, {.call = &call, .in_kernel = true});
   running = this;
   emulating = true;
-  current_ = caller_.get();
+  current_ = &caller_;
   current_->context.adopt_caller();
   switch_away();
   emulating = false;
+  running = nullptr;
   this_worker = outside;
+  if (detector != nullptr) detector->end();
+  return has_changed_functor_;
 }
 
 void Machine::admit(Block& block) {
   if (waiting_blocks_.done()) return;
   block.number = waiting_blocks_.take();
   block.unfinished = grid_.threads * grid_.lanes;
-  block.waiting_threads = Shuffle(block.unfinished, dice_);
-  std::memset(block.shared.data(), unwritten_byte, grid_.shared_bytes);
+  block.is_broken = false;
+  block.waiting_threads = in_order_ ? Shuffle(block.unfinished) : Shuffle(block.unfinished, dice_);
+  if (detector != nullptr) {
+    const auto seat = static_cast<std::size_t>(&block - blocks_.data());
+    block.crew = &detector->admit(seat, block.number);
+    block.shared = detector->shared_memory(seat);
+  } else {
+    block.shared = block.unwatched_shared.data();
+    poison({address_of(block.shared), grid_.shared_bytes});
+  }
   starting_.push_back(&block);
 }
 
@@ -84,7 +73,8 @@ void Machine::fiber_loop(void* erased) noexcept {
     try {
       machine.run_threads();
     } catch (const std::exception& error) {
-      fail_fatally({machine.call_->name, " ", machine.call_->label,
+      lookout.busy = true;
+      fail_fatally({machine.launch_->name, " ", Label(machine.launch_->label),
                     ": a kernel on a device cannot throw, but this one threw ", Label(error.what())});
     }
     machine.idle_.push_back(machine.current_);
@@ -92,41 +82,114 @@ void Machine::fiber_loop(void* erased) noexcept {
   }
 }
 
-/// Begins the threads of one block, one after the other, for as long as other fibers have left it some.
+/// Runs the threads of one block, one after the other, for as long as other fibers have left it some.
 void Machine::run_threads() {
   Block& block = *starting_[dice_.below(starting_.size())];
   current_->block = &block;
-  const int lane_bits = std::countr_zero(grid_.lanes);
-  while (!block.waiting_threads.done()) {
-    const unsigned rank = block.waiting_threads.take();
-    if (block.waiting_threads.done()) std::erase(starting_, &block);
-    here = {rank & (grid_.lanes - 1), grid_.lanes, rank >> lane_bits, grid_.threads, block.number, grid_.blocks,
-            block.shared.data()};
-    entry_->run(body_, functor_);
-    if (--block.unfinished == 0) return admit(block);
-    open_barrier_if_full(block);
-  }
+  current_->strand.crew = block.crew;
+  here = {0, grid_.lanes, 0, grid_.threads, block.number, grid_.blocks, block.shared};
+  start_thread();
+  lookout.stack = {address_of(current_->stack->start()), Stack::bytes};
+  lookout.busy = false;
+  const bool has_changed = launch_->entry->run(launch_->body.get(), functor_);
+  lookout.busy = true;
+  has_changed_functor_ = has_changed_functor_ || has_changed;
 }
 
-void Machine::open_barrier_if_full(Block& block) {
-  if (block.at_barrier.size() != block.unfinished) return;
-  ready_.insert(ready_.end(), block.at_barrier.begin(), block.at_barrier.end());
-  block.at_barrier.clear();
-}
-
-void Machine::barrier() {
+[[gnu::always_inline]] inline void Machine::start_thread() {
   Block& block = *current_->block;
+  const unsigned rank = block.waiting_threads.take();
+  if (block.waiting_threads.done()) [[unlikely]] {
+    const Unwatched unwatched;
+    std::erase(starting_, &block);
+  }
+  here.lane = rank & (grid_.lanes - 1);
+  here.thread = rank >> std::countr_zero(grid_.lanes);
+  Strand& strand = current_->strand;
+  strand.horizon = {rank, 0, 0, 0, 0};
+  if (detector == nullptr) return;
+  detector->order().leave(strand);
+  detector->follow(strand);
+}
+
+[[gnu::always_inline]] inline bool Machine::next_thread() {
+  Block& block = *current_->block;
+  block.last_to_end = current_->strand.horizon.rank;
+  if (--block.unfinished == 0) [[unlikely]] {
+    const Unwatched unwatched;
+    if (detector != nullptr) detector->dismiss(*block.crew);
+    admit(block);
+    return false;
+  }
+  if (!block.at_barrier.empty()) [[unlikely]] {
+    const Unwatched unwatched;
+    report_divergence(*block.at_barrier.front(), nullptr);
+  }
+  if (block.waiting_threads.done()) return false;
+  start_thread();
+  return true;
+}
+
+[[gnu::always_inline]] inline void Machine::enter(std::uint64_t iteration) {
+  Strand& strand = current_->strand;
+  strand.iteration = iteration;
+  if (detector == nullptr) return;
+  detector->order().enter(strand);
+  detector->follow(strand);
+}
+
+/// The threads of a block go on to its next team together, so that it is one team at a time.
+[[gnu::always_inline]] inline void Machine::leave() {
+  Strand& strand = current_->strand;
+  const bool has_next_team = grid_.has_teams && strand.iteration + grid_.blocks < grid_.iterations;
+  strand.iteration = no_iteration;
+  if (detector == nullptr) return;
+  detector->order().leave(strand);
+  detector->follow(strand);
+  if (has_next_team) barrier(end_of_team, 0);
+}
+
+void Machine::barrier(int site, std::uintptr_t code) {
+  const Unwatched unwatched;
+  Block& block = *current_->block;
+  current_->site = site;
+  current_->code = code;
+  if (block.unfinished != grid_.threads * grid_.lanes)
+    report_divergence(*current_, nullptr);
+  else if (!block.at_barrier.empty() && block.at_barrier.front()->site != site)
+    report_divergence(*block.at_barrier.front(), current_);
+  if (block.is_broken) return yield();
   block.at_barrier.push_back(current_);
   open_barrier_if_full(block);
   switch_away();
 }
 
-void Machine::meet(unsigned mask, const void* from, void* to, std::size_t bytes, unsigned source) {
+void Machine::open_barrier_if_full(Block& block) {
+  if (block.at_barrier.size() != block.unfinished) return;
+  wake(block.at_barrier, true, 0);
+  block.at_barrier.clear();
+  if (current_->code == 0) detector->next_team(*block.crew, current_->strand.horizon.tick);
+}
+
+void Machine::wake(const std::vector<Fiber*>& fibers, bool orders_memory, unsigned lane_mask) {
+  ready_.insert(ready_.end(), fibers.begin(), fibers.end());
+  if (detector == nullptr || !orders_memory) return;
+  strands_.clear();
+  for (Fiber* fiber : fibers) strands_.push_back(&fiber->strand);
+  detector->order().meet(strands_, lane_mask);
+}
+
+void Machine::meet(unsigned mask, const void* from, void* to, std::size_t bytes, unsigned source, std::uintptr_t code) {
+  const Unwatched unwatched;
   Block& block = *current_->block;
-  const unsigned rank = here.thread * here.lanes + here.lane, own = rank % gpu::warp_size;
+  const unsigned rank = current_->strand.horizon.rank, own = rank % gpu::warp_size;
   if ((mask >> own & 1) == 0 || (bytes != 0 && (source >= gpu::warp_size || (mask >> source & 1) == 0)))
-    fail_fatally({call_->name, " ", call_->label, ": a shuffle's mask leaves out its own thread or its source"});
-  Block::Offer* const offers = &block.offers[rank - own];
+    fail_fatally(
+        {launch_->name, " ", Label(launch_->label), ": a shuffle's mask leaves out its own thread or its source"});
+  if (block.is_broken) return yield();
+  current_->site = in_warp;
+  current_->code = code;
+  Offer* const offers = &block.offers[rank - own];
   offers[own] = {current_, from, to, bytes, mask, source};
 
   unsigned& meeting = block.meeting[rank / gpu::warp_size];
@@ -138,18 +201,21 @@ void Machine::meet(unsigned mask, const void* from, void* to, std::size_t bytes,
     return true;
   };
   if ((meeting & mask) == mask &&
-      all_in_mask([&](const Block::Offer& offer) { return offer.mask == mask && offer.bytes == bytes; })) {
+      all_in_mask([&](const Offer& offer) { return offer.mask == mask && offer.bytes == bytes; })) {
     meeting &= ~mask;
-    all_in_mask([&](const Block::Offer& offer) {
+    met_.clear();
+    all_in_mask([&](const Offer& offer) {
       if (bytes != 0) std::memcpy(offer.to, offers[offer.source].from, bytes);
-      ready_.push_back(offer.fiber);
+      met_.push_back(offer.fiber);
       return true;
     });
+    wake(met_, bytes == 0, mask);  // A shuffle is no memory barrier.
   }
   switch_away();
 }
 
 void Machine::yield() {
+  const Unwatched unwatched;
   ready_.push_back(current_);
   switch_away();
 }
@@ -161,19 +227,26 @@ void Machine::before_atomic(bool writes) {
 
 /// Goes on with a thread that is ready, or begins a new one, or returns to the caller of `run` if all have ended.
 void Machine::switch_away() {
-  Fiber* next = caller_.get();
+  if (starting_.empty() && ready_.empty() && idle_.size() != fibers_.size()) report_deadlock();
+  Fiber* next = &caller_;
   if (!starting_.empty() && (ready_.empty() || dice_.below(2) == 0)) {
     next = idle_fiber();
   } else if (!ready_.empty()) {
     next = std::exchange(ready_[dice_.below(ready_.size())], ready_.back());
     ready_.pop_back();
-  } else if (idle_.size() != fibers_.size()) {
-    report_deadlock();
   }
-  if (next == current_) return;
-  const Place own = here;
-  std::exchange(current_, next)->context.switch_to(next->context);
-  here = own;
+  Fiber& own = *current_;
+  if (next != &own) {
+    const Place place = here;
+    const Extent stack = lookout.stack;
+    if (detector != nullptr && &own != &caller_) detector->follow(own.strand);
+    current_ = next;
+    own.context.switch_to(next->context);
+    here = place;
+    lookout.stack = stack;
+  }
+  own.strand.was_paused = true;
+  if (detector != nullptr && &own != &caller_) detector->follow(own.strand);
 }
 
 Machine::Fiber* Machine::idle_fiber() {
@@ -189,22 +262,18 @@ Machine::Fiber* Machine::idle_fiber() {
   return fiber;
 }
 
-void Machine::report_deadlock() const {
-  const Block& block = *std::ranges::find_if(blocks_, [](const Block& one) { return one.unfinished != 0; });
-  const std::size_t in_barrier = block.at_barrier.size();
-  fail_fatally({call_->name, " ", call_->label, ": a GPU would hang here. Of the ", grid_.threads * grid_.lanes,
-                " threads and lanes of a team, ", in_barrier, " wait at a barrier and ", block.unfinished - in_barrier,
-                " for others of their warp. All must reach the same barriers and collectives"});
-}
-
+bool is_emulating() noexcept { return emulating; }
+bool next_thread() { return running->next_thread(); }
+void enter(std::uint64_t iteration) { running->enter(iteration); }
+void leave() { running->leave(); }
 void meet(unsigned mask, const void* from, void* to, std::size_t bytes, unsigned source) {
-  running->meet(mask, from, to, bytes, source);
+  running->meet(mask, from, to, bytes, source, address_of(__builtin_return_address(0)));
 }
 void before_atomic(bool writes) { running->before_atomic(writes); }
 
 }  // namespace check
 
-void simt::barrier() { check::running->barrier(); }
+void simt::barrier(int site) { check::running->barrier(site, check::address_of(__builtin_return_address(0))); }
 void simt::pause() { check::running->yield(); }
 
 }  // namespace heddle::detail

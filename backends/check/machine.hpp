@@ -5,10 +5,13 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <string>
 #include <vector>
 
 #include <heddle/backends/check/dice.hpp>
 #include <heddle/backends/check/simt.hpp>
+#include <heddle/backends/check/stack.hpp>
+#include <heddle/backends/check/watch/detector.hpp>
 #include <heddle/backends/gpu/kernel.hpp>
 #include <heddle/backends/host/context.hpp>
 #include <heddle/policy/interval.hpp>
@@ -16,56 +19,100 @@
 namespace heddle::detail::check {
 
 inline constexpr unsigned most_block_threads = 1024;
-inline constexpr std::size_t most_shared_bytes = 64 << 10;
-/// What new device memory and shared memory hold: NaN as a floating-point number, and -1 as an integer.
-inline constexpr int unwritten_byte = 0xFF;
 
 /// A few blocks are under way at a time. A thread runs until it ends, waits or is made to yield, and only then does the
 /// next need a fiber of its own, so a kernel without barriers or atomics runs on one.
 class Machine {
  public:
-  explicit Machine(Dice& dice);
-  Machine(const Machine&) = delete;
-  Machine& operator=(const Machine&) = delete;
-  ~Machine();
+  Machine(Dice& dice, Reporter& reporter);
 
-  void run(const Call& call, const Entry& entry, const gpu::Grid& grid, const void* body, const void* functor);
+  /// True if the kernel changed its own copy of the functor.
+  bool run(Operation& launch, const void* functor, Extent arguments);
 
-  // For the running thread.
-  void barrier();
-  void meet(unsigned mask, const void* from, void* to, std::size_t bytes, unsigned source);
+  // For the running thread. `code` is the caller's address.
+  bool next_thread();
+  void enter(std::uint64_t iteration);
+  void leave();
+  void barrier(int site, std::uintptr_t code);
+  void meet(unsigned mask, const void* from, void* to, std::size_t bytes, unsigned source, std::uintptr_t code);
   void yield();
   void before_atomic(bool writes);
+  /// Reports an error of the library, such as an index out of range. Throws Abandoned if the program can keep going.
+  [[noreturn]] void refuse(const std::string& message);
 
   std::uint64_t atomics() const { return atomics_; }
 
  private:
-  struct Fiber;
+  /// The site of the barrier that follows a team's functor, and of a meeting within a warp.
+  static constexpr int end_of_team = 0, in_warp = -1;
   struct Block;
+
+  struct Fiber {
+    std::unique_ptr<Stack> stack;
+    host::Context context;
+    Block* block = nullptr;
+    Strand strand;
+    int site = 0;  ///< Where it last waited.
+    std::uintptr_t code = 0;
+  };
+
+  /// What a thread brought to a meeting of some of its warp.
+  struct Offer {
+    Fiber* fiber;
+    const void* from;
+    void* to;
+    std::size_t bytes;
+    unsigned mask, source;
+  };
+
+  struct Block {
+    unsigned number = 0, unfinished = 0;
+    unsigned last_to_end = 0;  ///< A rank.
+    bool is_broken = false;    ///< Its threads have parted ways, and wait for each other no more.
+    Shuffle waiting_threads;
+    Crew* crew = nullptr;
+    char* shared = nullptr;
+    std::vector<Fiber*> at_barrier;
+    std::array<unsigned, most_block_threads / gpu::warp_size> meeting{};  ///< For each warp, a mask of those that wait.
+    std::array<Offer, most_block_threads> offers{};
+    alignas(128) std::array<char, most_shared_bytes> unwatched_shared{};
+  };
 
   [[noreturn]] static void fiber_loop(void* erased) noexcept;
   void run_threads();
+  void start_thread();
   void admit(Block& block);
   void open_barrier_if_full(Block& block);
+  void wake(const std::vector<Fiber*>& fibers, bool orders_memory, unsigned lane_mask);
   void switch_away();
   Fiber* idle_fiber();
-  [[noreturn]] void report_deadlock() const;
+
+  // In machine_reports.cpp.
+  /// Reports that `waiting` waits where `other` does not, and lets all of its block go on. A null `other` has ended.
+  void report_divergence(const Fiber& waiting, const Fiber* other);
+  void report_deadlock();
+  std::string name_of(const Block& block, unsigned rank, std::uint64_t iteration) const;
 
   Dice& dice_;
+  Reporter& reporter_;
   std::uint64_t atomics_ = 0;
 
-  const Call* call_ = nullptr;
-  const Entry* entry_ = nullptr;
-  const void *body_ = nullptr, *functor_ = nullptr;
+  Operation* launch_ = nullptr;
+  const void* functor_ = nullptr;
   gpu::Grid grid_;
+  bool in_order_ = false, has_changed_functor_ = false, has_failed_ = false;
   Shuffle waiting_blocks_;
 
   std::vector<Block> blocks_;
   std::vector<Block*> starting_;  ///< Those with threads that have not begun.
   std::vector<std::unique_ptr<Fiber>> fibers_;
-  std::vector<Fiber*> idle_, ready_;
-  std::unique_ptr<Fiber> caller_;
+  std::vector<Fiber*> idle_, ready_, met_;
+  std::vector<Strand*> strands_;
+  Fiber caller_;
   Fiber* current_ = nullptr;
 };
+
+/// Null outside a kernel. Only the host thread that runs the kernel may use it.
+extern constinit Machine* running;
 
 }  // namespace heddle::detail::check

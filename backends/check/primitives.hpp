@@ -1,6 +1,7 @@
 // Check's kernels are host code, so which side a function is on is a question for run time.
 #pragma once
 
+#include <cstddef>
 #include <type_traits>
 
 #include <heddle/backends/host/primitives.hpp>
@@ -19,19 +20,39 @@
     }                                           \
   }
 
+// Only the View knows its extents, so an index that stays inside the allocation needs its own check.
+#ifdef HEDDLE_CHECK_INSTRUMENT
+#define HEDDLE_DETAIL_WATCHED
+#ifndef HEDDLE_ENABLE_DEBUG_BOUNDS_CHECK
+#define HEDDLE_ENABLE_DEBUG_BOUNDS_CHECK
+#endif
+#endif
+
 #define HEDDLE_DETAIL_ATOMICS check_atomics
 #define HEDDLE_DETAIL_SIMT_HEADER <heddle/backends/check/simt.hpp>
 
 namespace heddle::detail {
 namespace check {
 
-/// Whether this host thread is running the emulated device's threads.
-extern constinit thread_local bool emulating __attribute__((tls_model("initial-exec")));
+/// Whether this host thread is running the emulated device's threads. No function sees the answer change.
+[[gnu::const]] bool is_emulating() noexcept;
 
-[[gnu::always_inline]] constexpr bool on_device() { return !std::is_constant_evaluated() && emulating; }
+[[gnu::always_inline]] constexpr bool on_device() { return !std::is_constant_evaluated() && is_emulating(); }
 
 /// Counts an atomic operation of a kernel, and sometimes lets other threads run first, as they might on a GPU.
 void before_atomic(bool writes);
+
+/// Makes the plain accesses of an operation under a lock count as one atomic one.
+class WideAtomic {
+ public:
+  WideAtomic(const void* address, std::size_t bytes, bool writes);
+  WideAtomic(const WideAtomic&) = delete;
+  WideAtomic& operator=(const WideAtomic&) = delete;
+  ~WideAtomic();
+
+ private:
+  bool was_busy_;
+};
 
 }  // namespace check
 
@@ -45,33 +66,34 @@ using host_atomics::native;
 }
 
 template <class Word>
-Word load(const void* address) {
+[[gnu::always_inline]] inline Word load(const void* address) {
   note(false);
   return host_atomics::load<Word>(address);
 }
 template <class Word>
-void store(void* address, Word word) {
+[[gnu::always_inline]] inline void store(void* address, Word word) {
   note();
   host_atomics::store(address, word);
 }
 template <class Word>
-Word exchange(void* address, Word word) {
+[[gnu::always_inline]] inline Word exchange(void* address, Word word) {
   note();
   return host_atomics::exchange(address, word);
 }
 template <class Word>
-bool compare_exchange(void* address, Word& expected, Word desired) {
+[[gnu::always_inline]] inline bool compare_exchange(void* address, Word& expected, Word desired) {
   note();
   return host_atomics::compare_exchange(address, expected, desired);
 }
 template <AtomicOp op, class T>
-T fetch(T* address, T operand) {
+[[gnu::always_inline]] inline T fetch(T* address, T operand) {
   note();
   return host_atomics::fetch<op>(address, operand);
 }
-template <class Action>
-auto exclusively(const void* address, Action action) {
-  note();
+template <class T, class Action>
+[[gnu::always_inline]] inline auto exclusively(T* address, Action action) {
+  if (!check::on_device()) return host_atomics::exclusively(address, action);
+  const check::WideAtomic whole(address, sizeof(T), !std::is_const_v<T>);
   return host_atomics::exclusively(address, action);
 }
 

@@ -10,7 +10,11 @@ constexpr std::size_t most_waiting = 1024, most_waiting_bytes = 64 << 20, most_t
 
 }  // namespace
 
-Stream* Queues::create() { return streams_.emplace_back(std::make_shared<Stream>()).get(); }
+Stream* Queues::create() {
+  Stream& stream = *streams_.emplace_back(std::make_shared<Stream>());
+  stream.number = ++created_;
+  return &stream;
+}
 
 void Queues::destroy(Stream* stream) {
   std::erase_if(streams_, [&](const auto& held) { return held.get() == stream; });
@@ -37,6 +41,14 @@ void Queues::run_all() {
     Stream& stream = *streams_[dice_.below(streams_.size())];
     if (!stream.waiting.empty()) run_next(stream);
   }
+}
+
+std::uint64_t Queues::oldest() const {
+  std::uint64_t time = ~std::uint64_t{0};
+  for (const auto& stream : streams_) {
+    if (!stream->waiting.empty()) time = std::min(time, stream->waiting.front().queued_at);
+  }
+  return time;
 }
 
 void Queues::run_next(Stream& stream) {

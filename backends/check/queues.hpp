@@ -16,9 +16,12 @@ struct Stream {
   struct Work {
     std::function<void()> run;
     std::size_t bytes;  ///< What it holds of the host's memory.
+    std::uint64_t queued_at = 0;
   };
   std::deque<Work> waiting;
   std::uint64_t done = 0;
+  std::uint64_t filling_host_until = 0;  ///< The end of its last copy to ordinary host memory.
+  unsigned number = 0;                   ///< As its instance's, from 1.
 
   std::uint64_t end() const { return done + waiting.size(); }
 };
@@ -38,6 +41,8 @@ class Queues {
   void run_until(Stream& stream, std::uint64_t end);
   /// Takes the streams in a random order.
   void run_all();
+  /// When the oldest waiting work was queued; the greatest time if there is none.
+  std::uint64_t oldest() const;
 
   /// Calls `::operator delete` once the work that is waiting now has run.
   void delete_later(void* memory);
@@ -48,6 +53,7 @@ class Queues {
   Dice& dice_;
   std::vector<std::shared_ptr<Stream>> streams_;
   std::size_t waiting_ = 0, waiting_bytes_ = 0;
+  unsigned created_ = 0;
   std::vector<void*> to_delete_;
 };
 

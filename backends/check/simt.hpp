@@ -2,10 +2,25 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 
+#include <heddle/backends/check/entry.hpp>
 #include <heddle/backends/gpu/kernel.hpp>
+#include <heddle/base/macros.hpp>
 
 #define HEDDLE_DETAIL_UNROLL(count)
+
+#ifdef __cpp_exceptions
+#define HEDDLE_DETAIL_ITERATION(k, call)                \
+  ::heddle::detail::check::enter(k);                    \
+  try {                                                 \
+    call;                                               \
+  } catch (const ::heddle::detail::check::Abandoned&) { \
+  }                                                     \
+  ::heddle::detail::check::leave()
+#else
+#define HEDDLE_DETAIL_ITERATION(k, call) ::heddle::detail::check::enter(k), call, ::heddle::detail::check::leave()
+#endif
 
 namespace heddle::detail {
 namespace check {
@@ -17,37 +32,89 @@ struct Place {
 };
 extern constinit Place here;
 
+/// Reads a member of `here`. A compiler does not instrument assembly, which saves a third of a small kernel's time.
+template <class Word>
+[[gnu::always_inline]] inline Word peek(const Word& word) {
+#if defined(HEDDLE_CHECK_INSTRUMENT) && defined(__x86_64__)
+  Word value;
+  asm("mov {%1, %0|%0, %1}" : "=r"(value) : "m"(word));
+  return value;
+#else
+  return word;
+#endif
+}
+
+/// Ends the running thread, and makes the next of its block the running one, if any has yet to begin.
+bool next_thread();
+void enter(std::uint64_t iteration);
+void leave();
+/// Ends an iteration after an error, if the program is to keep going.
+struct Abandoned {};
+
 /// Waits for the threads of the warp in `mask`, and then copies the `from` of thread `source` to `to`.
 void meet(unsigned mask, const void* from, void* to, std::size_t bytes, unsigned source);
 
-/// What a Kernel's `function` points at. Unlike functions with the same code, variables are never merged.
-struct Entry {
-  void (*run)(const void* body, const void* functor);
+/// Each kernel writes this, so that one whose accesses are not seen is noticed.
+extern constinit int canary;
+
+/// The bytes of a small parameter, in a variable. Reads of that are not instrumented, and are made once for all
+/// threads.
+template <class T, bool IsSmall = sizeof(T) <= 1024>
+struct Parameter {
+  [[gnu::always_inline]] explicit Parameter(const void* given) { __builtin_memcpy(bytes, given, sizeof(T)); }
+  [[gnu::always_inline]] const T& get() const { return *reinterpret_cast<const T*>(bytes); }
+  [[gnu::always_inline]] bool differs_from(const void* given) const {
+    return __builtin_memcmp(bytes, given, sizeof(T)) != 0;
+  }
+  alignas(T) unsigned char bytes[sizeof(T)];
+};
+template <class T>
+struct Parameter<T, false> {
+  const T& get() const { return *static_cast<const T*>(given); }
+  bool differs_from(const void* /*given*/) const { return false; }
+  const void* given;
 };
 
+template <class Body, class Functor>
+bool run_threads(const void* body, const void* functor) {
+  if (!on_device()) __builtin_unreachable();
+  canary = 1;
+  Parameter<Body> own_body{body};
+  Parameter<Functor> own_functor{functor};
+  do own_body.get()(own_functor.get());
+  while (next_thread());
+  return own_functor.differs_from(functor);
+}
+
+template <class Body>
+int point_of([[maybe_unused]] const void* body, [[maybe_unused]] std::uint64_t k, [[maybe_unused]] long long* point) {
+  if constexpr (requires(const Body& own) { own.walker.point_of(k, point); })
+    return static_cast<const Body*>(body)->walker.point_of(k, point);
+  else
+    return 1;
+}
+
 template <class Bounds, class Body, class Functor>
-inline constinit Entry entry_of = {[](const void* body, const void* functor) {
-  (*static_cast<const Body*>(body))(*static_cast<const Functor*>(functor));
-}};
+inline constinit Entry entry_of = {run_threads<Body, Functor>, point_of<Body>};
 
 }  // namespace check
 
 namespace simt {
 
-inline unsigned lane() { return check::here.lane; }
-inline unsigned lanes() { return check::here.lanes; }
-inline unsigned thread() { return check::here.thread; }
-inline unsigned threads() { return check::here.threads; }
-inline unsigned block() { return check::here.block; }
-inline unsigned blocks() { return check::here.blocks; }
-inline char* shared() { return check::here.shared; }
+HEDDLE_FORCEINLINE_FUNCTION unsigned lane() { return check::peek(check::here.lane); }
+HEDDLE_FORCEINLINE_FUNCTION unsigned lanes() { return check::peek(check::here.lanes); }
+HEDDLE_FORCEINLINE_FUNCTION unsigned thread() { return check::peek(check::here.thread); }
+HEDDLE_FORCEINLINE_FUNCTION unsigned threads() { return check::peek(check::here.threads); }
+HEDDLE_FORCEINLINE_FUNCTION unsigned block() { return check::peek(check::here.block); }
+HEDDLE_FORCEINLINE_FUNCTION unsigned blocks() { return check::peek(check::here.blocks); }
+HEDDLE_FORCEINLINE_FUNCTION char* shared() { return check::peek(check::here.shared); }
 
-void barrier();
+void barrier(int site = -__builtin_LINE());
 void pause();
-inline void sync_warp(unsigned mask) { check::meet(mask, nullptr, nullptr, 0, 0); }
+HEDDLE_FORCEINLINE_FUNCTION void sync_warp(unsigned mask) { check::meet(mask, nullptr, nullptr, 0, 0); }
 
 template <class T>
-T shuffle(unsigned mask, const T& value, unsigned source) {
+HEDDLE_FORCEINLINE_FUNCTION T shuffle(unsigned mask, const T& value, unsigned source) {
   T result = value;
   check::meet(mask, &value, &result, sizeof(T), source);
   return result;

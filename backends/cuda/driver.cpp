@@ -129,6 +129,8 @@ void* allocate(const Call& call, MemoryKind kind, std::size_t bytes) {
   return data;
 }
 
+void note_use(Label /*label*/, void* /*data*/, std::size_t /*bytes*/, bool /*by_engine*/) {}
+
 void free(MemoryKind kind, void* data) noexcept {
   forget(cudaSetDevice(chosen));
   forget(kind == MemoryKind::pinned ? cudaFreeHost(data) : cudaFree(data));

@@ -16,6 +16,8 @@
 #define HEDDLE_DETAIL_BUILT_IN(variable) 1
 #endif
 
+#define HEDDLE_DETAIL_ITERATION(k, call) call
+
 namespace heddle::detail {
 namespace cuda {
 
@@ -58,7 +60,7 @@ HEDDLE_FORCEINLINE_FUNCTION char* shared() {
   HEDDLE_IF_ON_HOST((__builtin_trap();))
 }
 
-HEDDLE_FORCEINLINE_FUNCTION void barrier() { HEDDLE_IF_ON_DEVICE((__syncthreads();)) }
+HEDDLE_FORCEINLINE_FUNCTION void barrier(int /*site*/ = 0) { HEDDLE_IF_ON_DEVICE((__syncthreads();)) }
 HEDDLE_FORCEINLINE_FUNCTION void pause() { HEDDLE_IF_ON_DEVICE((__nanosleep(32);)) }
 HEDDLE_FORCEINLINE_FUNCTION void sync_warp([[maybe_unused]] unsigned mask) { HEDDLE_IF_ON_DEVICE((__syncwarp(mask);)) }
 

@@ -56,6 +56,14 @@ struct BoxWalker {
       invoke_at<Tag>(functor, point, std::make_index_sequence<Rank>(), more...);
   }
 
+  /// For Check's reports.
+  int point_of(std::uint64_t k, long long* indices) const {
+    Index point[Rank];
+    locate(k, point);
+    for (int r = 0; r < Rank; ++r) indices[r] = static_cast<long long>(point[r]);
+    return Rank;
+  }
+
   /// False for the part of a tile that sticks out of the box.
   template <class Word>
   HEDDLE_FORCEINLINE_FUNCTION bool locate(Word k, Index* point) const {

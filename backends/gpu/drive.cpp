@@ -73,7 +73,10 @@ class Session {
   }
 
   /// After `scratch`.
-  void launch(const Grid& grid, const Values* values = nullptr) {
+  void launch(Grid grid, const Values* values = nullptr) {
+    grid.iterations = launch_.size;
+    grid.has_teams = launch_.shape != nullptr;
+    if (grid.has_teams) grid.shape = *launch_.shape;
     const Call& call = launch_.call;
     Arguments arguments = launch_.arguments;
     if (addresses_.body != nullptr) {

@@ -21,6 +21,7 @@ struct Properties {
   unsigned block_threads = 0, grid_blocks = 0;  ///< The most of each.
   std::size_t shared_bytes = 0;                 ///< The most for a block.
   std::size_t memory_bytes = 0;
+  bool reuses_memory = true;  ///< Whether freed memory may be kept for the next allocation.
 };
 
 Properties open(const InitializationSettings& settings);
@@ -28,6 +29,8 @@ void close();
 
 /// Null if there is not enough. Aligned to `allocation_alignment`.
 void* allocate(const Call& call, MemoryKind kind, std::size_t bytes);
+/// Says which bytes of an allocation are now in use, and for what.
+void note_use(Label label, void* data, std::size_t bytes, bool by_engine);
 void free(MemoryKind kind, void* data) noexcept;
 inline constexpr std::size_t allocation_alignment = 256;
 

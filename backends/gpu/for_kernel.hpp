@@ -26,13 +26,20 @@ HEDDLE_FORCEINLINE_FUNCTION std::uint64_t iteration_step() {
   return WalksTeams<Walker> ? simt::blocks() : std::uint64_t{simt::blocks()} * simt::threads();
 }
 
+template <class Walker, class Functor, class... More>
+HEDDLE_FORCEINLINE_FUNCTION void run_iteration(const Walker& walker, const Functor& functor, std::uint64_t k,
+                                               More&... more) {
+  HEDDLE_DETAIL_ITERATION(k, walker.at(functor, k, more...));
+}
+
 template <class Walker>
 struct ForBody {
   template <class Functor>
   HEDDLE_FORCEINLINE_FUNCTION void operator()(const Functor& functor) const {
     // The loop goes round again only past the limits of the grid.
     HEDDLE_DETAIL_UNROLL(1)
-    for (std::uint64_t k = first_iteration<Walker>(); k < size; k += iteration_step<Walker>()) walker.at(functor, k);
+    for (std::uint64_t k = first_iteration<Walker>(); k < size; k += iteration_step<Walker>())
+      run_iteration(walker, functor, k);
   }
 
   Walker walker;

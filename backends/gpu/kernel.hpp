@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 
 namespace heddle::detail::gpu {
 
@@ -16,9 +17,20 @@ struct Kernel {
   unsigned bound;      ///< The most threads in a block that its LaunchBounds allow; 0 if unset.
 };
 
+struct TeamShape {
+  std::size_t scratch_bytes[2];
+  char* level1;  ///< A part for each block.
+  bool reused;   ///< Whether a block's scratch serves several teams in turn.
+};
+
 struct Grid {
   unsigned blocks = 1, threads = 1, lanes = 1;
   std::size_t shared_bytes = 0;
+
+  // What it is for, which only a device that checks its kernels needs.
+  std::uint64_t iterations = 0;
+  bool has_teams = false;
+  TeamShape shape = {};
 };
 
 struct Bytes {

@@ -27,12 +27,6 @@ struct Addresses {
   const void *body, *functor;
 };
 
-struct TeamShape {
-  std::size_t scratch_bytes[2];
-  char* level1;  ///< A part for each block.
-  bool reused;   ///< Whether a block's scratch serves several teams in turn.
-};
-
 /// What a TeamPolicy and its functor ask for.
 struct TeamRequest {
   const League* league = nullptr;

@@ -15,7 +15,7 @@ struct LeagueWalker {
   template <class Functor, class... More>
   HEDDLE_FORCEINLINE_FUNCTION void at(const Functor& functor, std::uint64_t k, More&... more) const {
     invoke_tagged<Tag>(functor, Member<Space>(shape, static_cast<int>(k), teams), more...);
-    if (shape.reused) simt::barrier();
+    if (shape.reused) simt::barrier(0);
   }
 
   int teams;

@@ -33,7 +33,7 @@ class Member : public MemberBase<Member<Space>, Space> {
   HEDDLE_FORCEINLINE_FUNCTION int team_size() const noexcept { return static_cast<int>(simt::threads()); }
 
   /// Orders scratch and global memory alike.
-  HEDDLE_FORCEINLINE_FUNCTION void team_barrier() const { simt::barrier(); }
+  HEDDLE_FORCEINLINE_FUNCTION void team_barrier(int line = __builtin_LINE()) const { simt::barrier(line); }
 
   template <class T>
   HEDDLE_FORCEINLINE_FUNCTION void team_broadcast(T& value, int source) const {

@@ -15,6 +15,11 @@ struct RangeWalker {
   HEDDLE_FORCEINLINE_FUNCTION void at(const Functor& functor, std::uint64_t k, More&... more) const {
     invoke_tagged<Tag>(functor, static_cast<Index>(begin + k), more...);
   }
+  /// For Check's reports.
+  int point_of(std::uint64_t k, long long* point) const {
+    point[0] = static_cast<long long>(static_cast<Index>(begin + k));
+    return 1;
+  }
 
   std::uint64_t begin;  ///< Modulo 2^64.
 };

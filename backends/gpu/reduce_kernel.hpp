@@ -63,7 +63,7 @@ struct ReduceBody {
     // A counted loop, which the compiler unrolls if the functor is small, so that several loads are in flight.
     std::uint64_t k = first_iteration<Walker>();
     const auto at = [&](std::uint64_t index, auto&... more)
-                        HEDDLE_DETAIL_INLINE { walker.at(functor, index, more...); };
+                        HEDDLE_DETAIL_INLINE { run_iteration(walker, functor, index, more...); };
     for (std::uint64_t left = plan.rounds + (k < plan.rest ? 1 : 0); left > 0; --left, k += iteration_step<Walker>())
       reduction.feed(at, k, value.get());
     value.fold(reduction);

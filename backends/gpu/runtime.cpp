@@ -51,7 +51,9 @@ template <MemoryKind Kind>
 detail::Memory try_allocate(Label label, std::size_t bytes, std::size_t alignment, const void* queue) {
   const Call call{"allocating", label};
   require_device(call);
-  return {pool_of(Kind).take(call, bytes, alignment, queue), false};
+  void* const data = pool_of(Kind).take(call, bytes, alignment, queue);
+  if (data != nullptr) driver::note_use(label, data, bytes, false);
+  return {data, false};
 }
 
 void give_back(MemoryKind kind, void* data) noexcept {
@@ -101,7 +103,7 @@ void start(const InitializationSettings& settings) {
   state.queues = {{&state.default_instance, state.default_instance.stream}};
   const std::size_t limit = settings.has_cache_mib() ? static_cast<std::size_t>(settings.get_cache_mib()) << 20
                                                      : state.properties.memory_bytes / 32;
-  for (Pool& pool : state.pools) pool.limit(limit);
+  for (Pool& pool : state.pools) pool.limit(state.properties.reuses_memory ? limit : 0);
   device_hooks.wait = []() noexcept {
     if (runtime().awaited != runtime().queued) or_abort(fence_all);
   };
@@ -153,6 +155,7 @@ bool Buffer::reserve(const Call& call, std::size_t wanted, const Instance& user)
   data = static_cast<char*>(pool_of(kind).take(call, wanted, driver::allocation_alignment, &user));
   if (data == nullptr)
     fail({call.name, " ", call.label, ": the device is out of memory for ", wanted, " bytes of scratch"});
+  driver::note_use("scratch", data, wanted, true);
   bytes = wanted;
   return true;
 }

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <new>
 
+#include <heddle/backends/gpu/for_kernel.hpp>
 #include <heddle/backends/gpu/groups.hpp>
 #include <heddle/backends/gpu/look_back.hpp>
 #include <heddle/backends/gpu/results.hpp>
@@ -23,7 +24,8 @@ struct ScanBody {
     const auto finish = [&](T& total) HEDDLE_DETAIL_INLINE {
       finish_on_device(given, reinterpret_cast<typename Reduction::value_type*>(&total), plan.mailbox);
     };
-    const auto at = [&](std::uint64_t k, auto&... more) HEDDLE_DETAIL_INLINE { walker.at(functor, k, more...); };
+    const auto at = [&](std::uint64_t k, auto&... more)
+                        HEDDLE_DETAIL_INLINE { run_iteration(walker, functor, k, more...); };
     const unsigned rank = simt::thread(), threads = simt::threads(), full = threads * plan.items;
     T* const cells = reinterpret_cast<T*>(simt::shared() + plan.offset);
 

@@ -4,13 +4,15 @@
 //   lane(), lanes()                 a block is threads() rows of lanes() threads; lanes() is a power of two up to 32
 //   thread(), threads()
 //   block(), blocks()
-//   barrier()                       waits for the threads of the block that have not returned, and orders memory
+//   barrier(site)                   waits for all threads of the block, and orders memory. All give the same site: a
+//                                   user's line, 0 for the end of a team, or by default the caller's line, negated
 //   sync_warp(mask)                 the same for some threads of a warp, who all give the same mask
 //   shuffle(mask, value, source)    the bytes of the value that thread `source` of the warp gave
 //   shared()                        the block's shared memory, aligned to 128 bytes
 //   pause()                         for the body of every loop that waits for another thread
 //   kernel_of<Bounds, Body, Functor>()   a Kernel in which every thread calls body(functor)
 //   HEDDLE_DETAIL_UNROLL(count)
+//   HEDDLE_DETAIL_ITERATION(k, call)     makes the call, which is the whole of iteration k for this thread
 //
 // Atomics and fences are the public ones.
 #pragma once

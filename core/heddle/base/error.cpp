@@ -24,7 +24,10 @@ std::string compose(const char* prefix, Message message) {
 
 }  // namespace
 
+void (*on_kernel_failure)(Message message) = nullptr;
+
 void fail_on_host(Message message) {
+  if (on_kernel_failure != nullptr) on_kernel_failure(message);
   if (this_worker.in_kernel) fail_fatally(message);
   fail_by_throwing(message);
 }

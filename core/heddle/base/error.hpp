@@ -13,6 +13,8 @@ namespace detail {
 extern void (*before_abort)();
 [[noreturn, gnu::cold]] void abort_on_host(const char* message);
 [[noreturn, gnu::cold]] void fail_on_host(Message message);
+/// Set by a back end that reports the errors of its kernels itself. It returns if the caller is not one of them.
+extern void (*on_kernel_failure)(Message message);
 
 /// Throws std::runtime_error("heddle: " + message). Inside a kernel it aborts instead, as a GPU must.
 #ifdef HEDDLE_DETAIL_DEVICE_PASS

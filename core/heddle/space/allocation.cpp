@@ -73,7 +73,7 @@ void Allocation::release(std::uintptr_t bits) noexcept {
   if (record->destroy != nullptr) record->destroy(record->label(), record->data, record->count);
   if (tools::listening()) tools::report_free(record->resource->name, record->label(), record->data, record->bytes);
   record->resource->free(record->data);
-  if (device_hooks.retire != nullptr) return device_hooks.retire(record);
+  if (device_hooks.retire != nullptr) return device_hooks.retire(record, record->data);
   ::operator delete(record);
 }
 

@@ -10,7 +10,7 @@ struct DeviceHooks {
   /// Waits for the queued work, before memory that it may use is freed.
   void (*wait)() noexcept;
   /// Takes over calling `::operator delete` on an allocation's record, whose label queued work may still read.
-  void (*retire)(void* record) noexcept;
+  void (*retire)(void* record, const void* data) noexcept;
   /// Show a region to the device's own profiler.
   void (*push_region)(Label name);
   void (*pop_region)();

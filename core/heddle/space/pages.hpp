@@ -19,6 +19,12 @@ char* map_huge_pages(std::size_t bytes);
 char* map_sparse_pages(std::size_t bytes);
 void unmap_pages(char* start, std::size_t bytes);
 
+// These two take any part of a mapping.
+
+/// Makes it zero, and gives its whole pages back to the system.
+void discard_pages(char* start, std::size_t bytes);
+void prefer_huge_pages(char* start, std::size_t bytes);
+
 /// Makes an access to these pages a fault, if that can be done without splitting their mapping.
 bool guard_pages(char* start, std::size_t bytes);
 /// The same by splitting the mapping, of which a process may have only so many.

@@ -6,6 +6,7 @@
 
 #include <heddle/base/macros.hpp>
 #include <heddle/space/concepts.hpp>
+#include <heddle/space/watch.hpp>
 
 namespace heddle {
 
@@ -58,7 +59,10 @@ class ScratchMemorySpace {
     const auto left = static_cast<std::size_t>(end - next);
     const std::size_t gap = -reinterpret_cast<std::uintptr_t>(next) % alignment;
     const std::size_t stride = parts == 1 ? bytes : (bytes + alignment - 1) / alignment * alignment;
-    if (bytes > left || gap + (parts - 1) * stride + bytes > left) return nullptr;
+    if (bytes > left || gap + (parts - 1) * stride + bytes > left) {
+      if constexpr (detail::watched) detail::watch_refused_scratch(gap + (parts - 1) * stride + bytes, left);
+      return nullptr;
+    }
     char* const start = next + gap;
     next = start + (parts - 1) * stride + bytes;
     return start + static_cast<std::size_t>(part_) * stride;

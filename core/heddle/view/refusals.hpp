@@ -7,6 +7,7 @@
 #include <heddle/base/error.hpp>
 #include <heddle/space/allocation.hpp>
 #include <heddle/space/host_space.hpp>
+#include <heddle/space/watch.hpp>
 
 namespace heddle::detail {
 
@@ -35,6 +36,10 @@ HEDDLE_DETAIL_REFUSAL void refuse_index(Label label, std::size_t dimension, Numb
   fail({"View ", label, ": the index ", index, " is outside dimension ", dimension, ", whose extent is ", extent});
 }
 
+HEDDLE_DETAIL_REFUSAL void refuse_no_data(Label label) {
+  fail({"View ", label, " has no data: it is not allocated, or did not fit in scratch"});
+}
+
 HEDDLE_DETAIL_REFUSAL void refuse_slice(Label label, std::size_t dimension, Number begin, Number end,
                                         std::size_t extent) {
   fail({"subview of ", label, ": the range [", begin, ", ", end, ") is ", end < begin ? "inverted, in" : "outside",
@@ -50,7 +55,13 @@ HEDDLE_DETAIL_REFUSAL void refuse_access(const char* kind, Label label, const ch
 template <class Memory>
 HEDDLE_FORCEINLINE_FUNCTION void require_access([[maybe_unused]] const char* kind,
                                                 [[maybe_unused]] const Allocation& owner,
-                                                [[maybe_unused]] const char* advice) {
+                                                [[maybe_unused]] const char* advice,
+                                                [[maybe_unused]] const volatile void* element = nullptr) {
+  if constexpr (watched) {
+    bool can_touch = MemoryAccess<HostSpace, Memory>::accessible;
+    HEDDLE_IF_ON_DEVICE((can_touch = MemoryAccess<DeviceMemory, Memory>::accessible;))
+    if (can_touch || watch_wrong_side(element)) return;
+  }
   if constexpr (!MemoryAccess<HostSpace, Memory>::accessible)
     HEDDLE_IF_ON_HOST((refuse_access(kind, owner.label(), Memory::name(), "host", advice);))
   if constexpr (!MemoryAccess<DeviceMemory, Memory>::accessible)

@@ -255,6 +255,11 @@ class View : public ViewTraits<Data, Properties...> {
       data_ = detail::allocate_elements<typename traits::non_const_value_type, Flags, Memory>(allocation_, name, runner,
                                                                                               span());
     });
+    if constexpr (detail::watched) {
+      std::size_t strides[traits::rank + 1];
+      stride(strides);
+      detail::watch_view(name, data_, sizeof(value_type), strides, traits::rank);
+    }
     // On the host there is nothing to wait for, but tools expect the fence.
     const bool shown = (Flags & detail::no_initialization) == 0 && detail::tools::listening();
     if (fenced && (shown || !detail::Backend<Space>::is_synchronous)) space.fence("Kokkos::View::initialization");
@@ -264,25 +269,26 @@ class View : public ViewTraits<Data, Properties...> {
   HEDDLE_FORCEINLINE_FUNCTION reference_type element(Index... index) const {
     static_assert(((detail::NumberLike<Index> && !std::is_floating_point_v<Index>)&&...),
                   "heddle: a View's indices are integers");
-    if constexpr (detail::has_device)
-      detail::require_access<typename traits::memory_space>("View ", allocation_, "use a mirror and deep_copy");
     if constexpr (detail::bounds_checked) {
       [[maybe_unused]] std::size_t r = 0;
       (check_index(r++, index), ...);
-      if (data_ == nullptr)
-        detail::fail({"View ", impl_label(), " has no data: it is not allocated, or did not fit in scratch"});
+      if (data_ == nullptr) detail::refuse_no_data(impl_label());
     }
     // In int, a compiler can see that `tile(e / 16, e % 16)` is element e, and vectorise.
     using Offset = std::conditional_t<Mapping::int_suffices() && (std::is_same_v<Index, int> && ...), int, std::size_t>;
     const Offset at[(sizeof...(Index) > traits::rank ? sizeof...(Index) : traits::rank) + (traits::rank == 0)] = {
         static_cast<Offset>(index)...};
+    if constexpr (detail::has_device) {
+      detail::require_access<typename traits::memory_space>("View ", allocation_, "use a mirror and deep_copy",
+                                                            data_ + mapping_.offset(at));
+    }
     if constexpr (memory_traits::is_atomic)
       return reference_type(data_ + mapping_.offset(at));
     else
       return data_[mapping_.offset(at)];
   }
 
-  HEDDLE_FUNCTION void check_index(std::size_t r, detail::Number index) const {
+  HEDDLE_FORCEINLINE_FUNCTION void check_index(std::size_t r, detail::Number index) const {
     if (index.as() >= extent(r)) detail::refuse_index(impl_label(), r, index, extent(r));
   }
 

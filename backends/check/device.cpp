@@ -1,0 +1,101 @@
+#include <heddle/backends/check/device.hpp>
+
+#include <functional>
+
+#include <heddle/space/watch.hpp>
+
+namespace heddle::detail {
+namespace check {
+
+constinit Device* device = nullptr;
+
+Operation& Watch::begin(Operation operation) {
+  if (history.is_short_of_stamps()) {
+    heap.forget_accesses();
+    history.restart();
+  }
+  return history.begin(std::move(operation));
+}
+
+Device::Device(std::uint64_t seed, const InitializationSettings& settings) : dice(seed), reporter(settings) {
+  if (settings.has_check_detect() && !settings.get_check_detect()) return;
+  if (!has_instrumented_code) {
+    say(std::string("Check is NOT LOOKING for races or bad accesses, because ") +
+        (watched ? "the program was compiled without the flags of Heddle::heddle or Kokkos::kokkos, or with -flto"
+                 : "Heddle was built with Heddle_CHECK_INSTRUMENT=OFF") +
+        ". --heddle-check-detect=no says that this is meant.");
+    return;
+  }
+  watch = std::make_unique<Watch>(reporter);
+  detector = &watch->kernels;
+}
+
+bool Device::knows(const void* address) const {
+  if (watch != nullptr) return arena.memory.holds(address_of(address));
+  const auto* const byte = static_cast<const char*>(address);
+  auto after = allocations.upper_bound(byte);
+  if (after == allocations.begin()) return false;
+  --after;
+  return std::less<>()(byte, after->first + after->second);
+}
+
+void on_host_access(Extent extent, Use use, std::uintptr_t code) {
+  if (lookout.busy || extent.bytes == 0) return;
+  const Unwatched unwatched;
+  HostSide& host = device->watch->host;
+  if (host.is_plainly_lawful(extent)) return;
+  const Hold hold;
+  // Only running the queued work shows what it touches. That is no fence.
+  if (arena.memory.holds(extent.start)) device->queues.run_all();
+  host.access(extent, use, code);
+}
+
+WideAtomic::WideAtomic(const void* address, std::size_t bytes, bool writes) : was_busy_(lookout.busy) {
+  running->before_atomic(writes);
+  lookout.busy = true;
+  if (detector == nullptr || was_busy_) return;
+  detector->atomic({address_of(address), bytes}, false, writes, __ATOMIC_RELAXED,
+                   address_of(__builtin_return_address(0)));
+  lookout.read_limit = lookout.write_limit = 0;
+}
+
+WideAtomic::~WideAtomic() {
+  lookout.busy = was_busy_;
+  if (detector != nullptr && !was_busy_) lookout.read_limit = lookout.write_limit = arena.memory.bytes;
+}
+
+}  // namespace check
+
+void watch_view(Label label, const volatile void* data, std::size_t element_bytes, const std::size_t* strides,
+                std::size_t rank) {
+  if (check::detector == nullptr || strides[rank] == 0) return;
+  const check::Hold hold;
+  check::Region& region = check::device->watch->host.view_at({check::address_of(data), strides[rank] * element_bytes});
+  region.label.assign(label.data(), label.size());
+  region.element_bytes = element_bytes;
+  region.strides.assign(strides, strides + rank);
+}
+
+bool watch_wrong_side(const volatile void* element) {
+  using namespace check;
+  if (detector == nullptr) return false;
+  const Extent extent = {address_of(element), 1};
+  const std::uintptr_t code = address_of(__builtin_return_address(0));
+  if (on_device()) {
+    if (arena.memory.holds(extent.start) || element == nullptr) return false;
+    const Unwatched unwatched;
+    detector->access(extent, Use::touch, code);
+    return true;
+  }
+  const Hold hold;
+  const Region* const region = arena.memory.holds(extent.start) ? device->watch->heap.holder(extent) : nullptr;
+  if (region == nullptr || region->kind != gpu::MemoryKind::device) return false;
+  device->watch->host.access(extent, Use::touch, code);
+  return true;
+}
+
+void watch_refused_scratch(std::size_t wanted, std::size_t left) {
+  if (check::detector != nullptr && check::on_device()) check::detector->note_refused_scratch(wanted, left);
+}
+
+}  // namespace heddle::detail

@@ -1,0 +1,18 @@
+// A kernel, as the emulated device knows it.
+#pragma once
+
+#include <cstdint>
+
+namespace heddle::detail::check {
+
+inline constexpr int most_indices = 8;
+
+/// What a Kernel's `function` points at. Unlike functions with the same code, variables are never merged.
+struct Entry {
+  /// Runs the current thread, and those that `next_thread` gives after it. True if it changed its functor.
+  bool (*run)(const void* body, const void* functor);
+  /// For reports: sets the indices of an iteration if they are known, and gives their number.
+  int (*point_of)(const void* body, std::uint64_t iteration, long long* point);
+};
+
+}  // namespace heddle::detail::check

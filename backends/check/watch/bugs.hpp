@@ -1,0 +1,53 @@
+// The kinds of bug that Check reports.
+#pragma once
+
+#include <heddle/backends/check/watch/reporter.hpp>
+
+namespace heddle::detail::check::bugs {
+
+inline constexpr Bug race_of_iterations = {
+    "data race between iterations",
+    "give each iteration its own element, update it with an atomic, or split the kernel in two"};
+inline constexpr Bug race_of_teams = {
+    "data race between teams",
+    "no barrier joins teams; give each its own element, update it with an atomic, or split the kernel in two"};
+inline constexpr Bug race_of_threads = {
+    "data race between threads of a team",
+    "put team_barrier() between the two, or let one thread do it in single(PerTeam(team), ...)"};
+inline constexpr Bug race_of_lanes = {
+    "data race between vector lanes",
+    "every lane runs a thread's code; use single(PerThread(team), ...), a nested reduction or an atomic"};
+inline constexpr Bug race_with_atomic = {"data race between an atomic and a plain access",
+                                         "make both atomic, or put a barrier or the end of the kernel between them"};
+inline constexpr Bug broken_hand_off = {
+    "data race in a hand-off",
+    "call memory_fence() before the atomic that passes the data on, and after the one that receives it"};
+inline constexpr Bug race_of_instances = {"missing fence between two instances",
+                                          "fence the first instance before the second goes on, or use one for both"};
+inline constexpr Bug early_host = {"missing fence before the host uses memory that the device is using",
+                                   "call fence(), or the instance's fence(), first"};
+
+inline constexpr Bug divergence = {
+    "a barrier or collective that not every thread reaches",
+    "take it out of the branch, the loop or the nested range that only some threads run, and return after it"};
+
+inline constexpr Bug host_on_device = {"the host touches device memory", "use create_mirror_view and deep_copy"};
+inline constexpr Bug device_on_host = {
+    "a kernel touches host memory",
+    "copy the data to a device View; capture values and not references, and members with KOKKOS_CLASS_LAMBDA"};
+inline constexpr Bug null_pointer = {"a kernel follows a null pointer", "allocate the View before it is captured"};
+inline constexpr Bug overrun = {"access outside an allocation", "check the loop's bounds and the pointer's offset"};
+inline constexpr Bug scratch_overrun = {
+    "more scratch is used than was asked for",
+    "give set_scratch_size the sum of shmem_size over all the scratch Views of that level"};
+inline constexpr Bug use_after_free = {"use after free", "keep an owning View alive for as long as its memory is used"};
+inline constexpr Bug unwritten = {"read of memory that was never written",
+                                  "fill it first, or allocate it without WithoutInitializing"};
+inline constexpr Bug unwritten_scratch = {
+    "read of scratch that was never written",
+    "scratch starts empty in each team; write it first, and put team_barrier() before other threads read it"};
+inline constexpr Bug refusal = {
+    "an error inside a kernel",
+    "if it names an index, hold the policy's bounds against the extents, at the edges above all"};
+
+}  // namespace heddle::detail::check::bugs

@@ -1,0 +1,277 @@
+#include <heddle/backends/check/watch/detector.hpp>
+
+#include <algorithm>
+#include <cstring>
+#include <string_view>
+
+#include <heddle/backends/check/simt.hpp>
+#include <heddle/backends/check/watch/bugs.hpp>
+#include <heddle/base/rounding.hpp>
+#include <heddle/base/worker.hpp>
+
+namespace heddle::detail::check {
+
+constinit thread_local Lookout lookout __attribute__((tls_model("initial-exec"))) = {};
+constinit Detector* detector = nullptr;
+constinit bool has_instrumented_code = false;
+constinit int canary = 0;
+
+namespace {
+
+bool acquires(int memory_order) { return memory_order != __ATOMIC_RELAXED && memory_order != __ATOMIC_RELEASE; }
+bool releases(int memory_order) { return memory_order >= __ATOMIC_RELEASE; }
+
+/// Whether whatever races with an `earlier` access also races with a `later` one that follows it.
+bool stands_in(Use later, Use earlier) {
+  return (writes(later) || !writes(earlier)) && (!is_atomic(later) || is_atomic(earlier));
+}
+
+template <class T>
+bool is_in(const T& object, std::uintptr_t address) {
+  return Extent{address_of(&object), sizeof(T)}.holds(address);
+}
+
+}  // namespace
+
+Detector::Detector(Heap& heap, History& history, HostSide& host, Reporter& reporter)
+    : heap_(heap), history_(history), host_(host), reporter_(reporter), order_(history) {
+  for (char*& memory : shared_) memory = static_cast<char*>(heap.allocate(gpu::MemoryKind::device, most_shared_bytes));
+}
+
+void Detector::begin(Operation& operation, Extent arguments) {
+  order_.begin(operation);
+  is_muted_ = operation.is_exempt;
+  saw_canary_ = has_fresh_constants_ = false;
+  is_copy_ = !std::string_view(operation.name).starts_with("parallel_");
+  lookout.read_limit = arena.memory.bytes;
+  lookout.write_limit = is_copy_ ? 0 : arena.memory.bytes;
+  lookout.settled = order_.settled() << stamp_shift;
+  lookout.arguments = arguments;
+  lookout.constants = {};
+  lookout.in_kernel = true;
+  update_finished();
+}
+
+void Detector::end() {
+  settle();
+  lookout.read_limit = lookout.write_limit = 0;
+  lookout.in_kernel = false;
+  const Operation& operation = order_.operation();
+  if (!saw_canary_ && !operation.is_exempt && has_instrumented_code && unchecked_.insert(operation.entry).second)
+    say(operation.title() + " is NOT CHECKED: its file was compiled without Check's flags, or with -flto");
+}
+
+Crew& Detector::admit(std::size_t seat, unsigned block) {
+  const gpu::Grid& grid = order_.operation().grid;
+  Crew& crew = crews_[seat];
+  crew.block = block;
+  crew.team = grid.has_teams ? block : no_iteration;
+  crew.first_tick = 0;
+  crew.scratch[0] = {
+      address_of(shared_[seat]) + divide_up(grid.threads * grid.lanes, gpu::warp_size) * gpu::staging_per_warp,
+      grid.shape.scratch_bytes[0]};
+  crew.scratch[1] = {address_of(grid.shape.level1) + block * grid.shape.scratch_bytes[1], grid.shape.scratch_bytes[1]};
+  if (grid.shared_bytes != 0) heap_.open({address_of(shared_[seat]), grid.shared_bytes}, true);
+  open_scratch(crew);
+  return crew;
+}
+
+void Detector::next_team(Crew& crew, unsigned tick) {
+  dismiss(crew);
+  crew.team += order_.operation().grid.blocks;
+  crew.first_tick = tick;
+  open_scratch(crew);
+}
+
+void Detector::open_scratch(Crew& crew) {
+  crew.refused_bytes = 0;
+  for (const Extent& level : crew.scratch) {
+    if (level.bytes != 0) heap_.wipe(*heap_.holder(level), level);
+  }
+}
+
+void Detector::dismiss(Crew& crew) {
+  settle();
+  crew.spans.clear();
+  update_finished();
+}
+
+/// A read by a team that has ended races with every later write. So does one of any two iterations.
+void Detector::update_finished() {
+  const Operation& operation = order_.operation();
+  Stamp finished = operation.grid.has_teams ? operation.end : stamp_limit - 1;
+  for (const Crew& crew : crews_) {
+    if (operation.grid.has_teams && !crew.spans.empty()) finished = std::min(finished, crew.spans.front());
+  }
+  lookout.finished = order_.settled() == operation.first ? finished << stamp_shift : 0;
+}
+
+void Detector::access(Extent extent, Use use, std::uintptr_t code, bool needs_value) {
+  if (!arena.memory.holds(extent.start)) return check_host_memory(extent, use, code);
+  if (writes(use)) settle();
+  const Region* const region = heap_.holder(extent);
+  if (region == nullptr || (region->is_engines && strays_from_scratch(extent.start, use))) {
+    const Region* const nearest = heap_.nearest(extent.start);
+    const bool in_scratch = nearest != nullptr && nearest->is_engines && order_.operation().grid.has_teams;
+    return report(in_scratch ? bugs::scratch_overrun : stray_access(nearest), first_stray(nearest, extent), use, code);
+  }
+
+  const Access access = {extent, use, code, region->is_engines ? order_.block_stamp(*strand_) : strand_->stamp,
+                         region->is_engines};
+  Race race, race_if_changed;
+  bool is_unwritten = needs_value;
+  heap_.for_cells(*region, extent, [&](Cell& cell, Extent bytes) {
+    is_unwritten = is_unwritten && cell.write == never_written;
+    check_cell(cell, bytes, access, race, race_if_changed);
+  });
+
+  if (race.other != nothing) report_race(access, race, true);
+  if (is_unwritten) check_unwritten(*region, access);
+  if (race_if_changed.other != nothing) {
+    const auto* const bytes = reinterpret_cast<const char*>(extent.start);
+    bytes_before_.assign(bytes, bytes + extent.bytes);
+    race_if_changed_ = race_if_changed;
+  }
+  if (race_if_changed.other != nothing || (writes(use) && is_copy_)) {
+    last_write_ = access;
+    lookout.write_limit = 0;
+  }
+}
+
+void Detector::check_cell(Cell& cell, Extent bytes, const Access& access, Race& race, Race& race_if_changed) const {
+  const std::array<Record, 3> earlier = {cell.write, cell.others[0], cell.others[1]};
+  std::array<Distance, 3> apart{};
+  for (std::size_t i = 0; i < 3; ++i) {
+    if (earlier[i] >= lookout.settled) apart[i] = order_.distance(*strand_, stamp_of(earlier[i]), access.in_engine);
+  }
+
+  // Threads may store one value, and each may then read it. Which ones did is not kept, so a reader that has paused,
+  // and is no further from the last than they were from each other, is taken to be one of them.
+  const Use last = cell.write >= lookout.settled ? use_of(cell.write) : Use::atomic_write;
+  const Distance writers = is_atomic(last) ? Distance::ordered : agreed_among(last);
+  const bool may_agree =
+      access.use == Use::write && !is_atomic(last) && std::max(apart[0], writers) != Distance::ordered;
+  const bool has_agreed = !writes(access.use) && writers != Distance::ordered &&
+                          (apart[0] == Distance::ordered || (strand_->was_paused && apart[0] <= writers));
+  Use use = access.use;
+  for (std::size_t i = 0; i < 3 && !has_agreed; ++i) {
+    if (apart[i] == Distance::ordered || !conflict(use_of(earlier[i]), access.use)) continue;
+    Race& found = may_agree ? race_if_changed : race;
+    if (found.other == nothing) found = {earlier[i], bytes.start, apart[i]};
+    if (may_agree) use = agreed_write(std::max(apart[0], writers));
+  }
+
+  // Worth most is what this access cannot stand in for, and then what is furthest from it.
+  const auto worth = [&](std::size_t i) {
+    const Use other = use_of(earlier[i]);
+    if (earlier[i] < lookout.settled || (apart[i] == Distance::ordered && stands_in(access.use, other))) return 0U;
+    return 1 + static_cast<unsigned>(apart[i]) + (stands_in(access.use, other) ? 0 : 8);
+  };
+  const auto kept = [&](std::size_t i) { return worth(i) != 0 ? earlier[i] : nothing; };
+  const std::size_t better = worth(1) > worth(2) ? 1 : 2, worse = 3 - better;
+  const Record record = make_record(access.stamp, use, access.code);
+  if (writes(use))
+    cell = {record, {kept(worth(0) > worth(worse) ? 0 : worse), kept(better)}};
+  else
+    cell = {cell.write, {record, kept(better)}};
+}
+
+void Detector::settle_write() {
+  const Unwatched unwatched;
+  lookout.write_limit = is_copy_ ? 0 : lookout.read_limit;
+  const Extent written = std::exchange(last_write_.extent, {});
+  const Race race = std::exchange(race_if_changed_, {});
+  if (race.other != nothing &&
+      std::memcmp(reinterpret_cast<const void*>(written.start), bytes_before_.data(), written.bytes) != 0)
+    report_race(last_write_, race, false);
+
+  if (!carries_unwritten_) return;
+  if (written.bytes != 0 && is_poison(written)) heap_.wipe(*heap_.holder(written), written);
+  carries_unwritten_ = strand_->iteration != no_iteration;
+}
+
+/// The host, MPI and other code without the instrumentation write unseen, so the bytes themselves must bear the cells
+/// out. One or two may do so by chance, so the rest of their word is asked too.
+void Detector::check_unwritten(const Region& region, const Access& access) {
+  const Extent extent = access.extent;
+  const std::uintptr_t start = extent.start / 8 * 8;
+  const Extent words = {
+      start, std::min(round_up(extent.start + extent.bytes, 8), region.extent.start + region.extent.bytes) - start};
+  bool is_untouched = is_poison(extent);
+  if (extent.bytes < 4) {
+    heap_.for_cells(region, words, [&](Cell& cell, Extent bytes) {
+      is_untouched = is_untouched && (cell.write != never_written || is_poison(bytes));
+    });
+  }
+  const Crew& crew = *strand_->crew;
+  if (!is_untouched) {
+    heap_.for_cells(region, extent.bytes < 4 ? words : extent,
+                    [](Cell& cell, Extent) { cell.write = std::max(cell.write, written_long_ago); });
+  } else if (is_copy_) {
+    carries_unwritten_ = true;
+  } else if (!region.is_engines) {
+    report(bugs::unwritten, extent.start, access.use, access.code);
+  } else if (crew.scratch[0].holds(extent.start) || crew.scratch[1].holds(extent.start)) {
+    report(bugs::unwritten_scratch, extent.start, access.use, access.code);
+  }
+}
+
+/// Level 1 is a part of one buffer for each block, after which may come a large functor.
+bool Detector::strays_from_scratch(std::uintptr_t address, Use use) const {
+  const gpu::Grid& grid = order_.operation().grid;
+  const Extent all = {address_of(grid.shape.level1), grid.blocks * grid.shape.scratch_bytes[1]};
+  if (all.bytes == 0 || address < all.start || strand_->crew->scratch[1].holds(address)) return false;
+  return all.holds(address) || (writes(use) && heap_.holder({address, 1}) == heap_.holder(all));
+}
+
+void Detector::check_host_memory(Extent extent, Use use, std::uintptr_t code) {
+  const std::uintptr_t address = extent.start;
+  saw_canary_ = saw_canary_ || is_in(canary, address);
+  // A compiler may load the library's own state ahead of the branch that guards it.
+  if (is_in(canary, address) || is_in(here, address) || is_in(this_worker, address) || lookout.stack.holds(address) ||
+      lookout.arguments.holds(address)) {
+    return;
+  }
+  const auto find_constant = [&] {
+    const auto found = std::ranges::find_if(constants_, [&](Extent one) { return one.holds(address); });
+    if (found != constants_.end()) lookout.constants = *found;
+    return found != constants_.end();
+  };
+  if (find_constant()) return;
+  if (!std::exchange(has_fresh_constants_, true)) {
+    constants_ = constant_memory();
+    if (find_constant()) return;
+  }
+  if (auto after = device_heap_.upper_bound(address); after != device_heap_.begin()) {
+    --after;
+    if (Extent{after->first, after->second}.holds(address)) return;
+  }
+  if (address >= lowest_address) return report(bugs::device_on_host, address, use, code);
+
+  is_muted_ = false;
+  report(strand_->crew->refused_bytes != 0 ? bugs::scratch_overrun : bugs::null_pointer, address, use, code);
+  Reporter::give_up();
+}
+
+void Detector::atomic(Extent extent, bool reads, bool writes, int memory_order, std::uintptr_t code) {
+  settle();
+  if (writes && releases(memory_order)) order_.release(*strand_);
+  order_.pass(*strand_, extent.start, reads, writes);
+  if (reads && acquires(memory_order)) Order::acquire(*strand_);
+  follow(*strand_);
+  access(extent, writes ? Use::atomic_write : Use::atomic_read, code, reads);
+}
+
+void Detector::fence(int memory_order) {
+  settle();
+  if (acquires(memory_order)) Order::acquire(*strand_);
+  if (releases(memory_order)) order_.release(*strand_);
+  follow(*strand_);
+}
+
+void Detector::note_refused_scratch(std::size_t wanted, std::size_t left) {
+  strand_->crew->refused_bytes = wanted;
+  strand_->crew->left_bytes = left;
+}
+
+}  // namespace heddle::detail::check

@@ -1,0 +1,116 @@
+// Checks each access of a kernel against the cells that it touches.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <map>
+#include <set>
+#include <string>
+#include <vector>
+
+#include <heddle/backends/check/watch/heap.hpp>
+#include <heddle/backends/check/watch/host_side.hpp>
+#include <heddle/backends/check/watch/order.hpp>
+#include <heddle/backends/check/watch/reporter.hpp>
+
+namespace heddle::detail::check {
+
+inline constexpr std::size_t resident_blocks = 4, most_shared_bytes = 64 << 10;
+
+class Detector {
+ public:
+  Detector(Heap& heap, History& history, HostSide& host, Reporter& reporter);
+
+  // What the machine does. The arguments are the kernel's body and functor.
+  void begin(Operation& operation, Extent arguments);
+  void end();
+  char* shared_memory(std::size_t seat) const { return shared_[seat]; }
+  Crew& admit(std::size_t seat, unsigned block);
+  void next_team(Crew& crew, unsigned tick);
+  void dismiss(Crew& crew);
+  /// From here on, accesses are this thread's.
+  void follow(Strand& strand) {
+    settle();
+    strand_ = &strand;
+    lookout.now = strand.stamp << stamp_shift;
+  }
+  Order& order() { return order_; }
+
+  // What the running thread does.
+  void access(Extent extent, Use use, std::uintptr_t code) { access(extent, use, code, !writes(use)); }
+  /// `memory_order` is one of the __ATOMIC_ constants.
+  void atomic(Extent extent, bool reads, bool writes, int memory_order, std::uintptr_t code);
+  void fence(int memory_order);
+  void note_refused_scratch(std::size_t wanted, std::size_t left);
+  /// What it lacked, if the team has been refused scratch.
+  std::string refused_scratch() const;
+  /// Memory from `new` or `malloc` in a kernel is the device's. It is not checked.
+  void note_device_heap(Extent extent) { device_heap_[extent.start] = extent.bytes; }
+  void forget_device_heap(std::uintptr_t start) { device_heap_.erase(start); }
+
+  /// After this the launch's results mean nothing, so it gives no more reports.
+  void mute() { is_muted_ = true; }
+
+ private:
+  /// A lower one is a null pointer and an offset.
+  static constexpr std::uintptr_t lowest_address = 1 << 16;
+
+  struct Access {
+    Extent extent;
+    Use use;
+    std::uintptr_t code;
+    Stamp stamp;
+    bool in_engine;
+  };
+  struct Race {
+    Record other = nothing;
+    std::uintptr_t address = 0;
+    Distance distance = Distance::ordered;
+  };
+
+  void access(Extent extent, Use use, std::uintptr_t code, bool needs_value);
+  void check_cell(Cell& cell, Extent bytes, const Access& access, Race& race, Race& race_if_changed) const;
+  void check_unwritten(const Region& region, const Access& access);
+  void check_host_memory(Extent extent, Use use, std::uintptr_t code);
+  bool strays_from_scratch(std::uintptr_t address, Use use) const;
+  void open_scratch(Crew& crew);
+  void update_finished();
+
+  /// A hook runs before its store, so what depends on the value waits for the thread's next write or pause.
+  void settle() {
+    if (lookout.write_limit == 0) settle_write();
+  }
+  void settle_write();
+
+  std::string name_of_memory(std::uintptr_t address) const;
+  Deed own_deed(Use use, Trace trace) const;
+  void report(const Bug& bug, std::uintptr_t address, Use use, std::uintptr_t code);
+  void report_race(const Access& access, const Race& race, bool is_on_stack);
+
+  Heap& heap_;
+  History& history_;
+  HostSide& host_;
+  Reporter& reporter_;
+  Order order_;
+  std::array<char*, resident_blocks> shared_{};
+  std::array<Crew, resident_blocks> crews_{};
+  Strand* strand_ = nullptr;
+  bool is_muted_ = false, saw_canary_ = false, has_fresh_constants_ = false;
+  std::set<const Entry*> unchecked_;
+
+  Access last_write_{};
+  Race race_if_changed_;
+  std::vector<char> bytes_before_;
+  /// The library's own copies may read what was never written, and their destinations are then unwritten too.
+  bool is_copy_ = false, carries_unwritten_ = false;
+
+  std::vector<Extent> constants_;
+  std::map<std::uintptr_t, std::size_t> device_heap_;
+};
+
+/// Null unless accesses are watched.
+extern constinit Detector* detector;
+/// Whether any of the program was compiled with the instrumentation.
+extern constinit bool has_instrumented_code;
+
+}  // namespace heddle::detail::check

@@ -1,0 +1,69 @@
+// Puts what the detector finds into words.
+#include <heddle/backends/check/watch/detector.hpp>
+
+#include <heddle/backends/check/watch/bugs.hpp>
+
+namespace heddle::detail::check {
+
+using std::to_string;
+
+std::string Detector::refused_scratch() const {
+  const Crew& crew = *strand_->crew;
+  if (crew.refused_bytes == 0) return "";
+  return "the team has " + to_string(crew.scratch[0].bytes) + " bytes of scratch at level 0 and " +
+         to_string(crew.scratch[1].bytes) + " at level 1; it wanted " + to_string(crew.refused_bytes) + " when " +
+         to_string(crew.left_bytes) + " were left, and got a null pointer";
+}
+
+std::string Detector::name_of_memory(std::uintptr_t address) const {
+  if (!arena.memory.holds(address)) {
+    if (address >= lowest_address) return host_.name_of(address);
+    return refused_scratch().empty() ? "the address " + to_string(address) : refused_scratch();
+  }
+  const Region* const region = heap_.nearest(address);
+  if (region == nullptr || !region->is_engines) return host_.name_of(address);
+  for (int level = 0; level < 2; ++level) {
+    const Extent scratch = strand_->crew->scratch[level];
+    if (order_.operation().grid.has_teams && heap_.nearest(scratch.start) == region && address >= scratch.start) {
+      return "team scratch of level " + to_string(level) + ", byte " + to_string(address - scratch.start) + " of " +
+             to_string(scratch.bytes);
+    }
+  }
+  return "the launch's own working memory, byte " + to_string(address - region->extent.start);
+}
+
+Deed Detector::own_deed(Use use, Trace trace) const {
+  const Operation& operation = order_.operation();
+  const Crew& crew = *strand_->crew;
+  const Who who = {operation.grid.has_teams ? crew.team : strand_->iteration, crew.block, strand_->horizon.rank, 0};
+  return {name_of(use) + (" by " + operation.name_of(who)), std::move(trace)};
+}
+
+void Detector::report(const Bug& bug, std::uintptr_t address, Use use, std::uintptr_t code) {
+  if (is_muted_ || !reporter_.is_new(bug, code)) return;
+  std::vector<Deed> deeds = {own_deed(use, trace_here(code))};
+  if (&bug == &bugs::use_after_free) deeds.push_back({"freed", heap_.nearest(address)->freed_at});
+  reporter_.report(bug, order_.operation().title(), name_of_memory(address), deeds);
+}
+
+void Detector::report_race(const Access& access, const Race& race, bool is_on_stack) {
+  const Operation& own = order_.operation();
+  const Stamp stamp = stamp_of(race.other);
+  const Operation& other =
+      race.distance == Distance::instance ? *history_.rival(stamp, own.instance, own.queued_at) : own;
+  const Bug& bug = [&]() -> const Bug& {
+    if (&other != &own) return bugs::race_of_instances;
+    if (is_atomic(access.use) || is_atomic(use_of(race.other))) return bugs::race_with_atomic;
+    if (order_.has_fences(*strand_, stamp, access.in_engine)) return bugs::broken_hand_off;
+    if (!own.grid.has_teams) return bugs::race_of_iterations;
+    if (race.distance == Distance::team) return bugs::race_of_teams;
+    return race.distance == Distance::thread ? bugs::race_of_threads : bugs::race_of_lanes;
+  }();
+  if (is_muted_ || other.is_exempt || !reporter_.is_new(bug, site_at(access.code), site_of(race.other))) return;
+
+  Deed now = {"", is_on_stack ? trace_here(access.code) : Trace{access.code}};
+  now.what = own.deed(make_record(access.stamp, access.use, access.code), &other != &own).what;
+  reporter_.report(bug, own.title(), name_of_memory(race.address), {now, other.deed(race.other, &other != &own)});
+}
+
+}  // namespace heddle::detail::check

@@ -1,0 +1,87 @@
+// The launches and copies that the host may not have waited for, and who stands behind each stamp.
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <map>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include <heddle/backends/check/entry.hpp>
+#include <heddle/backends/check/watch/record.hpp>
+#include <heddle/backends/check/watch/reporter.hpp>
+#include <heddle/backends/gpu/kernel.hpp>
+
+namespace heddle::detail::check {
+
+struct Who {
+  std::uint64_t iteration;  ///< In a kernel of teams, the team.
+  unsigned block, rank;
+  unsigned tick;  ///< The thread's own time, which each synchronisation advances.
+};
+
+/// Stamps for `ticks_per_span` ticks of each thread of a block, or for one tick of one iteration.
+struct Span {
+  Stamp first;
+  Who who;
+};
+inline constexpr unsigned ticks_per_span = 16;
+inline constexpr std::uint64_t no_iteration = ~std::uint64_t{0};
+
+/// A launch or a copy. Its first stamp is the engine's; one for each iteration follows unless it has teams; then spans.
+struct Operation {
+  const char* name;
+  std::string label;
+  unsigned instance;
+  std::uint64_t queued_at;  ///< In the host's time.
+  bool is_exempt;
+
+  Trace trace{};                 ///< Of a copy.
+  const Entry* entry = nullptr;  ///< Null for a copy.
+  std::shared_ptr<const void> body{};
+  gpu::Grid grid{};
+
+  Stamp first = 0, end = 0;
+  std::vector<Span> spans{};
+  std::uint64_t awaited_at = ~std::uint64_t{0};
+
+  std::string title() const { return name + (" \"" + label + '"'); }
+  /// False if the stamp is the engine's, or its span is no longer kept.
+  bool find(Stamp stamp, Who& who) const;
+  std::string name_of(const Who& who) const;
+  /// One of its accesses. `in_full` names the operation and its instance too.
+  Deed deed(Record record, bool in_full) const;
+};
+
+const char* name_of(Use use);
+
+class History {
+ public:
+  /// Advances the host's time.
+  std::uint64_t now() { return ++time_; }
+
+  /// Gives the operation its first stamps. It stays where it is until it is forgotten.
+  Operation& begin(Operation operation);
+  /// More stamps for the latest operation.
+  Stamp take(Operation& operation, std::uint64_t count);
+  bool is_short_of_stamps() const { return next_ > stamp_limit / 2; }
+  void restart();
+
+  /// The host has waited for what has run on an instance, or on all for 0. No work that was queued before `oldest` is
+  /// left to run.
+  void await(unsigned instance, std::uint64_t oldest);
+  bool is_all_awaited() const;
+
+  /// The operation with this stamp, if one that `instance` queued at `time` may run beside it. The host is instance 0.
+  const Operation* rival(Stamp stamp, unsigned instance, std::uint64_t time) const;
+  /// Lower stamps have no rival for the operation.
+  Stamp settled_for(const Operation& operation) const;
+
+ private:
+  std::map<unsigned, std::deque<Operation>> instances_;
+  std::uint64_t time_ = 0;
+  Stamp next_ = 1;
+};
+
+}  // namespace heddle::detail::check

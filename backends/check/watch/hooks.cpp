@@ -1,0 +1,96 @@
+// The functions that -fsanitize=thread makes a compiler call before each load and store, in place of the sanitizer's
+// own.
+#ifdef HEDDLE_CHECK_INSTRUMENT
+
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+
+#include <heddle/backends/check/watch/hooks.hpp>
+
+namespace heddle::detail::check {
+namespace {
+
+/// Whether a record is a plain access by the running thread, since it last synchronised.
+[[gnu::always_inline]] inline bool is_own(Record record) { return (record ^ lookout.now) < Record{2} << site_bits; }
+
+/// The quick paths do what Detector::check_cell would, where nothing in the cell can race. A misaligned address rotates
+/// past the limit, and a cell of the wrong size is not in use.
+template <int Shift>
+[[gnu::always_inline]] inline void on_read(const void* address, std::uintptr_t code) {
+  const std::uintptr_t index = std::rotr(address_of(address) - arena.memory.start, Shift);
+  if (index < lookout.read_limit >> Shift) {
+    Cell& cell = arena.cells[Shift][index];
+    const Record settled = lookout.settled;
+    if (cell.write < settled && cell.write >= written_long_ago) [[likely]] {
+      if (cell.others[1] < settled) {
+        if (cell.others[0] < settled)
+          cell.others[0] = lookout.now | site_at(code);
+        else if (!is_own(cell.others[0]))
+          cell.others[1] = std::exchange(cell.others[0], lookout.now | site_at(code));
+        return;
+      }
+      if (cell.others[1] < lookout.finished && use_of(cell.others[1]) == Use::read) return;
+    } else if (is_own(cell.write)) {
+      return;
+    }
+  }
+  on_access(address, std::size_t{1} << Shift, Use::read, code);
+}
+
+template <int Shift>
+[[gnu::always_inline]] inline void on_write(const void* address, std::uintptr_t code) {
+  const std::uintptr_t index = std::rotr(address_of(address) - arena.memory.start, Shift);
+  if (index < lookout.write_limit >> Shift) {
+    Cell& cell = arena.cells[Shift][index];
+    const Record settled = lookout.settled;
+    if ((cell.write - 1 < settled - 1 || is_own(cell.write)) && cell.others[1] < settled &&
+        (cell.others[0] < settled || is_own(cell.others[0]))) [[likely]] {
+      cell.write = lookout.now | make_record(0, Use::write, code);
+      return;
+    }
+  }
+  on_access(address, std::size_t{1} << Shift, Use::write, code);
+}
+
+}  // namespace
+
+// NOLINTBEGIN
+#define HEDDLE_HOOKS(prefix, bytes, on_load, on_store)          \
+  void __tsan_##prefix##read##bytes(void* address) { on_load; } \
+  void __tsan_##prefix##write##bytes(void* address) { on_store; }
+#define HEDDLE_WORD_HOOKS(prefix, bytes, shift) \
+  HEDDLE_HOOKS(prefix, bytes, on_read<shift>(address, HEDDLE_CALLER), on_write<shift>(address, HEDDLE_CALLER))
+#define HEDDLE_WIDE_HOOKS(prefix, bytes)                                           \
+  HEDDLE_HOOKS(prefix, bytes, on_access(address, bytes, Use::read, HEDDLE_CALLER), \
+               on_access(address, bytes, Use::write, HEDDLE_CALLER))
+#define HEDDLE_ALL_HOOKS(prefix)  \
+  HEDDLE_WORD_HOOKS(prefix, 1, 0) \
+  HEDDLE_WORD_HOOKS(prefix, 2, 1) \
+  HEDDLE_WORD_HOOKS(prefix, 4, 2) \
+  HEDDLE_WORD_HOOKS(prefix, 8, 3) \
+  HEDDLE_WIDE_HOOKS(prefix, 16)
+
+extern "C" {
+
+HEDDLE_ALL_HOOKS()
+HEDDLE_ALL_HOOKS(unaligned_)
+
+void __tsan_read_range(void* address, std::size_t bytes) { on_access(address, bytes, Use::read, HEDDLE_CALLER); }
+void __tsan_write_range(void* address, std::size_t bytes) { on_access(address, bytes, Use::write, HEDDLE_CALLER); }
+void __tsan_vptr_read(void** address) { on_access(address, sizeof(void*), Use::read, HEDDLE_CALLER); }
+void __tsan_vptr_update(void** address, void*) { on_access(address, sizeof(void*), Use::write, HEDDLE_CALLER); }
+
+/// Every instrumented file calls this before main.
+void __tsan_init() { has_instrumented_code = true; }
+void __tsan_func_entry(void*) {}
+void __tsan_func_exit() {}
+void __tsan_ignore_thread_begin() {}
+void __tsan_ignore_thread_end() {}
+
+}  // extern "C"
+// NOLINTEND
+
+}  // namespace heddle::detail::check
+
+#endif

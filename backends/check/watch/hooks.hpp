@@ -1,0 +1,36 @@
+// What the hooks share.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include <heddle/backends/check/device.hpp>
+#include <heddle/backends/check/watch/detector.hpp>
+
+#define HEDDLE_CALLER ::heddle::detail::check::address_of(__builtin_return_address(0))
+
+namespace heddle::detail::check {
+
+inline bool is_kernels_code() { return lookout.in_kernel && !lookout.busy; }
+
+[[gnu::noinline]] inline void on_kernel_access(Extent extent, Use use, std::uintptr_t code) {
+  if (lookout.busy || extent.bytes == 0) return;
+  const Unwatched unwatched;
+  detector->access(extent, use, code);
+}
+
+/// Lets go at once of what cannot be the device's, or a fault.
+[[gnu::always_inline]] inline void on_access(const volatile void* pointer, std::size_t bytes, Use use,
+                                             std::uintptr_t code) {
+  const std::uintptr_t address = address_of(pointer);
+  if (lookout.in_kernel) {
+    if (!lookout.stack.holds(address) && !lookout.arguments.holds(address) && !lookout.constants.holds(address))
+      on_kernel_access({address, bytes}, use, code);
+  } else if (arena.memory.holds(address) ||
+             Extent{awaited.start.load(std::memory_order_relaxed), awaited.bytes.load(std::memory_order_relaxed)}.holds(
+                 address)) {
+    on_host_access({address, bytes}, use, code);
+  }
+}
+
+}  // namespace heddle::detail::check

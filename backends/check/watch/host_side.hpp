@@ -1,0 +1,63 @@
+// Checks what the host does to the device's memory: its own accesses, and the copies that it queues.
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <string>
+
+#include <heddle/backends/check/watch/heap.hpp>
+#include <heddle/backends/check/watch/history.hpp>
+#include <heddle/backends/check/watch/reporter.hpp>
+
+namespace heddle::detail::check {
+
+/// The bug in an access that no live region holds, and the first of its bytes that is astray.
+const Bug& stray_access(const Region* nearest);
+std::uintptr_t first_stray(const Region* nearest, Extent extent);
+
+class HostSide {
+ public:
+  HostSide(Heap& heap, History& history, Reporter& reporter) : heap_(heap), history_(history), reporter_(reporter) {}
+
+  /// Whether an access is lawful whatever work is queued. Needs no lock.
+  bool is_plainly_lawful(Extent extent) const;
+  /// All queued work must have run, if the extent is in the arena.
+  void access(Extent extent, Use use, std::uintptr_t code);
+
+  void note_queued() { has_open_work_ = true; }
+  /// For a copy that is being queued, either end of which may be ordinary host memory.
+  void expect(const Operation& copy, Extent to, Extent from);
+  /// As History::await; `oldest` is the greatest time if no work is left to run.
+  void await(unsigned instance, std::uint64_t oldest);
+  /// Checks a copy, or with no source a fill, and has `move` carry it out.
+  void copy(const Operation& copy, Extent to, Extent from, const std::function<void()>& move);
+
+  /// Gives the region of a new View, which may be on the host.
+  Region& view_at(Extent extent);
+  void forget_view(const void* data) { host_views_.erase(address_of(data)); }
+  std::string name_of(std::uintptr_t address) const;
+
+ private:
+  struct Arrival {
+    std::size_t bytes;
+    Operation copy;
+  };
+
+  /// The region, unless the access is astray. `own` is null for the host itself.
+  const Region* check(Extent extent, Use use, const Operation* own, std::uintptr_t code);
+  void report(const Bug& bug, std::uintptr_t address, Use use, const Operation* own, std::uintptr_t code,
+              const Operation* other = nullptr, Record others_access = nothing);
+  const Arrival* arrival_in(Extent extent, std::uintptr_t& address) const;
+  void bound(Extent extent);
+
+  Heap& heap_;
+  History& history_;
+  Reporter& reporter_;
+  std::atomic<bool> has_open_work_ = false;
+  std::map<std::uintptr_t, Arrival> arrivals_;
+  std::map<std::uintptr_t, Region> host_views_;
+};
+
+}  // namespace heddle::detail::check

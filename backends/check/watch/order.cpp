@@ -1,0 +1,132 @@
+#include <heddle/backends/check/watch/order.hpp>
+
+#include <algorithm>
+
+namespace heddle::detail::check {
+
+void Clocks::join(const Clocks& other) {
+  if (!other.in_use) return;
+  acquired.join(other.acquired);
+  seen.join(other.seen);
+  released.join(other.released);
+  in_use = true;
+}
+
+bool Horizon::covers(const Who& who) const {
+  const bool has_met =
+      who.rank / gpu::warp_size == rank / gpu::warp_size && (lane_mask >> who.rank % gpu::warp_size & 1) != 0;
+  return who.tick < barrier_tick || (who.rank == rank && who.tick <= tick) || (has_met && who.tick < lane_tick);
+}
+
+void Order::begin(Operation& operation) {
+  operation_ = &operation;
+  settled_ = history_.settled_for(operation);
+  if (std::exchange(release_count_, 0) == 0) return;
+  releases_ = decltype(releases_)();
+  atomics_ = decltype(atomics_)();
+}
+
+Stamp Order::block_stamp(const Strand& strand) {
+  Crew& crew = *strand.crew;
+  const unsigned since = strand.horizon.tick - crew.first_tick;
+  while (crew.spans.size() <= since / ticks_per_span) {
+    const gpu::Grid& grid = operation_->grid;
+    const auto tick = static_cast<unsigned>(crew.first_tick + crew.spans.size() * ticks_per_span);
+    crew.spans.push_back(history_.take(*operation_, grid.threads * grid.lanes * ticks_per_span));
+    operation_->spans.push_back({crew.spans.back(), {crew.team, crew.block, 0, tick}});
+  }
+  return crew.spans[since / ticks_per_span] + strand.horizon.rank * ticks_per_span + since % ticks_per_span;
+}
+
+/// After the thread's tick has changed.
+void Order::restamp(Strand& strand) {
+  if (strand.iteration == no_iteration) return;
+  if (operation_->grid.has_teams) {
+    strand.stamp = block_stamp(strand);
+  } else {
+    strand.stamp = history_.take(*operation_, 1);
+    operation_->spans.push_back({strand.stamp, {strand.iteration, 0, 0, strand.horizon.tick}});
+  }
+}
+
+/// Sharing all three clocks lets one thread's fence or atomic act for the others, as it does on a GPU.
+void Order::meet(const std::vector<Strand*>& strands, unsigned lane_mask) {
+  unsigned tick = 0;
+  Clocks shared;
+  for (const Strand* strand : strands) {
+    tick = std::max(tick, strand->horizon.tick + 1);
+    shared.join(strand->clocks);
+  }
+  for (Strand* strand : strands) {
+    Horizon& horizon = strand->horizon;
+    horizon.tick = horizon.lane_tick = tick;
+    horizon.lane_mask = lane_mask;
+    if (lane_mask == 0) horizon.barrier_tick = tick;
+    if (shared.in_use) strand->clocks = shared;
+    restamp(*strand);
+  }
+}
+
+std::uint64_t Order::party(const Who& who, bool in_engine) const {
+  return operation_->grid.has_teams || in_engine ? who.block : ~who.iteration;
+}
+
+void Order::release(Strand& strand) {
+  const bool in_engine = strand.iteration == no_iteration;
+  Horizon horizon = strand.horizon;
+  if (!in_engine && !operation_->grid.has_teams) horizon = {0, horizon.tick, 0, 0, 0};
+  releases_[party({strand.iteration, strand.crew->block, 0, 0}, in_engine)].push_back({++release_count_, horizon});
+  strand.clocks.released.join(strand.clocks.acquired);
+  strand.clocks.released.add(release_count_);
+  strand.clocks.in_use = true;
+  ++strand.horizon.tick;
+  restamp(strand);
+}
+
+void Order::acquire(Strand& strand) {
+  strand.clocks.acquired.join(strand.clocks.seen);
+  strand.clocks.in_use = true;
+}
+
+void Order::pass(Strand& strand, std::uintptr_t address, bool reads, bool writes) {
+  if (release_count_ == 0) return;
+  if (const auto found = atomics_.find(address); reads && found != atomics_.end()) {
+    strand.clocks.seen.join(found->second);
+    strand.clocks.in_use = true;
+  }
+  if (writes && !strand.clocks.released.is_empty()) atomics_[address].join(strand.clocks.released);
+}
+
+Distance Order::distance(const Strand& strand, Stamp stamp, bool in_engine) const {
+  const Operation& own = *operation_;
+  if (stamp < settled_) return Distance::ordered;
+  if (stamp < own.first)
+    return history_.rival(stamp, own.instance, own.queued_at) != nullptr ? Distance::instance : Distance::ordered;
+
+  // The engine touches a user's memory only to read what it walks, and to store the result at the end.
+  Who who{};
+  if ((!in_engine && strand.iteration == no_iteration) || !own.find(stamp, who)) return Distance::ordered;
+
+  Distance apart = Distance::team;
+  if (!own.grid.has_teams && !in_engine) {
+    if (who.iteration == strand.iteration) return Distance::ordered;
+  } else if (who.block == strand.crew->block && (in_engine || who.iteration == strand.crew->team)) {
+    if (strand.horizon.covers(who)) return Distance::ordered;
+    apart = (who.rank ^ strand.horizon.rank) < own.grid.lanes ? Distance::lane : Distance::thread;
+  }
+
+  if (strand.clocks.acquired.is_empty()) return apart;
+  const auto found = releases_.find(party(who, in_engine));
+  if (found == releases_.end()) return apart;
+  const bool handed_over = std::any_of(found->second.rbegin(), found->second.rend(), [&](const Release& release) {
+    return strand.clocks.acquired.has(release.number) && release.horizon.covers(who);
+  });
+  return handed_over ? Distance::ordered : apart;
+}
+
+bool Order::has_fences(const Strand& strand, Stamp stamp, bool in_engine) const {
+  Who who{};
+  return strand.clocks.in_use || (operation_->find(stamp, who) && releases_.contains(party(who, in_engine)));
+}
+
+}  // namespace heddle::detail::check

@@ -1,0 +1,103 @@
+// Which accesses of the running launch come before which, whatever order they were run in.
+//
+// Only barriers, the meetings of a thread's lanes and fenced atomics order them. In a user's memory the parties are
+// iterations or teams, since a GPU may give any two to different threads. In the engine's they are threads and blocks.
+#pragma once
+
+#include <cstdint>
+#include <unordered_map>
+#include <vector>
+
+#include <heddle/backends/check/watch/clock.hpp>
+#include <heddle/backends/check/watch/history.hpp>
+
+namespace heddle::detail::check {
+
+/// The releases that a thread is ordered after, that its next acquiring fence will add, and that its atomics pass on.
+struct Clocks {
+  Clock acquired, seen, released;
+  bool in_use = false;
+
+  void join(const Clocks& other);
+};
+
+/// What a thread knows to be done of its own block's work.
+struct Horizon {
+  unsigned rank, tick;
+  unsigned barrier_tick;
+  unsigned lane_mask, lane_tick;  ///< Of the last meeting within its warp.
+
+  bool covers(const Who& who) const;
+};
+
+/// A running block.
+struct Crew {
+  unsigned block = 0;
+  std::uint64_t team = no_iteration;
+  unsigned first_tick = 0;  ///< The team's.
+  std::vector<Stamp> spans{};
+  Extent scratch[2] = {};
+  std::size_t refused_bytes = 0, left_bytes = 0;  ///< Of the team's last request for scratch that did not fit.
+};
+
+/// A running thread.
+struct Strand {
+  Crew* crew = nullptr;
+  Horizon horizon = {};
+  std::uint64_t iteration = no_iteration;  ///< Set while the user's functor runs.
+  Stamp stamp = 0;                         ///< For the user's memory.
+  bool was_paused = false;                 ///< Since this iteration began.
+  Clocks clocks{};
+};
+
+class Order {
+ public:
+  explicit Order(History& history) : history_(history) {}
+
+  void begin(Operation& operation);
+  Operation& operation() const { return *operation_; }
+  Stamp settled() const { return settled_; }
+
+  /// These follow a change of the strand's iteration.
+  void enter(Strand& strand) {
+    strand.was_paused = false;
+    strand.stamp = operation_->first + 1 + strand.iteration;
+    if (strand.clocks.in_use) strand.clocks = {};
+    if (operation_->grid.has_teams) strand.stamp = block_stamp(strand);
+  }
+  void leave(Strand& strand) const {
+    strand.stamp = operation_->first;
+    if (strand.clocks.in_use) strand.clocks = {};
+  }
+  /// The thread's stamp for the engine's memory.
+  Stamp block_stamp(const Strand& strand);
+
+  /// All of a block have met at a barrier, or those in `lane_mask` within their warp.
+  void meet(const std::vector<Strand*>& strands, unsigned lane_mask = 0);
+  void release(Strand& strand);
+  static void acquire(Strand& strand);
+  void pass(Strand& strand, std::uintptr_t address, bool reads, bool writes);
+
+  Distance distance(const Strand& strand, Stamp stamp, bool in_engine) const;
+  /// Whether either side has used a fence, so that a race between them is likely to be a faulty hand-off.
+  bool has_fences(const Strand& strand, Stamp stamp, bool in_engine) const;
+
+ private:
+  struct Release {
+    std::uint64_t number;
+    Horizon horizon;
+  };
+
+  /// The key of `releases_`.
+  std::uint64_t party(const Who& who, bool in_engine) const;
+  void restamp(Strand& strand);
+
+  History& history_;
+  Operation* operation_ = nullptr;
+  Stamp settled_ = 0;
+  std::uint64_t release_count_ = 0;
+  std::unordered_map<std::uint64_t, std::vector<Release>> releases_;
+  std::unordered_map<std::uintptr_t, Clock> atomics_;  ///< What has been passed through each.
+};
+
+}  // namespace heddle::detail::check

@@ -1,0 +1,24 @@
+// What the core tells a back end that watches a program's accesses. It defines these, and HEDDLE_DETAIL_WATCHED.
+#pragma once
+
+#include <cstddef>
+
+#include <heddle/base/label.hpp>
+#include <heddle/base/macros.hpp>
+
+namespace heddle::detail {
+
+#ifdef HEDDLE_DETAIL_WATCHED
+inline constexpr bool watched = true;
+#else
+inline constexpr bool watched = false;
+#endif
+
+/// A View has been allocated. Its span follows its strides.
+void watch_view(Label label, const volatile void* data, std::size_t element_bytes, const std::size_t* strides,
+                std::size_t rank);
+/// A View is indexed from a side that cannot touch its memory space. True if that has been reported.
+bool watch_wrong_side(const volatile void* element);
+void watch_refused_scratch(std::size_t wanted, std::size_t left);
+
+}  // namespace heddle::detail
