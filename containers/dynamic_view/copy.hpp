@@ -27,7 +27,8 @@ struct SameEverywhere {
 template <class Space, class To, class From>
 void assign_by_index(const To& to, const From& from, std::size_t count) {
   heddle::fence();
-  for_elements<false>("heddle::deep_copy of a DynamicView", Space(), count, AssignByIndex<To, From>{to, from});
+  heddle::parallel_for("heddle::deep_copy of a DynamicView", RangePolicy<Space, IndexType<std::size_t>>(0, count),
+                       AssignByIndex<To, From>{to, from});
   Space().fence();
 }
 
