@@ -10,6 +10,7 @@
 #include <string_view>
 #include <typeinfo>
 
+#include <heddle/base/macros.hpp>
 #include <heddle/space/tools.hpp>
 
 namespace heddle {

@@ -99,18 +99,18 @@ void start(std::unique_ptr<Profile> profile, std::unique_ptr<Trace> trace) {
 }
 
 void finish(const char* ending) noexcept {
-  if (!on || only->process != getpid()) return;  // A forked child leaves the reports to its parent.
+  if (only == nullptr || only->process != getpid()) return;  // A forked child leaves the reports to its parent.
   try {
-    with_recorder([&](Recorder& self) {
-      on = false;
-      if (std::get_terminate() == on_terminate) std::set_terminate(self.next_terminate);
-      const Nanoseconds time = self.now();
-      while (!self.open.empty()) self.close(self.open.end() - 1, time, true);
-      if (self.trace) self.trace->finish();
-      if (self.profile) self.profile->print(time, ending);
-      self.trace.reset();
-      self.profile.reset();
-    });
+    Recorder& self = *only;
+    const std::scoped_lock lock(self.mutex);  // When several threads abort, none ends the program under the first.
+    if (!on.exchange(false)) return;
+    if (std::get_terminate() == on_terminate) std::set_terminate(self.next_terminate);
+    const Nanoseconds time = self.now();
+    while (!self.open.empty()) self.close(self.open.end() - 1, time, true);
+    if (self.trace) self.trace->finish();
+    if (self.profile) self.profile->print(time, ending);
+    self.trace.reset();
+    self.profile.reset();
   } catch (const std::exception& error) {
     std::fprintf(stderr, "heddle: the profile or trace is incomplete: %s\n", error.what());
   }
