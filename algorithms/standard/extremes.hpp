@@ -17,8 +17,8 @@ struct Extreme {
   It first;
   Compare less;
 
-  HEDDLE_FUNCTION void operator()(Index i, value_type& best) const {
-    const T& value = first[i];
+  HEDDLE_FUNCTION void operator()(Index i, value_type& best) const { consider(best, first[i], i); }
+  HEDDLE_FUNCTION void consider(value_type& best, const T& value, Index i) const {
     // Most elements fail the first test, so the loop is one comparison and a branch that is seldom taken.
     if (__builtin_expect(best.index < 0 || !beats(best.value, value), 0)) join(best, {value, i});
   }
@@ -31,9 +31,36 @@ struct Extreme {
   HEDDLE_FUNCTION bool beats(const T& a, const T& b) const { return Greatest ? less(b, a) : less(a, b); }
 };
 
-template <bool Greatest, bool Last, class On, class It, class Compare>
+/// The first of the least and the last of the greatest, in one pass.
+template <class It, class Compare>
+struct BothExtremes {
+  using Least = Extreme<false, false, It, Compare>;
+  using Greatest = Extreme<true, true, It, Compare>;
+  struct value_type {
+    typename Least::value_type least;
+    typename Greatest::value_type greatest;
+  };
+  Least least;
+  Greatest greatest;
+
+  HEDDLE_FUNCTION void operator()(Index i, value_type& both) const {
+    const ValueOf<It>& value = least.first[i];
+    least.consider(both.least, value, i);
+    greatest.consider(both.greatest, value, i);
+  }
+  HEDDLE_FUNCTION void init(value_type& both) const {
+    least.init(both.least);
+    greatest.init(both.greatest);
+  }
+  HEDDLE_FUNCTION void join(value_type& both, const value_type& other) const {
+    least.join(both.least, other.least);
+    greatest.join(both.greatest, other.greatest);
+  }
+};
+
+template <bool Greatest, class On, class It, class Compare>
 HEDDLE_FUNCTION It extreme(const On& on, Span<It> in, const Compare& less) {
-  using Kernel = Extreme<Greatest, Last, It, Compare>;
+  using Kernel = Extreme<Greatest, false, It, Compare>;
   typename Kernel::value_type best;
   on.reduce(0, in.size, Kernel{in.first, less}, best);
   return in.first + heddle::max<Index>(best.index, 0);
@@ -41,17 +68,18 @@ HEDDLE_FUNCTION It extreme(const On& on, Span<It> in, const Compare& less) {
 
 template <class On, class It, class Compare = Less>
 HEDDLE_FUNCTION It min_element(const On& on, Span<It> in, const Compare& less = {}) {
-  return extreme<false, false>(on, in, less);
+  return extreme<false>(on, in, less);
 }
 template <class On, class It, class Compare = Less>
 HEDDLE_FUNCTION It max_element(const On& on, Span<It> in, const Compare& less = {}) {
-  return extreme<true, false>(on, in, less);
+  return extreme<true>(on, in, less);
 }
-/// The first of the least, and the last of the greatest.
 template <class On, class It, class Compare = Less>
 HEDDLE_FUNCTION pair<It, It> minmax_element(const On& on, Span<It> in, const Compare& less = {}) {
-  const It least = extreme<false, false>(on, in, less);
-  return {least, extreme<true, true>(on, in, less)};
+  using Kernel = BothExtremes<It, Compare>;
+  typename Kernel::value_type both;
+  on.reduce(0, in.size, Kernel{{in.first, less}, {in.first, less}}, both);
+  return {in.first + heddle::max<Index>(both.least.index, 0), in.first + heddle::max<Index>(both.greatest.index, 0)};
 }
 
 }  // namespace detail::standard

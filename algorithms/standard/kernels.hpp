@@ -21,16 +21,16 @@ struct Assign {
   HEDDLE_FUNCTION void operator()(Index i) const { to[i] = from[i]; }
 };
 
-/// Has its own join, since a Min reducer's lanes would keep this loop from vectorising.
+/// For a Min reducer. It has no branch, so that it vectorises.
 template <class Tests>
 struct FirstTrue {
-  using value_type = Index;
   Tests tests;
   Index none;
 
-  HEDDLE_FUNCTION void operator()(Index i, Index& first) const { join(first, tests[i] ? i : none); }
-  HEDDLE_FUNCTION void init(Index& first) const { first = none; }
-  HEDDLE_FUNCTION void join(Index& first, const Index& other) const { first = other < first ? other : first; }
+  HEDDLE_FUNCTION void operator()(Index i, Index& first) const {
+    const Index candidate = tests[i] ? i : none;
+    first = candidate < first ? candidate : first;
+  }
 };
 
 template <class Tests>

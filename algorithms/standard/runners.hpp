@@ -116,7 +116,8 @@ HEDDLE_FUNCTION Index first_true(const On& on, Index count, const Tests& tests) 
   for (Index first = 0, last = 0; first < count; first = last) {
     last = heddle::min(count, 4 * first + On::first_stretch);
     Index found = count;
-    on.reduce(first, last, FirstTrue<Tests>{tests, count}, found);
+    const Min<Index> least(found);
+    on.reduce(first, last, FirstTrue<Tests>{tests, count}, least);
     if (found < count) return found;
   }
   return count;
