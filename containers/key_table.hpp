@@ -51,6 +51,10 @@ struct KeySlot {
 /// At least 7/6 of the hint, as in Kokkos. Fails if the hint is negative or too large.
 std::uint32_t map_capacity(Label label, std::int64_t hint);
 
+/// Returns once the link has been seen not `being_extended`. Yields, since the thread at work may have no core to run
+/// on.
+void wait_for_extension(const Link& link) noexcept;
+
 /// Whoever sees a link also sees the key and value behind it. ThreadSanitizer would not know that from fences.
 HEDDLE_FORCEINLINE_FUNCTION Link follow(const Link& link) {
   Link seen = chain_end;
@@ -102,7 +106,9 @@ struct KeyTable {
       const Link seen = follow(*link);
       if (seen == chain_end) {
         if (heddle::atomic_compare_exchange(link, chain_end, being_extended) == chain_end) break;
-      } else if (seen != being_extended) {
+      } else if (seen == being_extended) {
+        HEDDLE_IF_ON_HOST((wait_for_extension(*link);))
+      } else {
         if (equal(slots(seen - 1).key, key)) return result.set_existing(seen - 1), result;
         result.increment_list_position();
         link = &slots(seen - 1).next;
