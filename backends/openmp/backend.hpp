@@ -13,7 +13,7 @@ class OpenMP : public detail::host::ExecutionSpace<OpenMP> {
   explicit OpenMP(int threads) : OpenMP(impl_with_threads(threads)) {}
 
   static constexpr const char* name() { return "OpenMP"; }
-  static detail::host::Instance& default_instance();
+  [[gnu::const]] static detail::host::Instance& default_instance() noexcept;
 
   /// Whether the caller is inside an OpenMP kernel.
   static bool in_parallel(const OpenMP& /*space*/ = {}) { return detail::this_worker.in_pool; }

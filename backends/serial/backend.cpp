@@ -9,7 +9,7 @@ namespace {
 constinit detail::host::Instance instance;
 }
 
-detail::host::Instance& Serial::default_instance() { return instance; }
+detail::host::Instance& Serial::default_instance() noexcept { return instance; }
 
 const detail::Lifecycle& detail::lifecycle_of(const Serial* /*tag*/) {
   static constexpr Lifecycle serial = {.initialize = [](const InitializationSettings&) {},

@@ -13,7 +13,7 @@ class Serial : public detail::host::ExecutionSpace<Serial> {
   explicit Serial(NewInstance /*tag*/) : Serial(impl_with_threads(1)) {}
 
   static constexpr const char* name() { return "Serial"; }
-  static detail::host::Instance& default_instance();
+  [[gnu::const]] static detail::host::Instance& default_instance() noexcept;
 
   static constexpr int impl_hardware_thread_id() { return 0; }
   static constexpr int impl_max_hardware_threads() { return 1; }

@@ -25,7 +25,7 @@ class Label;
 
 /// A class that is no string but converts to one, such as a path.
 template <class T>
-concept BecomesString = std::is_class_v<T> && !std::is_same_v<T, Label> && !StringLike<T> &&
+concept BecomesString = __is_class(T) && !std::is_same_v<T, Label> && !StringLike<T> &&
                         requires(const T& name, void (*take)(const StringFor<T>&)) {
   take(name);
 };
@@ -53,7 +53,6 @@ class Label {
 };
 
 template <class T>
-concept LabelLike =
-    std::is_convertible_v<const T&, const char*> || StringLike<T> || BecomesString<T> || std::is_same_v<T, Label>;
+concept LabelLike = ConvertsTo<const T&, const char*> || StringLike<T> || BecomesString<T> || std::is_same_v<T, Label>;
 
 }  // namespace heddle::detail

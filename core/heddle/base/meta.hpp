@@ -12,6 +12,12 @@ struct TypeList {};
 template <class T, class Any>
 using Dependent = std::conditional_t<std::is_void_v<Any*>, void, T>;
 
+/// std::is_convertible_v, which in libstdc++ instantiates six classes for each length of string literal it is asked of.
+template <class From, class To>
+concept ConvertsTo = requires(From&& from, void (*take)(To)) {
+  take(static_cast<From&&>(from));
+};
+
 /// A row of a table of types: T, if the condition holds.
 template <bool Condition, class T>
 struct When {};

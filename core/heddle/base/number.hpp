@@ -6,11 +6,12 @@
 #include <type_traits>
 
 #include <heddle/base/macros.hpp>
+#include <heddle/base/meta.hpp>
 
 namespace heddle::detail {
 
 template <class T>
-concept NumberLike = std::is_convertible_v<const T&, std::int64_t>;
+concept NumberLike = ConvertsTo<const T&, std::int64_t>;
 
 /// Any signed or unsigned 64-bit integer. Unlike a conversion, it lets -1 and 2^64 - 1 be told apart.
 class Number {

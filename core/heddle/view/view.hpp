@@ -43,8 +43,7 @@ concept Assignable = requires {
 /// A string literal is always a label. Any other `char*` is the data of a View of characters.
 template <class Arg, class Pointer>
 concept ViewLabel = LabelLike<std::remove_cvref_t<Arg>> &&
-    (!std::is_convertible_v<Arg, Pointer> ||
-     std::is_same_v<std::remove_extent_t<std::remove_reference_t<Arg>>, const char>);
+    (!ConvertsTo<Arg, Pointer> || std::is_same_v<std::remove_extent_t<std::remove_reference_t<Arg>>, const char>);
 
 }  // namespace detail
 
@@ -118,7 +117,7 @@ class View : public ViewTraits<Data, Properties...> {
 
   /// Wraps memory that something else owns.
   template <class Pointer, class... Shape>
-  requires(detail::ShapeArguments<array_layout, Shape...>&& std::is_convertible_v<Pointer, pointer_type> &&
+  requires(detail::ShapeArguments<array_layout, Shape...>&& detail::ConvertsTo<Pointer, pointer_type> &&
            !detail::ViewLabel<Pointer, pointer_type>)
       HEDDLE_FORCEINLINE_FUNCTION explicit View(Pointer&& data,
                                                 Shape... shape)  // NOLINT(bugprone-forwarding-reference-overload)
