@@ -59,6 +59,22 @@ inline constexpr bool has_lanes =
 #define HEDDLE_DETAIL_UNROLL_AT_MOST(times) HEDDLE_DETAIL_PRAGMA(GCC unroll times)
 #endif
 
+// Clang unrolls the lanes and packs them into vectors as wide as their next use, which in a fold is 2. A copy that it
+// must store has them packed whole. It would also unroll the loop around them, to no gain.
+#if defined(__clang__) && !defined(__NVCC__)
+#define HEDDLE_DETAIL_NO_UNROLL _Pragma("nounroll")
+template <class T>
+HEDDLE_DETAIL_INLINE inline void pack_whole(Lanes<T>& lanes) {
+  Lanes<T> stored = lanes;
+  asm("" : "+m"(stored));
+  lanes = stored;
+}
+#else
+#define HEDDLE_DETAIL_NO_UNROLL
+template <class T>
+HEDDLE_DETAIL_INLINE inline void pack_whole(Lanes<T>& /*lanes*/) {}
+#endif
+
 template <int Width, class Reduction, class T>
 HEDDLE_DETAIL_INLINE inline void fold_lanes(const Reduction& reduction, Lanes<T>& lanes) {
   HEDDLE_DETAIL_UNROLL_AT_MOST(2)
@@ -89,6 +105,7 @@ HEDDLE_DETAIL_INLINE inline void accumulate(const Reduction& reduction, typename
       reduction.init(&identity);
       Lanes<T> lanes;
       for (int lane = 0; lane < lane_count; ++lane) lanes.set(lane, identity);
+      HEDDLE_DETAIL_NO_UNROLL
       for (const Counter whole = count - count % lane_count; k < whole; k += lane_count) {
         HEDDLE_DETAIL_UNROLL_AT_MOST(4)
         for (int lane = 0; lane < lane_count; ++lane) {
@@ -97,6 +114,7 @@ HEDDLE_DETAIL_INLINE inline void accumulate(const Reduction& reduction, typename
           lanes.set(lane, mine);
         }
       }
+      pack_whole(lanes);
       fold_lanes<lane_count / 2>(reduction, lanes);
       const T all = lanes.get(0);
       reduction.join(value, &all);

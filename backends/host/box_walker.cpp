@@ -22,7 +22,7 @@ BoxShape::BoxShape(const Interval* sides, const Number* tile, int rank, Iterate 
   launch.grain = tiled_ ? 1 : std::max<std::uint64_t>(dimensions_[rank - 1].extent, 1);
 }
 
-std::uint64_t BoxShape::next_nest(std::uint64_t first, std::uint64_t last, Loop* loops, bool follows) const {
+BoxShape::Step BoxShape::next_nest(std::uint64_t first, std::uint64_t last, Loop* loops, bool follows) const {
   std::uint64_t rest = first;
   for (int step = 0; step < rank_; ++step) {
     const int level = tiled_ && tiles_reversed_ ? step : rank_ - 1 - step;
@@ -38,7 +38,12 @@ std::uint64_t BoxShape::next_nest(std::uint64_t first, std::uint64_t last, Loop*
     loops[level] = {d.begin + offset, std::min(d.tile, d.extent - offset)};
     if (follows && offset != 0) break;  // Nothing carries into the slower dimensions.
   }
-  if (tiled_) return first + 1;
+  if (tiled_) {
+    const int level = tiles_reversed_ ? 0 : rank_ - 1;
+    const Dimension& d = dimensions_[level];
+    const std::uint64_t nests = std::min((d.begin + d.extent - loops[level].first) / loops[level].count, last - first);
+    return {first + nests, nests};
+  }
 
   // Widen the loops from the inside out, for as long as each runs its whole length.
   std::uint64_t points = 1;
@@ -49,7 +54,7 @@ std::uint64_t BoxShape::next_nest(std::uint64_t first, std::uint64_t last, Loop*
     points *= loops[level].count;
     if (loops[level].count < d.extent) break;
   }
-  return first + points;
+  return {first + points, 1};
 }
 
 }  // namespace heddle::detail::host

@@ -20,9 +20,14 @@ class BoxShape {
   /// Describes the box in `launch`.
   BoxShape(const Interval* sides, const Number* tile, int rank, Iterate outer, Iterate inner, Launch& launch);
 
-  /// Fills `loops` with the largest nest that starts at iteration `first` and does not pass `last`, and returns the
-  /// iteration after it. If `loops` still holds the nest before, `follows` saves the divisions that find its corner.
-  std::uint64_t next_nest(std::uint64_t first, std::uint64_t last, Loop* loops, bool follows) const;
+  struct Step {
+    std::uint64_t next;   ///< The iteration after the nest.
+    std::uint64_t nests;  ///< Above 1, the loops are the first of a line of equal tiles.
+  };
+
+  /// Fills `loops` with the largest nest that starts at iteration `first` and does not pass `last`. If `loops` holds
+  /// the last nest before it, `follows` saves the divisions that find its corner.
+  Step next_nest(std::uint64_t first, std::uint64_t last, Loop* loops, bool follows) const;
 
  private:
   struct Dimension {
@@ -34,7 +39,7 @@ class BoxShape {
   Dimension dimensions_[8];
 };
 
-template <class Tag, class Index, class Counter, int Rank, Iterate Inner>
+template <class Tag, class Index, class Counter, int Rank, Iterate Inner, Iterate Tiles = Inner>
 struct BoxWalker {
   static constexpr bool vectorises = true;
 
@@ -43,13 +48,19 @@ struct BoxWalker {
                                  const Row& row) const {
     BoxShape::Loop loops[Rank];
     for (bool follows = false; first < last; follows = true) {
-      first = shape.next_nest(first, last, loops, follows);
+      const BoxShape::Step step = shape.next_nest(first, last, loops, follows);
+      first = step.next;
       Counter start[Rank], count[Rank];  // Copies that no store of the functor can reach.
       for (int r = 0; r < Rank; ++r) {
         start[r] = static_cast<Counter>(loops[r].first);
         count[r] = static_cast<Counter>(loops[r].count);
       }
-      nest(functor, start, count, row);
+      constexpr int along = Tiles == Inner ? Rank - 1 : 0;
+      loops[along].count *= step.nests;
+      for (std::uint64_t left = step.nests;; start[along] += count[along]) {
+        nest(functor, start, count, row);
+        if (--left == 0) break;
+      }
     }
   }
 
@@ -90,7 +101,8 @@ HEDDLE_DETAIL_INLINE inline auto make_walker(const MDRangePolicy<Traits...>& pol
   if constexpr (narrows) {
     for (const Interval& side : box.side) side.check_int_functor(launch.call);
   }
-  return BoxWalker<typename Policy::work_tag, Index, CounterFor<Index, narrows>, Policy::rank, Policy::inner_direction>{
+  return BoxWalker<typename Policy::work_tag, Index, CounterFor<Index, narrows>, Policy::rank, Policy::inner_direction,
+                   Policy::outer_direction>{
       {box.side, box.tile.at, Policy::rank, Policy::outer_direction, Policy::inner_direction, launch}};
 }
 

@@ -36,12 +36,17 @@ void copy_strided(char* to, const char* from, Size bytes, Dimension inner, Dimen
 /// Copies with plain vector moves. For rows that fit in cache, the C library's string instructions are slower on
 /// some processors. A `step` of 0 repeats the first line of the source.
 void copy_lines(char* to, const char* from, std::size_t step, std::size_t bytes) {
-  if (step == 0 && bytes >= line) {
-    char held[line];  // In registers, as no store can reach it.
-    std::memcpy(held, from, line);
-    for (; bytes >= line; to += line, bytes -= line) std::memcpy(to, held, line);
+  // GCC makes a memcpy of narrower moves than these.
+  using Half [[gnu::vector_size(line / 2), gnu::aligned(1), gnu::may_alias]] = std::uint64_t;
+  while (bytes >= line) {
+    const Half low = reinterpret_cast<const Half*>(from)[0], high = reinterpret_cast<const Half*>(from)[1];
+    do {
+      reinterpret_cast<Half*>(to)[0] = low;
+      reinterpret_cast<Half*>(to)[1] = high;
+      to += line, bytes -= line;
+    } while (step == 0 && bytes >= line);
+    from += step;
   }
-  for (; bytes >= line; to += line, from += step, bytes -= line) std::memcpy(to, from, line);
   if (bytes > 0) std::memcpy(to, from, bytes);
 }
 

@@ -2,7 +2,8 @@
 //
 // A kernel's first launch forks. One that proved cheap runs on the caller, timed; if its first stretch is slow after
 // all, the rest forks. A slow launch is then followed by enough forks to cost about as much as it took, so a kernel
-// whose cost keeps changing loses no more on the caller than it saves there.
+// whose cost keeps changing loses no more on the caller than it saves there. Each move between the caller
+// and the pool takes the kernel's data to other caches, so while such moves keep failing the forks between them double.
 #pragma once
 
 #include <algorithm>
@@ -56,6 +57,25 @@ class Stopwatches {
   Watch* watches_ = nullptr;  ///< The first holds the number of workers.
 };
 
+/// What is remembered of a kernel at one size. All zero stands for one that was never seen.
+struct Verdict {
+  static constexpr std::uint32_t cheap = 1, most_forks = (1U << 27) - 1, most_failures = 6;
+
+  std::uint32_t forks : 27;    ///< `cheap`, or else 1 more than the forks still to be made.
+  std::uint32_t failures : 4;  ///< Recent slow launches on the caller, less the quick ones since.
+  std::uint32_t spread : 1;    ///< The last launch forked, so its data is in other caches.
+
+  /// Asks for forks that cost about as much as `work`, which is counted in forks.
+  void postpone(std::uint64_t work) {
+    const std::uint64_t wanted = std::min<std::uint64_t>((8U << failures) + 2 * work, most_forks);
+    if (wanted > forks) forks = wanted & most_forks;
+  }
+  void fail(std::uint64_t work) {
+    postpone(work);
+    if (failures < most_failures) ++failures;
+  }
+};
+
 /// Runs `units` by alone(units) on the caller, or together(units, stopwatches) on the pool, or first one and then the
 /// other. `size` is the launch's number of iterations.
 template <class Alone, class Together>
@@ -66,41 +86,50 @@ void run_by_cost(const Session& session, History& history, std::uint64_t size, U
   const auto size_class = static_cast<std::size_t>(std::bit_width(size));
   if (fork == 0 || size_class >= std::size(history.verdict)) return together(units, Stopwatches());
 
-  // A verdict is 0 for a kernel never seen, 1 for a cheap one, and else 1 more than the forks still to be made.
-  constexpr std::uint32_t cheap = 1;
-  const auto slow = [&](std::uint64_t work) {
-    return static_cast<std::uint32_t>(std::min<std::uint64_t>(8 + 2 * work / fork, 1U << 30));
+  const std::atomic_ref kept(history.verdict[size_class]);
+  const std::uint32_t before = kept.load(std::memory_order_relaxed);
+  auto verdict = std::bit_cast<Verdict>(before);
+  const auto keep = [&] {
+    if (const auto after = std::bit_cast<std::uint32_t>(verdict); after != before)
+      kept.store(after, std::memory_order_relaxed);
   };
-  const std::atomic_ref verdict(history.verdict[size_class]);
-  const std::uint32_t before = verdict.load(std::memory_order_relaxed);
-  const std::uint64_t worth = fork + fork / static_cast<unsigned>(session.threads());
+  // The work at which a fork saves what it costs, which is more than an empty one did.
+  const auto threads = static_cast<unsigned>(session.threads());
+  const std::uint64_t worth = (fork + std::min<std::uint64_t>(fork / 2, 2000)) * threads / (threads - 1);
 
-  if (before == cheap) {
-    const int shift = static_cast<int>(std::bit_width(static_cast<unsigned>(session.threads()))) + 1;
+  if (verdict.forks == Verdict::cheap) {
+    const std::uint64_t allowed = verdict.spread != 0 ? 3 * worth : worth;
+    verdict.spread = 0;
+    const int shift = static_cast<int>(std::bit_width(threads)) + 1;
     const std::uint64_t sample = round_up(std::max<std::uint64_t>(units.size() >> shift, 1), units.granule);
     const std::uint64_t start = ticks();
     alone(Units{units.first, units.first + sample, units.granule});
     const std::uint64_t spent = ticks() - start;
     units.first += sample;
-    if (spent < worth / 2 || spent * units.size() < 2 * worth * sample) {
+    if (spent < allowed / 4 || spent * units.size() < (allowed + worth / 2) * sample) {
       alone(units);
       const std::uint64_t work = ticks() - start;
-      if (work > worth) verdict.store(slow(work), std::memory_order_relaxed);
-      return;
+      if (work > allowed)
+        verdict.fail(work / fork);
+      else if (verdict.failures > 0 && work <= worth)
+        --verdict.failures;
+      return keep();
     }
+    verdict.fail(0);
   }
 
   const Scratch memory(Stopwatches::bytes(session.threads()));
   const Stopwatches watches(memory);
   const std::uint64_t start = ticks();
   together(units, watches);
-  const std::uint64_t elapsed = ticks() - start, work = watches.total(2 * worth);
+  const std::uint64_t elapsed = ticks() - start, work = watches.total(worth + worth / 2);
 
   // A fork that had to wake its threads, or wait for a core, counts as many.
   const std::uint64_t paid = std::max<std::uint64_t>((elapsed - std::min(elapsed, work)) / fork, 1);
-  const auto counted_down = static_cast<std::uint32_t>(before > paid ? before - paid : cheap);
-  const std::uint32_t after = work > 2 * worth ? std::max(counted_down, slow(work)) : counted_down;
-  if (after != before) verdict.store(after, std::memory_order_relaxed);
+  verdict.forks = (verdict.forks > paid ? verdict.forks - paid : Verdict::cheap) & Verdict::most_forks;
+  if (work > worth + worth / 2) verdict.postpone(work / fork);
+  verdict.spread = 1;
+  keep();
 }
 
 }  // namespace heddle::detail::host

@@ -9,7 +9,7 @@ namespace heddle::detail::host {
 void drive_for(const Launch& launch, const Kernel& kernel, History& history) {
   if (tools::awaits(launch.call))
     return tools::report_kernel(launch.call, device_word(launch.instance), [&] { drive_for(launch, kernel, history); });
-  const Session session(launch.instance, launch.call);
+  const Session session(launch.instance, launch.call, kernel);
   if (launch.size == 0) return;
   const Units iterations{0, launch.size, granule_for(session, launch, launch.size, launch.chunk, launch.grain)};
   distribute(session, launch, history, iterations, [kernel](std::uint64_t first, std::uint64_t last, const Seat* seat) {

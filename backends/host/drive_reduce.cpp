@@ -1,6 +1,8 @@
 #include <algorithm>
+#include <memory>
 
 #include <heddle/backends/host/distribute.hpp>
+#include <heddle/backends/host/fold_tree.hpp>
 #include <heddle/backends/host/launch.hpp>
 #include <heddle/backends/host/leaves.hpp>
 #include <heddle/space/tools/events.hpp>
@@ -8,21 +10,41 @@
 namespace heddle::detail::host {
 namespace {
 
-/// Above this, the leaves' values are not all kept at once.
-constexpr std::size_t most_slot_bytes = std::size_t{1} << 20;
-
 /// Starting and joining a wide value costs as much as many iterations, so wide values get fewer leaves.
 std::uint64_t leaf_size_for(const Launch& launch, const Values& values, std::size_t leaf_bytes, int threads) {
-  constexpr std::uint64_t fewest_leaves = 8, free_bytes = 16 << 10;
-  const std::uint64_t leaf = leaf_size(launch);
+  constexpr std::uint64_t free_bytes = 16 << 10, most_bytes = 64 << 20, cached_bytes = 256 << 10;
+  constexpr std::uint64_t call_bytes = 128;  // Calling the kernel for a leaf costs as much as starting this many.
+  std::uint64_t leaf = leaf_size(launch);
+  // Where grouping cannot matter, a few leaves for each thread are enough to time a sample.
+  if (values.operations.exact && !launch.dynamic)
+    leaf = std::clamp(divide_up(launch.size, threads == 1 ? 1 : 4U * static_cast<unsigned>(threads)), leaf,
+                      std::max(leaf, longest_run));
   if (leaf_bytes <= 32) return leaf;
-  const std::uint64_t budget =
-      std::max(free_bytes, launch.coarse ? std::min(launch.size, longest_run) * 64 : launch.size / 4);
-  const std::uint64_t affordable = std::max(budget / leaf_bytes, fewest_leaves);
+  const std::uint64_t earned = launch.coarse ? std::min(launch.size, longest_run) * 64 : launch.size / 4;
+  const std::uint64_t fewest_leaves = leaf_bytes <= cached_bytes ? 8 : 4;
+  const std::uint64_t affordable =
+      std::bit_floor(std::max(std::clamp(earned, free_bytes, most_bytes) / (leaf_bytes + call_bytes), fewest_leaves));
   if (divide_up(launch.size, leaf) <= affordable) return leaf;
   return std::min(divide_up(launch.size, values.operations.exact ? static_cast<unsigned>(threads) : affordable),
                   longest_run);
 }
+
+/// What a worker needs to sum leaves. Each member of a team has a slot of its own for each leaf.
+struct Leaves {
+  Kernel kernel;
+  const void* reduction;
+  std::uint64_t iterations, each, count;
+  std::size_t slot_bytes, members;
+
+  std::size_t step() const { return slot_bytes * members; }
+
+  void sum(std::uint64_t first, std::uint64_t last, const Seat* seat, char* slots) const {
+    const std::uint64_t begin = first * each;
+    kernel({begin, begin + std::min((last - first) * each, iterations - begin), seat, each, slots, step(), reduction});
+  }
+};
+
+std::size_t rank_of(const Seat* seat) { return seat != nullptr ? static_cast<unsigned>(seat->rank) : 0; }
 
 }  // namespace
 
@@ -30,43 +52,48 @@ void drive_reduce(const Launch& launch, const Kernel& kernel, History& history, 
   if (tools::awaits(launch.call))
     return tools::report_kernel(launch.call, device_word(launch.instance),
                                 [&] { drive_reduce(launch, kernel, history, values); });
-  const Session session(launch.instance, launch.call);
+  const Session session(launch.instance, launch.call, kernel);
   if (launch.size == 0) return values.finish(Slots(values, 1)[0], true);
 
   const std::size_t members = launch.team != nullptr ? static_cast<unsigned>(launch.team->size) : 1;
-  const std::size_t slot_bytes = values.slot_bytes, leaf_bytes = slot_bytes * members;
-  const std::uint64_t leaf = leaf_size_for(launch, values, leaf_bytes, session.threads());
-  const std::uint64_t leaves = divide_up(launch.size, leaf);
-
-  // Wide values go in rounds. Those depend on the thread count, so their slots are folded strictly one by one.
-  const bool in_rounds = leaves * leaf_bytes > most_slot_bytes;
-  const auto threads = static_cast<unsigned>(session.threads());
-  const std::uint64_t round =
-      in_rounds ? std::min(leaves, round_up(divide_up(most_slot_bytes, leaf_bytes), threads)) : leaves;
-  const Slots slots(values, round * members + (round < leaves ? 1 : 0));
+  const std::uint64_t leaf = leaf_size_for(launch, values, values.slot_bytes * members, session.threads());
+  const Leaves leaves{kernel, values.reduction, launch.size, leaf, divide_up(launch.size, leaf), values.slot_bytes,
+                      members};
+  const Slots slots(values, leaves.count * members);
+  char* const out = slots[0];
 
   // Runs of leaves begin on a cache line where they can, so that each worker has its slots to itself.
-  const std::uint64_t granule =
-      granule_for(session, launch, round, launch.chunk == 0 ? 0 : divide_up(launch.chunk, leaf),
-                  std::max<std::size_t>(memory_alignment >> std::bit_width(leaf_bytes / 2), 1));
-  for (std::uint64_t start = 0; start < leaves; start += round) {
-    const std::uint64_t count = std::min(round, leaves - start);
-    char* const out = slots[start == 0 ? 0 : 1];  // Slot 0 becomes the total.
-    const auto sum_leaves = [=, size = launch.size, reduction = values.reduction](
-                                std::uint64_t first, std::uint64_t last, const Seat* seat) {
-      char* const mine =
-          out + first * leaf_bytes + (seat != nullptr ? static_cast<unsigned>(seat->rank) * slot_bytes : 0);
-      const std::uint64_t begin = (start + first) * leaf;
-      kernel({begin, begin + std::min((last - first) * leaf, size - begin), seat, leaf, mine, leaf_bytes, reduction});
-    };
-    distribute(session, launch, history, Units{0, count, granule}, sum_leaves);
+  const Units all{0, leaves.count,
+                  granule_for(session, launch, leaves.count, launch.chunk == 0 ? 0 : divide_up(launch.chunk, leaf),
+                              std::max<std::size_t>(memory_alignment >> std::bit_width(leaves.step() / 2), 1))};
 
-    const std::size_t filled = count * members - (start == 0 ? 1 : 0), batch = in_rounds ? 1 : filled;
-    for (std::size_t done = 0; done < filled; done += batch) {
-      values.operations.fold(values.reduction, slots[0], slots[1 + done], batch, slot_bytes);
-    }
+  // Narrow values are few bytes in all, so the caller reads them in one sweep. So it does values with a destructor,
+  // whose `init` may count on a slot that has not been used.
+  std::size_t unfolded = leaves.count * members;
+  if (values.slot_bytes < memory_alignment || leaves.count * leaves.step() <= 2048 ||
+      values.operations.construct != nullptr) {
+    distribute(session, launch, history, all, [leaves, out](std::uint64_t first, std::uint64_t last, const Seat* seat) {
+      leaves.sum(first, last, seat, out + first * leaves.step() + rank_of(seat) * leaves.slot_bytes);
+    });
+  } else {
+    const Scratch memory(unfolded * sizeof(FoldTree::Meeting));
+    auto* const meetings = reinterpret_cast<FoldTree::Meeting*>(memory.data());
+    std::uninitialized_value_construct_n(meetings, unfolded);
+    const auto tree_of = [leaves, values, out, meetings](std::size_t rank) {
+      return FoldTree(values, leaves.count, out + rank * leaves.slot_bytes, leaves.step(),
+                      meetings + rank * leaves.count);
+    };
+    distribute(session, launch, history, all,
+               [leaves, tree_of](std::uint64_t first, std::uint64_t last, const Seat* seat) {
+                 tree_of(rank_of(seat)).add(first, last, [&](std::uint64_t i, char* slot) {
+                   leaves.sum(i, i + 1, seat, slot);
+                 });
+               });
+    for (std::size_t rank = 0; rank < members; ++rank) tree_of(rank).close();
+    unfolded = members;
   }
-  values.finish(slots[0], false);
+  if (unfolded > 1) values.operations.fold(values.reduction, out, slots[1], unfolded - 1, values.slot_bytes);
+  values.finish(out, false);
 }
 
 }  // namespace heddle::detail::host

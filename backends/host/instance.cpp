@@ -102,13 +102,12 @@ int share_of_threads(const Instance& whole, const double* weights, std::size_t c
 void measure_fork(Instance& instance) {
   // Ticks run at 1 to 4 GHz. The bounds keep a disturbed measurement from mattering much.
   constexpr std::uint64_t least = 1000, most = 30000, patience = 5'000'000;
-  constexpr Task nothing = [](void*, int, int) noexcept {};
-  instance.fork(instance.threads, nothing, nullptr);
+  instance.fork(instance.threads, {});
   std::uint64_t best = most;
   const std::uint64_t start = ticks();
   for (int trial = 0; trial < 32 && ticks() - start < patience; ++trial) {
     const std::uint64_t before = ticks();
-    instance.fork(instance.threads, nothing, nullptr);
+    instance.fork(instance.threads, {});
     best = std::min(best, ticks() - before);
   }
   instance.fork_ticks = std::max(best, least);

@@ -9,8 +9,15 @@ namespace heddle::detail::host {
 
 using Task = void (*)(void* context, int worker, int workers) noexcept;
 
+struct Errand {
+  Task task = [](void*, int, int) noexcept {};
+  void* context = nullptr;
+  /// What the task will reach through its context. A worker asks for all at once, to wait for one miss and not two.
+  const void* wanted[2] = {};
+};
+
 /// Runs the task on up to `threads` threads at once, the caller being worker 0, and returns when all are done.
-using Fork = void (*)(int threads, Task task, void* context);
+using Fork = void (*)(int threads, const Errand& errand);
 
 inline constexpr std::uint32_t default_instance_id = 1;
 

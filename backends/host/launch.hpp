@@ -98,9 +98,9 @@ struct Values {
 struct ScanOperations {
   void (*start)(const void* reduction, char* value);
   void (*assign)(const void* reduction, char* to, const char* from);
-  /// Given the sums of `count` leaves in slots 1 to count, puts each leaf's prefix in the slot before its sum, and
-  /// moves `carry` past them all.
-  void (*prefixes)(const void* reduction, char* carry, char* slots, std::size_t count, std::size_t step);
+  /// Given the sums of `count` leaves, puts each leaf's prefix in `slots`, and moves `carry` past them all.
+  void (*prefixes)(const void* reduction, char* carry, const char* sums, char* slots, std::size_t count,
+                   std::size_t step);
 };
 
 void drive_for(const Launch& launch, const Kernel& kernel, History& history);

@@ -6,6 +6,7 @@
 #include <mutex>
 
 #include <heddle/backends/host/instance.hpp>
+#include <heddle/backends/host/launch.hpp>
 #include <heddle/base/worker.hpp>
 #include <heddle/policy/interval.hpp>
 #include <heddle/space/backend.hpp>
@@ -32,7 +33,9 @@ class Failure {
 /// A launch from inside a kernel takes no lock and runs on its caller, unless it is the first to want a pool.
 class Session {
  public:
-  Session(Instance& instance, const Call& call) : instance_(instance), outer_(this_worker) {
+  /// `kernel` is the one that its forks will run, if any.
+  Session(Instance& instance, const Call& call, const Kernel& kernel = {})
+      : instance_(instance), kernel_(kernel), outer_(this_worker) {
     require_initialized(call.name, call.label);
     const bool wants_pool = instance.fork != nullptr;
     if (outer_.in_pool || (outer_.in_kernel && !wants_pool)) return;
@@ -72,12 +75,13 @@ class Session {
       }
       this_worker = outer;
     };
-    instance_.fork(threads, task, &job);
+    instance_.fork(threads, {task, &job, {kernel_.functor, kernel_.walker}});
     job.failure.rethrow();
   }
 
  private:
   Instance& instance_;
+  Kernel kernel_;
   WorkerState outer_;
   std::unique_lock<std::mutex> lock_;
   int threads_ = 1;

@@ -19,7 +19,7 @@ namespace {
 /// Thrown through the members that were waiting for one that failed.
 struct Unwind {};
 
-/// What the threads of one team share. It lives on the stack of the first.
+/// What the threads of one team share. It lives on the stack of the first, or if that is the caller, outside the fork.
 class Gang {
   struct alignas(64) Progress {
     std::atomic<std::uint64_t> stamp{0};
@@ -51,10 +51,9 @@ class Gang {
 
   /// The gang may be destroyed once every thread has called this, so the first waits for the others.
   void depart(int thread) {
-    if (thread != 0) {
-      departed_.fetch_add(1, std::memory_order_release);
-    } else {
-      wait_until([&] { return departed_.load(std::memory_order_acquire) == threads_ - 1; });
+    advance(thread, ~std::uint64_t{0}, false);
+    for (int other = 1; thread == 0 && other < threads_; ++other) {
+      wait_until([&] { return progress_[other].stamp.load(std::memory_order_acquire) == ~std::uint64_t{0}; });
     }
   }
 
@@ -78,7 +77,6 @@ class Gang {
   int threads_;
   Scratch memory_;
   Progress* progress_;
-  alignas(64) std::atomic<int> departed_{0};
 };
 
 }  // namespace
@@ -195,19 +193,25 @@ void run_teams(const Session& session, const Launch& launch, Units units, const 
   auto* const notices = reinterpret_cast<Notice*>(notice_memory.data());
   std::uninitialized_default_construct_n(notices, most_workers);
   Failure failure;
+  std::optional<Gang> callers;
 
-  session.fork(most_workers, [&](int worker, int workers) {
-    const int threads = threads_per_team(team_size, units.granules(), workers);
+  // What every worker reads is captured by value, since each further cache line is a wait.
+  session.fork(most_workers, [&launch, &failure, &callers, body, schedule, notices, team_size, runs = units.granules(),
+                              dynamic = launch.dynamic](int worker, int workers) {
+    const int threads = threads_per_team(team_size, runs, workers);
     const int thread = worker % threads;
     Schedule::Cursor cursor{worker / threads, workers / threads};
     if (cursor.worker >= cursor.workers) return;
     if (team_size > threads) this_worker.sharers = INT_MAX;
 
     Notice& notice = notices[cursor.worker];
+    body.prefetch();
+    __builtin_prefetch(&launch.team);
+    if (cursor.worker == 0) __builtin_prefetch(&callers);
     std::optional<Gang> own;
     if (thread == 0) {
       try {
-        notice.gang = &own.emplace(*launch.team, threads);
+        notice.gang = &(worker == 0 ? callers : own).emplace(*launch.team, threads);
       } catch (...) {
         notice.failed = true;
         throw;
@@ -220,8 +224,8 @@ void run_teams(const Session& session, const Launch& launch, Units units, const 
     try {
       Crew crew(launch, gang, thread, threads, failure);
       // Every thread can work out a static share for itself. A dynamic one is drawn by the first, and passed on.
-      if (!launch.dynamic) crew.run(schedule.next(cursor), body);
-      while (launch.dynamic && !gang.failed) {
+      if (!dynamic) crew.run(schedule.next(cursor), body);
+      while (dynamic && !gang.failed) {
         if (thread == 0) gang.run = schedule.next(cursor);
         gang.leave_team(thread, true);
         if (gang.failed) break;
@@ -234,7 +238,7 @@ void run_teams(const Session& session, const Launch& launch, Units units, const 
       failure.record();
       gang.failed = true;
     }
-    gang.depart(thread);
+    if (cursor.worker > 0) gang.depart(thread);
   });
   failure.rethrow();
 }

@@ -33,6 +33,7 @@ class MemberBody {
         }) {}
 
   void operator()(Units units, const Seat& seat) const { call_(body_, units, seat); }
+  void prefetch() const { __builtin_prefetch(body_); }
 
  private:
   const void* body_;

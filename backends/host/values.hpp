@@ -12,6 +12,9 @@
 namespace heddle::detail::host {
 
 template <class Reduction>
+void fold_slots(const void* reduction, char* into, const char* slots, std::size_t count, std::size_t step);
+
+template <class Reduction>
 struct ValuesOf {
   using T = typename Reduction::value_type;
 
@@ -44,18 +47,6 @@ struct ValuesOf {
     return value_in(slot);
   }
 
-  static void fold(const void* erased, char* into, const char* slots, std::size_t count, std::size_t step) {
-    const Reduction& reduction = typed(erased);
-    if constexpr (local) {
-      T total(*value_in(into));
-      const T* const parts = value_in(slots);
-      accumulate<lane_count>(Joiner{reduction}, &total, count, parts);
-      *value_in(into) = total;
-    } else {
-      for (std::size_t i = 0; i < count; ++i) reduction.join(value_in(into), value_in(slots + i * step));
-    }
-  }
-
   static void finish(const void* reduction, char* slot, bool empty) {
     if (empty) typed(reduction).init_empty(fresh(reduction, slot));
     typed(reduction).finish(value_in(slot));
@@ -70,13 +61,13 @@ struct ValuesOf {
     copy(typed(reduction), value_in(to), value_in(from));
   }
 
-  static void prefixes(const void* erased, char* carry, char* slots, std::size_t count, std::size_t step) {
+  static void prefixes(const void* erased, char* carry, const char* sums, char* slots, std::size_t count,
+                       std::size_t step) {
     const Reduction& reduction = typed(erased);
     const auto run = [&](T* sum) HEDDLE_DETAIL_INLINE {
-      fresh(erased, slots);
-      for (std::size_t i = 0; i < count; ++i, slots += step) {
-        copy(reduction, value_in(slots), sum);
-        reduction.join(sum, value_in(slots + step));
+      for (std::size_t i = 0; i < count; ++i) {
+        copy(reduction, fresh(erased, slots + i * step), sum);
+        reduction.join(sum, value_in(sums + i * step));
       }
     };
     if constexpr (local) {
@@ -90,7 +81,8 @@ struct ValuesOf {
 
   HEDDLE_DETAIL_INLINE static Values describe(const Reduction& reduction) {
     static constexpr Values::Operations operations = [] {
-      Values::Operations all{fold, finish, nullptr, nullptr, alignof(T), Reduction::algebra == Algebra::exact};
+      Values::Operations all{
+          fold_slots<Reduction>, finish, nullptr, nullptr, alignof(T), Reduction::algebra == Algebra::exact};
       if constexpr (managed) {
         all.construct = construct;
         all.destroy = destroy;
@@ -100,18 +92,44 @@ struct ValuesOf {
     const std::size_t bytes = sizeof(T) * (reduction.count() > 0 ? reduction.count() : 1);
     return {operations, &reduction, local ? bytes : round_up(bytes, memory_alignment)};
   }
-
- private:
-  /// The reduction whose "iterations" are an array of values.
-  struct Joiner {
-    using value_type = T;
-    static constexpr bool is_array = false;
-    static constexpr Algebra algebra = Reduction::algebra;
-    HEDDLE_DETAIL_INLINE void init(T* value) const { reduction.init(value); }
-    HEDDLE_DETAIL_INLINE void join(T* into, const T* from) const { reduction.join(into, from); }
-    HEDDLE_DETAIL_INLINE void feed(const T* parts, std::size_t k, T* value) const { reduction.join(value, parts + k); }
-    const Reduction& reduction;
-  };
 };
+
+/// The reduction whose "iterations" are an array of values.
+template <class Reduction, class T = typename Reduction::value_type>
+struct Joiner {
+  using value_type = T;
+  static constexpr bool is_array = false;
+  static constexpr Algebra algebra = Reduction::algebra;
+  HEDDLE_DETAIL_INLINE void init(T* value) const { reduction.init(value); }
+  HEDDLE_DETAIL_INLINE void join(T* into, const T* from) const { reduction.join(into, from); }
+  HEDDLE_DETAIL_INLINE void feed(const T* parts, std::size_t k, T* value) const { reduction.join(value, parts + k); }
+  const Reduction& reduction;
+};
+
+template <class Reduction>
+void fold_slots(const void* reduction, char* into, const char* slots, std::size_t count, std::size_t step) {
+  using Slot = ValuesOf<Reduction>;
+  const Reduction& typed = Slot::typed(reduction);
+  if constexpr (Slot::local) {
+    typename Slot::T total(*Slot::value_in(into));
+    accumulate<lane_count>(Joiner<Reduction>{typed}, &total, count, Slot::value_in(slots));
+    *Slot::value_in(into) = total;
+  } else {
+    for (std::size_t i = 0; i < count; ++i) typed.join(Slot::value_in(into), Slot::value_in(slots + i * step));
+  }
+}
+
+// The library holds the commonest folds, so that users' files need not compile them.
+#define HEDDLE_DETAIL_FOLD(storage, Operation)                                                                \
+  storage template void fold_slots<BuiltInReduction<Operation>>(const void*, char*, const char*, std::size_t, \
+                                                                std::size_t);
+#define HEDDLE_DETAIL_FOLDS_OF(storage, T)     \
+  HEDDLE_DETAIL_FOLD(storage, PlainSum<T>)     \
+  HEDDLE_DETAIL_FOLD(storage, SumOperation<T>) \
+  HEDDLE_DETAIL_FOLD(storage, MinOperation<T>) HEDDLE_DETAIL_FOLD(storage, MaxOperation<T>)
+#define HEDDLE_DETAIL_COMMON_FOLDS(storage) \
+  HEDDLE_DETAIL_FOLDS_OF(storage, double)   \
+  HEDDLE_DETAIL_FOLDS_OF(storage, float) HEDDLE_DETAIL_FOLDS_OF(storage, int) HEDDLE_DETAIL_FOLDS_OF(storage, long)
+HEDDLE_DETAIL_COMMON_FOLDS(extern)
 
 }  // namespace heddle::detail::host

@@ -18,10 +18,15 @@ namespace heddle {
 namespace {
 
 /// The only parallel region in the library. Inside a user's own region it gets one thread, unless they enabled nesting.
-void fork(int threads, detail::host::Task task, void* context) {
+void fork(int threads, const detail::host::Errand& errand) {
   const int places = detail::openmp::prepare_fork();
-#pragma omp parallel num_threads(threads) firstprivate(task, context, places)
+  // Scalars travel in the runtime's own record, where a struct would be one more pointer to follow.
+  const detail::host::Task task = errand.task;
+  void* const context = errand.context;
+  const void *const first = errand.wanted[0], *const second = errand.wanted[1];
+#pragma omp parallel num_threads(threads) firstprivate(task, context, first, second, places)
   {
+    for (const void* start : {static_cast<const void*>(context), first, second}) __builtin_prefetch(start);
     const int worker = omp_get_thread_num();
     detail::openmp::take_place(worker, places);
     task(context, worker, omp_get_num_threads());
@@ -78,8 +83,7 @@ void start(const InitializationSettings& settings) {
 
 /// The program's own OpenMP regions go on using the pool's threads, so they are left as they were found.
 void stop() {
-  constexpr detail::host::Task nothing = [](void*, int, int) noexcept {};
-  if (detail::openmp::stop_binding()) fork(instance.threads, nothing, nullptr);
+  if (detail::openmp::stop_binding()) fork(instance.threads, {});
 }
 
 void describe(std::ostream& out) {
@@ -89,7 +93,7 @@ void describe(std::ostream& out) {
 
 }  // namespace
 
-detail::host::Instance& OpenMP::default_instance() { return instance; }
+detail::host::Instance& OpenMP::default_instance() noexcept { return instance; }
 
 const detail::Lifecycle& detail::lifecycle_of(const OpenMP* /*tag*/) {
   static constexpr Lifecycle openmp = {.initialize = start,

@@ -155,6 +155,34 @@ TEST(SameBits, ForNarrowAndWideArrays) {
   }
 }
 
+/// Composes maps x -> a x + b, which do not commute, in a value that is wide enough to be folded as a tree.
+struct WideComposition {
+  using value_type = unsigned[];
+  int value_count = 100;
+  void operator()(int i, unsigned* map) const {
+    const unsigned next[] = {2U * static_cast<unsigned>(i) + 3, static_cast<unsigned>(scrambled(i))};
+    join(map, next);
+  }
+  void init(unsigned* map) const {
+    for (int k = 0; k < value_count; ++k) map[k] = k == 0 ? 1 : 0;
+  }
+  void join(unsigned* into, const unsigned* from) const { into[0] *= from[0], into[1] = into[1] * from[0] + from[1]; }
+};
+
+TEST(SameBits, AsAPlainLoopForAWideJoinThatDoesNotCommute) {
+  for (const int count : {1, 5, 6, 7, 11, 13, 31, 100, 4099, 300007}) {
+    std::vector<unsigned> plain = {1, 0};
+    for (int i = 0; i < count; ++i) WideComposition()(i, plain.data());
+    expect_same_bits(count, [&](const auto& policy) {
+      std::vector<unsigned> map(100);
+      parallel_reduce(policy, WideComposition(), map.data());
+      map.resize(2);
+      EXPECT_EQ(map, plain) << count;
+      return map;
+    });
+  }
+}
+
 TEST(SameBits, WhenACheapKernelTurnsSlow) {
   const RangePolicy<DefaultHostExecutionSpace> policy(0, 200);
   const auto sum = harmonic_sum(policy), prefixes = harmonic_scan(policy);
