@@ -26,6 +26,10 @@ file(GLOB sources CONFIGURE_DEPENDS compile/*.cpp)
 add_library(heddle_compile_time_sources OBJECT EXCLUDE_FROM_ALL ${sources})
 target_link_libraries(heddle_compile_time_sources PRIVATE Heddle::heddle)
 
+if(Heddle_ENABLE_KOKKOS_COMPAT AND NOT heddle_device_backend)
+  add_subdirectory(adversarial)
+endif()
+
 if(Heddle_ENABLE_TESTS)
   heddle_add_test(benchmarks.smoke LABEL benchmark
                   COMMAND heddle_benchmarks "--benchmark_filter=/small|^compile_hello/" --benchmark_min_time=0.001)

@@ -1,0 +1,59 @@
+// Self-checking cases on the Kokkos API, so that one source can be timed on two libraries. They need a host space.
+#pragma once
+
+#include <Kokkos_Core.hpp>
+#include <cstdint>
+#include <functional>
+
+namespace adversarial {
+
+using Body = void (*)();
+bool add_case(const char* name, Body body) noexcept;
+
+/// Defines a case. It calls `measure` once, and then checks what the work left behind.
+#define ADVERSARIAL_CASE(name)                                      \
+  void name();                                                      \
+  [[maybe_unused]] const bool name##_added = add_case(#name, name); \
+  void name()
+
+/// Prints the time of one call of `work`, and returns how many calls were made.
+double measure(const std::function<void()>& work);
+
+/// Throws unless `got` is within a relative `tolerance` of `want`. NaN never passes.
+void require(double got, double want, double tolerance = 1e-9);
+
+using Term = std::function<double(int)>;
+void require_each(int count, const Term& got, const Term& want);
+double sum_of(int count, const Term& term);
+
+using Vector = Kokkos::View<double*>;
+
+/// Three vectors of this length fit in the second-level caches of two cores.
+inline constexpr int cached = 1 << 15;
+
+KOKKOS_INLINE_FUNCTION std::uint64_t mix(std::uint64_t x) {
+  x = (x + 1) * 0x9e3779b97f4a7c15ULL;
+  x = (x ^ (x >> 31)) * 0xbf58476d1ce4e5b9ULL;
+  return x ^ (x >> 29);
+}
+
+/// A value in [0, 1) after `steps` dependent steps, which stand for a long iteration.
+KOKKOS_INLINE_FUNCTION double noise(int seed, int steps = 1) {
+  auto x = static_cast<std::uint64_t>(seed);
+  for (int step = 0; step < steps; ++step) x = mix(x);
+  return static_cast<double>(x >> 40) / (1 << 24);
+}
+
+void fill_with_noise(double* data, std::size_t count, int seed);
+
+template <class View = Vector, class... Extents>
+View noisy(int seed, Extents... extents) {
+  const View view("noise", extents...);
+  fill_with_noise(view.data(), view.span(), seed);
+  return view;
+}
+
+/// `count` values from 0 to `limit` - 1.
+Kokkos::View<int*> random_indices(int count, int limit);
+
+}  // namespace adversarial
