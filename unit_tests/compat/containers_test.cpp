@@ -5,6 +5,7 @@
 #include <Kokkos_DynamicView.hpp>
 #include <Kokkos_ErrorReporter.hpp>
 #include <Kokkos_Functional.hpp>
+#include <Kokkos_SIMD.hpp>
 #include <Kokkos_ScatterView.hpp>
 #include <Kokkos_Sort.hpp>
 #include <Kokkos_StaticCrsGraph.hpp>
@@ -184,6 +185,25 @@ TEST_F(Extras, ADynamicViewSorts) {
   Kokkos::sort(view, 0, 4);
   Kokkos::deep_copy(host, view);
   EXPECT_THAT(keys, ElementsAre(1, 2, 4, 5, 3));
+}
+
+TEST(HostExtras, WhereChangesOnlyTheSelectedLanes) {
+  namespace E = Kokkos::Experimental;
+  using Ints = E::simd<int, 4>;
+  const int table[] = {10, 20, 30, 40};
+  Ints x([](std::size_t i) { return i; });
+  const auto odd = (x & 1) == 1;
+  where(odd, x).gather_from(table, 3 - x);
+  where(x > 0, x) /= x / 2;
+  where(odd, x) += 5;
+  int stored[] = {-1, -1, -1, -1};
+  where(x != 0, x).copy_to(stored, E::element_aligned_tag());
+  EXPECT_THAT(stored, ElementsAre(-1, 7, 2, 7));
+  EXPECT_EQ(E::hmin(where(odd, x)) + E::reduce(where(!odd, x), 0, std::plus<>()), 9);
+
+  double plain = -1;
+  E::where(plain < 0, plain) = 0;
+  EXPECT_EQ(plain, 0);
 }
 
 TEST(HostExtras, ADynRankViewGivesAViewOfItsOwnRank) {

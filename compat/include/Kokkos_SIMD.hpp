@@ -1,0 +1,111 @@
+// simd under Kokkos' name, with the spellings that Kokkos 5 deprecates.
+#pragma once
+
+#include <Kokkos_Core.hpp>
+
+#include <heddle/containers/simd.hpp>
+
+namespace heddle::Experimental {
+
+template <class T>
+using native_simd = simd<T>;
+template <class T>
+using native_simd_mask = simd_mask<T>;
+using element_aligned_tag = simd_flags<>;
+using vector_aligned_tag = simd_flags<simd_alignment_vector_aligned>;
+
+/// The lanes of a simd that a mask selects; or a plain number, if a bool does. It refers to that value.
+template <class Mask, class Value>
+class const_where_expression {
+ public:
+  HEDDLE_FORCEINLINE_FUNCTION const_where_expression(const Mask& mask, const Value& value)
+      : mask_(mask), value_(value) {}
+
+  template <class U, class Flags>
+  HEDDLE_FORCEINLINE_FUNCTION void copy_to(U* to, Flags flags) const {
+    Experimental::simd_unchecked_store(value_, to, mask_, flags);
+  }
+  template <class U, class Indices>
+  HEDDLE_FORCEINLINE_FUNCTION void scatter_to(U* to, const Indices& indices) const {
+    Experimental::unchecked_scatter_to(value_, to, mask_, indices);
+  }
+
+  HEDDLE_FORCEINLINE_FUNCTION const Mask& impl_get_mask() const { return mask_; }
+  HEDDLE_FORCEINLINE_FUNCTION const Value& impl_get_value() const { return value_; }
+
+ private:
+  Mask mask_;
+  const Value& value_;
+};
+
+/// Each member leaves the other lanes as they are.
+template <class Mask, class Value>
+class where_expression : public const_where_expression<Mask, Value> {
+ public:
+  HEDDLE_FORCEINLINE_FUNCTION where_expression(const Mask& mask, Value& value)
+      : const_where_expression<Mask, Value>(mask, value), target_(value) {}
+
+  template <class U>
+  HEDDLE_FORCEINLINE_FUNCTION void operator=(const U& source) {  // NOLINT(misc-unconventional-assign-operator)
+    target_ = Experimental::condition(this->impl_get_mask(), static_cast<Value>(source), target_);
+  }
+  HEDDLE_FORCEINLINE_FUNCTION void operator+=(const Value& x) { *this = target_ + x; }
+  HEDDLE_FORCEINLINE_FUNCTION void operator-=(const Value& x) { *this = target_ - x; }
+  HEDDLE_FORCEINLINE_FUNCTION void operator*=(const Value& x) { *this = target_ * x; }
+  /// The other lanes divide by 1, so they cannot trap.
+  HEDDLE_FORCEINLINE_FUNCTION void operator/=(const Value& x) {
+    target_ /= Experimental::condition(this->impl_get_mask(), x, Value(1));
+  }
+
+  template <class U, class Flags>
+  HEDDLE_FORCEINLINE_FUNCTION void copy_from(const U* from, Flags flags) {
+    *this = Value(from, this->impl_get_mask(), flags);
+  }
+  template <class U, class Indices>
+  HEDDLE_FORCEINLINE_FUNCTION void gather_from(const U* from, const Indices& indices) {
+    *this = Experimental::unchecked_gather_from<Value>(from, this->impl_get_mask(), indices);
+  }
+
+ private:
+  Value& target_;
+};
+
+template <class T, class Abi>
+HEDDLE_FORCEINLINE_FUNCTION auto where(const typename basic_simd<T, Abi>::mask_type& mask, basic_simd<T, Abi>& value) {
+  return where_expression(mask, value);
+}
+template <class T, class Abi>
+HEDDLE_FORCEINLINE_FUNCTION auto where(const typename basic_simd<T, Abi>::mask_type& mask,
+                                       const basic_simd<T, Abi>& value) {
+  return const_where_expression(mask, value);
+}
+template <detail::Arithmetic T>
+HEDDLE_FORCEINLINE_FUNCTION auto where(bool mask, T& value) {
+  if constexpr (std::is_const_v<T>)
+    return const_where_expression(mask, value);
+  else
+    return where_expression(mask, value);
+}
+
+template <class Mask, class Value, class... IdentityAndJoin>
+HEDDLE_FORCEINLINE_FUNCTION auto reduce(const const_where_expression<Mask, Value>& x, IdentityAndJoin... rest) {
+  return Experimental::reduce(x.impl_get_value(), x.impl_get_mask(), rest...);
+}
+template <class Mask, class Value>
+HEDDLE_FORCEINLINE_FUNCTION auto hmin(const const_where_expression<Mask, Value>& x) {
+  return Experimental::reduce_min(x.impl_get_value(), x.impl_get_mask());
+}
+template <class Mask, class Value>
+HEDDLE_FORCEINLINE_FUNCTION auto hmax(const const_where_expression<Mask, Value>& x) {
+  return Experimental::reduce_max(x.impl_get_value(), x.impl_get_mask());
+}
+template <class T, class Abi>
+HEDDLE_FORCEINLINE_FUNCTION T hmin(const basic_simd<T, Abi>& x) {
+  return Experimental::reduce_min(x);
+}
+template <class T, class Abi>
+HEDDLE_FORCEINLINE_FUNCTION T hmax(const basic_simd<T, Abi>& x) {
+  return Experimental::reduce_max(x);
+}
+
+}  // namespace heddle::Experimental

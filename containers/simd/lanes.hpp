@@ -1,0 +1,101 @@
+// How wide a simd is, and what holds its lanes.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <type_traits>
+#include <utility>
+
+#include <heddle/base/macros.hpp>
+#include <heddle/space/host_space.hpp>
+
+namespace heddle {
+namespace detail {
+
+/// The doubles in one register of the processor that this file is compiled for. A GPU's threads are its lanes.
+inline constexpr int native_lanes = has_device ? 1 :
+#if defined(__AVX512F__)
+                                               8;
+#elif defined(__AVX__)
+                                               4;
+#else
+                                               2;
+#endif
+
+/// Whether N lanes are a vector of the compiler's. nvcc has none in kernels.
+template <int N>
+inline constexpr bool is_vector =
+#ifdef __CUDACC__
+    false;
+#else
+    N > 1 && (N & (N - 1)) == 0;
+#endif
+
+template <class T, int N, bool = is_vector<N>>
+struct Lanes {
+  T at[N];
+};
+template <class T, int N>
+struct Lanes<T, N, true> {
+  using Vector [[gnu::vector_size(N * sizeof(T))]] = T;
+  Vector at;
+};
+
+template <class T, class Generator, std::size_t... I>
+HEDDLE_FORCEINLINE_FUNCTION Lanes<T, sizeof...(I)> generate_lanes(Generator& generator, std::index_sequence<I...>) {
+  Lanes<T, sizeof...(I)> lanes = {};
+  ((lanes.at[I] = static_cast<T>(generator(std::integral_constant<std::size_t, I>()))), ...);
+  return lanes;
+}
+
+template <class Generator, class T>
+concept GeneratesLanes = std::is_invocable_r_v<T, Generator&, std::integral_constant<std::size_t, 0>>;
+
+}  // namespace detail
+
+namespace Experimental {
+
+using simd_size_t = int;
+
+namespace simd_abi {
+template <int N>
+struct fixed_size {
+  static_assert(N > 0, "heddle: a simd has at least one lane");
+  static constexpr int lanes = N;
+};
+using scalar = fixed_size<1>;
+/// As wide for every type as for double, so that values, indices and masks match lane for lane.
+template <class T = double>
+using native = fixed_size<detail::native_lanes>;
+}  // namespace simd_abi
+
+template <class T, class Abi>
+class basic_simd;
+template <class T, class Abi>
+class basic_simd_mask;
+
+/// N lanes, or with N = 0 the native number.
+template <class T, int N = 0>
+using simd = basic_simd<T, simd_abi::fixed_size<N == 0 ? detail::native_lanes : N>>;
+template <class T, int N = 0>
+using simd_mask = basic_simd_mask<T, simd_abi::fixed_size<N == 0 ? detail::native_lanes : N>>;
+
+/// What a load or store may assume of its address. Processors no longer gain from knowing.
+template <class... Promises>
+struct simd_flags {};
+struct simd_alignment_vector_aligned {};
+inline constexpr simd_flags<> simd_flag_default{};
+inline constexpr simd_flags<simd_alignment_vector_aligned> simd_flag_aligned{};
+
+}  // namespace Experimental
+}  // namespace heddle
+
+/// Returns a Result made from `whole`, an expression of vectors, or else from `lane`, an expression in i.
+#define HEDDLE_DETAIL_LANEWISE(Result, whole, lane)                                 \
+  if constexpr (detail::is_vector<Abi::lanes>) {                                    \
+    Result result;                                                                  \
+    result.impl_lanes.at = reinterpret_cast<decltype(result.impl_lanes.at)>(whole); \
+    return result;                                                                  \
+  } else {                                                                          \
+    return Result([&](std::size_t i) { return lane; });                             \
+  }

@@ -1,0 +1,55 @@
+// Reductions across the lanes of a simd.
+#pragma once
+
+#include <cstddef>
+#include <type_traits>
+
+#include <heddle/base/minmax.hpp>
+#include <heddle/containers/simd/vector.hpp>
+
+namespace heddle {
+namespace detail {
+struct AddLanes {
+  template <class T>
+  HEDDLE_FUNCTION T operator()(T a, T b) const {
+    return static_cast<T>(a + b);
+  }
+};
+}  // namespace detail
+
+namespace Experimental {
+
+/// Joins the lanes from the first to the last.
+template <class T, class Abi, class Join = detail::AddLanes>
+requires std::is_invocable_v<Join&, T, T> HEDDLE_FORCEINLINE_FUNCTION T reduce(const basic_simd<T, Abi>& x,
+                                                                               Join join = {}) {
+  T result = x[0];
+  for (std::size_t i = 1; i != x.size(); ++i) result = join(result, x[i]);
+  return result;
+}
+/// The lanes that the mask leaves out count as `identity`.
+template <class T, class Abi, class Join = detail::AddLanes>
+HEDDLE_FORCEINLINE_FUNCTION T reduce(const basic_simd<T, Abi>& x, const typename basic_simd<T, Abi>::mask_type& mask,
+                                     std::type_identity_t<T> identity = T(), Join join = {}) {
+  return Experimental::reduce(Experimental::condition(mask, x, basic_simd<T, Abi>(identity)), join);
+}
+
+// With no lane selected, each gives its reduction_identity.
+#define HEDDLE_DETAIL_EXTREME(name)                                                                                \
+  template <class T, class Abi>                                                                                    \
+  HEDDLE_FORCEINLINE_FUNCTION T reduce_##name(const basic_simd<T, Abi>& x) {                                       \
+    return Experimental::reduce(x, [](T a, T b) { return heddle::name(a, b); });                                   \
+  }                                                                                                                \
+  template <class T, class Abi>                                                                                    \
+  HEDDLE_FORCEINLINE_FUNCTION T reduce_##name(const basic_simd<T, Abi>& x,                                         \
+                                              const typename basic_simd<T, Abi>::mask_type& mask) {                \
+    for (std::size_t i = 0; i != x.size(); ++i)                                                                    \
+      if (mask[i]) return Experimental::reduce_##name(Experimental::condition(mask, x, basic_simd<T, Abi>(x[i]))); \
+    return reduction_identity<T>::name();                                                                          \
+  }
+HEDDLE_DETAIL_EXTREME(min)
+HEDDLE_DETAIL_EXTREME(max)
+#undef HEDDLE_DETAIL_EXTREME
+
+}  // namespace Experimental
+}  // namespace heddle
