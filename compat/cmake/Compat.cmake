@@ -15,7 +15,6 @@ set(heddle_kokkos_generated_dir "${PROJECT_BINARY_DIR}/compat/include")
 
 include("${CMAKE_CURRENT_LIST_DIR}/Variables.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/Headers.cmake")
-include("${CMAKE_CURRENT_LIST_DIR}/AlgorithmHeaders.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/Targets.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/KokkosFunctions.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/Install.cmake")

@@ -1,10 +1,18 @@
-# Generates KokkosCore_config.h, the headers that stand for a part of Kokkos_Core.hpp, and those that only refuse.
+# Generates KokkosCore_config.h, the headers that stand for a part of another, and those that only refuse.
 
 set(heddle_kokkos_core_parts
     Abort AnonymousSpace Array Assert Atomic BitManipulation Clamp Complex Concepts CopyViews Core_fwd DetectionIdiom
     ExecPolicy Half HostSpace InitializeFinalize Layout MathematicalConstants MathematicalFunctions MemoryTraits MinMax
     NumericTraits Pair Parallel Parallel_Reduce Printf Profiling_ProfileSection Profiling_ScopedRegion Rank
     ReductionIdentity ScopeGuard ScratchSpace Swap Timer UniqueToken Vectorization View hwloc)
+
+set(heddle_kokkos_algorithms
+    AdjacentDifference AdjacentFind AllOf AnyOf BeginEnd Copy CopyBackward CopyIf CopyN Count CountIf Distance Equal
+    ExclusiveScan Fill FillN Find FindEnd FindFirstOf FindIf FindIfNot ForEach ForEachN Generate GenerateN InclusiveScan
+    IsPartitioned IsSorted IsSortedUntil IterSwap LexicographicalCompare MaxElement MinElement MinMaxElement Mismatch
+    Move MoveBackward NoneOf PartitionCopy PartitionPoint Reduce Remove RemoveCopy RemoveCopyIf RemoveIf Replace
+    ReplaceCopy ReplaceCopyIf ReplaceIf Reverse ReverseCopy Rotate RotateCopy Search SearchN ShiftLeft ShiftRight
+    SwapRanges Transform TransformExclusiveScan TransformInclusiveScan TransformReduce Unique UniqueCopy)
 
 # Each with what Heddle lacks for it.
 set(heddle_kokkos_unsupported_headers
@@ -17,6 +25,9 @@ set(heddle_kokkos_unsupported_headers
     "Kokkos_MathematicalSpecialFunctions.hpp=special functions"
     "Kokkos_MemoryPool.hpp=MemoryPool"
     "Kokkos_PointerOwnership.hpp=OwningRawPtr"
+    "Kokkos_SIMD_AVX2.hpp=simd types named for a processor"
+    "Kokkos_SIMD_AVX512.hpp=simd types named for a processor"
+    "Kokkos_SIMD_NEON.hpp=simd types named for a processor"
     "Kokkos_TaskScheduler.hpp=tasks"
     "Kokkos_TaskScheduler_fwd.hpp=tasks"
     "Kokkos_Tuners.hpp=tuning interface"
@@ -24,14 +35,24 @@ set(heddle_kokkos_unsupported_headers
     "Kokkos_WorkGraphPolicy.hpp=WorkGraphPolicy"
     "KokkosExp_InterOp.hpp=View types for Python")
 
+# Each further argument replaces the * of `pattern`, to name a header that only includes `whole`.
+function(heddle_kokkos_generate_parts whole pattern)
+  foreach(part IN LISTS ARGN)
+    string(REPLACE "*" ${part} header "${pattern}")
+    configure_file("${templates}/part.hpp.in" "${heddle_kokkos_generated_dir}/${header}" @ONLY)
+  endforeach()
+endfunction()
+
 function(heddle_kokkos_generate_headers)
   set(templates "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/templates")
 
-  list(TRANSFORM heddle_kokkos_core_parts REPLACE "^.+$" "Kokkos_\\0.hpp" OUTPUT_VARIABLE headers)
-  foreach(header IN LISTS headers ITEMS KokkosExp_MDRangePolicy.hpp impl/Kokkos_Error.hpp impl/Kokkos_Profiling.hpp
-                 impl/Kokkos_Profiling_Interface.hpp impl/Kokkos_Tools.hpp impl/Kokkos_QuadPrecisionMath.hpp)
-    configure_file("${templates}/core_part.hpp.in" "${heddle_kokkos_generated_dir}/${header}" @ONLY)
-  endforeach()
+  heddle_kokkos_generate_parts(Kokkos_Core.hpp Kokkos_*.hpp ${heddle_kokkos_core_parts})
+  heddle_kokkos_generate_parts(Kokkos_Core.hpp KokkosExp_*.hpp MDRangePolicy)
+  heddle_kokkos_generate_parts(Kokkos_Core.hpp impl/Kokkos_*.hpp Error InitializationSettings Profiling
+                               Profiling_Interface QuadPrecisionMath Tools)
+  heddle_kokkos_generate_parts(Kokkos_SIMD.hpp Kokkos_SIMD_*.hpp Common Common_Math Scalar)
+  heddle_kokkos_generate_parts(Kokkos_Sort.hpp sorting/Kokkos_*PublicAPI.hpp BinOps BinSort NestedSort Sort SortByKey)
+  heddle_kokkos_generate_parts(Kokkos_StdAlgorithms.hpp std_algorithms/Kokkos_*.hpp ${heddle_kokkos_algorithms})
   foreach(entry IN LISTS heddle_kokkos_unsupported_headers)
     string(REGEX MATCH "^(.+)=(.+)$" entry "${entry}")
     set(header "${CMAKE_MATCH_1}")

@@ -11,46 +11,8 @@
 
 namespace heddle {
 
-// Each computes in float and rounds. The functions that classify need no overload, since a half converts to float.
-#define HEDDLE_DETAIL_UNARY(name)                           \
-  template <int E>                                          \
-  HEDDLE_FUNCTION detail::Half<E> name(detail::Half<E> x) { \
-    return heddle::name(static_cast<float>(x));             \
-  }
-#define HEDDLE_DETAIL_BINARY(name)                                             \
-  template <int E>                                                             \
-  HEDDLE_FUNCTION detail::Half<E> name(detail::Half<E> x, detail::Half<E> y) { \
-    return heddle::name(static_cast<float>(x), static_cast<float>(y));         \
-  }                                                                            \
-  template <int E, detail::Arithmetic T>                                       \
-  HEDDLE_FUNCTION auto name(detail::Half<E> x, T y) {                          \
-    return heddle::name(static_cast<float>(x), y);                             \
-  }                                                                            \
-  template <int E, detail::Arithmetic T>                                       \
-  HEDDLE_FUNCTION auto name(T x, detail::Half<E> y) {                          \
-    return heddle::name(x, static_cast<float>(y));                             \
-  }
-// clang-format off
-HEDDLE_DETAIL_UNARY(abs) HEDDLE_DETAIL_UNARY(fabs) HEDDLE_DETAIL_UNARY(exp) HEDDLE_DETAIL_UNARY(exp2)
-HEDDLE_DETAIL_UNARY(expm1) HEDDLE_DETAIL_UNARY(log) HEDDLE_DETAIL_UNARY(log10) HEDDLE_DETAIL_UNARY(log2)
-HEDDLE_DETAIL_UNARY(log1p) HEDDLE_DETAIL_UNARY(sqrt) HEDDLE_DETAIL_UNARY(rsqrt) HEDDLE_DETAIL_UNARY(rcp)
-HEDDLE_DETAIL_UNARY(cbrt) HEDDLE_DETAIL_UNARY(sin) HEDDLE_DETAIL_UNARY(cos) HEDDLE_DETAIL_UNARY(tan)
-HEDDLE_DETAIL_UNARY(asin) HEDDLE_DETAIL_UNARY(acos) HEDDLE_DETAIL_UNARY(atan) HEDDLE_DETAIL_UNARY(sinh)
-HEDDLE_DETAIL_UNARY(cosh) HEDDLE_DETAIL_UNARY(tanh) HEDDLE_DETAIL_UNARY(asinh) HEDDLE_DETAIL_UNARY(acosh)
-HEDDLE_DETAIL_UNARY(atanh) HEDDLE_DETAIL_UNARY(erf) HEDDLE_DETAIL_UNARY(erfc) HEDDLE_DETAIL_UNARY(tgamma)
-HEDDLE_DETAIL_UNARY(lgamma) HEDDLE_DETAIL_UNARY(ceil) HEDDLE_DETAIL_UNARY(floor) HEDDLE_DETAIL_UNARY(trunc)
-HEDDLE_DETAIL_UNARY(round) HEDDLE_DETAIL_UNARY(nearbyint) HEDDLE_DETAIL_UNARY(rint) HEDDLE_DETAIL_UNARY(logb)
-HEDDLE_DETAIL_UNARY(real) HEDDLE_DETAIL_UNARY(imag)
-HEDDLE_DETAIL_BINARY(fmod) HEDDLE_DETAIL_BINARY(remainder) HEDDLE_DETAIL_BINARY(fmax) HEDDLE_DETAIL_BINARY(fmin)
-HEDDLE_DETAIL_BINARY(fdim) HEDDLE_DETAIL_BINARY(pow) HEDDLE_DETAIL_BINARY(hypot) HEDDLE_DETAIL_BINARY(atan2)
-HEDDLE_DETAIL_BINARY(copysign)
-// clang-format on
-#undef HEDDLE_DETAIL_UNARY
-#undef HEDDLE_DETAIL_BINARY
-
-                                                            template <int E>
-                                                            HEDDLE_FUNCTION detail::Half<E> nextafter(
-                                                                detail::Half<E> from, detail::Half<E> to) {
+template <int E>
+HEDDLE_FUNCTION detail::Half<E> nextafter(detail::Half<E> from, detail::Half<E> to) {
   using Half = detail::Half<E>;
   if (!(from < to || to < from)) return from == to ? to : from + to;
   if (from == 0) return Half::from_bits((to.bits() & Half::sign_bit) + 1);
@@ -101,5 +63,42 @@ struct reduction_identity<detail::Half<E>> {
   }
   HEDDLE_FUNCTION static constexpr detail::Half<E> max() { return -min(); }
 };
+
+// Each computes in float and rounds. The functions that classify need no overload, since a half converts to float.
+#define HEDDLE_DETAIL_UNARY(name)                           \
+  template <int E>                                          \
+  HEDDLE_FUNCTION detail::Half<E> name(detail::Half<E> x) { \
+    return heddle::name(static_cast<float>(x));             \
+  }
+#define HEDDLE_DETAIL_BINARY(name)                                             \
+  template <int E>                                                             \
+  HEDDLE_FUNCTION detail::Half<E> name(detail::Half<E> x, detail::Half<E> y) { \
+    return heddle::name(static_cast<float>(x), static_cast<float>(y));         \
+  }                                                                            \
+  template <int E, detail::Arithmetic T>                                       \
+  HEDDLE_FUNCTION auto name(detail::Half<E> x, T y) {                          \
+    return heddle::name(static_cast<float>(x), y);                             \
+  }                                                                            \
+  template <int E, detail::Arithmetic T>                                       \
+  HEDDLE_FUNCTION auto name(T x, detail::Half<E> y) {                          \
+    return heddle::name(x, static_cast<float>(y));                             \
+  }
+// clang-format off
+HEDDLE_DETAIL_UNARY(abs) HEDDLE_DETAIL_UNARY(fabs) HEDDLE_DETAIL_UNARY(exp) HEDDLE_DETAIL_UNARY(exp2)
+HEDDLE_DETAIL_UNARY(expm1) HEDDLE_DETAIL_UNARY(log) HEDDLE_DETAIL_UNARY(log10) HEDDLE_DETAIL_UNARY(log2)
+HEDDLE_DETAIL_UNARY(log1p) HEDDLE_DETAIL_UNARY(sqrt) HEDDLE_DETAIL_UNARY(rsqrt) HEDDLE_DETAIL_UNARY(rcp)
+HEDDLE_DETAIL_UNARY(cbrt) HEDDLE_DETAIL_UNARY(sin) HEDDLE_DETAIL_UNARY(cos) HEDDLE_DETAIL_UNARY(tan)
+HEDDLE_DETAIL_UNARY(asin) HEDDLE_DETAIL_UNARY(acos) HEDDLE_DETAIL_UNARY(atan) HEDDLE_DETAIL_UNARY(sinh)
+HEDDLE_DETAIL_UNARY(cosh) HEDDLE_DETAIL_UNARY(tanh) HEDDLE_DETAIL_UNARY(asinh) HEDDLE_DETAIL_UNARY(acosh)
+HEDDLE_DETAIL_UNARY(atanh) HEDDLE_DETAIL_UNARY(erf) HEDDLE_DETAIL_UNARY(erfc) HEDDLE_DETAIL_UNARY(tgamma)
+HEDDLE_DETAIL_UNARY(lgamma) HEDDLE_DETAIL_UNARY(ceil) HEDDLE_DETAIL_UNARY(floor) HEDDLE_DETAIL_UNARY(trunc)
+HEDDLE_DETAIL_UNARY(round) HEDDLE_DETAIL_UNARY(nearbyint) HEDDLE_DETAIL_UNARY(rint) HEDDLE_DETAIL_UNARY(logb)
+HEDDLE_DETAIL_UNARY(real) HEDDLE_DETAIL_UNARY(imag)
+HEDDLE_DETAIL_BINARY(fmod) HEDDLE_DETAIL_BINARY(remainder) HEDDLE_DETAIL_BINARY(fmax) HEDDLE_DETAIL_BINARY(fmin)
+HEDDLE_DETAIL_BINARY(fdim) HEDDLE_DETAIL_BINARY(pow) HEDDLE_DETAIL_BINARY(hypot) HEDDLE_DETAIL_BINARY(atan2)
+HEDDLE_DETAIL_BINARY(copysign)
+// clang-format on
+#undef HEDDLE_DETAIL_UNARY
+#undef HEDDLE_DETAIL_BINARY
 
 }  // namespace heddle
