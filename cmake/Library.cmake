@@ -2,6 +2,9 @@
 
 include("${CMAKE_CURRENT_LIST_DIR}/GeneratedHeaders.cmake")
 set(heddle_library_folders containers algorithms) # What stands on the core.
+if(Heddle_ENABLE_MPI)
+  list(APPEND heddle_library_folders mpi)
+endif()
 set(heddle_generated_dir "${PROJECT_BINARY_DIR}/include")
 heddle_generate_headers("${heddle_generated_dir}")
 
@@ -96,11 +99,14 @@ foreach(folder IN LISTS heddle_backend_folders)
     include("${PROJECT_SOURCE_DIR}/${heddle_${folder}_SETUP}")
   endif()
 endforeach()
+if(Heddle_ENABLE_MPI)
+  include("${CMAKE_CURRENT_LIST_DIR}/Mpi.cmake")
+endif()
 
 # What find_package(Heddle COMPONENTS ...) may ask for. Each has an option Heddle_ENABLE_<component>.
 list(TRANSFORM heddle_known_backends TOUPPER OUTPUT_VARIABLE heddle_known_components)
 set(Heddle_COMPONENTS ${Heddle_BACKENDS})
-foreach(name DEBUG_BOUNDS_CHECK KOKKOS_COMPAT)
+foreach(name DEBUG_BOUNDS_CHECK KOKKOS_COMPAT MPI)
   list(APPEND heddle_known_components ${name})
   if(Heddle_ENABLE_${name})
     list(APPEND Heddle_COMPONENTS ${name})

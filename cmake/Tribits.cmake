@@ -1,5 +1,5 @@
 # Takes the settings of the TriBITS project `heddle_tribits_project`, in which this checkout is the package
-# `heddle_tribits_package`. TriBITS itself sets <package>_ENABLE_ + TESTS, EXAMPLES, CUDA and HWLOC.
+# `heddle_tribits_package`. TriBITS itself sets <package>_ENABLE_ + TESTS, EXAMPLES, CUDA, HWLOC and MPI.
 
 if(NOT heddle_tribits_package MATCHES "^(Heddle|Kokkos)$")
   message(FATAL_ERROR "Heddle can be the TriBITS package Heddle or Kokkos, but PackagesList.cmake names it "
@@ -29,7 +29,7 @@ macro(heddle_tribits_read_options)
   heddle_tribits_default(DEBUG_BOUNDS_CHECK "${${heddle_tribits_project}_ENABLE_DEBUG}")
   heddle_tribits_default(HWLOC OFF)
   # TriBITS leaves empty what nobody has turned on.
-  foreach(name OPENMP DEBUG_BOUNDS_CHECK CUDA HWLOC TESTS EXAMPLES)
+  foreach(name OPENMP DEBUG_BOUNDS_CHECK CUDA HWLOC MPI TESTS EXAMPLES)
     if(DEFINED ${heddle_tribits_package}_ENABLE_${name} AND NOT ${heddle_tribits_package}_ENABLE_${name})
       set(${heddle_tribits_package}_ENABLE_${name} OFF)
     endif()

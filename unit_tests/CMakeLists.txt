@@ -48,6 +48,9 @@ endforeach()
 if(NOT TARGET Heddle::compat)
   list(REMOVE_ITEM areas compat)
 endif()
+if(NOT Heddle_ENABLE_MPI)
+  list(REMOVE_ITEM areas mpi)
+endif()
 
 # What Check sees depends on the code that a compiler makes, so the planted bugs are built twice.
 if(Heddle_ENABLE_CHECK AND Heddle_CHECK_INSTRUMENT)
@@ -68,10 +71,15 @@ foreach(area IN LISTS HEDDLE_TEST_AREAS)
   endif()
 endforeach()
 
+if(mpi IN_LIST areas)
+  list(REMOVE_ITEM areas mpi)
+  add_subdirectory(mpi)
+endif()
+
 # These need no runtime, or start it themselves.
 set(uninitialised_areas base lifecycle placement)
 # Only these depend on how loops are vectorised and fused. The others compile in half the time at -O1.
-set(fully_optimised_areas parallel box team sparse policy)
+set(fully_optimised_areas exact parallel box team sparse policy)
 
 foreach(area IN LISTS areas)
   set(program heddle_${area}_tests)

@@ -18,6 +18,8 @@ is_present() {
     libbenchmark-dev) compiler_finds c++ benchmark/benchmark.h ;;
     valgrind) command -v valgrind && compiler_finds c++ valgrind/callgrind.h ;;
     libhwloc-dev) compiler_finds c++ hwloc.h ;;
+    libopenmpi-dev) compiler_finds mpicxx mpi.h ;;
+    openmpi-bin) command -v mpirun ;;
     libomp-dev) compiler_finds clang++ omp.h -fopenmp ;;
     libclang-rt-dev) compgen -G "$(clang++ -print-resource-dir)/lib/*/libclang_rt.tsan*" ;;
     *) command -v "$1" ;;

@@ -121,6 +121,11 @@ class Distribution(ConsumerTest):
             build = self.configure_clone(*recipe_options(**{device: True}, openmp=False, hwloc=False, shared=False))
             self.assertIn(f"Heddle_BACKENDS:INTERNAL={device.upper()};SERIAL\n", (build / "CMakeCache.txt").read_text())
 
+    @unittest.skipUnless(shutil.which("mpicxx"), "there is no MPI")
+    def test_the_spack_recipe_has_a_variant_for_mpi(self) -> None:
+        build = self.configure_clone(*recipe_options(mpi=True), f"-DMPI_CXX_COMPILER={shutil.which('mpicxx')}")
+        self.assertRegex((build / "CMakeCache.txt").read_text(), r"Heddle_COMPONENTS:INTERNAL=.*\bMPI\b")
+
 
 if __name__ == "__main__":
     unittest.main()

@@ -14,6 +14,7 @@ def public_headers() -> list[str]:
     """Each header as an #include names it."""
     names = {path.relative_to(root).as_posix() for root in INCLUDE_DIRS for path in root.rglob("*.h*")}
     names = {name for name in names if not name.startswith("heddle/backends/")}
+    names.discard("heddle/mpi.hpp")  # It needs an option, and the example of scripts/test-mpi includes it first.
     for folder in BACKEND_FOLDERS:
         names |= {f"heddle/{path.relative_to(SOURCE)}" for path in (SOURCE / "backends" / folder).rglob("*.hpp")}
     return sorted(names)

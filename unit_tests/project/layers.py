@@ -12,7 +12,8 @@ UMBRELLA = "core.hpp"
 LEVELS = ["base", "space", "policy", "reduce", "parallel", "view", "copy", UMBRELLA]
 UNDER_BACKENDS = LEVELS[: LEVELS.index("reduce") + 1]
 # What stands on the core. Each may include the core and those before it.
-LIBRARIES = ["containers", "algorithms"]
+LIBRARIES = ["containers", "algorithms", "mpi"]
+MPI_UMBRELLA = "mpi.hpp"
 ENGINES = {"host", "gpu"}
 # The core includes these files of a back end before anything of its own.
 EARLY_FILES = {"primitives.hpp", "forward.hpp"}
@@ -30,7 +31,7 @@ def backend_fault(file: PurePosixPath, header: PurePosixPath) -> str | None:
 
 def core_fault(file: PurePosixPath, header: PurePosixPath) -> str | None:
     own, level = file.parts[1], header.parts[1]
-    levels = [*LEVELS, *LIBRARIES]
+    levels = [*LEVELS, *LIBRARIES, MPI_UMBRELLA]
     if own not in levels:
         return f"{own} is not a level"
     if level == "backends":
@@ -84,6 +85,7 @@ class Layers(unittest.TestCase):
             ("heddle/core.hpp", "heddle/backends/serial/backend.hpp"),
             ("heddle/core.hpp", "heddle/containers/b.hpp"),
             ("heddle/containers/a.hpp", "heddle/algorithms/b.hpp"),
+            ("heddle/algorithms/a.hpp", "heddle/mpi/b.hpp"),
             ("heddle/algorithms/a.hpp", "heddle/compat/b.hpp"),
             ("heddle/algorithms/a.hpp", "heddle/backends/host/b.hpp"),
             ("heddle/backends/host/a.hpp", "heddle/containers/b.hpp"),

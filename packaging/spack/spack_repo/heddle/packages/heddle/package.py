@@ -29,6 +29,7 @@ SWITCHES = {
     "cuda": ("Heddle_ENABLE_CUDA", False, "The Cuda back end"),
     "check": ("Heddle_ENABLE_CHECK", False, "The Check back end, an emulated GPU"),
     "hwloc": ("Heddle_ENABLE_HWLOC", True, "Read the machine's topology with hwloc"),
+    "mpi": ("Heddle_ENABLE_MPI", False, "Send Views and join reducers across MPI ranks"),
     "shared": ("BUILD_SHARED_LIBS", True, "Build a shared library"),
     "debug_bounds_check": ("Heddle_ENABLE_DEBUG_BOUNDS_CHECK", False, "Check the indices of Views"),
 }
@@ -46,6 +47,7 @@ class HeddleBase(CMakePackage, CudaPackage):
     depends_on("cxx", type="build")
     depends_on("cmake@3.22:", type=("build", "test"))
     depends_on("hwloc@2.1:", when="+hwloc")
+    depends_on("mpi@3:", when="+mpi")
     depends_on("cuda@12.1:", when="+cuda")
 
     conflicts("+check", when="+cuda", msg="the Cuda and Check back ends exclude each other")
@@ -56,6 +58,8 @@ class HeddleBase(CMakePackage, CudaPackage):
         arguments = [self.define_from_variant(option, name) for name, (option, _, _) in SWITCHES.items()]
         if self.spec.satisfies("+cuda"):
             arguments.append(self.define(ARCHITECTURES_OPTION, self.spec.variants["cuda_arch"].value))
+        if self.spec.satisfies("+mpi"):
+            arguments.append(self.define("MPI_CXX_COMPILER", self.spec["mpi"].mpicxx))
         return arguments
 
     @run_after("install")

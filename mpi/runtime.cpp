@@ -1,0 +1,47 @@
+#include <heddle/mpi/runtime.hpp>
+
+#include <exception>
+
+#include <heddle/mpi/checks.hpp>
+#include <heddle/space/environment.hpp>
+#include <heddle/space/runtime.hpp>
+
+#if defined(HEDDLE_ENABLE_CUDA) && defined(OPEN_MPI)
+#include <mpi-ext.h>
+#endif
+
+namespace heddle::mpi {
+
+namespace wire = detail::wire;
+
+ScopeGuard::ScopeGuard(int& argc, char* argv[]) : exceptions_(std::uncaught_exceptions()) {
+  const wire::Site site{"mpi::ScopeGuard"};
+  if (wire::phase() == wire::Phase::before) {
+    int provided = 0;
+    site.check(MPI_Init_thread(nullptr, nullptr, MPI_THREAD_FUNNELED, &provided));
+    started_mpi_ = true;
+  }
+  site.require_running(MPI_COMM_WORLD);
+  initialize(argc, argv);
+}
+
+ScopeGuard::~ScopeGuard() {
+  if (is_initialized()) finalize();
+  if (started_mpi_ && std::uncaught_exceptions() <= exceptions_ && wire::phase() == wire::Phase::running)
+    MPI_Finalize();
+}
+
+int rank(MPI_Comm comm) { return wire::Site{"mpi::rank"}.ask(MPI_Comm_rank, comm); }
+int size(MPI_Comm comm) { return wire::Site{"mpi::size"}.ask(MPI_Comm_size, comm); }
+
+bool is_gpu_aware() {
+  wire::Site{"mpi::is_gpu_aware"}.require_running(MPI_COMM_WORLD);
+  if (const auto given = detail::variable("HEDDLE_MPI_GPU_AWARE")) return given->boolean();
+#if defined(HEDDLE_ENABLE_CUDA) && defined(MPIX_CUDA_AWARE_SUPPORT)
+  return MPIX_Query_cuda_support() == 1;
+#else
+  return false;
+#endif
+}
+
+}  // namespace heddle::mpi
