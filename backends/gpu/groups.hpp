@@ -122,6 +122,23 @@ struct Block {
     });
   }
 
+  /// As `reduce`, but only the first thread is sure to get the total. That spares the others a large value's copies.
+  template <class Reduction, class T>
+  HEDDLE_FORCEINLINE_FUNCTION static void fold(const Reduction& reduction, T& value) {
+    if constexpr (sizeof(T) <= staging_per_warp) {
+      reduce(reduction, value);
+    } else {
+      WarpPart::warp(stride()).fold(reduction, value);
+      simt::barrier();
+      HEDDLE_DETAIL_UNROLL(1)
+      for (unsigned warp = 1; warp < warp_count(); ++warp) {
+        T part = value;
+        send(part, flat_rank() == warp * warp_size, flat_rank() == 0);
+        if (flat_rank() == 0) reduction.join(&value, &part);
+      }
+    }
+  }
+
   /// Replaces the value by the join of the lower ranks' values.
   template <class Reduction, class T>
   HEDDLE_FORCEINLINE_FUNCTION static void scan(const Reduction& reduction, T& value, T& total) {
@@ -143,14 +160,14 @@ struct Block {
  private:
   HEDDLE_FORCEINLINE_FUNCTION static unsigned stride() { return WithLanes ? 1 : simt::lanes(); }
 
-  /// Gives every thread the bytes of the sender's value.
+  /// Gives every other thread that wants them the bytes of the sender's value.
   template <class T>
-  HEDDLE_FORCEINLINE_FUNCTION static void send(T& value, bool sender) {
+  HEDDLE_FORCEINLINE_FUNCTION static void send(T& value, bool sender, bool wants = true) {
     char* const staging = simt::shared();
     if constexpr (sizeof(T) <= staging_per_warp) {
       if (sender) ::new (staging) T(value);
       simt::barrier();
-      if (!sender) value = *reinterpret_cast<const T*>(staging);
+      if (!sender && wants) value = *reinterpret_cast<const T*>(staging);
       simt::barrier();
     } else {
       char* const bytes = reinterpret_cast<char*>(&value);
@@ -159,7 +176,7 @@ struct Block {
         const std::size_t count = sizeof(T) - done < room ? sizeof(T) - done : room;
         for (std::size_t i = 0; sender && i < count; ++i) staging[i] = bytes[done + i];
         simt::barrier();
-        for (std::size_t i = 0; !sender && i < count; ++i) bytes[done + i] = staging[i];
+        for (std::size_t i = 0; !sender && wants && i < count; ++i) bytes[done + i] = staging[i];
         simt::barrier();
       }
     }

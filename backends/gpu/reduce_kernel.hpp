@@ -20,7 +20,7 @@ struct ThreadValue {
   HEDDLE_FORCEINLINE_FUNCTION ThreadValue(const Reduction& /*reduction*/, const ReducePlan& /*plan*/) {}
   HEDDLE_FORCEINLINE_FUNCTION T* get() { return &value; }
   /// Gives the block's first thread the join of all first lanes' values.
-  HEDDLE_FORCEINLINE_FUNCTION void fold(const Reduction& reduction) { Block<false>::reduce(reduction, value); }
+  HEDDLE_FORCEINLINE_FUNCTION void fold(const Reduction& reduction) { Block<false>::fold(reduction, value); }
 
   T value = T();
 };
