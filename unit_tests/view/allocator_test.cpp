@@ -33,6 +33,15 @@ HEDDLE_TEST(RecycledMemory, IsZeroedAgain) {
   }
 }
 
+HEDDLE_TEST(RecycledMemory, IsZeroedAgainForComplexElements) {
+  for (int round = 0; round < 3; ++round) {
+    const View<complex<double>*, TypeParam> view("v", 200'003);
+    const auto found = on_host(view);
+    EXPECT_EQ(std::count(found.data(), found.data() + found.size(), complex<double>(0, 0)), 200'003);
+    deep_copy(view, complex<double>(1, 2));
+  }
+}
+
 template <class Space>
 void start_writing(const Space& instance, const View<char*, Space>& view) {
   parallel_for(

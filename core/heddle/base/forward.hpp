@@ -10,6 +10,8 @@ struct LayoutLeft;
 struct LayoutRight;
 struct LayoutStride;
 
+template <class T>
+class complex;
 template <class DataType, class... Properties>
 class View;
 

@@ -5,12 +5,19 @@
 #include <new>
 #include <type_traits>
 
+#include <heddle/base/forward.hpp>
 #include <heddle/parallel/dispatch.hpp>
 #include <heddle/space/allocation.hpp>
 #include <heddle/space/reach.hpp>
 #include <heddle/view/view_alloc.hpp>
 
 namespace heddle::detail {
+
+/// Whether T() is zero in every byte.
+template <class T>
+inline constexpr bool starts_as_zeros = std::is_scalar_v<T> && !std::is_member_pointer_v<T>;
+template <class T>
+inline constexpr bool starts_as_zeros<complex<T>> = starts_as_zeros<T>;
 
 template <class T>
 struct ConstructElements {
@@ -45,7 +52,7 @@ T* allocate_elements(Allocation& owner, Label label, const Space& space, std::si
   T* const data = static_cast<T*>(memory.data);
   if constexpr ((Flags & no_initialization) != 0) {
     static_assert((Flags & sequential) == 0, "heddle: SequentialHostInit and WithoutInitializing exclude each other");
-  } else if constexpr (std::is_scalar_v<T> && !std::is_member_pointer_v<T>) {
+  } else if constexpr (starts_as_zeros<T>) {
     Backend<Space>::zero({"View", label}, space, data, count * sizeof(T), memory.untouched);
   } else {
     constexpr bool one_by_one = (Flags & sequential) != 0;
