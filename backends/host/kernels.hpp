@@ -24,13 +24,22 @@
 #define HEDDLE_DETAIL_ONE_COPY __attribute__((noinline))
 #endif
 
+// A loop of a few instructions takes half as long again if it straddles two cache lines. Before version 12, GCC would
+// drop the command line's other options for this one.
+#if __GNUC__ >= 12 && !defined(__clang__) && !defined(__NVCC__) && defined(__x86_64__) && defined(__OPTIMIZE__)
+#define HEDDLE_DETAIL_ALIGNED_LOOPS __attribute__((optimize("align-loops=32")))
+#else
+#define HEDDLE_DETAIL_ALIGNED_LOOPS
+#endif
+
 namespace heddle::detail::host {
 
 /// Runs Loop on a piece. An exception is caught here and thrown again by the caller: were it to unwind past the
 /// private functor, that would be destroyed out of line, and so could not live in registers.
 template <class Loop, class Walker, class Functor>
-HEDDLE_DETAIL_ONE_COPY Thrown* run_piece(const void* __restrict functor, const void* __restrict walker,
-                                         const Piece& piece) noexcept {
+HEDDLE_DETAIL_ONE_COPY HEDDLE_DETAIL_ALIGNED_LOOPS Thrown* run_piece(const void* __restrict functor,
+                                                                     const void* __restrict walker,
+                                                                     const Piece& piece) noexcept {
   const WorkerFunctor<Functor> mine(functor);
   Thrown* thrown = nullptr;
   try {
@@ -50,6 +59,15 @@ struct ForLoop {
 
 enum class Pass { reduce, scan_sum, scan_final };
 
+/// A search seldom improves its value, so a branch is the quickest update. Unless the value's place is hidden from it,
+/// Clang makes a long chain of conditional moves instead.
+template <class T>
+inline constexpr bool wants_branches = false;
+#if defined(__clang__) && !defined(__NVCC__)
+template <class T, class Index>
+inline constexpr bool wants_branches<ValLocScalar<T, Index>> = true;
+#endif
+
 /// Accumulates each leaf of the piece into its slot: from the identity, or in a final pass from what the slot holds.
 template <Pass Kind, class Reduction>
 struct LeafLoop {
@@ -66,6 +84,7 @@ struct LeafLoop {
       T* value = nullptr;
       if constexpr (Slot::local) {
         value = &local;
+        if constexpr (wants_branches<T>) asm("" : "+r"(value));
         if constexpr (Kind == Pass::scan_final) local = *Slot::value_in(slot);
       } else {
         value = Kind == Pass::scan_final ? Slot::value_in(slot) : Slot::fresh(&reduction, slot);

@@ -54,6 +54,7 @@ class Schedule {
   /// One worker's progress.
   struct Cursor {
     int worker, workers, visited = 0;
+    bool drew = false;  ///< From the queue that it is at.
   };
 
   /// The worker's next run, or an empty one when all is taken.
@@ -62,9 +63,11 @@ class Schedule {
     for (; cursor.visited < queue_count_; ++cursor.visited) {
       const int index = cursor.worker + cursor.visited;
       Queue& queue = queues_[index < queue_count_ ? index : index % queue_count_];
-      if (queue.next.load(std::memory_order_relaxed) >= queue.last) continue;
+      // A look spares a spent queue the write, but would fetch a busy one twice.
+      if (!cursor.drew && queue.next.load(std::memory_order_relaxed) >= queue.last) continue;
       const std::uint64_t first = queue.next.fetch_add(units_.granule, std::memory_order_relaxed);
-      if (first < queue.last) return {first, std::min(first + units_.granule, queue.last)};
+      cursor.drew = first < queue.last;
+      if (cursor.drew) return {first, std::min(first + units_.granule, queue.last)};
     }
     return {0, 0};
   }

@@ -176,9 +176,25 @@ int threads_per_team(int team_size, std::uint64_t runs, int workers) {
 }
 
 /// Where a gang's first thread tells the others of it.
-struct alignas(64) Notice {
-  std::atomic<Gang*> gang{nullptr};
-  std::atomic<bool> failed{false};
+class alignas(64) Notice {
+ public:
+  /// The first thread makes the gang in `own`. If it cannot, it throws, and the others get null.
+  Gang* meet(int thread, std::optional<Gang>& own, const TeamShape& team, int threads) {
+    if (thread == 0) {
+      try {
+        gang_ = &own.emplace(team, threads);
+      } catch (...) {
+        failed_ = true;
+        throw;
+      }
+    }
+    wait_until([&] { return gang_ != nullptr || failed_; });
+    return gang_;
+  }
+
+ private:
+  std::atomic<Gang*> gang_{nullptr};
+  std::atomic<bool> failed_{false};
 };
 
 }  // namespace
@@ -186,40 +202,32 @@ struct alignas(64) Notice {
 void run_teams(const Session& session, const Launch& launch, Units units, const MemberBody& body) {
   const int team_size = launch.team->size;
   const int most_workers = session.threads();
-  const int most_gangs = most_workers / threads_per_team(team_size, units.granules(), most_workers);
+  const int planned_threads = threads_per_team(team_size, units.granules(), most_workers);
+  const int most_gangs = most_workers / planned_threads;
   const Scratch schedule_memory(Schedule::bytes(launch.dynamic, most_gangs));
   const Schedule schedule(units, most_gangs, schedule_memory);
   const Scratch notice_memory(sizeof(Notice) * static_cast<unsigned>(most_workers));
   auto* const notices = reinterpret_cast<Notice*>(notice_memory.data());
   std::uninitialized_default_construct_n(notices, most_workers);
   Failure failure;
-  std::optional<Gang> callers;
+  Gang callers(*launch.team, planned_threads);  // Made now, so that its threads need not wait to hear of it.
 
   // What every worker reads is captured by value, since each further cache line is a wait.
-  session.fork(most_workers, [&launch, &failure, &callers, body, schedule, notices, team_size, runs = units.granules(),
-                              dynamic = launch.dynamic](int worker, int workers) {
+  session.fork(most_workers, [&launch, &failure, &callers, body, schedule, notices, team_size, planned_threads,
+                              runs = units.granules(), dynamic = launch.dynamic](int worker, int workers) {
     const int threads = threads_per_team(team_size, runs, workers);
     const int thread = worker % threads;
     Schedule::Cursor cursor{worker / threads, workers / threads};
     if (cursor.worker >= cursor.workers) return;
     if (team_size > threads) this_worker.sharers = INT_MAX;
 
-    Notice& notice = notices[cursor.worker];
     body.prefetch();
     __builtin_prefetch(&launch.team);
-    if (cursor.worker == 0) __builtin_prefetch(&callers);
     std::optional<Gang> own;
-    if (thread == 0) {
-      try {
-        notice.gang = &(worker == 0 ? callers : own).emplace(*launch.team, threads);
-      } catch (...) {
-        notice.failed = true;
-        throw;
-      }
-    }
-    wait_until([&] { return notice.gang != nullptr || notice.failed; });
-    if (notice.failed) return;
-    Gang& gang = *notice.gang;
+    const bool made = cursor.worker == 0 && threads == planned_threads;
+    Gang* const found = made ? &callers : notices[cursor.worker].meet(thread, own, *launch.team, threads);
+    if (found == nullptr) return;
+    Gang& gang = *found;
 
     try {
       Crew crew(launch, gang, thread, threads, failure);
@@ -238,7 +246,7 @@ void run_teams(const Session& session, const Launch& launch, Units units, const 
       failure.record();
       gang.failed = true;
     }
-    if (cursor.worker > 0) gang.depart(thread);
+    if (!made) gang.depart(thread);
   });
   failure.rethrow();
 }
