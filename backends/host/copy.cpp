@@ -49,6 +49,13 @@ class Tiling {
     return product;
   }
 
+  /// The bytes in a tile, if the copy is of one run of plain bytes, and else 0.
+  std::size_t contiguous_tile() const {
+    const bool contiguous = is_flat_ && dimensions_[0].to == 1 && dimensions_[0].from == 1;
+    return contiguous && ends_.copy_tile == nullptr ? step_[0] * ends_.to_bytes : 0;
+  }
+  bool uncached() const { return uncached_; }
+
   void copy(std::uint64_t first, std::uint64_t last) const {
     // Neighbouring tiles of a flat run go in one call.
     const std::uint64_t at_once = is_flat_ ? last - first : 1;
@@ -90,7 +97,18 @@ void drive_copy(const Call& call, Instance& instance, const CopyEnds& ends, cons
   if (plan.size == 0) return;
   const Tiling tiling(ends, plan, block_sizes());
   const Launch launch{call, instance, plan.size * ends.to_bytes / 8};
-  distribute(session, launch, copy_history, Units{0, tiling.count()},
+  const Units tiles{0, tiling.count()};
+  if (const std::size_t tile = tiling.contiguous_tile(); tile > 0) {
+    // A worker then fetches one cache line of description, where the tiling would be six.
+    return distribute(session, launch, copy_history, tiles,
+                      [to = static_cast<char*>(ends.to), from = static_cast<const char*>(ends.from), tile,
+                       all = plan.size * ends.to_bytes,
+                       uncached = tiling.uncached()](std::uint64_t first, std::uint64_t last, const Seat* /*seat*/) {
+                        const std::size_t start = first * tile, bytes = std::min(last * tile, all) - start;
+                        copy_tile_bytes(to + start, from + start, 1, {bytes, 1, 1}, {}, uncached);
+                      });
+  }
+  distribute(session, launch, copy_history, tiles,
              [&tiling](std::uint64_t first, std::uint64_t last, const Seat* /*seat*/) { tiling.copy(first, last); });
 }
 

@@ -60,6 +60,8 @@ class Stopwatches {
 /// What is remembered of a kernel at one size. All zero stands for one that was never seen.
 struct Verdict {
   static constexpr std::uint32_t cheap = 1, most_forks = (1U << 27) - 1, most_failures = 6;
+  /// While many forks are still to be made, one in this many is timed.
+  static constexpr std::uint32_t period = 8;
 
   std::uint32_t forks : 27;    ///< `cheap`, or else 1 more than the forks still to be made.
   std::uint32_t failures : 4;  ///< Recent slow launches on the caller, less the quick ones since.
@@ -67,7 +69,7 @@ struct Verdict {
 
   /// Asks for forks that cost about as much as `work`, which is counted in forks.
   void postpone(std::uint64_t work) {
-    const std::uint64_t wanted = std::min<std::uint64_t>((8U << failures) + 2 * work, most_forks);
+    const std::uint64_t wanted = std::min<std::uint64_t>(((period << failures) + 2 * work) | (period - 1), most_forks);
     if (wanted > forks) forks = wanted & most_forks;
   }
   void fail(std::uint64_t work) {
@@ -93,6 +95,12 @@ void run_by_cost(const Session& session, History& history, std::uint64_t size, U
     if (const auto after = std::bit_cast<std::uint32_t>(verdict); after != before)
       kept.store(after, std::memory_order_relaxed);
   };
+  if (verdict.forks > Verdict::period && verdict.forks % Verdict::period != 0 && verdict.spread != 0) {
+    --verdict.forks;
+    keep();
+    return together(units, Stopwatches());
+  }
+
   // The work at which a fork saves what it costs, which is more than an empty one did.
   const auto threads = static_cast<unsigned>(session.threads());
   const std::uint64_t worth = (fork + std::min<std::uint64_t>(fork / 2, 2000)) * threads / (threads - 1);
@@ -124,9 +132,10 @@ void run_by_cost(const Session& session, History& history, std::uint64_t size, U
   together(units, watches);
   const std::uint64_t elapsed = ticks() - start, work = watches.total(worth + worth / 2);
 
-  // A fork that had to wake its threads, or wait for a core, counts as many.
+  // A fork that had to wake its threads, or wait for a core, counts as many, and the next is timed too.
   const std::uint64_t paid = std::max<std::uint64_t>((elapsed - std::min(elapsed, work)) / fork, 1);
   verdict.forks = (verdict.forks > paid ? verdict.forks - paid : Verdict::cheap) & Verdict::most_forks;
+  if (paid > 1 && verdict.forks > Verdict::period) verdict.forks &= Verdict::most_forks - (Verdict::period - 1);
   if (work > worth + worth / 2) verdict.postpone(work / fork);
   verdict.spread = 1;
   keep();
