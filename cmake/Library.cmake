@@ -68,6 +68,9 @@ set_target_properties(
              SOVERSION ${Heddle_VERSION_MAJOR}.${Heddle_VERSION_MINOR})
 heddle_enable_warnings(heddle)
 
+# Its additions are exact only in the order written.
+set_property(SOURCE "${PROJECT_SOURCE_DIR}/backends/host/exact_batch.cpp" PROPERTY COMPILE_OPTIONS -fno-associative-math)
+
 # For loading tools.
 target_link_libraries(heddle PRIVATE ${CMAKE_DL_LIBS})
 if(CMAKE_DL_LIBS AND NOT BUILD_SHARED_LIBS)

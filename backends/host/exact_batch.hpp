@@ -34,10 +34,15 @@ class Batch<ExactValue<T>> {
   void finish(ExactValue<T>& sum, int taken);
 
  private:
+  struct Window;
   struct Bins;
+  static void add_word(ExactValue<T>& sum, std::uint64_t word, int shift, bool negative);
+
   alignas(64) typename ExactValue<T>::Term terms_[batch_size];
   alignas(64) unsigned char bins_[1040 * sizeof(T)];  ///< Not touched by a sum too short to repay clearing them.
   int batches_ = 0;                                   ///< In the bins.
+  int in_window_ = 0, base_ = 0;                      ///< The batches in the window, and its least exponent.
+  std::uint64_t digits_[2] = {};
 };
 
 /// Calls action(batch, value) for each exact sum in a value.

@@ -1,4 +1,5 @@
 // ExactSum against independent exact arithmetic, bit for bit.
+#include <array>
 #include <cfenv>
 #include <limits>
 
@@ -135,12 +136,49 @@ TEST(ExactSumOnHost, OutlastsTheRoomInItsBins) {
   using Teams = TeamPolicy<DefaultHostExecutionSpace>;
   constexpr int count = 5 << 20;
   constexpr double full = 0x1.fffffffffffffp0;  // The largest that a bin can be given.
-  double sum = 0;
-  parallel_for(Teams(1, 1), [&](const Teams::member_type& team) {
-    parallel_reduce(
-        ThreadVectorRange(team, count), [](int, Exact& s) { s += full; }, ExactSum(sum));
-  });
-  EXPECT_EQ(sum, full * count);
+  for (const double odd : {full, 0x1p-500}) {   // The second keeps each batch out of registers.
+    double sum = 0;
+    parallel_for(Teams(1, 1), [&](const Teams::member_type& team) {
+      parallel_reduce(
+          ThreadVectorRange(team, count), [odd](int i, Exact& s) { s += i % 64 != 0 ? full : odd; }, ExactSum(sum));
+    });
+    EXPECT_EQ(sum, full * (odd == full ? count : count - count / 64));
+  }
+}
+
+/// The exponents span every width around that up to which a batch is summed in registers.
+template <class T>
+void check_terms_of_like_size() {
+  using Limits = std::numeric_limits<T>;
+  using Value = typename ExactSum<T>::value_type;
+  using Teams = TeamPolicy<DefaultHostExecutionSpace>;
+  std::mt19937_64 random(4);
+  for (int trial = 0; trial < 64 * 6 * 6; ++trial) {
+    const int span = trial % 64, kind = trial / 64 % 6;
+    const int lowest = Limits::min_exponent + span;
+    const int tops[] = {Limits::max_exponent, Limits::max_exponent - 3, 1, lowest + 52, lowest, Limits::min_exponent};
+    std::vector<T> terms(200);
+    for (std::size_t i = 0; i < terms.size(); ++i) {
+      const auto significand = (kind < 4 ? ~std::uint64_t{0} : random() | 1ULL << 63) >> (64 - Limits::digits);
+      const int drop = kind >= 4 ? static_cast<int>(random() % (span + 1)) : (i % 64 == 9) == (kind < 2) ? span : 0;
+      terms[i] = std::ldexp(static_cast<T>(significand), tops[trial / (64 * 6)] - drop - Limits::digits);
+      if (kind < 4 ? kind % 2 == 1 : random() % 2 == 0) terms[i] = -terms[i];
+      if (kind == 5 && random() % 4 == 0) terms[i] *= 0;
+    }
+    Value sum;
+    std::fesetround(std::array{FE_TONEAREST, FE_UPWARD, FE_DOWNWARD, FE_TOWARDZERO}[random() % 4]);
+    parallel_for(Teams(1, 1), [&](const Teams::member_type& team) {
+      parallel_reduce(
+          ThreadVectorRange(team, terms.size()), [&](std::size_t i, Value& s) { s += terms[i]; }, ExactSum(sum));
+    });
+    std::fesetround(FE_TONEAREST);
+    for (const T term : terms) sum -= term;  // One at a time, so that not even the last bit can hide.
+    ASSERT_EQ(sum.value(), 0) << "in trial " << trial;
+  }
+}
+TEST(ExactSumOnHost, LosesNoBitOfTermsOfLikeSize) {
+  check_terms_of_like_size<double>();
+  check_terms_of_like_size<float>();
 }
 
 HEDDLE_TEST(ExactSums, TakeAnyNumberOfTermsFromAnIteration) {
