@@ -27,6 +27,12 @@ View<T*, Host> terms(Index n, Data data) {
   return x;
 }
 
+/// For a sum that rounds n terms below 1, whose errors mostly cancel.
+template <class T>
+bool is_near_2(T sum, Index n) {
+  return std::abs(sum - 2) <= static_cast<T>(n) * std::numeric_limits<T>::epsilon();
+}
+
 template <class Reducer, class T, Data Kind>
 void time_reducer(benchmark::State& state) {
   const Index n = state.range(0) * 8 / sizeof(T);
@@ -37,12 +43,28 @@ void time_reducer(benchmark::State& state) {
         RangePolicy<Host>(0, n), [=](Index i, typename Reducer::value_type& s) { s += x(i); }, Reducer(sum));
     benchmark::DoNotOptimize(sum);
   }
-  finish(state, std::is_same_v<Reducer, Sum<T>> ? std::isfinite(sum) : sum == 2, n * sizeof(T));
+  finish(state, std::is_same_v<Reducer, Sum<T>> ? is_near_2(sum, n) : sum == 2, n * sizeof(T));
+}
+
+template <class T>
+void time_plain(benchmark::State& state) {
+  const Index n = state.range(0) * 8 / sizeof(T);
+  const auto x = terms<T>(n, Data::easy);
+  const T* const data = x.data();
+  T sum = 0;
+  repeat(state, [&] {
+    T total = 0;
+    HEDDLE_PERF_OMP_SIMD(reduction(+ : total))
+    for (Index i = 0; i < n; ++i) total += data[i];
+    sum = total;
+  });
+  finish(state, is_near_2(sum, n), n * sizeof(T));
 }
 
 template <class T>
 bool add_cases(const std::string& name) {
-  return add_sizes(name + "_rounded", time_reducer<Sum<T>, T, Data::easy>, lengths) &&
+  return add_sizes(name + "_plain", time_plain<T>, lengths) &&
+         add_sizes(name + "_rounded", time_reducer<Sum<T>, T, Data::easy>, lengths) &&
          add_sizes(name + "_easy", time_reducer<ExactSum<T>, T, Data::easy>, lengths) &&
          add_sizes(name + "_wide", time_reducer<ExactSum<T>, T, Data::wide>, lengths);
 }

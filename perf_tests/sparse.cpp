@@ -1,5 +1,10 @@
 // Reductions through scratch against one atomic for each element, on a sparse grid and on a flat range; and what
 // stencils, lookups and activation cost on a sparse grid. taichi_comparison.py repeats the first two in Taichi.
+#include <algorithm>
+#include <numeric>
+#include <unordered_map>
+#include <vector>
+
 #include <heddle/containers/sparse_grid.hpp>
 
 #include "support.hpp"
@@ -188,6 +193,30 @@ void sparse_stencil_as_dense(benchmark::State& state) {
 }
 HEDDLE_BENCHMARK(sparse_stencil_as_dense, edges);
 
+/// On a dense array with a border of zeros.
+void sparse_stencil_plain(benchmark::State& state) {
+  const Index n = state.range(0), row = n + 2, plane = row * row;
+  const auto inside = [=](Index i) { return i % row >= 1 && i % row <= n; };
+  const auto in =
+      line_of<double>(row * plane, [=](Index i) { return inside(i) && inside(i / row) && inside(i / plane); });
+  const Line<double> result("out", row * plane);
+  repeat(state, [&] {
+    HEDDLE_PERF_OMP(schedule(static))
+    for (Index i = 1; i <= n; ++i) {
+      for (Index j = 1; j <= n; ++j) {
+        const double* const u = &in(i * plane + j * row);
+        double* const out = &result(i * plane + j * row);
+        for (Index k = 1; k <= n; ++k) {
+          out[k] = 6 * u[k] - (u[k - plane] + u[k + plane] + u[k - row] + u[k + row] + u[k - 1] + u[k + 1]);
+        }
+      }
+    }
+  });
+  const double sum = std::accumulate(result.data(), result.data() + row * plane, 0.0);
+  finish(state, static_cast<Index>(sum) == 6 * n * n, 16 * n * n * n);
+}
+HEDDLE_BENCHMARK(sparse_stencil_plain, edges);
+
 /// All that a change of every block costs: clearing, activating, and making the policy.
 void sparse_activate(benchmark::State& state) {
   const Index n = state.range(0);
@@ -200,7 +229,27 @@ void sparse_activate(benchmark::State& state) {
   }
   finish(state, static_cast<Index>(blocks) * Grid::block_cells == n * n * n, 4 * n * n * n);
 }
-HEDDLE_BENCHMARK(sparse_activate, edges);
+
+/// One thread maps each block's position to a slot and sorts the positions, and all of them zero the slots.
+void sparse_activate_plain(benchmark::State& state) {
+  const Index n = state.range(0), side = n / Grid::block_edge, blocks = side * side * side, cells = Grid::block_cells;
+  const auto pool = line_of<float>(blocks * cells, sparse_ones);
+  std::unordered_map<Index, std::size_t> slots(blocks);
+  std::vector<Index> list;
+  repeat(state, [&] {
+    slots.clear();
+    list.clear();
+    for (Index b = 0; b < blocks; ++b) {
+      if (slots.emplace(b, list.size()).second) list.push_back(b);
+    }
+    std::sort(list.begin(), list.end());
+    HEDDLE_PERF_OMP(schedule(static))
+    for (Index b = 0; b < blocks; ++b) std::fill_n(&pool(b * cells), cells, 0.0F);
+  });
+  const bool zeroed = holds_for_all(blocks * cells, [&](Index i) { return pool(i) == 0; });
+  finish(state, zeroed && static_cast<Index>(slots.size()) == blocks, 4 * n * n * n);
+}
+HEDDLE_BENCHMARK_PAIR(sparse_activate, edges);
 
 }  // namespace
 }  // namespace heddle::perf
