@@ -4,6 +4,7 @@
 #include <type_traits>
 
 #include <heddle/base/atomic.hpp>
+#include <heddle/base/worker.hpp>
 #include <heddle/reduce/identity.hpp>
 
 namespace heddle {
@@ -43,7 +44,7 @@ constexpr T scatter_identity() {
 }
 
 /// One element. It offers only the updates that belong to its operation.
-template <class T, AtomicOp op>
+template <class T, AtomicOp op, bool AlwaysAtomic>
 class ScatterValue {
   static constexpr bool sums = op == AtomicOp::add, multiplies = op == AtomicOp::mul;
 
@@ -68,10 +69,20 @@ class ScatterValue {
  private:
   template <AtomicOp update_op>
   HEDDLE_FORCEINLINE_FUNCTION void apply(const T& operand) const {
-    if (__builtin_expect(shared_, false))
+    if constexpr (AlwaysAtomic) {
       detail::fetch_then_apply<update_op>(&value_, operand);
-    else
+    } else if (__builtin_expect(!shared_, true)) {
       detail::apply_op<update_op>(value_, operand);
+    } else {
+      HEDDLE_IF_ON_DEVICE((detail::fetch_then_apply<update_op>(&value_, operand);))
+      HEDDLE_IF_ON_HOST((const SamePlace same; apply_atomically<update_op>(&value_, operand);))
+    }
+  }
+
+  /// Out of line: a compare-and-swap loop would keep the user's loops around an update from being unrolled.
+  template <AtomicOp update_op>
+  [[gnu::noinline]] static void apply_atomically(T* value, T operand) {
+    detail::fetch_then_apply<update_op>(value, operand);
   }
 
   T& value_;
@@ -79,10 +90,10 @@ class ScatterValue {
 };
 
 /// One thread's way to the elements, for the length of an iteration.
-template <class Copy, AtomicOp op>
+template <class Copy, AtomicOp op, bool AlwaysAtomic>
 class ScatterAccess {
  public:
-  using value_type = ScatterValue<typename Copy::value_type, op>;
+  using value_type = ScatterValue<typename Copy::value_type, op, AlwaysAtomic>;
 
   HEDDLE_FORCEINLINE_FUNCTION ScatterAccess(const Copy& copy, bool shared) : copy_(copy), shared_(shared) {}
 

@@ -98,16 +98,17 @@ class ScatterView {
   HEDDLE_FORCEINLINE_FUNCTION auto access() const {
     using Copy = View<Data, Layout, device_type, MemoryUnmanaged>;
     T* data = first_.data();
-    bool shared = std::is_same_v<Asked, ScatterAtomic>;
+    bool shared = false;
     if constexpr (duplicated) {
       bool own = false;
       if constexpr (on_host) {
         HEDDLE_IF_ON_HOST((own = (detail::this_worker.sharers == copies_.threads) & (copies_.threads != 0);
                            data += own * copies_.stride * static_cast<std::size_t>(detail::this_worker.id);))
       }
-      shared = shared || !own;
+      shared = !own;
     }
-    return detail::ScatterAccess<Copy, op>(Copy(first_.impl_allocation(), data, first_.impl_mapping()), shared);
+    return detail::ScatterAccess<Copy, op, std::is_same_v<Asked, ScatterAtomic>>(
+        Copy(first_.impl_allocation(), data, first_.impl_mapping()), shared);
   }
 
   /// The first copy. Contributing into it leaves the whole result there, and needs no other View.

@@ -10,11 +10,43 @@
 
 namespace heddle::detail::host {
 
+/// The `at` of a row whose k-th iteration has the index start + k.
+template <class Counter, class Body>
+struct Indexed {
+  template <class... More>
+  HEDDLE_DETAIL_INLINE void operator()(Counter k, More&... more) const {
+    body(static_cast<Counter>(start + k), more...);
+  }
+  Counter start;
+  const Body& body;
+};
+
+template <class Counter, class Body>
+HEDDLE_DETAIL_INLINE inline Indexed<Counter, Body> indexed_from(Counter start, const Body& body) {
+  return {start, body};
+}
+
+/// Calls visit(at, k) for each iteration of a row.
+template <class Counter, class At, class Visit>
+HEDDLE_DETAIL_INLINE inline void visit_row(Counter count, const At& at, const Visit& visit) {
+  for (Counter k = 0; k < count; ++k) visit(at, k);
+}
+/// This counts in the index itself. Given start + k, Clang unrolls less, and does not vectorise a stencil. The index
+/// stops at the last, since the next may not fit.
+template <class Counter, class Body, class Visit>
+HEDDLE_DETAIL_INLINE inline void visit_row(Counter count, const Indexed<Counter, Body>& at, const Visit& visit) {
+  if (count <= 0) return;
+  for (Counter index = at.start, last = index + (count - 1);; ++index) {
+    visit(at.body, index);
+    if (index == last) break;
+  }
+}
+
 /// A row of a parallel_for.
 struct PlainRow {
   template <class Counter, class At>
-  HEDDLE_DETAIL_INLINE void operator()(Counter count, const At& at) const {
-    for (Counter k = 0; k < count; ++k) at(k);
+  HEDDLE_DETAIL_INLINE void operator()(Counter count, const At& row) const {
+    visit_row(count, row, [](const auto& at, Counter k) HEDDLE_DETAIL_INLINE { at(k); });
   }
 };
 
@@ -97,8 +129,8 @@ HEDDLE_DETAIL_INLINE inline void fold_lanes(const Reduction& reduction, Lanes<T>
 template <int LanesFrom, class Reduction, class Counter, class At, class... More>
 HEDDLE_DETAIL_INLINE inline void accumulate(const Reduction& reduction, typename Reduction::value_type* value,
                                             Counter count, const At& at, More... more) {
-  Counter k = 0;
   if constexpr (LanesFrom > 0 && has_lanes<Reduction>) {
+    Counter k = 0;
     using T = typename Reduction::value_type;
     if (count >= LanesFrom) {
       T identity;
@@ -124,7 +156,8 @@ HEDDLE_DETAIL_INLINE inline void accumulate(const Reduction& reduction, typename
       asm volatile("");  // So few iterations are left that vectorising them would cost more than it saves.
     }
   } else {
-    for (; k < count; ++k) reduction.feed(at, k, value, more...);
+    visit_row(count, at,
+              [&](const auto& body, Counter i) HEDDLE_DETAIL_INLINE { reduction.feed(body, i, value, more...); });
   }
 }
 

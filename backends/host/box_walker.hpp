@@ -70,13 +70,13 @@ struct BoxWalker {
                                         const Row& row, Outer... outer) {
     constexpr int level = sizeof...(Outer);
     if constexpr (level == Rank - 1) {
-      row(count[level], [&](Counter k, auto&... more) HEDDLE_DETAIL_INLINE {
-        if constexpr (Inner == Iterate::Left) {
-          invoke_tagged<Tag>(functor, static_cast<Index>(start[level] + k), Outer(outer)..., more...);
-        } else {
-          invoke_tagged<Tag>(functor, Outer(outer)..., static_cast<Index>(start[level] + k), more...);
-        }
-      });
+      row(count[level], indexed_from(start[level], [&](Counter i, auto&... more) HEDDLE_DETAIL_INLINE {
+            if constexpr (Inner == Iterate::Left) {
+              Counted<Tag, Index>::invoke(functor, i, Outer(outer)..., more...);
+            } else {
+              Counted<Tag, Index, Outer...>::invoke(functor, outer..., i, more...);
+            }
+          }));
     } else {
       for (Counter k = 0; k < count[level]; ++k) {
         const auto index = static_cast<Index>(start[level] + k);

@@ -34,20 +34,24 @@ void copy_strided(char* to, const char* from, Size bytes, Dimension inner, Dimen
 }
 
 /// Copies with plain vector moves. For rows that fit in cache, the C library's string instructions are slower on
-/// some processors. A `step` of 0 repeats the first line of the source.
+/// some processors. `step` is a line, or 0 to repeat the first line of the source.
 void copy_lines(char* to, const char* from, std::size_t step, std::size_t bytes) {
   // GCC makes a memcpy of narrower moves than these.
   using Half [[gnu::vector_size(line / 2), gnu::aligned(1), gnu::may_alias]] = std::uint64_t;
-  while (bytes >= line) {
-    const Half low = reinterpret_cast<const Half*>(from)[0], high = reinterpret_cast<const Half*>(from)[1];
-    do {
-      reinterpret_cast<Half*>(to)[0] = low;
-      reinterpret_cast<Half*>(to)[1] = high;
-      to += line, bytes -= line;
-    } while (step == 0 && bytes >= line);
-    from += step;
+  const std::size_t lines = bytes / line;
+  Half* const out = reinterpret_cast<Half*>(to);
+  const Half* const in = reinterpret_cast<const Half*>(from);
+  if (step == 0 && lines > 0) {
+    const Half low = in[0], high = in[1];
+#pragma GCC unroll 8
+    for (std::size_t k = 0; k < lines; ++k) out[2 * k] = low, out[2 * k + 1] = high;
+  } else {
+    for (std::size_t k = 0; k < lines; ++k) {
+      const Half low = in[2 * k], high = in[2 * k + 1];
+      out[2 * k] = low, out[2 * k + 1] = high;
+    }
   }
-  if (bytes > 0) std::memcpy(to, from, bytes);
+  if (bytes % line > 0) std::memcpy(to + lines * line, from + lines * step, bytes % line);
 }
 
 /// The same, but it writes whole cache lines without reading them first, where the processor can. A repeated source

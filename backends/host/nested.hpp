@@ -159,8 +159,8 @@ struct NestedEngine {
     auto start = static_cast<Counter>(range.start);
     auto count = is_empty(range) ? Counter{0} : static_cast<Counter>(range.end - range.start);
     take_share(range, start, count);
-    row(count, [&](Counter k, auto&... more)
-                   HEDDLE_DETAIL_INLINE { invoke_tagged<void>(functor, static_cast<Index>(start + k), more...); });
+    row(count, indexed_from(start, [&](Counter i, auto&... more)
+                                       HEDDLE_DETAIL_INLINE { Counted<void, Index>::invoke(functor, i, more...); }));
   }
 
   /// Threads share the outermost loop.

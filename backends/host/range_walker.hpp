@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <type_traits>
 
+#include <heddle/backends/host/accumulate.hpp>
 #include <heddle/backends/host/launch.hpp>
 #include <heddle/policy/range_policy.hpp>
 #include <heddle/policy/signature.hpp>
@@ -16,6 +17,22 @@ template <class Index, bool FunctorTakesInt>
 using CounterFor = std::conditional_t<FunctorTakesInt || sizeof(Index) < sizeof(int) || std::is_same_v<Index, int>, int,
                                       std::conditional_t<std::is_signed_v<Index>, std::int64_t, std::uint64_t>>;
 
+/// invoke_tagged, with a counter for one of the indices. The function that calls the functor must widen it itself:
+/// Clang optimises that function before its callers, and would forget there that `i + 1` cannot wrap.
+template <class Tag, class Index, class... Before>
+struct Counted {
+  template <class Functor, class Counter, class... After>
+  HEDDLE_DETAIL_INLINE static void invoke(const Functor& functor, Before... before, Counter i, After&&... after) {
+    auto index = static_cast<Index>(i);
+    if constexpr (std::is_void_v<Tag>) {
+      functor(before..., index, after...);
+    } else {
+      Tag tag{};
+      functor(tag, before..., index, after...);
+    }
+  }
+};
+
 template <class Tag, class Index, class Counter>
 struct RangeWalker {
   static constexpr bool vectorises = true;
@@ -24,9 +41,9 @@ struct RangeWalker {
   HEDDLE_DETAIL_INLINE void walk(const Functor& functor, std::uint64_t first, std::uint64_t last, const Seat* /*seat*/,
                                  const Row& row) const {
     const auto start = static_cast<Counter>(begin + first);
-    row(static_cast<Counter>(last - first), [&](Counter k, auto&... more) HEDDLE_DETAIL_INLINE {
-      invoke_tagged<Tag>(functor, static_cast<Index>(start + k), more...);
-    });
+    row(static_cast<Counter>(last - first), indexed_from(start, [&](Counter i, auto&... more) HEDDLE_DETAIL_INLINE {
+          Counted<Tag, Index>::invoke(functor, i, more...);
+        }));
   }
 
   std::uint64_t begin;  ///< Modulo 2^64.

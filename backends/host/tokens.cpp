@@ -15,7 +15,7 @@ struct alignas(64) Tokens::State {
   std::atomic<int> stuck{0};
 };
 
-Tokens::Tokens(int size, bool global) : size_(size), global_(global) {
+Tokens::Tokens(int size, bool global) : size_(size), most_sharers_(global ? 0 : static_cast<unsigned>(size)) {
   if (size < 1) fail({"a UniqueToken needs a size of at least 1, but was given ", size});
   const auto count = static_cast<std::size_t>(size);
   Memory memory{};

@@ -26,4 +26,14 @@ extern constinit thread_local WorkerState this_worker;
 extern constinit thread_local WorkerState this_worker __attribute__((tls_model("initial-exec")));
 #endif
 
+/// For the scope of a call on a slow path. No call changes the worker's place, and storing it again tells the compiler
+/// so: it can then read the place once before a loop, and Clang makes a copy of the loop that has no slow path.
+struct SamePlace {
+  [[gnu::always_inline]] ~SamePlace() {
+    this_worker.id = id;
+    this_worker.sharers = sharers;
+  }
+  int id = this_worker.id, sharers = this_worker.sharers;
+};
+
 }  // namespace heddle::detail

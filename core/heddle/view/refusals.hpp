@@ -32,8 +32,10 @@ HEDDLE_DETAIL_REFUSAL void refuse_stride(Label label, std::size_t dimension, std
         dimension, " is not ", needed, "; use LayoutStride, or deep_copy"});
 }
 
-HEDDLE_DETAIL_REFUSAL void refuse_index(Label label, std::size_t dimension, Number index, std::size_t extent) {
-  fail({"View ", label, ": the index ", index, " is outside dimension ", dimension, ", whose extent is ", extent});
+template <class Index>
+HEDDLE_DETAIL_REFUSAL void refuse_index(Label label, std::size_t dimension, Index index, std::size_t extent) {
+  fail({"View ", label, ": the index ", Number(index), " is outside dimension ", dimension, ", whose extent is ",
+        extent});
 }
 
 HEDDLE_DETAIL_REFUSAL void refuse_no_data(Label label) {

@@ -106,9 +106,7 @@ HEDDLE_FORCEINLINE_FUNCTION auto subview(const View<Data, Properties...>& view, 
     std::size_t extents[sizeof...(Slices) + 1] = {}, strides[sizeof...(Slices) + 1] = {};
     [[maybe_unused]] std::size_t offset = 0, r = 0, kept = 0;
     [[maybe_unused]] const auto take = [&]<class Slice>(const Slice& slice) HEDDLE_DETAIL_INLINE {
-      if constexpr (detail::slice_kind<Slice> == SliceKind::index) {
-        offset += Number(slice).as() * view.stride(r);
-      } else {
+      if constexpr (detail::slice_kind<Slice> != SliceKind::index) {
         strides[kept] = view.stride(r);
         extents[kept] = view.extent(r);
         if constexpr (detail::slice_kind<Slice> == SliceKind::range) {
@@ -128,8 +126,12 @@ HEDDLE_FORCEINLINE_FUNCTION auto subview(const View<Data, Properties...>& view, 
     r = 0;
     [[maybe_unused]] const auto check = [&]<class Slice>(const Slice& slice) HEDDLE_DETAIL_INLINE {
       if constexpr (detail::slice_kind<Slice> == SliceKind::index) {
-        if (Number(slice).as() >= view.extent(r) && mapping.size() > 0)
-          detail::refuse_index(view.impl_label(), r, slice, view.extent(r));
+        // One register holds the index for the check, the refusal and then the offset.
+        const auto index =
+            Number(slice).as<std::conditional_t<std::is_unsigned_v<Slice>, std::size_t, std::ptrdiff_t>>();
+        if (static_cast<std::size_t>(index) >= view.extent(r) && mapping.size() > 0)
+          detail::refuse_index(view.impl_label(), r, index, view.extent(r));
+        offset += static_cast<std::size_t>(index) * view.stride(r);
       }
       ++r;
     };
