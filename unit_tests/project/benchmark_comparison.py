@@ -157,7 +157,7 @@ class BadInput(Scratch):
         done = subprocess.run(
             command, env={**os.environ, "PYTHONIOENCODING": "ascii"}, capture_output=True, check=False
         )
-        self.assertEqual((done.returncode, b"1.000" in done.stdout), (0, True))
+        self.assertEqual((done.returncode, b"1.000  ~3.8%" in done.stdout), (0, True))
 
     def test_a_bad_value_on_either_side_names_its_case(self) -> None:
         bad: dict[str, list[list[Row]]] = {

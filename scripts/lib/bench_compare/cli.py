@@ -140,6 +140,8 @@ def make_report(args: argparse.Namespace) -> Report:
 
 
 def show(lines: str) -> None:
+    if not "±".encode(sys.stdout.encoding or "utf-8", "ignore"):
+        lines = lines.replace("±", "~")
     try:
         print(lines, flush=True)
     except BrokenPipeError:  # The reader has seen enough, which must not change the status.

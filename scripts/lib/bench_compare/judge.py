@@ -125,7 +125,7 @@ def fault_of(case: Measurements | None) -> str:
 def compare(base: Results, new: Results, limits: Limits, common_only: bool = False) -> Report:
     report = Report(base.label, new.label)
     for key in ("host_name", "num_cpus", "threads", "compiler"):
-        if key in base.context and key in new.context and base.context[key] != new.context[key]:
+        if key in base.context and key in new.context and str(base.context[key]) != str(new.context[key]):
             report.notes.append(f"The two sides differ in {key}: {base.context[key]} and {new.context[key]}.")
 
     for name in base.cases | new.cases:
