@@ -29,6 +29,7 @@ target_link_libraries(heddle_compile_time_sources PRIVATE Heddle::heddle)
 if(Heddle_ENABLE_KOKKOS_COMPAT AND NOT heddle_device_backend)
   add_subdirectory(adversarial)
 endif()
+add_subdirectory(gate)
 
 if(Heddle_ENABLE_TESTS)
   heddle_add_test(benchmarks.smoke LABEL benchmark

@@ -31,6 +31,11 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND NOT heddle_device_backend)
   heddle_add_script_test(project.header_weight project headers.py Weight)
 endif()
 
+if(Heddle_ENABLE_BENCHMARKS AND NOT heddle_device_backend)
+  heddle_add_script_test(benchmarks.comparison benchmark benchmark_comparison.py)
+  heddle_add_script_test(benchmarks.gate_scripts benchmark speed_gate.py)
+endif()
+
 if(Heddle_ENABLE_CUDA)
   heddle_add_script_test(cuda.launch_bounds project launch_bounds.py)
 endif()
