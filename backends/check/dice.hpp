@@ -31,7 +31,10 @@ class Shuffle {
   /// In rising order.
   explicit Shuffle(unsigned count) : count_(count), left_(count), next_(count - 1), step_(1) {}
 
+  unsigned left() const { return left_; }
   bool done() const { return left_ == 0; }
+  /// For a rising order, after the first.
+  unsigned take_in_order() { return --left_, ++next_; }
   unsigned take() {
     --left_;
     next_ = next_ + step_ >= count_ ? next_ + step_ - count_ : next_ + step_;

@@ -20,6 +20,7 @@ namespace {
 constinit thread_local bool emulating __attribute__((tls_model("initial-exec"))) = false;
 
 /// The detector does not depend on the order, so a watched launch of more blocks takes the one that suits the caches.
+/// Only a parallel_for has so many, and over a range or a box it does nothing between iterations.
 constexpr unsigned most_shuffled_blocks = 256;
 
 }  // namespace
@@ -34,6 +35,7 @@ bool Machine::run(Operation& launch, const void* functor, Extent arguments) {
   in_order_ = detector != nullptr && !grid_.has_teams && grid_.blocks > most_shuffled_blocks;
   waiting_blocks_ = in_order_ ? Shuffle(grid_.blocks) : Shuffle(grid_.blocks, dice_);
   if (detector != nullptr) detector->begin(launch, arguments);
+  first_stamp_ = launch.stamp_of(0);
   for (Block& block : blocks_) admit(block);
 
   const Call call{launch.name, launch.label};
@@ -84,10 +86,10 @@ void Machine::fiber_loop(void* erased) noexcept {
 
 /// Runs the threads of one block, one after the other, for as long as other fibers have left it some.
 void Machine::run_threads() {
-  Block& block = *starting_[dice_.below(starting_.size())];
+  Block& block = *starting_[in_order_ ? 0 : dice_.below(starting_.size())];
   current_->block = &block;
   current_->strand.crew = block.crew;
-  here = {0, grid_.lanes, 0, grid_.threads, block.number, grid_.blocks, block.shared};
+  here = {0, grid_.lanes, 0, grid_.threads, block.number, grid_.blocks, block.shared, no_iteration};
   start_thread();
   lookout.stack = {address_of(current_->stack->start()), Stack::bytes};
   lookout.busy = false;
@@ -96,7 +98,7 @@ void Machine::run_threads() {
   has_changed_functor_ = has_changed_functor_ || has_changed;
 }
 
-[[gnu::always_inline]] inline void Machine::start_thread() {
+void Machine::start_thread() {
   Block& block = *current_->block;
   const unsigned rank = block.waiting_threads.take();
   if (block.waiting_threads.done()) [[unlikely]] {
@@ -105,15 +107,31 @@ void Machine::run_threads() {
   }
   here.lane = rank & (grid_.lanes - 1);
   here.thread = rank >> std::countr_zero(grid_.lanes);
+  here.entered = no_iteration;
   Strand& strand = current_->strand;
+  strand.iteration = no_iteration;
   strand.horizon = {rank, 0, 0, 0, 0};
   if (detector == nullptr) return;
   detector->order().leave(strand);
   detector->follow(strand);
 }
 
+/// In order, the next thread has the next iteration, so one call does the work of three.
 [[gnu::always_inline]] inline bool Machine::next_thread() {
   Block& block = *current_->block;
+  Strand& strand = current_->strand;
+  if (here.entered == no_iteration || block.waiting_threads.left() < 2 || strand.clocks.in_use || lookout.write_limit == 0)
+    return end_thread(block);
+  --block.unfinished;
+  here.thread = strand.horizon.rank = block.waiting_threads.take_in_order();
+  strand.iteration = ++here.entered;
+  strand.was_paused = false;
+  strand.stamp = first_stamp_ + strand.iteration;
+  lookout.now = strand.stamp << stamp_shift;
+  return true;
+}
+
+[[gnu::noinline]] bool Machine::end_thread(Block& block) {
   block.last_to_end = current_->strand.horizon.rank;
   if (--block.unfinished == 0) [[unlikely]] {
     const Unwatched unwatched;
@@ -130,16 +148,19 @@ void Machine::run_threads() {
   return true;
 }
 
-[[gnu::always_inline]] inline void Machine::enter(std::uint64_t iteration) {
+void Machine::enter(std::uint64_t iteration) {
   Strand& strand = current_->strand;
   strand.iteration = iteration;
+  strand.was_paused = false;
   if (detector == nullptr) return;
+  const Unwatched unwatched;
+  if (in_order_) here.entered = iteration;
   detector->order().enter(strand);
   detector->follow(strand);
 }
 
 /// The threads of a block go on to its next team together, so that it is one team at a time.
-[[gnu::always_inline]] inline void Machine::leave() {
+void Machine::leave() {
   Strand& strand = current_->strand;
   const bool has_next_team = grid_.has_teams && strand.iteration + grid_.blocks < grid_.iterations;
   strand.iteration = no_iteration;
@@ -264,8 +285,8 @@ Machine::Fiber* Machine::idle_fiber() {
 
 bool is_emulating() noexcept { return emulating; }
 bool next_thread() { return running->next_thread(); }
-void enter(std::uint64_t iteration) { running->enter(iteration); }
-void leave() { running->leave(); }
+void enter_iteration(std::uint64_t iteration) { running->enter(iteration); }
+void leave_iteration() { running->leave(); }
 void meet(unsigned mask, const void* from, void* to, std::size_t bytes, unsigned source) {
   running->meet(mask, from, to, bytes, source, address_of(__builtin_return_address(0)));
 }

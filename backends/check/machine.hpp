@@ -81,6 +81,7 @@ class Machine {
   [[noreturn]] static void fiber_loop(void* erased) noexcept;
   void run_threads();
   void start_thread();
+  bool end_thread(Block& block);
   void admit(Block& block);
   void open_barrier_if_full(Block& block);
   void wake(const std::vector<Fiber*>& fibers, bool orders_memory, unsigned lane_mask);
@@ -100,6 +101,7 @@ class Machine {
   Operation* launch_ = nullptr;
   const void* functor_ = nullptr;
   gpu::Grid grid_;
+  Stamp first_stamp_ = 0;
   bool in_order_ = false, has_changed_functor_ = false, has_failed_ = false;
   Shuffle waiting_blocks_;
 

@@ -29,6 +29,7 @@ namespace check {
 struct Place {
   unsigned lane, lanes, thread, threads, block, blocks;
   char* shared;
+  std::uint64_t entered;  ///< An iteration that needs neither to be entered nor to be left, if there is one.
 };
 extern constinit Place here;
 
@@ -46,8 +47,16 @@ template <class Word>
 
 /// Ends the running thread, and makes the next of its block the running one, if any has yet to begin.
 bool next_thread();
-void enter(std::uint64_t iteration);
-void leave();
+
+void enter_iteration(std::uint64_t iteration);
+void leave_iteration();
+[[gnu::always_inline]] inline void enter(std::uint64_t iteration) {
+  if (peek(here.entered) != iteration) enter_iteration(iteration);
+}
+[[gnu::always_inline]] inline void leave() {
+  if (peek(here.entered) == no_iteration) leave_iteration();
+}
+
 /// Ends an iteration after an error, if the program is to keep going.
 struct Abandoned {};
 

@@ -185,9 +185,7 @@ void Detector::settle_write() {
       std::memcmp(reinterpret_cast<const void*>(written.start), bytes_before_.data(), written.bytes) != 0)
     report_race(last_write_, race, false);
 
-  if (!carries_unwritten_) return;
-  if (written.bytes != 0 && is_poison(written)) heap_.wipe(*heap_.holder(written), written);
-  carries_unwritten_ = strand_->iteration != no_iteration;
+  if (carries_unwritten_ && written.bytes != 0 && is_poison(written)) heap_.wipe(*heap_.holder(written), written);
 }
 
 /// The host, MPI and other code without the instrumentation write unseen, so the bytes themselves must bear the cells

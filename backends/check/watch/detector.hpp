@@ -31,6 +31,7 @@ class Detector {
   /// From here on, accesses are this thread's.
   void follow(Strand& strand) {
     settle();
+    carries_unwritten_ = false;
     strand_ = &strand;
     lookout.now = strand.stamp << stamp_shift;
   }

@@ -54,7 +54,7 @@ Deed Operation::deed(Record record, bool in_full) const {
   const std::string start = check::name_of(use_of(record)) + std::string(" by ");
   if (entry == nullptr) return {start + whole, trace};
   Who who{};
-  const std::string thread = find(stamp_of(record), who) ? name_of(who) : "a thread";
+  const std::string thread = find(check::stamp_of(record), who) ? name_of(who) : "a thread";
   const std::uintptr_t code = code_at(site_of(record), reinterpret_cast<std::uintptr_t>(entry->run));
   return {start + thread + (in_full ? " of " + whole : ""), code != 0 ? Trace{code} : Trace{}};
 }

@@ -27,7 +27,6 @@ struct Span {
   Who who;
 };
 inline constexpr unsigned ticks_per_span = 16;
-inline constexpr std::uint64_t no_iteration = ~std::uint64_t{0};
 
 /// A launch or a copy. Its first stamp is the engine's; one for each iteration follows unless it has teams; then spans.
 struct Operation {
@@ -47,6 +46,7 @@ struct Operation {
   std::uint64_t awaited_at = ~std::uint64_t{0};
 
   std::string title() const { return name + (" \"" + label + '"'); }
+  Stamp stamp_of(std::uint64_t iteration) const { return first + 1 + iteration; }
   /// False if the stamp is the engine's, or its span is no longer kept.
   bool find(Stamp stamp, Who& who) const;
   std::string name_of(const Who& who) const;

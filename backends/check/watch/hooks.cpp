@@ -14,23 +14,31 @@ namespace {
 /// Whether a record is a plain access by the running thread, since it last synchronised.
 [[gnu::always_inline]] inline bool is_own(Record record) { return (record ^ lookout.now) < Record{2} << site_bits; }
 
+/// At the first access to a cell. Hooks leave a processor too little room to look ahead by itself.
+[[gnu::always_inline]] inline void look_ahead(const Cell& cell, const void* address) {
+  __builtin_prefetch(&cell + 64, 1);
+  __builtin_prefetch(static_cast<const char*>(address) + 512);
+}
+
 /// The quick paths do what Detector::check_cell would, where nothing in the cell can race. A misaligned address rotates
 /// past the limit, and a cell of the wrong size is not in use.
 template <int Shift>
 [[gnu::always_inline]] inline void on_read(const void* address, std::uintptr_t code) {
   const std::uintptr_t index = std::rotr(address_of(address) - arena.memory.start, Shift);
-  if (index < lookout.read_limit >> Shift) {
+  if (index < lookout.read_limit >> Shift) [[likely]] {
     Cell& cell = arena.cells[Shift][index];
     const Record settled = lookout.settled;
     if (cell.write < settled && cell.write >= written_long_ago) [[likely]] {
-      if (cell.others[1] < settled) {
+      if (cell.others[1] >= settled) {
+        if (cell.others[1] < lookout.finished && use_of(cell.others[1]) == Use::read) [[likely]] return;
+      } else {
         if (cell.others[0] < settled)
-          cell.others[0] = lookout.now | site_at(code);
+          look_ahead(cell, address);
         else if (!is_own(cell.others[0]))
-          cell.others[1] = std::exchange(cell.others[0], lookout.now | site_at(code));
+          cell.others[1] = cell.others[0];
+        cell.others[0] = lookout.now | site_at(code);
         return;
       }
-      if (cell.others[1] < lookout.finished && use_of(cell.others[1]) == Use::read) return;
     } else if (is_own(cell.write)) {
       return;
     }
@@ -41,11 +49,12 @@ template <int Shift>
 template <int Shift>
 [[gnu::always_inline]] inline void on_write(const void* address, std::uintptr_t code) {
   const std::uintptr_t index = std::rotr(address_of(address) - arena.memory.start, Shift);
-  if (index < lookout.write_limit >> Shift) {
+  if (index < lookout.write_limit >> Shift) [[likely]] {
     Cell& cell = arena.cells[Shift][index];
     const Record settled = lookout.settled;
     if ((cell.write - 1 < settled - 1 || is_own(cell.write)) && cell.others[1] < settled &&
         (cell.others[0] < settled || is_own(cell.others[0]))) [[likely]] {
+      look_ahead(cell, address);
       cell.write = lookout.now | make_record(0, Use::write, code);
       return;
     }

@@ -60,8 +60,7 @@ class Order {
 
   /// These follow a change of the strand's iteration.
   void enter(Strand& strand) {
-    strand.was_paused = false;
-    strand.stamp = operation_->first + 1 + strand.iteration;
+    strand.stamp = operation_->stamp_of(strand.iteration);
     if (strand.clocks.in_use) strand.clocks = {};
     if (operation_->grid.has_teams) strand.stamp = block_stamp(strand);
   }
