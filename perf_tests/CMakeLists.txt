@@ -5,6 +5,12 @@ if(Heddle_ENABLE_CUDA)
   return()
 endif()
 
+if(Heddle_ENABLE_CHECK OR Heddle_ENABLE_SERIAL)
+  add_executable(heddle_check_cost check/cost.cpp)
+  target_link_libraries(heddle_check_cost PRIVATE Heddle::heddle)
+  heddle_enable_warnings(heddle_check_cost)
+endif()
+
 find_package(benchmark CONFIG REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)

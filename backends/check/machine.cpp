@@ -120,7 +120,8 @@ void Machine::start_thread() {
 [[gnu::always_inline]] inline bool Machine::next_thread() {
   Block& block = *current_->block;
   Strand& strand = current_->strand;
-  if (here.entered == no_iteration || block.waiting_threads.left() < 2 || strand.clocks.in_use || lookout.write_limit == 0)
+  if (here.entered == no_iteration || block.waiting_threads.left() < 2 || strand.clocks.in_use ||
+      lookout.write_limit == 0)
     return end_thread(block);
   --block.unfinished;
   here.thread = strand.horizon.rank = block.waiting_threads.take_in_order();

@@ -1,10 +1,11 @@
-// One kernel on Check, or on Serial in a build without it, for check_cost.py: cost triad|stencil2d|stencil3d ELEMENTS
+// One kernel on Check, or on Serial in a build without it, for check_cost.py: heddle_check_cost KERNEL ELEMENTS
 #include <sys/resource.h>
 
 #include <algorithm>
 #include <cmath>
 #include <cstdio>
 #include <cstdlib>
+#include <map>
 #include <string_view>
 
 #include <heddle/core.hpp>
@@ -42,7 +43,15 @@ double triad(int n) {
       RangePolicy<Space>(0, n), [=](int i) { a(i) = b(i) + 3 * c(i); }, subview(a, n / 2), 7);
 }
 
-double stencil2d(int n) {
+double stencil1d(int n) {
+  const View<double*, Space> in("in", n), out("out", n);
+  deep_copy(in, 1);
+  return time_of(
+      RangePolicy<Space>(1, n - 1), [=](int i) { out(i) = 2 * in(i) + in(i - 1) + in(i + 1); }, subview(out, n / 2), 4);
+}
+
+double stencil2d(int elements) {
+  const auto n = static_cast<int>(std::lround(std::sqrt(elements)));
   const View<double**, Space> in("in", n, n), out("out", n, n);
   deep_copy(in, 1);
   return time_of(
@@ -51,7 +60,8 @@ double stencil2d(int n) {
       subview(out, n / 2, n / 2), 6);
 }
 
-double stencil3d(int n) {
+double stencil3d(int elements) {
+  const auto n = static_cast<int>(std::lround(std::cbrt(elements)));
   const View<double***, Space> in("in", n, n, n), out("out", n, n, n);
   deep_copy(in, 1);
   return time_of(
@@ -67,15 +77,13 @@ double stencil3d(int n) {
 
 int main(int argc, char** argv) {
   const ScopeGuard guard(argc, argv);
-  const std::string_view kernel = argc == 3 ? argv[1] : "";
-  const int elements = argc == 3 ? std::atoi(argv[2]) : 0;
-  if (elements < 27 || (kernel != "triad" && kernel != "stencil2d" && kernel != "stencil3d")) {
-    std::fputs("usage: cost triad|stencil2d|stencil3d ELEMENTS (27 or more)\n", stderr);
+  const std::map<std::string_view, double (*)(int)> kernels = {
+      {"triad", triad}, {"stencil1d", stencil1d}, {"stencil2d", stencil2d}, {"stencil3d", stencil3d}};
+  if (argc != 3 || !kernels.contains(argv[1]) || std::atoi(argv[2]) < 27) {
+    std::fputs("usage: heddle_check_cost triad|stencil1d|stencil2d|stencil3d ELEMENTS (27 or more)\n", stderr);
     return 2;
   }
-  const double seconds = kernel == "triad"       ? triad(elements)
-                         : kernel == "stencil2d" ? stencil2d(static_cast<int>(std::lround(std::sqrt(elements))))
-                                                 : stencil3d(static_cast<int>(std::lround(std::cbrt(elements))));
+  const double seconds = kernels.at(argv[1])(std::atoi(argv[2]));
   rusage usage{};
   getrusage(RUSAGE_SELF, &usage);
   std::printf("%.6g %ld\n", seconds, usage.ru_maxrss);

@@ -1,4 +1,5 @@
-// What Check does as a GPU might, so that a program which depends on luck fails here too.
+// What Check does as a GPU might, so that a program which depends on luck fails here too. These tests make
+// such mistakes, so they run with HEDDLE_CHECK_DETECT=no.
 #include <gtest/gtest.h>
 
 #include <algorithm>
@@ -188,7 +189,7 @@ TEST(EmulationDeathTest, ACollectiveThatSomeSkipIsReportedAndDoesNotHang) {
     });
     fence();
   };
-  EXPECT_DEATH(launch(), "\"skipped\": a GPU would hang here.* 3 wait at a barrier and 5");
+  EXPECT_DEATH(launch(), "not every thread reaches.*\"skipped\".*in a collective.*in team_barrier");
 }
 
 }  // namespace

@@ -2,6 +2,7 @@
 #include <gtest/gtest.h>
 
 #include <cstdint>
+#include <cstdlib>
 
 #include <heddle/core.hpp>
 
@@ -93,6 +94,7 @@ HEDDLE_TEST(GpuMemory, AFreedViewIsNotReusedUnderAnotherInstancesKernel) {
 }
 
 HEDDLE_TEST(GpuMemory, AFreedViewIsReusedAtOnceInItsOwnStream) {
+  if (detail::watched && std::getenv("HEDDLE_CHECK_DETECT") == nullptr) GTEST_SKIP() << "the detector reuses nothing";
   const TypeParam stream(NewInstance{});
   fence();
   const int* first = nullptr;

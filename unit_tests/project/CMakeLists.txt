@@ -53,6 +53,10 @@ if(NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize")
   include(Manual.cmake)
 endif()
 
+if(Heddle_ENABLE_CHECK AND Heddle_CHECK_INSTRUMENT)
+  include(Check.cmake)
+endif()
+
 if(TARGET Heddle::compat AND PROJECT_IS_TOP_LEVEL)
   heddle_add_script_test(package.installed package installed.py)
   heddle_add_script_test(package.embedded package embedded.py)

@@ -8,6 +8,7 @@
 #include <heddle/backends/check/watch/bugs.hpp>
 #include <heddle/base/rounding.hpp>
 #include <heddle/base/worker.hpp>
+#include <heddle/space/profiling.hpp>
 
 namespace heddle::detail::check {
 
@@ -226,8 +227,8 @@ void Detector::check_host_memory(Extent extent, Use use, std::uintptr_t code) {
   const std::uintptr_t address = extent.start;
   saw_canary_ = saw_canary_ || is_in(canary, address);
   // A compiler may load the library's own state ahead of the branch that guards it.
-  if (is_in(canary, address) || is_in(here, address) || is_in(this_worker, address) || lookout.stack.holds(address) ||
-      lookout.arguments.holds(address)) {
+  if (is_in(canary, address) || is_in(here, address) || is_in(this_worker, address) ||
+      is_in(tools::anyone_listens, address) || lookout.stack.holds(address) || lookout.arguments.holds(address)) {
     return;
   }
   const auto find_constant = [&] {

@@ -45,7 +45,7 @@ struct Operation {
   std::vector<Span> spans{};
   std::uint64_t awaited_at = ~std::uint64_t{0};
 
-  std::string title() const { return name + (" \"" + label + '"'); }
+  std::string title() const { return name + (label.empty() ? " (no label)" : " \"" + label + '"'); }
   Stamp stamp_of(std::uint64_t iteration) const { return first + 1 + iteration; }
   /// False if the stamp is the engine's, or its span is no longer kept.
   bool find(Stamp stamp, Who& who) const;

@@ -30,7 +30,8 @@ template <int Shift>
     const Record settled = lookout.settled;
     if (cell.write < settled && cell.write >= written_long_ago) [[likely]] {
       if (cell.others[1] >= settled) {
-        if (cell.others[1] < lookout.finished && use_of(cell.others[1]) == Use::read) [[likely]] return;
+        if (cell.others[1] < lookout.finished && use_of(cell.others[1]) == Use::read) [[likely]]
+          return;
       } else {
         if (cell.others[0] < settled)
           look_ahead(cell, address);
