@@ -19,10 +19,12 @@ namespace check {
 namespace {
 
 constexpr unsigned multiprocessors = 4, threads_per_multiprocessor = 1024;
-/// Far below a GPU's, so that ordinary tests pass it.
-constexpr unsigned grid_blocks = 65535;
 /// A larger copy from ordinary host memory is made at once, so as not to hold the data twice.
 constexpr std::size_t most_staged_bytes = 16 << 20;
+
+/// The plain emulator's limit is far below a GPU's, so that ordinary tests pass it. The detector is quickest if no
+/// thread of a parallel_for has a second iteration.
+unsigned grid_blocks() { return device->watch != nullptr ? 0x7FFF'FFFF : 65535; }
 
 struct Event {
   std::shared_ptr<Stream> stream;
@@ -136,7 +138,7 @@ Properties open(const InitializationSettings& settings) {
           .multiprocessors = check::multiprocessors,
           .threads_per_multiprocessor = check::threads_per_multiprocessor,
           .block_threads = check::most_block_threads,
-          .grid_blocks = check::grid_blocks,
+          .grid_blocks = check::grid_blocks(),
           .shared_bytes = check::most_shared_bytes,
           .memory_bytes = device->bytes_left,
           .reuses_memory = device->watch == nullptr};
@@ -244,7 +246,7 @@ unsigned resident_blocks(const Call& /*call*/, const Kernel& /*kernel*/, unsigne
 void launch(const Call& call, Stream stream, const Kernel& kernel, const Grid& grid, const Arguments& arguments) {
   const unsigned threads = grid.threads * grid.lanes;
   if (threads < 1 || threads > (kernel.bound != 0 ? kernel.bound : check::most_block_threads) || grid.blocks < 1 ||
-      grid.blocks > check::grid_blocks || grid.shared_bytes > check::most_shared_bytes) {
+      grid.blocks > check::grid_blocks() || grid.shared_bytes > check::most_shared_bytes) {
     fail({call.name, " ", call.label, ": the device cannot launch ", grid.blocks, " blocks of ", threads,
           " threads with ", grid.shared_bytes, " bytes of shared memory"});
   }

@@ -16,8 +16,8 @@ namespace {
 
 /// At the first access to a cell. Hooks leave a processor too little room to look ahead by itself.
 [[gnu::always_inline]] inline void look_ahead(const Cell& cell, const void* address) {
-  __builtin_prefetch(&cell + 64, 1);
-  __builtin_prefetch(static_cast<const char*>(address) + 512);
+  __builtin_prefetch(&cell + 192, 1);
+  __builtin_prefetch(static_cast<const char*>(address) + 1536);
 }
 
 /// The quick paths do what Detector::check_cell would, where nothing in the cell can race. A misaligned address rotates
