@@ -18,8 +18,9 @@ function(heddle_add_test_runs area program)
   if(Heddle_ENABLE_CHECK)
     foreach(seed 1 2 3)
       set(environment HEDDLE_CHECK_SEED=${seed})
-      # The tests of the emulator make the mistakes that it is to expose, and those of the engine need its pool too.
-      if(area STREQUAL "check" OR (area STREQUAL "gpu" AND seed EQUAL 3))
+      # What the detector finds does not depend on the order, but the emulator's faults do, and only it has the engine's
+      # pool and a short grid. The tests of the emulator make the mistakes that it is to expose.
+      if(area STREQUAL "check" OR (seed GREATER 1 AND NOT area MATCHES "^planted"))
         list(APPEND environment HEDDLE_CHECK_DETECT=no)
       endif()
       heddle_add_test(${area}.seed_${seed} LABEL unit COMMAND ${program} ENVIRONMENT ${environment})

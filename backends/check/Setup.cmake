@@ -17,10 +17,13 @@ elseif(obstacle)
   message(FATAL_ERROR "Heddle_CHECK_INSTRUMENT ${obstacle}. Turn it off for the plain emulator.")
 endif()
 
+# Only the View knows its extents, so an index that stays inside the allocation needs its own check.
+set(definitions HEDDLE_CHECK_INSTRUMENT HEDDLE_ENABLE_DEBUG_BOUNDS_CHECK)
 # Function entries are of no use. Builtins would be expanded unseen, and so would clang's wide vector accesses and the
-# read in `a += b`.
-set(common -DHEDDLE_CHECK_INSTRUMENT -fno-lto -fno-builtin-memcpy -fno-builtin-memmove -fno-builtin-memset)
-set(GNU --param=tsan-instrument-func-entry-exit=0 --param=tsan-distinguish-volatile=1 -Wno-tsan)
+# read in `a += b`. g++ would merge kernels with the same code, and a report would give the other's line.
+list(TRANSFORM definitions PREPEND -D OUTPUT_VARIABLE common)
+list(APPEND common -fno-lto -fno-builtin-memcpy -fno-builtin-memmove -fno-builtin-memset)
+set(GNU --param=tsan-instrument-func-entry-exit=0 --param=tsan-distinguish-volatile=1 -Wno-tsan -fno-ipa-icf)
 set(Clang -fno-sanitize-thread-func-entry-exit -fno-vectorize -fno-slp-vectorize "SHELL:-mllvm -tsan-distinguish-volatile"
           "SHELL:-mllvm -tsan-instrument-read-before-write")
 foreach(flag IN LISTS common ITEMS -fsanitize=thread)
@@ -38,7 +41,7 @@ set(link_flag "-Wl,--undefined=__wrap_memcpy,--wrap=${wrapped}")
 target_link_options(heddle PUBLIC "${link_flag}")
 
 # The hooks must be quick in a Debug build too, and must call nothing that a program may have an instrumented copy of.
-target_compile_definitions(heddle PRIVATE HEDDLE_CHECK_INSTRUMENT)
+target_compile_definitions(heddle PRIVATE ${definitions})
 target_compile_options(heddle PRIVATE -O2 -fno-lto)
 
 # A Makefile gives its compile flags to the linker too, so these are spelled for the compiler alone.

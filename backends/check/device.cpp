@@ -94,6 +94,11 @@ bool watch_wrong_side(const volatile void* element) {
   return true;
 }
 
+void watch_scratch_padding(const void* end, std::size_t padding) {
+  if (padding != 0 && check::detector != nullptr && check::on_device())
+    check::detector->note_scratch_padding(check::address_of(end), padding);
+}
+
 void watch_refused_scratch(std::size_t wanted, std::size_t left) {
   if (check::detector != nullptr && check::on_device()) check::detector->note_refused_scratch(wanted, left);
 }

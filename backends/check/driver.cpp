@@ -47,9 +47,12 @@ std::shared_ptr<char> snapshot(gpu::Bytes bytes) {
 /// Describes work that is about to be queued.
 Operation announce(const Call& call, const Stream& stream) {
   const std::string label(call.label.data(), call.label.size());
-  if (device->watch != nullptr) device->watch->host.note_queued();
-  return {call.name, label, stream.number, device->watch != nullptr ? device->watch->history.now() : 0,
-          device->reporter.exempts(label)};
+  Operation work = {call.name, label, stream.number, 0, device->reporter.exempts(label)};
+  if (device->watch == nullptr) return work;
+  device->watch->host.note_queued();
+  work.queued_at = device->watch->history.now();
+  work.trace = trace_here();
+  return work;
 }
 
 void note_wait(unsigned instance) {
@@ -62,7 +65,6 @@ void enqueue_copy(const Call& call, Stream& stream, void* to, const void* from, 
                   std::shared_ptr<char> staged = nullptr) {
   Operation copy = announce(call, stream);
   const Extent source = {address_of(from), from != nullptr ? bytes : 0}, destination = {address_of(to), bytes};
-  if (device->watch != nullptr) copy.trace = trace_here();
   if (!device->knows(to)) {
     stream.filling_host_until = stream.end() + 1;
   }

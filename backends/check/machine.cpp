@@ -153,6 +153,7 @@ void Machine::enter(std::uint64_t iteration) {
   Strand& strand = current_->strand;
   strand.iteration = iteration;
   strand.was_paused = false;
+  strand.scratch_padding[0] = strand.scratch_padding[1] = 0;
   if (detector == nullptr) return;
   const Unwatched unwatched;
   if (in_order_) here.entered = iteration;

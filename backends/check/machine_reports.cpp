@@ -62,8 +62,9 @@ void Machine::report_deadlock() {
 void Machine::refuse(const std::string& message) {
   const Strand& strand = current_->strand;
   const std::string scratch = detector != nullptr ? detector->refused_scratch() : "";
-  const Bug& bug = scratch.empty() ? bugs::refusal : bugs::scratch_overrun;
-  const Trace trace = trace_here();
+  const bool is_index = message.find(" is outside dimension ") != std::string::npos;
+  const Bug& bug = !scratch.empty() ? bugs::scratch_overrun : is_index ? bugs::bad_index : bugs::refusal;
+  const Trace trace = launch_->traced(trace_here());
   if (reporter_.is_new(bug, key_of(trace))) {
     reporter_.report(bug, launch_->title(), scratch.empty() ? message : message + "\n  " + scratch,
                      {{"in " + name_of(*current_->block, strand.horizon.rank, strand.iteration), trace}});

@@ -20,12 +20,8 @@
     }                                           \
   }
 
-// Only the View knows its extents, so an index that stays inside the allocation needs its own check.
 #ifdef HEDDLE_CHECK_INSTRUMENT
 #define HEDDLE_DETAIL_WATCHED
-#ifndef HEDDLE_ENABLE_DEBUG_BOUNDS_CHECK
-#define HEDDLE_ENABLE_DEBUG_BOUNDS_CHECK
-#endif
 #endif
 
 #define HEDDLE_DETAIL_ATOMICS check_atomics

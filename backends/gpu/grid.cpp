@@ -82,7 +82,11 @@ Grid GridChooser::block(bool spread) const {
     const auto members =
         league->team_size.automatic ? static_cast<unsigned>(team_size(true)) : league->team_size.size.as<unsigned>();
     require_threads("a team, with its vector lanes,", std::uint64_t{members} * lanes());
-    const Grid grid = team(members);
+    Grid grid = team(members);
+    for (const int level : {0, 1}) {
+      grid.scratch_asked[level] = league->scratch_asked(launch_.call, team_limits, level, static_cast<int>(members),
+                                                        functors_scratch(level, members));
+    }
     require_shared(grid.shared_bytes);
     *launch_.shape = {{scratch(0, members), scratch(1, members)}, nullptr, false};
     return grid;
@@ -126,10 +130,12 @@ unsigned GridChooser::lanes() const {
 }
 
 std::size_t GridChooser::scratch(int level, unsigned members) const {
-  const TeamRequest& teams = launch_.teams;
-  const int count = static_cast<int>(members);
-  return teams.league->scratch_bytes(launch_.call, team_limits, level, count,
-                                     level == 0 ? teams.functor_scratch(teams.functor, count) : 0);
+  return launch_.teams.league->scratch_bytes(launch_.call, team_limits, level, static_cast<int>(members),
+                                             functors_scratch(level, members));
+}
+
+Number GridChooser::functors_scratch(int level, unsigned members) const {
+  return level == 0 ? launch_.teams.functor_scratch(launch_.teams.functor, static_cast<int>(members)) : 0;
 }
 
 void GridChooser::require_threads(const char* what, std::uint64_t threads) const {

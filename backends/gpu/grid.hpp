@@ -38,6 +38,7 @@ class GridChooser {
   Grid team(unsigned members) const;
   unsigned lanes() const;
   std::size_t scratch(int level, unsigned members) const;
+  Number functors_scratch(int level, unsigned members) const;
   void require_threads(const char* what, std::uint64_t threads) const;
 
   const Launch& launch_;

@@ -31,6 +31,7 @@ struct Grid {
   std::uint64_t iterations = 0;
   bool has_teams = false;
   TeamShape shape = {};
+  std::size_t scratch_asked[2] = {};  ///< Without the room for alignment.
 };
 
 struct Bytes {

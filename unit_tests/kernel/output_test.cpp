@@ -37,7 +37,7 @@ HEDDLE_TEST(KernelDeathTest, AnErrorOfTheLibraryInEveryThreadGivesItsNumbers) {
     int value = 0;
     team.team_broadcast(value, -7);
   };
-  EXPECT_DEATH(run_to_the_end(Policy(3, 40), kernel), "heddle: team_broadcast from rank -7 in a team of 40");
+  EXPECT_DEATH(run_to_the_end(Policy(3, 40), kernel), "heddle: .*team_broadcast from rank -7 in a team of 40");
 }
 
 }  // namespace

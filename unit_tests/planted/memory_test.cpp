@@ -50,7 +50,7 @@ PLANTED_BUG(KernelIndexesAMirror, "kernel touches host memory.*View \"rho_mirror
   fence();
 }
 
-PLANTED_BUG(IndexPastOneDimension, "\"grid\": the index 4 is outside dimension 0.*iteration 2") {
+PLANTED_BUG(IndexPastOneDimension, "index out of range.*\"grid\": the index 4 is outside dimension 0.*iteration 2") {
   const View<double**> grid("grid", 4, 5);
   parallel_for(3, [=](int i) { grid(i + (fixed ? 1 : 2), 0) = 1; });
 }
@@ -86,8 +86,24 @@ void write_past_scratch(int level, int index) {
 }
 
 PLANTED_BUG(RawWritePastScratch, "more scratch.*level 0, byte 160") { write_past_scratch(0, fixed ? 7 : 20); }
+PLANTED_BUG(RawWriteIntoTheRoomForAlignment, "more scratch.*level 0, byte 72 of 72") {
+  write_past_scratch(0, fixed ? 8 : 9);
+}
+PLANTED_BUG(ScratchViewJustTooLong, "more scratch.*level 1, byte 40 of 35") {
+  // Alignment costs 5 bytes, which are not the program's fault.
+  parallel_for(TeamPolicy<>(2, 1).set_scratch_size(1, PerTeam(3 + 32)), [=](const Team& team) {
+    static_cast<char*>(team.team_scratch(1).get_shmem(3))[2] = 1;
+    const Scratch values(team.team_scratch(1), fixed ? 4 : 5);
+    values(values.size() - 1) = 1;
+  });
+}
 PLANTED_BUG(RawWriteIntoTheNextTeamsScratch, "more scratch.*level 1, byte 160") {
   write_past_scratch(1, fixed ? 7 : 20);
+}
+
+PLANTED_BUG(WildPointerOffset, "outside an allocation.*no allocation is near") {
+  const Doubles values("values", 4);
+  parallel_for(1, [=](int) { values.data()[fixed ? 3 : 1'000'000'000] = 1; });
 }
 
 PLANTED_BUG(UnmanagedViewOutlivesItsOwner, "use after free.*View \"old\", element.*freed, at ") {

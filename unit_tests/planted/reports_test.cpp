@@ -47,6 +47,32 @@ TEST(ReportDeathTest, GivesBothIterationsAndBothLines) {
                     HasSubstr("read by iteration 11" + at(line_of_read))));
 }
 
+constexpr int line_of_twin = __LINE__ + 4;
+void twins() {
+  const Doubles a("a", 1);
+  parallel_for("first", 1, [=](int i) { a(0) = i; });
+  parallel_for("twin", 2, [=](int i) { a(0) = i; });
+  parallel_for("last", 1, [=](int i) { a(0) = i; });
+  fence();
+}
+
+TEST(ReportDeathTest, GivesTheKernelsOwnLineThoughOthersHaveTheSameCode) {
+  EXPECT_EXIT(twins(), ExitedWithCode(reported), HasSubstr(__FILE__ ":" + std::to_string(line_of_twin) + '\n'));
+}
+
+constexpr int line_of_reduction = __LINE__ + 4;
+void early_result() {
+  const View<int, SharedSpace> sum("sum");
+  const auto count = [](int, int& own) { ++own; };
+  parallel_reduce("count", 3, count, sum);
+  std::exit(sum());
+}
+
+TEST(ReportDeathTest, GivesTheLaunchForAnAccessByTheLibrary) {
+  EXPECT_EXIT(early_result(), ExitedWithCode(reported),
+              HasSubstr(__FILE__ ":" + std::to_string(line_of_reduction) + '\n'));
+}
+
 void several_bugs(bool /*fixed*/) {
   for (int round = 0; round < 3; ++round) race("race");
   const Doubles short_one("short_one", 4);

@@ -46,8 +46,8 @@ inline constexpr Bug unwritten = {"read of memory that was never written",
 inline constexpr Bug unwritten_scratch = {
     "read of scratch that was never written",
     "scratch starts empty in each team; write it first, and put team_barrier() before other threads read it"};
-inline constexpr Bug refusal = {
-    "an error inside a kernel",
-    "if it names an index, hold the policy's bounds against the extents, at the edges above all"};
+inline constexpr Bug bad_index = {"index out of range",
+                                  "hold the policy's bounds against the extents, at the edges above all"};
+inline constexpr Bug refusal = {"an error inside a kernel", "correct the call that the message names"};
 
 }  // namespace heddle::detail::check::bugs

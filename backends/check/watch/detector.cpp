@@ -83,13 +83,6 @@ void Detector::next_team(Crew& crew, unsigned tick) {
   open_scratch(crew);
 }
 
-void Detector::open_scratch(Crew& crew) {
-  crew.refused_bytes = 0;
-  for (const Extent& level : crew.scratch) {
-    if (level.bytes != 0) heap_.wipe(*heap_.holder(level), level);
-  }
-}
-
 void Detector::dismiss(Crew& crew) {
   settle();
   crew.spans.clear();
@@ -110,7 +103,7 @@ void Detector::access(Extent extent, Use use, std::uintptr_t code, bool needs_va
   if (!arena.memory.holds(extent.start)) return check_host_memory(extent, use, code);
   if (writes(use)) settle();
   const Region* const region = heap_.holder(extent);
-  if (region == nullptr || (region->is_engines && strays_from_scratch(extent.start, use))) {
+  if (region == nullptr || (region->is_engines && strays_from_scratch(extent, use))) {
     const Region* const nearest = heap_.nearest(extent.start);
     const bool in_scratch = nearest != nullptr && nearest->is_engines && order_.operation().grid.has_teams;
     return report(in_scratch ? bugs::scratch_overrun : stray_access(nearest), first_stray(nearest, extent), use, code);
@@ -215,14 +208,6 @@ void Detector::check_unwritten(const Region& region, const Access& access) {
   }
 }
 
-/// Level 1 is a part of one buffer for each block, after which may come a large functor.
-bool Detector::strays_from_scratch(std::uintptr_t address, Use use) const {
-  const gpu::Grid& grid = order_.operation().grid;
-  const Extent all = {address_of(grid.shape.level1), grid.blocks * grid.shape.scratch_bytes[1]};
-  if (all.bytes == 0 || address < all.start || strand_->crew->scratch[1].holds(address)) return false;
-  return all.holds(address) || (writes(use) && heap_.holder({address, 1}) == heap_.holder(all));
-}
-
 void Detector::check_host_memory(Extent extent, Use use, std::uintptr_t code) {
   const std::uintptr_t address = extent.start;
   saw_canary_ = saw_canary_ || is_in(canary, address);
@@ -266,11 +251,6 @@ void Detector::fence(int memory_order) {
   if (acquires(memory_order)) Order::acquire(*strand_);
   if (releases(memory_order)) order_.release(*strand_);
   follow(*strand_);
-}
-
-void Detector::note_refused_scratch(std::size_t wanted, std::size_t left) {
-  strand_->crew->refused_bytes = wanted;
-  strand_->crew->left_bytes = left;
 }
 
 }  // namespace heddle::detail::check

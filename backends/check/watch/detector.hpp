@@ -42,6 +42,7 @@ class Detector {
   /// `memory_order` is one of the __ATOMIC_ constants.
   void atomic(Extent extent, bool reads, bool writes, int memory_order, std::uintptr_t code);
   void fence(int memory_order);
+  void note_scratch_padding(std::uintptr_t end, std::size_t padding);
   void note_refused_scratch(std::size_t wanted, std::size_t left);
   /// What it lacked, if the team has been refused scratch.
   std::string refused_scratch() const;
@@ -73,9 +74,11 @@ class Detector {
   void check_cell(Cell& cell, Extent bytes, const Access& access, Race& race, Race& race_if_changed) const;
   void check_unwritten(const Region& region, const Access& access);
   void check_host_memory(Extent extent, Use use, std::uintptr_t code);
-  bool strays_from_scratch(std::uintptr_t address, Use use) const;
-  void open_scratch(Crew& crew);
   void update_finished();
+
+  // In detector_scratch.cpp.
+  void open_scratch(Crew& crew);
+  bool strays_from_scratch(Extent extent, Use use) const;
 
   /// A hook runs before its store, so what depends on the value waits for the thread's next write or pause.
   void settle() {

@@ -10,9 +10,10 @@ using std::to_string;
 std::string Detector::refused_scratch() const {
   const Crew& crew = *strand_->crew;
   if (crew.refused_bytes == 0) return "";
-  return "the team has " + to_string(crew.scratch[0].bytes) + " bytes of scratch at level 0 and " +
-         to_string(crew.scratch[1].bytes) + " at level 1; it wanted " + to_string(crew.refused_bytes) + " when " +
-         to_string(crew.left_bytes) + " were left, and got a null pointer";
+  const auto& asked = order_.operation().grid.scratch_asked;
+  return "the team asked for " + to_string(asked[0]) + " bytes of scratch at level 0 and " + to_string(asked[1]) +
+         " at level 1; it wanted " + to_string(crew.refused_bytes) + " when " + to_string(crew.left_bytes) +
+         " were left, and got a null pointer";
 }
 
 std::string Detector::name_of_memory(std::uintptr_t address) const {
@@ -26,7 +27,7 @@ std::string Detector::name_of_memory(std::uintptr_t address) const {
     const Extent scratch = strand_->crew->scratch[level];
     if (order_.operation().grid.has_teams && heap_.nearest(scratch.start) == region && address >= scratch.start) {
       return "team scratch of level " + to_string(level) + ", byte " + to_string(address - scratch.start) + " of " +
-             to_string(scratch.bytes);
+             to_string(order_.operation().grid.scratch_asked[level]);
     }
   }
   return "the launch's own working memory, byte " + to_string(address - region->extent.start);
@@ -36,7 +37,7 @@ Deed Detector::own_deed(Use use, Trace trace) const {
   const Operation& operation = order_.operation();
   const Crew& crew = *strand_->crew;
   const Who who = {operation.grid.has_teams ? crew.team : strand_->iteration, crew.block, strand_->horizon.rank, 0};
-  return {name_of(use) + (" by " + operation.name_of(who)), std::move(trace)};
+  return {name_of(use) + (" by " + operation.name_of(who)), operation.traced(std::move(trace))};
 }
 
 void Detector::report(const Bug& bug, std::uintptr_t address, Use use, std::uintptr_t code) {
@@ -61,8 +62,8 @@ void Detector::report_race(const Access& access, const Race& race, bool is_on_st
   }();
   if (is_muted_ || other.is_exempt || !reporter_.is_new(bug, site_at(access.code), site_of(race.other))) return;
 
-  Deed now = {"", is_on_stack ? trace_here(access.code) : Trace{access.code}};
-  now.what = own.deed(make_record(access.stamp, access.use, access.code), &other != &own).what;
+  Deed now = own.deed(make_record(access.stamp, access.use, access.code), &other != &own);
+  now.trace = own.traced(is_on_stack ? trace_here(access.code) : Trace{access.code});
   reporter_.report(bug, own.title(), name_of_memory(race.address), {now, other.deed(race.other, &other != &own)});
 }
 

@@ -148,7 +148,9 @@ Heap::Slot& Heap::slot_at(std::uintptr_t address) { return std::prev(slots_.uppe
 
 const Region* Heap::nearest(std::uintptr_t address) const {
   const auto after = slots_.upper_bound(address);
-  return after == slots_.begin() ? nullptr : &std::prev(after)->second.region;
+  if (after == slots_.begin()) return nullptr;
+  const auto& [start, slot] = *std::prev(after);
+  return address - start < slot.bytes ? &slot.region : nullptr;
 }
 
 /// The engine's cells are kept where the quick path does not find them, since it orders accesses by iteration.

@@ -1,6 +1,7 @@
 #include <heddle/backends/check/watch/history.hpp>
 
 #include <algorithm>
+#include <string_view>
 
 #include <heddle/base/error.hpp>
 
@@ -19,6 +20,16 @@ auto first_open(Operations& operations, std::uint64_t time) {
 }
 
 }  // namespace
+
+std::string Operation::title() const {
+  const std::string what = std::string_view(name) == "View" ? "the initialisation of View" : name;
+  return what + (label.empty() ? " (no label)" : " \"" + label + '"');
+}
+
+Trace Operation::traced(Trace access) const {
+  access.insert(access.end(), trace.begin(), trace.end());
+  return access;
+}
 
 bool Operation::find(Stamp stamp, Who& who) const {
   if (stamp == first) return false;
@@ -56,7 +67,7 @@ Deed Operation::deed(Record record, bool in_full) const {
   Who who{};
   const std::string thread = find(check::stamp_of(record), who) ? name_of(who) : "a thread";
   const std::uintptr_t code = code_at(site_of(record), reinterpret_cast<std::uintptr_t>(entry->run));
-  return {start + thread + (in_full ? " of " + whole : ""), code != 0 ? Trace{code} : Trace{}};
+  return {start + thread + (in_full ? " of " + whole : ""), code != 0 ? traced({code}) : Trace{}};
 }
 
 const char* name_of(Use use) {

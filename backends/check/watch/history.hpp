@@ -36,7 +36,7 @@ struct Operation {
   std::uint64_t queued_at;  ///< In the host's time.
   bool is_exempt;
 
-  Trace trace{};                 ///< Of a copy.
+  Trace trace{};                 ///< Of the call that queued it.
   const Entry* entry = nullptr;  ///< Null for a copy.
   std::shared_ptr<const void> body{};
   gpu::Grid grid{};
@@ -45,7 +45,9 @@ struct Operation {
   std::vector<Span> spans{};
   std::uint64_t awaited_at = ~std::uint64_t{0};
 
-  std::string title() const { return name + (label.empty() ? " (no label)" : " \"" + label + '"'); }
+  std::string title() const;
+  /// Adds its own trace, for an access that has none of the user's code behind it.
+  Trace traced(Trace access) const;
   Stamp stamp_of(std::uint64_t iteration) const { return first + 1 + iteration; }
   /// False if the stamp is the engine's, or its span is no longer kept.
   bool find(Stamp stamp, Who& who) const;

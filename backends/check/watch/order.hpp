@@ -37,6 +37,7 @@ struct Crew {
   unsigned first_tick = 0;  ///< The team's.
   std::vector<Stamp> spans{};
   Extent scratch[2] = {};
+  std::size_t scratch_padding[2] = {};            ///< The most that alignment has cost any of the team's threads.
   std::size_t refused_bytes = 0, left_bytes = 0;  ///< Of the team's last request for scratch that did not fit.
 };
 
@@ -47,6 +48,7 @@ struct Strand {
   std::uint64_t iteration = no_iteration;  ///< Set while the user's functor runs.
   Stamp stamp = 0;                         ///< For the user's memory.
   bool was_paused = false;                 ///< Since this iteration began.
+  std::size_t scratch_padding[2] = {};     ///< The same.
   Clocks clocks{};
 };
 

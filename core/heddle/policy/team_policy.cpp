@@ -17,7 +17,7 @@ void League::check(const Call& call, const TeamLimits& limits) const {
   // Any vector length is accepted: a back end takes the nearest that it has.
 }
 
-std::size_t League::scratch_bytes(const Call& call, const TeamLimits& limits, int level, int members,
+std::size_t League::scratch_asked(const Call& call, const TeamLimits& limits, int level, int members,
                                   Number more) const {
   const Number thread = thread_scratch[level];
   const std::size_t most = limits.scratch_bytes[level], threads = static_cast<unsigned>(members);
@@ -31,12 +31,16 @@ std::size_t League::scratch_bytes(const Call& call, const TeamLimits& limits, in
   };
 
   // The policy's own request is checked first, so that the sum cannot wrap around.
-  std::size_t asked = checked(team_scratch[level]);
-  if (level == 0)
-    asked = checked(more.fits<int>() && !more.negative() ? Number(team_scratch[0].as() + more.as()) : more);
+  const std::size_t asked = checked(team_scratch[level]);
+  if (level != 0) return asked;
+  return checked(more.fits<int>() && !more.negative() ? Number(team_scratch[0].as() + more.as()) : more);
+}
 
-  // Programs count their elements' bytes and forget alignment, so each thread's part, and the whole, get some room.
-  return asked == 0 ? 0 : (asked + threads * (-thread.as() % 16) + 15) / 16 * 16 + 16;
+/// Programs count their elements' bytes and forget alignment, so each thread's part, and the whole, get some room.
+std::size_t League::scratch_bytes(const Call& call, const TeamLimits& limits, int level, int members,
+                                  Number more) const {
+  const std::size_t asked = scratch_asked(call, limits, level, members, more), threads = static_cast<unsigned>(members);
+  return asked == 0 ? 0 : (asked + threads * (-thread_scratch[level].as() % 16) + 15) / 16 * 16 + 16;
 }
 
 }  // namespace heddle::detail

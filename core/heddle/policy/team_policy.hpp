@@ -52,8 +52,10 @@ struct League {
   Number team_scratch[2], thread_scratch[2];
 
   void check(const Call& call, const TeamLimits& limits) const;
-  /// The bytes at a level for a whole team of `members`, with room for alignment. `more` is what the functor asks for
-  /// at level 0. Fails if the request is past the limit.
+  /// The bytes at a level for a whole team of `members`. `more` is what the functor asks for at level 0. Fails if the
+  /// request is past the limit.
+  std::size_t scratch_asked(const Call& call, const TeamLimits& limits, int level, int members, Number more) const;
+  /// The same, with room for alignment.
   std::size_t scratch_bytes(const Call& call, const TeamLimits& limits, int level, int members, Number more) const;
 };
 

@@ -65,6 +65,7 @@ class ScratchMemorySpace {
     }
     char* const start = next + gap;
     next = start + (parts - 1) * stride + bytes;
+    if constexpr (detail::watched) detail::watch_scratch_padding(next, gap + (parts - 1) * (stride - bytes));
     return start + static_cast<std::size_t>(part_) * stride;
   }
 

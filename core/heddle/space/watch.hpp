@@ -19,6 +19,8 @@ void watch_view(Label label, const volatile void* data, std::size_t element_byte
                 std::size_t rank);
 /// A View is indexed from a side that cannot touch its memory space. True if that has been reported.
 bool watch_wrong_side(const volatile void* element);
+/// A piece of scratch that ends at `end` has taken `padding` bytes more than were wanted.
+void watch_scratch_padding(const void* end, std::size_t padding);
 void watch_refused_scratch(std::size_t wanted, std::size_t left);
 
 }  // namespace heddle::detail
