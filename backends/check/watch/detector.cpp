@@ -44,7 +44,9 @@ void Detector::begin(Operation& operation, Extent arguments) {
   is_muted_ = operation.is_exempt;
   saw_canary_ = has_fresh_constants_ = false;
   is_copy_ = !std::string_view(operation.name).starts_with("parallel_");
-  lookout.read_limit = lookout.write_limit = arena.memory.bytes;
+  lookout.read_limit = arena.memory.bytes;
+  // g++ announces the write of a struct's copy before its read, so all of a copy's writes must be remembered.
+  lookout.write_limit = is_copy_ ? 0 : arena.memory.bytes;
   lookout.settled = order_.settled() << stamp_shift;
   lookout.arguments = arguments;
   lookout.constants = {};
@@ -125,7 +127,7 @@ void Detector::access(Extent extent, Use use, std::uintptr_t code, bool needs_va
     bytes_before_.assign(bytes, bytes + extent.bytes);
     race_if_changed_ = race_if_changed;
   }
-  if (race_if_changed.other != nothing || (writes(use) && carries_unwritten_)) {
+  if (race_if_changed.other != nothing || (writes(use) && is_copy_)) {
     last_write_ = access;
     lookout.write_limit = 0;
   }
@@ -171,7 +173,7 @@ void Detector::check_cell(Cell& cell, Extent bytes, const Access& access, Race& 
 
 void Detector::settle_write() {
   const Unwatched unwatched;
-  lookout.write_limit = carries_unwritten_ ? 0 : lookout.read_limit;
+  lookout.write_limit = is_copy_ ? 0 : lookout.read_limit;
   const Extent written = std::exchange(last_write_.extent, {});
   const Race race = std::exchange(race_if_changed_, {});
   if (race.other != nothing &&
@@ -200,7 +202,6 @@ void Detector::check_unwritten(const Region& region, const Access& access) {
                     [](Cell& cell, Extent) { cell.write = std::max(cell.write, written_long_ago); });
   } else if (is_copy_) {
     carries_unwritten_ = true;
-    lookout.write_limit = 0;
   } else if (!region.is_engines) {
     report(bugs::unwritten, extent.start, access.use, access.code);
   } else if (crew.scratch[0].holds(extent.start) || crew.scratch[1].holds(extent.start)) {
