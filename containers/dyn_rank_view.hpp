@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <type_traits>
 
+#include <heddle/containers/instance_of.hpp>
 #include <heddle/containers/ranked_layout.hpp>
 #include <heddle/containers/resize_members.hpp>
 #include <heddle/containers/view_wrapper.hpp>
@@ -230,11 +231,7 @@ class DynRankView : public ViewTraits<T, Properties...>, public detail::ViewWrap
 };
 
 template <class T>
-inline constexpr bool is_dyn_rank_view_v = false;
-template <class T, class... Properties>
-inline constexpr bool is_dyn_rank_view_v<DynRankView<T, Properties...>> = true;
-template <class T>
-inline constexpr bool is_dyn_rank_view_v<const T> = is_dyn_rank_view_v<T>;
+inline constexpr bool is_dyn_rank_view_v = detail::is_instance_of<DynRankView, T>;
 template <class T>
 struct is_dyn_rank_view : std::bool_constant<is_dyn_rank_view_v<T>> {};
 

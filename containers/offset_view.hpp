@@ -7,6 +7,7 @@
 #include <type_traits>
 #include <utility>
 
+#include <heddle/containers/instance_of.hpp>
 #include <heddle/containers/view_wrapper.hpp>
 #include <heddle/core.hpp>
 
@@ -219,11 +220,7 @@ class OffsetView : public ViewTraits<Data, Properties...>,
 };
 
 template <class T>
-inline constexpr bool is_offset_view_v = false;
-template <class Data, class... Properties>
-inline constexpr bool is_offset_view_v<OffsetView<Data, Properties...>> = true;
-template <class T>
-inline constexpr bool is_offset_view_v<const T> = is_offset_view_v<T>;
+inline constexpr bool is_offset_view_v = detail::is_instance_of<OffsetView, T>;
 template <class T>
 struct is_offset_view : std::bool_constant<is_offset_view_v<T>> {};
 

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <type_traits>
 
+#include <heddle/containers/instance_of.hpp>
 #include <heddle/core.hpp>
 
 namespace heddle {
@@ -166,11 +167,7 @@ class DynamicView : public ViewTraits<Data, Properties...> {
 }  // namespace Experimental
 
 template <class T>
-inline constexpr bool is_dynamic_view_v = false;
-template <class Data, class... Properties>
-inline constexpr bool is_dynamic_view_v<Experimental::DynamicView<Data, Properties...>> = true;
-template <class T>
-inline constexpr bool is_dynamic_view_v<const T> = is_dynamic_view_v<T>;
+inline constexpr bool is_dynamic_view_v = detail::is_instance_of<Experimental::DynamicView, T>;
 template <class T>
 struct is_dynamic_view : std::bool_constant<is_dynamic_view_v<T>> {};
 

@@ -1,0 +1,265 @@
+// The two sides of a DualView, and the marks and copies that keep them in step.
+#pragma once
+
+#include <cstddef>
+#include <type_traits>
+
+#include <heddle/containers/modified_flags.hpp>
+#include <heddle/core.hpp>
+#include <heddle/space/tools.hpp>
+
+namespace heddle::detail {
+
+template <class DeviceView>
+class DualSides {
+ protected:
+  using t_host =
+      std::conditional_t<std::is_const_v<typename DeviceView::value_type>,
+                         typename DeviceView::host_mirror_type::const_type, typename DeviceView::host_mirror_type>;
+  static constexpr bool one_allocation =
+      std::is_same_v<typename t_host::memory_space, typename DeviceView::memory_space>;
+
+ private:
+  /// Memory that a GPU shares with the host needs no copy, but the host must still wait for the GPU's changes.
+  static constexpr bool tracked = !one_allocation || !runs_on_host<typename DeviceView::execution_space>;
+
+  template <class Space>
+  static constexpr bool names_device =
+      !runs_on_host<Space> ||
+      (is_memory_space_v<Space>
+           ? std::is_same_v<Space, typename DeviceView::memory_space>
+           : std::is_same_v<typename Space::execution_space, typename DeviceView::execution_space>);
+  template <class Space>
+  static constexpr Side side_of = names_device<Space> ? Side::device : Side::host;
+
+ public:
+  /// 1 if the execution space, memory space or Device stands for the device's side, and 0 for the host's.
+  template <class Space>
+  static constexpr int get_device_side() {
+    return names_device<Space> ? 1 : 0;
+  }
+
+  HEDDLE_FUNCTION const t_host& view_host() const { return h_view; }
+  HEDDLE_FUNCTION const DeviceView& view_device() const { return d_view; }
+  template <class Space>
+  HEDDLE_FUNCTION const auto& view() const {
+    if constexpr (names_device<Space>) {
+      static_assert(tracked || runs_on_host<Space>, "heddle: this DualView has no side that the space can use");
+      return d_view;
+    } else {
+      return h_view;
+    }
+  }
+
+  /// The space's side, up to date and read-only.
+  template <detail::Space Space>
+  auto read(const Space& /*space*/) const {
+    acquire(side_of<Space>, true, false);
+    return typename std::remove_cvref_t<decltype(view<Space>())>::const_type(view<Space>());
+  }
+  /// The space's side, up to date and marked as modified.
+  template <detail::Space Space>
+  auto write(const Space& /*space*/) const {
+    acquire(side_of<Space>, true, true);
+    return view<Space>();
+  }
+  /// The space's side, marked as modified. Its values may be stale, so the caller assigns every element.
+  template <detail::Space Space>
+  auto overwrite(const Space& /*space*/) const {
+    acquire(side_of<Space>, false, true);
+    return view<Space>();
+  }
+
+  /// Each fails, and changes nothing, if the other side has changes that were not synced.
+  void modify_host() const { mark(Side::host); }
+  void modify_device() const { mark(Side::device); }
+  template <class Space>
+  void modify() const {
+    mark(side_of<Space>);
+  }
+
+  bool need_sync_host() const { return is_behind(Side::host); }
+  bool need_sync_device() const { return is_behind(Side::device); }
+  template <class Space>
+  bool need_sync() const {
+    return is_behind(side_of<Space>);
+  }
+
+  /// Each copies what the other side has changed, outside a subview too. Given an instance, it does not fence.
+  template <ExecutionSpace... Instance>
+  void sync_host(const Instance&... instance) const {
+    update(Side::host, instance...);
+  }
+  template <ExecutionSpace... Instance>
+  void sync_device(const Instance&... instance) const {
+    update(Side::device, instance...);
+  }
+  template <class Space, ExecutionSpace... Instance>
+  void sync(const Instance&... instance) const {
+    update(side_of<Space>, instance...);
+    // Shared memory is also the host's side's memory space, so the host may be the one to read next.
+    if constexpr (one_allocation && std::is_same_v<Space, typename DeviceView::memory_space>)
+      update(Side::host, instance...);
+  }
+
+  /// A subview drops only the marks on its own elements: changes outside it are copied first.
+  void clear_sync_state() const {
+    if (!modified_flags.is_allocated()) return;
+    if (is_part_) {
+      update_around(h_view, Side::host);
+      update_around(d_view, Side::device);
+    }
+    modified_flags->clear(Side::host);
+    modified_flags->clear(Side::device);
+  }
+
+  /// deep_copy, on the side where `from` is up to date.
+  template <class From, class... Instance>
+  void impl_copy_from(const From& from, const Instance&... instance) const {
+    const Side side = from.need_sync_device() ? Side::host : Side::device;
+    if (is_part_) update(side);
+    if (side == Side::host)
+      heddle::deep_copy(instance..., h_view, from.h_view);
+    else
+      heddle::deep_copy(instance..., d_view, from.d_view);
+    clear_if_behind(side);
+    mark(side);
+    if (sizeof...(Instance) != 0 && modified_flags.is_allocated()) modified_flags->copy_in_flight = true;
+  }
+
+  HEDDLE_FUNCTION constexpr bool is_allocated() const { return d_view.is_allocated() && h_view.is_allocated(); }
+
+  DeviceView d_view;
+  t_host h_view;
+  mutable ModifiedFlags<> modified_flags;
+
+ protected:
+  DualSides() = default;
+  DualSides(const DeviceView& device, const t_host& host) : d_view(device), h_view(host), modified_flags(new_state()) {}
+  template <class Other>
+  HEDDLE_FUNCTION explicit DualSides(const DualSides<Other>& other)
+      : d_view(other.d_view), h_view(other.h_view), modified_flags(other.modified_flags), is_part_(other.is_part_) {}
+  /// `device` and `host` are the same slices of the sides of `whole`.
+  template <class Other>
+  DualSides(const DualSides<Other>& whole, const DeviceView& device, const t_host& host)
+      : d_view(device),
+        h_view(host),
+        modified_flags(whole.modified_flags),
+        is_part_(whole.is_part_ || device.size() != whole.d_view.size()) {
+    if constexpr (tracked) {
+      if (modified_flags.is_allocated() && !whole.is_part_)
+        modified_flags->set_whole(strided_array(whole.h_view), strided_array(whole.d_view));
+    }
+  }
+
+  bool is_part() const { return is_part_; }
+  /// For a handle that has left its allocation to the others.
+  void forget_shared_state() {
+    modified_flags = new_state();
+    is_part_ = false;
+  }
+
+ private:
+  template <class>
+  friend class DualSides;
+
+  static ModifiedFlags<> new_state() { return tracked ? ModifiedFlags<>::make() : ModifiedFlags<>(); }
+
+  bool is_behind(Side side) const {
+    return tracked && modified_flags.is_allocated() && modified_flags->is_ahead(opposite(side));
+  }
+  void clear_if_behind(Side side) const {
+    if (is_behind(side)) modified_flags->clear(opposite(side));
+  }
+
+  void mark(Side side) const {
+    mark_silently(side);
+    if constexpr (tracked) Tools::modifyDualView(label_of(side), data_of(side), side == Side::device);
+  }
+  Label label_of(Side side) const { return side == Side::device ? d_view.impl_label() : h_view.impl_label(); }
+  const void* data_of(Side side) const { return side == Side::device ? d_view.data() : h_view.data(); }
+
+  void mark_silently([[maybe_unused]] Side side) const {
+    if constexpr (tracked) {
+      if (!modified_flags.is_allocated()) {
+        if (!is_allocated()) return;
+        modified_flags = new_state();  // The two Views were assigned to a default-made DualView.
+      }
+      if (!one_allocation && is_behind(side)) refuse_both_sides_modified(d_view.impl_label(), side);
+      if (is_part_)
+        modified_flags->mark_part(side, h_view.data(), h_view.span());
+      else
+        modified_flags->mark(side);
+    }
+  }
+
+  template <class... Instance>
+  void update([[maybe_unused]] Side side, [[maybe_unused]] const Instance&... instance) const {
+    static_assert(sizeof...(Instance) <= 1, "heddle: a DualView syncs on at most one instance");
+    if constexpr (tracked) {
+      if (!is_behind(side)) return;
+      Tools::syncDualView(label_of(side), data_of(side), side == Side::device);
+      if constexpr (one_allocation) {
+        if (sizeof...(Instance) == 0 && side == Side::host) heddle::fence();
+      } else {
+        mark_silently(opposite(side));  // As in Kokkos, a sync covers at least the DualView that it is called on.
+        const auto host = marked(h_view, Side::host);
+        const auto device = marked(d_view, Side::device);
+        if (side == Side::host)
+          heddle::deep_copy(instance..., host, device);
+        else
+          heddle::deep_copy(instance..., device, host);
+      }
+      modified_flags->clear(opposite(side));
+      if (sizeof...(Instance) != 0) modified_flags->copy_in_flight = true;
+    }
+  }
+
+  /// Updates a side, but leaves this subview's own elements there as they are.
+  template <class V>
+  void update_around([[maybe_unused]] const V& own, Side side) const {
+    if constexpr (one_allocation) {
+      update(side);
+    } else if (is_behind(side)) {
+      const auto part = as_view(own, SyncState::region_of(strided_array(own)));
+      LayoutLeft shape;
+      for (std::size_t r = 0; r != max_rank; ++r) shape.dimension[r] = part.extent(r);
+      const View<typename decltype(part)::data_type, LayoutLeft, typename V::device_type> kept(
+          view_alloc(WithoutInitializing, "DualView::clear_sync_state"), shape);
+      heddle::deep_copy(kept, part);
+      update(side);
+      heddle::deep_copy(part, kept);
+    }
+  }
+
+  /// The elements to copy.
+  template <class V>
+  auto marked(const V& own, Side side) const {
+    return as_view(own, is_part_ ? modified_flags->marked(side) : SyncState::region_of(strided_array(own)));
+  }
+
+  /// The elements are mutable even in a DualView of const, since another handle has changed them.
+  template <class V>
+  static auto as_view(const V& own, const SyncState::Region& region) {
+    using T = typename DeviceView::non_const_value_type;
+    using Result = View<T********, LayoutStride, typename V::device_type>;
+    return Result(own.impl_allocation(), static_cast<T*>(region.data),
+                  Mapping<typename Result::dimension, LayoutStride>(region.layout));
+  }
+
+  void acquire(Side side, bool reads, bool writes) const {
+    // What lies outside a subview is not overwritten, so its changes must cross first.
+    if (reads || is_part_) update(side);
+    if (tracked && modified_flags.is_allocated()) {
+      if (modified_flags->copy_in_flight || (one_allocation && writes && side == Side::host)) heddle::fence();
+      modified_flags->copy_in_flight = false;
+    }
+    if (!writes) return;
+    clear_if_behind(side);
+    mark(side);
+  }
+
+  bool is_part_ = false;  ///< A subview that leaves elements out.
+};
+
+}  // namespace heddle::detail
