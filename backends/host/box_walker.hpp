@@ -78,6 +78,8 @@ struct BoxWalker {
             }
           }));
     } else {
+      // Clang would make several copies of the row, and short rows pay for setting up each.
+      HEDDLE_DETAIL_NO_UNROLL
       for (Counter k = 0; k < count[level]; ++k) {
         const auto index = static_cast<Index>(start[level] + k);
         if constexpr (Inner == Iterate::Left)
