@@ -1,5 +1,6 @@
 #include <heddle/space/runtime.hpp>
 
+#include <algorithm>
 #include <atomic>
 #include <cstdlib>
 #include <iostream>
@@ -77,7 +78,14 @@ void start(const InitializationSettings& settings, const char* program) {
 void initialize(int& argc, char* argv[]) {
   require_first_call();
   const char* const program = argc > 0 ? argv[0] : nullptr;
-  start(detail::settings_from_flags(argc, argv), program);
+  // A refused start leaves the arguments as they were.
+  std::vector<char*> kept(argv, argv + std::max(argc, 0));
+  kept.push_back(nullptr);
+  int count = argc;
+  start(detail::settings_from_flags(count, kept.data()), program);
+  if (count == argc) return;
+  std::copy_n(kept.begin(), count + 1, argv);
+  argc = count;
 }
 
 void initialize(const InitializationSettings& settings) {
