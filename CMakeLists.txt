@@ -9,7 +9,7 @@ endif()
 
 project(
   Heddle
-  VERSION 0.2.0
+  VERSION 0.3.0
   DESCRIPTION "Performance-portable parallel loops and arrays for C++20"
   LANGUAGES CXX)
 

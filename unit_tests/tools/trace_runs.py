@@ -82,7 +82,8 @@ class Trace(SceneTest):
         self.play(TRACE, "tour", PMI_RANK="1")
         self.play("--heddle-trace=./plain", "tour", SLURM_PROCID="2", SLURM_STEP_NUM_TASKS="3")
         self.play("tour", HEDDLE_TRACE="script.json", SLURM_PROCID="0")
-        self.assertEqual(sorted(os.listdir(self.folder)), ["plain.2", "script.json", "trace.0.json", "trace.1.json"])
+        names = sorted(path.name for path in self.folder.iterdir())
+        self.assertEqual(names, ["plain.2", "script.json", "trace.0.json", "trace.1.json"])
         self.assertEqual({event["pid"] for event in self.events(file="trace.1.json")}, {1})
 
     def test_is_whole_however_the_program_ends(self) -> None:
