@@ -31,8 +31,9 @@ template <class Counter, class At, class Visit>
 HEDDLE_DETAIL_INLINE inline void visit_row(Counter count, const At& at, const Visit& visit) {
   for (Counter k = 0; k < count; ++k) visit(at, k);
 }
+#ifdef __clang__
 /// This counts in the index itself. Given start + k, Clang unrolls less, and does not vectorise a stencil. The index
-/// stops at the last, since the next may not fit.
+/// stops at the last, since the next may not fit. GCC vectorises fewer loops of this form.
 template <class Counter, class Body, class Visit>
 HEDDLE_DETAIL_INLINE inline void visit_row(Counter count, const Indexed<Counter, Body>& at, const Visit& visit) {
   if (count <= 0) return;
@@ -41,6 +42,7 @@ HEDDLE_DETAIL_INLINE inline void visit_row(Counter count, const Indexed<Counter,
     if (index == last) break;
   }
 }
+#endif
 
 /// A row of a parallel_for.
 struct PlainRow {
