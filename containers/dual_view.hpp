@@ -11,7 +11,7 @@
 
 namespace heddle {
 
-/// Copies and subviews share the elements and the record, which only one host thread may use at a time.
+/// Copies and subviews share the elements and the marks, which only one host thread may use at a time.
 template <class Data, class... Properties>
 class DualView : public ViewTraits<Data, Properties...>, public detail::DualSides<View<Data, Properties...>> {
   using Sides = detail::DualSides<View<Data, Properties...>>;
