@@ -44,6 +44,12 @@ struct Leaves {
   }
 };
 
+/// The caller read these lines last. Asked for one at a time, each would hold up all the stores behind it.
+void claim_lines(const char* start, std::size_t bytes) {
+  constexpr std::size_t line = 64, most_bytes = 32 * line;
+  for (std::size_t at = 0; at < std::min(bytes, most_bytes); at += line) __builtin_prefetch(start + at, 1);
+}
+
 std::size_t rank_of(const Seat* seat) { return seat != nullptr ? static_cast<unsigned>(seat->rank) : 0; }
 
 }  // namespace
@@ -73,7 +79,9 @@ void drive_reduce(const Launch& launch, const Kernel& kernel, History& history, 
   if (values.slot_bytes < memory_alignment || leaves.count * leaves.step() <= 2048 ||
       values.operations.construct != nullptr) {
     distribute(session, launch, history, all, [leaves, out](std::uint64_t first, std::uint64_t last, const Seat* seat) {
-      leaves.sum(first, last, seat, out + first * leaves.step() + rank_of(seat) * leaves.slot_bytes);
+      char* const mine = out + first * leaves.step();
+      if (this_worker.id != 0 && leaves.members == 1) claim_lines(mine, (last - first) * leaves.step());
+      leaves.sum(first, last, seat, mine + rank_of(seat) * leaves.slot_bytes);
     });
   } else {
     const Scratch memory(unfolded * sizeof(FoldTree::Meeting));
