@@ -89,9 +89,9 @@ class Mapping {
     } else if constexpr (rank <= 1) {
       return at[0];
     } else if constexpr (left) {
-      return at[0] + static_cast<Offset>(padded_stride()) * horner(at, std::make_index_sequence<rank - 1>());
+      return at[0] + static_cast<Offset>(padded_stride()) * dense_offset(at, std::make_index_sequence<rank - 1>());
     } else {
-      return at[0] * static_cast<Offset>(padded_stride()) + horner(at, std::make_index_sequence<rank - 1>());
+      return at[0] * static_cast<Offset>(padded_stride()) + dense_offset(at, std::make_index_sequence<rank - 1>());
     }
   }
 
@@ -129,12 +129,12 @@ class Mapping {
                                                                    std::index_sequence<R...>) const {
     return (std::size_t{0} + ... + (at[R] * strides_.at[R]));
   }
-  /// The offset in dimensions 1 and up, taken from the slowest of them to the fastest.
-  template <class Offset, std::size_t... Step>
-  HEDDLE_FORCEINLINE_FUNCTION constexpr Offset horner(const Offset* at, std::index_sequence<Step...>) const {
-    Offset sum = 0;
-    ((sum =
-          sum * static_cast<Offset>(extent(left ? rank - 1 - Step : 1 + Step)) + at[left ? rank - 1 - Step : 1 + Step]),
+  /// The offset in dimensions 1 and up, from the fastest of them to the slowest. Each index has a term of its own, so
+  /// that elements that differ in one index share the other terms, which Horner's rule would compute again.
+  template <class Offset, std::size_t... R>
+  HEDDLE_FORCEINLINE_FUNCTION constexpr Offset dense_offset(const Offset* at, std::index_sequence<R...>) const {
+    Offset sum = 0, step = 1;
+    ((sum += at[left ? 1 + R : rank - 1 - R] * step, step *= static_cast<Offset>(extent(left ? 1 + R : rank - 1 - R))),
      ...);
     return sum;
   }
