@@ -7,6 +7,12 @@
 namespace heddle::detail::wire {
 namespace {
 
+#ifdef OPEN_MPI
+constexpr bool needs_spill = true;
+#else
+constexpr bool needs_spill = false;
+#endif
+
 void check_envelope(const Site& site, const Envelope& envelope, bool sending) {
   const auto& [call, peer, tag, comm] = envelope;
   const int ranks = site.ask(site.ask(MPI_Comm_test_inter, comm) != 0 ? MPI_Comm_remote_size : MPI_Comm_size, comm);
@@ -61,7 +67,7 @@ void Transfer::start(Action action) {
     site.check(MPI_Isend(buffer.data, bytes_ > 0 ? 1 : 0, Datatype(site, bytes_).get(), peer, tag, comm, &request_));
   else if (action == Action::receive)
     receive(buffer.data);
-  else if (buffer.on_device)  // One datatype cannot hold both that and a spill on the host.
+  else if (!needs_spill || buffer.on_device)  // One datatype cannot hold both device memory and a spill.
     site.check(MPI_Irecv(buffer.data, 1, Datatype(site, bytes_).get(), peer, tag, comm, &request_));
   else
     site.check(MPI_Irecv(MPI_BOTTOM, 1, Datatype(site, buffer.data, bytes_).get(), peer, tag, comm, &request_));
