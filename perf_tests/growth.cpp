@@ -187,7 +187,8 @@ bool allocate_and_launch(Index step) {
 
 /// After a tenth as many steps to warm up. One leaked allocation in 16 would be 2 MiB.
 void steady_memory(benchmark::State& state) {
-  constexpr double most_mib = 1, most_cached_mib = 4;  // The largest View takes one block of 4 MiB.
+  // After a case that used more memory, the cache may keep all its 32 blocks. The largest View takes under 2.6 MiB.
+  constexpr double most_mib = 1, most_cached_mib = 32 * 2.6;
   const Index steps = state.range(0);
   bool right = holds_for_all(steps / 10, allocate_and_launch);
   detail::empty_block_cache();
