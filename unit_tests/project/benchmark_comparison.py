@@ -92,6 +92,10 @@ class Verdicts(Scratch):
     def test_a_change_within_the_noise_passes(self) -> None:
         self.assertIn("Too noisy to tell: 1 ", self.compare(0, runs("a", 80, 100, 120), runs("a", 95, 115, 135)))
 
+    def test_noise_above_100_percent_is_a_factor(self) -> None:
+        # Each side's standard error is log(2) / sqrt(3).
+        self.assertIn("1.000 factor 14 3, 3", self.compare(0, runs("a", 50, 100, 200), runs("a", 50, 100, 200)))
+
     def test_runs_that_agree_exactly_still_have_the_least_noise(self) -> None:
         self.assertIn("1.010 ±2.0%", self.compare(0, runs("a", 100, 100), runs("a", 101, 101)))
         self.compare(1, runs("a", 100, 100), runs("a", 101, 101), "--least-noise=0.5")

@@ -39,7 +39,8 @@ def cells(case: Comparison) -> tuple[str, ...]:
         quantity(case.base.value, case.unit),
         quantity(case.new.value, case.unit),
         f"{case.ratio:.3f}" if 0.1 <= case.ratio < 1e4 else digits(case.ratio, 3),
-        f"±{100 * case.noise:.1f}%" + (" assumed" if case.assumed else ""),
+        (f"±{100 * case.noise:.1f}%" if case.noise <= 1 else f"factor {digits(1 + case.noise, 2)}")
+        + (" assumed" if case.assumed else ""),
         f"{case.base.runs}, {case.new.runs}",
         case.verdict.value,
     )
