@@ -48,7 +48,7 @@ void fill_with_noise(double* data, std::size_t count, int seed);
 
 template <class View = Vector, class... Extents>
 View noisy(int seed, Extents... extents) {
-  const View view("noise", extents...);
+  View view("noise", extents...);
   fill_with_noise(view.data(), view.span(), seed);
   return view;
 }
