@@ -99,22 +99,22 @@ namespace mpi {
 
 /// The View must not be written until the request is complete.
 template <detail::wire::Sendable V>
-Request isend(const V& view, int to, int tag = 0, MPI_Comm comm = MPI_COMM_WORLD) {
+[[nodiscard]] Request isend(const V& view, int to, int tag = 0, MPI_Comm comm = MPI_COMM_WORLD) {
   return detail::wire::post<detail::wire::Action::send>({"mpi::isend of", to, tag, comm}, view);
 }
 template <detail::ExecutionSpace Space, detail::wire::Sendable V>
-Request isend(const Space& space, const V& view, int to, int tag = 0, MPI_Comm comm = MPI_COMM_WORLD) {
+[[nodiscard]] Request isend(const Space& space, const V& view, int to, int tag = 0, MPI_Comm comm = MPI_COMM_WORLD) {
   return detail::wire::post<detail::wire::Action::send>({"mpi::isend of", to, tag, comm}, view, space);
 }
 
 /// The View must not be used until the request is complete. A message of another size is an error then, and may have
 /// overwritten some of the View.
 template <detail::wire::Sendable V>
-Request irecv(const V& view, int from, int tag = 0, MPI_Comm comm = MPI_COMM_WORLD) {
+[[nodiscard]] Request irecv(const V& view, int from, int tag = 0, MPI_Comm comm = MPI_COMM_WORLD) {
   return detail::wire::post<detail::wire::Action::post_receive>({"mpi::irecv into", from, tag, comm}, view);
 }
 template <detail::ExecutionSpace Space, detail::wire::Sendable V>
-Request irecv(const Space& space, const V& view, int from, int tag = 0, MPI_Comm comm = MPI_COMM_WORLD) {
+[[nodiscard]] Request irecv(const Space& space, const V& view, int from, int tag = 0, MPI_Comm comm = MPI_COMM_WORLD) {
   return detail::wire::post<detail::wire::Action::post_receive>({"mpi::irecv into", from, tag, comm}, view, space);
 }
 

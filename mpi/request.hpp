@@ -8,7 +8,7 @@
 namespace heddle::mpi {
 
 /// Keeps the View, and any buffer, alive until the message is complete.
-class [[nodiscard]] Request {
+class Request {
  public:
   Request() = default;
   /// For the library. It takes ownership.

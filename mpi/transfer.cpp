@@ -14,7 +14,7 @@ constexpr bool needs_spill = false;
 #endif
 
 void check_envelope(const Site& site, const Envelope& envelope, bool sending) {
-  const auto& [call, peer, tag, comm] = envelope;
+  auto [call, peer, tag, comm] = envelope;
   const int ranks = site.ask(site.ask(MPI_Comm_test_inter, comm) != 0 ? MPI_Comm_remote_size : MPI_Comm_size, comm);
   if ((peer < 0 || peer >= ranks) && peer != MPI_PROC_NULL && (sending || peer != MPI_ANY_SOURCE))
     site.refuse({"there is no rank ", peer, "; the communicator's ranks are from 0 to ", ranks - 1});
@@ -55,7 +55,7 @@ bool Transfer::is_packed() const {
 
 void Transfer::start(Action action) {
   const Site site{envelope_.call, &view_};
-  const auto& [call, peer, tag, comm] = envelope_;
+  auto [call, peer, tag, comm] = envelope_;
   check_envelope(site, envelope_, action == Action::send);
   require_initialized(call, view_.label);
   if (peer == MPI_PROC_NULL) return;

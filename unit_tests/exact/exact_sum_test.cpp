@@ -22,7 +22,7 @@ std::string spelled(double value) {
 
 template <class Space, class T>
 View<T*, Space> placed(const std::vector<T>& terms) {
-  const View<T*, Space> x("terms", terms.size());
+  View<T*, Space> x("terms", terms.size());
   deep_copy(x, View<const T*, HostSpace>(terms.data(), terms.size()));
   return x;
 }
