@@ -20,12 +20,14 @@ endif()
 # Only the View knows its extents, so an index that stays inside the allocation needs its own check.
 set(definitions HEDDLE_CHECK_INSTRUMENT HEDDLE_ENABLE_DEBUG_BOUNDS_CHECK)
 # Function entries are of no use. Builtins would be expanded unseen, and so would clang's wide vector accesses and the
-# read in `a += b`. g++ would merge kernels with the same code, and a report would give the other's line.
+# read in `a += b`. Kernels or branches with the same code would be merged, and a report would give a wrong line or none.
 list(TRANSFORM definitions PREPEND -D OUTPUT_VARIABLE common)
 list(APPEND common -fno-lto -fno-builtin-memcpy -fno-builtin-memmove -fno-builtin-memset)
-set(GNU --param=tsan-instrument-func-entry-exit=0 --param=tsan-distinguish-volatile=1 -Wno-tsan -fno-ipa-icf)
+set(GNU --param=tsan-instrument-func-entry-exit=0 --param=tsan-distinguish-volatile=1 -Wno-tsan -fno-ipa-icf
+        -fno-crossjumping -fno-tree-tail-merge -fno-code-hoisting -fno-tree-sink -fno-tree-cselim)
 set(Clang -fno-sanitize-thread-func-entry-exit -fno-vectorize -fno-slp-vectorize "SHELL:-mllvm -tsan-distinguish-volatile"
-          "SHELL:-mllvm -tsan-instrument-read-before-write")
+          "SHELL:-mllvm -tsan-instrument-read-before-write" "SHELL:-mllvm -simplifycfg-sink-common=false"
+          "SHELL:-mllvm -simplifycfg-hoist-common=false" "SHELL:-mllvm -enable-tail-merge=false")
 foreach(flag IN LISTS common ITEMS -fsanitize=thread)
   target_compile_options(heddle INTERFACE "$<$<COMPILE_LANGUAGE:CXX>:${flag}>")
 endforeach()

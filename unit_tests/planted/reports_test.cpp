@@ -60,6 +60,24 @@ TEST(ReportDeathTest, GivesTheKernelsOwnLineThoughOthersHaveTheSameCode) {
   EXPECT_EXIT(twins(), ExitedWithCode(reported), HasSubstr(__FILE__ ":" + std::to_string(line_of_twin) + '\n'));
 }
 
+constexpr int line_of_branch = __LINE__ + 5;
+void two_branches() {
+  const Doubles low("low", 1), high("high", 1);
+  parallel_for(2, [first = low.data(), second = high.data()](int i) {
+    if (i < 2) {
+      *first = i;
+    } else {
+      *second = i;
+    }
+  });
+  fence();
+}
+
+TEST(ReportDeathTest, GivesTheLineOfTheBranchThatRan) {
+  EXPECT_EXIT(two_branches(), ExitedWithCode(reported),
+              HasSubstr(__FILE__ ":" + std::to_string(line_of_branch) + '\n'));
+}
+
 constexpr int line_of_reduction = __LINE__ + 4;
 void early_result() {
   const View<int, SharedSpace> sum("sum");
