@@ -17,7 +17,7 @@ constinit Machine* running = nullptr;
 
 namespace {
 
-constinit thread_local bool emulating __attribute__((tls_model("initial-exec"))) = false;
+HEDDLE_DETAIL_INITIAL_EXEC constinit thread_local bool emulating = false;
 
 /// The detector does not depend on the order, so a watched launch of more blocks takes the one that suits the caches.
 /// Only a parallel_for has so many, and over a range or a box it does nothing between iterations.

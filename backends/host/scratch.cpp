@@ -26,7 +26,7 @@ struct Kept {
     return buffer;
   }
 };
-constinit thread_local Kept kept __attribute__((tls_model("initial-exec"))) = {};
+HEDDLE_DETAIL_INITIAL_EXEC constinit thread_local Kept kept = {};
 
 void close_kept() {
   while (kept.count > 0) HostSpace::resource().free(kept.take().start);

@@ -10,6 +10,7 @@
 #include <heddle/base/worker.hpp>
 #include <heddle/policy/interval.hpp>
 #include <heddle/space/backend.hpp>
+#include <heddle/space/spare_references.hpp>
 
 namespace heddle::detail::host {
 
@@ -69,6 +70,7 @@ class Session {
       this_worker = {.call = mine.call, .id = worker, .sharers = mine.sharers, .in_kernel = true, .in_pool = true};
       this_worker.family = mine.family;
       try {
+        SpareReferences spares;
         mine.work(worker, workers);
       } catch (...) {
         mine.failure.record();

@@ -4,6 +4,7 @@
 
 #include <utility>
 
+#include <heddle/base/macros.hpp>
 #include <heddle/space/machine/system.hpp>
 
 namespace heddle::detail::openmp {
@@ -21,7 +22,7 @@ struct ThreadState {
   bool leads = false;  ///< Its forks are bound.
   bool moves = false;  ///< It goes back to the first place.
 };
-constinit thread_local ThreadState self __attribute__((tls_model("initial-exec"))) = {};
+HEDDLE_DETAIL_INITIAL_EXEC constinit thread_local ThreadState self = {};
 
 void bind_to(int place) {
   if (std::exchange(self.place, place) == place) return;

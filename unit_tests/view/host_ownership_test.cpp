@@ -211,6 +211,55 @@ TYPED_TEST(InAKernel, AViewThatIsAllocatedAndStoredOutlivesIt) {
   EXPECT_EQ(alive, 0);
 }
 
+/// Unlike a short range, which may run on its caller alone.
+template <class Space, class Body>
+void on_every_thread(const Body& body) {
+  parallel_for(TeamPolicy<Space>(1, Space().concurrency()), [&](const auto& team) { body(team.team_rank()); });
+}
+
+TYPED_TEST(InAKernel, CopiesOfElementsOfAViewOfViewsLeaveTheirCountsAsTheyWere) {
+  constexpr int rows = 300;  // More than a worker keeps spare references for.
+  const View<Vector*, TypeParam> outer("outer", rows);
+  for (int r = 0; r < rows; ++r) outer(r) = numbered(Vector("row", 2));
+  std::atomic<int> total = 0;
+  on_every_thread<TypeParam>([&](int rank) {
+    for (int i = 0; i < 5 * rows; ++i) {
+      const Vector row = outer((i / 2 * 7 + rank) % rows), again = row;
+      total += again(1);
+    }
+  });
+  EXPECT_EQ(total, TypeParam().concurrency() * 5 * rows * 2);
+  for (int r = 0; r < rows; ++r) ASSERT_EQ(outer(r).use_count(), 1) << r;
+}
+
+TYPED_TEST(InAKernel, AViewThatOneThreadOwnsIsCountedExactlyAndFreedAtOnce) {
+  std::atomic<int> wrong = 0;
+  on_every_thread<TypeParam>([&](int) {
+    for (int i = 0; i < 100; ++i) {
+      View<Vector*, HostSpace> outer(view_alloc("outer", SequentialHostInit), 3);
+      const Vector inner("inner", 1);
+      for (int k = 0; k < 3; ++k) outer(k) = inner;
+      wrong += View<Vector*, HostSpace>(outer).use_count() != 2;
+      wrong += outer.use_count() != 1 || inner.use_count() != 4;
+      outer = {};
+      wrong += inner.use_count() != 1;
+    }
+  });
+  EXPECT_EQ(wrong, 0);
+}
+
+TYPED_TEST(InAKernel, AViewThatEveryThreadDropsIsFreedByTheEnd) {
+  using Inner = View<Counted*, HostSpace>;
+  const int threads = TypeParam().concurrency();
+  const View<Inner**, TypeParam> outer("outer", threads, 200);
+  for (int k = 0; k < 200; ++k) deep_copy(subview(outer, ALL, k), Inner("inner", 1));
+  EXPECT_EQ(alive, 200);
+  on_every_thread<TypeParam>([&](int rank) {
+    for (int k = 0; k < 200; ++k) outer(rank, k) = {};
+  });
+  EXPECT_EQ(alive, 0);
+}
+
 TYPED_TEST(InAKernel, OwnersStayOwnersWhenSwappedOrNarrowed) {
   const View<Vector[2], TypeParam> outer("outer");
   outer(0) = numbered(Vector("a", 3));

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include <heddle/backends/check/watch/record.hpp>
+#include <heddle/base/macros.hpp>
 
 namespace heddle::detail::check {
 
@@ -45,7 +46,7 @@ struct Lookout {
   bool in_kernel;
   bool busy;  ///< The library's own code is running.
 };
-extern constinit thread_local Lookout lookout __attribute__((tls_model("initial-exec")));
+HEDDLE_DETAIL_INITIAL_EXEC extern constinit thread_local Lookout lookout;
 
 /// The library is not instrumented, but it calls memcpy, and the linker may give it a program's copy of a template.
 class Unwatched {

@@ -10,7 +10,7 @@
 
 namespace heddle::detail {
 
-constinit thread_local WorkerState this_worker __attribute__((tls_model("initial-exec"))) = {};
+HEDDLE_DETAIL_INITIAL_EXEC constinit thread_local WorkerState this_worker = {};
 
 namespace {
 

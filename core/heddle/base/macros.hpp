@@ -36,6 +36,13 @@
 /// For a function that only reports an error. Out of line, it costs its callers no registers.
 #define HEDDLE_DETAIL_REFUSAL [[noreturn, gnu::cold, gnu::noinline]] HEDDLE_FUNCTION inline
 
+/// For a `constinit thread_local`. Each use is then a plain load: no guard, and no __tls_get_addr call.
+#ifdef __NVCC__  // It refuses the attribute.
+#define HEDDLE_DETAIL_INITIAL_EXEC
+#else
+#define HEDDLE_DETAIL_INITIAL_EXEC __attribute__((tls_model("initial-exec")))
+#endif
+
 namespace heddle::detail {
 
 /// Host kernels are left out of the pass for the device, where their calls to host functions would be errors.

@@ -1,6 +1,8 @@
 // What the calling host thread is doing.
 #pragma once
 
+#include <heddle/base/macros.hpp>
+
 namespace heddle::detail {
 
 struct Call;
@@ -19,12 +21,7 @@ struct WorkerState {
   bool keeps_place = false;
 };
 
-// Constant-initialised and initial-exec, so each use is a plain load: no guard, and no __tls_get_addr call.
-#ifdef __NVCC__  // It refuses the attribute.
-extern constinit thread_local WorkerState this_worker;
-#else
-extern constinit thread_local WorkerState this_worker __attribute__((tls_model("initial-exec")));
-#endif
+HEDDLE_DETAIL_INITIAL_EXEC extern constinit thread_local WorkerState this_worker;
 
 /// For the scope of a call on a slow path. No call changes the worker's place, and storing it again tells the compiler
 /// so: it can then read the place once before a loop, and Clang makes a copy of the loop that has no slow path.

@@ -1,6 +1,7 @@
 #include <heddle/space/allocation.hpp>
 
 #include <atomic>
+#include <bit>
 #include <cstring>
 #include <memory>
 #include <new>
@@ -10,6 +11,7 @@
 #include <heddle/space/backend.hpp>
 #include <heddle/space/device.hpp>
 #include <heddle/space/runtime.hpp>
+#include <heddle/space/spare_references.hpp>
 #include <heddle/space/tools/events.hpp>
 
 namespace heddle::detail {
@@ -32,6 +34,24 @@ struct Record {
 Record* record_of(std::uintptr_t bits) {
   return reinterpret_cast<Record*>(bits & ~std::uintptr_t{1});  // NOLINT(performance-no-int-to-ptr)
 }
+
+/// Gives up `count` references, and frees the allocation if they were the last.
+void drop(std::uintptr_t bits, int count) noexcept {
+  Record* const record = record_of(bits);
+  if (record->owners.fetch_sub(count, std::memory_order_acq_rel) != count) return;
+  if (is_finalized()) {
+    fail_fatally({"View ", record->label(), " is freed after finalize; let it go out of scope before that call"});
+  }
+  if (device_hooks.wait != nullptr && (record->destroy != nullptr || !record->resource->frees_in_order))
+    device_hooks.wait();
+  if (record->destroy != nullptr) record->destroy(record->label(), record->data, record->count);
+  if (tools::listening()) tools::report_free(record->resource->name, record->label(), record->data, record->bytes);
+  record->resource->free(record->data);
+  if (device_hooks.retire != nullptr) return device_hooks.retire(record, record->data);
+  ::operator delete(record);
+}
+
+HEDDLE_DETAIL_INITIAL_EXEC constinit thread_local SpareReferences* spares = nullptr;
 
 }  // namespace
 
@@ -59,22 +79,13 @@ void Allocation::destroy_with(Destroy destroy, std::size_t count) const {
 }
 
 void Allocation::retain(std::uintptr_t bits) noexcept {
+  if (spares != nullptr && spares->take(bits)) return;
   record_of(bits)->owners.fetch_add(1, std::memory_order_relaxed);
 }
 
 void Allocation::release(std::uintptr_t bits) noexcept {
-  Record* const record = record_of(bits);
-  if (record->owners.fetch_sub(1, std::memory_order_acq_rel) != 1) return;
-  if (is_finalized()) {
-    fail_fatally({"View ", record->label(), " is freed after finalize; let it go out of scope before that call"});
-  }
-  if (device_hooks.wait != nullptr && (record->destroy != nullptr || !record->resource->frees_in_order))
-    device_hooks.wait();
-  if (record->destroy != nullptr) record->destroy(record->label(), record->data, record->count);
-  if (tools::listening()) tools::report_free(record->resource->name, record->label(), record->data, record->bytes);
-  record->resource->free(record->data);
-  if (device_hooks.retire != nullptr) return device_hooks.retire(record, record->data);
-  ::operator delete(record);
+  if (spares != nullptr) return spares->put(bits);
+  drop(bits, 1);
 }
 
 Label Allocation::label_of(std::uintptr_t bits) {
@@ -82,7 +93,52 @@ Label Allocation::label_of(std::uintptr_t bits) {
 }
 
 int Allocation::use_count_of(std::uintptr_t bits) {
-  return record_of(bits) != nullptr ? record_of(bits)->owners.load(std::memory_order_relaxed) : 0;
+  if (record_of(bits) == nullptr) return 0;
+  return record_of(bits)->owners.load(std::memory_order_relaxed) -
+         (spares != nullptr ? spares->held(bits & ~borrowed) : 0);
+}
+
+SpareReferences::SpareReferences() noexcept : outer_(spares) { spares = this; }
+
+SpareReferences::~SpareReferences() {
+  spares = outer_;  // First, since freeing an allocation can release the Views in it.
+  for (; in_use_ != 0; in_use_ &= in_use_ - 1) {
+    const Spare& spare = spares_[std::countr_zero(in_use_)];
+    if (spare.count != 0) drop(spare.bits, spare.count);
+  }
+}
+
+int SpareReferences::place_of(std::uintptr_t bits) {
+  constexpr std::uint64_t golden_ratio = 0x9E3779B97F4A7C15;
+  return static_cast<int>((bits * golden_ratio) >> (64 - place_bits));
+}
+
+int SpareReferences::held(std::uintptr_t bits) const {
+  const int place = place_of(bits);
+  return ((in_use_ >> place) & 1) != 0 && spares_[place].bits == bits ? spares_[place].count : 0;
+}
+
+bool SpareReferences::take(std::uintptr_t bits) {
+  if (held(bits) == 0) return false;
+  --spares_[place_of(bits)].count;
+  return true;
+}
+
+void SpareReferences::put(std::uintptr_t bits) {
+  const int place = place_of(bits);
+  Spare& spare = spares_[place];
+  if (((in_use_ >> place) & 1) == 0) spare = {bits, 0};
+  in_use_ |= std::uint64_t{1} << place;
+
+  // The table is settled before each drop, which may come back here.
+  const int count = held(bits) + 1;
+  if (record_of(bits)->owners.load(std::memory_order_relaxed) == count) {
+    if (spare.bits == bits) spare.count = 0;
+    return drop(bits, count);
+  }
+  const Spare evicted = spare;
+  spare = {bits, count};
+  if (evicted.bits != bits && evicted.count != 0) drop(evicted.bits, evicted.count);
 }
 
 }  // namespace heddle::detail
