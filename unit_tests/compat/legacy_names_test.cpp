@@ -75,6 +75,16 @@ TEST(LegacyNames, FunctionsOverloadOnNestedRanges) {
   EXPECT_EQ(sum, 7);
 }
 
+TEST(LegacyNames, ContiguousViewsAreFilledAndCopiedLocally) {
+  const Kokkos::View<double*, Host> first("first", 3), second("second", 3);
+  Kokkos::Experimental::local_deep_copy_contiguous(first, 2);
+  Kokkos::parallel_for(Kokkos::TeamPolicy<Host>(1, Kokkos::AUTO), [=](const auto& team) {
+    Kokkos::Experimental::local_deep_copy_contiguous(team, second, first);
+  });
+  EXPECT_EQ(second(0) + second(1) + second(2), 6);
+}
+static_assert(std::is_empty_v<Kokkos::InvalidType>);
+
 TEST(LegacyNames, ViewsTakeTheOlderOptions) {
   const Kokkos::View<float**, Host> narrow("narrow", 2, 3);
   const auto common = Kokkos::common_view_alloc_prop(narrow, Kokkos::View<double*, Host>());

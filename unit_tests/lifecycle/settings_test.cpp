@@ -76,7 +76,7 @@ TEST(Flags, ForDevicesAndToolsAreAcceptedQuietly) {
     CommandLine line{"p", "--kokkos-device-id=0", "--kokkos-map-device-id-by=random", "--kokkos-tune-internals=No",
                      "--kokkos-tools-args=-c 3"};
     line.start();
-    return line.left() == "p";
+    return line.left() == "p" && show_warnings() && !tune_internals();
   };
   expect_no_warning_in_child(body);
 }
@@ -117,9 +117,17 @@ TEST(Flags, CanSilenceWarnings) {
   const auto body = [] {
     CommandLine line{"p", "--heddle-unknown", "--kokkos-disable-warnings"};
     line.start();
-    return line.left() == "p --heddle-unknown";
+    return line.left() == "p --heddle-unknown" && !show_warnings();
   };
   expect_no_warning_in_child(body);
+}
+
+TEST(Flags, ForTuningArePassedOn) {
+  expect_no_warning_in_child([] {
+    CommandLine line{"p", "--kokkos-tune-internals"};
+    line.start();
+    return tune_internals();
+  });
 }
 
 TEST(Flags, ForHelpPrintItAndThePlainOneStays) {

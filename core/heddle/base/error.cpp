@@ -41,6 +41,7 @@ void warn(Message message) {
 }
 
 void disable_warnings(bool disabled) { warnings_disabled = disabled; }
+bool warnings_are_shown() { return !warnings_disabled; }
 
 void (*before_abort)() = nullptr;
 

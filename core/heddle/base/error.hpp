@@ -34,6 +34,7 @@ HEDDLE_DETAIL_REFUSAL void fail(Message message) {
 /// Prints the message, unless warnings are disabled.
 [[gnu::cold]] void warn(Message message);
 void disable_warnings(bool disabled);
+bool warnings_are_shown();
 
 /// A narrowing cast that is checked in builds with bounds checks, and free otherwise. `name()` gives the label.
 template <class To, class From, class Name>

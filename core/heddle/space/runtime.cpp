@@ -21,6 +21,7 @@ namespace {
 
 enum class Phase { before, running, after };
 std::atomic<Phase> phase{Phase::before};
+std::atomic<bool> tuning_asked{false};
 
 using detail::backends;
 
@@ -60,6 +61,7 @@ void require_first_call() {
 void start(const InitializationSettings& settings, const char* program) {
   const InitializationSettings chosen = detail::complete_from_environment(settings);
   detail::disable_warnings(chosen.get_disable_warnings());
+  tuning_asked = chosen.get_tune_internals();
   detail::tools::Startup tools(chosen, program);
   detail::limit_block_cache(chosen.has_cache_mib() ? static_cast<std::size_t>(chosen.get_cache_mib()) << 20
                                                    : detail::default_block_cache_limit());
@@ -112,6 +114,9 @@ ScopeGuard::~ScopeGuard() {
 
 bool is_initialized() noexcept { return phase == Phase::running; }
 bool is_finalized() noexcept { return phase == Phase::after; }
+
+bool show_warnings() noexcept { return detail::warnings_are_shown(); }
+bool tune_internals() noexcept { return tuning_asked; }
 
 void fence(detail::Label label) {
   if (detail::tools::listening() && !detail::this_worker.in_kernel) return detail::tools::report_global_fence(label);

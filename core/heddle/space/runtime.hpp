@@ -19,6 +19,10 @@ void finalize();
 [[nodiscard]] bool is_initialized() noexcept;
 [[nodiscard]] bool is_finalized() noexcept;
 
+/// What initialize was asked for, so that other libraries can follow it.
+[[nodiscard]] bool show_warnings() noexcept;
+[[nodiscard]] bool tune_internals() noexcept;
+
 /// Waits for all work on every instance of every back end.
 void fence(detail::Label label = {});
 

@@ -45,6 +45,17 @@ HEDDLE_FUNCTION auto common_view_alloc_prop(const Views&... /*views*/) {
 template <class T>
 inline constexpr bool is_space_v = is_space<T>::value;
 
+/// Stands for a template argument that was not given.
+struct InvalidType {};
+
+namespace Experimental {
+/// local_deep_copy, which finds out for itself that the Views are contiguous.
+template <class... Arguments>
+HEDDLE_FUNCTION void local_deep_copy_contiguous(const Arguments&... arguments) {
+  Experimental::local_deep_copy(arguments...);
+}
+}  // namespace Experimental
+
 }  // namespace heddle
 
 using Kokkos_Profiling_SpaceHandle = heddle::Tools::SpaceHandle;
