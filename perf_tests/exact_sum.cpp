@@ -18,7 +18,7 @@ View<T*, Host> terms(Index n, Data data) {
   std::mt19937_64 random(1);
   std::uniform_real_distribution<T> fraction(-1, 1);
   std::uniform_int_distribution<int> exponent(-reach, reach);
-  const View<T*, Host> x("terms", n);
+  View<T*, Host> x("terms", n);
   for (Index i = 1; i < n / 2; ++i) {
     x(i) = data == Data::easy ? fraction(random) : std::ldexp(fraction(random), exponent(random));
     x(n - 1 - i) = -x(i);

@@ -13,7 +13,7 @@ using Matrix = View<double**>;
 double entry(int i, int j) { return (i == j ? n : 0) + 1.0 / (1 + i + j); }
 
 Matrix make_matrix() {
-  const Matrix a("a", n, n);
+  Matrix a("a", n, n);
   parallel_for(MDRangePolicy({0, 0}, {n, n}), [=](int i, int j) { a(i, j) = entry(i, j); });
   return a;
 }

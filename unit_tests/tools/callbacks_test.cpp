@@ -64,7 +64,7 @@ class Log {
   static void begin(const char* label, std::uint32_t device, std::uint64_t* id) {
     seen.push_back(std::string{Kind, ' '} + label);
     last_device = device;
-    *id = Kind;
+    *id = static_cast<unsigned char>(Kind);
   }
   template <char Kind>
   static void end(std::uint64_t id) {

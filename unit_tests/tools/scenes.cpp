@@ -81,9 +81,9 @@ void naps(const Texts& /*texts*/) {
 }
 
 void threads(const Texts& /*texts*/) {
-  std::vector<std::jthread> all;
-  for (int t = 0; t < 3; ++t) {
-    all.emplace_back([] {
+  std::vector<std::jthread> all(3);
+  for (std::jthread& thread : all) {
+    thread = std::jthread([] {
       const Profiling::ScopedRegion region("thread");
       for (int step = 0; step < 100; ++step) parallel_for("step", 1, Nothing{});
     });
