@@ -45,6 +45,16 @@ Case case_of(const char* name, int Data::*elements = &Data::n) {
   return {name, Path::plain, Path::template on<Serial>, Path::template on<OpenMP>, elements};
 }
 
+/// The plain loop of the cases that count with atomics.
+struct SharedHistogram {
+  static double plain(const Data& d) {
+    Index* const counts = d.index_out.data();
+    const int* const bins = d.bins.data();
+    for (int i = 0, n = d.n; i < n; ++i) __atomic_fetch_add(&counts[bins[i]], 2, __ATOMIC_RELAXED);
+    return 0;
+  }
+};
+
 std::vector<Case> range_cases();
 std::vector<Case> nest_cases();
 std::vector<Case> worker_cases();

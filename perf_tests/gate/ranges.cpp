@@ -69,13 +69,7 @@ struct Fill {
   }
 };
 
-struct Atomics {
-  static double plain(const Data& d) {
-    Index* const counts = d.index_out.data();
-    const int* const bins = d.bins.data();
-    for (int i = 0, n = d.n; i < n; ++i) __atomic_fetch_add(&counts[bins[i]], 2, __ATOMIC_RELAXED);
-    return 0;
-  }
+struct Atomics : SharedHistogram {
   template <class Space>
   static double on(const Data& d) {
     parallel_for(RangePolicy<Space>(0, d.n),

@@ -73,13 +73,7 @@ struct Scatter : OwnHistogram {
   }
 };
 
-struct ScatterAtomically {
-  static double plain(const Data& d) {
-    Index* const counts = d.index_out.data();
-    const int* const bins = d.bins.data();
-    for (int i = 0, n = d.n; i < n; ++i) __atomic_fetch_add(&counts[bins[i]], 2, __ATOMIC_RELAXED);
-    return 0;
-  }
+struct ScatterAtomically : SharedHistogram {
   template <class Space>
   static double on(const Data& d) {
     using namespace Experimental;
