@@ -23,9 +23,16 @@ struct Callbacks {
 };
 Callbacks& callbacks();
 
+// A tool declares the interface's C types for itself, so Clang's UBSan would take its functions for others.
+#ifdef __clang__
+#define HEDDLE_DETAIL_CALLS_C __attribute__((no_sanitize("function")))
+#else
+#define HEDDLE_DETAIL_CALLS_C
+#endif
+
 /// Calls the callback, if there is one, and returns whether it did.
 template <class Function, class... Args>
-bool tell(Function EventSet::*event, Args... args) {
+HEDDLE_DETAIL_CALLS_C bool tell(Function EventSet::*event, Args... args) {
   Callbacks& state = callbacks();
   const std::scoped_lock lock(state.calling);
   if (state.paused || state.set.*event == nullptr) return false;
