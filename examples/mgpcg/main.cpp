@@ -1,32 +1,17 @@
 // Solves Poisson's equation on a sparse grid by multigrid-preconditioned conjugate gradients: once with reductions
 // through scratch, and once with an atomic addition for each cell.
-#include <charconv>
 #include <cstdio>
 #include <cstdlib>
 #include <exception>
-#include <stdexcept>
 #include <string>
-#include <string_view>
 
+#include "../arguments.hpp"
 #include "picture.hpp"
 #include "solver.hpp"
 
 namespace {
 
-constexpr int default_size = 256, quick_size = 24, smallest_size = 16, largest_size = 1024;
-constexpr const char* usage = "usage: mgpcg [cells along an edge | --quick] [picture.png]";
-
-int read_size(std::string_view text) {
-  if (text == "--quick") return quick_size;
-  int size = 0;
-  const char* const end = text.data() + text.size();
-  if (std::from_chars(text.data(), end, size).ptr != end || size < smallest_size || size > largest_size ||
-      size % mgpcg::Field::block_edge != 0) {
-    throw std::invalid_argument("the size \"" + std::string(text) + "\" is not a multiple of 8 from " +
-                                std::to_string(smallest_size) + " to " + std::to_string(largest_size) + "\n" + usage);
-  }
-  return size;
-}
+constexpr examples::Sizes sizes{.usual = 256, .quick = 24, .least = 16, .most = 1024, .step = mgpcg::Field::block_edge};
 
 /// Solves, prints a row of the table, and clears `right` unless the result is as accurate as the stencil allows.
 double solve_and_report(mgpcg::Solver& solver, mgpcg::Sums sums, int n, bool& right) {
@@ -44,8 +29,7 @@ double solve_and_report(mgpcg::Solver& solver, mgpcg::Sums sums, int n, bool& ri
 
 int main(int argc, char** argv) try {
   const heddle::ScopeGuard guard(argc, argv);
-  if (argc > 3) throw std::invalid_argument(std::string("too many arguments\n") + usage);
-  const int n = argc > 1 ? read_size(argv[1]) : default_size;
+  const int n = examples::read_size(argc, argv, sizes, "mgpcg [cells along an edge | --quick] [picture.png]", 2);
   const std::string picture = argc > 2 ? argv[2] : "mgpcg.png";
 
   mgpcg::Solver solver(n);

@@ -79,14 +79,15 @@ inline Outcome solve(const Slab& slab, double tolerance) {
   Outcome outcome;
   for (double rr = first_rr; outcome.residual > tolerance && outcome.iterations < 20 * slab.n; ++outcome.iterations) {
     exchange_halos(slab, p);
-    const double alpha = rr / dot_product(
-                                  "apply", slab, HEDDLE_LAMBDA(int i, int j, int k, Dot& sum) {
-                                    const double around = p(i - 1, j, k) + p(i + 1, j, k) + p(i, j - 1, k) +
-                                                          p(i, j + 1, k) + p(i, j, k - 1) + p(i, j, k + 1);
-                                    const double centre = p(i, j, k), product = 6 * centre - around;
-                                    q(i, j, k) = product;
-                                    sum += centre * product;
-                                  });
+    const double pq = dot_product(
+        "apply", slab, HEDDLE_LAMBDA(int i, int j, int k, Dot& sum) {
+          const double around =
+              p(i - 1, j, k) + p(i + 1, j, k) + p(i, j - 1, k) + p(i, j + 1, k) + p(i, j, k - 1) + p(i, j, k + 1);
+          const double centre = p(i, j, k), product = 6 * centre - around;
+          q(i, j, k) = product;
+          sum += centre * product;
+        });
+    const double alpha = rr / pq;
     const double next_rr = dot_product(
         "step", slab, HEDDLE_LAMBDA(int i, int j, int k, Dot& sum) {
           u(i, j, k) += alpha * p(i, j, k);

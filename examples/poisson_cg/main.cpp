@@ -2,40 +2,21 @@
 //
 //   poisson_cg [points along an edge | --quick]
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
 #include <exception>
-#include <stdexcept>
-#include <string>
-#include <string_view>
 #include <vector>
 
 #include <heddle/core.hpp>
 
+#include "../arguments.hpp"
 #include "solver.hpp"
 
 namespace {
 
-constexpr int default_size = 80, quick_size = 16, largest_size = 2000;
-
-int read_size(int argc, char** argv) {
-  if (argc == 1) return default_size;
-  const std::string usage = "usage: poisson_cg [points along an edge | --quick]";
-  if (argc > 2) throw std::invalid_argument("too many arguments\n" + usage);
-  const std::string_view text = argv[1];
-  if (text == "--quick") return quick_size;
-
-  int size = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), size);
-  if (error != std::errc() || end != text.data() + text.size() || size < 1 || size > largest_size) {
-    throw std::invalid_argument("the size \"" + std::string(text) + "\" is not a whole number from 1 to " +
-                                std::to_string(largest_size) + "\n" + usage);
-  }
-  return size;
-}
+constexpr examples::Sizes sizes{.usual = 80, .quick = 16, .least = 1, .most = 2000};
 
 struct Run {
   const char* name;
@@ -119,7 +100,7 @@ bool report_agreement(const std::vector<Run>& runs) {
 
 int main(int argc, char** argv) try {
   const heddle::ScopeGuard guard(argc, argv);
-  const int n = read_size(argc, argv);
+  const int n = examples::read_size(argc, argv, sizes, "poisson_cg [points along an edge | --quick]");
   std::printf("Poisson's equation on %d x %d x %d points, by conjugate gradients\n", n, n, n);
 
   std::vector<Run> runs;

@@ -4,20 +4,18 @@
 // They run unchanged on a host with any number of threads.
 //
 //   team_cholesky [matrices | --quick]
-#include <charconv>
 #include <cstdio>
 #include <cstdlib>
 #include <exception>
-#include <stdexcept>
-#include <string>
-#include <string_view>
 
 #include <heddle/core.hpp>
+
+#include "../arguments.hpp"
 
 namespace {
 
 constexpr int order = 200;
-constexpr int default_batch = 32, quick_batch = 1, largest_batch = 10000;
+constexpr examples::Sizes batches{.usual = 32, .quick = 1, .least = 1, .most = 10000};
 
 using Policy = heddle::TeamPolicy<>;
 using Team = Policy::member_type;
@@ -86,27 +84,11 @@ double distance_from_exact(const Matrices& factors) {
   return heddle::sqrt(squares);
 }
 
-int read_batch(int argc, char** argv) {
-  if (argc == 1) return default_batch;
-  const std::string usage = "usage: team_cholesky [matrices | --quick]";
-  if (argc > 2) throw std::invalid_argument("too many arguments\n" + usage);
-  const std::string_view text = argv[1];
-  if (text == "--quick") return quick_batch;
-
-  int batch = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), batch);
-  if (error != std::errc() || end != text.data() + text.size() || batch < 1 || batch > largest_batch) {
-    throw std::invalid_argument("the count \"" + std::string(text) + "\" is not a whole number from 1 to " +
-                                std::to_string(largest_batch) + "\n" + usage);
-  }
-  return batch;
-}
-
 }  // namespace
 
 int main(int argc, char** argv) try {
   const heddle::ScopeGuard guard(argc, argv);
-  const int batch = read_batch(argc, argv);
+  const int batch = examples::read_size(argc, argv, batches, "team_cholesky [matrices | --quick]");
   std::printf("Cholesky factors of %d x %d matrices, in a batch of %d, on %s\n\n", order, order, batch,
               Policy::execution_space::name());
   std::printf("%9s %11s %9s\n", "team size", "error", "seconds");
