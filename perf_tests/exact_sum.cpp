@@ -50,14 +50,8 @@ template <class T>
 void time_plain(benchmark::State& state) {
   const Index n = state.range(0) * 8 / sizeof(T);
   const auto x = terms<T>(n, Data::easy);
-  const T* const data = x.data();
   T sum = 0;
-  repeat(state, [&] {
-    T total = 0;
-    HEDDLE_PERF_OMP_SIMD(reduction(+ : total))
-    for (Index i = 0; i < n; ++i) total += data[i];
-    sum = total;
-  });
+  repeat(state, [&] { sum = plain_sum<T>(x, n); });
   finish(state, is_near_2(sum, n), n * sizeof(T));
 }
 

@@ -39,16 +39,8 @@ double sum_of(const Line<double>& x, Index n) {
   return result;
 }
 
-double plain_sum_of(const Line<double>& x, Index n) {
-  const double* const data = x.data();
-  double result = 0;
-  HEDDLE_PERF_OMP_SIMD(reduction(+ : result))
-  for (Index i = 0; i < n; ++i) result += data[i];
-  return result;
-}
-
 void sum(benchmark::State& state) { time_reduction(state, sum_of, total); }
-void sum_plain(benchmark::State& state) { time_reduction(state, plain_sum_of, total); }
+void sum_plain(benchmark::State& state) { time_reduction(state, plain_sum<double>, total); }
 HEDDLE_BENCHMARK_PAIR(sum, lengths);
 
 template <class Dot>

@@ -110,14 +110,8 @@ HEDDLE_BENCHMARK(linear_sum_atomic, lengths);
 
 void time_plain_sum(benchmark::State& state, Index n) {
   const auto line = line_of<float>(n, sparse_ones);
-  const float* const data = line.data();
   float sum = 0;
-  repeat(state, [&] {
-    float total = 0;
-    HEDDLE_PERF_OMP_SIMD(reduction(+ : total))
-    for (Index i = 0; i < n; ++i) total += data[i];
-    sum = total;
-  });
+  repeat(state, [&] { sum = plain_sum<float>(line, n); });
   finish(state, 16 * static_cast<Index>(sum) == n, 4 * n);
 }
 

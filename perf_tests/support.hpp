@@ -83,6 +83,16 @@ bool holds_for_all(Index n, const Predicate& predicate) {
   return true;
 }
 
+/// The sum that a person would write.
+template <class T>
+T plain_sum(const Line<T>& x, Index n) {
+  const T* const data = x.data();
+  T sum = 0;
+  HEDDLE_PERF_OMP_SIMD(reduction(+ : sum))
+  for (Index i = 0; i < n; ++i) sum += data[i];
+  return sum;
+}
+
 /// Times `step`, whose stores the compiler may not drop or merge.
 template <class Step>
 void repeat(benchmark::State& state, const Step& step) {

@@ -1,7 +1,7 @@
 # Kernels that try to defeat Heddle's own tricks. On its own this folder is an ordinary Kokkos project, so that it can
 # be built against any install.
 if(CMAKE_SOURCE_DIR STREQUAL CMAKE_CURRENT_SOURCE_DIR)
-  cmake_minimum_required(VERSION 3.25)
+  cmake_minimum_required(VERSION 3.22)
   project(adversarial CXX)
   find_package(Kokkos REQUIRED)
 endif()

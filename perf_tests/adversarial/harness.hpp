@@ -19,8 +19,8 @@ bool add_case(const char* name, Body body) noexcept;
 /// Prints the time of one call of `work`, and returns how many calls were made.
 double measure(const std::function<void()>& work);
 
-/// Throws unless `got` is within a relative `tolerance` of `want`. NaN never passes.
-void require(double got, double want, double tolerance = 1e-9);
+/// Throws unless `got` is within a relative 1e-9 of `want`. NaN never passes.
+void require(double got, double want);
 
 using Term = std::function<double(int)>;
 void require_each(int count, const Term& got, const Term& want);

@@ -1,4 +1,5 @@
-// Runs the cases that are named, or all of them, and prints "name seconds" for each. --list names them.
+// Runs the cases that are named, or all of them, and prints "name seconds" for each. --list names them, and --once
+// only checks them, with one call of each.
 #include <algorithm>
 #include <chrono>
 #include <cmath>
@@ -45,8 +46,8 @@ double measure(const std::function<void()>& work) {
   return static_cast<double>(made);
 }
 
-void require(double got, double want, double tolerance) {
-  if (std::abs(got - want) <= tolerance * std::abs(want)) return;
+void require(double got, double want) {
+  if (std::abs(got - want) <= 1e-9 * std::abs(want)) return;
   throw std::runtime_error("got " + std::to_string(got) + " in place of " + std::to_string(want));
 }
 

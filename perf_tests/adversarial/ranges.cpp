@@ -126,18 +126,18 @@ ADVERSARIAL_CASE(for_uneven_sparse_rows) {
   require_each(rows, y, product);
 }
 
-template <class T, class Space>
+template <class T>
 void count_atomically(int bins) {
   const auto bin = random_indices(cached, bins);
   const Kokkos::View<T*> counts("counts", bins);
   const double calls = measure([&] {
     parallel_for(
-        Kokkos::RangePolicy<Space>(0, cached), KOKKOS_LAMBDA(int i) { Kokkos::atomic_add(&counts(bin(i)), T{1}); });
+        Kokkos::RangePolicy<>(0, cached), KOKKOS_LAMBDA(int i) { Kokkos::atomic_add(&counts(bin(i)), T{1}); });
   });
   require(sum_of(bins, counts), calls * cached);
 }
-ADVERSARIAL_CASE(for_atomic_int) { count_atomically<int, Kokkos::DefaultExecutionSpace>(1024); }
-ADVERSARIAL_CASE(for_atomic_double) { count_atomically<double, Kokkos::DefaultExecutionSpace>(1 << 16); }
+ADVERSARIAL_CASE(for_atomic_int) { count_atomically<int>(1024); }
+ADVERSARIAL_CASE(for_atomic_double) { count_atomically<double>(1 << 16); }
 
 ADVERSARIAL_CASE(for_unique_token) {
   const Kokkos::Experimental::UniqueToken<> token;
