@@ -10,13 +10,6 @@
 
 namespace heddle::test {
 
-template <class Space, class T>
-[[gnu::noinline]] View<T*, Space> view_of(const std::vector<T>& elements, const char* label = "elements") {
-  View<T*, Space> view(label, elements.size());
-  deep_copy(view, View<const T*, HostSpace>(elements.data(), elements.size()));
-  return view;
-}
-
 /// Column 1 of a matrix whose other two columns hold zeros.
 template <class Space, class T>
 [[gnu::noinline]] View<T*, LayoutStride, Space> strided_view_of(const std::vector<T>& elements) {

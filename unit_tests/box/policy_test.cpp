@@ -46,7 +46,7 @@ HEDDLE_TEST(BoxPolicy, ListsMayHaveExtraBraces) {
 
 HEDDLE_TEST(BoxPolicy, AnInstanceMayComeFirst) {
   using Policy = Plane<TypeParam>;
-  const TypeParam instance = Experimental::partition_space(TypeParam(), 1)[0];
+  const TypeParam instance = new_instance<TypeParam>();
   EXPECT_TRUE(Policy(instance, {1, 2}, {3, 4}).space() == instance);
   EXPECT_TRUE(covers_the_square(Policy(instance, {1, 2}, {3, 4})));
   EXPECT_TRUE(covers_the_square(Policy(instance, {1, 2}, {3, 4}, {1, 2})));

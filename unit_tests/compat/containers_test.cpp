@@ -14,10 +14,11 @@
 #include <vector>
 
 #include "support/errors.hpp"
-#include "support/spaces.hpp"
+#include "support/views.hpp"
 
 namespace {
 
+using heddle::test::elements_of;
 using heddle::test::fails_with;
 using testing::ElementsAre;
 
@@ -27,12 +28,6 @@ static_assert(
                        Kokkos::Impl::Experimental::DefaultDuplication<Kokkos::DefaultExecutionSpace>::type>::type,
                    std::conditional_t<heddle::test::is_gpu<Kokkos::DefaultExecutionSpace>,
                                       Kokkos::Experimental::ScatterAtomic, Kokkos::Experimental::ScatterNonAtomic>>);
-
-template <class V>
-std::vector<int> values(const V& view) {
-  const auto host = heddle::test::on_host(view);
-  return {host.data(), host.data() + host.size()};
-}
 
 HEDDLE_SPACE_SUITE(OldVector);
 
@@ -78,7 +73,7 @@ HEDDLE_TEST(OldVector, AssignFillsBothSidesAndCopiesGoEitherWay) {
   vector[1] = 8;
   vector.reserve(100);
   vector.host_to_device();
-  EXPECT_THAT(values(Kokkos::subview(vector.d_view, std::pair(0, 3))), ElementsAre(7, 8, 7));
+  EXPECT_THAT(elements_of(Kokkos::subview(vector.d_view, std::pair(0, 3))), ElementsAre(7, 8, 7));
   Kokkos::deep_copy(vector.d_view, 2);
   vector.device_to_host();
   EXPECT_THAT(std::vector<int>(vector.begin(), vector.end()), ElementsAre(2, 2, 2));
@@ -87,7 +82,7 @@ HEDDLE_TEST(OldVector, AssignFillsBothSidesAndCopiesGoEitherWay) {
   EXPECT_TRUE(fails_with([&] { vector.resize(3'000'000'000); }, {"3000000000"}));
 }
 
-using OldVectorOnHost = heddle::test::OnSpace<Kokkos::DefaultExecutionSpace>;
+using OldVectorOnHost = heddle::test::OnDefaultSpace;
 
 TEST_F(OldVectorOnHost, SortedElementsCanBeSearched) {
   const Kokkos::vector<int> even(5);
@@ -112,8 +107,8 @@ HEDDLE_TEST(OldGraph, RowsKeepTheirEntries) {
   EXPECT_EQ(Kokkos::maximum_entry(graph), 7);
   graph.create_block_partitioning(2);
   const typename Graph::HostMirror host = Kokkos::create_mirror(graph);
-  EXPECT_THAT(values(host.row_map), ElementsAre(0, 2, 2, 5, 6, 7, 11));
-  EXPECT_THAT(values(host.row_block_offsets), ElementsAre(0, 3, 6));
+  EXPECT_THAT(elements_of(host.row_map), ElementsAre(0, 2, 2, 5, 6, 7, 11));
+  EXPECT_THAT(elements_of(host.row_block_offsets), ElementsAre(0, 3, 6));
   EXPECT_EQ(host.rowConst(1).length, 0);
   EXPECT_EQ(Kokkos::create_mirror_view(graph).rowConst(2)(2), 3);
 }
@@ -124,7 +119,7 @@ HEDDLE_TEST(OldGraph, TheMirrorOfAnUnmanagedGraphOwnsItsCopy) {
   const Kokkos::StaticCrsGraph<int, TypeParam, Kokkos::MemoryUnmanaged> graph(owner.entries, owner.row_map);
   const auto mirror = Kokkos::create_mirror(graph);
   ASSERT_EQ(mirror.entries.use_count(), 1);
-  EXPECT_THAT(values(mirror.entries), ElementsAre(4, 5));
+  EXPECT_THAT(elements_of(mirror.entries), ElementsAre(4, 5));
   EXPECT_EQ(Kokkos::create_mirror_view(graph).rowConst(0)(1), 5);
 }
 
@@ -132,7 +127,7 @@ HEDDLE_TEST(OldGraph, EmptyGraphsWorkAndBadLengthsAreRefused) {
   using Graph = Kokkos::StaticCrsGraph<int, TypeParam, void, void, unsigned>;
   Graph empty;
   empty.create_block_partitioning(2);
-  EXPECT_THAT(values(empty.row_block_offsets), ElementsAre(0, 0, 0));
+  EXPECT_THAT(elements_of(empty.row_block_offsets), ElementsAre(0, 0, 0));
   EXPECT_EQ(Kokkos::maximum_entry(empty), 0);
   const auto create = [](const std::vector<long>& lengths) {
     return Kokkos::create_staticcrsgraph<Graph>("g", lengths);

@@ -150,7 +150,7 @@ HEDDLE_TEST(Dual, ReallocZeroesBothSidesAndABadOneKeepsThem) {
 }
 
 HEDDLE_TEST(Dual, ReadWaitsForASyncOnAnotherInstance) {
-  const TypeParam space, other = Experimental::partition_space(space, 1)[0];
+  const TypeParam space, other = new_instance<TypeParam>();
   const DualView<int*, TypeParam> dual("dual", 2);
   const View<int*, TypeParam> seen("seen", 2);
   add_on_host(dual.write(HostSpace()), 3);

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "support/errors.hpp"
-#include "support/spaces.hpp"
+#include "support/views.hpp"
 
 namespace heddle::test::scatter_view_test {
 namespace {
@@ -15,12 +15,6 @@ namespace {
 using namespace Experimental;
 using testing::Each;
 using testing::ElementsAre;
-
-template <class V>
-auto values(const V& view) {
-  const auto host = on_host(view);
-  return std::vector(host.data(), host.data() + host.size());
-}
 
 /// Offers first, first + step, ... to element i % bins.
 template <class Scatter>
@@ -43,11 +37,11 @@ HEDDLE_TEST(Scatter, MaxAndMinLeaveUntouchedElementsAlone) {
   const auto most = create_scatter_view<ScatterMax>(result);
   offer(most, 10, 1, -3, -1);
   contribute(result, most);
-  EXPECT_THAT(values(result), ElementsAre(-3, -50));
+  EXPECT_THAT(elements_of(result), ElementsAre(-3, -50));
   const auto least = create_scatter_view(ScatterMin(), result);
   offer(least, 10, 1, -3, -1);
   contribute(result, least);
-  EXPECT_THAT(values(result), ElementsAre(-12, -50));
+  EXPECT_THAT(elements_of(result), ElementsAre(-12, -50));
 }
 
 HEDDLE_TEST(Scatter, AnInfiniteElementSurvivesMax) {
@@ -55,7 +49,7 @@ HEDDLE_TEST(Scatter, AnInfiniteElementSurvivesMax) {
   const View<double*, TypeParam> result("result", 1);
   deep_copy(result, -infinity);
   contribute(result, create_scatter_view<ScatterMax>(result));
-  EXPECT_THAT(values(result), ElementsAre(-infinity));
+  EXPECT_THAT(elements_of(result), ElementsAre(-infinity));
 }
 
 HEDDLE_TEST(Scatter, ResetForgetsEarlierUpdates) {
@@ -66,8 +60,8 @@ HEDDLE_TEST(Scatter, ResetForgetsEarlierUpdates) {
   scatter.reset();
   offer(scatter, 3, 1, 1);
   contribute(TypeParam(), second, scatter);
-  EXPECT_THAT(values(first), ElementsAre(10));
-  EXPECT_THAT(values(second), ElementsAre(3));
+  EXPECT_THAT(elements_of(first), ElementsAre(10));
+  EXPECT_THAT(elements_of(second), ElementsAre(3));
 }
 
 HEDDLE_TEST(Scatter, EachOperatorDoesItsUpdate) {
@@ -85,8 +79,8 @@ HEDDLE_TEST(Scatter, EachOperatorDoesItsUpdate) {
       });
   contribute(sum, sums);
   contribute(product, products);
-  EXPECT_THAT(values(sum), ElementsAre(65, -65));
-  EXPECT_THAT(values(product), ElementsAre(3 * 1024, 3.0 / 1024));
+  EXPECT_THAT(elements_of(sum), ElementsAre(65, -65));
+  EXPECT_THAT(elements_of(product), ElementsAre(3 * 1024, 3.0 / 1024));
 }
 
 template <class Space, class Duplication, class Contribution>
@@ -99,7 +93,7 @@ void expect_counts() {
   scatter.reset_except(counts);
   offer(scatter, 700, 700, 1);
   contribute(counts, scatter);
-  EXPECT_THAT(values(counts), Each(16));
+  EXPECT_THAT(elements_of(counts), Each(16));
 }
 
 HEDDLE_TEST(Scatter, EveryStrategyGivesTheSameCounts) {
@@ -118,7 +112,7 @@ HEDDLE_TEST(Scatter, CopiesOverTheBudgetGiveWayToAtomics) {
   EXPECT_EQ(large.impl_copies(), 1);
   offer(large, 20000, 1, 1);
   contribute(large.subview(), large);
-  EXPECT_EQ(values(large.subview())[0], 20000);
+  EXPECT_EQ(elements_of(large.subview())[0], 20000);
 }
 
 HEDDLE_TEST(Scatter, TheFirstCopyCanGatherTheResult) {
@@ -127,7 +121,7 @@ HEDDLE_TEST(Scatter, TheFirstCopyCanGatherTheResult) {
     offer(scatter, 30, 3, 1);
     contribute(scatter.subview(), scatter);
     scatter.reset_except(scatter.subview());
-    EXPECT_THAT(values(scatter.subview()), Each(10 * round));
+    EXPECT_THAT(elements_of(scatter.subview()), Each(10 * round));
   }
 }
 
@@ -151,11 +145,11 @@ HEDDLE_TEST(Scatter, ResizeKeepsUpdatesAndReallocDoesNot) {
   resize(scatter, 3);
   EXPECT_TRUE(fails_with([&] { realloc(scatter, -1); }, {"\"scatter\"", "-1"}));
   contribute(scatter.subview(), scatter);
-  EXPECT_THAT(values(scatter.subview()), ElementsAre(16, 16, 1));
+  EXPECT_THAT(elements_of(scatter.subview()), ElementsAre(16, 16, 1));
   for (const int size : {3, 0, 4}) {
     realloc(view_alloc(TypeParam()), scatter, size);
     contribute(scatter.subview(), scatter);
-    EXPECT_EQ(values(scatter.subview()), std::vector(size, 1));
+    EXPECT_EQ(elements_of(scatter.subview()), std::vector(size, 1));
   }
 }
 
@@ -166,12 +160,12 @@ void count_on(const Space& space, const Copies<Space>& scatter) {
 }
 
 HEDDLE_TEST(Scatter, MadeWithNoInstanceItIsReadyForAny) {
-  const TypeParam other = partition_space(TypeParam(), 1)[0];
+  const TypeParam other = new_instance<TypeParam>();
   const auto total_after_counting = [&](const Copies<TypeParam>& scatter) {
     count_on(other, scatter);
     other.fence();
     contribute(scatter.subview(), scatter);
-    return values(scatter.subview())[0];
+    return elements_of(scatter.subview())[0];
   };
   EXPECT_EQ(total_after_counting(View<int*, TypeParam>("view", 1)), 5);
   Copies<TypeParam> scatter("scatter", 1);
@@ -192,7 +186,7 @@ HEDDLE_TEST(Scatter, TeamsLargerThanThePoolLoseNoUpdate) {
         access(0) += 1;
       });
   contribute(scatter.subview(), scatter);
-  EXPECT_THAT(values(scatter.subview()), ElementsAre(320));
+  EXPECT_THAT(elements_of(scatter.subview()), ElementsAre(320));
 }
 
 TEST(ScatterOnHost, ThreadsOutsideAKernelLoseNoUpdate) {

@@ -5,9 +5,9 @@
 
 #include "exact/reference.hpp"
 #include "support/errors.hpp"
-#include "support/spaces.hpp"
+#include "support/views.hpp"
 
-namespace heddle::test::exact_sum {
+namespace heddle::test::exact_sum_test {
 namespace {
 
 using Exact = ExactSum<double>::value_type;
@@ -21,13 +21,6 @@ std::string spelled(double value) {
 }
 
 template <class Space, class T>
-View<T*, Space> placed(const std::vector<T>& terms) {
-  View<T*, Space> x("terms", terms.size());
-  deep_copy(x, View<const T*, HostSpace>(terms.data(), terms.size()));
-  return x;
-}
-
-template <class Space, class T>
 struct Add {
   HEDDLE_FUNCTION void operator()(int i, typename ExactSum<T>::value_type& sum) const { sum += x(i); }
   View<T*, Space> x;
@@ -36,7 +29,7 @@ struct Add {
 template <class Space, class T>
 T sum_on(const std::vector<T>& terms) {
   T sum = 77;
-  parallel_reduce(RangePolicy<Space>(0, terms.size()), Add<Space, T>{placed<Space>(terms)}, ExactSum(sum));
+  parallel_reduce(RangePolicy<Space>(0, terms.size()), Add<Space, T>{view_of<Space>(terms)}, ExactSum(sum));
   return sum;
 }
 
@@ -183,7 +176,7 @@ TEST(ExactSumOnHost, LosesNoBitOfTermsOfLikeSize) {
 
 HEDDLE_TEST(ExactSums, TakeAnyNumberOfTermsFromAnIteration) {
   const auto terms = some_terms(6000);
-  const auto x = placed<TypeParam>(terms);
+  const auto x = view_of<TypeParam>(terms);
   const View<double, TypeParam> sum("sum");
   parallel_reduce(
       RangePolicy<TypeParam>(0, 6000),
@@ -198,7 +191,7 @@ HEDDLE_TEST(ExactSums, TakeAnyNumberOfTermsFromAnIteration) {
 }
 
 HEDDLE_TEST(ExactSums, RoundEachProductAsTheProgramWroteIt) {
-  const auto x = placed<TypeParam>(std::vector<double>(200, 1 + 0x1p-30));
+  const auto x = view_of<TypeParam>(std::vector<double>(200, 1 + 0x1p-30));
   double sum = 1;
   parallel_reduce(
       RangePolicy<TypeParam>(0, 200),
@@ -212,7 +205,7 @@ HEDDLE_TEST(ExactSums, RoundEachProductAsTheProgramWroteIt) {
 
 HEDDLE_TEST(ExactSums, ShareABoxWithOtherResults) {
   const auto terms = some_terms(37 * 101);
-  const auto x = placed<TypeParam>(terms);
+  const auto x = view_of<TypeParam>(terms);
   double sum = 0, most = 0;
   float tenths = 0;
   int count = 0;
@@ -234,7 +227,7 @@ HEDDLE_TEST(ExactSums, ShareABoxWithOtherResults) {
 HEDDLE_TEST(ExactSums, PassUnroundedThroughEveryLevelOfATeam) {
   using Teams = TeamPolicy<TypeParam>;
   const auto terms = some_terms(3 * 5 * 150);
-  const auto x = placed<TypeParam>(terms);
+  const auto x = view_of<TypeParam>(terms);
   const View<double* [2], TypeParam> rounded("rounded", 3);
   const int size = std::min(2, TypeParam().concurrency());
   double sum = 0;
@@ -274,7 +267,7 @@ HEDDLE_TEST(ExactSums, PassUnroundedThroughEveryLevelOfATeam) {
 }
 
 HEDDLE_TEST(ExactSums, JoinWhatAResultHolds) {
-  const Add<TypeParam, double> add{placed<TypeParam>(std::vector{1.0, -0x1p80})};
+  const Add<TypeParam, double> add{view_of<TypeParam>(std::vector{1.0, -0x1p80})};
   const View<double, TypeParam> rounded("rounded");
   deep_copy(rounded, 0x1p80);
   parallel_reduce(RangePolicy<TypeParam>(0, 2), add, join_into(ExactSum(rounded)));
@@ -294,4 +287,4 @@ TEST(ExactSumMisuse, IsNamed) {
 }
 
 }  // namespace
-}  // namespace heddle::test::exact_sum
+}  // namespace heddle::test::exact_sum_test

@@ -8,7 +8,7 @@
 
 #include "parallel/ranges.hpp"
 #include "support/errors.hpp"
-#include "support/spaces.hpp"
+#include "support/views.hpp"
 
 namespace heddle::test {
 
@@ -21,12 +21,6 @@ struct Averaged {
 
 namespace scan_test {
 namespace {
-
-template <class V>
-std::vector<typename V::value_type> elements(const V& view) {
-  const auto host = on_host(view);
-  return {host.data(), host.data() + host.size()};
-}
 
 /// It adds to its output, so a second final call for an index would show.
 template <class V>
@@ -115,7 +109,7 @@ void expect_plain_loops_prefixes() {
     for (int i = policy.begin(); i < policy.end(); sum += scrambled(i++)) expected[i] = sum + 1;
     const V out("out", expected.size());
     parallel_scan(policy, Exclusive<V>{out}, total);
-    EXPECT_TRUE(total == sum && elements(out) == expected) << policy.begin() << " to " << policy.end();
+    EXPECT_TRUE(total == sum && elements_of(out) == expected) << policy.begin() << " to " << policy.end();
   });
 }
 
@@ -126,7 +120,7 @@ bool ranks_are_right(int count, int width) {
   parallel_scan(RangePolicy<Space>(0, count), RankByRemainder<V>{ranks, width});
   std::vector<T> expected(ranks.size());
   for (int i = width; i < count; ++i) expected[i] = expected[i - width] + 1;
-  return elements(ranks) == expected;
+  return elements_of(ranks) == expected;
 }
 
 HEDDLE_SPACE_SUITE(Scan);
@@ -138,7 +132,7 @@ HEDDLE_TEST(Scan, OfFloatingPointMatchesAPlainLoop) { expect_plain_loops_prefixe
 HEDDLE_TEST(Scan, NeedsNoTotalAndNeedNotBeginAtZero) {
   const ViewFor<int*, TypeParam> out("out", 5);
   scan_indices<TypeParam>(3, 8, out);
-  EXPECT_TRUE(elements(out) == (std::vector{3, 7, 12, 18, 25}));
+  EXPECT_TRUE(elements_of(out) == (std::vector{3, 7, 12, 18, 25}));
 }
 
 HEDDLE_TEST(Scan, WorksInPlaceAndStoresItsTotalInAView) {
@@ -148,7 +142,7 @@ HEDDLE_TEST(Scan, WorksInPlaceAndStoresItsTotalInAView) {
   const ViewFor<int, TypeParam> total("total");
   deep_copy(data, View<int*, HostSpace>(values, 4));
   parallel_scan(RangePolicy<TypeParam>(0, 4), InPlace<V>{data}, total);
-  EXPECT_TRUE(elements(data) == (std::vector{0, 4, 5, 8}));
+  EXPECT_TRUE(elements_of(data) == (std::vector{0, 4, 5, 8}));
   EXPECT_EQ(on_host(total)(), 10);
 }
 
@@ -156,22 +150,22 @@ HEDDLE_TEST(Scan, KeepsTheEarlierOperandOnTheLeft) {
   using V = ViewFor<std::uint64_t*, TypeParam>;
   const V few("few", 5), many("many", 70001);
   parallel_scan(RangePolicy<TypeParam>(0, 5), Digits<V>{few, 10});
-  EXPECT_TRUE(elements(few) == (std::vector<std::uint64_t>{1, 12, 123, 1234, 12345}));
+  EXPECT_TRUE(elements_of(few) == (std::vector<std::uint64_t>{1, 12, 123, 1234, 12345}));
 
   // An odd base never shifts the early digits out of 64 bits.
   parallel_scan(RangePolicy<TypeParam>(0, 70001), Digits<V>{many, 11});
   std::vector<std::uint64_t> expected(70001, 1);
   for (std::size_t i = 1; i < expected.size(); ++i) expected[i] = 11 * expected[i - 1] + i + 1;
-  EXPECT_TRUE(elements(many) == expected);
+  EXPECT_TRUE(elements_of(many) == expected);
 }
 
 HEDDLE_TEST(Scan, FindsTheAccumulatorAndHooksOfEachTag) {
   using V = ViewFor<int*, TypeParam>;
   const V out("out", 5);
   parallel_scan(RangePolicy<TypeParam, Powers>(0, 5), Tagged<V>{out});
-  EXPECT_TRUE(elements(out) == (std::vector{3, 9, 27, 81, 243}));
+  EXPECT_TRUE(elements_of(out) == (std::vector{3, 9, 27, 81, 243}));
   parallel_scan(RangePolicy<TypeParam, Counts>(0, 5), Tagged<V>{out});
-  EXPECT_TRUE(elements(out) == (std::vector{0, 1, 2, 3, 4}));
+  EXPECT_TRUE(elements_of(out) == (std::vector{0, 1, 2, 3, 4}));
 }
 
 HEDDLE_TEST(Scan, TakesAReducerAsItsTotal) {

@@ -20,9 +20,4 @@ int sum_to_100(const Space& space = {}) {
   return reduced == dynamic && reduced == scanned ? static_cast<int>(reduced) : -1;
 }
 
-template <class Space>
-Space new_instance() {
-  return Experimental::partition_space(Space(), 1)[0];
-}
-
 }  // namespace heddle::test

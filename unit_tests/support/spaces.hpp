@@ -56,6 +56,12 @@ struct SpaceName {
   }
 };
 
+/// An instance other than the default one, with all of its threads.
+template <class Space>
+Space new_instance() {
+  return Experimental::partition_space(Space(), 1)[0];
+}
+
 /// A View's elements where the test can read them.
 template <class V>
 auto on_host(const V& view) {
@@ -64,11 +70,13 @@ auto on_host(const V& view) {
 
 }  // namespace heddle::test
 
-/// Declares a suite for HEDDLE_TEST, in which TypeParam is the execution space.
-#define HEDDLE_SPACE_SUITE(Suite)                       \
+/// Declares a suite for HEDDLE_TEST, in which TypeParam is each execution space of the list.
+#define HEDDLE_SUITE_ON(Suite, List)                    \
   template <class Space>                                \
   class Suite : public heddle::test::OnSpace<Space> {}; \
-  TYPED_TEST_SUITE(Suite, heddle::test::Spaces, heddle::test::SpaceName)
+  TYPED_TEST_SUITE(Suite, List, heddle::test::SpaceName)
+
+#define HEDDLE_SPACE_SUITE(Suite) HEDDLE_SUITE_ON(Suite, heddle::test::Spaces)
 
 /// A TYPED_TEST whose body is a free function, because nvcc allows no HEDDLE_LAMBDA in a private member.
 #define HEDDLE_TEST(Suite, Name)                           \

@@ -43,6 +43,13 @@ template <class V>
   return offsets;
 }
 
+template <class Space, class T>
+[[gnu::noinline]] View<T*, Space> view_of(const std::vector<T>& elements, const char* label = "elements") {
+  View<T*, Space> view(label, elements.size());
+  deep_copy(view, View<const T*, HostSpace>(elements.data(), elements.size()));
+  return view;
+}
+
 /// The elements, with the last index running fastest.
 template <class V>
 [[gnu::noinline]] auto elements_of(const V& view) {
