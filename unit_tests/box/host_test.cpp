@@ -1,7 +1,5 @@
 // What host back ends promise for boxes: the order, the use of threads and the same bits.
 #include <array>
-#include <bit>
-#include <cstdint>
 #include <set>
 #include <stdexcept>
 #include <thread>
@@ -10,6 +8,7 @@
 
 #include "box/boxes.hpp"
 #include "support/errors.hpp"
+#include "support/host_spaces.hpp"
 
 namespace heddle::test::host_test {
 namespace {
@@ -69,27 +68,14 @@ struct Harmonic {
   void operator()(int i, int j, float& sum) const { sum += 1.0F / static_cast<float>(1 + i + j); }
 };
 
-template <class Kind, class Space>
-std::uint32_t bits_of_sum(const Space& space, Corner<2> upper, Corner<2> tile) {
-  float sum = 0;
-  parallel_reduce(MDRangePolicy<Space, Rank<2>, Schedule<Kind>>(space, {0, 0}, upper, tile), Harmonic(), sum);
-  return std::bit_cast<std::uint32_t>(sum);
-}
-
 void expect_same_bits(Corner<2> upper, Corner<2> tile) {
   double exact = 0;
   for_each_point<2>({}, upper, Iterate::Right, [&](const Corner<2>& at) { exact += 1.0 / (1.0 + at[0] + at[1]); });
-  const std::uint32_t bits = bits_of_sum<Static>(Host(), upper, tile);
-  EXPECT_NEAR(std::bit_cast<float>(bits), exact, 1e-5 * exact);
-#ifdef HEDDLE_ENABLE_SERIAL
-  EXPECT_EQ(bits_of_sum<Static>(Serial(), upper, tile), bits);
-#endif
-#ifdef HEDDLE_ENABLE_OPENMP
-  for (const int threads : {1, 2, 3, 7}) {
-    EXPECT_EQ(bits_of_sum<Static>(OpenMP(threads), upper, tile), bits) << threads << " threads";
-    EXPECT_EQ(bits_of_sum<Dynamic>(OpenMP(threads), upper, tile), bits) << threads << " threads";
-  }
-#endif
+  expect_reproducible_sum(exact, [&]<class Space, class Kind>(const Space& space, Schedule<Kind> /*schedule*/) {
+    float sum = 0;
+    parallel_reduce(MDRangePolicy<Space, Rank<2>, Schedule<Kind>>(space, {0, 0}, upper, tile), Harmonic(), sum);
+    return sum;
+  });
 }
 
 TEST(HostBox, AFloatSumHasTheSameBitsAtAnyThreadCount) { expect_same_bits({1001, 999}, {}); }

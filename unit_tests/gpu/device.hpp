@@ -9,10 +9,7 @@
 
 #include "support/spaces.hpp"
 
-#define HEDDLE_DEVICE_SUITE(Suite)                      \
-  template <class Space>                                \
-  class Suite : public heddle::test::OnSpace<Space> {}; \
-  TYPED_TEST_SUITE(Suite, testing::Types<heddle::DefaultExecutionSpace>, heddle::test::SpaceName)
+#define HEDDLE_DEVICE_SUITE(Suite) HEDDLE_SUITE_ON(Suite, testing::Types<heddle::DefaultExecutionSpace>)
 
 namespace heddle::test {
 

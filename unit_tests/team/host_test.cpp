@@ -1,8 +1,6 @@
 // What host back ends promise for teams: their sizes, their threads and the same bits.
 #include <algorithm>
 #include <atomic>
-#include <bit>
-#include <cstdint>
 #include <set>
 #include <thread>
 #include <vector>
@@ -189,28 +187,15 @@ struct Harmonic {
   }
 };
 
-template <class Kind, class Space, class Size>
-std::uint32_t bits_of_sum(const Space& space, int league, Size size, int terms) {
-  float sum = 0;
-  parallel_reduce(TeamPolicy<Space, Schedule<Kind>>(space, league, size), Harmonic{terms}, sum);
-  return std::bit_cast<std::uint32_t>(sum);
-}
-
 template <class Size>
 void expect_same_bits(int league, Size size, int terms) {
   double exact = 0;
   for (int i = 0; i < league * terms; ++i) exact += 1.0 / (1 + i);
-  const std::uint32_t bits = bits_of_sum<Static>(Host(), league, size, terms);
-  EXPECT_NEAR(std::bit_cast<float>(bits), exact, 1e-5 * exact);
-#ifdef HEDDLE_ENABLE_SERIAL
-  EXPECT_EQ(bits_of_sum<Static>(Serial(), league, size, terms), bits);
-#endif
-#ifdef HEDDLE_ENABLE_OPENMP
-  for (const int threads : {1, 2, 3, 7}) {
-    EXPECT_EQ(bits_of_sum<Static>(OpenMP(threads), league, size, terms), bits) << threads << " threads";
-    EXPECT_EQ(bits_of_sum<Dynamic>(OpenMP(threads), league, size, terms), bits) << threads << " threads";
-  }
-#endif
+  expect_reproducible_sum(exact, [&]<class Space, class Kind>(const Space& space, Schedule<Kind> /*schedule*/) {
+    float sum = 0;
+    parallel_reduce(TeamPolicy<Space, Schedule<Kind>>(space, league, size), Harmonic{terms}, sum);
+    return sum;
+  });
 }
 
 TEST(HostTeam, ASumOverAutoTeamsHasTheSameBitsAtAnyThreadCount) { expect_same_bits(100003, AUTO, 1); }
