@@ -1,8 +1,6 @@
-// Reference counts, in and outside kernels on the host, and the lifetimes of elements.
+// Reference counts outside kernels, and the lifetimes of elements.
 #include <gtest/gtest.h>
 
-#include <atomic>
-#include <string>
 #include <thread>
 #include <utility>
 
@@ -10,6 +8,7 @@
 
 #include "support/host_spaces.hpp"
 #include "support/views.hpp"
+#include "view/counted.hpp"
 
 namespace host_ownership_test {
 namespace {
@@ -102,32 +101,23 @@ TEST(Equality, MeansTheSameElementsInTheSameShape) {
   EXPECT_TRUE(view != subview(view, pair(0, 3)));
 }
 
-std::atomic<int> alive;
-
-struct Counted {
-  Counted() { ++alive; }
-  Counted(const Counted&) = delete;
-  ~Counted() { --alive; }
-  int value = 7;
-};
-
 HEDDLE_HOST_SUITE(HostElements);
 
 TYPED_TEST(HostElements, LiveUntilTheLastOwnerGoes) {
   View<Counted**, TypeParam> view("counted", 300, 7);
   auto row = subview(view, 299, ALL);
   view = {};
-  EXPECT_EQ(alive, 2100);
+  EXPECT_EQ(Counted::alive, 2100);
   EXPECT_EQ(row(6).value, 7);
   row = {};
-  EXPECT_EQ(alive, 0);
+  EXPECT_EQ(Counted::alive, 0);
 }
 
 TYPED_TEST(HostElements, WithoutInitializingAreNeitherConstructedNorDestroyed) {
   View<Counted*, TypeParam> view(view_alloc("raw", WithoutInitializing), 5);
-  EXPECT_EQ(alive, 0);
+  EXPECT_EQ(Counted::alive, 0);
   view = {};
-  EXPECT_EQ(alive, 0);
+  EXPECT_EQ(Counted::alive, 0);
 }
 
 TEST(ElementsInSequence, AreConstructedInOrderOnTheCaller) {
@@ -166,111 +156,6 @@ TYPED_TEST(ViewOfViewsOn, CountsItsElementsThroughFillCopyAndRealloc) {
   EXPECT_EQ(in.use_count(), 5001);
   second = {};
   EXPECT_EQ(in.use_count(), 1);
-}
-
-HEDDLE_HOST_SUITE(InAKernel);
-
-template <class Space, class Body>
-int sum_on(int count, const Body& body) {
-  int sum = 0;
-  parallel_reduce(RangePolicy<Space>(0, count), body, sum);
-  return sum;
-}
-
-TYPED_TEST(InAKernel, CopiesOfACapturedViewCountNoReference) {
-  const Vector view("v", 100);
-  const int added = sum_on<TypeParam>(100, [=](int i, int& sum) {
-    const Vector copy = view;
-    const Vector::const_type part = subview(copy, pair(0, i));
-    sum += part.use_count() - 2;  // The owners are `view` and the caller's lambda.
-  });
-  EXPECT_EQ(added, 0);
-  EXPECT_EQ(view.use_count(), 1);
-}
-
-TYPED_TEST(InAKernel, AViewMayBeAllocatedCopiedAndResized) {
-  const int total = sum_on<TypeParam>(50, [](int i, int& sum) {
-    View<int*, TypeParam> kept;
-    {
-      const View<int*, TypeParam> own("own", 2);
-      deep_copy(own, i);
-      kept = own;
-    }
-    resize(kept, 3);
-    sum += kept(1) + kept(2) + kept.use_count();
-  });
-  EXPECT_EQ(total, 49 * 50 / 2 + 50);
-}
-
-TYPED_TEST(InAKernel, AViewThatIsAllocatedAndStoredOutlivesIt) {
-  using Inner = View<Counted*, TypeParam>;
-  View<Inner*, TypeParam> outer("outer", 40);
-  parallel_for(RangePolicy<TypeParam>(0, 40), [&](int i) { outer(i) = Inner("inner", i); });
-  EXPECT_EQ(alive, 39 * 40 / 2);
-  outer = {};
-  EXPECT_EQ(alive, 0);
-}
-
-/// Unlike a short range, which may run on its caller alone.
-template <class Space, class Body>
-void on_every_thread(const Body& body) {
-  parallel_for(TeamPolicy<Space>(1, Space().concurrency()), [&](const auto& team) { body(team.team_rank()); });
-}
-
-TYPED_TEST(InAKernel, CopiesOfElementsOfAViewOfViewsLeaveTheirCountsAsTheyWere) {
-  constexpr int rows = 300;  // More than a worker keeps spare references for.
-  const View<Vector*, TypeParam> outer("outer", rows);
-  for (int r = 0; r < rows; ++r) outer(r) = numbered(Vector("row", 2));
-  std::atomic<int> total = 0;
-  on_every_thread<TypeParam>([&](int rank) {
-    for (int i = 0; i < 5 * rows; ++i) {
-      const Vector row = outer((i / 2 * 7 + rank) % rows), again = row;
-      total += again(1);
-    }
-  });
-  EXPECT_EQ(total, TypeParam().concurrency() * 5 * rows * 2);
-  for (int r = 0; r < rows; ++r) ASSERT_EQ(outer(r).use_count(), 1) << r;
-}
-
-TYPED_TEST(InAKernel, AViewThatOneThreadOwnsIsCountedExactlyAndFreedAtOnce) {
-  std::atomic<int> wrong = 0;
-  on_every_thread<TypeParam>([&](int) {
-    for (int i = 0; i < 100; ++i) {
-      View<Vector*, HostSpace> outer(view_alloc("outer", SequentialHostInit), 3);
-      const Vector inner("inner", 1);
-      for (int k = 0; k < 3; ++k) outer(k) = inner;
-      wrong += View<Vector*, HostSpace>(outer).use_count() != 2;
-      wrong += outer.use_count() != 1 || inner.use_count() != 4;
-      outer = {};
-      wrong += inner.use_count() != 1;
-    }
-  });
-  EXPECT_EQ(wrong, 0);
-}
-
-TYPED_TEST(InAKernel, AViewThatEveryThreadDropsIsFreedByTheEnd) {
-  using Inner = View<Counted*, HostSpace>;
-  const int threads = TypeParam().concurrency();
-  const View<Inner**, TypeParam> outer("outer", threads, 200);
-  for (int k = 0; k < 200; ++k) deep_copy(subview(outer, ALL, k), Inner("inner", 1));
-  EXPECT_EQ(alive, 200);
-  on_every_thread<TypeParam>([&](int rank) {
-    for (int k = 0; k < 200; ++k) outer(rank, k) = {};
-  });
-  EXPECT_EQ(alive, 0);
-}
-
-TYPED_TEST(InAKernel, OwnersStayOwnersWhenSwappedOrNarrowed) {
-  const View<Vector[2], TypeParam> outer("outer");
-  outer(0) = numbered(Vector("a", 3));
-  outer(1) = Vector("b", 1);
-  parallel_for(RangePolicy<TypeParam>(0, 1), [&](int) {
-    std::swap(outer(0), outer(1));
-    outer(1) = subview(outer(1), pair(1, 3));
-  });
-  EXPECT_EQ(outer(0).label(), "b");
-  EXPECT_EQ(outer(1).use_count(), 1);
-  EXPECT_EQ(elements_of(outer(1)), (Ints{2, 3}));
 }
 
 }  // namespace
