@@ -74,7 +74,6 @@ TEST(KokkosMacros, AssertEvaluatesItsConditionOnce) {
 }
 
 TEST(KokkosMacrosDeathTest, AssertNamesTheConditionAndThePlace) {
-  GTEST_FLAG_SET(death_test_style, "threadsafe");
   const int size = -1;
   EXPECT_DEATH(KOKKOS_ASSERT(size >= 0), "`size >= 0` failed at .*macros_test.cpp:[0-9]+");
 }

@@ -201,7 +201,7 @@ struct Watched {
   }
 };
 
-TEST(HostMap, RehashingKeepsToSequentialHostInit) {
+TEST(HashMapOnHost, RehashingKeepsToSequentialHostInit) {
   UnorderedMap<int, Watched, HostSpace> map(view_alloc(SequentialHostInit), 1);
   map.insert(1);
   map.rehash(1000);

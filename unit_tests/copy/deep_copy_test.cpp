@@ -81,6 +81,12 @@ HEDDLE_TEST(DeepCopy, BetweenOverlappingSlicesFailsAndChangesNothing) {
   EXPECT_EQ(elements_of(view), (Ints{1, 2, 3, 4, 5, 6, 7, 8}));
 }
 
+HEDDLE_TEST(DeepCopy, BetweenAnAllocatedViewAndOneThatIsNotIsAnError) {
+  const View<double[3], TypeParam> made("rho"), missing;
+  EXPECT_TRUE(fails_with([&] { deep_copy(made, missing); }, {"\"rho\"", "the source is not allocated"}));
+  EXPECT_TRUE(fails_with([&] { deep_copy(missing, made); }, {"\"rho\"", "the destination is not allocated"}));
+}
+
 using Matrix = View<int**, LayoutRight, HostSpace>;
 
 TEST(HostCopy, NeedsEqualExtentsEvenWhereTheSizesAgree) {
@@ -168,12 +174,6 @@ HEDDLE_TEST(LocalCopy, CopiesAndFillsAsATeam) {
 TEST(HostLocalCopy, OfUnequalExtentsNamesBoth) {
   EXPECT_TRUE(fails_with([] { Experimental::local_deep_copy(Matrix("a", 2, 3), Matrix("b", 2, 5)); },
                          {"\"a\"", "\"b\"", "5 and 3", "dimension 1"}));
-}
-
-HEDDLE_TEST(DeepCopy, BetweenAnAllocatedViewAndOneThatIsNotIsAnError) {
-  const View<double[3], TypeParam> made("rho"), missing;
-  EXPECT_TRUE(fails_with([&] { deep_copy(made, missing); }, {"\"rho\"", "the source is not allocated"}));
-  EXPECT_TRUE(fails_with([&] { deep_copy(missing, made); }, {"\"rho\"", "the destination is not allocated"}));
 }
 
 }  // namespace

@@ -79,7 +79,9 @@ TEST(Caches, ChangeNoBitOfAScanOrACopy) {
 }
 
 TEST(Resources, CountTheCoresOfTheMask) {
-  if (!detail::topology_from_hwloc("pu:1") || detail::in_both(thread_cpus(), {0, 1}).size() < 2) GTEST_SKIP();
+  if (!detail::topology_from_hwloc("pu:1") || detail::in_both(thread_cpus(), {0, 1}).size() < 2) {
+    GTEST_SKIP() << "it needs hwloc, and the CPUs 0 and 1";
+  }
   expect_in_child([] {
     setenv("HWLOC_SYNTHETIC", "pack:2 [numa] core:4 pu:2", 1);
     if (!detail::set_thread_cpus({0, 1}) && thread_cpus().size() > 2) return true;
@@ -119,7 +121,7 @@ class Threads : public testing::Test {
     const auto machine = detail::topology_from_hwloc();
     if (!machine || !detail::can_bind_threads() || detail::local_rank() ||
         machine->cores_within(thread_cpus()).size() < 2) {
-      GTEST_SKIP();
+      GTEST_SKIP() << "it needs hwloc, two cores to bind threads to, and no launcher";
     }
   }
 };

@@ -5,7 +5,7 @@
 #include "support/errors.hpp"
 #include "support/spaces.hpp"
 
-namespace heddle::test::all_reduce {
+namespace heddle::test::all_reduce_test {
 namespace {
 
 TEST(AllReduce, JoinsWhatBuiltInReducersHold) {
@@ -124,4 +124,4 @@ TEST(AllReduce, NamesBadArguments) {
 }
 
 }  // namespace
-}  // namespace heddle::test::all_reduce
+}  // namespace heddle::test::all_reduce_test

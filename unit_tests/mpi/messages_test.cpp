@@ -10,7 +10,7 @@
 #include "support/errors.hpp"
 #include "support/spaces.hpp"
 
-namespace heddle::test::messages {
+namespace heddle::test::messages_test {
 namespace {
 
 using Line = View<int*>;
@@ -242,4 +242,4 @@ TEST(Messages, DISABLED_CarryMoreThanTwoToTheThirtyOneElements) {
 }
 
 }  // namespace
-}  // namespace heddle::test::messages
+}  // namespace heddle::test::messages_test

@@ -45,7 +45,7 @@ TEST(ManyThreads, EachTakesPartAndEachIndexIsVisitedOnce) {
   EXPECT_EQ(std::set<int>(ids.begin(), ids.end()).size(), std::size_t{threads});
 }
 
-TEST(ManyThreads, Reduce) {
+TEST(ManyThreads, ReduceAsOneDoes) {
   for (const int count : {100, 1000003}) {
     expect_as_on_one_thread([count](const OpenMP& space) {
       Floats out(52);
@@ -62,7 +62,7 @@ TEST(ManyThreads, Reduce) {
   }
 }
 
-TEST(ManyThreads, Scan) {
+TEST(ManyThreads, ScanAsOneDoes) {
   for (const int count : {100, 1000003}) {
     expect_as_on_one_thread([count](const OpenMP& space) {
       Floats out(static_cast<std::size_t>(count) + 1);

@@ -13,7 +13,7 @@ namespace heddle::test {
 template <class Space>
 using Cube = SparseGrid<float, 3, Space>;
 using CubeCell = Cube<DefaultHostExecutionSpace>::cell_type;
-using CubeStencil = Cube<DefaultHostExecutionSpace>::stencil_type;
+using Floats = std::vector<float>;
 
 struct Entry {
   std::int64_t i, j, k;
@@ -24,7 +24,7 @@ enum class Action { write, read, deactivate };
 
 /// Acts on the entries one after the other in a kernel. Gives each one's value, or 1 for success and 0 for failure.
 template <class Space>
-[[gnu::noinline]] std::vector<float> act(Action action, const Cube<Space>& grid, std::vector<Entry> entries) {
+[[gnu::noinline]] Floats act(Action action, const Cube<Space>& grid, std::vector<Entry> entries) {
   const auto given = create_mirror_view_and_copy(typename Space::memory_space(),
                                                  View<Entry*, HostSpace>(entries.data(), entries.size()));
   const View<float*, Space> results("results", entries.size());
@@ -46,15 +46,13 @@ template <class Space>
 }
 
 template <class Space>
-std::vector<float> write(const Cube<Space>& grid, const std::vector<Entry>& entries) {
+Floats write(const Cube<Space>& grid, const std::vector<Entry>& entries) {
   return act(Action::write, grid, entries);
 }
 template <class Space>
-std::vector<float> read(const Cube<Space>& grid, const std::vector<Entry>& entries) {
+Floats read(const Cube<Space>& grid, const std::vector<Entry>& entries) {
   return act(Action::read, grid, entries);
 }
-
-using Floats = std::vector<float>;
 
 template <class Space>
 struct AddValues {

@@ -204,9 +204,15 @@ void run_sequences(const SparseGrid<int, Rank, Space, Edge>& grid) {
 HEDDLE_SPACE_SUITE(SparseModel);
 
 // No extent is a multiple of the block's edge.
-HEDDLE_TEST(SparseModel, Rank1) { run_sequences(SparseGrid<int, 1, TypeParam, 16>("line", {301}, 7, background)); }
-HEDDLE_TEST(SparseModel, Rank2) { run_sequences(SparseGrid<int, 2, TypeParam, 4>("plane", {14, 23}, 9, background)); }
-HEDDLE_TEST(SparseModel, Rank3) { run_sequences(SparseGrid<int, 3, TypeParam, 2>("cube", {5, 7, 9}, 20, background)); }
+HEDDLE_TEST(SparseModel, MatchesDenseArraysAtRank1) {
+  run_sequences(SparseGrid<int, 1, TypeParam, 16>("line", {301}, 7, background));
+}
+HEDDLE_TEST(SparseModel, MatchesDenseArraysAtRank2) {
+  run_sequences(SparseGrid<int, 2, TypeParam, 4>("plane", {14, 23}, 9, background));
+}
+HEDDLE_TEST(SparseModel, MatchesDenseArraysAtRank3) {
+  run_sequences(SparseGrid<int, 3, TypeParam, 2>("cube", {5, 7, 9}, 20, background));
+}
 
 }  // namespace
 }  // namespace model_test

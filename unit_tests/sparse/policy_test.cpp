@@ -14,6 +14,7 @@ using namespace heddle;
 using namespace heddle::test;
 
 HEDDLE_SPACE_SUITE(SparsePolicy);
+HEDDLE_SPACE_SUITE(SparsePolicyDeathTest);
 
 /// Two whole blocks side by side, and one that the grid's end cuts down to 4 x 8 x 3 cells. All hold 1.
 template <class Space>
@@ -101,7 +102,7 @@ HEDDLE_TEST(SparsePolicy, BlocksActivatedDuringALaunchWaitForTheNextPolicy) {
   }
 }
 
-HEDDLE_TEST(SparsePolicy, LaunchingAfterTheBlocksChangedIsAnError) {
+HEDDLE_TEST(SparsePolicyDeathTest, LaunchingAfterTheBlocksChangedIsAnError) {
   const auto grid = three_blocks<TypeParam>();
   const auto cells = active_cells(grid);
   const auto launch = [&] {
@@ -113,7 +114,6 @@ HEDDLE_TEST(SparsePolicy, LaunchingAfterTheBlocksChangedIsAnError) {
   EXPECT_EQ(launch(), three_blocks_cells + 1);
   write(grid, {{8, 8, 8, 1}});
   if constexpr (is_gpu<TypeParam>) {
-    GTEST_FLAG_SET(death_test_style, "threadsafe");
     EXPECT_DEATH(launch(), "");
   } else {
     EXPECT_TRUE(fails_with(launch, {"\"rho\"", "changed", "active_cells"}));
