@@ -84,12 +84,5 @@ TEST(Array, BindsByStructure) {
   EXPECT_EQ(heddle::get<0>(a), 2);
 }
 
-TEST(Array, CheckedIndexOutsideTheSizeFails) {
-  if (!heddle::detail::bounds_checked) GTEST_SKIP() << "bounds are not checked in this build";
-  Array a{1, 2};
-  EXPECT_ANY_THROW(a[2]);
-  EXPECT_ANY_THROW(a[-1]);
-}
-
 }  // namespace
 }  // namespace pair_array_test

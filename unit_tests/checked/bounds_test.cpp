@@ -23,6 +23,13 @@ TEST(BoundsCheck, PassesEveryIndexInside) {
   EXPECT_EQ((Ints{view(0, 0), view(1, 2), view.access(1, 0, 0), subview(view, 1, 1)()}), (Ints{1, 6, 4, 5}));
 }
 
+TEST(BoundsCheck, CoversAnArray) {
+  Array a{1, 2};
+  EXPECT_EQ(a[1], 2);
+  EXPECT_TRUE(fails_with([&] { a[2] = 0; }, {"Array", "2"}));
+  EXPECT_TRUE(fails_with([&] { a[-1] = 0; }, {"Array", "-1"}));
+}
+
 TEST(BoundsCheck, NamesTheLabelTheIndexTheDimensionAndTheExtent) {
   const Matrix view("rho", 2);
   EXPECT_TRUE(fails_with([&] { view(2, 0) = 1; }, {"\"rho\"", "index 2", "dimension 0", "extent is 2"}));

@@ -177,7 +177,7 @@ TEST(FinalizeHooks, EndTheProgramIfTheyThrow) {
     push_finalize_hook([] { throw std::runtime_error("bad hook"); });
     return passed(fails_with(finalize, {"bad hook"}));
   };
-  expect_abort_in_child(body, "");
+  expect_abort_in_child(body, "terminat");
 }
 
 }  // namespace

@@ -84,7 +84,8 @@ TEST(Resources, CountTheCoresOfTheMask) {
   }
   expect_in_child([] {
     setenv("HWLOC_SYNTHETIC", "pack:2 [numa] core:4 pu:2", 1);
-    if (!detail::set_thread_cpus({0, 1}) && thread_cpus().size() > 2) return true;
+    detail::set_thread_cpus({0, 1});
+    if (thread_cpus().size() != 2) return false;
     const auto [from_hwloc, nodes, cores, threads] = detail::available_resources();
     return from_hwloc && nodes == 1 && cores == 1 && threads == 2 && std::getenv("HWLOC_PLUGINS_PATH") == nullptr;
   });

@@ -130,6 +130,7 @@ TEST(SameBits, ForMultiplyAdds) {
       parallel_reduce(policy, Products{x.data()}, out[count], Prod<double>(out[count + 1]));
       double total = 0;
       parallel_scan(policy, Products{x.data(), out.data()}, total);
+      out.push_back(total);
       return out;
     });
   }

@@ -114,7 +114,8 @@ HEDDLE_TEST(SparsePolicyDeathTest, LaunchingAfterTheBlocksChangedIsAnError) {
   EXPECT_EQ(launch(), three_blocks_cells + 1);
   write(grid, {{8, 8, 8, 1}});
   if constexpr (is_gpu<TypeParam>) {
-    EXPECT_DEATH(launch(), "");
+    const auto launch_or_end = [&]() noexcept { launch(); };  // On a real GPU the abort comes back as an exception.
+    EXPECT_DEATH(launch_or_end(), "have changed since this policy was made");
   } else {
     EXPECT_TRUE(fails_with(launch, {"\"rho\"", "changed", "active_cells"}));
   }
