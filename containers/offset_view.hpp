@@ -24,6 +24,8 @@ struct IndexRange {
   IndexRange(Number from, Number to) : first(from.as<std::int64_t>()), last(to.as<std::int64_t>()), given(true) {}
   template <PairOfNumbers Pair>
   IndexRange(const Pair& pair) : IndexRange(pair.first, pair.second) {}
+  template <std::integral Index>
+  IndexRange(const Array<Index, 2>& ends) : IndexRange(ends[0], ends[1]) {}
   /// A template, so that braces choose the constructor above, which lets any integer narrow.
   template <std::same_as<Experimental::index_list_type> List>
   IndexRange(List list) {

@@ -4,3 +4,10 @@
 #include <Kokkos_Core.hpp>
 
 #include <heddle/containers/offset_view.hpp>
+
+namespace heddle::Experimental {
+
+template <class Index>
+using IndexRange = Array<Index, 2>;
+
+}  // namespace heddle::Experimental

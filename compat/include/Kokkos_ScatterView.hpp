@@ -5,6 +5,15 @@
 
 #include <heddle/containers/scatter_view.hpp>
 
+namespace heddle::Experimental {
+
+/// What access<Asked>() of such a ScatterView returns.
+template <class Data, class Op, class Space, class Layout, class Duplication, class Contribution, class Asked>
+using ScatterAccess =
+    decltype(std::declval<ScatterView<Data, Layout, Space, Op, Duplication, Contribution>>().template access<Asked>());
+
+}  // namespace heddle::Experimental
+
 namespace heddle::Impl::Experimental {
 
 template <class Space>

@@ -5,6 +5,7 @@
 #include <Kokkos_DynamicView.hpp>
 #include <Kokkos_ErrorReporter.hpp>
 #include <Kokkos_Functional.hpp>
+#include <Kokkos_OffsetView.hpp>
 #include <Kokkos_SIMD.hpp>
 #include <Kokkos_ScatterView.hpp>
 #include <Kokkos_Sort.hpp>
@@ -199,6 +200,25 @@ TEST(HostExtras, WhereChangesOnlyTheSelectedLanes) {
   double plain = -1;
   E::where(plain < 0, plain) = 0;
   EXPECT_EQ(plain, 0);
+}
+
+TEST(HostExtras, AnIndexRangeShapesAnOffsetView) {
+  const Kokkos::Experimental::IndexRange<int> rows = {-1, 3};
+  const Kokkos::Experimental::OffsetView<int*, Kokkos::HostSpace> view("view", rows);
+  EXPECT_EQ(view.begin(0), -1);
+  EXPECT_EQ(view.end(0), 4);
+}
+
+TEST(HostExtras, AScatterViewsAccessorHasAName) {
+  namespace E = Kokkos::Experimental;
+  using Host = Kokkos::DefaultHostExecutionSpace;
+  using Access = E::ScatterAccess<int*, E::ScatterSum, Host, Kokkos::LayoutRight, E::ScatterNonDuplicated,
+                                  E::ScatterAtomic, E::ScatterAtomic>;
+  const Kokkos::View<int*, Kokkos::LayoutRight, Host> bins("bins", 2);
+  const auto scatter = E::create_scatter_view<E::ScatterSum, E::ScatterNonDuplicated, E::ScatterAtomic>(bins);
+  const Access access = scatter.access();
+  access(1) += 3;
+  EXPECT_THAT(elements_of(bins), ElementsAre(0, 3));
 }
 
 TEST(HostExtras, ADynRankViewGivesAViewOfItsOwnRank) {
