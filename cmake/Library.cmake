@@ -67,6 +67,7 @@ set_target_properties(
              VERSION ${Heddle_VERSION}
              SOVERSION ${Heddle_VERSION_MAJOR}.${Heddle_VERSION_MINOR})
 heddle_enable_warnings(heddle)
+include("${CMAKE_CURRENT_LIST_DIR}/Units.cmake")
 
 # Its additions are exact only in the order written.
 set_property(SOURCE "${PROJECT_SOURCE_DIR}/backends/host/exact_batch.cpp" PROPERTY COMPILE_OPTIONS -fno-associative-math)

@@ -1,10 +1,10 @@
-// A View on a device and its mirror on the host. dual_sides.hpp keeps the two in step.
+// A View on a device and its mirror on the host. dual_view/sides.hpp keeps the two in step.
 #pragma once
 
 #include <cstddef>
 #include <type_traits>
 
-#include <heddle/containers/dual_sides.hpp>
+#include <heddle/containers/dual_view/sides.hpp>
 #include <heddle/containers/instance_of.hpp>
 #include <heddle/containers/resize_members.hpp>
 #include <heddle/core.hpp>

@@ -4,8 +4,8 @@
 #include <cstddef>
 #include <type_traits>
 
+#include <heddle/containers/dyn_rank_view/ranked_layout.hpp>
 #include <heddle/containers/instance_of.hpp>
-#include <heddle/containers/ranked_layout.hpp>
 #include <heddle/containers/resize_members.hpp>
 #include <heddle/containers/view_wrapper.hpp>
 #include <heddle/core.hpp>

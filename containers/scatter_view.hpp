@@ -4,9 +4,10 @@
 #include <cstddef>
 #include <type_traits>
 
+#include <heddle/containers/instance_of.hpp>
 #include <heddle/containers/resize_members.hpp>
-#include <heddle/containers/scatter_copies.hpp>
-#include <heddle/containers/scatter_value.hpp>
+#include <heddle/containers/scatter_view/copies.hpp>
+#include <heddle/containers/scatter_view/value.hpp>
 #include <heddle/core.hpp>
 
 namespace heddle {
@@ -280,11 +281,7 @@ void contribute(const typename ScatterView<Arguments...>::execution_space& space
 }
 
 template <class T>
-inline constexpr bool is_scatter_view_v = false;
-template <class... Arguments>
-inline constexpr bool is_scatter_view_v<ScatterView<Arguments...>> = true;
-template <class T>
-inline constexpr bool is_scatter_view_v<const T> = is_scatter_view_v<T>;
+inline constexpr bool is_scatter_view_v = detail::is_instance_of<ScatterView, T>;
 template <class T>
 struct is_scatter_view : std::bool_constant<is_scatter_view_v<T>> {};
 

@@ -5,13 +5,13 @@
 #include <cstdint>
 #include <type_traits>
 
-#include <heddle/containers/sparse_host_walker.hpp>
-#include <heddle/containers/sparse_policy.hpp>
-#include <heddle/containers/sparse_transport.hpp>
+#include <heddle/containers/sparse_grid/host_walker.hpp>
+#include <heddle/containers/sparse_grid/policy.hpp>
+#include <heddle/containers/sparse_grid/transport.hpp>
 #include <heddle/core.hpp>
 
-#if defined(HEDDLE_ENABLE_CUDA) || defined(HEDDLE_ENABLE_CHECK)
-#include <heddle/containers/sparse_gpu_walker.hpp>
+#ifdef HEDDLE_DETAIL_HAS_DEVICE
+#include <heddle/containers/sparse_grid/gpu_walker.hpp>
 #endif
 
 namespace heddle {

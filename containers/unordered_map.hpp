@@ -6,7 +6,7 @@
 #include <type_traits>
 
 #include <heddle/containers/hash.hpp>
-#include <heddle/containers/key_table.hpp>
+#include <heddle/containers/unordered_map/key_table.hpp>
 #include <heddle/core.hpp>
 
 namespace heddle {

@@ -21,14 +21,7 @@ class ViewWrapper {
   HEDDLE_FORCEINLINE_FUNCTION constexpr auto stride(Which which) const {
     return view_.stride(which);
   }
-  HEDDLE_FUNCTION constexpr std::size_t stride_0() const { return stride(0); }
-  HEDDLE_FUNCTION constexpr std::size_t stride_1() const { return stride(1); }
-  HEDDLE_FUNCTION constexpr std::size_t stride_2() const { return stride(2); }
-  HEDDLE_FUNCTION constexpr std::size_t stride_3() const { return stride(3); }
-  HEDDLE_FUNCTION constexpr std::size_t stride_4() const { return stride(4); }
-  HEDDLE_FUNCTION constexpr std::size_t stride_5() const { return stride(5); }
-  HEDDLE_FUNCTION constexpr std::size_t stride_6() const { return stride(6); }
-  HEDDLE_FUNCTION constexpr std::size_t stride_7() const { return stride(7); }
+  HEDDLE_DETAIL_NUMBERED_STRIDES
 
   HEDDLE_FORCEINLINE_FUNCTION constexpr std::size_t size() const { return view_.size(); }
   HEDDLE_FORCEINLINE_FUNCTION constexpr std::size_t span() const { return view_.span(); }

@@ -10,7 +10,7 @@
 namespace heddle::detail::wire {
 namespace {
 
-constexpr Site site{"mpi::all_reduce"};
+constexpr Site reduction_site{"mpi::all_reduce"};
 
 /// MPI joins into the later operand and need align neither, so the join works on copies.
 struct Context {
@@ -40,8 +40,8 @@ struct Operation {
   }
 
   Operation() {
-    site.check(MPI_Type_create_keyval(MPI_TYPE_NULL_COPY_FN, MPI_TYPE_NULL_DELETE_FN, &key, nullptr));
-    site.check(MPI_Op_create(run, /*commute=*/0, &op));
+    reduction_site.check(MPI_Type_create_keyval(MPI_TYPE_NULL_COPY_FN, MPI_TYPE_NULL_DELETE_FN, &key, nullptr));
+    reduction_site.check(MPI_Op_create(run, /*commute=*/0, &op));
   }
 
   static void run(void* earlier, void* later, int* count, MPI_Datatype* type) {
@@ -58,21 +58,23 @@ struct Operation {
 void require_same_count(std::size_t count, MPI_Comm comm) {
   const auto mine = static_cast<std::int64_t>(count);
   std::int64_t most[] = {mine, -mine};
-  site.check(MPI_Allreduce(MPI_IN_PLACE, most, 2, MPI_INT64_T, MPI_MAX, comm));
+  reduction_site.check(MPI_Allreduce(MPI_IN_PLACE, most, 2, MPI_INT64_T, MPI_MAX, comm));
   if (most[0] != -most[1])
-    site.refuse({"value_count is ", count, " here, but ranges from ", -most[1], " to ", most[0], " among the ranks"});
+    reduction_site.refuse(
+        {"value_count is ", count, " here, but ranges from ", -most[1], " to ", most[0], " among the ranks"});
 }
 
 }  // namespace
 
 void join_ranks(const Joiner& joiner, void* value, MPI_Comm comm) {
-  if (site.ask(MPI_Comm_test_inter, comm) != 0) site.refuse({"an intercommunicator has no one order of ranks"});
+  if (reduction_site.ask(MPI_Comm_test_inter, comm) != 0)
+    reduction_site.refuse({"an intercommunicator has no one order of ranks"});
   if (joiner.is_array) require_same_count(joiner.count, comm);
   if (joiner.count == 0) return;
   Context context(joiner);
-  const Datatype type(site, context.bytes);
-  site.check(MPI_Type_set_attr(type.get(), Operation::only().key, &context));
-  site.check(MPI_Allreduce(MPI_IN_PLACE, value, 1, type.get(), Operation::only().op, comm));
+  const Datatype type(reduction_site, context.bytes);
+  reduction_site.check(MPI_Type_set_attr(type.get(), Operation::only().key, &context));
+  reduction_site.check(MPI_Allreduce(MPI_IN_PLACE, value, 1, type.get(), Operation::only().op, comm));
 }
 
 }  // namespace heddle::detail::wire

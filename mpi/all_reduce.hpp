@@ -38,7 +38,7 @@ template <bool Store, class Reduction, class T>
 void copy_result(const Reduction& reduction, T* result, T* parts) {
   std::size_t stride = 1;
   if constexpr (Reduction::is_array) stride = reduction.result_stride;
-  if constexpr (!std::is_same_v<DeviceMemory, HostSpace>) {
+  if constexpr (has_device) {
     if (reduction.on_device) {
       const View<T*, LayoutStride, DeviceMemory> there(result, LayoutStride(reduction.count(), stride));
       const View<T*, HostSpace> here(parts, reduction.count());

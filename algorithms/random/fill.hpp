@@ -9,6 +9,7 @@
 #include <heddle/algorithms/random/generators.hpp>
 #include <heddle/algorithms/random/philox.hpp>
 #include <heddle/algorithms/random/rand.hpp>
+#include <heddle/base/rounding.hpp>
 
 namespace heddle {
 namespace detail::random {
@@ -122,7 +123,7 @@ void fill_random(const Space& space, const V& view, const Pool& pool, typename V
   const detail::random::Fill<T, Runs> kernel{
       view.data(), detail::random::Numbering(view), count, detail::random::runs_of(pool), start, end};
   heddle::parallel_for("heddle::fill_random",
-                       detail::LongRange<Space>(space, 0, (count + Runs::run_length - 1) / Runs::run_length), kernel);
+                       detail::LongRange<Space>(space, 0, detail::divide_up(count, Runs::run_length)), kernel);
 }
 
 template <detail::ExecutionSpace Space, class V, class Pool>

@@ -19,7 +19,7 @@ template <class Generator, std::integral T>
 struct rand<Generator, T> {
  private:
   using Result = std::conditional_t<std::is_same_v<T, char>, short, T>;
-  static constexpr bool narrow = sizeof(T)<4, wide = sizeof(T)> 4, is_signed = std::is_signed_v<T>;
+  static constexpr bool narrow = (sizeof(T) < 4), wide = (sizeof(T) > 4), is_signed = std::is_signed_v<T>;
   static constexpr T greatest = std::numeric_limits<T>::max();
 
   template <class... Bounds>

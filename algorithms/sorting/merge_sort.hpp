@@ -7,6 +7,7 @@
 
 #include <heddle/algorithms/launch.hpp>
 #include <heddle/algorithms/sorting/serial.hpp>
+#include <heddle/base/rounding.hpp>
 
 namespace heddle::detail::sorting {
 
@@ -90,7 +91,7 @@ template <class Space, class R, class Less>
 void merge_sort(const Space& space, const R& rows, std::size_t count, const Less& less) {
   const Spare<Space, R> spare(space, count);
   MergeSort<R, Less> kernel{rows, spare.rows, less, count, merge_tile(space, count)};
-  const std::size_t tiles = (count + kernel.tile - 1) / kernel.tile;
+  const std::size_t tiles = divide_up(count, kernel.tile);
   const auto cuts = temporary<std::size_t>(space, "sort: cuts", tiles + 1);
   kernel.cuts = cuts.data();
   kernel.crossed = cuts.data() + tiles;

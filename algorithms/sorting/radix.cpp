@@ -74,9 +74,7 @@ struct Sorter {
  private:
   std::size_t blocks() const { return workers.count == 1 ? 1 : std::min(4 * workers.count, count / rows_in_bucket); }
 
-  template <class Work>
-  void share(std::size_t tasks, const Work& work) const {
-    const Task task{[](const void* context, std::size_t i) { (*static_cast<const Work*>(context))(i); }, &work};
+  void share(std::size_t tasks, Task task) const {
     if (workers.count > 1) return workers.share(workers.space, tasks, task);
     for (std::size_t i = 0; i < tasks; ++i) task(i);
   }

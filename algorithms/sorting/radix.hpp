@@ -3,6 +3,8 @@
 
 #include <cstddef>
 
+#include <heddle/base/function_ref.hpp>
+
 namespace heddle::detail::sorting {
 
 enum class KeyKind { unsigned_integer, signed_integer, floating_point };
@@ -29,11 +31,7 @@ struct RowFormat {
   }
 };
 
-struct Task {
-  void (*run)(const void* context, std::size_t index);
-  const void* context;
-  void operator()(std::size_t index) const { run(context, index); }
-};
+using Task = FunctionRef<std::size_t>;
 
 /// The threads of an instance.
 struct Workers {

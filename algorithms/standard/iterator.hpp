@@ -73,9 +73,9 @@ class ViewIterator {
 #undef HEDDLE_DETAIL_COMPARE
 
  private:
-      // clang-format on
-      template <class, class, bool, class>
-      friend class ViewIterator;
+  template <class, class, bool, class>
+  friend class ViewIterator;
+  // clang-format on
 
   // An index and not a moving pointer, which at the end of a column would lie outside the allocation.
   T* data_ = nullptr;

@@ -5,7 +5,6 @@
 
 namespace heddle::detail::check {
 
-inline constexpr int most_indices = 8;
 inline constexpr std::uint64_t no_iteration = ~std::uint64_t{0};
 
 /// What a Kernel's `function` points at. Unlike functions with the same code, variables are never merged.

@@ -14,7 +14,7 @@
 #include <heddle/backends/check/watch/detector.hpp>
 #include <heddle/backends/gpu/kernel.hpp>
 #include <heddle/backends/host/context.hpp>
-#include <heddle/policy/interval.hpp>
+#include <heddle/base/call.hpp>
 
 namespace heddle::detail::check {
 

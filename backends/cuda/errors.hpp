@@ -5,7 +5,7 @@
 
 #include <string>
 
-#include <heddle/policy/interval.hpp>
+#include <heddle/base/call.hpp>
 
 namespace heddle::detail::cuda {
 

@@ -8,7 +8,6 @@
 
 // The engine's functions are compiled for the host too, since a HEDDLE_LAMBDA is, but they never run there.
 #ifdef __CUDA_ARCH__
-#define HEDDLE_DETAIL_PRAGMA(text) _Pragma(#text)
 #define HEDDLE_DETAIL_UNROLL(count) HEDDLE_DETAIL_PRAGMA(unroll count)
 #define HEDDLE_DETAIL_BUILT_IN(variable) variable
 #else

@@ -8,7 +8,7 @@
 
 #include <heddle/backends/gpu/kernel.hpp>
 #include <heddle/backends/gpu/memory_space.hpp>
-#include <heddle/policy/interval.hpp>
+#include <heddle/base/call.hpp>
 #include <heddle/space/settings.hpp>
 
 namespace heddle::detail::gpu::driver {

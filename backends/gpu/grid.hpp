@@ -12,10 +12,6 @@ namespace heddle::detail::gpu {
 /// Memory for the threads or blocks of one launch is kept below this by launching fewer, as long as one fits.
 inline constexpr std::size_t scratch_budget = std::size_t{256} << 20;
 
-constexpr std::size_t staging_bytes(unsigned threads) {
-  return std::size_t{(threads + warp_size - 1) / warp_size} * staging_per_warp;
-}
-
 /// What is asked of the driver here is asked once for each kernel.
 class GridChooser {
  public:

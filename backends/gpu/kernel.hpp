@@ -10,6 +10,9 @@ inline constexpr unsigned warp_size = 32;
 
 /// Shared memory starts with this much for each warp, through which a block's collectives pass their values.
 inline constexpr unsigned staging_per_warp = 32;
+constexpr std::size_t staging_bytes(unsigned threads) {
+  return std::size_t{(threads + warp_size - 1) / warp_size} * staging_per_warp;
+}
 
 struct Kernel {
   const void* function;

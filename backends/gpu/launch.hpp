@@ -8,7 +8,7 @@
 
 #include <heddle/backends/gpu/kernel.hpp>
 #include <heddle/backends/gpu/space.hpp>
-#include <heddle/policy/interval.hpp>
+#include <heddle/base/call.hpp>
 #include <heddle/policy/team_policy.hpp>
 
 namespace heddle::detail::gpu {

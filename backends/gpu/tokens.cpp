@@ -5,9 +5,8 @@
 namespace heddle::detail::gpu {
 
 unsigned* allocate_tokens(Allocation& owner, const MemoryResource& resource, int size) {
-  if (size < 1) fail({"a UniqueToken needs a size of at least 1, but was given ", size});
   const Call call{"making", "UniqueToken"};
-  const std::size_t bytes = static_cast<std::size_t>(size) * sizeof(unsigned);
+  const std::size_t bytes = checked_token_count(size) * sizeof(unsigned);
   detail::Memory memory{};
   owner = Allocation(resource, call.label, bytes, alignof(unsigned), memory);
   drive_zero(call, nullptr, memory.data, bytes);

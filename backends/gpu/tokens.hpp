@@ -5,6 +5,7 @@
 #include <heddle/base/atomic.hpp>
 #include <heddle/base/error.hpp>
 #include <heddle/space/allocation.hpp>
+#include <heddle/space/token_checks.hpp>
 
 namespace heddle::detail::gpu {
 
@@ -32,7 +33,7 @@ class Tokens {
   }
 
   HEDDLE_FUNCTION void release(int token) const {
-    if (token < 0 || token >= size_) fail({"a UniqueToken of size ", size_, " was given back the token ", token});
+    check_returned_token(token, size_);
     store_fence();
     heddle::atomic_store(held_ + token, 0);
   }

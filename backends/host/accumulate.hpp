@@ -89,7 +89,6 @@ inline constexpr bool has_lanes =
 #if defined(__clang__) || defined(__NVCC__)
 #define HEDDLE_DETAIL_UNROLL_AT_MOST(times)
 #else
-#define HEDDLE_DETAIL_PRAGMA(text) _Pragma(#text)
 #define HEDDLE_DETAIL_UNROLL_AT_MOST(times) HEDDLE_DETAIL_PRAGMA(GCC unroll times)
 #endif
 

@@ -36,7 +36,7 @@ class BoxShape {
   int rank_;
   bool tiled_ = false;
   bool tiles_reversed_;  ///< Tiles follow each other in the opposite order to the points in them.
-  Dimension dimensions_[8];
+  Dimension dimensions_[max_rank];
 };
 
 template <class Tag, class Index, class Counter, int Rank, Iterate Inner, Iterate Tiles = Inner>

@@ -25,7 +25,7 @@ inline std::uint64_t granule_for(const Session& session, const Launch& launch, s
 template <class Body>
 void distribute(const Session& session, const Launch& launch, History& history, Units units, const Body& body) {
   const TeamShape* const team = launch.team;
-  if (team != nullptr && team->size > 1) return run_teams(session, launch, units, MemberBody(body));
+  if (team != nullptr && team->size > 1) return run_teams(session, launch, units, body);
 
   const auto run = [team, body](Units part) {
     if (team == nullptr) return body(part.first, part.last, nullptr);

@@ -83,20 +83,20 @@ struct Exceptions {
   unsigned uncaught;
 };
 
-constinit thread_local Fibers::Stacks* kept = nullptr;
-constinit thread_local bool closed = false;
+constinit thread_local Fibers::Stacks* kept_stacks = nullptr;
+constinit thread_local bool stacks_closed = false;
 
-void close_kept() {
-  delete std::exchange(kept, nullptr);
-  closed = true;
+void close_kept_stacks() {
+  delete std::exchange(kept_stacks, nullptr);
+  stacks_closed = true;
 }
 
 }  // namespace
 
 Fibers::Fibers(int count) : count_(count) {
   if (count == 1) return;
-  at_thread_exit<close_kept>();
-  stacks_.reset(std::exchange(kept, nullptr));
+  at_thread_exit<close_kept_stacks>();
+  stacks_.reset(std::exchange(kept_stacks, nullptr));
   if (!stacks_ || stacks_->fibers.size() < static_cast<unsigned>(count)) {
     stacks_.reset();
     stacks_ = std::make_unique<Stacks>(count);
@@ -106,7 +106,7 @@ Fibers::Fibers(int count) : count_(count) {
 }
 
 Fibers::~Fibers() {
-  if (stacks_ && !closed) delete std::exchange(kept, stacks_.release());
+  if (stacks_ && !stacks_closed) delete std::exchange(kept_stacks, stacks_.release());
 }
 
 void Fibers::run(Entry entry, const void* task) {

@@ -4,7 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include <heddle/policy/interval.hpp>
+#include <heddle/base/call.hpp>
 
 namespace heddle::detail::host {
 

@@ -5,9 +5,9 @@
 #include <cstdint>
 
 #include <heddle/backends/host/thread_exit.hpp>
+#include <heddle/base/call.hpp>
 #include <heddle/base/error.hpp>
 #include <heddle/base/worker.hpp>
-#include <heddle/policy/interval.hpp>
 #include <heddle/space/host_space.hpp>
 
 namespace heddle::detail::host {

@@ -7,8 +7,8 @@
 
 #include <heddle/backends/host/instance.hpp>
 #include <heddle/backends/host/launch.hpp>
+#include <heddle/base/call.hpp>
 #include <heddle/base/worker.hpp>
-#include <heddle/policy/interval.hpp>
 #include <heddle/space/backend.hpp>
 #include <heddle/space/spare_references.hpp>
 

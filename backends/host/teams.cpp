@@ -95,7 +95,8 @@ class Crew {
   void run(Units units, const MemberBody& body) {
     fibers_.run([&](int fiber) noexcept {
       try {
-        if (!gang_.failed) body(units, gang_.scratch.seat(static_cast<int>(ranks_.first) + fiber, this));
+        const Seat seat = gang_.scratch.seat(static_cast<int>(ranks_.first) + fiber, this);
+        if (!gang_.failed) body(units.first, units.last, &seat);
       } catch (const Unwind&) {  // NOLINT(bugprone-empty-catch): the member that failed has recorded why
       } catch (...) {
         failure_.record();
@@ -221,7 +222,7 @@ void run_teams(const Session& session, const Launch& launch, Units units, const 
     if (cursor.worker >= cursor.workers) return;
     if (team_size > threads) this_worker.sharers = INT_MAX;
 
-    body.prefetch();
+    __builtin_prefetch(body.target());
     __builtin_prefetch(&launch.team);
     std::optional<Gang> own;
     const bool made = cursor.worker == 0 && threads == planned_threads;

@@ -7,6 +7,7 @@
 #include <heddle/backends/host/schedule.hpp>
 #include <heddle/backends/host/scratch.hpp>
 #include <heddle/backends/host/session.hpp>
+#include <heddle/base/function_ref.hpp>
 
 namespace heddle::detail::host {
 
@@ -23,22 +24,8 @@ class TeamScratch {
   Scratch memory_;
 };
 
-/// Refers to a body(first, last, seat).
-class MemberBody {
- public:
-  template <class Body>
-  explicit MemberBody(const Body& body)
-      : body_(&body), call_([](const void* erased, Units units, const Seat& seat) {
-          (*static_cast<const Body*>(erased))(units.first, units.last, &seat);
-        }) {}
-
-  void operator()(Units units, const Seat& seat) const { call_(body_, units, seat); }
-  void prefetch() const { __builtin_prefetch(body_); }
-
- private:
-  const void* body_;
-  void (*call_)(const void*, Units, const Seat&);
-};
+/// body(first, last, seat)
+using MemberBody = FunctionRef<std::uint64_t, std::uint64_t, const Seat*>;
 
 /// Has every member of a team call the body for each run of `units` that the team is given.
 void run_teams(const Session& session, const Launch& launch, Units units, const MemberBody& body);

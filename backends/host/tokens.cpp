@@ -6,6 +6,7 @@
 #include <heddle/backends/host/ticks.hpp>
 #include <heddle/base/error.hpp>
 #include <heddle/space/host_space.hpp>
+#include <heddle/space/token_checks.hpp>
 
 namespace heddle::detail::host {
 
@@ -16,8 +17,7 @@ struct alignas(64) Tokens::State {
 };
 
 Tokens::Tokens(int size, bool global) : size_(size), most_sharers_(global ? 0 : static_cast<unsigned>(size)) {
-  if (size < 1) fail({"a UniqueToken needs a size of at least 1, but was given ", size});
-  const auto count = static_cast<std::size_t>(size);
+  const std::size_t count = checked_token_count(size);
   Memory memory{};
   owner_ = Allocation(HostSpace::resource(), "UniqueToken", count * sizeof(State), alignof(State), memory);
   state_ = static_cast<State*>(memory.data);
@@ -49,7 +49,7 @@ int Tokens::take(State* state, int size) {
 }
 
 void Tokens::give_back(State* state, int size, int token) {
-  if (token < 0 || token >= size) fail({"a UniqueToken of size ", size, " was given back the token ", token});
+  check_returned_token(token, size);
   state[token].holder.store(nullptr, std::memory_order_release);
 }
 

@@ -126,14 +126,7 @@ class DynamicView : public ViewTraits<Data, Properties...> {
   HEDDLE_FUNCTION constexpr std::size_t span() const { return 0; }
   HEDDLE_FUNCTION constexpr bool span_is_contiguous() const { return false; }
   HEDDLE_FUNCTION constexpr std::size_t stride(detail::Number /*r*/) const { return 0; }
-  HEDDLE_FUNCTION constexpr std::size_t stride_0() const { return 0; }
-  HEDDLE_FUNCTION constexpr std::size_t stride_1() const { return 0; }
-  HEDDLE_FUNCTION constexpr std::size_t stride_2() const { return 0; }
-  HEDDLE_FUNCTION constexpr std::size_t stride_3() const { return 0; }
-  HEDDLE_FUNCTION constexpr std::size_t stride_4() const { return 0; }
-  HEDDLE_FUNCTION constexpr std::size_t stride_5() const { return 0; }
-  HEDDLE_FUNCTION constexpr std::size_t stride_6() const { return 0; }
-  HEDDLE_FUNCTION constexpr std::size_t stride_7() const { return 0; }
+  HEDDLE_DETAIL_NUMBERED_STRIDES
 
   HEDDLE_FUNCTION detail::Label impl_label() const { return starts_.impl_label(); }
 

@@ -69,9 +69,8 @@ Crew& Detector::admit(std::size_t seat, unsigned block) {
   crew.block = block;
   crew.team = grid.has_teams ? block : no_iteration;
   crew.first_tick = 0;
-  crew.scratch[0] = {
-      address_of(shared_[seat]) + divide_up(grid.threads * grid.lanes, gpu::warp_size) * gpu::staging_per_warp,
-      grid.shape.scratch_bytes[0]};
+  crew.scratch[0] = {address_of(shared_[seat]) + gpu::staging_bytes(grid.threads * grid.lanes),
+                     grid.shape.scratch_bytes[0]};
   crew.scratch[1] = {address_of(grid.shape.level1) + block * grid.shape.scratch_bytes[1], grid.shape.scratch_bytes[1]};
   if (grid.shared_bytes != 0) heap_.open({address_of(shared_[seat]), grid.shared_bytes}, true);
   open_scratch(crew);

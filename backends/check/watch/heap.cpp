@@ -17,7 +17,7 @@ constexpr std::uint64_t poison_word = 0xFFFADEAD'FFFADEAD;
 /// Unused addresses on each side of a region, at least. A multiple of every system's page.
 constexpr std::size_t least_gap = 64 << 10;
 /// How many freed slots of a size wait, and how many addresses they may take.
-constexpr std::size_t most_waiting = 1024, most_waiting_bytes = std::size_t{4} << 30;
+constexpr std::size_t most_quarantined = 1024, most_quarantined_bytes = std::size_t{4} << 30;
 
 char* pointer_to(std::uintptr_t address) { return reinterpret_cast<char*>(address); }
 char poison_at(std::uintptr_t address) { return reinterpret_cast<const char*>(&poison_word)[address % 8]; }
@@ -89,7 +89,7 @@ void* Heap::allocate(gpu::MemoryKind kind, std::size_t bytes) {
   const std::size_t fresh = round_up(used_, gap);
   const bool has_room = fresh + size <= arena.memory.bytes;
   std::uintptr_t start = arena.memory.start + fresh;
-  if (waiting.size() > std::clamp<std::size_t>(most_waiting_bytes / size, 1, most_waiting) ||
+  if (waiting.size() > std::clamp<std::size_t>(most_quarantined_bytes / size, 1, most_quarantined) ||
       (!has_room && !waiting.empty())) {
     start = waiting.front();
     waiting.pop_front();

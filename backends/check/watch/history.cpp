@@ -4,6 +4,7 @@
 #include <string_view>
 
 #include <heddle/base/error.hpp>
+#include <heddle/base/forward.hpp>
 
 namespace heddle::detail::check {
 namespace {
@@ -53,7 +54,7 @@ std::string Operation::name_of(const Who& who) const {
            to_string(who.rank / grid.lanes) + " of team " + to_string(who.iteration);
   }
   if (who.iteration == no_iteration) return "thread " + to_string(who.rank) + " of block " + to_string(who.block);
-  long long point[most_indices] = {static_cast<long long>(who.iteration)};
+  long long point[max_rank] = {static_cast<long long>(who.iteration)};
   const int rank = entry->point_of(body.get(), who.iteration, point);
   std::string text = to_string(point[0]);
   for (int r = 1; r < rank; ++r) text += ", " + to_string(point[r]);

@@ -6,14 +6,15 @@
 #include <cstdio>
 #include <cstdlib>
 #include <iostream>
-#include <sstream>
+
+#include <heddle/space/environment.hpp>
 
 namespace heddle::detail::check {
 namespace {
 
 constinit unsigned long long reports = 0, repeats = 0;
 
-[[noreturn]] void leave() {
+[[noreturn]] void end_process() {
   std::cout.flush();
   std::fflush(nullptr);
   std::_Exit(Reporter::exit_status);
@@ -24,7 +25,7 @@ constinit unsigned long long reports = 0, repeats = 0;
   if (reports == 0) return;
   say("Check reported " + std::to_string(reports) + (reports == 1 ? " bug" : " bugs") + ", and left out " +
       std::to_string(repeats) + " repeats");
-  leave();
+  end_process();
 }
 
 }  // namespace
@@ -37,16 +38,15 @@ void say(const std::string& text) {
 
 void Reporter::give_up() {
   sum_up();
-  leave();
+  end_process();
 }
 
 Reporter::Reporter(const InitializationSettings& settings) : keeps_going_(settings.get_check_keep_going()) {
   const std::string list = settings.get_check_exempt();
   if (list.empty()) return;
   exempt_.push_back(list);  // One label may have commas.
-  std::istringstream stream(list);
-  for (std::string label; std::getline(stream, label, ',');) {
-    if (!label.empty()) exempt_.push_back(label);
+  for (const std::string_view label : split(list, ',')) {
+    if (!label.empty()) exempt_.emplace_back(label);
   }
 }
 
@@ -87,7 +87,7 @@ void Reporter::report(const Bug& bug, const std::string& work, const std::string
   }
   ++reports;
   say(text + "\n  Usual fix: " + bug.fix);
-  if (!keeps_going_) leave();
+  if (!keeps_going_) end_process();
 }
 
 }  // namespace heddle::detail::check

@@ -1,9 +1,16 @@
 // Names that lower levels mention before higher ones define them.
 #pragma once
 
+#include <cstddef>
+
 #include <heddle/generated/spaces.hpp>
 
 namespace heddle {
+
+namespace detail {
+/// The most dimensions of a View or of an MDRangePolicy.
+inline constexpr std::size_t max_rank = 8;
+}  // namespace detail
 
 class HostSpace;
 struct LayoutLeft;

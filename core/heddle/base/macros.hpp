@@ -24,6 +24,7 @@
 #endif
 
 #define HEDDLE_DETAIL_UNWRAP(...) __VA_ARGS__
+#define HEDDLE_DETAIL_PRAGMA(text) _Pragma(#text)
 
 #define HEDDLE_INLINE_FUNCTION HEDDLE_FUNCTION inline
 #define HEDDLE_FORCEINLINE_FUNCTION HEDDLE_FUNCTION __attribute__((always_inline)) inline

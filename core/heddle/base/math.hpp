@@ -39,10 +39,9 @@ HEDDLE_DETAIL_MATH(lrint) HEDDLE_DETAIL_MATH(llrint)
 HEDDLE_DETAIL_MATH(frexp) HEDDLE_DETAIL_MATH(ldexp) HEDDLE_DETAIL_MATH(modf) HEDDLE_DETAIL_MATH(scalbn)
 HEDDLE_DETAIL_MATH(scalbln) HEDDLE_DETAIL_MATH(ilogb) HEDDLE_DETAIL_MATH(logb) HEDDLE_DETAIL_MATH(nextafter)
 HEDDLE_DETAIL_MATH(nexttoward) HEDDLE_DETAIL_MATH(copysign)
-// clang-format on
 #undef HEDDLE_DETAIL_MATH
-
-                using std::abs;
+using std::abs;
+// clang-format on
 using std::isfinite, std::isinf, std::isnan, std::signbit;
 
 namespace detail {

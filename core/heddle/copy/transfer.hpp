@@ -4,7 +4,7 @@
 #include <cstddef>
 #include <type_traits>
 
-#include <heddle/policy/interval.hpp>
+#include <heddle/base/call.hpp>
 #include <heddle/space/allocation.hpp>
 #include <heddle/space/backend.hpp>
 #include <heddle/space/copy_plan.hpp>

@@ -5,7 +5,7 @@
 namespace heddle::detail {
 
 void check_box(const Call& call, const Interval* sides, const Number* tile, int rank) {
-  std::size_t extents[8] = {};
+  std::size_t extents[max_rank] = {};
   std::int64_t points = 1;
   bool overflows = false, empty = false;
   for (int r = 0; r < rank; ++r) {

@@ -3,6 +3,7 @@
 #include <climits>
 
 #include <heddle/base/error.hpp>
+#include <heddle/base/rounding.hpp>
 
 namespace heddle::detail {
 
@@ -40,7 +41,7 @@ std::size_t League::scratch_asked(const Call& call, const TeamLimits& limits, in
 std::size_t League::scratch_bytes(const Call& call, const TeamLimits& limits, int level, int members,
                                   Number more) const {
   const std::size_t asked = scratch_asked(call, limits, level, members, more), threads = static_cast<unsigned>(members);
-  return asked == 0 ? 0 : (asked + threads * (-thread_scratch[level].as() % 16) + 15) / 16 * 16 + 16;
+  return asked == 0 ? 0 : round_up(asked + threads * (-thread_scratch[level].as() % 16), 16) + 16;
 }
 
 }  // namespace heddle::detail

@@ -4,12 +4,10 @@
 #include <limits>
 #include <type_traits>
 
+#include <heddle/base/forward.hpp>
 #include <heddle/base/macros.hpp>
 
 namespace heddle {
-
-template <class T>
-class complex;
 
 /// Specialise this to use a built-in reducer with a type of your own; give only the members that you need.
 template <class T>

@@ -5,9 +5,9 @@
 #include <type_traits>
 #include <utility>
 
+#include <heddle/base/call.hpp>
 #include <heddle/base/error.hpp>
 #include <heddle/base/forward.hpp>
-#include <heddle/policy/interval.hpp>
 #include <heddle/reduce/join_into.hpp>
 #include <heddle/reduce/reduction.hpp>
 #include <heddle/space/concepts.hpp>

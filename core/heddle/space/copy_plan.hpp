@@ -4,12 +4,11 @@
 #include <cstddef>
 #include <type_traits>
 
+#include <heddle/base/forward.hpp>
 #include <heddle/base/label.hpp>
 #include <heddle/base/macros.hpp>
 
 namespace heddle::detail {
-
-inline constexpr std::size_t max_rank = 8;
 
 /// A View without its type.
 struct StridedArray {

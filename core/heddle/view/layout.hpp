@@ -5,7 +5,6 @@
 
 #include <heddle/base/forward.hpp>
 #include <heddle/base/macros.hpp>
-#include <heddle/space/copy_plan.hpp>
 
 namespace heddle {
 
@@ -83,3 +82,14 @@ struct LayoutStride {
 };
 
 }  // namespace heddle
+
+/// The members stride_0() to stride_7() of a class that has stride(r).
+#define HEDDLE_DETAIL_NUMBERED_STRIDES                                         \
+  HEDDLE_FUNCTION constexpr std::size_t stride_0() const { return stride(0); } \
+  HEDDLE_FUNCTION constexpr std::size_t stride_1() const { return stride(1); } \
+  HEDDLE_FUNCTION constexpr std::size_t stride_2() const { return stride(2); } \
+  HEDDLE_FUNCTION constexpr std::size_t stride_3() const { return stride(3); } \
+  HEDDLE_FUNCTION constexpr std::size_t stride_4() const { return stride(4); } \
+  HEDDLE_FUNCTION constexpr std::size_t stride_5() const { return stride(5); } \
+  HEDDLE_FUNCTION constexpr std::size_t stride_6() const { return stride(6); } \
+  HEDDLE_FUNCTION constexpr std::size_t stride_7() const { return stride(7); }

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include <heddle/base/error.hpp>
+#include <heddle/base/rounding.hpp>
 #include <heddle/space/allocation.hpp>
 #include <heddle/space/profiling.hpp>
 #include <heddle/space/scratch_space.hpp>
@@ -192,14 +193,7 @@ class View : public ViewTraits<Data, Properties...> {
                                            [this] { return impl_label(); });
     }
   }
-  HEDDLE_FUNCTION constexpr std::size_t stride_0() const { return stride(0); }
-  HEDDLE_FUNCTION constexpr std::size_t stride_1() const { return stride(1); }
-  HEDDLE_FUNCTION constexpr std::size_t stride_2() const { return stride(2); }
-  HEDDLE_FUNCTION constexpr std::size_t stride_3() const { return stride(3); }
-  HEDDLE_FUNCTION constexpr std::size_t stride_4() const { return stride(4); }
-  HEDDLE_FUNCTION constexpr std::size_t stride_5() const { return stride(5); }
-  HEDDLE_FUNCTION constexpr std::size_t stride_6() const { return stride(6); }
-  HEDDLE_FUNCTION constexpr std::size_t stride_7() const { return stride(7); }
+  HEDDLE_DETAIL_NUMBERED_STRIDES
 
   HEDDLE_FORCEINLINE_FUNCTION constexpr std::size_t size() const { return mapping_.size(); }
   HEDDLE_FORCEINLINE_FUNCTION constexpr std::size_t span() const { return mapping_.span(); }
@@ -226,7 +220,7 @@ class View : public ViewTraits<Data, Properties...> {
   /// The scratch to ask for, with room to align the View.
   template <class... Shape>
   HEDDLE_FUNCTION static constexpr std::size_t shmem_size(Shape... shape) {
-    return (required_allocation_size(shape...) + 7) / 8 * 8 + scratch_alignment();
+    return detail::round_up(required_allocation_size(shape...), 8) + scratch_alignment();
   }
 
   HEDDLE_FORCEINLINE_FUNCTION const detail::Allocation& impl_allocation() const { return allocation_; }

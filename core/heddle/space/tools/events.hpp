@@ -5,24 +5,14 @@
 #include <cstdint>
 
 #include <heddle/base/call.hpp>
+#include <heddle/base/function_ref.hpp>
 #include <heddle/space/tools.hpp>
 
 namespace heddle::detail::tools {
 
 using Tools::Experimental::DeviceType;
 
-/// A callable that outlives this reference to it.
-class Work {
- public:
-  template <class Callable>
-  Work(const Callable& callable)
-      : callable_(&callable), run_([](const void* erased) { (*static_cast<const Callable*>(erased))(); }) {}
-  void operator()() const { run_(callable_); }
-
- private:
-  const void* callable_;
-  void (*run_)(const void*);
-};
+using Work = FunctionRef<>;
 
 bool is_unreported_kernel(const Call& call);
 

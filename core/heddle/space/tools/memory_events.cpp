@@ -66,10 +66,11 @@ End end_of(const char* space, const StridedArray& array) {
   return {Space(space), is_variable ? "Scalar" : text_of(array.label), array.data};
 }
 
-/// Of the corner that both have.
+/// Of the corner that both have. A source of rank 0 fills all of the destination.
 std::uint64_t bytes_copied(const StridedArray& to, const StridedArray& from) {
   std::uint64_t bytes = to.data != nullptr && from.data != nullptr ? to.element_bytes : 0;
-  for (std::size_t r = 0; r < to.rank && r < from.rank; ++r) bytes *= std::min(to.extent[r], from.extent[r]);
+  for (std::size_t r = 0; r < to.rank; ++r)
+    bytes *= r < from.rank ? std::min(to.extent[r], from.extent[r]) : to.extent[r];
   return bytes;
 }
 
@@ -109,15 +110,9 @@ CopyEvent::CopyEvent(const char* to_space, const StridedArray& to, const char* f
   shown_ = shown.release();
 }
 
-CopyEvent::CopyEvent(const char* to_space, const StridedArray& to, const void* value, bool fenced) {
-  std::unique_ptr<Shown> shown;
-  if (tools::listening() && !this_worker.in_kernel) [[unlikely]] {
-    shown = std::make_unique<Shown>(tools::end_of(to_space, to), tools::End{tools::Space("Host"), "Scalar", value},
-                                    tools::bytes_copied(to, to));
-  }
-  if (fenced) fence(before);
-  shown_ = shown.release();
-}
+// The value counts as a variable on the host.
+CopyEvent::CopyEvent(const char* to_space, const StridedArray& to, const void* value, bool fenced)
+    : CopyEvent(to_space, to, "Host", {{}, value, to.element_bytes, 0, {}, {}}, fenced) {}
 
 CopyEvent::~CopyEvent() { delete shown_; }
 

@@ -5,7 +5,7 @@
 #include <cstdint>
 
 #include <heddle/backends/gpu/launch.hpp>
-#include <heddle/containers/sparse_policy.hpp>
+#include <heddle/containers/sparse_grid/policy.hpp>
 
 namespace heddle::detail::gpu {
 

@@ -1,7 +1,6 @@
-#include <heddle/containers/key_table.hpp>
+#include <heddle/containers/unordered_map/key_table.hpp>
 
 #include <algorithm>
-#include <thread>
 
 namespace heddle::detail {
 
@@ -13,9 +12,7 @@ std::uint32_t map_capacity(Label label, std::int64_t hint) {
 }
 
 void wait_for_extension(const Link& link) noexcept {
-  for (unsigned looks = 1; __atomic_load_n(&link, __ATOMIC_RELAXED) == being_extended; ++looks) {
-    if (looks % 1024 == 0) std::this_thread::yield();
-  }
+  for (unsigned turn = 0; heddle::atomic_load(&link) == being_extended;) wait_a_turn(++turn);
 }
 
 }  // namespace heddle::detail

@@ -5,8 +5,8 @@
 #include <cstdint>
 
 #include <heddle/base/number.hpp>
-#include <heddle/containers/sparse_list.hpp>
-#include <heddle/containers/sparse_table.hpp>
+#include <heddle/containers/sparse_grid/list.hpp>
+#include <heddle/containers/sparse_grid/table.hpp>
 #include <heddle/space/allocation.hpp>
 
 namespace heddle::detail::sparse {

@@ -1,4 +1,4 @@
-#include <heddle/containers/sparse_store.hpp>
+#include <heddle/containers/sparse_grid/store.hpp>
 
 #include <algorithm>
 #include <bit>
@@ -6,7 +6,6 @@
 #include <memory>
 #include <mutex>
 #include <new>
-#include <thread>
 #include <utility>
 #include <vector>
 
@@ -15,8 +14,6 @@
 #include <heddle/space/host_space.hpp>
 
 namespace heddle::detail::sparse {
-
-void yield_thread() noexcept { std::this_thread::yield(); }
 
 namespace {
 
@@ -230,17 +227,14 @@ class Blocks {
       transport_.gather(values[f].data, old, from.data, sources.size());
     }
 
-    const Table table{nullptr,
-                      index.buckets.data,
-                      index.nodes.data,
-                      index.recycled.data,
-                      capacity,
-                      bits,
-                      changes,
-                      std::ssize(kept),
-                      0,
-                      0,
-                      0};
+    Table table{};
+    table.buckets = index.buckets.data;
+    table.nodes = index.nodes.data;
+    table.recycled = index.recycled.data;
+    table.capacity = capacity;
+    table.bucket_bits = bits;
+    table.changes = changes;
+    table.fresh = std::ssize(kept);
     transport_.upload(table_.data, &table, sizeof(Table));
     for (std::size_t f = 0; f < fields_.size(); ++f) fields_[f]->values = values[f];
     link_fields();

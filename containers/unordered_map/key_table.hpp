@@ -4,6 +4,7 @@
 #include <cstdint>
 
 #include <heddle/containers/bitset.hpp>
+#include <heddle/containers/hand_off.hpp>
 #include <heddle/core.hpp>
 
 namespace heddle {
@@ -55,16 +56,12 @@ std::uint32_t map_capacity(Label label, std::int64_t hint);
 /// on.
 void wait_for_extension(const Link& link) noexcept;
 
-/// Whoever sees a link also sees the key and value behind it. ThreadSanitizer would not know that from fences.
+/// load_acquire, but at the end of a chain there is nothing to see, and a device is spared the fence.
 HEDDLE_FORCEINLINE_FUNCTION Link follow(const Link& link) {
   Link seen = chain_end;
-  HEDDLE_IF_ON_HOST((seen = __atomic_load_n(&link, __ATOMIC_ACQUIRE);))
+  HEDDLE_IF_ON_HOST((seen = load_acquire(&link);))
   HEDDLE_IF_ON_DEVICE((seen = heddle::atomic_load(&link); if (seen != chain_end) heddle::load_fence();))
   return seen;
-}
-HEDDLE_FORCEINLINE_FUNCTION void publish(Link& link, Link value) {
-  HEDDLE_IF_ON_HOST((__atomic_store_n(&link, value, __ATOMIC_RELEASE);))
-  HEDDLE_IF_ON_DEVICE((heddle::store_fence(); heddle::atomic_store(&link, value);))
 }
 
 template <class Key, class Space>
@@ -120,7 +117,7 @@ struct KeyTable {
       fill(index);
       result.set_success(index);
     }
-    publish(*link, result.success() ? index + 1 : chain_end);
+    store_release(link, result.success() ? index + 1 : chain_end);
     return result;
   }
 

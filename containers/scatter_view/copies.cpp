@@ -1,4 +1,4 @@
-#include <heddle/containers/scatter_copies.hpp>
+#include <heddle/containers/scatter_view/copies.hpp>
 
 #include <algorithm>
 #include <atomic>

@@ -7,7 +7,7 @@
 
 #include <heddle/backends/host/accumulate.hpp>
 #include <heddle/backends/host/launch.hpp>
-#include <heddle/containers/sparse_policy.hpp>
+#include <heddle/containers/sparse_grid/policy.hpp>
 
 namespace heddle::detail::host {
 

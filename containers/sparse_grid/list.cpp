@@ -1,4 +1,4 @@
-#include <heddle/containers/sparse_list.hpp>
+#include <heddle/containers/sparse_grid/list.hpp>
 
 #include <algorithm>
 

@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <type_traits>
 
-#include <heddle/containers/sparse_store.hpp>
+#include <heddle/containers/sparse_grid/store.hpp>
 #include <heddle/core.hpp>
 
 namespace heddle::detail::sparse {

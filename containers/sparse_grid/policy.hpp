@@ -5,8 +5,8 @@
 #include <type_traits>
 #include <utility>
 
-#include <heddle/containers/sparse_cell.hpp>
-#include <heddle/containers/sparse_store.hpp>
+#include <heddle/containers/sparse_grid/cell.hpp>
+#include <heddle/containers/sparse_grid/store.hpp>
 #include <heddle/core.hpp>
 
 namespace heddle::detail::sparse {

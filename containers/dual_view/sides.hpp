@@ -4,7 +4,7 @@
 #include <cstddef>
 #include <type_traits>
 
-#include <heddle/containers/modified_flags.hpp>
+#include <heddle/containers/dual_view/modified_flags.hpp>
 #include <heddle/core.hpp>
 #include <heddle/space/tools.hpp>
 

@@ -1,7 +1,7 @@
 // A DualView's handle to the record of which side is ahead.
 #pragma once
 
-#include <heddle/containers/sync_state.hpp>
+#include <heddle/containers/dual_view/sync_state.hpp>
 #include <heddle/core.hpp>
 
 namespace heddle::detail {

@@ -1,4 +1,4 @@
-#include <heddle/containers/sync_state.hpp>
+#include <heddle/containers/dual_view/sync_state.hpp>
 
 #include <algorithm>
 

@@ -8,7 +8,7 @@
 #include <heddle/base/array.hpp>
 #include <heddle/base/bit.hpp>
 #include <heddle/base/error.hpp>
-#include <heddle/containers/sparse_list.hpp>
+#include <heddle/containers/sparse_grid/list.hpp>
 
 namespace heddle::detail::sparse {
 

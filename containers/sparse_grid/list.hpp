@@ -6,7 +6,7 @@
 
 #include <heddle/base/label.hpp>
 #include <heddle/base/number.hpp>
-#include <heddle/containers/sparse_table.hpp>
+#include <heddle/containers/sparse_grid/table.hpp>
 
 namespace heddle::detail::sparse {
 

@@ -9,6 +9,7 @@
 
 #include <heddle/base/atomic.hpp>
 #include <heddle/base/macros.hpp>
+#include <heddle/containers/hand_off.hpp>
 
 namespace heddle::detail::sparse {
 
@@ -17,27 +18,6 @@ using Slot = std::uint32_t;
 /// The number of a block in its grid, with the last dimension running fastest.
 using Key = std::uint64_t;
 inline constexpr Key no_key = ~Key{0};
-
-// The host uses ordered operations, because ThreadSanitizer does not understand fences.
-template <class Word>
-HEDDLE_FORCEINLINE_FUNCTION Word acquire(const Word* address) {
-  Word word = 0;
-  HEDDLE_IF_ON_HOST((word = __atomic_load_n(address, __ATOMIC_ACQUIRE);))
-  HEDDLE_IF_ON_DEVICE((word = heddle::atomic_load(address); heddle::load_fence();))
-  return word;
-}
-template <class Word>
-HEDDLE_FORCEINLINE_FUNCTION void release(Word* address, Word word) {
-  HEDDLE_IF_ON_HOST((__atomic_store_n(address, word, __ATOMIC_RELEASE);))
-  HEDDLE_IF_ON_DEVICE((heddle::store_fence(); heddle::atomic_store(address, word);))
-}
-
-void yield_thread() noexcept;
-
-/// One turn of a loop that waits for another thread, which on the host may have no core to run on.
-HEDDLE_FORCEINLINE_FUNCTION void wait_a_turn([[maybe_unused]] unsigned turn) {
-  HEDDLE_IF_ON_HOST((if (turn > 256) yield_thread();))
-}
 
 /// The values of one field, slot after slot. Handles reach them through this, so that they can move.
 struct Field {
@@ -72,7 +52,8 @@ struct Table {
   HEDDLE_FORCEINLINE_FUNCTION Slot find(Key key) const {
     const Bucket* const bucket = buckets + hash(key, bucket_bits);
     // A miss counts only if the chain stood still, or a node that was reused may have led into another chain.
-    for (Bucket seen = acquire(bucket), before = ~seen; seen != before; before = seen, seen = acquire(bucket)) {
+    for (Bucket seen = load_acquire(bucket), before = ~seen; seen != before;
+         before = seen, seen = load_acquire(bucket)) {
       if (const Slot slot = search(static_cast<Slot>(seen), key)) return slot;
     }
     return 0;
@@ -88,8 +69,8 @@ struct Table {
       for (const Field* field = fields; field != nullptr; field = field->next) {
         field->copy_block(field->data + slot * field->block_bytes, 0);
       }
-      release(&nodes[slot].next, first);
-      release(&nodes[slot].key, key);
+      store_release(&nodes[slot].next, first);
+      store_release(&nodes[slot].key, key);
       first = slot;
     }
     unlock(bucket, held, first);
@@ -105,8 +86,8 @@ struct Table {
     Slot before = 0, slot = first;
     for (; slot != 0 && nodes[slot].key != key; slot = nodes[slot].next) before = slot;
     if (slot != 0) {
-      release(before != 0 ? &nodes[before].next : &first, nodes[slot].next);
-      release(&nodes[slot].key, no_key);
+      store_release(before != 0 ? &nodes[before].next : &first, nodes[slot].next);
+      store_release(&nodes[slot].key, no_key);
     }
     unlock(bucket, held, first);
     if (slot != 0) free_slot(slot);
@@ -130,18 +111,18 @@ struct Table {
   static constexpr Bucket locked = Bucket{1} << 32;
 
   HEDDLE_FORCEINLINE_FUNCTION Slot search(Slot slot, Key key) const {
-    while (slot != 0 && acquire(&nodes[slot].key) != key) slot = acquire(&nodes[slot].next);
+    while (slot != 0 && load_acquire(&nodes[slot].key) != key) slot = load_acquire(&nodes[slot].next);
     return slot;
   }
 
   HEDDLE_FUNCTION static Bucket lock(Bucket* bucket) {
     for (unsigned turn = 0;; wait_a_turn(++turn)) {
-      const Bucket seen = acquire(bucket);
+      const Bucket seen = load_acquire(bucket);
       if ((seen & locked) == 0 && heddle::atomic_compare_exchange(bucket, seen, seen + locked) == seen) return seen;
     }
   }
   HEDDLE_FUNCTION static void unlock(Bucket* bucket, Bucket held, Slot first) {
-    release(bucket, (held & ~(locked - 1)) + 2 * locked + first);
+    store_release(bucket, (held & ~(locked - 1)) + 2 * locked + first);
   }
 
   /// Freed slots go first, so that the memory in use is that of the most blocks ever active at once.
@@ -150,8 +131,8 @@ struct Table {
     if (claim_recycled()) {
       Slot* const place = recycled + heddle::atomic_fetch_inc(&reused) % capacity;
       for (unsigned turn = 0; (slot = heddle::atomic_exchange(place, 0)) == 0;) wait_a_turn(++turn);
-      heddle::load_fence();       // What the slot's last owner wrote comes before what is written now.
-      acquire(&nodes[slot].key);  // The same, for ThreadSanitizer.
+      heddle::load_fence();            // What the slot's last owner wrote comes before what is written now.
+      load_acquire(&nodes[slot].key);  // The same, for ThreadSanitizer.
     } else if (const std::int64_t taken = heddle::atomic_inc_fetch(&fresh); taken <= capacity) {
       slot = static_cast<Slot>(taken);
     }

@@ -1,0 +1,32 @@
+// How the threads of a kernel pass data to each other through a word, and wait for it.
+//
+// The host uses ordered operations, because ThreadSanitizer does not understand fences.
+#pragma once
+
+#include <heddle/base/atomic.hpp>
+#include <heddle/base/macros.hpp>
+
+namespace heddle::detail {
+
+template <class Word>
+HEDDLE_FORCEINLINE_FUNCTION Word load_acquire(const Word* address) {
+  Word word = 0;
+  HEDDLE_IF_ON_HOST((word = __atomic_load_n(address, __ATOMIC_ACQUIRE);))
+  HEDDLE_IF_ON_DEVICE((word = heddle::atomic_load(address); heddle::load_fence();))
+  return word;
+}
+
+template <class Word>
+HEDDLE_FORCEINLINE_FUNCTION void store_release(Word* address, Word word) {
+  HEDDLE_IF_ON_HOST((__atomic_store_n(address, word, __ATOMIC_RELEASE);))
+  HEDDLE_IF_ON_DEVICE((heddle::store_fence(); heddle::atomic_store(address, word);))
+}
+
+void yield_thread() noexcept;
+
+/// One turn of a loop that waits for another thread, which on the host may have no core to run on.
+HEDDLE_FORCEINLINE_FUNCTION void wait_a_turn([[maybe_unused]] unsigned turn) {
+  HEDDLE_IF_ON_HOST((if (turn > 256) yield_thread();))
+}
+
+}  // namespace heddle::detail
