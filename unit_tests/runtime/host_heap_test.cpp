@@ -3,6 +3,7 @@
 
 #include <atomic>
 #include <cstdlib>
+#include <thread>
 #include <vector>
 
 #include <heddle/core.hpp>
@@ -60,10 +61,15 @@ TYPED_TEST(Heap, IsNotUsedByLaunches) {
     parallel_reduce(RangePolicy<TypeParam>(0, count), Bins{500}, bins.data());
     parallel_scan(RangePolicy<TypeParam>(0, count), work, sum);
   };
-  for (int round = 0; round < 3; ++round) launch_all();
-  const long before = allocations;
-  for (int round = 0; round < 20; ++round) launch_all();
-  EXPECT_EQ(allocations.load(), before);
+  // Not on the main thread: whenever the system moves that off its core, going back reads its mask into the heap.
+  long taken = -1;
+  std::thread([&] {
+    for (int round = 0; round < 3; ++round) launch_all();
+    const long before = allocations;
+    for (int round = 0; round < 20; ++round) launch_all();
+    taken = allocations - before;
+  }).join();
+  EXPECT_EQ(taken, 0);
 }
 
 }  // namespace
