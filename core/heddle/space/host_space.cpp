@@ -32,11 +32,11 @@ void* place(Header header, std::size_t offset, std::size_t alignment) {
 
 // Arrays that all began on a page boundary would compete for the same cache sets, and a load from one would wait for
 // a store to another. So each starts at its own offset, both within a small page and across them.
-constexpr std::size_t page = 4096, offsets = 16, step = page + 23 * memory_alignment;
+constexpr std::size_t page = 4096, offsets = 16, offset_step = page + 23 * memory_alignment;
 
 std::size_t next_offset() {
   static std::atomic<std::size_t> turn{0};
-  return turn.fetch_add(1, std::memory_order_relaxed) % offsets * step;
+  return turn.fetch_add(1, std::memory_order_relaxed) % offsets * offset_step;
 }
 
 Memory allocate_once(std::size_t bytes, std::size_t alignment) {
@@ -50,7 +50,7 @@ Memory allocate_once(std::size_t bytes, std::size_t alignment) {
     auto* const start = static_cast<char*>(std::malloc(padded + offset));
     return {start == nullptr ? nullptr : place({start, 0}, offset, alignment), false};
   }
-  const Block block = take_block(padded + (offsets - 1) * step);
+  const Block block = take_block(padded + (offsets - 1) * offset_step);
   if (block.start == nullptr) return {};
   return {place({block.start, block.bytes}, next_offset(), alignment), block.untouched};
 }
