@@ -69,9 +69,8 @@ class BinSort {
     detail::run_fenced<exec_space>([this](const exec_space& space) { create_permute_vector(space); });
   }
 
-  /// Moves the rows [begin, end) of a View of any rank as the keys would move. There must be as many as keys.
+  /// Moves the rows [begin, end) of a View or DynamicView as the keys would move. There must be as many as keys.
   template <detail::ExecutionSpace Exec, class Values>
-  requires is_view_v<Values>
   void sort(const Exec& space, const Values& values, detail::Number begin, detail::Number end) const {
     using Gather = detail::sorting::PermuteRows<Values, size_type, true>;
     using PutBack = detail::sorting::PermuteRows<Values, size_type, false>;
@@ -86,7 +85,7 @@ class BinSort {
                          PutBack{values, staged.data(), order_.data(), begin_, begin.as<int>()});
   }
   /// The same for a DynRankView or an OffsetView, whose rows count from 0 here.
-  template <detail::ExecutionSpace Exec, class Wrapper>
+  template <detail::ExecutionSpace Exec, detail::sorting::WrapsAView Wrapper>
   void sort(const Exec& space, const Wrapper& values, detail::Number begin, detail::Number end) const {
     sort(space, values.impl_view(), begin, end);
   }

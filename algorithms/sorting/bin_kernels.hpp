@@ -82,6 +82,11 @@ struct SortWithinBins {
   }
 };
 
+template <class T>
+concept WrapsAView = requires(const T& wrapper) {
+  wrapper.impl_view();
+};
+
 /// Gathers a View's rows, in the new order, into `staged`; or else puts those back.
 template <class Values, class Index, bool Gather>
 struct PermuteRows {
@@ -92,8 +97,14 @@ struct PermuteRows {
 
   HEDDLE_FUNCTION void operator()(int i) const {
     const int row = first_value + (Gather ? static_cast<int>(order[i]) - first_key : i);
-    visit<1>(values.data() + static_cast<std::size_t>(row) * values.stride(0),
-             staged + static_cast<std::size_t>(i) * width(values));
+    visit<1>(start_of(row), staged + static_cast<std::size_t>(i) * width(values));
+  }
+
+  HEDDLE_FORCEINLINE_FUNCTION auto* start_of(int row) const {
+    if constexpr (is_view_v<Values>)
+      return values.data() + static_cast<std::size_t>(row) * values.stride(0);
+    else
+      return &values(row);  // A DynamicView is not one block.
   }
 
   HEDDLE_FUNCTION static std::size_t width(const Values& view) {

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include <heddle/containers/dyn_rank_view.hpp>
+#include <heddle/containers/dynamic_view.hpp>
 
 #include "algorithms/vectors.hpp"
 #include "support/errors.hpp"
@@ -51,6 +52,28 @@ HEDDLE_TEST(BinSorts, MovesTheRowsOfADynRankView) {
   sorter.create_permute_vector();
   sorter.sort(DynRankView<int, LayoutRight, TypeParam>(storage.data(), 3, 2));
   EXPECT_EQ(vector_of(storage), (Ints{0, 1, 10, 11, 20, 21}));
+}
+
+HEDDLE_TEST(BinSorts, TakesDynamicViewsAsKeysAndAsValues) {
+  using Chunked = Experimental::DynamicView<int*, TypeParam>;
+  const auto chunked = [](const Ints& elements) {
+    Chunked view("chunked", 2, 16);
+    view.resize_serial(elements.size());
+    heddle::deep_copy(view, view_of<TypeParam>(elements));
+    return view;
+  };
+  const auto elements_of = [](const Chunked& view) {
+    const View<int*, TypeParam> block("block", view.size());
+    heddle::deep_copy(block, view);
+    return vector_of(block);
+  };
+  const Chunked keys = chunked({7, 3, 9, 0, 5, 1, 8, 2}), values = chunked({10, 11, 12, 13, 14, 15, 16, 17});
+  BinSort<Chunked, BinOp1D<Chunked>> sorter(keys, 2, 7, {3, 0, 9}, true);
+  sorter.create_permute_vector();
+  sorter.sort(values, 1, 6);
+  EXPECT_EQ(elements_of(values), (Ints{10, 12, 14, 13, 15, 11, 16, 17}));
+  sorter.sort(keys);
+  EXPECT_EQ(elements_of(keys), (Ints{7, 3, 0, 1, 5, 8, 9, 2}));
 }
 
 HEDDLE_TEST(BinSorts, AgreesWithAStableSortAndCanBeRunAgain) {
