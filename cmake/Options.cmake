@@ -44,6 +44,9 @@ endforeach()
 
 # Turns on the project's warnings for one of its own targets. Users never inherit them.
 function(heddle_enable_warnings target)
+  if(NOT CMAKE_CXX_STANDARD) # Kokkos' targets silence C++20's deprecations for a target that does not ask for it.
+    set_property(TARGET ${target} PROPERTY CXX_STANDARD 20)
+  endif()
   if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang|IntelLLVM")
     target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wshadow)
     if(Heddle_ENABLE_WARNINGS_AS_ERRORS)

@@ -18,6 +18,17 @@ target_include_directories(
 # On the target too, for files that open namespace Kokkos before they include any of its headers.
 target_compile_definitions(kokkoscore INTERFACE "$<$<COMPILE_LANGUAGE:CXX,CUDA>:Kokkos=heddle>")
 
+# A target that asks for less than C++20 is raised to it, and must not fail under -Werror on what C++20 deprecates.
+# Clang's -Wno-deprecated would also hide calls of deprecated functions, so its warnings are named.
+set(raised "$<VERSION_LESS:$<TARGET_PROPERTY:CXX_STANDARD>,20>")
+target_compile_options(kokkoscore INTERFACE "$<$<AND:${raised},$<COMPILE_LANG_AND_ID:CXX,GNU>>:-Wno-deprecated>")
+foreach(warning deprecated-this-capture deprecated-volatile deprecated-comma-subscript deprecated-array-compare
+                deprecated-anon-enum-enum-conversion deprecated-enum-enum-conversion deprecated-enum-float-conversion
+                deprecated-enum-compare deprecated-enum-compare-conditional ambiguous-reversed-operator)
+  target_compile_options(
+    kokkoscore INTERFACE "$<$<AND:${raised},$<COMPILE_LANG_AND_ID:CXX,Clang,AppleClang,IntelLLVM>>:-Wno-${warning}>")
+endforeach()
+
 set(heddle_kokkos_targets kokkoscore)
 foreach(name kokkos kokkoscontainers kokkosalgorithms kokkossimd all_libs)
   string(REPLACE all_libs kokkos_all_libs target ${name})

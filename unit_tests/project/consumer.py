@@ -32,6 +32,19 @@ function(add_program name library)
 endfunction()
 """
 
+# Clean C++17, in which each function has something that C++20 deprecates.
+CXX17_SOURCE = """
+enum Axis { x = 1 };
+enum Field { density = 2 };
+struct Tally {
+  int count = 0, slots[2] = {};
+  void operator+=(const volatile Tally& other) volatile { count += other.count; }
+  int read() const { return [=] { return count; }(); }
+  int next(int i) const { return slots[++i, 0]; }
+  static double mixed() { return x * density + x * 0.5; }
+};
+"""
+
 
 class ConsumerTest(unittest.TestCase):
     """The projects of one class share a build tree, so CMake examines the compiler only once."""

@@ -3,8 +3,8 @@
 import unittest
 from pathlib import Path
 
-from build_tree import BACKENDS, DIRECTORY, SOURCE
-from consumer import ConsumerTest, InstalledTest, files_under, install
+from build_tree import BACKENDS, CMAKE, DIRECTORY, SOURCE, run
+from consumer import CXX17_SOURCE, ConsumerTest, InstalledTest, files_under, install
 
 
 class MovedInstall(InstalledTest):
@@ -17,6 +17,20 @@ class MovedInstall(InstalledTest):
         self.succeeds(self.find("find_package(Kokkos REQUIRED)\nadd_program(kokkos_program Kokkos::kokkos)"))
         self.build("kokkos_program")
         self.prints(self.folder / "build/kokkos_program", "Kokkos 40602")
+
+    def test_hides_the_deprecations_of_cxx20_unless_a_kokkos_target_asks_for_it(self) -> None:
+        (self.folder / "old.cpp").write_text(CXX17_SOURCE)
+        body = """
+            find_package(Kokkos REQUIRED)
+            foreach(standard 17 20)
+              add_library(cxx${standard} OBJECT old.cpp)
+              target_link_libraries(cxx${standard} PRIVATE Kokkos::kokkos)
+              target_compile_options(cxx${standard} PRIVATE -Wall -Wextra -Werror)
+              set_property(TARGET cxx${standard} PROPERTY CXX_STANDARD ${standard})
+            endforeach()"""
+        self.succeeds(self.find(body))
+        self.build("cxx17")
+        self.fails(run(CMAKE, "--build", self.folder / "build", "--target", "cxx20"), "is deprecated")
 
     def test_holds_no_links_and_no_paths_of_the_build(self) -> None:
         self.assertEqual([path for path in (self.prefix / "include").rglob("*") if path.is_symlink()], [])

@@ -5,7 +5,7 @@ import unittest
 from pathlib import Path
 
 from build_tree import BACKENDS, COMPILER, FLAGS, SOURCE, Result, run
-from consumer import CONSUMERS, JOBS, ConsumerTest, InstalledTest
+from consumer import CONSUMERS, CXX17_SOURCE, JOBS, ConsumerTest, InstalledTest
 
 # As in Makefiles written for Kokkos, the include comes first, and the object names none of Kokkos' files.
 MAKEFILE = f"""
@@ -14,6 +14,8 @@ program: program.o $(KOKKOS_LINK_DEPENDS)
 \t$(CXX) $(CXXFLAGS) $< $(KOKKOS_LDFLAGS) $(KOKKOS_LIBS) -o $@
 program.o: {CONSUMERS}/kokkos_program.cpp
 \t$(CXX) $(CXXFLAGS) $(KOKKOS_CPPFLAGS) $(KOKKOS_CXXFLAGS) -c $< -o $@
+old.o: old.cpp
+\t$(CXX) -Wall -Wextra -Werror $(KOKKOS_CXXFLAGS) -c $< -o $@
 clean: kokkos-clean
 \trm -f program program.o
 """
@@ -56,6 +58,11 @@ class Installed(InstalledTest):
         self.prints(self.folder / "program", "Kokkos 40602")
         self.succeeds(make(self.folder, self.prefix, "clean"))
         self.fails(make(self.folder, self.prefix, "KOKKOS_DEVICES=HIP"), "KOKKOS_DEVICES asks for HIP")
+
+    def test_makefile_hides_the_deprecations_of_cxx20_unless_it_is_asked_for(self) -> None:
+        (self.folder / "old.cpp").write_text(CXX17_SOURCE)
+        self.fails(make(self.folder, self.prefix, "old.o", "KOKKOS_CXX_STANDARD=c++20"), "is deprecated")
+        self.succeeds(make(self.folder, self.prefix, "old.o"))
 
 
 class Checkout(ConsumerTest):
