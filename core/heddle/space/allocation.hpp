@@ -24,12 +24,10 @@ class Allocation {
   Allocation(const MemoryResource& resource, Label label, std::size_t bytes, std::size_t alignment, Memory& memory,
              const void* queue = nullptr);
 
-  HEDDLE_FORCEINLINE_FUNCTION Allocation(const Allocation& other) noexcept : bits_(other.bits_) {
-    if (borrowing()) {
-      bits_ |= borrowed;
-    } else if (owns()) {
-      HEDDLE_IF_ON_HOST((retain(bits_);))
-    }
+  // One branch, as it is compiled again for each View that a lambda captures.
+  HEDDLE_FORCEINLINE_FUNCTION Allocation(const Allocation& other) noexcept
+      : bits_(other.bits_ | (borrowing() ? borrowed : 0)) {
+    HEDDLE_IF_ON_HOST((if (owns()) retain(bits_);))
   }
   /// A move is a copy. The source stays an owner, since its View keeps its pointer.
   HEDDLE_FORCEINLINE_FUNCTION Allocation(Allocation&& other) noexcept : bits_(other.bits_) {
