@@ -24,10 +24,11 @@ class Allocation {
   Allocation(const MemoryResource& resource, Label label, std::size_t bytes, std::size_t alignment, Memory& memory,
              const void* queue = nullptr);
 
-  // One branch, as it is compiled again for each View that a lambda captures.
-  HEDDLE_FORCEINLINE_FUNCTION Allocation(const Allocation& other) noexcept
-      : bits_(other.bits_ | (borrowing() ? borrowed : 0)) {
-    HEDDLE_IF_ON_HOST((if (owns()) retain(bits_);))
+  // This is compiled again for each View that a lambda captures, so it has one branch: `&&` would make two.
+  HEDDLE_FORCEINLINE_FUNCTION Allocation(const Allocation& other) noexcept : bits_(other.bits_) {
+    const bool borrows = borrowing();
+    HEDDLE_IF_ON_HOST((if (!borrows & owns()) retain(bits_);))
+    bits_ |= borrows ? borrowed : 0;
   }
   /// A move is a copy. The source stays an owner, since its View keeps its pointer.
   HEDDLE_FORCEINLINE_FUNCTION Allocation(Allocation&& other) noexcept : bits_(other.bits_) {
