@@ -12,19 +12,29 @@ namespace heddle::detail {
 
 template <std::size_t N, int Which>
 struct Sizes {
-  std::size_t at[N] = {};
+  std::size_t sizes[N] = {};
 };
 template <int Which>
 struct Sizes<0, Which> {};
 
-/// Stores only what is not known when compiling.
+/// A strided layout stores every stride. A dense one keeps one of its own, so that a block of a matrix has the
+/// matrix's layout.
 template <class Dims, class Layout>
-class Mapping {
+inline constexpr std::size_t stored_strides = std::is_same_v<Layout, LayoutStride>
+                                                  ? Dims::rank
+                                                  : (Dims::rank > 1 && Dims::rank_dynamic > 0 ? 1 : 0);
+
+/// Stores only what is not known when compiling. The parts that may be empty are bases: nvcc 13.0 gives an empty
+/// [[no_unique_address]] member room on the device and none on the host.
+template <class Dims, class Layout>
+class Mapping : Sizes<Dims::rank_dynamic, 0>, Sizes<stored_strides<Dims, Layout>, 1> {
+  using Extents = Sizes<Dims::rank_dynamic, 0>;
+  using Strides = Sizes<stored_strides<Dims, Layout>, 1>;
+
  public:
   static constexpr std::size_t rank = Dims::rank, rank_dynamic = Dims::rank_dynamic;
   static constexpr bool strided = std::is_same_v<Layout, LayoutStride>, left = std::is_same_v<Layout, LayoutLeft>;
-  /// A dense layout keeps one stride of its own, so that a block of a matrix has the matrix's layout.
-  static constexpr bool paddable = !strided && rank > 1 && rank_dynamic > 0;
+  static constexpr bool paddable = !strided && stored_strides<Dims, Layout> > 0;
   static constexpr std::size_t padded_dimension = left ? 1 : 0;
 
   static_assert(strided || left || std::is_same_v<Layout, LayoutRight>,
@@ -34,31 +44,31 @@ class Mapping {
 
   /// Takes what it stores from arrays of `rank` entries, and ignores the rest.
   HEDDLE_FORCEINLINE_FUNCTION constexpr Mapping(const std::size_t* extents, const std::size_t* strides) {
-    if constexpr (rank_dynamic > 0) copy(extents_.at, extents, std::make_index_sequence<rank_dynamic>());
-    if constexpr (strided && rank > 0) copy(strides_.at, strides, Ranks());
-    if constexpr (paddable) strides_.at[0] = strides[padded_dimension];
+    if constexpr (rank_dynamic > 0) copy(Extents::sizes, extents, std::make_index_sequence<rank_dynamic>());
+    if constexpr (strided && rank > 0) copy(Strides::sizes, strides, Ranks());
+    if constexpr (paddable) Strides::sizes[0] = strides[padded_dimension];
   }
 
   /// Does not check the layout.
   HEDDLE_FORCEINLINE_FUNCTION constexpr explicit Mapping(const Layout& layout) {
     if constexpr (rank_dynamic > 0) {
       for (std::size_t r = 0; r < rank_dynamic; ++r)
-        extents_.at[r] = layout.dimension[r] == unset ? 1 : layout.dimension[r];
+        Extents::sizes[r] = layout.dimension[r] == unset ? 1 : layout.dimension[r];
     }
-    if constexpr (strided && rank > 0) copy(strides_.at, layout.stride, Ranks());
-    if constexpr (paddable) strides_.at[0] = layout.stride == unset ? dense_stride() : layout.stride;
+    if constexpr (strided && rank > 0) copy(Strides::sizes, layout.stride, Ranks());
+    if constexpr (paddable) Strides::sizes[0] = layout.stride == unset ? dense_stride() : layout.stride;
   }
 
   HEDDLE_FORCEINLINE_FUNCTION constexpr std::size_t extent(std::size_t r) const {
     if constexpr (rank_dynamic > 0) {
-      if (r < rank_dynamic) return extents_.at[r];
+      if (r < rank_dynamic) return Extents::sizes[r];
     }
     return Dims::static_extent(r);
   }
 
   HEDDLE_FORCEINLINE_FUNCTION constexpr std::size_t stride(std::size_t r) const {
     if constexpr (strided && rank > 0) {
-      return r < rank ? strides_.at[r] : 0;
+      return r < rank ? Strides::sizes[r] : 0;
     } else if constexpr (left) {
       return r == 0 ? 1 : padded_stride() * product(1, r, Ranks());
     } else {
@@ -127,7 +137,7 @@ class Mapping {
   template <std::size_t... R>
   HEDDLE_FORCEINLINE_FUNCTION constexpr std::size_t strided_offset([[maybe_unused]] const std::size_t* at,
                                                                    std::index_sequence<R...>) const {
-    return (std::size_t{0} + ... + (at[R] * strides_.at[R]));
+    return (std::size_t{0} + ... + (at[R] * Strides::sizes[R]));
   }
   /// The offset in dimensions 1 and up, from the fastest of them to the slowest. Each index has a term of its own, so
   /// that elements that differ in one index share the other terms, which Horner's rule would compute again.
@@ -144,13 +154,23 @@ class Mapping {
   }
   HEDDLE_FORCEINLINE_FUNCTION constexpr std::size_t padded_stride() const {
     if constexpr (paddable)
-      return strides_.at[0];
+      return Strides::sizes[0];
     else
       return dense_stride();
   }
+};
 
-  [[no_unique_address]] Sizes<rank_dynamic, 0> extents_;
-  [[no_unique_address]] Sizes<strided ? rank : paddable ? 1 : 0, 1> strides_;
+template <class Pointer>
+struct FirstElement {
+  Pointer data = nullptr;
+};
+
+/// Where a View's elements are. The mapping is a base for the reason above.
+template <class Pointer, class Mapping>
+struct Addressing : FirstElement<Pointer>, Mapping {
+  constexpr Addressing() = default;
+  HEDDLE_FORCEINLINE_FUNCTION constexpr Addressing(Pointer first, const Mapping& mapping)
+      : FirstElement<Pointer>{first}, Mapping(mapping) {}
 };
 
 }  // namespace heddle::detail
