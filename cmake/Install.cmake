@@ -1,6 +1,6 @@
 # Installs the library, its headers, its CMake package and its pkg-config file.
 
-heddle_export(Heddle heddle heddle_all_libs)
+heddle_export(Heddle heddle heddle_all_libs ${heddle_targets})
 list(TRANSFORM heddle_library_folders PREPEND "${PROJECT_SOURCE_DIR}/" OUTPUT_VARIABLE folders)
 install(DIRECTORY "${PROJECT_SOURCE_DIR}/core/heddle/" "${heddle_generated_dir}/heddle/generated" ${folders}
         DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}/heddle" FILES_MATCHING PATTERN "*.hpp")

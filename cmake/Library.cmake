@@ -68,6 +68,7 @@ set_target_properties(
              SOVERSION ${Heddle_VERSION_MAJOR}.${Heddle_VERSION_MINOR})
 heddle_enable_warnings(heddle)
 include("${CMAKE_CURRENT_LIST_DIR}/Units.cmake")
+heddle_compile_by_folder(heddle "^(backends/[^/]+|core/heddle/space/[^/]+|[^/]+)")
 
 # Its additions are exact only in the order written.
 set_property(SOURCE "${PROJECT_SOURCE_DIR}/backends/host/exact_batch.cpp" PROPERTY COMPILE_OPTIONS -fno-associative-math)
@@ -93,9 +94,9 @@ add_library(Heddle::all_libs ALIAS heddle_all_libs)
 target_link_libraries(heddle_all_libs INTERFACE heddle)
 set_target_properties(heddle_all_libs PROPERTIES EXPORT_NAME all_libs)
 
-# A back end's SETUP file may add to the plain flags, and to what Install.cmake puts in bin/, in the package's folder
-# and in its entry point.
-foreach(part programs package_files package_prologue package_epilogue)
+# A back end's SETUP file may add to the plain flags, to the exported targets, and to what Install.cmake puts in bin/,
+# in the package's folder, in its entry point and in pkg-config's libraries.
+foreach(part targets programs package_files package_prologue package_epilogue pkgconfig_libraries)
   set(heddle_${part} "")
 endforeach()
 foreach(folder IN LISTS heddle_backend_folders)

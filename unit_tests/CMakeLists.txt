@@ -12,8 +12,17 @@ target_include_directories(heddle_test_main PRIVATE .)
 target_link_libraries(heddle_test_main PUBLIC Heddle::heddle GTest::gmock)
 heddle_enable_warnings(heddle_test_main)
 
+# What nearly every area includes is compiled once. nvcc cannot precompile.
+set(precompiles FALSE)
+if(NOT Heddle_ENABLE_CUDA AND NOT CMAKE_DISABLE_PRECOMPILE_HEADERS)
+  set(precompiles TRUE)
+  target_precompile_headers(
+    heddle_test_main PRIVATE <gmock/gmock.h> <gtest/gtest.h> <algorithm> <cmath> <complex> <map> <numeric> <random>
+    <thread> <heddle/core.hpp>)
+endif()
+
 # Runs a program alone, on two threads that fork when it pays, and on odd numbers of threads that always fork.
-# With a device, what varies is the order of its threads, which only Check lets us choose.
+# With a device, what varies is the order of its threads, which Check and the interpreter let us choose.
 function(heddle_add_test_runs area program)
   if(Heddle_ENABLE_CHECK)
     foreach(seed 1 2 3)
@@ -25,6 +34,11 @@ function(heddle_add_test_runs area program)
       endif()
       heddle_add_test(${area}.seed_${seed} LABEL unit COMMAND ${program} ENVIRONMENT ${environment})
     endforeach()
+    return()
+  elseif(Heddle_CUDA_INTERPRETER)
+    # With the pool off, the interpreter knows the bounds of each View and when it is freed.
+    heddle_add_test(${area}.seed_1 LABEL unit COMMAND ${program} ENVIRONMENT HEDDLE_INTERPRETER_SEED=1)
+    heddle_add_test(${area}.seed_2 LABEL unit COMMAND ${program} ENVIRONMENT HEDDLE_INTERPRETER_SEED=2 HEDDLE_CACHE_MIB=0)
     return()
   elseif(heddle_device_backend AND HEDDLE_TEST_DEFAULT_SPACE_ONLY)
     heddle_add_test(${area} LABEL unit COMMAND ${program})
@@ -57,6 +71,12 @@ endif()
 if(NOT Heddle_ENABLE_MPI)
   list(REMOVE_ITEM areas mpi)
 endif()
+if(NOT Heddle_ENABLE_CUDA OR NOT TARGET Heddle::compat)
+  list(REMOVE_ITEM areas nvcc)
+endif()
+if(NOT Heddle_CUDA_INTERPRETER)
+  list(REMOVE_ITEM areas interpreter)
+endif()
 
 # What Check sees depends on the code that a compiler makes, so the planted bugs are built twice.
 if(Heddle_ENABLE_CHECK AND Heddle_CHECK_INSTRUMENT)
@@ -83,9 +103,12 @@ if(mpi IN_LIST areas)
 endif()
 
 # These need no runtime, or start it themselves.
-set(uninitialised_areas base lifecycle placement)
+set(uninitialised_areas base interpreter lifecycle placement)
 # Only these depend on how loops are vectorised and fused. The others compile in half the time at -O1.
 set(fully_optimised_areas exact parallel box team sparse policy)
+# These give the headers other macros, or test what each header brings, so they cannot take the precompiled ones.
+set(areas_with_own_headers checked compat planted)
+
 
 foreach(area IN LISTS areas)
   set(program heddle_${area}_tests)
@@ -105,6 +128,9 @@ foreach(area IN LISTS areas)
   if(CMAKE_CXX_FLAGS_RELEASE MATCHES "-O[23]" AND NOT area IN_LIST fully_optimised_areas)
     target_compile_options(${program} PRIVATE $<$<CONFIG:Release>:-O1>)
   endif()
+  if(precompiles AND NOT folder IN_LIST areas_with_own_headers)
+    target_precompile_headers(${program} REUSE_FROM heddle_test_main)
+  endif()
 
   if(area IN_LIST uninitialised_areas)
     target_link_libraries(${program} PRIVATE Heddle::heddle GTest::gtest_main GTest::gmock)
@@ -120,7 +146,7 @@ foreach(area IN LISTS areas)
     target_compile_options(${program} PRIVATE -O3 -g1)
   elseif(area STREQUAL "checked")
     target_compile_definitions(${program} PRIVATE HEDDLE_ENABLE_DEBUG_BOUNDS_CHECK)
-  elseif(area STREQUAL "compat")
+  elseif(area MATCHES "^(compat|nvcc)$")
     target_link_libraries(${program} PRIVATE Heddle::compat)
   endif()
 endforeach()

@@ -12,10 +12,21 @@ step() {
   printf '\n== %s (at %d:%02d)\n' "$1" $((SECONDS / 60)) $((SECONDS % 60))
 }
 
+require_nvcc() {
+  find_nvcc && return
+  echo "$0: nvcc is neither on the PATH nor under CUDA_HOME. Install the CUDA Toolkit, 12.1 or later." >&2
+  exit 1
+}
+
+# configure_preset <preset> [argument of cmake]...
+configure_preset() {
+  cmake --preset "$@" --log-level=WARNING >/dev/null
+}
+
 # build_preset <preset> [argument of cmake --build]...
 build_preset() {
   step "Building the preset $1"
-  cmake --preset "$1" --log-level=WARNING >/dev/null
+  configure_preset "$1"
   cmake --build --preset "$@"
 }
 

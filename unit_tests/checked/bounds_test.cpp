@@ -65,7 +65,7 @@ HEDDLE_SPACE_SUITE(BoundsDeathTest);
 /// A label is in host memory, which a real GPU cannot read.
 template <class Space>
 std::string about_rho(const char* pattern) {
-  return std::string(is_real_gpu<Space> ? "\": " : "\"rho\": ") + pattern;
+  return std::string(is_cuda<Space> ? "\": " : "\"rho\": ") + pattern;
 }
 
 HEDDLE_TEST(BoundsDeathTest, AnIndexOutsideAbortsAKernel) {

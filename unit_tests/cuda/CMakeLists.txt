@@ -1,7 +1,7 @@
 # The Cuda back end against a stand-in for the CUDA runtime. It needs no GPU, so it is never skipped.
 
 add_library(heddle_fake_cuda_runtime OBJECT fake/runtime.cpp)
-target_link_libraries(heddle_fake_cuda_runtime PRIVATE CUDA::cudart)
+target_link_libraries(heddle_fake_cuda_runtime PRIVATE CUDA::toolkit)
 target_compile_features(heddle_fake_cuda_runtime PRIVATE cxx_std_20)
 heddle_enable_warnings(heddle_fake_cuda_runtime)
 

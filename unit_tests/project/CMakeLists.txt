@@ -17,6 +17,7 @@ flags = ${CMAKE_CXX_FLAGS}
 openmp_flags = ${OpenMP_CXX_FLAGS}
 include_dirs = ${include_dirs}
 backends = ${Heddle_BACKENDS}
+interpreter = $<BOOL:${Heddle_CUDA_INTERPRETER}>
 backend_folders = ${heddle_backend_folders}
 ")
 
@@ -36,6 +37,9 @@ if(Heddle_ENABLE_BENCHMARKS AND NOT heddle_device_backend)
   heddle_add_script_test(benchmarks.gate_scripts benchmark speed_gate.py)
 endif()
 
+if(NOT heddle_device_backend)
+  heddle_add_script_test(project.gpu_check project gpu_check.py)
+endif()
 if(Heddle_ENABLE_CUDA)
   heddle_add_script_test(cuda.launch_bounds project launch_bounds.py)
 endif()
@@ -63,6 +67,9 @@ if(TARGET Heddle::compat AND PROJECT_IS_TOP_LEVEL)
   if(Heddle_ENABLE_CUDA)
     heddle_add_script_test(package.nvcc nvcc nvcc.py)
     heddle_add_script_test(package.make nvcc make.py Installed)
+    if(Heddle_CUDA_INTERPRETER)
+      heddle_add_script_test(package.interpreter nvcc interpreter.py)
+    endif()
   else()
     heddle_add_script_test(package.make package make.py Installed)
   endif()

@@ -23,7 +23,7 @@ foreach(name IN LISTS programs)
   list(APPEND targets ${program})
   if(name MATCHES "^mpi_")
     heddle_add_mpi_test(manual.${name} 2 COMMAND ${program})
-  elseif(Heddle_ENABLE_CUDA)
+  elseif(heddle_needs_gpu)
     heddle_add_test(manual.${name} LABEL example COMMAND ${program})
   else()
     heddle_add_test(manual.${name} LABEL example

@@ -18,6 +18,7 @@ COMPILER = _settings["compiler"]
 NVCC = _settings["nvcc"]
 FLAGS = _settings["flags"]
 BACKENDS = _settings["backends"].split(";")
+INTERPRETER = _settings.getboolean("interpreter", False)
 BACKEND_FOLDERS = _settings["backend_folders"].split(";")
 INCLUDE_DIRS = list(dict.fromkeys(Path(entry) for entry in _settings["include_dirs"].split(";") if entry))
 

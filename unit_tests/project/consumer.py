@@ -6,7 +6,7 @@ import tempfile
 import unittest
 from pathlib import Path
 
-from build_tree import BACKENDS, CMAKE, COMPILER, CONFIGURATION, DIRECTORY, FLAGS, SOURCE, Result, run
+from build_tree import BACKENDS, CMAKE, COMPILER, CONFIGURATION, DIRECTORY, FLAGS, INTERPRETER, SOURCE, Result, run
 
 CONSUMERS = Path(__file__).resolve().parent / "consumers"
 JOBS = f"-j{os.environ.get('CMAKE_BUILD_PARALLEL_LEVEL') or os.cpu_count()}"
@@ -72,7 +72,8 @@ class ConsumerTest(unittest.TestCase):
 
     def prints(self, program: Path, text: str, *arguments: str, backends: list[str] = BACKENDS) -> None:
         """Runs a program that was built for these back ends, unless it needs a GPU and there is none."""
-        if "CUDA" in backends and not (shutil.which("nvidia-smi") and run("nvidia-smi", "-L").returncode == 0):
+        can_run = INTERPRETER or (shutil.which("nvidia-smi") and run("nvidia-smi", "-L").returncode == 0)
+        if "CUDA" in backends and not can_run:
             self.assertIn(b".nv_fatbin", program.read_bytes())
             print(f"{program.name} holds GPU code, but there is no GPU to run it")
         else:

@@ -20,13 +20,22 @@ using Spaces = testing::Types<HEDDLE_DETAIL_EXECUTION_SPACES>;
 template <class Space>
 inline constexpr bool is_gpu = !SpaceAccessibility<Space, HostSpace>::accessible;
 
-/// Whether they run on a real one.
+/// Whether they are nvcc's code, on a GPU or on the interpreter.
 template <class Space>
-inline constexpr bool is_real_gpu =
+inline constexpr bool is_cuda =
 #ifdef HEDDLE_ENABLE_CUDA
     is_gpu<Space>;
 #else
     false;
+#endif
+
+/// Whether they run on a real GPU, which can afford billions of iterations.
+template <class Space>
+inline constexpr bool is_real_gpu =
+#ifdef HEDDLE_CUDA_INTERPRETER
+    false;
+#else
+    is_cuda<Space>;
 #endif
 
 /// Why the space cannot run on this machine; empty if it can.

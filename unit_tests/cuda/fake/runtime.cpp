@@ -107,6 +107,11 @@ cudaError_t cudaEventDestroy(cudaEvent_t) { return call(__func__); }
 cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attributes, const void*) {
   return call(__func__, [&] { attributes->maxThreadsPerBlock = fake().threads_by_registers; });
 }
+// With no kernel to ask, it leaves the size as the caller expects it.
+#if CUDART_VERSION >= 12040
+cudaError_t cudaFuncGetParamInfo(const void*, size_t, size_t*, size_t*) { return call(__func__); }
+#endif
+cudaError_t cudaMemcpy(void*, const void*, size_t, cudaMemcpyKind) { return call(__func__); }
 cudaError_t cudaFuncSetAttribute(const void*, cudaFuncAttribute, int) { return call(__func__); }
 cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, const void*, int threads, size_t) {
   return call(__func__, [&] { *blocks = fake().threads_by_registers / threads; });

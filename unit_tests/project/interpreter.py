@@ -1,0 +1,51 @@
+"""On an install with the interpreter, unchanged projects run their kernels, however they come by the CUDA runtime."""
+
+import unittest
+
+from build_tree import CMAKE, NVCC, run
+from consumer import InstalledTest
+
+OWN_KERNEL = """
+#include <cstdio>
+__global__ void answer(int* out) { *out = 42; }
+int main() {
+  int* out = nullptr;
+  if (cudaMallocManaged(&out, sizeof(int)) != cudaSuccess) return 1;
+  answer<<<1, 1>>>(out);
+  cudaDeviceSynchronize();
+  std::printf("%d", *out);
+}
+"""
+ON_THE_HOST = """
+#include <heddle/core.hpp>
+int main() { heddle::parallel_for(heddle::RangePolicy<heddle::DefaultHostExecutionSpace>(0, 1), [] __device__(int) {}); }
+"""
+
+
+class Projects(InstalledTest):
+    def test_a_kokkos_program_that_links_the_real_runtime_first(self) -> None:
+        body = 'find_package(Kokkos REQUIRED)\nadd_program(kokkos_program "CUDA::cudart;Kokkos::kokkos")'
+        self.succeeds(self.find(body))
+        self.assertIn("on Cuda", self.build_and_run("kokkos_program"))
+
+    def test_a_file_in_cmakes_own_cuda_language(self) -> None:
+        (self.folder / "own.cu").write_text(OWN_KERNEL)
+        body = """
+            enable_language(CUDA)
+            find_package(Kokkos REQUIRED)
+            add_executable(own own.cu)
+            target_link_libraries(own PRIVATE Kokkos::kokkos)"""
+        self.succeeds(self.find(body, f"-DCMAKE_CUDA_COMPILER={NVCC}", "-DCMAKE_CUDA_ARCHITECTURES=80"))
+        self.assertEqual(self.build_and_run("own"), "42")
+
+    def test_a_device_lambda_on_a_host_space_is_refused_in_words(self) -> None:
+        (self.folder / "wrong.cpp").write_text(ON_THE_HOST)
+        body = "find_package(Heddle REQUIRED)\nadd_library(wrong wrong.cpp)\ntarget_link_libraries(wrong Heddle::heddle)"
+        self.succeeds(self.find(body))
+        result = run(CMAKE, "--build", self.folder / "build")
+        self.fails(result, "a __device__ lambda cannot run on a host space")
+        self.assertEqual(result.stdout.count("error:"), 1, result.stdout)
+
+
+if __name__ == "__main__":
+    unittest.main()
