@@ -25,10 +25,12 @@ std::list<Pool::Block>::iterator Pool::find(const Call& call, std::size_t bytes,
 
 void* Pool::take(const Call& call, std::size_t bytes, std::size_t alignment, const void* queue) {
   if (bytes > PTRDIFF_MAX) return nullptr;
-  constexpr std::size_t unit = driver::allocation_alignment;
-  Block block{nullptr, round_up(std::max<std::size_t>(bytes, 1), unit) + (alignment > unit ? alignment : 0)};
-
   const std::scoped_lock lock(mutex_);
+  // With nothing kept, a block is no larger than an atomic on its last byte needs, so that a checker sees an overrun.
+  const std::size_t unit = limit_ != 0 ? driver::allocation_alignment : 4;
+  const std::size_t slack = alignment > driver::allocation_alignment ? alignment : 0;
+  Block block{nullptr, round_up(std::max<std::size_t>(bytes, 1), unit) + slack};
+
   if (const auto found = find(call, block.bytes, queue); found != kept_.end()) {
     for (const Mark& mark : found->marks) driver::release(mark.event);
     block = {found->start, found->bytes};

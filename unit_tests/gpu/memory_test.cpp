@@ -95,6 +95,7 @@ HEDDLE_TEST(GpuMemory, AFreedViewIsNotReusedUnderAnotherInstancesKernel) {
 
 HEDDLE_TEST(GpuMemory, AFreedViewIsReusedAtOnceInItsOwnStream) {
   if (detail::watched && std::getenv("HEDDLE_CHECK_DETECT") == nullptr) GTEST_SKIP() << "the detector reuses nothing";
+  if (std::getenv("HEDDLE_CACHE_MIB") != nullptr) GTEST_SKIP() << "the pool is turned off";
   const TypeParam stream(NewInstance{});
   fence();
   const int* first = nullptr;

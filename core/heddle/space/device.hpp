@@ -7,8 +7,10 @@ namespace heddle::detail {
 
 /// All null unless a device back end is running.
 struct DeviceHooks {
-  /// Waits for the queued work, before memory that it may use is freed.
+  /// Waits for the work that Heddle has queued, and costs nothing if there is none.
   void (*wait)() noexcept;
+  /// Also waits for the kernels that a program or another library launched, which Heddle does not see.
+  void (*wait_for_all)() noexcept;
   /// Takes over calling `::operator delete` on an allocation's record, whose label queued work may still read.
   void (*retire)(void* record, const void* data) noexcept;
   /// Show a region to the device's own profiler.

@@ -8,6 +8,7 @@
 
 #include <heddle/base/error.hpp>
 #include <heddle/space/backend.hpp>
+#include <heddle/space/device.hpp>
 #include <heddle/space/tools/events.hpp>
 
 namespace heddle::detail {
@@ -55,7 +56,16 @@ void* MemoryResource::allocate_reported(Label label, std::size_t bytes) const {
   return data;
 }
 
+void MemoryResource::await_users(bool destroys_elements) const noexcept {
+  if (device_hooks.wait == nullptr) return;
+  if (touched_by == TouchedBy::host)
+    device_hooks.wait();
+  else if (touched_by == TouchedBy::both || destroys_elements)
+    device_hooks.wait_for_all();
+}
+
 void MemoryResource::free_reported(Label label, void* data, std::size_t bytes) const {
+  await_users(false);
   if (tools::listening() && data != nullptr) tools::report_free(name, label, data, bytes);
   free(data);
 }

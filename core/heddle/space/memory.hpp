@@ -15,6 +15,8 @@ struct Memory {
   bool untouched;  ///< Zero already, though no page of it has been placed yet.
 };
 
+enum class TouchedBy { host, device, both };
+
 /// A memory space gives one of these from its static function `resource()`.
 struct MemoryResource {
   const char* name;
@@ -22,8 +24,11 @@ struct MemoryResource {
   /// it.
   Memory (*try_allocate)(Label label, std::size_t bytes, std::size_t alignment, const void* queue);
   void (*free)(void* data);
-  /// Whether only a device touches this memory, and `free` itself keeps it from reuse until the device is done.
-  bool frees_in_order = false;
+  /// If it is the device alone, `free` itself keeps the memory from reuse until the device is done.
+  TouchedBy touched_by = TouchedBy::host;
+
+  /// Before memory is freed: waits for the device's work that may use it, unless `free` can see to that.
+  void await_users(bool destroys_elements) const noexcept;
 
   /// Fails, naming the label, the space and the size, where try_allocate gives null.
   Memory allocate(Label label, std::size_t bytes, std::size_t alignment = memory_alignment,
