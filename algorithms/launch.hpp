@@ -8,15 +8,6 @@
 
 namespace heddle::detail {
 
-// NOLINTBEGIN(misc-unused-using-decls): LibraryFunctor looks for these.
-namespace sorting {
-using detail::is_library_functor;
-}
-namespace standard {
-using detail::is_library_functor;
-}
-// NOLINTEND(misc-unused-using-decls)
-
 /// A GPU's default index has 32 bits, which a long View outgrows.
 template <class Space, class... Traits>
 using LongRange = RangePolicy<Space, IndexType<std::ptrdiff_t>, Traits...>;

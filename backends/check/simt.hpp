@@ -134,5 +134,9 @@ gpu::Kernel kernel_of() {
   return {&check::entry_of<Bounds, Body, Functor>, nullptr, Bounds::maxTperB};
 }
 
+/// One compiler makes both sides.
+template <class Body, class Functor>
+void describe_parameters(gpu::Kernel& /*kernel*/) {}
+
 }  // namespace simt
 }  // namespace heddle::detail

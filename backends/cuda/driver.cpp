@@ -24,6 +24,7 @@ namespace {
 constinit int chosen = -1;
 constinit cudaDeviceProp device_properties = {};
 constinit void* locks = nullptr;
+constinit void* measured = nullptr;  ///< Room for ParameterSizes, in the same allocation.
 
 /// The current device belongs to the host thread, and the program may change it.
 void select(const Call& call) { HEDDLE_CUDA(call, cudaSetDevice, chosen); }
@@ -64,6 +65,35 @@ void share_locks(const Call& call, const void* symbol) {
   done->insert(symbol);
 }
 
+gpu::ParameterSizes device_sizes(const Call& call, const gpu::Kernel& kernel) {
+  gpu::ParameterSizes sizes = kernel.host_sizes;
+  if (kernel.measure != nullptr) {
+    void* argument = &measured;
+    HEDDLE_CUDA(call, cudaLaunchKernel, kernel.measure, dim3(), dim3(), &argument, 0, cudaStreamLegacy);
+    HEDDLE_CUDA(call, cudaMemcpy, &sizes, measured, sizeof(sizes), cudaMemcpyDeviceToHost);
+    return sizes;
+  }
+#if CUDART_VERSION >= 12040
+  std::size_t offset = 0;
+  HEDDLE_CUDA(call, cudaFuncGetParamInfo, kernel.function, 0, &offset, &sizes.body);
+  HEDDLE_CUDA(call, cudaFuncGetParamInfo, kernel.function, 1, &offset, &sizes.functor);
+#endif
+  return sizes;
+}
+
+/// Parameters are copied as bytes, so a kernel would read a type that differs between nvcc's passes from wrong places.
+void require_one_layout(const Call& call, const gpu::Kernel& kernel) {
+  const auto require = [&](const char* what, std::size_t on_host, std::size_t on_device) {
+    if (on_host == on_device) return;
+    fail({call.name, " ", call.label, ": ", what, " has ", on_host, " bytes on the host but ", on_device,
+          " on the device. Look for a member or a capture that only one of them compiles, as under __CUDA_ARCH__ or "
+          "KOKKOS_IF_ON_DEVICE, and for an empty [[no_unique_address]] member, which nvcc gives room on the device"});
+  };
+  const gpu::ParameterSizes sizes = device_sizes(call, kernel);
+  require("the functor", kernel.host_sizes.functor, sizes.functor);
+  require("the reducer, with the launch's own data,", kernel.host_sizes.body, sizes.body);
+}
+
 }  // namespace
 
 const Lifecycle& lifecycle_of(const Cuda* /*tag*/) { return gpu::lifecycle(); }
@@ -92,12 +122,14 @@ Properties open(const InitializationSettings& settings) {
   cuda::note_architecture(gpu.major, gpu.minor);
 
   constexpr std::size_t lock_bytes = sizeof(unsigned) << cuda::lock_bits;
-  HEDDLE_CUDA(call, cudaMalloc, &locks, lock_bytes);
+  HEDDLE_CUDA(call, cudaMalloc, &locks, lock_bytes + sizeof(ParameterSizes));
+  measured = static_cast<char*>(locks) + lock_bytes;
   HEDDLE_CUDA(call, cudaMemset, locks, 0, lock_bytes);
   wait_for_device(call);
   device_hooks.push_region = push_range;
   device_hooks.pop_region = [] { nvtxRangePop(); };
 
+  found.runs_unseen_work = true;
   found.device = chosen;
   found.multiprocessors = static_cast<unsigned>(gpu.multiProcessorCount);
   found.threads_per_multiprocessor = static_cast<unsigned>(gpu.maxThreadsPerMultiProcessor);
@@ -201,6 +233,7 @@ KernelLimits load(const Call& call, const Kernel& kernel) {
   select(call);
   cudaFuncAttributes attributes = {};
   HEDDLE_CUDA(call, cudaFuncGetAttributes, &attributes, kernel.function);
+  require_one_layout(call, kernel);
   // Above 48 KiB a kernel must ask. That sets only a limit: occupancy follows what each launch uses.
   const std::size_t shared_bytes = device_properties.sharedMemPerBlockOptin - attributes.sharedSizeBytes;
   HEDDLE_CUDA(call, cudaFuncSetAttribute, kernel.function, cudaFuncAttributeMaxDynamicSharedMemorySize,

@@ -23,8 +23,11 @@ std::string advice(cudaError_t error) {
       return "there is no CUDA device, or CUDA_VISIBLE_DEVICES hides them all";
     case cudaErrorMemoryAllocation:
       return "the GPU is out of memory";
-    case cudaErrorNoKernelImageForDevice:
     case cudaErrorInvalidDeviceFunction:
+    case cudaErrorSymbolNotFound:
+      return "nvcc's pass for the device did not make this kernel. That happens to one that is launched only by code "
+             "for the host alone, as under KOKKOS_IF_ON_HOST or #ifndef __CUDA_ARCH__";
+    case cudaErrorNoKernelImageForDevice:
     case cudaErrorUnsupportedPtxVersion:
       return "the kernel was built for the architectures " HEDDLE_DETAIL_CUDA_ARCHITECTURES
              ", which this GPU cannot run; build with -DCMAKE_CUDA_ARCHITECTURES=" +

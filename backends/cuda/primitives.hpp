@@ -11,8 +11,15 @@
 
 #ifdef __CUDACC__
 #define HEDDLE_FUNCTION __host__ __device__
+#ifdef __CUDACC_EXTENDED_LAMBDA__
+#define HEDDLE_DETAIL_IS_DEVICE_LAMBDA __nv_is_extended_device_lambda_closure_type
+#endif
 
 #ifdef __CUDA_ARCH__
+// This one reports a call of a host function as soon as it is instantiated, as those of host kernels are. Diagnostic
+// 20011 still reports every such call in code that is made for the device.
+#pragma nv_diag_suppress 20014
+
 #define HEDDLE_IF_ON_HOST(code) \
   {}
 #define HEDDLE_IF_ON_DEVICE(code) \

@@ -40,6 +40,16 @@ static __global__ __launch_bounds__(Threads,
                                                                          const __grid_constant__ Functor functor) {
   body(functor);
 }
+
+// Not sizeof, which gives the host's answer even where nvcc lays a type out differently for the device.
+template <class T>
+__device__ std::size_t stride_of(const void* anywhere) {
+  return reinterpret_cast<const char*>(static_cast<const T*>(anywhere) + 1) - static_cast<const char*>(anywhere);
+}
+template <class Body, class Functor>
+static __global__ void measure(gpu::ParameterSizes* sizes) {
+  *sizes = {stride_of<Body>(sizes), stride_of<Functor>(sizes)};
+}
 #endif
 
 }  // namespace cuda
@@ -78,6 +88,14 @@ HEDDLE_FORCEINLINE_FUNCTION T shuffle([[maybe_unused]] unsigned mask, const T& v
   return result;
 }
 
+template <class Body, class Functor>
+static void describe_parameters(gpu::Kernel& kernel) {
+  kernel.host_sizes = {sizeof(Body), sizeof(Functor)};
+#ifdef __CUDACC__
+  kernel.measure = reinterpret_cast<const void*>(cuda::measure<Body, Functor>);
+#endif
+}
+
 template <class Bounds, class Body, class Functor>
 static gpu::Kernel kernel_of() {
 #ifdef __CUDACC__
@@ -88,7 +106,12 @@ static gpu::Kernel kernel_of() {
     function = cuda::kernel_with_thread_bound<Bounds::maxTperB, Body, Functor>;
   else
     function = cuda::kernel_with_both_bounds<Bounds::maxTperB, Bounds::minBperSM, Body, Functor>;
-  return {reinterpret_cast<const void*>(function), &cuda::program_locks, Bounds::maxTperB};
+  gpu::Kernel kernel{
+      reinterpret_cast<const void*>(function), &cuda::program_locks, Bounds::maxTperB, {sizeof(Body), sizeof(Functor)}};
+#if CUDART_VERSION < 12040  // It cannot be asked for a parameter's size.
+  describe_parameters<Body, Functor>(kernel);
+#endif
+  return kernel;
 #elif defined(__clang_analyzer__)  // A linter reads the file as host code.
   return {};
 #else

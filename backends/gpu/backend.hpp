@@ -48,10 +48,12 @@ struct Prepared {
   template <class Body>
   const Launch& with_kernel() {
     using Bounds = typename Policy::launch_bounds;
-    if constexpr (sizeof(Body) + sizeof(Functor) > most_parameter_bytes)
+    if constexpr (sizeof(Body) + sizeof(Functor) > most_parameter_bytes) {
       launch.kernel = simt::kernel_of<Bounds, Indirect<Body, Functor>, Addresses>();
-    else
+      simt::describe_parameters<Body, Functor>(launch.kernel);
+    } else {
       launch.kernel = simt::kernel_of<Bounds, Body, Functor>();
+    }
     return launch;
   }
 

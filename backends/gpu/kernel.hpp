@@ -14,10 +14,18 @@ constexpr std::size_t staging_bytes(unsigned threads) {
   return std::size_t{(threads + warp_size - 1) / warp_size} * staging_per_warp;
 }
 
+/// Of a kernel's two parameters.
+struct ParameterSizes {
+  std::size_t body, functor;
+};
+
 struct Kernel {
   const void* function;
   const void* module;  ///< Stands for the source file that holds it.
   unsigned bound;      ///< The most threads in a block that its LaunchBounds allow; 0 if unset.
+  ParameterSizes host_sizes = {};
+  /// Null, or a kernel that stores the device's ParameterSizes: for when the driver cannot be asked for them.
+  const void* measure = nullptr;
 };
 
 struct TeamShape {

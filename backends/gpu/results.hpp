@@ -125,18 +125,18 @@ bool has_host_result(const CombinedReduction<std::index_sequence<I...>, Parts...
 }
 
 template <class Reduction>
+void deliver(const void* reduction, const void* value) {
+  for_each_result(*static_cast<const Reduction*>(reduction), static_cast<const typename Reduction::value_type*>(value),
+                  [](const auto& one, const auto* own) {
+                    if (!one.on_device) one.store(own);
+                  });
+}
+
+template <class Reduction>
 Values describe_values(const Reduction& reduction, std::size_t element_bytes) {
   using T = typename Reduction::value_type;
   Values values{element_bytes, alignof(T), reduction.count(), Reduction::is_array, &reduction, nullptr};
-  if constexpr (!device_pass) {
-    const auto deliver = [](const void* erased, const void* value) {
-      for_each_result(*static_cast<const Reduction*>(erased), static_cast<const T*>(value),
-                      [](const auto& one, const auto* own) {
-                        if (!one.on_device) one.store(own);
-                      });
-    };
-    if (has_host_result(reduction)) values.deliver = deliver;
-  }
+  HEDDLE_DETAIL_ON_HOST_WITH_KERNELS((if (has_host_result(reduction)) values.deliver = deliver<Reduction>;))
   return values;
 }
 

@@ -7,7 +7,6 @@
 
 #include <heddle/backends/host/box_walker.hpp>
 #include <heddle/backends/host/copy.hpp>
-#include <heddle/backends/host/device_pass.hpp>
 #include <heddle/backends/host/kernels.hpp>
 #include <heddle/backends/host/league_walker.hpp>
 #include <heddle/backends/host/nested.hpp>
@@ -39,6 +38,34 @@ struct Prepared {
   HEDDLE_DETAIL_INLINE Kernel kernel(PieceFunction run) const { return {run, given.functor, &walker}; }
 };
 
+template <class Policy, class Functor>
+HEDDLE_DETAIL_INLINE inline void start_for(const Call& call, const Policy& policy, const Functor& functor) {
+  const Prepared<TypeList<>, Policy, Functor> work(call, policy, functor);
+  constexpr PieceFunction run = run_piece<ForLoop, typename decltype(work)::Walker, Functor>;
+  drive_for(work.launch, work.kernel(run), history_of<run>);
+}
+
+template <class Policy, class Functor, class Reduction>
+HEDDLE_DETAIL_INLINE inline void start_reduce(const Call& call, const Policy& policy, const Functor& functor,
+                                              const Reduction& reduction) {
+  const Prepared<typename Reduction::Arguments, Policy, Functor> work(call, policy, functor);
+  constexpr PieceFunction run = run_piece<LeafLoop<Pass::reduce, Reduction>, typename decltype(work)::Walker, Functor>;
+  drive_reduce(work.launch, work.kernel(run), history_of<run>, ValuesOf<Reduction>::describe(reduction));
+}
+
+template <class Policy, class Functor, class Reduction>
+HEDDLE_DETAIL_INLINE inline void start_scan(const Call& call, const Policy& policy, const Functor& functor,
+                                            const Reduction& reduction) {
+  using Slot = ValuesOf<Reduction>;
+  const Prepared<Concat<typename Reduction::Arguments, TypeList<bool>>, Policy, Functor> work(call, policy, functor);
+  constexpr PieceFunction sum =
+      run_piece<LeafLoop<Pass::scan_sum, Reduction>, typename decltype(work)::Walker, Functor>;
+  constexpr PieceFunction emit =
+      run_piece<LeafLoop<Pass::scan_final, Reduction>, typename decltype(work)::Walker, Functor>;
+  drive_scan(work.launch, work.kernel(sum), emit, history_of<emit>, Slot::describe(reduction),
+             {Slot::start, Slot::assign, Slot::prefixes});
+}
+
 template <class Space>
 struct Backend {
   using Member = host::Member<Space>;
@@ -48,44 +75,17 @@ struct Backend {
 
   template <class Policy, class Functor>
   HEDDLE_DETAIL_INLINE static void for_each(const Call& call, const Policy& policy, const Functor& functor) {
-    if constexpr (!device_pass) {
-      const Prepared<TypeList<>, Policy, Functor> work(call, policy, functor);
-      constexpr PieceFunction run = run_piece<ForLoop, typename decltype(work)::Walker, Functor>;
-      drive_for(work.launch, work.kernel(run), history_of<run>);
-    } else {
-      mention_call<TypeList<>, Policy>(functor);
-    }
+    HEDDLE_DETAIL_ON_HOST_WITH_KERNELS((host::start_for(call, policy, functor);))
   }
-
   template <class Policy, class Functor, class Reduction>
   HEDDLE_DETAIL_INLINE static void reduce(const Call& call, const Policy& policy, const Functor& functor,
                                           const Reduction& reduction) {
-    if constexpr (!device_pass) {
-      const Prepared<typename Reduction::Arguments, Policy, Functor> work(call, policy, functor);
-      constexpr PieceFunction run =
-          run_piece<LeafLoop<Pass::reduce, Reduction>, typename decltype(work)::Walker, Functor>;
-      drive_reduce(work.launch, work.kernel(run), history_of<run>, ValuesOf<Reduction>::describe(reduction));
-    } else {
-      mention_call<typename Reduction::Arguments, Policy>(functor);
-    }
+    HEDDLE_DETAIL_ON_HOST_WITH_KERNELS((host::start_reduce(call, policy, functor, reduction);))
   }
-
   template <class Policy, class Functor, class Reduction>
   HEDDLE_DETAIL_INLINE static void scan(const Call& call, const Policy& policy, const Functor& functor,
                                         const Reduction& reduction) {
-    if constexpr (!device_pass) {
-      using Slot = ValuesOf<Reduction>;
-      const Prepared<Concat<typename Reduction::Arguments, TypeList<bool>>, Policy, Functor> work(call, policy,
-                                                                                                  functor);
-      constexpr PieceFunction sum =
-          run_piece<LeafLoop<Pass::scan_sum, Reduction>, typename decltype(work)::Walker, Functor>;
-      constexpr PieceFunction emit =
-          run_piece<LeafLoop<Pass::scan_final, Reduction>, typename decltype(work)::Walker, Functor>;
-      drive_scan(work.launch, work.kernel(sum), emit, history_of<emit>, Slot::describe(reduction),
-                 {Slot::start, Slot::assign, Slot::prefixes});
-    } else {
-      mention_call<Concat<typename Reduction::Arguments, TypeList<bool>>, Policy>(functor);
-    }
+    HEDDLE_DETAIL_ON_HOST_WITH_KERNELS((host::start_scan(call, policy, functor, reduction);))
   }
 
   static void zero(const Call& call, const Space& space, void* data, std::size_t bytes, bool untouched) {
@@ -94,7 +94,8 @@ struct Backend {
 
   template <class To, class From>
   static void copy(const Call& call, const Space& space, To* to, const From* from, const CopyPlan& plan) {
-    drive_copy(call, space.impl_instance(), {to, sizeof(To), from, sizeof(From), tile_copier<To, From>()}, plan);
+    HEDDLE_DETAIL_ON_HOST_WITH_KERNELS(
+        (drive_copy(call, space.impl_instance(), {to, sizeof(To), from, sizeof(From), tile_copier<To, From>()}, plan);))
   }
 
   template <class T>

@@ -26,7 +26,7 @@ void assign_tile(void* to, const void* from, CopyPlan::Dimension inner, CopyPlan
 /// Null where copying the bytes will do, which the compiled library has tuned loops for.
 template <class To, class From>
 constexpr CopyTile tile_copier() {
-  if constexpr (device_pass || (std::is_same_v<To, From> && std::is_trivially_copyable_v<To>))
+  if constexpr (std::is_same_v<To, From> && std::is_trivially_copyable_v<To>)
     return nullptr;
   else
     return assign_tile<To, From>;

@@ -96,7 +96,7 @@ class Member : public MemberBase<Member<Space>, Space> {
   HEDDLE_FORCEINLINE_FUNCTION void collect(T& value, const Combiner& combine) const {
     if (alone()) return;
     T shared(value);
-    if constexpr (!device_pass) collect_at(&shared, Combiner(combine));
+    HEDDLE_DETAIL_ON_HOST_WITH_KERNELS((collect_at(&shared, Combiner(combine));))
     value = shared;
   }
 

@@ -37,16 +37,16 @@ struct ThreadValue<Reduction, true> {
 struct NestedEngine {
   template <class Range, class Functor>
   HEDDLE_FORCEINLINE_FUNCTION static void for_each(const Range& range, const Functor& functor) {
-    if constexpr (!device_pass) walk<TypeList<>>(range, functor, PlainRow());
+    HEDDLE_DETAIL_ON_HOST_WITH_KERNELS((walk<TypeList<>>(range, functor, PlainRow());))
   }
   template <class Range, class Functor, class Reduction>
   HEDDLE_FORCEINLINE_FUNCTION static void reduce(const Range& range, const Functor& functor,
                                                  const Reduction& reduction) {
-    if constexpr (!device_pass) run_reduce(range, functor, reduction);
+    HEDDLE_DETAIL_ON_HOST_WITH_KERNELS((run_reduce(range, functor, reduction);))
   }
   template <class Range, class Functor, class Reduction>
   HEDDLE_FORCEINLINE_FUNCTION static void scan(const Range& range, const Functor& functor, const Reduction& reduction) {
-    if constexpr (!device_pass) run_scan(range, functor, reduction);
+    HEDDLE_DETAIL_ON_HOST_WITH_KERNELS((run_scan(range, functor, reduction);))
   }
 
   template <Sharers Level, class Member, class Functor, class... Value>

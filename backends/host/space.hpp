@@ -41,18 +41,17 @@ class ExecutionSpace {
   using scratch_memory_space = ScratchMemorySpace<Space>;
 
   ExecutionSpace() = default;
-  ExecutionSpace(const ExecutionSpace& other) noexcept : own_(other.own_) {
-    if (own_ != nullptr) retain(own_);
+  // A function that is compiled for both sides may hold a handle.
+  HEDDLE_FUNCTION ExecutionSpace(const ExecutionSpace& other) noexcept : own_(other.own_) {
+    HEDDLE_DETAIL_ON_HOST_PASS((if (own_ != nullptr) retain(own_);))
   }
-  ExecutionSpace& operator=(ExecutionSpace other) noexcept {
+  HEDDLE_FUNCTION ExecutionSpace& operator=(ExecutionSpace other) noexcept {
     Instance* const old = own_;
     own_ = other.own_;
     other.own_ = old;
     return *this;
   }
-  ~ExecutionSpace() {
-    if (own_ != nullptr) release(own_);
-  }
+  HEDDLE_FUNCTION ~ExecutionSpace() { HEDDLE_DETAIL_ON_HOST_PASS((if (own_ != nullptr) release(own_);)) }
 
   /// A launch is over when it returns, so this waits only for those of other host threads.
   void fence(Label label = {}) const { host::fence(impl_instance(), label); }

@@ -76,10 +76,12 @@ class Policy : public PolicyBase<Policy<Shape, Traits...>, Traits...> {
       invoke_tagged<typename Base::work_tag>(functor, Where(cell), more...);
   }
 
-  /// Whether the functor may read neighbours. One that takes `auto` is taken to.
+  /// Whether the functor may read neighbours. One that takes `auto`, or whose signature is hidden, is taken to.
   template <class After, class Functor>
   static constexpr bool impl_gives_stencil =
-      !impl_gives_indices && !takes_in_braces<Functor, TagList<typename Base::work_tag>, TypeList<Cell<Shape>>, After>;
+      !impl_gives_indices &&
+      (is_device_lambda<Functor> ||
+       !takes_in_braces<Functor, TagList<typename Base::work_tag>, TypeList<Cell<Shape>>, After>);
 
   /// Fails if the functor would narrow an index.
   template <class After, class Functor>

@@ -13,13 +13,20 @@
   {}
 #endif
 
-// Defined by a device back end while its compiler makes the code for the device, which cannot call the library.
+// A device back end defines HEDDLE_DETAIL_DEVICE_PASS while its compiler makes the code for the device, which cannot
+// call the library. That pass drops the code in ON_HOST_PASS, and with it any kernel that only this code would
+// instantiate. So whatever can reach a user's code goes in ON_HOST_WITH_KERNELS, which it compiles but never calls.
 #ifdef HEDDLE_DETAIL_DEVICE_PASS
 #define HEDDLE_DETAIL_ON_HOST_PASS(code) \
   {}
+#define HEDDLE_DETAIL_ON_HOST_WITH_KERNELS(code)                                  \
+  {                                                                               \
+    [[maybe_unused]] const auto never_called = [&] { HEDDLE_DETAIL_UNWRAP code }; \
+  }
 #else
 #define HEDDLE_DETAIL_ON_HOST_PASS(code) \
   { HEDDLE_DETAIL_UNWRAP code }
+#define HEDDLE_DETAIL_ON_HOST_WITH_KERNELS HEDDLE_DETAIL_ON_HOST_PASS
 #define HEDDLE_DETAIL_PRINTF __builtin_printf
 #endif
 
@@ -45,13 +52,6 @@
 #endif
 
 namespace heddle::detail {
-
-/// Host kernels are left out of the pass for the device, where their calls to host functions would be errors.
-#ifdef HEDDLE_DETAIL_DEVICE_PASS
-inline constexpr bool device_pass = true;
-#else
-inline constexpr bool device_pass = false;
-#endif
 
 /// Whether indices and the library's own narrowing casts are checked.
 #ifdef HEDDLE_ENABLE_DEBUG_BOUNDS_CHECK

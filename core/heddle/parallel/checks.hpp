@@ -5,6 +5,7 @@
 
 #include <heddle/policy/signature.hpp>
 #include <heddle/reduce/make_reduction.hpp>
+#include <heddle/space/reach.hpp>
 
 namespace heddle::detail {
 
@@ -15,6 +16,13 @@ constexpr bool check_is_functor() {
                 "heddle: a pattern takes a count or a policy before its functor. For a begin and an end, give "
                 "RangePolicy(begin, end)");
   return !std::is_arithmetic_v<Functor>;
+}
+
+template <class Functor, class Space>
+constexpr bool check_runs_on() {
+  constexpr bool runs = !is_device_lambda<Functor> || !runs_on_host<Space>;
+  static_assert(runs, "heddle: a __device__ lambda cannot run on a host space. Write it with HEDDLE_LAMBDA");
+  return runs;
 }
 
 /// Leading is the work tag, if any, and the indices or the team member.

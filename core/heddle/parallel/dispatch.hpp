@@ -51,7 +51,8 @@ inline constexpr bool is_range_policy<RangePolicy<Traits...>> = true;
 template <class Policy, class Functor>
 HEDDLE_DETAIL_INLINE inline void launch_for(const char* name, Label label, const Policy& policy,
                                             const Functor& functor) {
-  if constexpr (check_for<Functor, LeadingArguments<Policy>>()) {
+  if constexpr (check_runs_on<Functor, typename Policy::execution_space>() &&
+                check_for<Functor, LeadingArguments<Policy>>()) {
     const Call call{name, label, HEDDLE_DETAIL_KERNEL_TYPE};
     PolicyAccess::check(policy, call);
     Backend<typename Policy::execution_space>::for_each(call, policy, functor);
@@ -108,7 +109,8 @@ HEDDLE_DETAIL_INLINE inline void launch_accumulation(Label label, const Policy& 
   auto reduction = reduction_for<Scan, typename Policy::work_tag>(call, functor, std::forward<Results>(results)...);
   if constexpr (Scan && (!is_range_policy<Policy> || sizeof...(Results) > 1)) {
     static_assert(!Scan, "heddle: parallel_scan takes a count or a RangePolicy, and at most one total");
-  } else if constexpr (check_accumulation<Scan, Functor, LeadingArguments<Policy>, decltype(reduction)>()) {
+  } else if constexpr (check_runs_on<Functor, typename Policy::execution_space>() &&
+                       check_accumulation<Scan, Functor, LeadingArguments<Policy>, decltype(reduction)>()) {
     PolicyAccess::check(policy, call);
     if constexpr (has_device && Engine::is_synchronous)
       (check_result_space<typename Policy::execution_space>(call, results), ...);

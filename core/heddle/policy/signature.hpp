@@ -36,10 +36,30 @@ using Concat = decltype((Lists() + ...));
 template <class Tag>
 using TagList = std::conditional_t<std::is_void_v<Tag>, TypeList<>, TypeList<Tag>>;
 
+/// A lambda marked for the device alone. The host's compiler gets a stand-in for it that has the captures and no
+/// signature, so no type may depend on what such a lambda takes.
+template <class Functor>
+inline constexpr bool is_device_lambda =
+#ifdef HEDDLE_DETAIL_IS_DEVICE_LAMBDA
+    HEDDLE_DETAIL_IS_DEVICE_LAMBDA(Functor);
+#else
+    false;
+#endif
+
+/// The pass for the device sees every signature, and reports a wrong one.
+template <class Functor>
+inline constexpr bool hides_signature =
+#ifdef HEDDLE_DETAIL_DEVICE_PASS
+    false;
+#else
+    is_device_lambda<Functor>;
+#endif
+
 template <class Functor, class Arguments>
 inline constexpr bool callable_with = false;
 template <class Functor, class... Args>
-inline constexpr bool callable_with<Functor, TypeList<Args...>> = requires(const Functor& f, Args&... args) {
+inline constexpr bool callable_with<Functor, TypeList<Args...>> = hides_signature<Functor> ||
+                                                                  requires(const Functor& f, Args&... args) {
   f(args...);
 };
 

@@ -8,6 +8,7 @@
 #include <heddle/base/call.hpp>
 #include <heddle/base/error.hpp>
 #include <heddle/base/forward.hpp>
+#include <heddle/policy/signature.hpp>
 #include <heddle/reduce/join_into.hpp>
 #include <heddle/reduce/reduction.hpp>
 #include <heddle/space/concepts.hpp>
@@ -162,7 +163,9 @@ struct Accumulator {
 
   template <class Functor>
   static auto find() {
-    if constexpr (requires { of(&Functor::operator()); }) {
+    if constexpr (is_device_lambda<Functor>) {
+      return static_cast<void*>(nullptr);
+    } else if constexpr (requires { of(&Functor::operator()); }) {
       return decltype(of(&Functor::operator()))();
     } else if constexpr (requires { tagged<Tag>(&Functor::operator()); }) {
       return decltype(tagged<Tag>(&Functor::operator()))();
@@ -182,7 +185,7 @@ HEDDLE_FORCEINLINE_FUNCTION auto make_reduction_without_result(const Call& call,
   using T = std::remove_pointer_t<decltype(Accumulator<Scan, Tag>::template find<Functor>())>;
   static_assert(!std::is_void_v<T>,
                 "heddle: with no result argument, the functor must take its accumulator as a reference to a named "
-                "type, or have a value_type");
+                "type, or have a value_type. A __device__ lambda always needs a result");
   if constexpr (std::is_void_v<T>) {
     return NoReduction{};
   } else if constexpr (!Scan && !Hooks<Functor, Tag, std::remove_const_t<T>, DeclaresArray<Functor>>::final) {

@@ -34,9 +34,7 @@ struct DestroyElements {
 template <bool Sequential, class Space, class Functor>
 void for_elements(const Call& call, const Space& space, std::size_t count, const Functor& functor) {
   if constexpr (Sequential) {
-    if constexpr (!device_pass) {
-      for (std::size_t i = 0; i < count; ++i) functor(i);
-    }
+    HEDDLE_DETAIL_ON_HOST_WITH_KERNELS((for (std::size_t i = 0; i < count; ++i) functor(i);))
   } else {
     launch_for(call.name, call.label, RangePolicy<Space, IndexType<std::size_t>>(space, 0, count), functor);
   }
