@@ -1,9 +1,13 @@
-# The GPU benchmarks. They do without Google Benchmark, which a machine with a GPU may lack.
+# The GPU's smoke test and benchmarks. They do without GoogleTest and Google Benchmark, which its machine may lack.
 
+add_executable(heddle_gpu_smoke smoke.cpp)
 add_executable(heddle_gpu_benchmarks main.cpp plain.cpp)
-target_link_libraries(heddle_gpu_benchmarks PRIVATE Heddle::heddle)
-heddle_enable_warnings(heddle_gpu_benchmarks)
+foreach(program heddle_gpu_smoke heddle_gpu_benchmarks)
+  target_link_libraries(${program} PRIVATE Heddle::heddle)
+  heddle_enable_warnings(${program})
+endforeach()
 
 if(Heddle_ENABLE_TESTS)
+  heddle_add_test(benchmarks.gpu_smoke LABEL benchmark COMMAND heddle_gpu_smoke)
   heddle_add_test(benchmarks.gpu LABEL benchmark COMMAND heddle_gpu_benchmarks --quick)
 endif()
