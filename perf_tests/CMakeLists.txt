@@ -17,6 +17,7 @@ file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(heddle_benchmarks ${sources})
 target_link_libraries(heddle_benchmarks PRIVATE Heddle::heddle benchmark::benchmark)
 heddle_enable_warnings(heddle_benchmarks)
+target_precompile_headers(heddle_benchmarks PRIVATE support.hpp)
 
 # compile_time.cpp runs the compiler as a user of this build would.
 set(flags_file "${CMAKE_CURRENT_BINARY_DIR}/compile_flags")

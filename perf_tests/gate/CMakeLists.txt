@@ -1,4 +1,4 @@
-# The program whose instructions scripts/test-speed counts. No other build makes it.
+# The programs whose instructions scripts/test-speed counts. Nothing else makes them.
 
 find_path(HEDDLE_VALGRIND_INCLUDE_DIR valgrind/callgrind.h)
 mark_as_advanced(HEDDLE_VALGRIND_INCLUDE_DIR)
@@ -6,12 +6,25 @@ if(NOT HEDDLE_VALGRIND_INCLUDE_DIR OR NOT Heddle_ENABLE_SERIAL OR NOT Heddle_ENA
   return()
 endif()
 
-# Shared whenever Heddle is: code in a shared library is what pays most for a thread-local.
-add_library(heddle_gate_cases EXCLUDE_FROM_ALL nests.cpp ranges.cpp workers.cpp)
-target_link_libraries(heddle_gate_cases PUBLIC Heddle::heddle)
-heddle_enable_warnings(heddle_gate_cases)
+# Code in a shared library is what pays most for a thread-local. Both kinds of Heddle have the same objects.
+add_library(heddle_gate_shared_library SHARED EXCLUDE_FROM_ALL $<TARGET_OBJECTS:heddle>)
+target_link_libraries(heddle_gate_shared_library PRIVATE $<TARGET_PROPERTY:heddle,LINK_LIBRARIES>)
+set_property(TARGET heddle_gate_shared_library PROPERTY LINKER_LANGUAGE CXX)
 
-add_executable(heddle_gate EXCLUDE_FROM_ALL main.cpp)
-target_include_directories(heddle_gate SYSTEM PRIVATE "${HEDDLE_VALGRIND_INCLUDE_DIR}")
-target_link_libraries(heddle_gate PRIVATE heddle_gate_cases)
-heddle_enable_warnings(heddle_gate)
+add_library(heddle_gate_main OBJECT EXCLUDE_FROM_ALL main.cpp)
+target_include_directories(heddle_gate_main SYSTEM PRIVATE "${HEDDLE_VALGRIND_INCLUDE_DIR}")
+target_link_libraries(heddle_gate_main PRIVATE Heddle::heddle)
+heddle_enable_warnings(heddle_gate_main)
+
+foreach(kind static shared)
+  string(TOUPPER ${kind} type)
+  set(cases heddle_gate_${kind}_cases)
+  add_library(${cases} ${type} EXCLUDE_FROM_ALL nests.cpp ranges.cpp workers.cpp)
+  heddle_enable_warnings(${cases})
+  if(kind STREQUAL "shared")
+    target_link_libraries(${cases} PUBLIC heddle_gate_shared_library) # First, so that it gives every symbol.
+  endif()
+  target_link_libraries(${cases} PUBLIC Heddle::heddle)
+  add_executable(heddle_gate_${kind} EXCLUDE_FROM_ALL $<TARGET_OBJECTS:heddle_gate_main>)
+  target_link_libraries(heddle_gate_${kind} PRIVATE ${cases})
+endforeach()

@@ -1,21 +1,44 @@
 """Prints one compile_commands.json from those named, with the first command for each file that clang can parse."""
 
 import json
+import re
 import sys
 from pathlib import Path
 
+Entry = dict[str, str]
+
+
+def sources_of(entry: Entry) -> list[Path]:
+    """The files that a unit includes, or the entry's own file if it is no unit."""
+    file = Path(entry["file"])
+    return [Path(name) for name in re.findall(r'^#include "(/.+\.cpp)"', file.read_text(), re.MULTILINE)] or [file]
+
+
+def needs_own_run(source: Path) -> bool:
+    """The checks for unused aliases and for repeated includes look only at the file that is compiled."""
+    text = source.read_text()
+    includes = re.findall(r"^#include (\S+)", text, re.MULTILINE)
+    return len(includes) != len(set(includes)) or re.search(r"^namespace \w+ =", text, re.MULTILINE) is not None
+
 
 def main(databases: list[str]) -> None:
-    chosen: dict[str, dict[str, str]] = {}
-    for database in databases:
-        for entry in json.loads(Path(database).read_text()):
-            # Each build has its own copy of a unity source.
-            chosen.setdefault(entry["file"].removeprefix(entry["directory"]), entry)
-    for key, entry in list(chosen.items()):
-        if "__global__" in Path(entry["file"]).read_text():
-            print(f"Left to nvcc's own warnings: {entry['file']}", file=sys.stderr)
-            del chosen[key]
-    json.dump(list(chosen.values()), sys.stdout)
+    chosen: list[Entry] = []
+    seen: set[Path] = set()
+    for entry in (entry for database in databases for entry in json.loads(Path(database).read_text())):
+        sources = sources_of(entry)
+        if seen.issuperset(sources):
+            continue
+        if any(re.search("__global__|__device__", source.read_text()) for source in sources):
+            print(f"Left to nvcc's own warnings: {sources[0].parent}", file=sys.stderr)
+        else:
+            chosen.append(entry)
+            chosen += [
+                {**entry, "file": str(source), "command": entry["command"].replace(entry["file"], str(source))}
+                for source in sources
+                if str(source) != entry["file"] and source not in seen and needs_own_run(source)
+            ]
+        seen.update(sources)
+    json.dump(chosen, sys.stdout)
 
 
 if __name__ == "__main__":
