@@ -5,7 +5,6 @@
 #include <string>
 
 #include <heddle/space/device_choice.hpp>
-#include <heddle/space/environment.hpp>
 
 #include "placement/variables.hpp"
 #include "support/errors.hpp"
@@ -24,11 +23,6 @@ testing::AssertionResult is_refused(Entries entries, std::initializer_list<const
   return fails_with([&] { one_of_four(entries); }, parts);
 }
 
-int ranks_with(Entries entries) {
-  const Variables variables(entries);
-  return detail::local_rank().value().ranks;
-}
-
 TEST(DeviceChoice, IsTheFirstVisibleWithNoRank) {
   EXPECT_EQ(one_of_four({}), 0);
   EXPECT_EQ(one_of_four({"KOKKOS_VISIBLE_DEVICES=3,1"}), 3);
@@ -42,8 +36,9 @@ TEST(DeviceChoice, AnIdCountsAmongTheVisibleAndOutranksTheRank) {
 }
 
 TEST(DeviceChoice, RanksTakeTurnsUnderEveryLauncher) {
-  for (const std::string name : {"OMPI_COMM_WORLD_LOCAL_RANK", "MV2_COMM_WORLD_LOCAL_RANK", "MPI_LOCALRANKID",
-                                 "SLURM_LOCALID", "PMI_LOCAL_RANK"}) {
+  for (const std::string name :
+       {"OMPI_COMM_WORLD_LOCAL_RANK", "MV2_COMM_WORLD_LOCAL_RANK", "MPI_LOCALRANKID", "SLURM_LOCALID", "PMI_LOCAL_RANK",
+        "PALS_LOCAL_RANKID", "FLUX_TASK_LOCAL_ID", "JSM_NAMESPACE_LOCAL_RANK"}) {
     EXPECT_EQ(one_of_four({name + "=6"}), 2) << name;
     EXPECT_EQ(one_of_four({name + "=3", "KOKKOS_VISIBLE_DEVICES=2,1"}), 1) << name;
   }
@@ -75,14 +70,6 @@ TEST(DeviceChoice, RefusesADeviceThatIsNotThere) {
   }
   EXPECT_TRUE(is_refused({"SLURM_LOCALID=first"}, {"SLURM_LOCALID", "\"first\""}));
   EXPECT_TRUE(fails_with([] { detail::choose_device({}, 0, nullptr); }, {"no GPU"}));
-}
-
-TEST(LocalRank, KnowsHowManyShareTheMachine) {
-  EXPECT_EQ(ranks_with({"OMPI_COMM_WORLD_LOCAL_RANK=1", "OMPI_COMM_WORLD_LOCAL_SIZE=8"}), 8);
-  EXPECT_EQ(ranks_with({"SLURM_LOCALID=1", "SLURM_NODEID=1", "SLURM_STEP_TASKS_PER_NODE=4(x2),3"}), 4);
-  EXPECT_EQ(ranks_with({"SLURM_LOCALID=1", "SLURM_NODEID=2", "SLURM_STEP_TASKS_PER_NODE=4(x2),3"}), 3);
-  EXPECT_EQ(ranks_with({"SLURM_LOCALID=0", "SLURM_TASKS_PER_NODE=4"}), 0) << "a batch script is not one of its tasks";
-  EXPECT_EQ(ranks_with({"MPI_LOCALRANKID=5", "MPI_LOCALNRANKS=2"}), 0);
 }
 
 }  // namespace

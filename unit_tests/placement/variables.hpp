@@ -14,7 +14,8 @@ namespace heddle::test {
 /// While it lives, the environment holds these NAME=value entries and no others.
 class Variables {
  public:
-  Variables(std::initializer_list<std::string> entries) : entries_(entries) {
+  Variables(std::initializer_list<std::string> entries) : Variables(std::vector(entries)) {}
+  explicit Variables(std::vector<std::string> entries) : entries_(std::move(entries)) {
     for (std::string& entry : entries_) pointers_.push_back(entry.data());
     pointers_.push_back(nullptr);
     outer_ = std::exchange(environ, pointers_.data());

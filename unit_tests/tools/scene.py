@@ -33,7 +33,7 @@ class SceneTest(unittest.TestCase):
 
     def play(self, *arguments: str | bytes, status: int | None = 0, **variables: str) -> Run:
         """Runs in a new folder, with no setting or launcher's variable inherited. The output must be UTF-8."""
-        foreign = ("HEDDLE_", "KOKKOS_", "OMPI_", "MV2_", "PMI", "PALS_", "FLUX_", "SLURM_")
+        foreign = ("HEDDLE_", "KOKKOS_", "OMPI_", "MV2_", "MVP_", "PMI", "PALS_", "FLUX_", "SLURM_", "JSM_", "ALPS_")
         inherited = {name: value for name, value in os.environ.items() if not name.startswith(foreign)}
         done = subprocess.run(
             [PROGRAM, *arguments],

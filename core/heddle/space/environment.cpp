@@ -20,12 +20,17 @@ std::string_view without_blanks(std::string_view text) {
   return text;
 }
 
-/// Slurm lists the counts of all nodes, as in "4(x2),3". The others give one number.
-int ranks_on_this_node(const Given& counts) {
-  const std::string list = counts.text();
-  if (const auto count = to_integer(list)) return *count;
-  const auto node_id = variable("SLURM_NODEID");
-  int node = node_id ? to_integer(node_id->text()).value_or(0) : 0;
+/// 0 if the variable is unset or holds no number.
+int number_in(const char* name) {
+  const auto given = variable(name);
+  return given ? to_integer(given->text()).value_or(0) : 0;
+}
+
+/// Slurm lists the counts of all nodes, as in "4(x2),3".
+int slurm_local_ranks() {
+  const auto counts = variable("SLURM_STEP_TASKS_PER_NODE");
+  const std::string list = counts ? counts->text() : "";
+  int node = number_in("SLURM_NODEID");
   for (const std::string_view entry : split(list, ',')) {
     const std::size_t times = entry.find("(x");
     const int nodes =
@@ -34,6 +39,54 @@ int ranks_on_this_node(const Given& counts) {
     node -= std::max(nodes, 0);
   }
   return 0;
+}
+
+/// Flux gives no count for a node, so this is the most that one has when the tasks are spread evenly.
+int flux_local_ranks() {
+  const int tasks = number_in("FLUX_JOB_SIZE"), nodes = number_in("FLUX_JOB_NNODES");
+  return tasks > 0 && nodes > 0 ? (tasks - 1) / nodes + 1 : 0;
+}
+
+/// On Cray systems srun sets PALS' ranks too, but only PMI's count.
+int pals_local_ranks() {
+  const int own = number_in("PALS_LOCAL_SIZE");
+  return own > 0 ? own : number_in("PMI_LOCAL_SIZE");
+}
+
+/// The variables that hold a rank, each null if there is none.
+struct Launcher {
+  const char* local_rank;
+  int (*local_ranks)();
+  const char* world_rank;
+  bool (*applies)() = [] { return true; };
+};
+
+/// A rank inherits the variables of whatever started its launcher, so those that run inside others come first.
+constexpr Launcher launchers[] = {
+    // Any launcher may start Flux's daemons. But a Flux job of one task may itself be an mpirun.
+    {"FLUX_TASK_LOCAL_ID", flux_local_ranks, "FLUX_TASK_RANK", [] { return number_in("FLUX_JOB_SIZE") > 1; }},
+    {"OMPI_COMM_WORLD_LOCAL_RANK", [] { return number_in("OMPI_COMM_WORLD_LOCAL_SIZE"); }, "OMPI_COMM_WORLD_RANK"},
+    {"MV2_COMM_WORLD_LOCAL_RANK", [] { return number_in("MV2_COMM_WORLD_LOCAL_SIZE"); }, "MV2_COMM_WORLD_RANK"},
+    {"MVP_COMM_WORLD_LOCAL_RANK", [] { return number_in("MVP_COMM_WORLD_LOCAL_SIZE"); }, "MVP_COMM_WORLD_RANK"},
+    // Hydra's world rank has one of two names that are not its own. It sets the first only with -pmi-port.
+    {nullptr, nullptr, "PMI_ID", [] { return variable("MPI_LOCALRANKID") && variable("PMI_PORT"); }},
+    {"MPI_LOCALRANKID", [] { return number_in("MPI_LOCALNRANKS"); }, "PMI_RANK",
+     [] { return variable("MPI_LOCALRANKID").has_value(); }},
+    {"JSM_NAMESPACE_LOCAL_RANK", [] { return number_in("JSM_NAMESPACE_LOCAL_SIZE"); }, "JSM_NAMESPACE_RANK"},
+    {"PALS_LOCAL_RANKID", pals_local_ranks, "PALS_RANKID"},
+    {"FLUX_TASK_LOCAL_ID", flux_local_ranks, "FLUX_TASK_RANK"},
+    {nullptr, nullptr, "ALPS_APP_PE"},
+    {nullptr, nullptr, "PMIX_RANK"},
+    {"PMI_LOCAL_RANK", [] { return number_in("PMI_LOCAL_SIZE"); }, "PMI_RANK"},
+    {"SLURM_LOCALID", slurm_local_ranks, nullptr},
+    // Slurm also numbers a batch script, which is no step.
+    {nullptr, nullptr, "SLURM_PROCID", [] { return variable("SLURM_STEP_NUM_TASKS").has_value(); }},
+};
+
+std::optional<int> rank_in(const char* name) {
+  const auto given = name != nullptr ? variable(name) : std::nullopt;
+  if (!given || given->value == "-1") return std::nullopt;  // A launcher's way to say that it does not know.
+  return given->integer(0);
 }
 
 }  // namespace
@@ -106,27 +159,18 @@ std::optional<int> to_integer(std::string_view text) {
 
 std::optional<LocalRank> local_rank() {
   constexpr int most_ranks = 1 << 16;
-  constexpr const char* launchers[][2] = {{"OMPI_COMM_WORLD_LOCAL_RANK", "OMPI_COMM_WORLD_LOCAL_SIZE"},
-                                          {"MV2_COMM_WORLD_LOCAL_RANK", "MV2_COMM_WORLD_LOCAL_SIZE"},
-                                          {"MPI_LOCALRANKID", "MPI_LOCALNRANKS"},
-                                          {"SLURM_LOCALID", "SLURM_STEP_TASKS_PER_NODE"},
-                                          {"PMI_LOCAL_RANK", "PMI_LOCAL_SIZE"}};
-  for (const auto& [rank_name, count_name] : launchers) {
-    const auto given = variable(rank_name);
-    if (!given || given->value == "-1") continue;  // A launcher's way to say that it does not know.
-    const auto count = variable(count_name);
-    const int rank = given->integer(0), ranks = count ? ranks_on_this_node(*count) : 0;
-    return LocalRank{rank, rank < ranks && ranks <= most_ranks ? ranks : 0};
+  for (const Launcher& launcher : launchers) {
+    const auto rank = launcher.applies() ? rank_in(launcher.local_rank) : std::nullopt;
+    if (!rank) continue;
+    const int ranks = launcher.local_ranks();
+    return LocalRank{*rank, *rank < ranks && ranks <= most_ranks ? ranks : 0};
   }
   return std::nullopt;
 }
 
 std::optional<int> world_rank() {
-  for (const std::string name : {"OMPI_COMM_WORLD_RANK", "MV2_COMM_WORLD_RANK", "PMIX_RANK", "PMI_RANK", "PALS_RANKID",
-                                 "FLUX_TASK_RANK", "SLURM_PROCID"}) {
-    // Slurm also numbers a batch script, which is no step.
-    if (name == "SLURM_PROCID" && !variable("SLURM_STEP_NUM_TASKS")) continue;
-    if (const auto given = variable(name); given && given->value != "-1") return given->integer(0);
+  for (const Launcher& launcher : launchers) {
+    if (const auto rank = launcher.applies() ? rank_in(launcher.world_rank) : std::nullopt) return rank;
   }
   return std::nullopt;
 }
