@@ -42,6 +42,7 @@ Instance* make_instance(const Instance& parent, int threads) {
   if (threads < 1 || threads > most_threads) {
     fail({"an instance takes from 1 to ", most_threads, " threads, but was given ", threads});
   }
+  threads = std::min(threads, parent.thread_limit);
   const std::scoped_lock lock(registry().mutex);
   registry().instances.push_back(new Instance{parent.fork, threads, ++registry().last_id, parent.fork_ticks});
   any_registered = true;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <atomic>
+#include <climits>
 #include <cstdint>
 #include <mutex>
 
@@ -29,6 +30,7 @@ struct alignas(64) Instance {
 
   std::mutex launching{};
   std::atomic<int> owners{1};  ///< Not counted for a space's default instance.
+  int thread_limit = INT_MAX;  ///< Of a default instance: the most that its pool can give any instance.
 };
 
 /// What tools know the instance by.

@@ -3,12 +3,15 @@
 #include <omp.h>
 
 #include <algorithm>
+#include <cctype>
+#include <optional>
 #include <ostream>
 #include <string>
 #include <utility>
 
 #include <heddle/backends/host/instance.hpp>
 #include <heddle/backends/openmp/binding.hpp>
+#include <heddle/base/error.hpp>
 #include <heddle/space/machine/placement.hpp>
 #include <heddle/space/machine/quota.hpp>
 #include <heddle/space/machine/system.hpp>
@@ -36,20 +39,40 @@ void fork(int threads, const detail::host::Errand& errand) {
 constinit detail::host::Instance instance{.fork = fork};
 constinit const char* binding_state = "not bound";
 
+/// Whether the text is a list of positive numbers. Runtimes go on without one, but disagree on the count.
+bool is_thread_list(std::string text) {
+  std::erase_if(text, [](unsigned char c) { return std::isspace(c) != 0 || c == '+'; });
+  return std::ranges::all_of(detail::split(text, ','), [](auto item) { return detail::to_integer(item) > 0; });
+}
+
+/// The count that OMP_NUM_THREADS or omp_set_num_threads gave the runtime, if either did.
+std::optional<int> given_to_runtime() {
+  const int count = omp_get_max_threads(), hardware = omp_get_num_procs();
+  const auto given = detail::variable("OMP_NUM_THREADS");
+  if (!given) return count != hardware ? std::optional(count) : std::nullopt;
+  if (is_thread_list(given->text()) && count > 0) return count;
+  detail::warn({"OMP_NUM_THREADS is ", detail::Label(*given->value), ", which is not a number of threads"});
+  // LLVM's runtime may then report any number at all.
+  return count > 0 && count < hardware ? std::optional(count) : std::nullopt;
+}
+
+/// The most threads that a fork can have.
+int runtime_limit() { return omp_get_max_active_levels() == 0 ? 1 : std::max(1, omp_get_thread_limit()); }
+
 int thread_count(const InitializationSettings& settings, const detail::Process& process, detail::Share share) {
-  if (settings.get_num_threads() > 0) return settings.get_num_threads();
-  if (const auto given = detail::variable("OMP_NUM_THREADS")) {
-    given->integers(1, detail::most_threads);  // The runtime would take a bad value for none.
-    return omp_get_max_threads();
+  const int limit = instance.thread_limit;
+  if (const int asked = settings.get_num_threads(); asked > 0) {
+    if (asked > limit) detail::warn({"num-threads is ", asked, ", but OpenMP's limit on threads is ", limit});
+    return std::min(asked, limit);
   }
-  if (omp_get_max_threads() != omp_get_num_procs()) return omp_get_max_threads();  // By omp_set_num_threads.
+  if (const auto count = given_to_runtime()) return std::min({*count, limit, detail::most_threads});
 
   // Threads that the user has packed onto hardware threads would leave cores empty unless each has one.
   if (const auto policy = omp_get_proc_bind(); policy != omp_proc_bind_false && policy != omp_proc_bind_spread) {
     const auto cores = std::ssize(detail::this_machine().cores_within(process.cpus));
     share.threads *= std::max(1, static_cast<int>(omp_get_num_places() / cores));
   }
-  return std::min(default_threads(share, process, detail::cpu_quota()), omp_get_thread_limit());
+  return std::min(default_threads(share, process, detail::cpu_quota()), limit);
 }
 
 /// Binds the pool if it should be, and says how things stand.
@@ -73,6 +96,7 @@ const char* bind(const InitializationSettings& settings, const detail::Process& 
 void start(const InitializationSettings& settings) {
   const detail::Process process = detail::this_process();
   const detail::Share share = share_of(detail::this_machine(), process);
+  instance.thread_limit = runtime_limit();
   // Programs size their own per-thread arrays by omp_get_max_threads, so that must agree with the pool.
   omp_set_num_threads(thread_count(settings, process, share));
   instance.threads = omp_get_max_threads();

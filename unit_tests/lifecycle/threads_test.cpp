@@ -93,15 +93,6 @@ TEST(Resources, CountTheCoresOfTheMask) {
 
 #ifdef HEDDLE_ENABLE_OPENMP
 
-TEST(ThreadCount, OfZeroInOpenMPsVariableIsRefused) {
-  expect_in_child([] {
-    setenv("OMP_NUM_THREADS", "0", 1);
-    const bool refused = passed(fails_with([] { initialize(); }, {"OMP_NUM_THREADS", "\"0\"", "from 1 to"}));
-    initialize(InitializationSettings().set_num_threads(2));
-    return refused && num_threads() == 2;
-  });
-}
-
 TEST(ThreadCount, ThatTheProgramGaveOpenMPIsKept) {
   expect_in_child([] {
     const int count = omp_get_num_procs() + 1;
@@ -116,7 +107,8 @@ TEST(ThreadCount, ThatTheProgramGaveOpenMPIsKept) {
 class Threads : public testing::Test {
  protected:
   void SetUp() override {
-    for (const char* name : {"OMP_NUM_THREADS", "OMP_PROC_BIND", "OMP_PLACES", "GOMP_CPU_AFFINITY", "KMP_AFFINITY"}) {
+    for (const char* name :
+         {"OMP_NUM_THREADS", "OMP_THREAD_LIMIT", "OMP_PROC_BIND", "OMP_PLACES", "GOMP_CPU_AFFINITY", "KMP_AFFINITY"}) {
       if (std::getenv(name) != nullptr) GTEST_SKIP() << name << " is set";
     }
     const auto machine = detail::topology_from_hwloc();
