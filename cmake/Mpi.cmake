@@ -1,5 +1,9 @@
 # MPI, for the folder mpi/. Adds to what Library.cmake gathers for the target, the package and builds without CMake.
 
+# Debian tells its MPIs apart by a suffix. Another MPI's launcher would start each rank as a job of its own.
+if(NOT DEFINED MPI_EXECUTABLE_SUFFIX AND MPI_CXX_COMPILER MATCHES "[.](mpich|openmpi)$")
+  set(MPI_EXECUTABLE_SUFFIX ${CMAKE_MATCH_0})
+endif()
 find_package(MPI 3.0 COMPONENTS CXX)
 if(NOT MPI_CXX_FOUND)
   message(FATAL_ERROR "Heddle_ENABLE_MPI is on, but no MPI 3.0 or later was found. Install one (Debian's libopenmpi-dev), "

@@ -17,7 +17,31 @@ struct SavedHandlers {
   };
   std::mutex mutex;
   std::map<MPI_Comm, Saved> of;
+
+  void replace(MPI_Comm comm) {
+    Saved& saved = of[comm];
+    if (saved.users++ > 0) return;
+    MPI_Comm_get_errhandler(comm, &saved.handler);
+    MPI_Comm_set_errhandler(comm, MPI_ERRORS_RETURN);
+  }
+
+  void restore(MPI_Comm comm) {
+    const auto saved = of.find(comm);
+    if (--saved->second.users > 0) return;
+    MPI_Comm_set_errhandler(comm, saved->second.handler);
+    MPI_Errhandler_free(&saved->second.handler);
+    of.erase(saved);
+  }
 };
+
+/// MPICH 4.0 gives the errors of MPI_Wait and MPI_Mrecv to the world's handler, whichever communicator they are on.
+bool reports_to_world([[maybe_unused]] MPI_Comm comm) {
+#ifdef OPEN_MPI
+  return false;
+#else
+  return comm != MPI_COMM_WORLD;
+#endif
+}
 
 // Never destroyed: a static object may hold a request.
 SavedHandlers& saved_handlers() {
@@ -65,19 +89,14 @@ int Site::ask(int (*question)(MPI_Comm, int*), MPI_Comm comm) const {
 
 ReturnErrors::ReturnErrors(MPI_Comm comm) : comm_(comm) {
   const std::scoped_lock lock(saved_handlers().mutex);
-  auto& saved = saved_handlers().of[comm];
-  if (saved.users++ > 0) return;
-  MPI_Comm_get_errhandler(comm, &saved.handler);
-  MPI_Comm_set_errhandler(comm, MPI_ERRORS_RETURN);
+  saved_handlers().replace(comm);
+  if (reports_to_world(comm)) saved_handlers().replace(MPI_COMM_WORLD);
 }
 
 ReturnErrors::~ReturnErrors() {
   const std::scoped_lock lock(saved_handlers().mutex);
-  const auto saved = saved_handlers().of.find(comm_);
-  if (--saved->second.users > 0) return;
-  MPI_Comm_set_errhandler(comm_, saved->second.handler);
-  MPI_Errhandler_free(&saved->second.handler);
-  saved_handlers().of.erase(saved);
+  if (reports_to_world(comm_)) saved_handlers().restore(MPI_COMM_WORLD);
+  saved_handlers().restore(comm_);
 }
 
 }  // namespace heddle::detail::wire

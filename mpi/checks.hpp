@@ -22,7 +22,7 @@ struct Site {
   int ask(int (*question)(MPI_Comm, int*), MPI_Comm comm) const;
 };
 
-/// While one lives, MPI returns the communicator's errors. Then the program's own handler is put back.
+/// While one lives, MPI returns the errors of calls on the communicator. Then the program's own handlers are put back.
 class ReturnErrors {
  public:
   explicit ReturnErrors(MPI_Comm comm);

@@ -3,12 +3,9 @@
 #include <exception>
 
 #include <heddle/mpi/checks.hpp>
+#include <heddle/mpi/cuda_support.hpp>
 #include <heddle/space/environment.hpp>
 #include <heddle/space/runtime.hpp>
-
-#if defined(HEDDLE_ENABLE_CUDA) && defined(OPEN_MPI)
-#include <mpi-ext.h>
-#endif
 
 namespace heddle::mpi {
 
@@ -37,8 +34,9 @@ int size(MPI_Comm comm) { return wire::Site{"mpi::size"}.ask(MPI_Comm_size, comm
 bool is_gpu_aware() {
   wire::Site{"mpi::is_gpu_aware"}.require_running(MPI_COMM_WORLD);
   if (const auto given = detail::variable("HEDDLE_MPI_GPU_AWARE")) return given->boolean();
-#if defined(HEDDLE_ENABLE_CUDA) && defined(MPIX_CUDA_AWARE_SUPPORT)
-  return MPIX_Query_cuda_support() == 1;
+#ifdef HEDDLE_ENABLE_CUDA
+  static const bool supported = wire::supports_cuda();  // Every message asks.
+  return supported;
 #else
   return false;
 #endif

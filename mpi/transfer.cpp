@@ -8,9 +8,10 @@ namespace heddle::detail::wire {
 namespace {
 
 #ifdef OPEN_MPI
-constexpr bool needs_spill = true;
+constexpr bool needs_spill = true, counts_all_of_a_cut_message = true;
 #else
-constexpr bool needs_spill = false;
+// MPICH's count is then what it stored, or 0, or a number left from something else.
+constexpr bool needs_spill = false, counts_all_of_a_cut_message = false;
 #endif
 
 void check_envelope(const Site& site, const Envelope& envelope, bool sending) {
@@ -100,9 +101,8 @@ mpi::Status Transfer::conclude() {
   const bool cut = is_truncation(code_);
   if (!cut) Site{envelope_.call, &view_}.check(code_);
   if (!expects_data_) return {};
-  // Open MPI counts all of a message that was cut, but others count only what they stored, or nothing.
   const std::size_t bytes = bytes_in(status_);
-  if (cut && bytes <= bytes_) refuse_size("more than ", bytes_);
+  if (cut && (!counts_all_of_a_cut_message || bytes <= bytes_)) refuse_size("more than ", bytes_);
   if (bytes != bytes_) refuse_size(bytes == bytes_ + Datatype::spill_bytes ? "at least " : "", bytes);
   unpack();
   return {status_.MPI_SOURCE, status_.MPI_TAG};

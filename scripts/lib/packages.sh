@@ -18,8 +18,10 @@ is_present() {
     libbenchmark-dev) compiler_finds c++ benchmark/benchmark.h ;;
     valgrind) command -v valgrind && compiler_finds c++ valgrind/callgrind.h ;;
     libhwloc-dev) compiler_finds c++ hwloc.h ;;
-    libopenmpi-dev) compiler_finds mpicxx mpi.h ;;
-    openmpi-bin) command -v mpirun ;;
+    libopenmpi-dev) compiler_finds mpicxx mpi-ext.h ;; # MPICH has an mpicxx too, but not this header.
+    openmpi-bin) command -v mpirun && command -v ompi_info ;;
+    libmpich-dev) compiler_finds mpicxx.mpich mpi.h ;;
+    mpich) command -v mpiexec.mpich ;;
     libomp-dev) compiler_finds clang++ omp.h -fopenmp ;;
     libclang-rt-dev) compgen -G "$(clang++ -print-resource-dir)/lib/*/libclang_rt.tsan*" ;;
     *) command -v "$1" ;;

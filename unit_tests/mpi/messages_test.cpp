@@ -169,6 +169,46 @@ TEST(Requests, AreCompletedWhenDroppedAndCancelledByAnException) {
   EXPECT_EQ(contents(to), numbers_of(previous_rank(), 3));
 }
 
+std::string size_in_words(int count) {
+  return std::to_string(4 * count) + " bytes (" + std::to_string(count) + " elements)";
+}
+
+/// Only Open MPI tells the size of a message that it had to cut.
+#ifdef OPEN_MPI
+constexpr bool knows_size_of_cut_message = true;
+#else
+constexpr bool knows_size_of_cut_message = false;
+#endif
+
+void expect_fatal_handler(MPI_Comm comm) {
+  MPI_Errhandler handler = MPI_ERRHANDLER_NULL;
+  MPI_Comm_get_errhandler(comm, &handler);
+  EXPECT_EQ(handler, MPI_ERRORS_ARE_FATAL);
+  MPI_Errhandler_free(&handler);
+}
+
+void expect_refusal(int sent, int room, MPI_Comm comm) {
+  const Line from = numbered(Line("from", sent)), all("halo", 100'000);
+  const Line to = subview(all, std::pair(0, room));
+  const auto has = [&](const std::string& size) {
+    return "from rank " + std::to_string(previous_rank()) + " with tag 7 has " + size + ", but the View has " +
+           size_in_words(room);
+  };
+  const std::string exact = has(size_in_words(sent));
+  mpi::Request sending = mpi::isend(from, next_rank(), 7, comm);
+  EXPECT_TRUE(fails_with([&] { mpi::recv(to, previous_rank(), 7, comm); }, {"recv into \"halo\"", exact.c_str()}));
+  EXPECT_EQ(contents(all), Ints(100'000));
+  sending.wait();
+
+  const std::string known = sent < room || knows_size_of_cut_message ? exact : has("more than " + size_in_words(room));
+  mpi::Request requests[] = {mpi::irecv(to, previous_rank(), 7, comm), mpi::isend(from, next_rank(), 7, comm)};
+  EXPECT_TRUE(fails_with([&] { mpi::wait_all(requests); }, {"irecv into \"halo\"", known.c_str()}));
+  EXPECT_EQ(from.use_count(), 1);
+  const Ints after = contents(all);
+  EXPECT_EQ(std::count(after.begin() + room, after.end(), 0), 100'000 - room);
+  expect_fatal_handler(comm);
+}
+
 /// The sizes are on both sides of those at which MPI changes its protocol.
 TEST(WrongSize, IsAnErrorThatSparesOtherMemoryAndTheSender) {
   for (const auto& [sent, room] : {std::pair(5, 4),
@@ -181,26 +221,17 @@ TEST(WrongSize, IsAnErrorThatSparesOtherMemoryAndTheSender) {
                                    {100'000, 10},
                                    {100'000, 50'000},
                                    {50'000, 100'000}}) {
-    const Line from = numbered(Line("from", sent)), all("halo", 100'000);
-    const Line to = subview(all, std::pair(0, room));
-    const std::string sizes = std::to_string(4 * sent) + " bytes (" + std::to_string(sent) +
-                              " elements), but the View has " + std::to_string(4 * room) + " bytes (" +
-                              std::to_string(room);
-    mpi::Request sending = mpi::isend(from, next_rank(), 7);
-    EXPECT_TRUE(fails_with([&] { mpi::recv(to, previous_rank(), 7); }, {"recv into \"halo\"", "tag 7", sizes.c_str()}));
-    EXPECT_EQ(contents(all), Ints(100'000));
-    sending.wait();
-
-    mpi::Request requests[] = {mpi::irecv(to, previous_rank(), 7), mpi::isend(from, next_rank(), 7)};
-    EXPECT_TRUE(fails_with([&] { mpi::wait_all(requests); }, {"irecv into \"halo\"", sizes.c_str()}));
-    EXPECT_EQ(from.use_count(), 1);
-    const Ints after = contents(all);
-    EXPECT_EQ(std::count(after.begin() + room, after.end(), 0), 100'000 - room);
+    expect_refusal(sent, room, MPI_COMM_WORLD);
   }
-  MPI_Errhandler handler = MPI_ERRHANDLER_NULL;
-  MPI_Comm_get_errhandler(MPI_COMM_WORLD, &handler);
-  EXPECT_EQ(handler, MPI_ERRORS_ARE_FATAL);
-  MPI_Errhandler_free(&handler);
+}
+
+TEST(WrongSize, IsAnErrorOnTheProgramsOwnCommunicator) {
+  MPI_Comm comm = MPI_COMM_NULL;
+  MPI_Comm_dup(MPI_COMM_WORLD, &comm);
+  expect_refusal(5, 4, comm);
+  expect_refusal(100'000, 10, comm);
+  expect_fatal_handler(MPI_COMM_WORLD);
+  MPI_Comm_free(&comm);
 }
 
 TEST(BadArguments, AreNamed) {
@@ -231,7 +262,8 @@ TEST(Messages, DISABLED_CarryMoreThanTwoToTheThirtyOneElements) {
       const auto room = subview(bytes, std::pair(std::size_t{0}, count));
       blocking ? mpi::recv(room, 0) : mpi::irecv(room, 0).wait();
     };
-    EXPECT_TRUE(fails_with([&] { receive(n - 1); }, {"has 2147495993 bytes", "View has 2147495992 bytes"}));
+    const char* const size = blocking || knows_size_of_cut_message ? "has 2147495993" : "has more than 2147495992";
+    EXPECT_TRUE(fails_with([&] { receive(n - 1); }, {size, "View has 2147495992 bytes"}));
     deep_copy(bytes, 0);
     receive(n);
     std::size_t right = 0;
