@@ -50,6 +50,18 @@ void on_host_access(Extent extent, Use use, std::uintptr_t code) {
   host.access(extent, use, code);
 }
 
+PurposeScope::PurposeScope(Purpose purpose, const void* address, std::size_t bytes)
+    : is_outermost_(lookout.in_kernel && !lookout.busy && detector->purpose() == Purpose::unknown) {
+  if (!is_outermost_) return;
+  const Unwatched unwatched;
+  detector->set_purpose(purpose);
+  if (purpose == Purpose::compare) detector->note_guesses({address_of(address), bytes});
+}
+
+PurposeScope::~PurposeScope() {
+  if (is_outermost_) detector->set_purpose(Purpose::unknown);
+}
+
 WideAtomic::WideAtomic(const void* address, std::size_t bytes, bool writes) : was_busy_(lookout.busy) {
   running->before_atomic(writes);
   lookout.busy = true;

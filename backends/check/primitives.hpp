@@ -22,6 +22,9 @@
 
 #ifdef HEDDLE_CHECK_INSTRUMENT
 #define HEDDLE_DETAIL_WATCHED
+#define HEDDLE_DETAIL_ATOMIC_PURPOSE(purpose, address)                                                          \
+  const ::heddle::detail::check::PurposeScope purpose_scope(::heddle::detail::check::Purpose::purpose, address, \
+                                                            sizeof(*(address)))
 #endif
 
 #define HEDDLE_DETAIL_ATOMICS check_atomics
@@ -37,6 +40,21 @@ namespace check {
 
 /// Counts an atomic operation of a kernel, and sometimes lets other threads run first, as they might on a GPU.
 void before_atomic(bool writes);
+
+/// Heddle builds some updates from compare-and-exchange instructions, and some compare-and-exchanges from a lock.
+enum class Purpose : unsigned char { unknown, update, compare };
+
+/// Says what the running thread's atomic instructions are for. The outermost scope decides.
+class PurposeScope {
+ public:
+  PurposeScope(Purpose purpose, const void* address, std::size_t bytes);
+  PurposeScope(const PurposeScope&) = delete;
+  PurposeScope& operator=(const PurposeScope&) = delete;
+  ~PurposeScope();
+
+ private:
+  bool is_outermost_;
+};
 
 /// Makes the plain accesses of an operation under a lock count as one atomic one.
 class WideAtomic {

@@ -55,6 +55,7 @@ Word load(const volatile Word* address) {
 template <class Word>
 Word compare_exchange(volatile Word* address, Word expected, Word desired, int order, int failure_order,
                       std::uintptr_t code) {
+  const PurposeScope purpose(Purpose::compare, const_cast<Word*>(address), sizeof(Word));
   let_others_run();
   const bool writes = !is_kernels_code() || load(address) == expected;
   on_atomic(address, sizeof(Word), true, writes, writes ? order : failure_order, code);

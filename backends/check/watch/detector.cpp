@@ -24,6 +24,7 @@ bool releases(int memory_order) { return memory_order >= __ATOMIC_RELEASE; }
 
 /// Whether whatever races with an `earlier` access also races with a `later` one that follows it.
 bool stands_in(Use later, Use earlier) {
+  if (later == Use::exchange && earlier == Use::atomic_write) return false;
   return (writes(later) || !writes(earlier)) && (!is_atomic(later) || is_atomic(earlier));
 }
 
@@ -58,6 +59,7 @@ void Detector::end() {
   settle();
   lookout.read_limit = lookout.write_limit = 0;
   lookout.in_kernel = false;
+  report_suspects();
   const Operation& operation = order_.operation();
   if (!saw_canary_ && !operation.is_exempt && has_instrumented_code && unchecked_.insert(operation.entry).second)
     say(operation.title() + " is NOT CHECKED: its file was compiled without Check's flags, or with -flto");
@@ -132,7 +134,7 @@ void Detector::access(Extent extent, Use use, std::uintptr_t code, bool needs_va
   }
 }
 
-void Detector::check_cell(Cell& cell, Extent bytes, const Access& access, Race& race, Race& race_if_changed) const {
+void Detector::check_cell(Cell& cell, Extent bytes, const Access& access, Race& race, Race& race_if_changed) {
   const std::array<Record, 3> earlier = {cell.write, cell.others[0], cell.others[1]};
   std::array<Distance, 3> apart{};
   for (std::size_t i = 0; i < 3; ++i) {
@@ -150,16 +152,23 @@ void Detector::check_cell(Cell& cell, Extent bytes, const Access& access, Race& 
   Use use = access.use;
   for (std::size_t i = 0; i < 3 && !has_agreed; ++i) {
     if (apart[i] == Distance::ordered || !conflict(use_of(earlier[i]), access.use)) continue;
+    if (may_be_guess(use_of(earlier[i]), access.use)) {
+      suspect(access, {earlier[i], bytes.start, apart[i]});
+      continue;
+    }
     Race& found = may_agree ? race_if_changed : race;
     if (found.other == nothing) found = {earlier[i], bytes.start, apart[i]};
     if (may_agree) use = agreed_write(std::max(apart[0], writers));
   }
 
-  // Worth most is what this access cannot stand in for, and then what is furthest from it.
+  // Worth most is what this access cannot stand in for, and then what is furthest from it. The steps of a
+  // compare-and-exchange loop come last, since only a plain write races with them.
   const auto worth = [&](std::size_t i) {
     const Use other = use_of(earlier[i]);
     if (earlier[i] < lookout.settled || (apart[i] == Distance::ordered && stands_in(access.use, other))) return 0U;
-    return 1 + static_cast<unsigned>(apart[i]) + (stands_in(access.use, other) ? 0 : 8);
+    const bool is_minor = other == Use::exchange || other == Use::atomic_read ||
+                          (other == Use::read && guess_sites_.contains(site_of(earlier[i])));
+    return 1 + 2 * static_cast<unsigned>(apart[i]) + (is_minor ? 0 : stands_in(access.use, other) ? 1 : 16);
   };
   const auto kept = [&](std::size_t i) { return worth(i) != 0 ? earlier[i] : nothing; };
   const std::size_t better = worth(1) > worth(2) ? 1 : 2, worse = 3 - better;
@@ -243,7 +252,8 @@ void Detector::atomic(Extent extent, bool reads, bool writes, int memory_order, 
   order_.pass(*strand_, extent.start, reads, writes);
   if (reads && acquires(memory_order)) Order::acquire(*strand_);
   follow(*strand_);
-  access(extent, writes ? Use::atomic_write : Use::atomic_read, code, reads);
+  const Use write = strand_->purpose == Purpose::compare ? Use::exchange : Use::atomic_write;
+  access(extent, writes ? write : Use::atomic_read, code, reads);
 }
 
 void Detector::fence(int memory_order) {

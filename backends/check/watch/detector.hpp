@@ -6,6 +6,7 @@
 #include <map>
 #include <set>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include <heddle/backends/check/watch/heap.hpp>
@@ -42,6 +43,10 @@ class Detector {
   /// `memory_order` is one of the __ATOMIC_ constants.
   void atomic(Extent extent, bool reads, bool writes, int memory_order, std::uintptr_t code);
   void fence(int memory_order);
+  Purpose purpose() const { return strand_->purpose; }
+  void set_purpose(Purpose purpose) { strand_->purpose = purpose; }
+  /// The thread is about to compare and exchange here, so its plain reads of these bytes were guesses.
+  void note_guesses(Extent extent);
   void note_scratch_padding(std::uintptr_t end, std::size_t padding);
   void note_refused_scratch(std::size_t wanted, std::size_t left);
   /// What it lacked, if the team has been refused scratch.
@@ -69,12 +74,22 @@ class Detector {
     std::uintptr_t address = 0;
     Distance distance = Distance::ordered;
   };
+  /// A race in words.
+  struct Finding {
+    const Bug* bug;
+    std::string memory;
+    std::vector<Deed> deeds;
+  };
 
   void access(Extent extent, Use use, std::uintptr_t code, bool needs_value);
-  void check_cell(Cell& cell, Extent bytes, const Access& access, Race& race, Race& race_if_changed) const;
+  void check_cell(Cell& cell, Extent bytes, const Access& access, Race& race, Race& race_if_changed);
   void check_unwritten(const Region& region, const Access& access);
   void check_host_memory(Extent extent, Use use, std::uintptr_t code);
   void update_finished();
+
+  // In detector_guesses.cpp.
+  void suspect(const Access& access, const Race& race);
+  void report_suspects();
 
   // In detector_scratch.cpp.
   void open_scratch(Crew& crew);
@@ -89,6 +104,9 @@ class Detector {
   std::string name_of_memory(std::uintptr_t address) const;
   Deed own_deed(Use use, Trace trace) const;
   void report(const Bug& bug, std::uintptr_t address, Use use, std::uintptr_t code);
+  const Operation& operation_of(const Race& race) const;
+  const Bug& bug_of(const Access& access, const Race& race) const;
+  Finding describe(const Access& access, const Race& race, bool is_on_stack) const;
   void report_race(const Access& access, const Race& race, bool is_on_stack);
 
   Heap& heap_;
@@ -107,6 +125,10 @@ class Detector {
   std::vector<char> bytes_before_;
   /// The library's own copies may read what was never written, and their destinations are then unwritten too.
   bool is_copy_ = false, carries_unwritten_ = false;
+
+  std::set<unsigned> guess_sites_;  ///< Plain reads that some thread has followed with a compare-and-exchange.
+  /// The launch's races of a plain read with an atomic write, by the sites of the two.
+  std::map<std::pair<unsigned, unsigned>, Finding> suspects_;
 
   std::vector<Extent> constants_;
   std::map<std::uintptr_t, std::size_t> device_heap_;

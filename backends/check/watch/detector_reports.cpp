@@ -47,24 +47,34 @@ void Detector::report(const Bug& bug, std::uintptr_t address, Use use, std::uint
   reporter_.report(bug, order_.operation().title(), name_of_memory(address), deeds);
 }
 
-void Detector::report_race(const Access& access, const Race& race, bool is_on_stack) {
+const Operation& Detector::operation_of(const Race& race) const {
   const Operation& own = order_.operation();
-  const Stamp stamp = stamp_of(race.other);
-  const Operation& other =
-      race.distance == Distance::instance ? *history_.rival(stamp, own.instance, own.queued_at) : own;
-  const Bug& bug = [&]() -> const Bug& {
-    if (&other != &own) return bugs::race_of_instances;
-    if (is_atomic(access.use) || is_atomic(use_of(race.other))) return bugs::race_with_atomic;
-    if (order_.has_fences(*strand_, stamp, access.in_engine)) return bugs::broken_hand_off;
-    if (!own.grid.has_teams) return bugs::race_of_iterations;
-    if (race.distance == Distance::team) return bugs::race_of_teams;
-    return race.distance == Distance::thread ? bugs::race_of_threads : bugs::race_of_lanes;
-  }();
-  if (is_muted_ || other.is_exempt || !reporter_.is_new(bug, site_at(access.code), site_of(race.other))) return;
+  return race.distance == Distance::instance ? *history_.rival(stamp_of(race.other), own.instance, own.queued_at) : own;
+}
 
+const Bug& Detector::bug_of(const Access& access, const Race& race) const {
+  if (race.distance == Distance::instance) return bugs::race_of_instances;
+  if (is_atomic(access.use) || is_atomic(use_of(race.other))) return bugs::race_with_atomic;
+  if (order_.has_fences(*strand_, stamp_of(race.other), access.in_engine)) return bugs::broken_hand_off;
+  if (!order_.operation().grid.has_teams) return bugs::race_of_iterations;
+  if (race.distance == Distance::team) return bugs::race_of_teams;
+  return race.distance == Distance::thread ? bugs::race_of_threads : bugs::race_of_lanes;
+}
+
+Detector::Finding Detector::describe(const Access& access, const Race& race, bool is_on_stack) const {
+  const Operation &own = order_.operation(), &other = operation_of(race);
   Deed now = own.deed(make_record(access.stamp, access.use, access.code), &other != &own);
   now.trace = own.traced(is_on_stack ? trace_here(access.code) : Trace{access.code});
-  reporter_.report(bug, own.title(), name_of_memory(race.address), {now, other.deed(race.other, &other != &own)});
+  return {&bug_of(access, race), name_of_memory(race.address), {now, other.deed(race.other, &other != &own)}};
+}
+
+void Detector::report_race(const Access& access, const Race& race, bool is_on_stack) {
+  if (is_muted_ || operation_of(race).is_exempt ||
+      !reporter_.is_new(bug_of(access, race), site_at(access.code), site_of(race.other))) {
+    return;
+  }
+  const Finding finding = describe(access, race, is_on_stack);
+  reporter_.report(*finding.bug, order_.operation().title(), finding.memory, finding.deeds);
 }
 
 }  // namespace heddle::detail::check

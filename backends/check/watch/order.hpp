@@ -49,6 +49,7 @@ struct Strand {
   Stamp stamp = 0;                         ///< For the user's memory.
   bool was_paused = false;                 ///< Since this iteration began.
   std::size_t scratch_padding[2] = {};     ///< The same.
+  Purpose purpose = Purpose::unknown;      ///< Of the atomic operation that it is in.
   Clocks clocks{};
 };
 

@@ -17,7 +17,8 @@ inline constexpr Stamp stamp_limit = Stamp{1} << (64 - stamp_shift);
 enum class Distance : unsigned { ordered, lane, thread, team, instance };
 
 /// Bit 0 is set for a write, and bit 1 for an atomic. The next two are for `agreed_write`. A `touch` is only reported.
-enum class Use : unsigned { read = 0, write = 1, atomic_read = 2, atomic_write = 3, touch = 4 };
+/// An `exchange` is the atomic write of a program's compare-and-exchange.
+enum class Use : unsigned { read = 0, write = 1, atomic_read = 2, atomic_write = 3, touch = 4, exchange = 7 };
 
 /// A write of the value that others, up to this far away, have written too.
 constexpr Use agreed_write(Distance among) {
@@ -27,6 +28,10 @@ constexpr Distance agreed_among(Use use) { return static_cast<Distance>(static_c
 constexpr bool writes(Use use) { return (static_cast<unsigned>(use) & 1) != 0; }
 constexpr bool is_atomic(Use use) { return (static_cast<unsigned>(use) & 2) != 0; }
 constexpr bool conflict(Use a, Use b) { return (writes(a) || writes(b)) && !(is_atomic(a) && is_atomic(b)); }
+/// Whether the conflict is harmless if the plain read is only the guess of a compare-and-exchange.
+constexpr bool may_be_guess(Use a, Use b) {
+  return (a == Use::read && is_atomic(b)) || (b == Use::read && is_atomic(a));
+}
 
 constexpr unsigned site_at(std::uintptr_t code) { return (code >> 2) & ((1U << site_bits) - 1); }
 constexpr Record make_record(Stamp stamp, Use use, std::uintptr_t code) {

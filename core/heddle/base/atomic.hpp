@@ -13,6 +13,10 @@
 #ifndef HEDDLE_DETAIL_ATOMICS
 #define HEDDLE_DETAIL_ATOMICS host_atomics
 #endif
+// Tells a race detector which operation the instructions in the rest of the scope make up.
+#ifndef HEDDLE_DETAIL_ATOMIC_PURPOSE
+#define HEDDLE_DETAIL_ATOMIC_PURPOSE(purpose, address) static_cast<void>(0)
+#endif
 
 namespace heddle {
 namespace detail {
@@ -80,6 +84,7 @@ HEDDLE_FORCEINLINE_FUNCTION bool apply_op(T& value, const AtomicOperand<op, T>& 
 /// to leave the object alone.
 template <class T, class Change>
 HEDDLE_FORCEINLINE_FUNCTION T atomic_update(T* address, Change change) {
+  HEDDLE_DETAIL_ATOMIC_PURPOSE(update, address);
   if constexpr (FitsAtomicWord<T>) {
     // The loop compares the very bits that it read, so neither NaN nor padding can keep it going.
     auto seen = atomics::load<AtomicWord<T>>(address);
@@ -164,6 +169,7 @@ template <class T>
 HEDDLE_FORCEINLINE_FUNCTION T atomic_compare_exchange(volatile T* address, std::type_identity_t<T> expected,
                                                       std::type_identity_t<T> desired) {
   T* object = const_cast<T*>(address);
+  HEDDLE_DETAIL_ATOMIC_PURPOSE(compare, object);
   if constexpr (detail::FitsAtomicWord<T> && std::is_scalar_v<T>) {
     auto seen = __builtin_bit_cast(detail::AtomicWord<T>, expected);
     detail::atomics::compare_exchange(object, seen, __builtin_bit_cast(detail::AtomicWord<T>, desired));
