@@ -167,9 +167,9 @@ class UnorderedMap {
 
   void clear() const {
     table_.used.clear();
-    heddle::deep_copy(table_.slots, detail::KeySlot<key_type>());
+    reset(table_.slots);
     heddle::deep_copy(table_.flags, 0U);
-    if constexpr (!is_set) heddle::deep_copy(values_, Stored());
+    if constexpr (!is_set) reset(values_);
   }
 
   /// Moves the elements to new storage with room for `capacity_hint` keys, or for size() if that is more. Indices
@@ -199,10 +199,10 @@ class UnorderedMap {
   requires holds_same<K, V>
   void deep_copy_view(const UnorderedMap<K, V, S, Hasher, EqualTo>& other) {
     if (capacity() != other.capacity()) allocate_view(other);
-    heddle::deep_copy(table_.slots, other.table_.slots);
+    copy(table_.slots, other.table_.slots);
     heddle::deep_copy(table_.used, other.table_.used);
     heddle::deep_copy(table_.flags, other.table_.flags);
-    if constexpr (!is_set) heddle::deep_copy(values_, other.values_);
+    if constexpr (!is_set) copy(values_, other.values_);
     hasher_ = other.hasher_;
     equal_ = other.equal_;
   }
@@ -251,7 +251,25 @@ class UnorderedMap {
     allocate(detail::options_for(view_alloc(), other.table_.slots), slots);
   }
 
-  /// Values that had to be made one by one on the calling thread are also copied that way.
+  // Keys and values that had to be made one by one on the calling thread are also assigned that way.
+
+  template <class V>
+  void reset(const V& view) const {
+    if constexpr (on_host && !std::is_trivially_copyable_v<typename V::value_type>) {
+      if (sequential_) return heddle::fence(), detail::reset_in_sequence(view);
+    }
+    heddle::deep_copy(view, typename V::value_type());
+  }
+
+  template <class To, class From>
+  void copy(const To& to, const From& from) const {
+    if constexpr (on_host && detail::Reaches<HostSpace, typename From::memory_space> &&
+                  !std::is_trivially_copyable_v<typename To::value_type>) {
+      if (sequential_) return heddle::fence(), detail::copy_in_sequence(to, from);
+    }
+    heddle::deep_copy(to, from);
+  }
+
   void reinsert_into(const UnorderedMap& rehashed) const {
     const detail::Reinsert<UnorderedMap> reinsert{rehashed, *this};
     if constexpr (on_host) {

@@ -43,6 +43,12 @@ struct Mirror<V, Options, void> {
   using alias = type;
 };
 
+/// Whether a copy between the Views gives the destination only the bytes of objects, which it must not destroy.
+template <class To, class From>
+concept CopiesBytesOfObjects = !std::is_trivially_copyable_v<typename To::value_type> &&
+                               !Reaches<typename To::memory_space::execution_space, typename From::memory_space> &&
+                               !Reaches<typename From::memory_space::execution_space, typename To::memory_space>;
+
 }  // namespace detail
 
 /// Always allocates, and does not copy. `options` is a space, WithoutInitializing, or view_alloc(...).
@@ -92,7 +98,9 @@ auto create_mirror_view_and_copy(const Options& options, const View<Data, Proper
   constexpr bool fenced = std::is_void_v<typename Chosen::given_execution_space>;
   if constexpr (Mirror::is_needed) {
     if (chosen.label.label().size() == 0) chosen.label = label.size() != 0 ? label : view.impl_label();
-    typename Mirror::type mirror(chosen, view.layout());
+    constexpr bool as_bytes = detail::CopiesBytesOfObjects<typename Mirror::type, View<Data, Properties...>>;
+    constexpr unsigned add = as_bytes ? detail::no_initialization : 0U, drop = as_bytes ? detail::sequential : 0U;
+    typename Mirror::type mirror(detail::with_flags<add, drop>(chosen), view.layout());
     if constexpr (fenced)
       heddle::deep_copy(mirror, view);
     else

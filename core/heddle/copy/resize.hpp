@@ -46,6 +46,26 @@ bool has_shape(const V& view, const Mapping& wanted) {
   return same;
 }
 
+/// Elements that were made with SequentialHostInit are assigned the same way: a View that a device assigns owns
+/// nothing.
+template <class Options, class T>
+concept AssignsInSequence = (Options::flags & sequential) != 0 && !std::is_trivial_v<T>;
+
+/// Assigns the corner that both Views have, on the calling thread. No kernel may be using them.
+template <class To, class From>
+void copy_in_sequence(const To& to, const From& from) {
+  for_each_offset(plan_common_corner(strided_array(to), strided_array(from)), [&](std::size_t at, std::size_t source) {
+    detail::assign_element(to.data()[at], from.data()[source]);
+  });
+}
+
+/// Gives each element a new value of its own, on the calling thread. No kernel may be using them.
+template <class V>
+void reset_in_sequence(const V& view) {
+  for_each_offset(plan_fill(strided_array(view)),
+                  [&](std::size_t at, std::size_t /*source*/) { view.data()[at] = typename V::value_type(); });
+}
+
 }  // namespace detail
 
 /// Keeps the elements that both shapes have, and initialises the rest. Equal extents change nothing. `options` is
@@ -64,8 +84,13 @@ void resize(const Options& options, View<Data, Properties...>& view, const Shape
     using Memory = typename V::memory_space;
     const detail::StridedArray to = detail::strided_array(resized), from = detail::strided_array(view);
     const detail::CopyEvent event(Memory::name(), to, Memory::name(), from, fenced);
-    detail::copy_elements<Memory, Memory>({"resize", from.label}, space, resized.data(), view.data(),
-                                          detail::plan_common_corner(to, from));
+    if constexpr (detail::AssignsInSequence<decltype(chosen), typename V::value_type>) {
+      if constexpr (!fenced) space.fence();
+      detail::copy_in_sequence(resized, view);
+    } else {
+      detail::copy_elements<Memory, Memory>({"resize", from.label}, space, resized.data(), view.data(),
+                                            detail::plan_common_corner(to, from));
+    }
     if constexpr (fenced) space.fence(detail::CopyEvent::after);
   }
   view = std::move(resized);
@@ -85,6 +110,9 @@ void realloc(const Options& options, View<Data, Properties...>& view, const Shap
                                              view.use_count() == 1 ? view.span() * sizeof(T) : 0);
     view = V();
     view = V(chosen, wanted.layout());
+  } else if constexpr (detail::AssignsInSequence<Chosen, T>) {
+    heddle::fence();
+    detail::reset_in_sequence(view);
   } else if constexpr ((Chosen::flags & detail::no_initialization) == 0) {
     if constexpr (std::is_void_v<typename Chosen::given_execution_space>)
       heddle::deep_copy(view, T());

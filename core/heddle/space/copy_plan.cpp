@@ -95,6 +95,30 @@ bool is_in_step(const CopyPlan& plan) {
   return std::ranges::all_of(plan.dimension, [](const auto& d) { return d.to == d.from; });
 }
 
+void for_each_row(const CopyPlan& plan, FunctionRef<std::size_t, std::size_t> visit) {
+  std::array<std::size_t, max_rank> index{};
+  std::size_t to = 0, from = 0;
+  for (std::size_t done = 0; done < plan.size; done += plan.dimension[0].extent) {
+    visit(to, from);
+    for (std::size_t r = 1; r < max_rank; ++r) {
+      const CopyPlan::Dimension& dimension = plan.dimension[r];
+      to += dimension.to;
+      from += dimension.from;
+      if (++index[r] != dimension.extent) break;
+      index[r] = 0;
+      to -= dimension.extent * dimension.to;
+      from -= dimension.extent * dimension.from;
+    }
+  }
+}
+
+void for_each_offset(const CopyPlan& plan, FunctionRef<std::size_t, std::size_t> visit) {
+  const CopyPlan::Dimension& row = plan.dimension[0];
+  for_each_row(plan, [&](std::size_t to, std::size_t from) {
+    for (std::size_t i = 0; i < row.extent; ++i) visit(to + i * row.to, from + i * row.from);
+  });
+}
+
 CopyPlan plan_common_corner(const StridedArray& to, const StridedArray& from) {
   CopyPlan plan;
   if (to.data == nullptr || from.data == nullptr) return plan;

@@ -5,6 +5,7 @@
 #include <type_traits>
 
 #include <heddle/base/forward.hpp>
+#include <heddle/base/function_ref.hpp>
 #include <heddle/base/label.hpp>
 #include <heddle/base/macros.hpp>
 
@@ -47,6 +48,11 @@ bool is_in_step(const CopyPlan& plan);
 inline bool is_one_run(const CopyPlan& plan) {
   return plan.dimension[0].extent == plan.size && plan.dimension[0].to == 1 && plan.dimension[0].from == 1;
 }
+
+/// Calls visit(to, from) with the two offsets of the start of each row, which is a run along the first dimension.
+void for_each_row(const CopyPlan& plan, FunctionRef<std::size_t, std::size_t> visit);
+/// The same for each element.
+void for_each_offset(const CopyPlan& plan, FunctionRef<std::size_t, std::size_t> visit);
 
 template <std::size_t Bytes, std::size_t Alignment>
 struct alignas(Alignment) [[gnu::may_alias]] RawBytes {

@@ -47,6 +47,13 @@ concept IsAllocOptions = requires {
   typename T::given_memory_space;
 };
 
+/// The same options, with the flags of Add and without those of Drop.
+template <unsigned Add, unsigned Drop, unsigned Flags, class Execution, class Memory>
+AllocOptions<(Flags & ~Drop) | Add, Execution, Memory> with_flags(
+    const AllocOptions<Flags, Execution, Memory>& options) {
+  return {options.label, options.space};
+}
+
 }  // namespace detail
 
 /// Leaves the elements as the memory was: no constructor runs, and no destructor.
