@@ -34,7 +34,7 @@ class DualView : public ViewTraits<Data, Properties...>, public detail::DualSide
   using t_host_const_randomread = WithTraits<t_host_const, RandomAccess>;
   using t_dev_const_randomread_um = WithTraits<t_dev_const, Unmanaged | RandomAccess>;
   using t_host_const_randomread_um = WithTraits<t_host_const, Unmanaged | RandomAccess>;
-  using t_modified_flags = detail::ModifiedFlags<>;
+  using t_modified_flags = detail::ModifiedFlags;
   using impl_resizes_itself = void;
   using Sides::d_view, Sides::h_view, Sides::modified_flags;
 
@@ -50,8 +50,9 @@ class DualView : public ViewTraits<Data, Properties...>, public detail::DualSide
   template <detail::IsAllocOptions Options, class... Shape>
   requires detail::ShapeArguments<typename traits::array_layout, Shape...> DualView(const Options& options,
                                                                                     const Shape&... shape)
-      : Sides(t_dev(options, shape...), t_host()) {
+      : Sides(t_dev(device_options(options), shape...), t_host()) {
     h_view = mirror<Options>(d_view);
+    finish_building<Options>();
   }
 
   /// Takes two Views that hold the same values.
@@ -72,46 +73,14 @@ class DualView : public ViewTraits<Data, Properties...>, public detail::DualSide
   /// Resizes both sides, and keeps the record of which is ahead.
   template <detail::ResizeOptions Options, class... Shape>
   void resize(const Options& options, const Shape&... shape) {
-    DualView resized = *this;
-    heddle::resize(options, resized.d_view, shape...);
-    if (resized.d_view.data() == d_view.data() && resized.d_view.layout() == d_view.layout()) return;
-    if constexpr (one_allocation) {
-      resized.h_view = resized.d_view;
-    } else {
-      heddle::resize(HostOptions<decltype(detail::options_for(options, d_view))>(), resized.h_view, shape...);
-    }
-    resized.forget_shared_state();
-    if (this->need_sync_host()) resized.modify_device();
-    if (this->need_sync_device()) resized.modify_host();
-    *this = resized;
+    if (detail::has_shape(d_view, detail::wanted_mapping(d_view, shape...))) return;
+    with_owner(options, [&](const auto& chosen) { this->resize_sides(chosen, shape...); });
   }
 
   /// Keeps no element. Neither side is ahead afterwards.
   template <detail::ResizeOptions Options, class... Shape>
   void realloc(const Options& options, const Shape&... shape) {
-    using Chosen = decltype(detail::options_for(options, d_view));
-    const bool keeps_allocation = detail::has_shape(d_view, detail::wanted_mapping(d_view, shape...));
-    if constexpr (one_allocation) {
-      // The host's handle would keep the old allocation alive beside the new one.
-      struct Rejoin {
-        DualView& self;
-        ~Rejoin() { self.h_view = self.d_view; }
-      } const rejoin{*this};
-      h_view = t_host();
-      heddle::realloc(options, d_view, shape...);
-    } else {
-      heddle::realloc(options, d_view, shape...);
-      if (keeps_allocation) {
-        heddle::realloc(HostOptions<Chosen>(), h_view, shape...);
-      } else {
-        h_view = t_host();
-        h_view = mirror<Chosen>(d_view);
-      }
-    }
-    if (!keeps_allocation)
-      this->forget_shared_state();
-    else if (!this->is_part())
-      this->clear_sync_state();
+    with_owner(options, [&](const auto& chosen) { this->realloc_sides(chosen, shape...); });
   }
 
   template <class... Shape>
@@ -131,8 +100,88 @@ class DualView : public ViewTraits<Data, Properties...>, public detail::DualSide
   }
 
  private:
+  using Element = typename Sides::Element;
   template <class Options>
   using HostOptions = detail::AllocOptions<Options::flags & ~unsigned{detail::padding}>;
+
+  /// With SequentialHostInit the host's side owns the elements, and a device's own memory gets only their bytes.
+  template <class Options>
+  static constexpr bool host_builds = detail::AssignsInSequence<Options, Element>;
+
+  template <class Options>
+  static auto device_options(const Options& options) {
+    if constexpr (one_allocation)
+      return options;
+    else
+      return detail::with_flags < host_builds<Options> ? detail::no_initialization : 0U, detail::sequential > (options);
+  }
+
+  /// Calls action(options), and adds SequentialHostInit to them if the present elements needed it.
+  template <class Options, class Action>
+  void with_owner(const Options& options, const Action& action) {
+    const auto chosen = detail::options_for(options, d_view);
+    if constexpr (!std::is_trivially_copyable_v<Element> && std::is_default_constructible_v<Element> &&
+                  !detail::runs_on_host<typename traits::execution_space>) {
+      if (this->host_owns()) return action(detail::with_flags<detail::sequential, detail::no_initialization>(chosen));
+    }
+    action(chosen);
+  }
+
+  /// Follows the making of the host's elements.
+  template <class Options>
+  void finish_building() {
+    if constexpr (host_builds<Options>) {
+      if constexpr (!one_allocation) heddle::deep_copy(detail::bytes_of(d_view), detail::bytes_of(h_view));
+      this->note_host_owns();
+    }
+  }
+
+  template <class Options, class... Shape>
+  void resize_sides(const Options& options, const Shape&... shape) {
+    this->sync_marked_parts();
+    if constexpr (host_builds<Options>) this->sync_host();
+    DualView resized = *this;
+    if constexpr (host_builds<Options> && !one_allocation)
+      resized.d_view = t_dev(device_options(options), detail::wanted_mapping(d_view, shape...).layout());
+    else
+      heddle::resize(device_options(options), resized.d_view, shape...);
+    if constexpr (one_allocation)
+      resized.h_view = resized.d_view;
+    else
+      heddle::resize(HostOptions<Options>(), resized.h_view, shape...);
+    resized.forget_shared_state();
+    resized.template finish_building<Options>();
+    if (this->need_sync_host()) resized.modify_device();
+    if (this->need_sync_device()) resized.modify_host();
+    *this = resized;
+  }
+
+  template <class Options, class... Shape>
+  void realloc_sides(const Options& options, const Shape&... shape) {
+    const bool keeps_allocation = detail::has_shape(d_view, detail::wanted_mapping(d_view, shape...));
+    if constexpr (one_allocation) {
+      // The host's handle would keep the old allocation alive beside the new one.
+      struct Rejoin {
+        DualView& self;
+        ~Rejoin() { self.h_view = self.d_view; }
+      } const rejoin{*this};
+      h_view = t_host();
+      heddle::realloc(options, d_view, shape...);
+    } else {
+      heddle::realloc(device_options(options), d_view, shape...);
+      if (keeps_allocation) {
+        heddle::realloc(HostOptions<Options>(), h_view, shape...);
+      } else {
+        h_view = t_host();
+        h_view = mirror<Options>(d_view);
+      }
+    }
+    if (!keeps_allocation)
+      this->forget_shared_state();
+    else if (!this->is_part())
+      this->clear_sync_state();
+    finish_building<Options>();
+  }
 
   template <class Options>
   static t_host mirror(const t_dev& device) {

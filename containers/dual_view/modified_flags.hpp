@@ -7,12 +7,11 @@
 namespace heddle::detail {
 
 /// Users index it as Kokkos' two counters: 0 is the host's and 1 the device's, and the greater is ahead.
-template <class Memory = HostSpace>  // A template, so that only a DualView's users compile it.
 class ModifiedFlags {
  public:
   static ModifiedFlags make() {
     ModifiedFlags flags;
-    flags.state_ = View<SyncState, Memory>(view_alloc("DualView::modified_flags", SequentialHostInit));
+    flags.state_ = SyncState::make(flags.owner_);
     return flags;
   }
 
@@ -22,13 +21,14 @@ class ModifiedFlags {
     if (!is_allocated()) *this = make();
     return data()[side];
   }
-  unsigned* data() const { return is_allocated() ? state_.data()->flags : nullptr; }
-  bool is_allocated() const { return state_.is_allocated(); }
+  unsigned* data() const { return is_allocated() ? state_->flags : nullptr; }
+  bool is_allocated() const { return state_ != nullptr; }
 
-  SyncState* operator->() const { return state_.data(); }
+  SyncState* operator->() const { return state_; }
 
  private:
-  View<SyncState, Memory> state_;
+  Allocation owner_;
+  SyncState* state_ = nullptr;
 };
 
 }  // namespace heddle::detail

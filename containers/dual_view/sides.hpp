@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <type_traits>
 
+#include <heddle/containers/dual_view/bytes.hpp>
 #include <heddle/containers/dual_view/modified_flags.hpp>
 #include <heddle/core.hpp>
 #include <heddle/space/tools.hpp>
@@ -18,6 +19,7 @@ class DualSides {
                          typename DeviceView::host_mirror_type::const_type, typename DeviceView::host_mirror_type>;
   static constexpr bool one_allocation =
       std::is_same_v<typename t_host::memory_space, typename DeviceView::memory_space>;
+  using Element = typename DeviceView::non_const_value_type;
 
  private:
   /// Memory that a GPU shares with the host needs no copy, but the host must still wait for the GPU's changes.
@@ -85,7 +87,7 @@ class DualSides {
     return is_behind(side_of<Space>);
   }
 
-  /// Each copies what the other side has changed, outside a subview too. Given an instance, it does not fence.
+  /// Each copies what was marked on the other side, through whichever handle. Given an instance, it queues the copy.
   template <ExecutionSpace... Instance>
   void sync_host(const Instance&... instance) const {
     update(Side::host, instance...);
@@ -116,9 +118,12 @@ class DualSides {
   /// deep_copy, on the side where `from` is up to date.
   template <class From, class... Instance>
   void impl_copy_from(const From& from, const Instance&... instance) const {
-    const Side side = from.need_sync_device() ? Side::host : Side::device;
+    if (host_owns()) from.sync_host(), heddle::fence();
+    const Side side = host_owns() || from.need_sync_device() ? Side::host : Side::device;
     if (is_part_) update(side);
-    if (side == Side::host)
+    if (host_owns())
+      assign_on_host(from.h_view);
+    else if (side == Side::host)
       heddle::deep_copy(instance..., h_view, from.h_view);
     else
       heddle::deep_copy(instance..., d_view, from.d_view);
@@ -131,7 +136,7 @@ class DualSides {
 
   DeviceView d_view;
   t_host h_view;
-  mutable ModifiedFlags<> modified_flags;
+  mutable ModifiedFlags modified_flags;
 
  protected:
   DualSides() = default;
@@ -146,13 +151,25 @@ class DualSides {
         h_view(host),
         modified_flags(whole.modified_flags),
         is_part_(whole.is_part_ || device.size() != whole.d_view.size()) {
-    if constexpr (tracked) {
-      if (modified_flags.is_allocated() && !whole.is_part_)
-        modified_flags->set_whole(strided_array(whole.h_view), strided_array(whole.d_view));
+    if constexpr (!one_allocation) {
+      if (modified_flags.is_allocated() && !whole.is_part_) {
+        modified_flags->set_whole(strided_array(whole.h_view), strided_array(whole.d_view),
+                                  copy_listed<RawElement<Element>, typename DeviceView::memory_space>);
+      }
     }
   }
 
   bool is_part() const { return is_part_; }
+  /// Whether the host's side holds objects that only the host may make, assign and destroy.
+  bool host_owns() const { return modified_flags.is_allocated() && modified_flags->host_owns; }
+  void note_host_owns() {
+    if (tracked && !modified_flags.is_allocated()) modified_flags = new_state();
+    if (tracked) modified_flags->host_owns = !std::is_trivially_copyable_v<Element>;
+  }
+  /// Marks on some of the elements cannot follow them to another allocation.
+  void sync_marked_parts() const {
+    if (modified_flags.is_allocated() && modified_flags->is_partly_marked()) sync_host(), sync_device();
+  }
   /// For a handle that has left its allocation to the others.
   void forget_shared_state() {
     modified_flags = new_state();
@@ -163,7 +180,7 @@ class DualSides {
   template <class>
   friend class DualSides;
 
-  static ModifiedFlags<> new_state() { return tracked ? ModifiedFlags<>::make() : ModifiedFlags<>(); }
+  static ModifiedFlags new_state() { return tracked ? ModifiedFlags::make() : ModifiedFlags(); }
 
   bool is_behind(Side side) const {
     return tracked && modified_flags.is_allocated() && modified_flags->is_ahead(opposite(side));
@@ -186,8 +203,8 @@ class DualSides {
         modified_flags = new_state();  // The two Views were assigned to a default-made DualView.
       }
       if (!one_allocation && is_behind(side)) refuse_both_sides_modified(d_view.impl_label(), side);
-      if (is_part_)
-        modified_flags->mark_part(side, h_view.data(), h_view.span());
+      if (is_part_ && !one_allocation)
+        modified_flags->mark_part(side, strided_array(h_view), strided_array(d_view));
       else
         modified_flags->mark(side);
     }
@@ -202,13 +219,13 @@ class DualSides {
       if constexpr (one_allocation) {
         if (sizeof...(Instance) == 0 && side == Side::host) heddle::fence();
       } else {
-        mark_silently(opposite(side));  // As in Kokkos, a sync covers at least the DualView that it is called on.
-        const auto host = marked(h_view, Side::host);
-        const auto device = marked(d_view, Side::device);
-        if (side == Side::host)
-          heddle::deep_copy(instance..., host, device);
-        else
-          heddle::deep_copy(instance..., device, host);
+        const auto copy = [&](const SyncState::Region& host, const SyncState::Region& device) {
+          if (side == Side::host)
+            heddle::deep_copy(instance..., detail::bytes_of(h_view, host), detail::bytes_of(d_view, device));
+          else
+            heddle::deep_copy(instance..., detail::bytes_of(d_view, device), detail::bytes_of(h_view, host));
+        };
+        modified_flags->copy_marked(side, strided_array(h_view), strided_array(d_view), is_part_, copy);
       }
       modified_flags->clear(opposite(side));
       if (sizeof...(Instance) != 0) modified_flags->copy_in_flight = true;
@@ -221,7 +238,7 @@ class DualSides {
     if constexpr (one_allocation) {
       update(side);
     } else if (is_behind(side)) {
-      const auto part = as_view(own, SyncState::region_of(strided_array(own)));
+      const auto part = detail::bytes_of(own);
       LayoutLeft shape;
       for (std::size_t r = 0; r != max_rank; ++r) shape.dimension[r] = part.extent(r);
       const View<typename decltype(part)::data_type, LayoutLeft, typename V::device_type> kept(
@@ -232,19 +249,13 @@ class DualSides {
     }
   }
 
-  /// The elements to copy.
-  template <class V>
-  auto marked(const V& own, Side side) const {
-    return as_view(own, is_part_ ? modified_flags->marked(side) : SyncState::region_of(strided_array(own)));
-  }
-
-  /// The elements are mutable even in a DualView of const, since another handle has changed them.
-  template <class V>
-  static auto as_view(const V& own, const SyncState::Region& region) {
-    using T = typename DeviceView::non_const_value_type;
-    using Result = View<T********, LayoutStride, typename V::device_type>;
-    return Result(own.impl_allocation(), static_cast<T*>(region.data),
-                  Mapping<typename Result::dimension, LayoutStride>(region.layout));
+  template <class From>
+  void assign_on_host([[maybe_unused]] const From& from) const {
+    if constexpr (!std::is_trivially_copyable_v<Element>) {
+      // The plan is made for its checks of the extents.
+      if (plan_copy(strided_array(h_view), strided_array(from), false).size != 0)
+        detail::copy_in_sequence(h_view, from);
+    }
   }
 
   void acquire(Side side, bool reads, bool writes) const {

@@ -1,8 +1,12 @@
 #include <heddle/containers/dual_view/sync_state.hpp>
 
 #include <algorithm>
+#include <new>
+#include <utility>
 
 #include <heddle/base/error.hpp>
+#include <heddle/containers/dual_view/marks.hpp>
+#include <heddle/space/host_space.hpp>
 
 namespace heddle::detail {
 namespace {
@@ -25,22 +29,36 @@ SyncState::Region SyncState::region_of(const StridedArray& array) {
   return region;
 }
 
+SyncState* SyncState::make(Allocation& owner) {
+  Memory memory{};
+  owner = Allocation(HostSpace::resource(), "DualView::modified_flags", sizeof(SyncState), alignof(SyncState), memory);
+  auto* const state = ::new (memory.data) SyncState;
+  owner.destroy_with([](Label, void* data, std::size_t) { static_cast<SyncState*>(data)->~SyncState(); }, 1);
+  return state;
+}
+
+SyncState::~SyncState() { delete marks_; }
+
 void SyncState::raise(Side side) { flags[static_cast<int>(side)] = std::max({flags[0], flags[1], 1U}); }
+
+void SyncState::forget_parts() {
+  flags_of_parts_[0] = flags_of_parts_[1] = 0;
+  if (marks_ != nullptr) marks_->clear();
+}
 
 void SyncState::mark(Side side) {
   raise(side);
-  first_ = 0;
-  last_ = everything;
+  forget_parts();
 }
 
-void SyncState::mark_part(Side side, const void* host_data, std::size_t span) {
-  if (linear_size_ == 0) return mark(side);
+void SyncState::mark_part(Side side, const StridedArray& host, const StridedArray& device) {
+  if (!is_ahead(side))
+    forget_parts();
+  else if (!is_partly_marked())
+    return mark(side);
+  if (marks_ == nullptr || !marks_->add({host, device})) return mark(side);
   raise(side);
-  if (span == 0) return;
-  const auto bytes = static_cast<const char*>(host_data) - static_cast<const char*>(whole_[0].data);
-  const std::size_t offset = static_cast<std::size_t>(bytes) / element_bytes_;
-  first_ = std::min(first_, offset);
-  last_ = std::max(last_, offset + span);
+  std::ranges::copy(flags, flags_of_parts_);
 }
 
 void SyncState::clear(Side side) {
@@ -48,29 +66,25 @@ void SyncState::clear(Side side) {
   flags[static_cast<int>(side)] = 0;
   if (other_stays_ahead) return;
   flags[static_cast<int>(opposite(side))] = 0;
-  first_ = everything;
-  last_ = 0;
+  forget_parts();
 }
 
-void SyncState::set_whole(const StridedArray& host, const StridedArray& device) {
-  whole_[0] = region_of(host);
-  whole_[1] = region_of(device);
-  element_bytes_ = host.element_bytes;
-  std::size_t size = 1, span = 1;
-  for (std::size_t r = 0; r != host.rank; ++r) {
-    size *= host.extent[r];
-    span += (host.extent[r] - 1) * host.stride[r];
-  }
-  // Gaps may be someone else's elements, which a linear copy would overwrite.
-  linear_size_ = size == span && same_strides(host, device) ? size : 0;
+void SyncState::set_whole(const StridedArray& host, const StridedArray& device, CopyListed copy_listed) {
+  if (marks_ != nullptr && marks_->is_whole({host, device})) return;
+  // The program has given the DualView other Views.
+  forget_parts();
+  delete std::exchange(marks_, new Marks({host, device}, copy_listed));
 }
 
-SyncState::Region SyncState::marked(Side side) const {
-  const Region& whole = whole_[static_cast<int>(side)];
-  if (linear_size_ == 0) return whole;
-  const std::size_t last = std::min(last_, linear_size_), first = std::min(first_, last);
-  return region_of(
-      {{}, static_cast<char*>(whole.data) + first * element_bytes_, element_bytes_, 1, {last - first}, {1}});
+void SyncState::copy_marked(Side to, const StridedArray& host, const StridedArray& device, bool is_part,
+                            FunctionRef<const Region&, const Region&> copy) {
+  const auto copy_box = [&](const Marks::Box& box) { copy(region_of(box.host), region_of(box.device)); };
+  if (marks_ == nullptr || (!is_part && !marks_->is_whole({host, device})))
+    copy_box({host, device});
+  else if (is_partly_marked())
+    marks_->copy(to, copy_box);
+  else
+    copy_box(marks_->whole());
 }
 
 void refuse_both_sides_modified(Label label, Side second) {

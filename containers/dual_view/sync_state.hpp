@@ -3,7 +3,9 @@
 
 #include <cstddef>
 
+#include <heddle/base/function_ref.hpp>
 #include <heddle/base/label.hpp>
+#include <heddle/space/allocation.hpp>
 #include <heddle/space/copy_plan.hpp>
 #include <heddle/view/layout.hpp>
 
@@ -12,6 +14,11 @@ namespace heddle::detail {
 enum class Side { host, device };
 
 constexpr Side opposite(Side side) { return side == Side::host ? Side::device : Side::host; }
+
+/// Copies `count` elements between `packed`, where they follow each other on the host, and their offsets from `device`.
+using CopyListed = void (*)(Side to, void* device, const std::size_t* offsets, void* packed, std::size_t count);
+
+class Marks;
 
 /// Shared by a DualView, its copies and its subviews.
 class SyncState {
@@ -23,31 +30,42 @@ class SyncState {
   };
   static Region region_of(const StridedArray& array);
 
+  /// A new one, which lasts as long as `owner` and its copies.
+  static SyncState* make(Allocation& owner);
+  SyncState(const SyncState&) = delete;
+  SyncState& operator=(const SyncState&) = delete;
+
   bool is_ahead(Side side) const { return flag(side) != 0 && flag(side) >= flag(opposite(side)); }
   void mark(Side side);
-  /// Marks only the `span` elements from `host_data`, or the same ones on the device.
-  void mark_part(Side side, const void* host_data, std::size_t span);
+  /// Marks only the elements of a subview, whose sides these are.
+  void mark_part(Side side, const StridedArray& host, const StridedArray& device);
+  /// Whether only subviews have been marked. A program that sets the flags itself marks everything.
+  bool is_partly_marked() const {
+    return flags[0] == flags_of_parts_[0] && flags[1] == flags_of_parts_[1] && (flags[0] | flags[1]) != 0;
+  }
   void clear(Side side);
 
   /// Remembers the DualView that subviews are cut from, since they must be able to copy beyond themselves.
-  void set_whole(const StridedArray& host, const StridedArray& device);
-  /// Covers everything that was marked.
-  Region marked(Side side) const;
+  void set_whole(const StridedArray& host, const StridedArray& device, CopyListed copy_listed);
+  /// Brings what was marked to one side, mostly by calls of copy(host, device). The arrays are the caller's own sides.
+  void copy_marked(Side to, const StridedArray& host, const StridedArray& device, bool is_part,
+                   FunctionRef<const Region&, const Region&> copy);
 
   /// The host's and the device's. A side is ahead if its number is neither 0 nor the smaller.
   unsigned flags[2] = {};
   bool copy_in_flight = false;  ///< An instance was given a copy, and may not have made it yet.
+  bool host_owns = false;       ///< The elements are objects that were made with SequentialHostInit.
 
  private:
-  static constexpr std::size_t everything = ~std::size_t{0};
+  SyncState() = default;
+  ~SyncState();
 
   unsigned flag(Side side) const { return flags[static_cast<int>(side)]; }
   void raise(Side side);
+  void forget_parts();
 
-  std::size_t first_ = everything, last_ = 0;  ///< The marked elements, as offsets in the whole.
-  Region whole_[2];
-  std::size_t element_bytes_ = 0;
-  std::size_t linear_size_ = 0;  ///< 0 unless the whole has no gaps and the same strides on both sides.
+  unsigned flags_of_parts_[2] = {};  ///< As the last mark of a subview left them.
+  Marks* marks_ = nullptr;           ///< Owned; null until a subview is made.
 };
 
 [[noreturn, gnu::cold]] void refuse_both_sides_modified(Label label, Side second);

@@ -1,0 +1,54 @@
+// Copies between the sides of a DualView, which move bytes and run none of the elements' own code.
+#pragma once
+
+#include <cstddef>
+
+#include <heddle/containers/dual_view/sync_state.hpp>
+#include <heddle/core.hpp>
+
+namespace heddle::detail {
+
+/// A region of the allocation of `own`. It is mutable even in a DualView of const, since another handle has changed it.
+template <class V>
+auto bytes_of(const V& own, const SyncState::Region& region) {
+  using Raw = RawElement<typename V::non_const_value_type>;
+  using Result = View<Raw********, LayoutStride, typename V::device_type>;
+  return Result(own.impl_allocation(), static_cast<Raw*>(region.data),
+                Mapping<typename Result::dimension, LayoutStride>(region.layout));
+}
+template <class V>
+auto bytes_of(const V& own) {
+  return detail::bytes_of(own, SyncState::region_of(strided_array(own)));
+}
+
+template <class Raw>
+struct MoveListed {
+  HEDDLE_FUNCTION void operator()(std::size_t i) const {
+    if (unpacks)
+      elements[offsets[i]] = packed[i];
+    else
+      packed[i] = elements[offsets[i]];
+  }
+  Raw *elements, *packed;
+  const std::size_t* offsets;
+  bool unpacks;
+};
+
+/// A CopyListed. It is complete when it returns.
+template <class Raw, class Memory>
+void copy_listed(Side to, void* device, const std::size_t* offsets, void* packed, std::size_t count) {
+  using Space = typename Memory::execution_space;
+  const Space space;
+  const Call call{"DualView", "sync"};
+  const Staging<std::size_t> list(Memory::resource(), {{}, count}, queue_of(space));
+  const Staging<Raw> landed(Memory::resource(), {{}, count}, queue_of(space));
+  Backend<Space>::transfer(call, space, list.raw(), offsets, count * sizeof(std::size_t));
+  if (to == Side::device) Backend<Space>::transfer(call, space, landed.raw(), packed, count * sizeof(Raw));
+  launch_for(call.name, call.label, RangePolicy<Space, IndexType<std::size_t>>(space, 0, count),
+             MoveListed<Raw>{static_cast<Raw*>(device), static_cast<Raw*>(landed.memory.data),
+                             static_cast<const std::size_t*>(list.memory.data), to == Side::device});
+  if (to == Side::host) Backend<Space>::transfer(call, space, packed, landed.raw(), count * sizeof(Raw));
+  space.fence();
+}
+
+}  // namespace heddle::detail
