@@ -113,7 +113,7 @@ class DualView : public ViewTraits<Data, Properties...>, public detail::DualSide
     if constexpr (one_allocation)
       return options;
     else
-      return detail::with_flags < host_builds<Options> ? detail::no_initialization : 0U, detail::sequential > (options);
+      return detail::with_flags<(host_builds<Options> ? detail::no_initialization : 0U), detail::sequential>(options);
   }
 
   /// Calls action(options), and adds SequentialHostInit to them if the present elements needed it.

@@ -16,10 +16,6 @@
 #endif
 
 #ifdef __CUDA_ARCH__
-// This one reports a call of a host function as soon as it is instantiated, as those of host kernels are. Diagnostic
-// 20011 still reports every such call in code that is made for the device.
-#pragma nv_diag_suppress 20014
-
 #define HEDDLE_IF_ON_HOST(code) \
   {}
 #define HEDDLE_IF_ON_DEVICE(code) \

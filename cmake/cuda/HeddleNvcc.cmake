@@ -75,8 +75,8 @@ function(heddle_compile_users_with_nvcc target codes launcher)
   list(FILTER definitions EXCLUDE REGEX "HEDDLE_DETAIL_NVCC=") # The package of a build tree has one already.
   set_property(TARGET ${target} PROPERTY INTERFACE_COMPILE_DEFINITIONS ${definitions}
                "$<BUILD_INTERFACE:$<$<COMPILE_LANGUAGE:CXX>:HEDDLE_DETAIL_NVCC=${marker}>>")
-  # For the files that a project itself compiles as CUDA.
-  foreach(flag --extended-lambda --expt-relaxed-constexpr --Werror=cross-execution-space-call)
+  # For the files that a project itself compiles as CUDA. The launcher gives the same flags, and says why.
+  foreach(flag --extended-lambda --expt-relaxed-constexpr --Werror=cross-execution-space-call --diag-suppress=20014)
     set_property(TARGET ${target} APPEND PROPERTY INTERFACE_COMPILE_OPTIONS
                  "$<BUILD_INTERFACE:$<$<COMPILE_LANG_AND_ID:CUDA,NVIDIA>:${flag}>>")
   endforeach()

@@ -90,15 +90,15 @@ class DualSides {
   /// Each copies what was marked on the other side, through whichever handle. Given an instance, it queues the copy.
   template <ExecutionSpace... Instance>
   void sync_host(const Instance&... instance) const {
-    update(Side::host, instance...);
+    sync_side(Side::host, instance...);
   }
   template <ExecutionSpace... Instance>
   void sync_device(const Instance&... instance) const {
-    update(Side::device, instance...);
+    sync_side(Side::device, instance...);
   }
   template <class Space, ExecutionSpace... Instance>
   void sync(const Instance&... instance) const {
-    update(side_of<Space>, instance...);
+    sync_side(side_of<Space>, instance...);
     // Shared memory is also the host's side's memory space, so the host may be the one to read next.
     if constexpr (one_allocation && std::is_same_v<Space, typename DeviceView::memory_space>)
       update(Side::host, instance...);
@@ -168,7 +168,7 @@ class DualSides {
   }
   /// Marks on some of the elements cannot follow them to another allocation.
   void sync_marked_parts() const {
-    if (modified_flags.is_allocated() && modified_flags->is_partly_marked()) sync_host(), sync_device();
+    if (modified_flags.is_allocated() && modified_flags->is_partly_marked()) update(Side::host), update(Side::device);
   }
   /// For a handle that has left its allocation to the others.
   void forget_shared_state() {
@@ -230,6 +230,13 @@ class DualSides {
       modified_flags->clear(opposite(side));
       if (sizeof...(Instance) != 0) modified_flags->copy_in_flight = true;
     }
+  }
+
+  /// As in Kokkos, where handles share one mark, a sync covers at least the DualView that it is called on.
+  template <class... Instance>
+  void sync_side(Side side, const Instance&... instance) const {
+    if (!one_allocation && is_behind(side)) mark_silently(opposite(side));
+    update(side, instance...);
   }
 
   /// Updates a side, but leaves this subview's own elements there as they are.

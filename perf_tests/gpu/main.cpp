@@ -122,7 +122,7 @@ void sparse_reduction(int n) {
 }
 
 void run(bool quick) {
-  const int large = quick ? 1 << 16 : 1 << 27;
+  const int large = quick ? 1 << 13 : 1 << 27;
   CUstream_st* const stream = Cuda().cuda_stream();
   const View<char*> memory("workspace", 16 << 20);
   const plain::Workspace workspace{memory.data(), memory.size()};
@@ -135,7 +135,7 @@ void run(bool quick) {
   sum(stream, workspace, "Small sum", 1000, "1");
   scan(stream, workspace, large);
   linear_reduction(large);
-  sparse_reduction(quick ? 32 : 256);
+  sparse_reduction(quick ? 16 : 256);
 }
 
 }  // namespace

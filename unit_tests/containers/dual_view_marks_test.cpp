@@ -1,4 +1,4 @@
-// A sync copies the elements that subviews marked, and no others.
+// A sync copies the elements that subviews marked and those of its own handle, and no others.
 #include <heddle/containers/dual_view.hpp>
 
 #include <gmock/gmock.h>
@@ -69,12 +69,13 @@ void match_a_model(const D& dual, unsigned seed) {
     const auto sync = [&](const auto& handle, const auto&... instance) {
       to_device ? handle.sync_device(instance...) : handle.sync_host(instance...);
     };
-    if (const int handle = below(3); handle == 0)
-      sync(dual);
-    else if (handle == 1)
-      sync(subview(dual, below(nx), ALL, ALL));
+    const int plane = below(nx);
+    std::copy_n((to_device ? host : device).begin() + plane * ny * nz, ny * nz,
+                (to_device ? device : host).begin() + plane * ny * nz);
+    if (below(2) == 0)
+      sync(subview(dual, plane, ALL, ALL));
     else
-      sync(dual, Space());
+      sync(subview(dual, plane, ALL, ALL), Space());
     EXPECT_FALSE(dual.need_sync_host() || dual.need_sync_device());
     EXPECT_EQ(flattened(dual.h_view), host);
     EXPECT_EQ(flattened(dual.d_view), device);
@@ -124,6 +125,14 @@ HEDDLE_TEST(DualMarks, AMarkOfTheWholeCoversEarlierAndLaterSubviews) {
   EXPECT_THAT(flattened(dual.d_view), ElementsAre(2, 2, 2));
 }
 
+HEDDLE_TEST(DualMarks, ASyncOfTheWholeCopiesAllOfItWhicheverHandleMarked) {
+  const DualView<int***, TypeParam> dual("dual", 3, 1, 1);
+  deep_copy(dual.h_view, 1);
+  subview(dual, 1, ALL, ALL).modify_host();
+  dual.sync_device();
+  EXPECT_THAT(flattened(dual.d_view), ElementsAre(1, 1, 1));
+}
+
 HEDDLE_TEST(DualMarks, ResizeDoesNotWidenTheMarks) {
   DualView<int***, TypeParam> dual("dual", 3, 1, 1);
   deep_copy(dual.d_view, 7);
@@ -143,7 +152,7 @@ HEDDLE_TEST(DualMarks, ManyMarksOfFewElements) {
     expected[i] = dual.h_view(i, 0, 0) = i;
     subview(dual, i, ALL, ALL).modify_host();
   }
-  dual.sync_device();
+  subview(dual, 0, ALL, ALL).sync_device();
   EXPECT_EQ(flattened(dual.d_view), expected);
 }
 

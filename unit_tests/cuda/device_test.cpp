@@ -27,7 +27,7 @@ HEDDLE_TEST(CudaDevice, KernelsKeepTheOrderOfAUsersStream) {
 }
 
 HEDDLE_TEST(CudaDevice, ABoxAndAScanPassTwoToThe32) {
-  if (!is_real_gpu<TypeParam>) GTEST_SKIP() << "this would take the interpreter hours";
+  if (is_interpreted<TypeParam>) GTEST_SKIP() << "this would take the interpreter hours";
   std::int64_t points = 0, total = 0;
   parallel_reduce(
       MDRangePolicy<Rank<2>>({0, 0}, {70000, 70001}), HEDDLE_LAMBDA(int i, int j, std::int64_t& sum) { sum += j - i; },

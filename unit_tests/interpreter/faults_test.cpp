@@ -59,7 +59,9 @@ __global__ void atomic_on_own(int* data) {
 __global__ void change_parameter(const __grid_constant__ int given, int* data) {
   *static_cast<volatile int*>(*data == 0 ? const_cast<int*>(&given) : data) = 1;
 }
-__device__ __noinline__ int descend(const int* data) { return *data == 0 ? descend(data) + descend(data + *data) : 0; }
+__device__ __noinline__ int descend(const volatile int* data) {
+  return *data == 0 ? descend(data) + descend(data + *data) : 0;
+}
 __global__ void recurse(int* data) { *data = descend(data); }
 
 TEST(InterpretedFaultsDeathTest, SharedMemoryTheStackAndParameters) {

@@ -63,6 +63,7 @@ HEDDLE_TEST(ArrayReduce, ZeroesAndSumsEachEntry) {
 HEDDLE_TEST(ArrayReduce, MatchesAPlainLoopFromOneEntryToMegabytes) {
   for (const unsigned width : {1U, 3U, 9U, 1000U, 40000U, 300000U}) {
     for (const int count : {0, 5, 20011}) {
+      if (is_interpreted<TypeParam> && width * std::uint64_t(count) > 100000000) continue;
       EXPECT_TRUE((histogram_is_right<TypeParam, double>(count, width))) << count << " into " << width;
       EXPECT_TRUE((histogram_is_right<TypeParam, int>(count, width))) << count << " into " << width;
     }

@@ -181,8 +181,9 @@ HEDDLE_TEST(Scan, DoesNotRunTheFunctorsFinal) {
 }
 
 HEDDLE_TEST(Scan, CarriesAnArrayOfUpTo512Bytes) {
-  for (const int width : {1, 3, 128}) EXPECT_TRUE((ranks_are_right<TypeParam, int>(20011, width))) << width;
-  for (const int width : {1, 3, 64}) EXPECT_TRUE((ranks_are_right<TypeParam, double>(20011, width))) << width;
+  const int count = is_interpreted<TypeParam> ? 701 : 20011;
+  for (const int width : {1, 3, 128}) EXPECT_TRUE((ranks_are_right<TypeParam, int>(count, width))) << width;
+  for (const int width : {1, 3, 64}) EXPECT_TRUE((ranks_are_right<TypeParam, double>(count, width))) << width;
 }
 
 HEDDLE_TEST(Scan, CarriesAWiderArrayOnlyOnTheHost) {

@@ -10,7 +10,7 @@ from build_tree import SOURCE, Result, run
 SYSTEM_TOOLS = ("bash", "dirname", "env", "getconf", "grep", "mkdir", "realpath", "sleep", "tee", "timeout")
 STAND_INS = {
     "nvidia-smi": 'echo "GPU 0: a stand-in"',
-    "compute-sanitizer": 'echo "$2 with the cache \'${HEDDLE_CACHE_MIB:-}\'"',
+    "compute-sanitizer": "echo \"$2 with the cache '${HEDDLE_CACHE_MIB:-}'\"",
     **{tool: f'echo "{tool} $*"' for tool in ("cmake", "ctest", "g++", "ninja", "nvcc", "python3")},
 }
 PROGRAMS = "build/gpu-check/smoke/perf_tests/gpu"
@@ -53,7 +53,9 @@ class GpuCheck(unittest.TestCase):
     def test_the_pool_is_off_under_memcheck_alone(self) -> None:
         self.assertEqual(self.check("sanitizers").returncode, 0)
         runs = {line for line in self.log("sanitizers").splitlines() if "with the cache" in line}
-        self.assertEqual(runs, {"memcheck with the cache '0'", "racecheck with the cache ''", "synccheck with the cache ''"})
+        self.assertEqual(
+            runs, {"memcheck with the cache '0'", "racecheck with the cache ''", "synccheck with the cache ''"}
+        )
 
     def test_all_that_is_missing_is_named_before_any_build(self) -> None:
         for tool in ("nvcc", "compute-sanitizer", "nvidia-smi"):

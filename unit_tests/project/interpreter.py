@@ -40,7 +40,9 @@ class Projects(InstalledTest):
 
     def test_a_device_lambda_on_a_host_space_is_refused_in_words(self) -> None:
         (self.folder / "wrong.cpp").write_text(ON_THE_HOST)
-        body = "find_package(Heddle REQUIRED)\nadd_library(wrong wrong.cpp)\ntarget_link_libraries(wrong Heddle::heddle)"
+        body = (
+            "find_package(Heddle REQUIRED)\nadd_library(wrong wrong.cpp)\ntarget_link_libraries(wrong Heddle::heddle)"
+        )
         self.succeeds(self.find(body))
         result = run(CMAKE, "--build", self.folder / "build")
         self.fails(result, "a __device__ lambda cannot run on a host space")

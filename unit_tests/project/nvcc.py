@@ -123,6 +123,14 @@ class Launcher(InstalledTest):
         source = self.write("crossing.cpp", text)
         self.fails(self.launch("-c", source, "-o", self.folder / "crossing.o"), "calling a __host__ function")
 
+    def test_so_is_one_that_a_template_makes(self) -> None:
+        text = """
+            struct OnHost { OnHost(); };
+            template <class T> __host__ __device__ void make(T* place) { new (place) T(); }
+            __global__ void kernel(OnHost* place) { make(place); }"""
+        source = self.write("made.cpp", text)
+        self.fails(self.launch("-c", source, "-o", self.folder / "made.o"), "calling a __host__ function")
+
     def test_a_definition_in_a_response_file_stays_text(self) -> None:
         escaped = AWKWARD_TEXT.replace("\\", "\\\\")
         options = self.write("options", f'"-DTEXT=\\"{escaped}\\""\n-I\'{self.folder}/include dir\'')

@@ -29,14 +29,17 @@ inline constexpr bool is_cuda =
     false;
 #endif
 
-/// Whether they run on a real GPU, which can afford billions of iterations.
+/// Whether they run on the interpreter, where a test that takes a billion instructions has smaller sizes.
 template <class Space>
-inline constexpr bool is_real_gpu =
+inline constexpr bool is_interpreted =
 #ifdef HEDDLE_CUDA_INTERPRETER
-    false;
-#else
     is_cuda<Space>;
+#else
+    false;
 #endif
+
+template <class Space>
+inline constexpr bool is_real_gpu = is_cuda<Space> && !is_interpreted<Space>;
 
 /// Why the space cannot run on this machine; empty if it can.
 template <class Space>

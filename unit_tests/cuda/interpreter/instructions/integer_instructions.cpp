@@ -42,10 +42,11 @@ bool uses_carry(Statement& statement) {
   return statement.instruction.option != 0;
 }
 
+/// A difference is a + ~b + 1, so its carry is set where it does not borrow. nvcc's long division relies on that.
 template <class T, int Sign>
 void add_with_carry(Thread& thread, const Instruction& instruction, Word a, Word b) {
-  const bool carry = (instruction.option & reads_carry) != 0 && thread.carry;
-  const s128 sum = s128{static_cast<Unsigned<T>>(a)} + Sign * (s128{static_cast<Unsigned<T>>(b)} + carry);
+  const bool carry = (instruction.option & reads_carry) != 0 ? thread.carry : Sign < 0;
+  const u128 sum = u128{static_cast<Unsigned<T>>(a)} + static_cast<Unsigned<T>>(Sign < 0 ? ~b : b) + carry;
   if ((instruction.option & writes_carry) != 0) thread.carry = sum >> bits_of<T> != 0;
   thread.set(instruction[0], static_cast<T>(sum));
 }
