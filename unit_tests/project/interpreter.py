@@ -18,7 +18,8 @@ int main() {
 """
 ON_THE_HOST = """
 #include <heddle/core.hpp>
-int main() { heddle::parallel_for(heddle::RangePolicy<heddle::DefaultHostExecutionSpace>(0, 1), [] __device__(int) {}); }
+using namespace heddle;
+int main() { parallel_for(RangePolicy<DefaultHostExecutionSpace>(0, 1), [] __device__(int) {}); }
 """
 
 
