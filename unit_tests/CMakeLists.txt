@@ -12,6 +12,17 @@ target_include_directories(heddle_test_main PRIVATE .)
 target_link_libraries(heddle_test_main PUBLIC Heddle::heddle GTest::gmock)
 heddle_enable_warnings(heddle_test_main)
 
+# Most areas do not depend on how loops are vectorised and fused, and compile in half the time at -O1.
+set(fully_optimised_areas "")
+set(less_optimisation "")
+if(CMAKE_CXX_FLAGS_RELEASE MATCHES "-O[23]")
+  set(less_optimisation $<$<CONFIG:Release>:-O1>)
+  if(CMAKE_BUILD_TYPE STREQUAL "Release" OR heddle_multi_config)
+    set(fully_optimised_areas exact parallel box team sparse policy)
+  endif()
+endif()
+target_compile_options(heddle_test_main PRIVATE ${less_optimisation})
+
 # What nearly every area includes is compiled once. nvcc cannot precompile.
 set(precompiles FALSE)
 if(NOT Heddle_ENABLE_CUDA AND NOT CMAKE_DISABLE_PRECOMPILE_HEADERS)
@@ -104,10 +115,8 @@ endif()
 
 # These need no runtime, or start it themselves.
 set(uninitialised_areas base interpreter lifecycle placement)
-# Only these depend on how loops are vectorised and fused. The others compile in half the time at -O1.
-set(fully_optimised_areas exact parallel box team sparse policy)
-# These give the headers other macros, or test what each header brings, so they cannot take the precompiled ones.
-set(areas_with_own_headers checked compat planted)
+# These have other macros or another optimisation, or test what each header brings, so they take no precompiled one.
+set(areas_with_own_headers checked compat planted ${fully_optimised_areas})
 
 
 foreach(area IN LISTS areas)
@@ -125,8 +134,8 @@ foreach(area IN LISTS areas)
       ${program} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0 UNITY_BUILD_CODE_BEFORE_INCLUDE
                             "// NOLINTNEXTLINE(bugprone-suspicious-include)")
   endif()
-  if(CMAKE_CXX_FLAGS_RELEASE MATCHES "-O[23]" AND NOT area IN_LIST fully_optimised_areas)
-    target_compile_options(${program} PRIVATE $<$<CONFIG:Release>:-O1>)
+  if(NOT area IN_LIST fully_optimised_areas)
+    target_compile_options(${program} PRIVATE ${less_optimisation})
   endif()
   if(precompiles AND NOT folder IN_LIST areas_with_own_headers)
     target_precompile_headers(${program} REUSE_FROM heddle_test_main)

@@ -83,11 +83,13 @@ gpu::ParameterSizes device_sizes(const Call& call, const gpu::Kernel& kernel) {
 
 /// Parameters are copied as bytes, so a kernel would read a type that differs between nvcc's passes from wrong places.
 void require_one_layout(const Call& call, const gpu::Kernel& kernel) {
+  static constexpr const char* causes =
+      "Look for a member or a capture that only one of them compiles, as under __CUDA_ARCH__ or KOKKOS_IF_ON_DEVICE, "
+      "and for an empty [[no_unique_address]] member, which nvcc gives room on the device";
   const auto require = [&](const char* what, std::size_t on_host, std::size_t on_device) {
     if (on_host == on_device) return;
     fail({call.name, " ", call.label, ": ", what, " has ", on_host, " bytes on the host but ", on_device,
-          " on the device. Look for a member or a capture that only one of them compiles, as under __CUDA_ARCH__ or "
-          "KOKKOS_IF_ON_DEVICE, and for an empty [[no_unique_address]] member, which nvcc gives room on the device"});
+          " on the device. ", causes});
   };
   const gpu::ParameterSizes sizes = device_sizes(call, kernel);
   require("the functor", kernel.host_sizes.functor, sizes.functor);

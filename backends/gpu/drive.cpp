@@ -145,7 +145,7 @@ void drive_reduce(const Launch& launch, const Values& values, ReducePlan& plan) 
     grid.blocks = static_cast<unsigned>(std::min<std::size_t>(grid.blocks, affordable));
   }
   const std::uint64_t workers = std::uint64_t{grid.blocks} * (launch.shape != nullptr ? 1 : grid.threads);
-  plan.rounds = launch.size / workers;
+  plan.rounds = launch.size / workers;  // NOLINT(clang-analyzer-core.DivideZero): a grid has at least one block
   plan.rest = launch.size % workers;
 
   Session session(launch);

@@ -70,7 +70,8 @@ void Marks::spill() {
 void Marks::set_run(std::size_t first, std::size_t count) {
   while (count != 0) {
     const std::size_t shift = first % marks_per_word, taken = std::min(count, marks_per_word - shift);
-    bits_[first / marks_per_word] |= ~std::uint64_t{0} >> (marks_per_word - taken) << shift;
+    bits_[first / marks_per_word] |= (taken == marks_per_word ? ~std::uint64_t{0} : (std::uint64_t{1} << taken) - 1)
+                                     << shift;
     first += taken;
     count -= taken;
   }
