@@ -14,8 +14,10 @@ endif()
 
 # With no GPU, this runner makes ctest show a program as skipped. The library holds no kernels, and nor does it.
 set(heddle_needs_gpu FALSE)
-if(Heddle_ENABLE_CUDA AND NOT Heddle_CUDA_INTERPRETER)
-  set(heddle_needs_gpu TRUE)
+if(Heddle_ENABLE_CUDA)
+  if(NOT Heddle_CUDA_INTERPRETER)
+    set(heddle_needs_gpu TRUE)
+  endif()
   add_executable(heddle_with_cuda_device "${PROJECT_SOURCE_DIR}/unit_tests/project/with_cuda_device.cpp")
   target_link_libraries(heddle_with_cuda_device PRIVATE CUDA::cudart)
   target_compile_features(heddle_with_cuda_device PRIVATE cxx_std_20)

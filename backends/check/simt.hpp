@@ -135,8 +135,10 @@ gpu::Kernel kernel_of() {
 }
 
 /// One compiler makes both sides.
-template <class Body, class Functor>
-void describe_parameters(gpu::Kernel& /*kernel*/) {}
+template <class T>
+gpu::Crossing measured() {
+  return {};
+}
 
 }  // namespace simt
 }  // namespace heddle::detail

@@ -24,7 +24,7 @@ namespace {
 constinit int chosen = -1;
 constinit cudaDeviceProp device_properties = {};
 constinit void* locks = nullptr;
-constinit void* measured = nullptr;  ///< Room for ParameterSizes, in the same allocation.
+constinit void* measured = nullptr;  ///< Room for a size, in the same allocation.
 
 /// The current device belongs to the host thread, and the program may change it.
 void select(const Call& call) { HEDDLE_CUDA(call, cudaSetDevice, chosen); }
@@ -65,35 +65,34 @@ void share_locks(const Call& call, const void* symbol) {
   done->insert(symbol);
 }
 
-gpu::ParameterSizes device_sizes(const Call& call, const gpu::Kernel& kernel) {
-  gpu::ParameterSizes sizes = kernel.host_sizes;
-  if (kernel.measure != nullptr) {
-    void* argument = &measured;
-    HEDDLE_CUDA(call, cudaLaunchKernel, kernel.measure, dim3(), dim3(), &argument, 0, cudaStreamLegacy);
-    HEDDLE_CUDA(call, cudaMemcpy, &sizes, measured, sizeof(sizes), cudaMemcpyDeviceToHost);
-    return sizes;
-  }
-#if CUDART_VERSION >= 12040
-  std::size_t offset = 0;
-  HEDDLE_CUDA(call, cudaFuncGetParamInfo, kernel.function, 0, &offset, &sizes.body);
-  HEDDLE_CUDA(call, cudaFuncGetParamInfo, kernel.function, 1, &offset, &sizes.functor);
-#endif
-  return sizes;
+std::size_t measure(const Call& call, const gpu::Crossing& type) {
+  std::size_t bytes = type.host_bytes;
+  void* argument = &measured;
+  HEDDLE_CUDA(call, cudaLaunchKernel, type.measure, dim3(), dim3(), &argument, 0, cudaStreamLegacy);
+  HEDDLE_CUDA(call, cudaMemcpy, &bytes, measured, sizeof(bytes), cudaMemcpyDeviceToHost);
+  return bytes;
 }
 
-/// Parameters are copied as bytes, so a kernel would read a type that differs between nvcc's passes from wrong places.
+/// A kernel would read a type that differs between nvcc's passes from the wrong places.
 void require_one_layout(const Call& call, const gpu::Kernel& kernel) {
   static constexpr const char* causes =
-      "Look for a member or a capture that only one of them compiles, as under __CUDA_ARCH__ or KOKKOS_IF_ON_DEVICE, "
-      "and for an empty [[no_unique_address]] member, which nvcc gives room on the device";
-  const auto require = [&](const char* what, std::size_t on_host, std::size_t on_device) {
-    if (on_host == on_device) return;
-    fail({call.name, " ", call.label, ": ", what, " has ", on_host, " bytes on the host but ", on_device,
-          " on the device. ", causes});
+      "Look for a member or a capture that only one of them compiles, as under __CUDA_ARCH__, and for an empty "
+      "[[no_unique_address]] member, which nvcc gives room on the device";
+  const auto require = [&](const char* what, const gpu::Crossing& type, [[maybe_unused]] std::size_t parameter) {
+    std::size_t bytes = type.host_bytes;
+    if (type.measure != nullptr) bytes = measure(call, type);
+#if CUDART_VERSION >= 12040
+    if (std::size_t offset = 0; type.measure == nullptr && type.host_bytes != 0)
+      HEDDLE_CUDA(call, cudaFuncGetParamInfo, kernel.function, parameter, &offset, &bytes);
+#endif
+    if (bytes != type.host_bytes) {
+      fail({call.name, " ", call.label, ": ", what, " has ", type.host_bytes, " bytes on the host but ", bytes,
+            " on the device. ", causes});
+    }
   };
-  const gpu::ParameterSizes sizes = device_sizes(call, kernel);
-  require("the functor", kernel.host_sizes.functor, sizes.functor);
-  require("the reducer, with the launch's own data,", kernel.host_sizes.body, sizes.body);
+  require("the functor", kernel.functor, 1);
+  require("the reducer, with the launch's own data,", kernel.body, 0);
+  require("the value type", kernel.value, 0);
 }
 
 }  // namespace
@@ -124,14 +123,13 @@ Properties open(const InitializationSettings& settings) {
   cuda::note_architecture(gpu.major, gpu.minor);
 
   constexpr std::size_t lock_bytes = sizeof(unsigned) << cuda::lock_bits;
-  HEDDLE_CUDA(call, cudaMalloc, &locks, lock_bytes + sizeof(ParameterSizes));
+  HEDDLE_CUDA(call, cudaMalloc, &locks, lock_bytes + sizeof(std::size_t));
   measured = static_cast<char*>(locks) + lock_bytes;
   HEDDLE_CUDA(call, cudaMemset, locks, 0, lock_bytes);
   wait_for_device(call);
   device_hooks.push_region = push_range;
   device_hooks.pop_region = [] { nvtxRangePop(); };
 
-  found.runs_unseen_work = true;
   found.device = chosen;
   found.multiprocessors = static_cast<unsigned>(gpu.multiProcessorCount);
   found.threads_per_multiprocessor = static_cast<unsigned>(gpu.maxThreadsPerMultiProcessor);

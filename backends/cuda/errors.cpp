@@ -25,8 +25,8 @@ std::string advice(cudaError_t error) {
       return "the GPU is out of memory";
     case cudaErrorInvalidDeviceFunction:
     case cudaErrorSymbolNotFound:
-      return "nvcc's pass for the device did not make this kernel. That happens to one that is launched only by code "
-             "for the host alone, as under KOKKOS_IF_ON_HOST or #ifndef __CUDA_ARCH__";
+      return "nvcc's pass for the device did not make this kernel. Both passes must see the launch, and the same "
+             "captures of its lambda: look for KOKKOS_IF_ON_HOST, KOKKOS_IF_ON_DEVICE or __CUDA_ARCH__ around either";
     case cudaErrorNoKernelImageForDevice:
     case cudaErrorUnsupportedPtxVersion:
       return "the kernel was built for the architectures " HEDDLE_DETAIL_CUDA_ARCHITECTURES

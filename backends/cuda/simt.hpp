@@ -43,12 +43,8 @@ static __global__ __launch_bounds__(Threads,
 
 // Not sizeof, which gives the host's answer even where nvcc lays a type out differently for the device.
 template <class T>
-__device__ std::size_t stride_of(const void* anywhere) {
-  return reinterpret_cast<const char*>(static_cast<const T*>(anywhere) + 1) - static_cast<const char*>(anywhere);
-}
-template <class Body, class Functor>
-static __global__ void measure(gpu::ParameterSizes* sizes) {
-  *sizes = {stride_of<Body>(sizes), stride_of<Functor>(sizes)};
+static __global__ void measure(std::size_t* bytes) {
+  *bytes = reinterpret_cast<char*>(reinterpret_cast<T*>(bytes) + 1) - reinterpret_cast<char*>(bytes);
 }
 #endif
 
@@ -88,11 +84,12 @@ HEDDLE_FORCEINLINE_FUNCTION T shuffle([[maybe_unused]] unsigned mask, const T& v
   return result;
 }
 
-template <class Body, class Functor>
-static void describe_parameters(gpu::Kernel& kernel) {
-  kernel.host_sizes = {sizeof(Body), sizeof(Functor)};
+template <class T>
+static gpu::Crossing measured() {
 #ifdef __CUDACC__
-  kernel.measure = reinterpret_cast<const void*>(cuda::measure<Body, Functor>);
+  return {sizeof(T), reinterpret_cast<const void*>(cuda::measure<T>)};
+#else
+  return {};
 #endif
 }
 
@@ -106,12 +103,12 @@ static gpu::Kernel kernel_of() {
     function = cuda::kernel_with_thread_bound<Bounds::maxTperB, Body, Functor>;
   else
     function = cuda::kernel_with_both_bounds<Bounds::maxTperB, Bounds::minBperSM, Body, Functor>;
-  gpu::Kernel kernel{
-      reinterpret_cast<const void*>(function), &cuda::program_locks, Bounds::maxTperB, {sizeof(Body), sizeof(Functor)}};
-#if CUDART_VERSION < 12040  // It cannot be asked for a parameter's size.
-  describe_parameters<Body, Functor>(kernel);
+#if CUDART_VERSION >= 12040
+  const gpu::Crossing body{sizeof(Body)}, functor{sizeof(Functor)};
+#else  // It cannot be asked for a parameter's size.
+  const gpu::Crossing body = measured<Body>(), functor = measured<Functor>();
 #endif
-  return kernel;
+  return {reinterpret_cast<const void*>(function), &cuda::program_locks, Bounds::maxTperB, body, functor};
 #elif defined(__clang_analyzer__)  // A linter reads the file as host code.
   return {};
 #else

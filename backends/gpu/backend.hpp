@@ -45,23 +45,28 @@ struct Prepared {
   Walker walker;
   const Functor& functor;
 
-  template <class Body>
+  template <class Body, class Value = void>
   const Launch& with_kernel() {
     using Bounds = typename Policy::launch_bounds;
     if constexpr (sizeof(Body) + sizeof(Functor) > most_parameter_bytes) {
       launch.kernel = simt::kernel_of<Bounds, Indirect<Body, Functor>, Addresses>();
-      simt::describe_parameters<Body, Functor>(launch.kernel);
+      launch.kernel.body = simt::measured<Body>();
+      launch.kernel.functor = simt::measured<Functor>();
     } else {
       launch.kernel = simt::kernel_of<Bounds, Body, Functor>();
     }
+    if constexpr (std::is_class_v<Value>)
+      launch.kernel.value = simt::measured<Value>();
+    else if constexpr (requires { typename Functor::impl_element_type; })
+      launch.kernel.value = simt::measured<typename Functor::impl_element_type>();
     return launch;
   }
 
-  template <class Body>
+  template <class Value = void, class Body>
   const Launch& with(Body& body) {
     if constexpr (WalksTeams<Walker>) launch.shape = &body.walker.shape;
     launch.arguments = {{&body, sizeof(Body)}, {__builtin_addressof(functor), sizeof(Functor)}};
-    return with_kernel<Body>();
+    return with_kernel<Body, Value>();
   }
 };
 
@@ -84,7 +89,8 @@ struct Backend {
     Prepared<typename Reduction::Arguments, Policy, Functor> work(call, policy, functor);
     ReduceBody<decltype(work.walker), Reduction, Functor> body{work.walker,
                                                                Carried<Reduction, Functor>(reduction, functor)};
-    drive_reduce(work.with(body), describe_values(reduction, sizeof(typename Reduction::value_type)), body.plan);
+    using Value = typename Reduction::value_type;
+    drive_reduce(work.template with<Value>(body), describe_values(reduction, sizeof(Value)), body.plan);
   }
 
   template <class Policy, class Functor, class Reduction>
@@ -95,7 +101,7 @@ struct Backend {
     Body body{work.walker, Carried<Reduction, Functor>(reduction, functor)};
     Values values = describe_values(reduction, sizeof(typename Body::T));
     values.count = 1;
-    drive_scan(work.with(body), values, body.plan);
+    drive_scan(work.template with<typename Reduction::value_type>(body), values, body.plan);
   }
 
   static void zero(const Call& call, const Space& space, void* data, std::size_t bytes, bool /*untouched*/) {
@@ -182,7 +188,7 @@ struct Backend {
         work.launch.kernel =
             simt::kernel_of<std::conditional_t<Bounds::is_set, Bounds, LaunchBounds<256>>, Idle, Idle>();
       } else {
-        work.template with_kernel<ReduceBody<Walker, Reduction, Functor>>();
+        work.template with_kernel<ReduceBody<Walker, Reduction, Functor>, typename Reduction::value_type>();
       }
     }
     return team_size_for(work.launch, recommended);

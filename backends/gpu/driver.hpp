@@ -21,8 +21,7 @@ struct Properties {
   unsigned block_threads = 0, grid_blocks = 0;  ///< The most of each.
   std::size_t shared_bytes = 0;                 ///< The most for a block.
   std::size_t memory_bytes = 0;
-  bool reuses_memory = true;      ///< Whether freed memory may be kept for the next allocation.
-  bool runs_unseen_work = false;  ///< Whether a program can launch kernels without the engine.
+  bool reuses_memory = true;  ///< Whether freed memory may be kept for the next allocation.
 };
 
 Properties open(const InitializationSettings& settings);

@@ -14,18 +14,19 @@ constexpr std::size_t staging_bytes(unsigned threads) {
   return std::size_t{(threads + warp_size - 1) / warp_size} * staging_per_warp;
 }
 
-/// Of a kernel's two parameters.
-struct ParameterSizes {
-  std::size_t body, functor;
+/// A type whose bytes cross between the host and the device, which must therefore lay it out alike.
+struct Crossing {
+  std::size_t host_bytes = 0;
+  /// Null, or a kernel that stores the device's size of it: for when the driver cannot be asked for that.
+  const void* measure = nullptr;
 };
 
 struct Kernel {
   const void* function;
-  const void* module;  ///< Stands for the source file that holds it.
-  unsigned bound;      ///< The most threads in a block that its LaunchBounds allow; 0 if unset.
-  ParameterSizes host_sizes = {};
-  /// Null, or a kernel that stores the device's ParameterSizes: for when the driver cannot be asked for them.
-  const void* measure = nullptr;
+  const void* module;                ///< Stands for the source file that holds it.
+  unsigned bound;                    ///< The most threads in a block that its LaunchBounds allow; 0 if unset.
+  Crossing body = {}, functor = {};  ///< Its parameters.
+  Crossing value = {};               ///< What it reduces, or the elements that it makes, if that is a class.
 };
 
 struct TeamShape {

@@ -20,7 +20,6 @@ struct Runtime {
   driver::Properties properties;
   std::atomic<bool> running{false};
   std::atomic<std::uint64_t> queued{0}, awaited{0};  ///< Work in all, and how much of it is known to be complete.
-  std::atomic<std::uint64_t> queued_at_last_free{0};
   std::array<Pool, 3> pools{Pool(MemoryKind::device), Pool(MemoryKind::shared), Pool(MemoryKind::pinned)};
   Instance default_instance;
 
@@ -48,27 +47,11 @@ void or_abort(const Action& action) noexcept {
   }
 }
 
-void fence_all() {
-  Runtime& state = runtime();
-  if (!state.running) return;
-  const Call call{"fence", "all instances"};
-  require_device(call);
-  const std::uint64_t queued = state.queued;
-  driver::wait_for_device(call);
-  state.awaited = queued;
-}
-
-void* take(const Call& call, MemoryKind kind, std::size_t bytes, std::size_t alignment, const void* queue) {
-  void* const data = pool_of(kind).take(call, bytes, alignment, queue);
-  if (kind == MemoryKind::device && runtime().awaited < runtime().queued_at_last_free) fence_all();
-  return data;
-}
-
 template <MemoryKind Kind>
 detail::Memory try_allocate(Label label, std::size_t bytes, std::size_t alignment, const void* queue) {
   const Call call{"allocating", label};
   require_device(call);
-  void* const data = take(call, Kind, bytes, alignment, queue);
+  void* const data = pool_of(Kind).take(call, bytes, alignment, queue);
   if (data != nullptr) driver::note_use(label, data, bytes, false);
   return {data, false};
 }
@@ -77,13 +60,6 @@ void give_back(MemoryKind kind, void* data) noexcept {
   if (data == nullptr) return;
   const std::scoped_lock lock(runtime().listing);
   or_abort([&] { pool_of(kind).give_back(data, runtime().queues); });
-}
-
-/// The pool knows only the work of instances. The program's own kernels may use its memory too, in any stream, so
-/// nothing is allocated until the whole device has been waited for.
-void free_on_device(void* data) noexcept {
-  if (runtime().properties.runs_unseen_work) runtime().queued_at_last_free = ++runtime().queued;
-  give_back(MemoryKind::device, data);
 }
 
 Instance* enlist(driver::Stream stream, bool owns) {
@@ -107,6 +83,16 @@ void retire(Instance& instance) {
   }
   for (Buffer* buffer : {&instance.scratch, &instance.counter, &instance.tagged, &instance.mailbox}) buffer->clear();
   if (instance.owns_stream) driver::destroy_stream(instance.stream);
+}
+
+void fence_all() {
+  Runtime& state = runtime();
+  if (!state.running) return;
+  const Call call{"fence", "all instances"};
+  require_device(call);
+  const std::uint64_t queued = state.queued;
+  driver::wait_for_device(call);
+  state.awaited = queued;
 }
 
 void start(const InitializationSettings& settings) {
@@ -158,16 +144,16 @@ void note_work() { ++runtime().queued; }
 
 MemoryResource resource_for(MemoryKind kind, const char* name) {
   using enum MemoryKind;
-  if (kind == device) return {name, try_allocate<device>, free_on_device, TouchedBy::device};
-  if (kind == shared) return {name, try_allocate<shared>, [](void* data) { give_back(shared, data); }, TouchedBy::both};
-  return {name, try_allocate<pinned>, [](void* data) { give_back(pinned, data); }, TouchedBy::both};
+  if (kind == device) return {name, try_allocate<device>, [](void* data) { give_back(device, data); }, true};
+  if (kind == shared) return {name, try_allocate<shared>, [](void* data) { give_back(shared, data); }, true};
+  return {name, try_allocate<pinned>, [](void* data) { give_back(pinned, data); }, true};
 }
 
 bool Buffer::reserve(const Call& call, std::size_t wanted, const Instance& user) {
   if (wanted <= bytes) return false;
   wanted = std::max(wanted, std::min<std::size_t>(2 * bytes + 256, 1 << 20));
   clear();
-  data = static_cast<char*>(take(call, kind, wanted, driver::allocation_alignment, &user));
+  data = static_cast<char*>(pool_of(kind).take(call, wanted, driver::allocation_alignment, &user));
   if (data == nullptr)
     fail({call.name, " ", call.label, ": the device is out of memory for ", wanted, " bytes of scratch"});
   driver::note_use("scratch", data, wanted, true);

@@ -11,8 +11,7 @@
 //   shared()                        the block's shared memory, aligned to 128 bytes
 //   pause()                         for the body of every loop that waits for another thread
 //   kernel_of<Bounds, Body, Functor>()   a Kernel in which every thread calls body(functor)
-//   describe_parameters<Body, Functor>(kernel)   notes the types that a kernel gets through memory, so that the driver
-//                                   can check that the host and the device lay them out alike
+//   measured<T>()                   a Crossing for a type that is no parameter of its kernel
 //   HEDDLE_DETAIL_UNROLL(count)
 //   HEDDLE_DETAIL_ITERATION(k, call)     makes the call, which is the whole of iteration k for this thread
 //

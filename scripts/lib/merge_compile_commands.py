@@ -21,23 +21,27 @@ def needs_own_run(source: Path) -> bool:
     return len(includes) != len(set(includes)) or re.search(r"^namespace \w+ =", text, re.MULTILINE) is not None
 
 
+def is_for_nvcc(source: Path) -> bool:
+    """Whether CUDA's keywords stand in it, outside comments and strings."""
+    return re.search(r'^[^/"\n]*__(global|device)__', source.read_text(), re.MULTILINE) is not None
+
+
 def main(databases: list[str]) -> None:
     chosen: list[Entry] = []
     seen: set[Path] = set()
     for entry in (entry for database in databases for entry in json.loads(Path(database).read_text())):
-        sources = sources_of(entry)
-        if seen.issuperset(sources):
-            continue
-        if any(re.search("__global__|__device__", source.read_text()) for source in sources):
-            print(f"Left to nvcc's own warnings: {sources[0].parent}", file=sys.stderr)
-        else:
-            chosen.append(entry)
-            chosen += [
-                {**entry, "file": str(source), "command": entry["command"].replace(entry["file"], str(source))}
-                for source in sources
-                if str(source) != entry["file"] and source not in seen and needs_own_run(source)
-            ]
+        sources = [source for source in sources_of(entry) if source not in seen]
         seen.update(sources)
+        alone = [source for source in sources if not is_for_nvcc(source)]
+        for source in set(sources) - set(alone):
+            print(f"Left to nvcc's own warnings: {source}", file=sys.stderr)
+        if sources and alone == sources:
+            chosen.append(entry)
+            alone = [source for source in sources if str(source) != entry["file"] and needs_own_run(source)]
+        for source in alone:
+            chosen.append(
+                {**entry, "file": str(source), "command": entry["command"].replace(entry["file"], str(source))}
+            )
     json.dump(chosen, sys.stdout)
 
 

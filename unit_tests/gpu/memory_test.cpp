@@ -110,6 +110,16 @@ HEDDLE_TEST(GpuMemory, AFreedViewIsReusedAtOnceInItsOwnStream) {
   }
 }
 
+HEDDLE_TEST(GpuMemory, FreeingAViewIsAFence) {
+  const View<int, SharedHostPinnedSpace> result("result");
+  {
+    const View<int> temporary("temporary");
+    parallel_for(
+        1, HEDDLE_LAMBDA(int) { result() = temporary() = 7; });
+  }
+  EXPECT_EQ(result(), 7);
+}
+
 HEDDLE_TEST(GpuMemory, TooMuchMemoryIsAnErrorThatCanBeCaught) {
   EXPECT_TRUE(
       fails_with([] { View<char*>("rho", std::size_t{1} << 50); }, {"\"rho\"", Memory::name(), "1125899906842624"}));

@@ -97,7 +97,8 @@ TEST(InterpretedFaultsDeathTest, WhatIsUnknownIsRefusedByNameWhenItIsReached) {
                "the instruction dp4a.s32.s32 is unknown");
   expect_fault([](int* data) { use_unknown<<<1, 1>>>(data, 2); }, cudaErrorNotSupported,
                "the instruction add.sat.s32 is unknown");
-  expect_fault([](int* data) { use_unknown<<<1, 1>>>(data, 3); }, cudaErrorNotSupported, "%smid");
+  expect_fault([](int* data) { use_unknown<<<1, 1>>>(data, 3); }, cudaErrorNotSupported,
+               "the operand %smid is unknown");
 }
 
 __global__ __launch_bounds__(64) void bounded() {}

@@ -75,6 +75,19 @@ TEST_F(InterpretedStreams, ACopyReadsPageableMemoryAtOnceAndPinnedMemoryLate) {
   EXPECT_EQ(copies.read(), (std::vector{1, 2}));
 }
 
+TEST_F(InterpretedStreams, AFreeInAStreamFollowsItsWork) {
+  int* own = nullptr;
+  ASSERT_EQ(cudaMallocAsync(&own, sizeof(int), apart), cudaSuccess);
+  cudaMemsetAsync(own, 0, sizeof(int), apart);
+  append<<<1, 1, 0, apart>>>(own, 4);
+  cudaMemcpyAsync(digits, own, sizeof(int), cudaMemcpyDefault, apart);
+  EXPECT_EQ(cudaFreeAsync(own, apart), cudaSuccess);
+  EXPECT_EQ(cudaStreamSynchronize(apart), cudaSuccess);
+  EXPECT_EQ(*digits, 4);
+  EXPECT_EQ(cudaFree(own), cudaErrorInvalidValue);
+  EXPECT_EQ(cudaGetLastError(), cudaErrorInvalidValue);
+}
+
 TEST_F(InterpretedStreams, ACopyPastAnAllocationIsRefused) {
   const DeviceArray<int> one(1);
   int two[2] = {};

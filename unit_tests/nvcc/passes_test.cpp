@@ -59,6 +59,12 @@ HEDDLE_TEST(Passes, ElementsOfAHostViewMayLaunchKernels) {
   expect_cells_launch<20>(view_alloc("cells"));
 }
 
+HEDDLE_TEST(Passes, ResizeAssignsSequentialElementsWithHostCode) {
+  View<Cell<80>*, HostSpace> cells(view_alloc("cells", SequentialHostInit), 1);
+  resize(view_alloc(SequentialHostInit), cells, 2);
+  EXPECT_EQ((Ints{cells(0).assigned, cells(1).assigned}), (Ints{81, 0}));
+}
+
 template <int Id>
 struct Launches {
   void operator()(int /*i*/) const { *result = from_device<Id>(); }
@@ -156,6 +162,24 @@ HEDDLE_TEST(Passes, AReducerOfTwoSizesIsRefused) {
   int result = 0;
   EXPECT_TRUE(fails_with([&] { parallel_reduce("sum", 1, Give<1>(), ReducerOfTwoSizes{&result}); },
                          {"\"sum\"", "the reducer", "bytes on the host but"}));
+}
+
+struct ValueOfTwoSizes {
+  HEDDLE_FUNCTION void operator+=(const ValueOfTwoSizes& other) { sum += other.sum; }
+#ifdef __CUDA_ARCH__
+  int extra = 0;
+#endif
+  int sum = 0;
+};
+
+HEDDLE_TEST(Passes, AValueOrAnElementOfTwoSizesIsRefused) {
+  const auto add = HEDDLE_LAMBDA(int, ValueOfTwoSizes& own) { ++own.sum; };
+  const auto count = HEDDLE_LAMBDA(int, ValueOfTwoSizes& own, bool) { ++own.sum; };
+  const char* const message = "the value type has 4 bytes on the host but 8 on the device";
+  ValueOfTwoSizes result;
+  EXPECT_TRUE(fails_with([&] { parallel_reduce("sum", 9, add, result); }, {"\"sum\"", message}));
+  EXPECT_TRUE(fails_with([&] { parallel_scan("count", 9, count); }, {"\"count\"", message}));
+  EXPECT_TRUE(fails_with([&] { View<ValueOfTwoSizes*>("cells", 9); }, {"\"cells\"", message}));
 }
 
 struct Empty {};

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from build_tree import SOURCE, Result, run
 
-SYSTEM_TOOLS = ("bash", "dirname", "env", "getconf", "grep", "mkdir", "realpath", "sleep", "tee", "timeout")
+SYSTEM_TOOLS = ("bash", "dirname", "env", "grep", "mkdir", "nproc", "realpath", "tee", "timeout")
 STAND_INS = {
     "nvidia-smi": 'echo "GPU 0: a stand-in"',
     "compute-sanitizer": "echo \"$2 with the cache '${HEDDLE_CACHE_MIB:-}'\"",

@@ -55,7 +55,7 @@ concept AssignsInSequence = (Options::flags & sequential) != 0 && !std::is_trivi
 template <class To, class From>
 void copy_in_sequence(const To& to, const From& from) {
   for_each_offset(plan_common_corner(strided_array(to), strided_array(from)), [&](std::size_t at, std::size_t source) {
-    detail::assign_element(to.data()[at], from.data()[source]);
+    HEDDLE_DETAIL_ON_HOST_WITH_KERNELS((detail::assign_element(to.data()[at], from.data()[source]);))
   });
 }
 

@@ -42,7 +42,7 @@ void drop(std::uintptr_t bits, int count) noexcept {
   if (is_finalized()) {
     fail_fatally({"View ", record->label(), " is freed after finalize; let it go out of scope before that call"});
   }
-  record->resource->await_users(record->destroy != nullptr);
+  record->resource->await_users();
   if (record->destroy != nullptr) record->destroy(record->label(), record->data, record->count);
   if (tools::listening()) tools::report_free(record->resource->name, record->label(), record->data, record->bytes);
   record->resource->free(record->data);

@@ -56,16 +56,12 @@ void* MemoryResource::allocate_reported(Label label, std::size_t bytes) const {
   return data;
 }
 
-void MemoryResource::await_users(bool destroys_elements) const noexcept {
-  if (device_hooks.wait == nullptr) return;
-  if (touched_by == TouchedBy::host)
-    device_hooks.wait();
-  else if (touched_by == TouchedBy::both || destroys_elements)
-    device_hooks.wait_for_all();
+void MemoryResource::await_users() const noexcept {
+  if (const auto wait = on_device ? device_hooks.wait_for_all : device_hooks.wait) wait();
 }
 
 void MemoryResource::free_reported(Label label, void* data, std::size_t bytes) const {
-  await_users(false);
+  await_users();
   if (tools::listening() && data != nullptr) tools::report_free(name, label, data, bytes);
   free(data);
 }

@@ -15,8 +15,6 @@ struct Memory {
   bool untouched;  ///< Zero already, though no page of it has been placed yet.
 };
 
-enum class TouchedBy { host, device, both };
-
 /// A memory space gives one of these from its static function `resource()`.
 struct MemoryResource {
   const char* name;
@@ -24,11 +22,11 @@ struct MemoryResource {
   /// it.
   Memory (*try_allocate)(Label label, std::size_t bytes, std::size_t alignment, const void* queue);
   void (*free)(void* data);
-  /// If it is the device alone, `free` itself keeps the memory from reuse until the device is done.
-  TouchedBy touched_by = TouchedBy::host;
+  /// Whether kernels on a device can touch this memory. `free` then keeps it from reuse until Heddle's own are done.
+  bool on_device = false;
 
-  /// Before memory is freed: waits for the device's work that may use it, unless `free` can see to that.
-  void await_users(bool destroys_elements) const noexcept;
+  /// Before a program's memory is freed. Programs rely on that being a fence, as it is in Kokkos.
+  void await_users() const noexcept;
 
   /// Fails, naming the label, the space and the size, where try_allocate gives null.
   Memory allocate(Label label, std::size_t bytes, std::size_t alignment = memory_alignment,

@@ -21,6 +21,7 @@ inline constexpr bool starts_as_zeros<complex<T>> = starts_as_zeros<T>;
 
 template <class T>
 struct ConstructElements {
+  using impl_element_type = T;  ///< A device checks that it lays this out as the host does.
   HEDDLE_FUNCTION void operator()(std::size_t i) const { ::new (static_cast<void*>(data + i)) T(); }
   T* data;
 };

@@ -6,9 +6,11 @@
 namespace heddle::interpreter {
 namespace {
 
+/// The option is where the unknown word starts.
 void refuse(Thread& /*thread*/, const Instruction& instruction) {
-  fail(cudaErrorNotSupported, "the instruction ", instruction.text.substr(0, instruction.text.find_first_of(" \t\n")),
-       " is unknown, or has an operand that is");
+  const std::string_view rest = instruction.text.substr(instruction.option);
+  fail(cudaErrorNotSupported, instruction.option == 0 ? "the instruction " : "the operand ",
+       rest.substr(0, rest.find_first_of(" \t\n,;]}")), " is unknown");
 }
 
 Decoders all_but_the_reals() {
@@ -30,10 +32,16 @@ Decoder decoder_of(const Statement& statement) {
 }  // namespace
 
 Instruction decode(Statement statement) {
-  const Decoder decoder = decoder_of(statement);
-  const Handler handler = decoder != nullptr ? decoder(statement) : nullptr;
-  statement.instruction.run = handler != nullptr && statement.modifiers.empty() ? handler : refuse;
-  return std::move(statement.instruction);
+  Instruction& instruction = statement.instruction;
+  const bool knows_operands = statement.unknown_operand.empty();
+  if (const Decoder decoder = decoder_of(statement); decoder != nullptr && knows_operands)
+    instruction.run = decoder(statement);
+  if (instruction.run == nullptr || !statement.modifiers.empty()) {
+    instruction.run = refuse;
+    instruction.option =
+        knows_operands ? 0 : static_cast<unsigned>(statement.unknown_operand.data() - instruction.text.data());
+  }
+  return std::move(instruction);
 }
 
 }  // namespace heddle::interpreter

@@ -80,6 +80,7 @@ struct Statement {
   std::vector<std::string_view> modifiers = {};
   Instruction instruction = {};
   std::size_t vector_start = 0, vector_size = 0;  ///< The operands in braces, or a call's results.
+  std::string_view unknown_operand = {};          ///< In the instruction's text.
 };
 
 using Decoder = Handler (*)(Statement& statement);

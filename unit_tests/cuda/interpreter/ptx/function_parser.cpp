@@ -174,7 +174,7 @@ class FunctionParser {
       (statement.opcode.empty() ? statement.opcode : statement.modifiers.emplace_back()) = part;
       rest.remove_prefix(std::min(part.size() + 1, rest.size()));
     }
-    knows_all_names_ = true;
+    unknown_name_ = {};
     if (statement.opcode == "bra")
       add_jump(statement, reader_.take());
     else if (statement.opcode == "brx")
@@ -185,7 +185,7 @@ class FunctionParser {
       parse_operands(statement);
     statement.instruction.text = {word.data(), reader_.peek().data()};
     reader_.expect(";");
-    if (!knows_all_names_) statement.opcode = {};
+    statement.unknown_operand = unknown_name_;
     function_.code.push_back(decode(std::move(statement)));
   }
 
@@ -258,7 +258,7 @@ class FunctionParser {
       if (symbol->is_shared) function_.static_shared_bytes += symbol->bytes;
       return scopes_.front().names[name] = {.plus = symbol->address};
     }
-    knows_all_names_ = false;
+    unknown_name_ = name;
     return {};
   }
 
@@ -268,7 +268,7 @@ class FunctionParser {
   std::vector<Scope> scopes_;
   std::unordered_map<std::string_view, std::vector<std::string_view>> jump_tables_;
   Word stack_bytes_ = 0;
-  bool knows_all_names_ = true;  ///< In the statement that is being read.
+  std::string_view unknown_name_;  ///< In the statement that is being read.
 };
 
 }  // namespace

@@ -102,6 +102,9 @@ cudaError_t cudaRuntimeGetVersion(int* runtimeVersion) {
 }
 cudaError_t cudaDriverGetVersion(int* driverVersion) { return cudaRuntimeGetVersion(driverVersion); }
 
+/// The stack and the heap grow as they are needed.
+cudaError_t cudaDeviceSetLimit(cudaLimit /*limit*/, size_t /*value*/) { return cudaDeviceSynchronize(); }
+
 cudaError_t cudaDeviceSynchronize() {
   return serve([](Device& device) { device.streams.wait_for_all(); });
 }

@@ -15,9 +15,17 @@ Word address_of(const void* pointer) { return reinterpret_cast<Word>(pointer); }
 
 cudaError_t allocate(MemoryKind kind, void** pointer, std::size_t bytes) {
   return serve([&](Device& /*device*/) {
+    require(pointer != nullptr);
     *pointer = bytes == 0 ? nullptr : reinterpret_cast<void*>(global_memory().allocate(kind, bytes));
     require(bytes == 0 || *pointer != nullptr, cudaErrorMemoryAllocation);
   });
+}
+
+void release_now(std::initializer_list<MemoryKind> kinds, void* pointer) {
+  const Allocation* const found = global_memory().find(address_of(pointer));
+  if (found == nullptr || found->start != address_of(pointer) || std::ranges::count(kinds, found->kind) == 0)
+    fail(cudaErrorInvalidValue, "a pointer is freed that is not the start of an allocation of that kind");
+  global_memory().release(found->start);
 }
 
 /// Waits for the device first, as CUDA does.
@@ -25,10 +33,7 @@ cudaError_t release(std::initializer_list<MemoryKind> kinds, void* pointer) {
   return serve([&](Device& device) {
     if (pointer == nullptr) return;
     device.streams.wait_for_all();
-    const Allocation* const found = global_memory().find(address_of(pointer));
-    if (found == nullptr || found->start != address_of(pointer) || std::ranges::count(kinds, found->kind) == 0)
-      fail(cudaErrorInvalidValue, "a pointer is freed that is not the start of an allocation of that kind");
-    global_memory().release(found->start);
+    release_now(kinds, pointer);
   });
 }
 
@@ -78,6 +83,20 @@ cudaError_t cudaHostAlloc(void** pHost, size_t size, unsigned /*flags*/) { retur
 cudaError_t cudaFree(void* devPtr) { return release({MemoryKind::device, MemoryKind::managed}, devPtr); }
 cudaError_t cudaFreeHost(void* ptr) { return release({MemoryKind::pinned}, ptr); }
 
+cudaError_t cudaMallocAsync(void** devPtr, size_t size, cudaStream_t /*hStream*/) { return cudaMalloc(devPtr, size); }
+cudaError_t cudaFreeAsync(void* devPtr, cudaStream_t hStream) {
+  return serve([&](Device& device) {
+    if (devPtr != nullptr) device.streams.enqueue(hStream, [devPtr] { release_now({MemoryKind::device}, devPtr); });
+  });
+}
+
+cudaError_t cudaHostGetDevicePointer(void** pDevice, void* pHost, unsigned /*flags*/) {
+  return serve([&](Device& /*device*/) {
+    require(window_of(address_of(pHost)) == Window::host && global_memory().find(address_of(pHost)) != nullptr);
+    *pDevice = pHost;
+  });
+}
+
 cudaError_t cudaHostRegister(void* ptr, size_t size, unsigned /*flags*/) {
   return serve([&](Device& /*device*/) {
     require(global_memory().find(address_of(ptr)) == nullptr, cudaErrorHostMemoryAlreadyRegistered);
@@ -119,6 +138,12 @@ cudaError_t cudaMemcpyToSymbol(const void* symbol, const void* src, size_t count
                                cudaMemcpyKind /*kind*/) {
   return serve([&](Device& device) {
     copy(device, within_variable(symbol, offset, count), address_of(src), count, nullptr, true);
+  });
+}
+cudaError_t cudaMemcpyToSymbolAsync(const void* symbol, const void* src, size_t count, size_t offset,
+                                    cudaMemcpyKind /*kind*/, cudaStream_t stream) {
+  return serve([&](Device& device) {
+    copy(device, within_variable(symbol, offset, count), address_of(src), count, stream, false);
   });
 }
 cudaError_t cudaMemcpyFromSymbol(void* dst, const void* symbol, size_t count, size_t offset, cudaMemcpyKind /*kind*/) {

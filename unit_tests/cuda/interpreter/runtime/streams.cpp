@@ -71,8 +71,8 @@ void Streams::run_next(Stream& stream) {
   const Stream::Operation operation = std::move(stream.pending.front());
   stream.pending.pop_front();
   for (const Mark& mark : operation.after) wait_for(mark);
+  ++stream.done;  // Also if it fails.
   operation.run();
-  ++stream.done;
 }
 
 void Streams::wait_for(const Mark& mark) {
