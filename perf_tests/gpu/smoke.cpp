@@ -21,7 +21,7 @@ constexpr int n = 20011;
 constexpr Long triangle(Long count) { return count * (count - 1) / 2; }
 
 View<Long*> indices() {
-  const View<Long*> view("indices", n);
+  View<Long*> view("indices", n);
   parallel_for(
       n, HEDDLE_LAMBDA(int i) { view(i) = i; });
   return view;

@@ -15,7 +15,9 @@ def sources_of(entry: Entry) -> list[Path]:
 
 
 def needs_own_run(source: Path) -> bool:
-    """The checks for unused aliases and for repeated includes look only at the file that is compiled."""
+    """The checks for unused aliases and for repeated includes look only at the file that is compiled. Tests do without."""
+    if source.name.endswith("_test.cpp"):
+        return False
     text = source.read_text()
     includes = re.findall(r"^#include (\S+)", text, re.MULTILINE)
     return len(includes) != len(set(includes)) or re.search(r"^namespace \w+ =", text, re.MULTILINE) is not None

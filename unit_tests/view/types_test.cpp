@@ -49,7 +49,7 @@ static_assert(is_same_v<decltype(std::declval<const View<int*>&>()(0)), int&>);
 static_assert(is_same_v<decltype(std::declval<View<const int*>&>()[0]), const int&>);
 static_assert(!std::is_reference_v<decltype(View<int*, MemoryTraits<Atomic>>()(0))>);
 static_assert(std::is_nothrow_copy_constructible_v<View<int**>> && std::is_nothrow_move_assignable_v<View<int**>>);
-static_assert(sizeof(View<int[3][4]>) == 2 * sizeof(void*) && sizeof(View<int*>) == 3 * sizeof(void*));
+static_assert(sizeof(View<int[3][4][5]>) == 3 * sizeof(void*) && sizeof(View<int*>) == 3 * sizeof(void*));
 
 template <class To, class From>
 constexpr bool assigns = std::is_convertible_v<From, To>&& std::is_assignable_v<To&, From>;

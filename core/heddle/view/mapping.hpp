@@ -160,17 +160,4 @@ class Mapping : Sizes<Dims::rank_dynamic, 0>, Sizes<stored_strides<Dims, Layout>
   }
 };
 
-template <class Pointer>
-struct FirstElement {
-  Pointer data = nullptr;
-};
-
-/// Where a View's elements are. The mapping is a base for the reason above.
-template <class Pointer, class Mapping>
-struct Addressing : FirstElement<Pointer>, Mapping {
-  constexpr Addressing() = default;
-  HEDDLE_FORCEINLINE_FUNCTION constexpr Addressing(Pointer first, const Mapping& mapping)
-      : FirstElement<Pointer>{first}, Mapping(mapping) {}
-};
-
 }  // namespace heddle::detail

@@ -122,7 +122,7 @@ class View : public ViewTraits<Data, Properties...> {
            !detail::ViewLabel<Pointer, pointer_type>)
       HEDDLE_FORCEINLINE_FUNCTION explicit View(Pointer&& data,
                                                 Shape... shape)  // NOLINT(bugprone-forwarding-reference-overload)
-      : elements_(data, Mapping(layout_from("(unmanaged)", shape...))) {}
+      : data_(data), mapping_(layout_from("(unmanaged)", shape...)) {}
 
   /// The same for NULL, which is no pointer once its type is deduced.
   template <class... Shape>
@@ -134,9 +134,8 @@ class View : public ViewTraits<Data, Properties...> {
   template <class Space, class... Shape>
   requires detail::ShapeArguments<array_layout, Shape...> HEDDLE_FORCEINLINE_FUNCTION explicit View(
       const ScratchMemorySpace<Space>& scratch, Shape... shape)
-      : elements_(nullptr, Mapping(layout_from("(scratch)", shape...))) {
-    elements_.data =
-        static_cast<pointer_type>(scratch.get_shmem_aligned(span() * sizeof(value_type), scratch_alignment()));
+      : mapping_(layout_from("(scratch)", shape...)) {
+    data_ = static_cast<pointer_type>(scratch.get_shmem_aligned(span() * sizeof(value_type), scratch_alignment()));
   }
 
   template <class OtherData, class... OtherProperties>
@@ -153,7 +152,7 @@ class View : public ViewTraits<Data, Properties...> {
 
   /// For the library: another look at an allocation.
   HEDDLE_FORCEINLINE_FUNCTION View(const detail::Allocation& allocation, pointer_type data, const Mapping& mapping)
-      : elements_(data, mapping), allocation_(traits::is_managed ? allocation : allocation.borrow()) {}
+      : data_(data), mapping_(mapping), allocation_(traits::is_managed ? allocation : allocation.borrow()) {}
 
   template <class... Index>
   HEDDLE_FORCEINLINE_FUNCTION reference_type operator()(Index... index) const {
@@ -174,7 +173,7 @@ class View : public ViewTraits<Data, Properties...> {
   }
 
   /// 1 from the rank up to 7.
-  HEDDLE_FORCEINLINE_FUNCTION constexpr std::size_t extent(detail::Number r) const { return elements_.extent(r.as()); }
+  HEDDLE_FORCEINLINE_FUNCTION constexpr std::size_t extent(detail::Number r) const { return mapping_.extent(r.as()); }
   HEDDLE_FORCEINLINE_FUNCTION constexpr int extent_int(detail::Number r) const {
     return detail::narrow<int>(extent(r), "extent_int of View ", [this] { return impl_label(); });
   }
@@ -184,7 +183,7 @@ class View : public ViewTraits<Data, Properties...> {
 
   template <detail::NumberLike R>
   HEDDLE_FORCEINLINE_FUNCTION constexpr std::size_t stride(R r) const {
-    return elements_.stride(static_cast<std::size_t>(r));
+    return mapping_.stride(static_cast<std::size_t>(r));
   }
   /// Writes every stride, and then the span.
   template <class Integer>
@@ -196,12 +195,12 @@ class View : public ViewTraits<Data, Properties...> {
   }
   HEDDLE_DETAIL_NUMBERED_STRIDES
 
-  HEDDLE_FORCEINLINE_FUNCTION constexpr std::size_t size() const { return elements_.size(); }
-  HEDDLE_FORCEINLINE_FUNCTION constexpr std::size_t span() const { return elements_.span(); }
+  HEDDLE_FORCEINLINE_FUNCTION constexpr std::size_t size() const { return mapping_.size(); }
+  HEDDLE_FORCEINLINE_FUNCTION constexpr std::size_t span() const { return mapping_.span(); }
   HEDDLE_FUNCTION constexpr bool span_is_contiguous() const { return span() == size(); }
-  HEDDLE_FUNCTION constexpr array_layout layout() const { return elements_.layout(); }
-  HEDDLE_FORCEINLINE_FUNCTION constexpr pointer_type data() const { return elements_.data; }
-  HEDDLE_FUNCTION constexpr bool is_allocated() const { return elements_.data != nullptr; }
+  HEDDLE_FUNCTION constexpr array_layout layout() const { return mapping_.layout(); }
+  HEDDLE_FORCEINLINE_FUNCTION constexpr pointer_type data() const { return data_; }
+  HEDDLE_FUNCTION constexpr bool is_allocated() const { return data_ != nullptr; }
 
   /// The owners of the allocation; 0 for memory that is only wrapped.
   HEDDLE_FUNCTION int use_count() const { return allocation_.use_count(); }
@@ -211,7 +210,7 @@ class View : public ViewTraits<Data, Properties...> {
   /// Lets go of the allocation, and wraps `data` with the same extents.
   HEDDLE_FUNCTION void assign_data(pointer_type data) {
     allocation_ = detail::Allocation();
-    elements_.data = data;
+    data_ = data;
   }
 
   template <class... Shape>
@@ -225,7 +224,7 @@ class View : public ViewTraits<Data, Properties...> {
   }
 
   HEDDLE_FORCEINLINE_FUNCTION const detail::Allocation& impl_allocation() const { return allocation_; }
-  HEDDLE_FORCEINLINE_FUNCTION const Mapping& impl_mapping() const { return elements_; }
+  HEDDLE_FORCEINLINE_FUNCTION const Mapping& impl_mapping() const { return mapping_; }
   HEDDLE_FORCEINLINE_FUNCTION detail::Label impl_label() const { return allocation_.label(); }
 
  private:
@@ -242,17 +241,17 @@ class View : public ViewTraits<Data, Properties...> {
   template <unsigned Flags, class Space>
   [[gnu::noinline]] void allocate(detail::Label name, const Space& space, const array_layout& layout, bool fenced) {
     static_assert(traits::is_managed, "heddle: an Unmanaged View cannot allocate; give it a pointer or another View");
-    static_cast<Mapping&>(elements_) = Mapping(detail::checked_layout(
-        name, detail::kind_of_view<value_type, Dimensions>, layout, (Flags & detail::padding) != 0));
+    mapping_ = Mapping(detail::checked_layout(name, detail::kind_of_view<value_type, Dimensions>, layout,
+                                              (Flags & detail::padding) != 0));
     using Memory = typename traits::memory_space;
     detail::where_reached<Memory>(space, [&](const auto& runner) {
-      elements_.data = detail::allocate_elements<typename traits::non_const_value_type, Flags, Memory>(
-          allocation_, name, runner, span());
+      data_ = detail::allocate_elements<typename traits::non_const_value_type, Flags, Memory>(allocation_, name, runner,
+                                                                                              span());
     });
     if constexpr (detail::watched) {
       std::size_t strides[traits::rank + 1];
       stride(strides);
-      detail::watch_view(name, elements_.data, sizeof(value_type), strides, traits::rank);
+      detail::watch_view(name, data_, sizeof(value_type), strides, traits::rank);
     }
     // On the host there is nothing to wait for, but tools expect the fence.
     const bool shown = (Flags & detail::no_initialization) == 0 && detail::tools::listening();
@@ -266,7 +265,7 @@ class View : public ViewTraits<Data, Properties...> {
     if constexpr (detail::bounds_checked) {
       [[maybe_unused]] std::size_t r = 0;
       (check_index(r++, index), ...);
-      if (elements_.data == nullptr) detail::refuse_no_data(impl_label());
+      if (data_ == nullptr) detail::refuse_no_data(impl_label());
     }
     // In int, a compiler can see that `tile(e / 16, e % 16)` is element e, and vectorise.
     using Offset = std::conditional_t<Mapping::int_suffices() && (std::is_same_v<Index, int> && ...), int, std::size_t>;
@@ -274,19 +273,20 @@ class View : public ViewTraits<Data, Properties...> {
         static_cast<Offset>(index)...};
     if constexpr (detail::has_device) {
       detail::require_access<typename traits::memory_space>("View ", allocation_, "use a mirror and deep_copy",
-                                                            elements_.data + elements_.offset(at));
+                                                            data_ + mapping_.offset(at));
     }
     if constexpr (memory_traits::is_atomic)
-      return reference_type(elements_.data + elements_.offset(at));
+      return reference_type(data_ + mapping_.offset(at));
     else
-      return elements_.data[elements_.offset(at)];
+      return data_[mapping_.offset(at)];
   }
 
   HEDDLE_FORCEINLINE_FUNCTION void check_index(std::size_t r, detail::Number index) const {
     if (index.as() >= extent(r)) detail::refuse_index(impl_label(), r, index, extent(r));
   }
 
-  detail::Addressing<pointer_type, Mapping> elements_;
+  pointer_type data_ = nullptr;
+  Mapping mapping_;  ///< Not [[no_unique_address]]: see Mapping. As a base it would slow the copies in kernels.
   /// Assigned last, because letting go of the old allocation may destroy the source: `node = node(0).next`.
   detail::Allocation allocation_;
 };

@@ -73,7 +73,7 @@ void Block::start(Launch& launch, Word number, RandomSource& random) {
 }
 
 void Block::run_round(RandomSource& random) {
-  std::ranges::rotate(order_, order_.begin() + static_cast<std::ptrdiff_t>(random() % order_.size()));
+  std::rotate(order_.begin(), order_.begin() + static_cast<std::ptrdiff_t>(random() % order_.size()), order_.end());
   bool any_ran = false;
   for (const unsigned index : order_) {
     Thread& thread = threads_[index];

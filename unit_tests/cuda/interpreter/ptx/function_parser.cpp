@@ -250,9 +250,10 @@ class FunctionParser {
   /// The registers of a family are numbered as they are first used, since a function uses few of those it declares.
   Operand look_up(std::string_view name) {
     const std::string_view family = name.substr(0, name.find_last_not_of("0123456789") + 1);
-    for (auto scope = scopes_.rbegin(); scope != scopes_.rend(); ++scope) {
-      if (const auto found = scope->names.find(name); found != scope->names.end()) return found->second;
-      if (scope->register_families.contains(family)) return scope->names[name] = {function_.register_count++};
+    for (std::size_t depth = scopes_.size(); depth-- > 0;) {
+      Scope& scope = scopes_[depth];
+      if (const auto found = scope.names.find(name); found != scope.names.end()) return found->second;
+      if (scope.register_families.contains(family)) return scope.names[name] = {function_.register_count++};
     }
     if (const std::optional<Symbol> symbol = find_symbol_(name)) {
       if (symbol->is_shared) function_.static_shared_bytes += symbol->bytes;
