@@ -8,6 +8,7 @@ function(heddle_compile_by_folder target folders)
   endif()
   get_target_property(sources ${target} SOURCES)
   foreach(source IN LISTS sources)
+    cmake_path(ABSOLUTE_PATH source)
     cmake_path(RELATIVE_PATH source BASE_DIRECTORY "${PROJECT_SOURCE_DIR}" OUTPUT_VARIABLE folder)
     cmake_path(GET folder PARENT_PATH folder)
     string(REGEX MATCH "${folders}" folder "${folder}")
@@ -19,4 +20,11 @@ function(heddle_compile_by_folder target folders)
 
   # GCC takes an included source for a header, whose classes should not hold types of an anonymous namespace.
   target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
+endfunction()
+
+# For code that is timed, which the compiler must see a file at a time. scripts/lint sets HEDDLE_FOR_LINTER.
+function(heddle_lint_as_one target)
+  if(HEDDLE_FOR_LINTER)
+    heddle_compile_by_folder(${target} ".+")
+  endif()
 endfunction()

@@ -18,6 +18,7 @@ add_executable(heddle_benchmarks ${sources})
 target_link_libraries(heddle_benchmarks PRIVATE Heddle::heddle benchmark::benchmark)
 heddle_enable_warnings(heddle_benchmarks)
 target_precompile_headers(heddle_benchmarks PRIVATE support.hpp)
+heddle_lint_as_one(heddle_benchmarks)
 
 # compile_time.cpp runs the compiler as a user of this build would.
 set(flags_file "${CMAKE_CURRENT_BINARY_DIR}/compile_flags")

@@ -10,7 +10,7 @@
 
 #include "support.hpp"
 
-namespace heddle::perf {
+namespace heddle::perf::algorithms_cases {
 namespace {
 
 constexpr Sizes lengths{1 << 8, 1 << 15, 1 << 21};
@@ -129,4 +129,4 @@ void random_plain(benchmark::State& state) {
 HEDDLE_BENCHMARK(random_plain, lengths);
 
 }  // namespace
-}  // namespace heddle::perf
+}  // namespace heddle::perf::algorithms_cases

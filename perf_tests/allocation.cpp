@@ -5,7 +5,7 @@
 
 #include "support.hpp"
 
-namespace heddle::perf {
+namespace heddle::perf::allocation_cases {
 namespace {
 
 constexpr Sizes lengths{1 << 10, 1 << 19, 1 << 25};
@@ -55,4 +55,4 @@ void uninitialised_view_plain(benchmark::State& state) {
 HEDDLE_BENCHMARK_PAIR(uninitialised_view, lengths);
 
 }  // namespace
-}  // namespace heddle::perf
+}  // namespace heddle::perf::allocation_cases

@@ -11,7 +11,7 @@
 
 extern "C" char** environ;  // Not every system declares it.
 
-namespace heddle::perf {
+namespace heddle::perf::compile_time_cases {
 namespace {
 
 double seconds(const timeval& time) {
@@ -57,4 +57,4 @@ const bool compiles_registered = [] {
 }();
 
 }  // namespace
-}  // namespace heddle::perf
+}  // namespace heddle::perf::compile_time_cases

@@ -6,7 +6,7 @@
 
 #include "support.hpp"
 
-namespace heddle::perf {
+namespace heddle::perf::containers_cases {
 namespace {
 
 constexpr Index bins = 1024;
@@ -146,4 +146,4 @@ void map_find_plain(benchmark::State& state) {
 HEDDLE_BENCHMARK_PAIR(map_find, map_sizes);
 
 }  // namespace
-}  // namespace heddle::perf
+}  // namespace heddle::perf::containers_cases

@@ -5,7 +5,7 @@
 
 #include "support.hpp"
 
-namespace heddle::perf {
+namespace heddle::perf::exact_sum_cases {
 namespace {
 
 constexpr Sizes lengths{256, 1 << 15, 1 << 25};
@@ -65,4 +65,4 @@ bool add_cases(const std::string& name) {
 const bool registered = add_cases<double>("exact_sum_double") && add_cases<float>("exact_sum_float");
 
 }  // namespace
-}  // namespace heddle::perf
+}  // namespace heddle::perf::exact_sum_cases

@@ -3,7 +3,7 @@
 
 #include "support.hpp"
 
-namespace heddle::perf {
+namespace heddle::perf::fill_cases {
 namespace {
 
 constexpr Sizes sides{64, 512, 8192};
@@ -87,4 +87,4 @@ void fill_sparse_plain(benchmark::State& state) {
 HEDDLE_BENCHMARK_PAIR(fill_sparse, sides);
 
 }  // namespace
-}  // namespace heddle::perf
+}  // namespace heddle::perf::fill_cases

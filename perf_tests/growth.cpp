@@ -15,7 +15,7 @@
 #ifdef __GLIBC__
 #include <malloc.h>
 
-namespace heddle::perf {
+namespace heddle::perf::growth_cases {
 namespace {
 
 double status_mib(const std::string& field) {
@@ -207,5 +207,5 @@ const auto* const steady_registered =
     add_case("steady_memory/million", steady_memory, 1000000) -> Iterations(1) -> UseRealTime();
 
 }  // namespace
-}  // namespace heddle::perf
+}  // namespace heddle::perf::growth_cases
 #endif

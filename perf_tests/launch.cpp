@@ -1,7 +1,7 @@
 // The latency of each kind of launch, on 4 iterations that do next to nothing.
 #include "support.hpp"
 
-namespace heddle::perf {
+namespace heddle::perf::launch_cases {
 namespace {
 
 constexpr Sizes few{4, 0, 0};
@@ -91,4 +91,4 @@ void launch_reduce_plain(benchmark::State& state) {
 HEDDLE_BENCHMARK_PAIR(launch_reduce, few);
 
 }  // namespace
-}  // namespace heddle::perf
+}  // namespace heddle::perf::launch_cases

@@ -7,7 +7,7 @@
 
 #include "support.hpp"
 
-namespace heddle::perf {
+namespace heddle::perf::mpm_cases {
 namespace {
 
 constexpr Sizes sides{8, 64, 1024};
@@ -162,4 +162,4 @@ void mpm_scatter_plain(benchmark::State& state) {
 HEDDLE_BENCHMARK_PAIR(mpm_scatter, sides);
 
 }  // namespace
-}  // namespace heddle::perf
+}  // namespace heddle::perf::mpm_cases

@@ -5,7 +5,7 @@
 
 #include "support.hpp"
 
-namespace heddle::perf {
+namespace heddle::perf::nbody_cases {
 namespace {
 
 constexpr Sizes counts{128, 1024, 8192};
@@ -114,4 +114,4 @@ void nbody_blocked_plain(benchmark::State& state) {
 HEDDLE_BENCHMARK_PAIR(nbody_blocked, counts);
 
 }  // namespace
-}  // namespace heddle::perf
+}  // namespace heddle::perf::nbody_cases

@@ -4,7 +4,7 @@
 
 #include "support.hpp"
 
-namespace heddle::perf {
+namespace heddle::perf::reductions_cases {
 namespace {
 
 constexpr Sizes lengths{256, 1 << 15, 1 << 25};
@@ -192,4 +192,4 @@ void array_sum_plain(benchmark::State& state) { time_reduction(state, plain_coun
 HEDDLE_BENCHMARK_PAIR(array_sum, lengths);
 
 }  // namespace
-}  // namespace heddle::perf
+}  // namespace heddle::perf::reductions_cases

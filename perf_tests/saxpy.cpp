@@ -2,7 +2,7 @@
 // bandwidth of memory to that of the arithmetic; and loops nested in teams. The size is the square's side.
 #include "support.hpp"
 
-namespace heddle::perf {
+namespace heddle::perf::saxpy_cases {
 namespace {
 
 constexpr Sizes sides{16, 128, 4096};
@@ -77,4 +77,4 @@ void saxpy_on_subviews(benchmark::State& state) {
 HEDDLE_BENCHMARK(saxpy_on_subviews, sides);
 
 }  // namespace
-}  // namespace heddle::perf
+}  // namespace heddle::perf::saxpy_cases

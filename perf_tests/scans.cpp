@@ -3,7 +3,7 @@
 
 #include "support.hpp"
 
-namespace heddle::perf {
+namespace heddle::perf::scans_cases {
 namespace {
 
 constexpr Sizes lengths{256, 1 << 15, 1 << 25};
@@ -95,4 +95,4 @@ void compact_plain(benchmark::State& state) {
 HEDDLE_BENCHMARK_PAIR(compact, lengths);
 
 }  // namespace
-}  // namespace heddle::perf
+}  // namespace heddle::perf::scans_cases

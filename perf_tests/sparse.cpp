@@ -9,7 +9,7 @@
 
 #include "support.hpp"
 
-namespace heddle::perf {
+namespace heddle::perf::sparse_cases {
 namespace {
 
 using Space = DefaultExecutionSpace;
@@ -246,4 +246,4 @@ void sparse_activate_plain(benchmark::State& state) {
 HEDDLE_BENCHMARK_PAIR(sparse_activate, edges);
 
 }  // namespace
-}  // namespace heddle::perf
+}  // namespace heddle::perf::sparse_cases

@@ -1,7 +1,7 @@
 // Stencils and thin boxes with default tiles, and copies between layouts.
 #include "support.hpp"
 
-namespace heddle::perf {
+namespace heddle::perf::stencils_cases {
 namespace {
 
 using Grid = View<double***, Host>;
@@ -159,4 +159,4 @@ void transpose_plain(benchmark::State& state) {
 HEDDLE_BENCHMARK_PAIR(transpose, Sizes{16, 256, 4096});
 
 }  // namespace
-}  // namespace heddle::perf
+}  // namespace heddle::perf::stencils_cases

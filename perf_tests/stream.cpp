@@ -2,7 +2,7 @@
 // of memory.
 #include "support.hpp"
 
-namespace heddle::perf {
+namespace heddle::perf::stream_cases {
 namespace {
 
 constexpr Sizes lengths{256, 1 << 15, 1 << 25};
@@ -97,4 +97,4 @@ void gather_plain(benchmark::State& state) {
 HEDDLE_BENCHMARK_PAIR(gather, Sizes{1 << 10, 1 << 16, 1 << 24});
 
 }  // namespace
-}  // namespace heddle::perf
+}  // namespace heddle::perf::stream_cases

@@ -1,7 +1,7 @@
 // A matrix-vector product with one team for each row: the cost of a team, of nested ranges and of fibers.
 #include "support.hpp"
 
-namespace heddle::perf {
+namespace heddle::perf::teams_cases {
 namespace {
 
 constexpr Sizes orders{16, 256, 4096};
@@ -56,4 +56,4 @@ void gemv_plain(benchmark::State& state) {
 HEDDLE_BENCHMARK(gemv_plain, orders);
 
 }  // namespace
-}  // namespace heddle::perf
+}  // namespace heddle::perf::teams_cases

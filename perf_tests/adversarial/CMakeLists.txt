@@ -12,6 +12,7 @@ target_link_libraries(heddle_adversarial PRIVATE Kokkos::kokkos)
 
 if(NOT CMAKE_SOURCE_DIR STREQUAL CMAKE_CURRENT_SOURCE_DIR)
   heddle_enable_warnings(heddle_adversarial)
+  heddle_lint_as_one(heddle_adversarial)
   # It is slow to compile, so only the builds that are meant for timing make it unasked.
   if(NOT Heddle_ENABLE_NATIVE_ARCH)
     set_target_properties(heddle_adversarial PROPERTIES EXCLUDE_FROM_ALL ON)

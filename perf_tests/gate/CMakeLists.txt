@@ -21,6 +21,7 @@ foreach(kind static shared)
   set(cases heddle_gate_${kind}_cases)
   add_library(${cases} ${type} EXCLUDE_FROM_ALL nests.cpp ranges.cpp workers.cpp)
   heddle_enable_warnings(${cases})
+  heddle_lint_as_one(${cases})
   if(kind STREQUAL "shared")
     target_link_libraries(${cases} PUBLIC heddle_gate_shared_library) # First, so that it gives every symbol.
   endif()
