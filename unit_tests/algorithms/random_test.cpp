@@ -20,7 +20,7 @@ struct Coin {
 template <class Generator>
 struct heddle::rand<Generator, heddle::test::Coin> {
   HEDDLE_FUNCTION static test::Coin draw(Generator& generator, test::Coin start, test::Coin end) {
-    return {generator.rand(start.side, end.side)};
+    return test::Coin{generator.rand(start.side, end.side)};
   }
 };
 

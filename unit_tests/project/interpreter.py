@@ -33,6 +33,7 @@ class Projects(InstalledTest):
         (self.folder / "own.cu").write_text(OWN_KERNEL)
         body = """
             enable_language(CUDA)
+            set(CMAKE_CUDA20_EXTENSION_COMPILE_OPTION -std=c++20) # CMake knows it from 3.25.2 on.
             find_package(Kokkos REQUIRED)
             add_executable(own own.cu)
             target_link_libraries(own PRIVATE Kokkos::kokkos)"""
