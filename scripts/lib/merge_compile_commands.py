@@ -1,4 +1,9 @@
-"""Prints one compile_commands.json from those named, with the first command for each file that clang can parse."""
+"""Writes two compile_commands.json from those named, with the first command for each file that clang can parse.
+
+usage: merge_compile_commands.py FOLDER DATABASE...
+
+FOLDER/units has the files as the build groups them, and FOLDER/alone has each source of a unit but the tests.
+"""
 
 import json
 import re
@@ -14,38 +19,33 @@ def sources_of(entry: Entry) -> list[Path]:
     return [Path(name) for name in re.findall(r'^#include "(/.+\.cpp)"', file.read_text(), re.MULTILINE)] or [file]
 
 
-def needs_own_run(source: Path) -> bool:
-    """The checks for unused aliases and for repeated includes look only at the file that is compiled. Tests do without."""
-    if source.name.endswith("_test.cpp"):
-        return False
-    text = source.read_text()
-    includes = re.findall(r"^#include (\S+)", text, re.MULTILINE)
-    return len(includes) != len(set(includes)) or re.search(r"^namespace \w+ =", text, re.MULTILINE) is not None
-
-
 def is_for_nvcc(source: Path) -> bool:
     """Whether CUDA's keywords stand in it, outside comments and strings."""
     return re.search(r'^[^/"\n]*__(global|device)__', source.read_text(), re.MULTILINE) is not None
 
 
-def main(databases: list[str]) -> None:
-    chosen: list[Entry] = []
+def entry_for(source: Path, unit: Entry) -> Entry:
+    return {**unit, "file": str(source), "command": unit["command"].replace(unit["file"], str(source))}
+
+
+def main(folder: Path, databases: list[str]) -> None:
+    units: list[Entry] = []
+    alone: list[Entry] = []
     seen: set[Path] = set()
     for entry in (entry for database in databases for entry in json.loads(Path(database).read_text())):
         sources = [source for source in sources_of(entry) if source not in seen]
         seen.update(sources)
-        alone = [source for source in sources if not is_for_nvcc(source)]
-        for source in set(sources) - set(alone):
-            print(f"Left to nvcc's own warnings: {source}", file=sys.stderr)
-        if sources and alone == sources:
-            chosen.append(entry)
-            alone = [source for source in sources if str(source) != entry["file"] and needs_own_run(source)]
-        for source in alone:
-            chosen.append(
-                {**entry, "file": str(source), "command": entry["command"].replace(entry["file"], str(source))}
-            )
-    json.dump(chosen, sys.stdout)
+        parsable = [entry_for(source, entry) for source in sources if not is_for_nvcc(source)]
+        if len(parsable) < len(sources):
+            print("Left to nvcc's own warnings:", *filter(is_for_nvcc, sources), sep="\n  ", file=sys.stderr)
+            units += parsable
+        elif sources:
+            units.append(entry)
+            alone += [own for own in parsable if own != entry and not own["file"].endswith("_test.cpp")]
+    for name, entries in (("units", units), ("alone", alone)):
+        (folder / name).mkdir(exist_ok=True)
+        (folder / name / "compile_commands.json").write_text(json.dumps(entries))
 
 
 if __name__ == "__main__":
-    main(sys.argv[1:])
+    main(Path(sys.argv[1]), sys.argv[2:])
