@@ -87,7 +87,7 @@ class DualSides {
     return is_behind(side_of<Space>);
   }
 
-  /// Each copies what was marked on the other side, through whichever handle. Given an instance, it queues the copy.
+  /// Each copies its own elements and all that any handle marked. Given an instance, it queues the copy.
   template <ExecutionSpace... Instance>
   void sync_host(const Instance&... instance) const {
     sync_side(Side::host, instance...);
