@@ -10,15 +10,6 @@ namespace {
 
 constexpr std::size_t marks_per_word = 64;
 
-std::size_t span_of_side(const StridedArray& array) {
-  std::size_t span = 1;
-  for (std::size_t r = 0; r != array.rank; ++r) {
-    if (array.extent[r] == 0) return 0;
-    span += (array.extent[r] - 1) * array.stride[r];
-  }
-  return span;
-}
-
 bool is_same_slice(const StridedArray& a, const StridedArray& b) {
   return a.data == b.data && a.rank == b.rank && std::equal(a.extent, a.extent + a.rank, b.extent) &&
          std::equal(a.stride, a.stride + a.rank, b.stride);
@@ -27,10 +18,11 @@ bool is_same_slice(const StridedArray& a, const StridedArray& b) {
 }  // namespace
 
 Marks::Marks(const Box& whole, CopyListed copy_listed)
-    : whole_(whole), span_(span_of_side(whole.host)), copy_listed_(copy_listed) {}
+    : whole_(whole), span_(span_in_elements(whole.host)), copy_listed_(copy_listed) {}
 
 bool Marks::is_whole(const Box& box) const {
-  return box.host.data == whole_.host.data && box.device.data == whole_.device.data && span_of_side(box.host) == span_;
+  return box.host.data == whole_.host.data && box.device.data == whole_.device.data &&
+         span_in_elements(box.host) == span_;
 }
 
 std::size_t Marks::offset_of(const Box& box) const {
@@ -39,7 +31,7 @@ std::size_t Marks::offset_of(const Box& box) const {
 }
 
 bool Marks::add(const Box& box) {
-  const std::size_t span = span_of_side(box.host);
+  const std::size_t span = span_in_elements(box.host);
   if (span == 0) return true;
   if (span > span_ || offset_of(box) > span_ - span) return false;
   if (std::ranges::any_of(listed_, [&](const Box& one) { return is_same_slice(one.host, box.host); })) return true;

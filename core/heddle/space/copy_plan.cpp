@@ -67,9 +67,7 @@ class Overlap {
 std::uintptr_t start_of(const StridedArray& array) { return reinterpret_cast<std::uintptr_t>(array.data); }
 
 std::uintptr_t end_of(const StridedArray& array) {
-  std::size_t last = 0;
-  for (std::size_t r = 0; r < array.rank; ++r) last += (array.extent[r] - 1) * array.stride[r];
-  return start_of(array) + (last + 1) * array.element_bytes;
+  return start_of(array) + span_in_elements(array) * array.element_bytes;
 }
 
 bool overlap(const StridedArray& a, const StridedArray& b) {
@@ -93,6 +91,15 @@ CopyPlan with_packed_source(CopyPlan plan) { return pack(plan, &CopyPlan::Dimens
 
 bool is_in_step(const CopyPlan& plan) {
   return std::ranges::all_of(plan.dimension, [](const auto& d) { return d.to == d.from; });
+}
+
+std::size_t span_in_elements(const StridedArray& array) {
+  std::size_t span = 1;
+  for (std::size_t r = 0; r != array.rank; ++r) {
+    if (array.extent[r] == 0) return 0;
+    span += (array.extent[r] - 1) * array.stride[r];
+  }
+  return span;
 }
 
 void for_each_row(const CopyPlan& plan, FunctionRef<std::size_t, std::size_t> visit) {

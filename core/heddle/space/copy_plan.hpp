@@ -49,6 +49,9 @@ inline bool is_one_run(const CopyPlan& plan) {
   return plan.dimension[0].extent == plan.size && plan.dimension[0].to == 1 && plan.dimension[0].from == 1;
 }
 
+/// From the first element to just past the last; 0 if there is none.
+std::size_t span_in_elements(const StridedArray& array);
+
 /// Calls visit(to, from) with the two offsets of the start of each row, which is a run along the first dimension.
 void for_each_row(const CopyPlan& plan, FunctionRef<std::size_t, std::size_t> visit);
 /// The same for each element.
