@@ -224,7 +224,7 @@ class ScatterView {
   template <class Instance>
   void reset_from(const Instance& space, int first) const {
     if (first >= copies_.count) return;
-    const T identity = detail::scatter_identity<op, T, !duplicated>();
+    const T identity = detail::scatter_identity<op, T>();
     if constexpr (duplicated) {
       const Flat rest(first_.data() + first * copies_.stride, (copies_.count - first) * copies_.stride);
       heddle::deep_copy(space, rest, identity);
@@ -249,6 +249,7 @@ class ScatterView {
 
   original_view_type first_;  ///< Its allocation holds the other copies too.
   detail::ScatterCopies copies_;
+  detail::KeepsPlace keeps_place_;
 };
 
 /// A ScatterView for `view`. Each template argument that is left out, or void, takes its default.

@@ -22,15 +22,6 @@ struct SeedCounters {
   }
 };
 
-/// A member that marks every launch which copies it. See WorkerState::keeps_place.
-struct KeepsPlace {
-  KeepsPlace() = default;
-  HEDDLE_FORCEINLINE_FUNCTION KeepsPlace(const KeepsPlace& /*other*/) noexcept {
-    HEDDLE_IF_ON_HOST((if (this_worker.borrows) this_worker.keeps_place = true;))
-  }
-  KeepsPlace& operator=(const KeepsPlace&) = default;
-};
-
 /// Spreads a GPU's threads over the streams. Any number would be right, since they step the counters atomically.
 HEDDLE_FORCEINLINE_FUNCTION unsigned device_thread() {
   unsigned thread = 0;

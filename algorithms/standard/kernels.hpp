@@ -65,7 +65,8 @@ template <class T, class Op>
 struct Folding {
   struct value_type {
     T value = T();
-    bool some = false;
+    /// With no padding, the host can see that a value holds no floating point, and scan it in any grouping.
+    std::conditional_t<std::is_integral_v<T>, T, bool> some = false;
   };
   Op op;
 

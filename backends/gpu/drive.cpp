@@ -46,7 +46,7 @@ class Session {
     if (indirect) addresses_ = {start + body, start + functor};
     if (shape != nullptr) {
       shape->level1 = start + level1;
-      shape->reused = grid.blocks < launch_.size && shape->scratch_bytes[0] + shape->scratch_bytes[1] > 0;
+      shape->reused = grid.blocks < launch_.size;
     }
     return start;
   }

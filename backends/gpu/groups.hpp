@@ -19,13 +19,22 @@ HEDDLE_FORCEINLINE_FUNCTION unsigned flat_size() { return simt::threads() * simt
 HEDDLE_FORCEINLINE_FUNCTION unsigned warp_count() { return (flat_size() + warp_size - 1) / warp_size; }
 
 template <class Reduction>
-HEDDLE_FORCEINLINE_FUNCTION auto identity_of(const Reduction& reduction, bool empty = false) {
+HEDDLE_FORCEINLINE_FUNCTION auto identity_of(const Reduction& reduction) {
   auto value = typename Reduction::value_type();
-  if (empty)
-    reduction.init_empty(&value);
-  else
-    reduction.init(&value);
+  reduction.init(&value);
   return value;
+}
+
+/// Calls visit(k) for the part of [0, count) that is for one of `size` threads. Neighbouring threads take neighbouring
+/// numbers, which memory serves best, unless the reduction may group only consecutive terms.
+template <class Reduction, class Counter, class Visit>
+HEDDLE_FORCEINLINE_FUNCTION void visit_share(Counter count, unsigned rank, unsigned size, const Visit& visit) {
+  if constexpr (Reduction::algebra == Algebra::consecutive) {
+    const Counter each = (count + size - 1) / size;
+    for (Counter k = rank * each; k < count && k < (rank + 1) * each; ++k) visit(k);
+  } else {
+    for (Counter k = rank; k < count; k += size) visit(k);
+  }
 }
 
 /// `width` consecutive threads of a warp, from `first`. Every `stride` of them count as one, and hold the same value.

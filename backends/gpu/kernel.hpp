@@ -32,7 +32,7 @@ struct Kernel {
 struct TeamShape {
   std::size_t scratch_bytes[2];
   char* level1;  ///< A part for each block.
-  bool reused;   ///< Whether a block's scratch serves several teams in turn.
+  bool reused;   ///< Whether a block runs several teams in turn.
 };
 
 struct Grid {

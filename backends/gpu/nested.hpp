@@ -29,11 +29,10 @@ struct NestedEngine {
     require_single_value({"parallel_reduce", "nested"}, given);
     const auto reduction = as_single_value(given);
     const auto group = group_of(range);
-    using Counter = decltype(count_of(range));
-    const Counter count = count_of(range);
     const auto at = [&](auto k, auto&... more) HEDDLE_DETAIL_INLINE { call(range, functor, k, more...); };
-    auto value = identity_of(reduction, count == 0);
-    for (Counter k = group.rank(); k < count; k += group.size()) reduction.feed(at, k, &value);
+    auto value = identity_of(reduction);
+    gpu::visit_share<Reduction>(count_of(range), group.rank(), group.size(),
+                                [&](auto k) HEDDLE_DETAIL_INLINE { reduction.feed(at, k, &value); });
     if constexpr (requires { group.sync(); }) group.sync();
     group.reduce(reduction, value);
     given.finish(reinterpret_cast<typename Reduction::value_type*>(&value));
@@ -45,7 +44,7 @@ struct NestedEngine {
     using Counter = decltype(count_of(range));
     const Counter count = count_of(range);
     const auto at = [&](auto k, auto&... more) HEDDLE_DETAIL_INLINE { call(range, functor, k, more...); };
-    auto carry = identity_of(reduction, count == 0);
+    auto carry = identity_of(reduction);
     for (Counter first = 0; first < count; first += group.size()) {
       const auto k = first + group.rank();
       auto in_round = identity_of(reduction), total = in_round, value = carry;

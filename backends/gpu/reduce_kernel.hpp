@@ -61,22 +61,27 @@ struct ReduceBody {
     reduction.init(value.get());
 
     // A counted loop, which the compiler unrolls if the functor is small, so that several loads are in flight.
-    std::uint64_t k = first_iteration<Walker>();
+    constexpr bool consecutive = Reduction::algebra == Algebra::consecutive;
+    const std::uint64_t rank = first_iteration<Walker>();
+    std::uint64_t k = consecutive ? rank * plan.rounds + (rank < plan.rest ? rank : plan.rest) : rank;
     const auto at = [&](std::uint64_t index, auto&... more)
                         HEDDLE_DETAIL_INLINE { run_iteration(walker, functor, index, more...); };
-    for (std::uint64_t left = plan.rounds + (k < plan.rest ? 1 : 0); left > 0; --left, k += iteration_step<Walker>())
+    for (std::uint64_t left = plan.rounds + (rank < plan.rest ? 1 : 0); left > 0; --left) {
       reduction.feed(at, k, value.get());
+      k += consecutive ? 1 : iteration_step<Walker>();
+    }
     value.fold(reduction);
 
     if (simt::blocks() > 1) {
       if (!arrive(value.get(), reduction.count())) return;
       reduction.init(value.get());
-      for (unsigned block = simt::thread(); block < simt::blocks(); block += simt::threads())
-        reduction.join(value.get(), static_cast<const T*>(plan.slots) + block * reduction.count());
+      gpu::visit_share<Reduction>(
+          simt::blocks(), simt::thread(), simt::threads(), [&](unsigned block) HEDDLE_DETAIL_INLINE {
+            reduction.join(value.get(), static_cast<const T*>(plan.slots) + block * reduction.count());
+          });
       value.fold(reduction);
     }
     if (flat_rank() != 0) return;
-    if (plan.rounds + plan.rest == 0) reduction.init_empty(value.get());
     finish_on_device(reduction, value.get(), plan.mailbox);
   }
 

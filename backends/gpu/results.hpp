@@ -64,7 +64,6 @@ struct FixedArray {
   };
 
   HEDDLE_FUNCTION void init(value_type* value) const { base.init(value->at); }
-  HEDDLE_FUNCTION void init_empty(value_type* value) const { base.init_empty(value->at); }
   HEDDLE_FUNCTION void join(value_type* into, const value_type* from) const { base.join(into->at, from->at); }
   template <class At, class K, class... More>
   HEDDLE_FORCEINLINE_FUNCTION static void feed(const At& at, K k, value_type* value, More... more) {

@@ -9,6 +9,7 @@ unsigned* allocate_tokens(Allocation& owner, const MemoryResource& resource, int
   const std::size_t bytes = checked_token_count(size) * sizeof(unsigned);
   detail::Memory memory{};
   owner = Allocation(resource, call.label, bytes, alignof(unsigned), memory);
+  owner.allow_after_finalize();
   drive_zero(call, nullptr, memory.data, bytes);
   fence(nullptr, call.label);
   return static_cast<unsigned*>(memory.data);

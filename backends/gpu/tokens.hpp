@@ -15,7 +15,8 @@ unsigned* allocate_tokens(Allocation& owner, const MemoryResource& resource, int
 template <class Memory>
 class Tokens {
  public:
-  Tokens(int size, bool /*global*/) : held_(allocate_tokens(owner_, Memory::resource(), size)), size_(size) {}
+  Tokens(int size, bool /*global*/, int /*threads*/)
+      : held_(allocate_tokens(owner_, Memory::resource(), size)), size_(size) {}
 
   HEDDLE_FUNCTION int size() const { return size_; }
 

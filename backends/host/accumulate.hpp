@@ -126,14 +126,14 @@ HEDDLE_DETAIL_INLINE inline void fold_lanes(const Reduction& reduction, Lanes<T>
 #pragma GCC diagnostic ignored "-Waggressive-loop-optimizations"
 #endif
 
-/// Feeds at(0) to at(count - 1) into `value`, in lanes if there are at least LanesFrom; 0 means never.
-template <int LanesFrom, class Reduction, class Counter, class At, class... More>
+/// Feeds at(0) to at(count - 1) into `value`, in lanes if both MayUseLanes and `in_lanes`.
+template <bool MayUseLanes, class Reduction, class Counter, class At, class... More>
 HEDDLE_DETAIL_INLINE inline void accumulate(const Reduction& reduction, typename Reduction::value_type* value,
-                                            Counter count, const At& at, More... more) {
-  if constexpr (LanesFrom > 0 && has_lanes<Reduction>) {
+                                            Counter count, const At& at, [[maybe_unused]] bool in_lanes, More... more) {
+  if constexpr (MayUseLanes && has_lanes<Reduction>) {
     Counter k = 0;
     using T = typename Reduction::value_type;
-    if (count >= LanesFrom) {
+    if (in_lanes) {
       T identity;
       reduction.init(&identity);
       Lanes<T> lanes;

@@ -7,6 +7,7 @@
 
 #include <heddle/backends/host/box_walker.hpp>
 #include <heddle/backends/host/copy.hpp>
+#include <heddle/backends/host/functor.hpp>
 #include <heddle/backends/host/kernels.hpp>
 #include <heddle/backends/host/league_walker.hpp>
 #include <heddle/backends/host/nested.hpp>
@@ -26,7 +27,7 @@ struct Prepared {
                .chunk = static_cast<std::uint64_t>(PolicyAccess::chunk(policy)),
                .dynamic = std::is_same_v<typename Policy::schedule_type::type, Dynamic>},
         walker(make_walker<After>(policy, functor, launch)),
-        given(functor) {
+        given(functor, launch) {
     if constexpr (requires { walker.teams; }) launch.team = &walker.shape;
   }
 
@@ -36,6 +37,15 @@ struct Prepared {
   LaunchFunctor<Functor> given;
 
   HEDDLE_DETAIL_INLINE Kernel kernel(PieceFunction run) const { return {run, given.functor, &walker}; }
+
+  /// The reduction, with the launch's copy in place of a functor whose members it calls.
+  template <class Reduction>
+  HEDDLE_DETAIL_INLINE Reduction bound(Reduction reduction, [[maybe_unused]] const Functor& original) const {
+    if constexpr (requires { requires std::is_same_v<decltype(reduction.owner), const Functor*>; }) {
+      if (reduction.owner == __builtin_addressof(original)) reduction.owner = given.functor;
+    }
+    return reduction;
+  }
 };
 
 template <class Policy, class Functor>
@@ -50,7 +60,8 @@ HEDDLE_DETAIL_INLINE inline void start_reduce(const Call& call, const Policy& po
                                               const Reduction& reduction) {
   const Prepared<typename Reduction::Arguments, Policy, Functor> work(call, policy, functor);
   constexpr PieceFunction run = run_piece<LeafLoop<Pass::reduce, Reduction>, typename decltype(work)::Walker, Functor>;
-  drive_reduce(work.launch, work.kernel(run), history_of<run>, ValuesOf<Reduction>::describe(reduction));
+  const Reduction bound = work.bound(reduction, functor);
+  drive_reduce(work.launch, work.kernel(run), history_of<run>, ValuesOf<Reduction>::describe(bound));
 }
 
 template <class Policy, class Functor, class Reduction>
@@ -58,12 +69,14 @@ HEDDLE_DETAIL_INLINE inline void start_scan(const Call& call, const Policy& poli
                                             const Reduction& reduction) {
   using Slot = ValuesOf<Reduction>;
   const Prepared<Concat<typename Reduction::Arguments, TypeList<bool>>, Policy, Functor> work(call, policy, functor);
-  constexpr PieceFunction sum =
-      run_piece<LeafLoop<Pass::scan_sum, Reduction>, typename decltype(work)::Walker, Functor>;
-  constexpr PieceFunction emit =
-      run_piece<LeafLoop<Pass::scan_final, Reduction>, typename decltype(work)::Walker, Functor>;
-  drive_scan(work.launch, work.kernel(sum), emit, history_of<emit>, Slot::describe(reduction),
-             {Slot::start, Slot::assign, Slot::prefixes});
+  using Walker = typename decltype(work)::Walker;
+  constexpr bool in_order = scans_in_order<Reduction>;
+  constexpr PieceFunction run =
+      run_piece<LeafLoop<in_order ? Pass::scan_either : Pass::scan_final, Reduction>, Walker, Functor>;
+  ScanOperations operations{nullptr, Slot::assign, Slot::chain};
+  if constexpr (!in_order) operations.sum = run_piece<LeafLoop<Pass::scan_sum, Reduction>, Walker, Functor>;
+  const Reduction bound = work.bound(reduction, functor);
+  drive_scan(work.launch, work.kernel(run), history_of<run>, Slot::describe(bound), operations);
 }
 
 template <class Space>

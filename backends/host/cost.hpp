@@ -79,14 +79,15 @@ struct Verdict {
 };
 
 /// Runs `units` by alone(units) on the caller, or together(units, stopwatches) on the pool, or first one and then the
-/// other. `size` is the launch's number of iterations.
+/// other.
 template <class Alone, class Together>
-void run_by_cost(const Session& session, History& history, std::uint64_t size, Units units, const Alone& alone,
+void run_by_cost(const Session& session, const Launch& launch, History& history, Units units, const Alone& alone,
                  const Together& together) {
   if (session.threads() == 1 || units.size() <= units.granule) return alone(units);
   const std::uint64_t fork = session.fork_ticks();
-  const auto size_class = static_cast<std::size_t>(std::bit_width(size));
-  if (fork == 0 || size_class >= std::size(history.verdict)) return together(units, Stopwatches());
+  const auto size_class = static_cast<std::size_t>(std::bit_width(launch.size));
+  if (launch.always_forks || fork == 0 || size_class >= std::size(history.verdict))
+    return together(units, Stopwatches());
 
   const std::atomic_ref kept(history.verdict[size_class]);
   const std::uint32_t before = kept.load(std::memory_order_relaxed);

@@ -33,16 +33,17 @@ void distribute(const Session& session, const Launch& launch, History& history, 
     const Seat seat = scratch.seat(0, nullptr);
     body(part.first, part.last, &seat);
   };
-  run_by_cost(session, history, launch.size, units, run, [&](Units rest, Stopwatches watches) {
+  run_by_cost(session, launch, history, units, run, [&](Units rest, Stopwatches watches) {
     // A smaller fork would make the OpenMP runtime end threads, and start them again for the next launch.
     const int threads = session.threads();
     const Scratch memory(Schedule::bytes(launch.dynamic, threads));
-    session.fork(threads, [run, watches, schedule = Schedule(rest, threads, memory)](int worker, int workers) {
-      watches.time(worker, workers, [&] {
-        Schedule::Cursor cursor{worker, workers};
-        for (Units part = schedule.next(cursor); part.size() > 0; part = schedule.next(cursor)) run(part);
-      });
-    });
+    session.fork(threads,
+                 [run, watches, schedule = Schedule(rest, threads, memory, launch.rotates)](int worker, int workers) {
+                   watches.time(worker, workers, [&] {
+                     Schedule::Cursor cursor{worker, workers};
+                     for (Units part = schedule.next(cursor); part.size() > 0; part = schedule.next(cursor)) run(part);
+                   });
+                 });
   });
 }
 

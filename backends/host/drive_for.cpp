@@ -6,10 +6,11 @@
 
 namespace heddle::detail::host {
 
-void drive_for(const Launch& launch, const Kernel& kernel, History& history) {
-  if (tools::awaits(launch.call))
-    return tools::report_kernel(launch.call, device_word(launch.instance), [&] { drive_for(launch, kernel, history); });
-  const Session session(launch.instance, launch.call, kernel);
+void drive_for(const Launch& given, const Kernel& kernel, History& history) {
+  if (tools::awaits(given.call))
+    return tools::report_kernel(given.call, device_word(given.instance), [&] { drive_for(given, kernel, history); });
+  const Session session(given.instance, given.call, kernel);
+  const Launch launch = session.placed(given);
   if (launch.size == 0) return;
   const Units iterations{0, launch.size, granule_for(session, launch, launch.size, launch.chunk, launch.grain)};
   distribute(session, launch, history, iterations, [kernel](std::uint64_t first, std::uint64_t last, const Seat* seat) {

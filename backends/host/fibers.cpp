@@ -1,7 +1,6 @@
 #include <heddle/backends/host/fibers.hpp>
 
 #include <algorithm>
-#include <cstdint>
 #include <cstring>
 #include <utility>
 #include <vector>
@@ -9,7 +8,7 @@
 #include <heddle/backends/host/context.hpp>
 #include <heddle/backends/host/scratch.hpp>
 #include <heddle/backends/host/thread_exit.hpp>
-#include <heddle/base/error.hpp>
+#include <heddle/base/worker.hpp>
 #include <heddle/space/pages.hpp>
 
 // From the Itanium C++ ABI. Not every <cxxabi.h> declares it.
@@ -22,8 +21,7 @@ extern "C" __cxa_eh_globals* __cxa_get_globals() noexcept;
 
 namespace heddle::detail::host {
 
-/// All stacks are one mapping, since one for each fiber would overrun the system's limit on mappings. A fiber's loop
-/// never ends: between rings it is parked, so reusing it costs nothing.
+/// A fiber's loop never ends: between rings it is parked, so reusing it costs nothing.
 class Fibers::Stacks {
  public:
   struct Fiber {
@@ -32,13 +30,17 @@ class Fibers::Stacks {
   };
 
   explicit Stacks(int count)
-      : fibers(static_cast<unsigned>(count)), bytes_((fibers.size() - 1) * (guard_bytes_ + stack_bytes)) {
+      : fibers(static_cast<unsigned>(count)), bytes_((fibers.size() - 1) * (guard_bytes + stack_bytes)) {
     start_ = map_sparse_pages(bytes_);
     if (start_ == nullptr) refuse_memory(bytes_, "stacks for the members of a team");
-    for (std::size_t f = 1; guarded_ && f < fibers.size(); ++f) guarded_ = guard_pages(guard(f), guard_bytes_);
+    for (std::size_t f = 1; f < fibers.size(); ++f) {
+      if (guard_pages(guard(f), guard_bytes) || forbid_pages(guard(f), guard_bytes)) continue;
+      unmap_pages(start_, bytes_);
+      refuse_memory(bytes_, "guarded stacks for the members of a team");
+    }
     for (std::size_t f = 1; f < fibers.size(); ++f) {
       // Staggered, or the tops of all stacks would share one cache set.
-      fibers[f].context.prepare(guard(f) + guard_bytes_, stack_bytes - f % 64 * 64, loop, this);
+      fibers[f].context.prepare(guard(f) + guard_bytes, stack_bytes - f % 64 * 64, loop, this);
     }
   }
   Stacks(const Stacks&) = delete;
@@ -46,17 +48,6 @@ class Fibers::Stacks {
   ~Stacks() {
     fibers.clear();
     unmap_pages(start_, bytes_);
-  }
-
-  /// Without guard pages an overflow can only be noticed afterwards, by what it wrote below the stack.
-  void check_overflow(int count) const {
-    for (std::size_t f = 1; !guarded_ && f < static_cast<unsigned>(count); ++f) {
-      const auto* const end = reinterpret_cast<const std::uint64_t*>(guard(f) + guard_bytes_);
-      if (std::any_of(end - 64, end, [](std::uint64_t word) { return word != 0; })) {
-        fail_fatally(
-            {"a team member overflowed its stack of ", stack_bytes, " bytes; use scratch memory or a smaller team"});
-      }
-    }
   }
 
   std::vector<Fiber> fibers;
@@ -67,12 +58,10 @@ class Fibers::Stacks {
     for (;;) static_cast<Stacks*>(stacks)->ring->run_current();
   }
 
-  char* guard(std::size_t fiber) const { return start_ + (fiber - 1) * (guard_bytes_ + stack_bytes); }
+  char* guard(std::size_t fiber) const { return start_ + (fiber - 1) * (guard_bytes + stack_bytes); }
 
-  std::size_t guard_bytes_ = std::max<std::size_t>(page_bytes(), 16 << 10);
   std::size_t bytes_;
   char* start_ = nullptr;
-  bool guarded_ = true;
 };
 
 namespace {
@@ -115,7 +104,6 @@ void Fibers::run(Entry entry, const void* task) {
   std::for_each_n(stacks_->fibers.begin(), count_, [](Stacks::Fiber& fiber) { fiber.returned = false; });
   stacks_->fibers[0].context.adopt_caller();
   run_current();
-  stacks_->check_overflow(count_);
 }
 
 void Fibers::run_current() {
@@ -136,6 +124,7 @@ void Fibers::yield() {
 void Fibers::switch_to(int fiber) {
   if (fiber == current_) return;
   Context& from = stacks_->fibers[static_cast<unsigned>(std::exchange(current_, fiber))].context;
+  this_worker.fiber = fiber;
   void* const exceptions = exceptions_;  // A parked fiber wakes in a later ring, when this one is gone.
   Exceptions mine;
   std::memcpy(&mine, exceptions, sizeof(mine));

@@ -10,7 +10,10 @@ namespace heddle::detail::host {
 /// ring for the next one.
 class Fibers {
  public:
-  static constexpr std::size_t stack_bytes = 256 << 10;
+  /// As much as a thread usually has. Only the pages that are used take memory.
+  static constexpr std::size_t stack_bytes = std::size_t{8} << 20, guard_bytes = std::size_t{1} << 20;
+  /// For all threads of a launch. A stack and its guard may be two mappings, and Linux allows a process 65,530.
+  static constexpr int most_in_all = 16384;
 
   explicit Fibers(int count);
   Fibers(const Fibers&) = delete;

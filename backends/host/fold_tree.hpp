@@ -51,6 +51,13 @@ class FoldTree {
     if (leaves_ > 1) join(0, root_split());
   }
 
+  /// In place of `add` and `close`, for leaves whose values are already in their own slots.
+  void fold_all() const {
+    for (std::uint64_t width = 1; width < leaves_; width *= 2) {
+      for (std::uint64_t first = 0; first + width < leaves_; first += 2 * width) join(first, first + width);
+    }
+  }
+
  private:
   char* slot(std::uint64_t leaf) const { return slots_ + leaf * step_; }
   void join(std::uint64_t into, std::uint64_t from) const { fold_(reduction_, slot(into), slot(from), 1, step_); }

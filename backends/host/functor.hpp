@@ -1,60 +1,64 @@
-// The copies of a functor that a launch runs.
+// The copy of a functor that a launch runs.
 //
-// The user's functor keeps its Views alive for the whole launch, so the Views in these copies only borrow. Copies of
-// those, such as subviews, then count no reference either.
+// There is one, made and destroyed by the caller, and every thread runs it. So a `mutable` member is one object, and
+// the user's functor is left as it was. That functor keeps its Views alive for the whole launch, so the Views in the
+// copy only borrow. Copies of those, such as subviews, then count no reference either.
 #pragma once
 
 #include <new>
 #include <type_traits>
 
+#include <heddle/backends/host/launch.hpp>
 #include <heddle/backends/host/scratch.hpp>
 #include <heddle/base/macros.hpp>
 #include <heddle/base/worker.hpp>
 
 namespace heddle::detail::host {
 
-/// Whether each worker gets a copy of its own. A functor that is large, or whose copy may allocate, is shared.
+/// Also tells the launch whether the functor holds a KeepsPlace.
 template <class Functor>
-inline constexpr bool is_private = std::is_nothrow_copy_constructible_v<Functor> && sizeof(Functor) <= 1024;
-
-template <class Functor>
-HEDDLE_DETAIL_INLINE inline Functor* copy_borrowing(void* place, const Functor& original) {
+[[gnu::flatten]] inline Functor* copy_borrowing(void* place, const Functor& original, Launch& launch) {
   struct Borrowing {
-    HEDDLE_DETAIL_INLINE Borrowing() { this_worker.borrows = true; }
-    HEDDLE_DETAIL_INLINE ~Borrowing() { this_worker.borrows = false; }
-  } const borrowing;
+    HEDDLE_DETAIL_INLINE explicit Borrowing(bool& kept) : keeps_place(kept) {
+      this_worker.borrows = true;
+      this_worker.keeps_place = false;
+    }
+    HEDDLE_DETAIL_INLINE ~Borrowing() {
+      keeps_place = this_worker.keeps_place;
+      this_worker.borrows = false;
+      this_worker.keeps_place = outer;
+    }
+    bool& keeps_place;
+    bool outer = this_worker.keeps_place;
+  } const borrowing(launch.always_forks);
   return ::new (place) Functor(original);
 }
 
-/// What a worker runs. No store can reach a private copy, so its pointers and extents stay in registers.
-template <class Functor, bool = is_private<Functor>>
-struct WorkerFunctor {
-  [[gnu::flatten]] explicit WorkerFunctor(const void* original) {
-    copy_borrowing(&functor, *static_cast<const Functor*>(original));
-  }
-  [[gnu::flatten]] ~WorkerFunctor() { functor.~Functor(); }
-  union {
-    Functor functor;
-  };
+/// Room for a functor: on the stack, unless it is large.
+template <class Functor, bool = sizeof(Functor) <= 4096>
+struct FunctorRoom {
+  HEDDLE_DETAIL_INLINE void* data() { return bytes; }
+  alignas(Functor) char bytes[sizeof(Functor)];
 };
 template <class Functor>
-struct WorkerFunctor<Functor, false> {
-  HEDDLE_DETAIL_INLINE explicit WorkerFunctor(const void* shared) : functor(*static_cast<const Functor*>(shared)) {}
-  const Functor& functor;
+struct FunctorRoom<Functor, false> : Scratch {
+  FunctorRoom() : Scratch(sizeof(Functor), alignof(Functor)) {}
 };
 
-/// What the workers are given: the user's own functor, or one copy of it if they are to share one that may hold Views.
-template <class Functor, bool = !is_private<Functor> && std::is_copy_constructible_v<Functor> &&
-                                !std::is_trivially_destructible_v<Functor>>
+template <class Functor, bool = std::is_copy_constructible_v<Functor>>
 struct LaunchFunctor {
-  HEDDLE_DETAIL_INLINE explicit LaunchFunctor(const Functor& original) : functor(&original) {}
+  HEDDLE_DETAIL_INLINE LaunchFunctor(const Functor& original, Launch& launch)
+      : functor(host::copy_borrowing(room.data(), original, launch)) {}
+  HEDDLE_DETAIL_INLINE ~LaunchFunctor() { functor->~Functor(); }
+  FunctorRoom<Functor> room;
   const Functor* functor;
 };
+/// One that cannot be copied is run as it is. It does not say what it holds, so it may keep its place.
 template <class Functor>
-struct LaunchFunctor<Functor, true> {
-  explicit LaunchFunctor(const Functor& original) : functor(copy_borrowing(memory.data(), original)) {}
-  ~LaunchFunctor() { functor->~Functor(); }
-  Scratch memory{sizeof(Functor), alignof(Functor)};
+struct LaunchFunctor<Functor, false> {
+  HEDDLE_DETAIL_INLINE LaunchFunctor(const Functor& original, Launch& launch) : functor(__builtin_addressof(original)) {
+    launch.always_forks = true;
+  }
   const Functor* functor;
 };
 

@@ -13,7 +13,6 @@
 
 #include <heddle/backends/host/accumulate.hpp>
 #include <heddle/backends/host/exact_batch.hpp>
-#include <heddle/backends/host/functor.hpp>
 #include <heddle/backends/host/launch.hpp>
 #include <heddle/backends/host/values.hpp>
 #include <heddle/base/macros.hpp>
@@ -34,20 +33,11 @@
 
 namespace heddle::detail::host {
 
-/// Runs Loop on a piece. An exception is caught here and thrown again by the caller: were it to unwind past the
-/// private functor, that would be destroyed out of line, and so could not live in registers.
+/// Runs Loop on a piece. The functor is not __restrict: it may point into itself, or change a `mutable` member.
 template <class Loop, class Walker, class Functor>
-HEDDLE_DETAIL_ONE_COPY HEDDLE_DETAIL_ALIGNED_LOOPS Thrown* run_piece(const void* __restrict functor,
-                                                                     const void* __restrict walker,
-                                                                     const Piece& piece) noexcept {
-  const WorkerFunctor<Functor> mine(functor);
-  Thrown* thrown = nullptr;
-  try {
-    Loop::run(*static_cast<const Walker*>(walker), mine.functor, piece);
-  } catch (...) {
-    thrown = keep_exception();
-  }
-  return thrown;
+HEDDLE_DETAIL_ONE_COPY HEDDLE_DETAIL_ALIGNED_LOOPS void run_piece(const void* functor, const void* __restrict walker,
+                                                                  const Piece& piece) {
+  Loop::run(*static_cast<const Walker*>(walker), *static_cast<const Functor*>(functor), piece);
 }
 
 struct ForLoop {
@@ -57,7 +47,8 @@ struct ForLoop {
   }
 };
 
-enum class Pass { reduce, scan_sum, scan_final };
+/// The piece says whether scan_either is final.
+enum class Pass { reduce, scan_sum, scan_final, scan_either };
 
 /// A search seldom improves its value, so a branch is the quickest update. Unless the value's place is hidden from it,
 /// Clang makes a long chain of conditional moves instead.
@@ -68,7 +59,7 @@ template <class T, class Index>
 inline constexpr bool wants_branches<ValLocScalar<T, Index>> = true;
 #endif
 
-/// Accumulates each leaf of the piece into its slot: from the identity, or in a final pass from what the slot holds.
+/// Accumulates each leaf of the piece into its slot: from the identity, or from what the slot holds.
 template <Pass Kind, class Reduction>
 struct LeafLoop {
   using Slot = ValuesOf<Reduction>;
@@ -77,6 +68,9 @@ struct LeafLoop {
   template <class Walker, class Functor>
   HEDDLE_DETAIL_INLINE static void run(const Walker& walker, const Functor& functor, const Piece piece) {
     const Reduction reduction = Slot::typed(piece.reduction);
+    constexpr bool may_resume =
+        Kind == Pass::scan_either || (Kind == Pass::reduce && Reduction::algebra != Algebra::exact);
+    const bool resumes = Kind == Pass::scan_final || (may_resume && piece.resumes);
     char* slot = piece.slots;
     for (std::uint64_t first = piece.first, last = 0; first < piece.last; first = last, slot += piece.slot_step) {
       last = piece.last - first < piece.leaf ? piece.last : first + piece.leaf;
@@ -85,11 +79,11 @@ struct LeafLoop {
       if constexpr (Slot::local) {
         value = &local;
         if constexpr (wants_branches<T>) asm("" : "+r"(value));
-        if constexpr (Kind == Pass::scan_final) local = *Slot::value_in(slot);
+        if (resumes) local = *Slot::value_in(slot);
       } else {
-        value = Kind == Pass::scan_final ? Slot::value_in(slot) : Slot::fresh(&reduction, slot);
+        value = resumes ? Slot::value_in(slot) : Slot::fresh(&reduction, slot);
       }
-      if constexpr (Kind != Pass::scan_final) reduction.init(value);
+      if (!resumes) reduction.init(value);
 
       if constexpr (Kind == Pass::reduce && is_batched<T> && !Reduction::is_array) {
         accumulate_in_batches(reduction, value, [&](const auto& row) HEDDLE_DETAIL_INLINE {
@@ -97,11 +91,17 @@ struct LeafLoop {
         });
       } else {
         walker.walk(functor, first, last, piece.seat, [&](auto count, const auto& at) HEDDLE_DETAIL_INLINE {
-          constexpr int lanes_from = Walker::vectorises && Kind != Pass::scan_final ? lane_count : 0;
           if constexpr (Kind == Pass::reduce) {
-            accumulate<lanes_from>(reduction, value, count, at);
+            accumulate<Walker::vectorises>(reduction, value, count, at, piece.lanes && count >= lane_count);
+          } else if constexpr (Kind == Pass::scan_either) {
+            visit_row(count, at, [&](const auto& body, auto i) HEDDLE_DETAIL_INLINE {
+              // Given a loop for each pass, a compiler could fuse an addition in one and not in the other.
+              bool final = piece.final;
+              asm volatile("" : "+r"(final));
+              reduction.feed(body, i, value, final);
+            });
           } else {
-            accumulate<lanes_from>(reduction, value, count, at, Kind == Pass::scan_final);
+            accumulate<false>(reduction, value, count, at, false, Kind == Pass::scan_final);
           }
         });
       }

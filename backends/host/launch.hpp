@@ -34,7 +34,9 @@ struct Launch {
   std::uint64_t grain = 1;  ///< Where it can, a driver cuts at multiples of this.
   std::uint64_t chunk = 0;  ///< The user's chunk size, or 0.
   bool dynamic = false;
-  bool coarse = false;  ///< An iteration is a team or a tile, and so likely to be long.
+  bool coarse = false;        ///< An iteration is a team or a tile, and so likely to be long.
+  bool rotates = false;       ///< The workers take granules in rotation, and not one share each.
+  bool always_forks = false;  ///< The kernel can tell which thread runs an iteration, so timing must not decide that.
   const TeamShape* team = nullptr;
 };
 
@@ -47,6 +49,9 @@ struct Piece {
   char* slots = nullptr;
   std::size_t slot_step = 0;
   const void* reduction = nullptr;
+  bool resumes = false;  ///< A leaf goes on from what its slot holds, and not from the identity.
+  bool final = false;    ///< What a scan's functor is told.
+  bool lanes = false;    ///< A long row may be summed in lanes.
 };
 
 /// What a kernel cost on earlier launches, for each power of two of its size. See cost.hpp.
@@ -54,23 +59,14 @@ struct History {
   std::uint32_t verdict[18];
 };
 
-/// An exception on its way out of a kernel.
-struct Thrown;
-/// Call from a catch block.
-Thrown* keep_exception() noexcept;
-[[noreturn]] void throw_again(Thrown* thrown);
-
-/// Returns null, or what the functor threw.
-using PieceFunction = Thrown* (*)(const void* functor, const void* walker, const Piece& piece) noexcept;
+using PieceFunction = void (*)(const void* functor, const void* walker, const Piece& piece);
 
 struct Kernel {
   PieceFunction run;
   const void* functor;
   const void* walker;
 
-  void operator()(const Piece& piece) const {
-    if (Thrown* const thrown = run(functor, walker, piece)) throw_again(thrown);
-  }
+  void operator()(const Piece& piece) const { run(functor, walker, piece); }
 };
 
 /// A Reduction without its type. A slot holds one value.
@@ -78,8 +74,10 @@ struct Values {
   struct Operations {
     /// Joins `count` slots to `into`, in an order that depends on the count alone.
     void (*fold)(const void* reduction, char* into, const char* slots, std::size_t count, std::size_t step);
-    /// Runs `final` and stores the result. For an empty range, starts the value first.
-    void (*finish)(const void* reduction, char* value, bool empty);
+    /// Sets a value to the identity.
+    void (*start)(const void* reduction, char* value);
+    /// Runs `final` and stores the result.
+    void (*finish)(const void* reduction, char* value);
     /// Null for values that need no destructor: whoever writes those constructs them.
     void (*construct)(const void* reduction, char* slot);
     void (*destroy)(const void* reduction, char* slot);
@@ -91,22 +89,21 @@ struct Values {
   const void* reduction;
   std::size_t slot_bytes;
 
-  void finish(char* total, bool empty) const { operations.finish(reduction, total, empty); }
+  void finish(char* total) const { operations.finish(reduction, total); }
 };
 
 /// What a scan needs besides.
 struct ScanOperations {
-  void (*start)(const void* reduction, char* value);
+  /// Leaves the sum of a piece in its slot. Null for values that round, which are never summed apart.
+  PieceFunction sum;
   void (*assign)(const void* reduction, char* to, const char* from);
-  /// Given the sums of `count` leaves, puts each leaf's prefix in `slots`, and moves `carry` past them all.
-  void (*prefixes)(const void* reduction, char* carry, const char* sums, char* slots, std::size_t count,
-                   std::size_t step);
+  /// Joins `count` slots to `into`, one after another.
+  void (*chain)(const void* reduction, char* into, const char* slots, std::size_t count, std::size_t step);
 };
 
 void drive_for(const Launch& launch, const Kernel& kernel, History& history);
 void drive_reduce(const Launch& launch, const Kernel& kernel, History& history, const Values& values);
-/// `sum` leaves each leaf's sum in its slot. `emit` makes the final pass from the prefix that it finds there.
-void drive_scan(const Launch& launch, const Kernel& sum, PieceFunction emit, History& history, const Values& values,
-                const ScanOperations& scan);
+void drive_scan(const Launch& launch, const Kernel& kernel, History& history, const Values& values,
+                const ScanOperations& operations);
 
 }  // namespace heddle::detail::host

@@ -1,4 +1,4 @@
-// How a reduction or scan cuts its range into leaves, and where their values are kept.
+// How a reduction cuts its range into leaves, and where values are kept.
 #pragma once
 
 #include <algorithm>

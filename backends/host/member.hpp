@@ -8,6 +8,7 @@
 #include <heddle/base/error.hpp>
 #include <heddle/base/macros.hpp>
 #include <heddle/policy/member_base.hpp>
+#include <heddle/reduce/reducer_base.hpp>
 
 namespace heddle::detail::host {
 
@@ -21,6 +22,10 @@ void team_done(Crew* crew);
 using Combine = void (*)(const void* context, void* const* values, int count);
 /// Every member gives a value. One of them calls `combine` on all, in the order of ranks, while the others wait.
 void team_collect(Crew* crew, int rank, void* value, Combine combine, const void* context);
+
+/// Waits until the member of the rank before has called team_end_turn. Call between two collectives.
+void team_await_turn(Crew* crew, int rank);
+void team_end_turn(Crew* crew, int rank);
 
 template <class Space>
 class Member : public MemberBase<Member<Space>, Space> {
@@ -60,7 +65,7 @@ class Member : public MemberBase<Member<Space>, Space> {
   template <class Reducer>
   HEDDLE_FORCEINLINE_FUNCTION void team_reduce(const Reducer& reducer, typename Reducer::value_type& value) const {
     collect(value, [&reducer](auto values, int count) {
-      for (int rank = 1; rank < count; ++rank) reducer.join(values(0), values(rank));
+      for (int rank = 1; rank < count; ++rank) detail::join_partials(reducer, values(0), values(rank));
       for (int rank = 1; rank < count; ++rank) values(rank) = values(0);
     });
   }
@@ -107,6 +112,23 @@ class Member : public MemberBase<Member<Space>, Space> {
                                                count);
     };
     team_collect(crew_, rank_, value, erased, &combine);
+  }
+
+  /// Gives this member what the one before it passed to end_turn, in the same variable that it gave here.
+  template <class T>
+  HEDDLE_DETAIL_INLINE void await_turn(T& value) const {
+    const T* before = __builtin_addressof(value);
+    collect(before, [](auto places, int count) {
+      for (int rank = count - 1; rank > 0; --rank) places(rank) = places(rank - 1);
+    });
+    team_await_turn(crew_, rank_);
+    if (rank_ > 0) value = *before;
+  }
+  /// Gives every member the last one's value.
+  template <class T>
+  HEDDLE_DETAIL_INLINE void end_turn(T& value) const {
+    team_end_turn(crew_, rank_);
+    team_broadcast(value, size_ - 1);
   }
 
   Crew* crew_;

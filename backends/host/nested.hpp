@@ -60,17 +60,14 @@ struct NestedEngine {
   template <class Range, class Functor, class Reduction>
   HEDDLE_DETAIL_INLINE static void run_reduce(const Range& range, const Functor& functor, const Reduction& reduction) {
     ThreadValue<Reduction> value(reduction);
-    if (is_empty(range))
-      reduction.init_empty(value.get());
-    else
-      reduction.init(value.get());
+    reduction.init(value.get());
     if constexpr (is_batched<typename Reduction::value_type> && !Reduction::is_array) {
       accumulate_in_batches(reduction, value.get(), [&](const auto& row) HEDDLE_DETAIL_INLINE {
         walk<typename Reduction::Arguments>(range, functor, row);
       });
     } else {
       walk<typename Reduction::Arguments>(range, functor, [&](auto count, const auto& at) HEDDLE_DETAIL_INLINE {
-        accumulate<lanes_from>(reduction, value.get(), count, at);
+        accumulate<true>(reduction, value.get(), count, at, count >= lanes_from);
       });
     }
     if (is_shared(range)) {
@@ -91,28 +88,40 @@ struct NestedEngine {
     using T = typename Reduction::value_type;
     const auto pass = [&](T* value, bool final) HEDDLE_DETAIL_INLINE {
       walk<TypeList<T, bool>>(range, functor, [&](auto count, const auto& at) HEDDLE_DETAIL_INLINE {
-        accumulate<0>(reduction, value, count, at, final);
+        accumulate<false>(reduction, value, count, at, false, final);
       });
     };
     T value = T();
-    if (is_empty(range))
-      reduction.init_empty(&value);
-    else
-      reduction.init(&value);
-    if (is_shared(range)) {
-      const T identity = value;
-      pass(&value, false);
-      range.member.collect(value, [&reduction, identity](auto values, int count) {
-        T sum = identity;
-        for (int rank = 0; rank < count; ++rank) {
-          const T own = values(rank);
-          values(rank) = sum;
-          reduction.join(&sum, &own);
-        }
-      });
+    reduction.init(&value);
+    if constexpr (scans_in_order<Reduction>) {
+      // Each member goes on from the value that the one before it left.
+      T handed = value;
+      if (is_shared(range)) {
+        range.member.await_turn(handed);
+        value = handed;
+      }
+      pass(&value, true);
+      if (is_shared(range)) {
+        handed = value;
+        range.member.end_turn(handed);
+        value = handed;
+      }
+    } else {
+      if (is_shared(range)) {
+        const T identity = value;
+        pass(&value, false);
+        range.member.collect(value, [&reduction, identity](auto values, int count) {
+          T sum = identity;
+          for (int rank = 0; rank < count; ++rank) {
+            const T own = values(rank);
+            values(rank) = sum;
+            reduction.join(&sum, &own);
+          }
+        });
+      }
+      pass(&value, true);
+      if (is_shared(range) && reduction.result != nullptr) range.member.team_broadcast(value, range.member.size_ - 1);
     }
-    pass(&value, true);
-    if (is_shared(range) && reduction.result != nullptr) range.member.team_broadcast(value, range.member.size_ - 1);
     reduction.finish(&value);
   }
 
@@ -126,17 +135,6 @@ struct NestedEngine {
   template <Sharers Level, class Pattern, class Member>
   HEDDLE_DETAIL_INLINE static bool is_shared(const NestedBox<Level, Pattern, Member>& box) {
     return Level != Sharers::lanes && !box.member.alone();
-  }
-
-  template <Sharers Level, class Member, class Index>
-  HEDDLE_DETAIL_INLINE static bool is_empty(const NestedRange<Level, Member, Index>& range) {
-    return range.end <= range.start;
-  }
-  template <Sharers Level, class Pattern, class Member>
-  HEDDLE_DETAIL_INLINE static bool is_empty(const NestedBox<Level, Pattern, Member>& box) {
-    bool empty = false;
-    for (const int extent : box.extent) empty = empty || extent <= 0;
-    return empty;
   }
 
   /// Narrows [start, start + count) to this thread's run.
@@ -157,7 +155,7 @@ struct NestedEngine {
                                         const Row& row) {
     using Counter = CounterFor<Index, takes_int<Functor, void, TypeList<Index>, After>>;
     auto start = static_cast<Counter>(range.start);
-    auto count = is_empty(range) ? Counter{0} : static_cast<Counter>(range.end - range.start);
+    auto count = range.end <= range.start ? Counter{0} : static_cast<Counter>(range.end - range.start);
     take_share(range, start, count);
     row(count, indexed_from(start, [&](Counter i, auto&... more)
                                        HEDDLE_DETAIL_INLINE { Counted<void, Index>::invoke(functor, i, more...); }));

@@ -39,9 +39,10 @@ class Gang {
   /// A thread's stamp counts teams in its high half and barriers in its low half. So a thread that has left a team
   /// has passed all of that team's barriers, and the others do not wait for it.
   void pass_barrier(int thread) { advance(thread, stamp_of(thread) + 1, true); }
-  void leave_team(int thread, bool wait) { advance(thread, ((stamp_of(thread) >> 32) + 1) << 32, wait); }
+  /// Waits for the others, since the next team may reuse what this one worked in, be it scratch or not.
+  void leave_team(int thread) { advance(thread, ((stamp_of(thread) >> 32) + 1) << 32, true); }
 
-  /// Whether no thread has left this thread's team. One that has may already be in the next team's collective.
+  /// Whether no thread has left this thread's team.
   bool all_present(int thread) const {
     for (int other = 0; other < threads_; ++other) {
       if (stamp_of(other) >> 32 != stamp_of(thread) >> 32) return false;
@@ -60,6 +61,7 @@ class Gang {
   TeamScratch scratch;
   void** values;  ///< Each member's part in the collective that is under way.
   Units run{0, 0};
+  std::atomic<int> turn{0};  ///< The rank whose turn it is, in a scan that the members make one after another.
   std::atomic<bool> failed{false};
 
  private:
@@ -138,14 +140,20 @@ class Crew {
     }
   }
 
+  /// Fibers run in the order of rank, so only a crew's first member can have to wait.
+  void await_turn(int rank) const {
+    wait_until([&] { return gang_.turn.load(std::memory_order_acquire) == rank || gang_.failed; });
+    if (gang_.failed && !unwinding()) throw Unwind();
+  }
+  void end_turn(int rank) const { gang_.turn.store((rank + 1) % launch_.team->size, std::memory_order_release); }
+
  private:
   /// Whether an exception is leaving the running member, so that this is a destructor, which must not throw another.
   bool unwinding() const { return std::uncaught_exceptions() > (fibers_.current() == 0 ? callers_exceptions_ : 0); }
 
   void end_round() {
     if (members_done_ < count_) return gang_.pass_barrier(thread_);
-    // The next team reuses the scratch, so with any it must not start before this one has ended.
-    gang_.leave_team(thread_, launch_.team->scratch_bytes[0] + launch_.team->scratch_bytes[1] > 0);
+    gang_.leave_team(thread_);
     members_done_ = 0;
     ++teams_done_;
   }
@@ -162,6 +170,8 @@ class Crew {
 
 void team_barrier(Crew* crew) { crew->barrier(); }
 void team_done(Crew* crew) { crew->done(); }
+void team_await_turn(Crew* crew, int rank) { crew->await_turn(rank); }
+void team_end_turn(Crew* crew, int rank) { crew->end_turn(rank); }
 void team_collect(Crew* crew, int rank, void* value, Combine combine, const void* context) {
   crew->collect(rank, value, combine, context);
 }
@@ -169,11 +179,13 @@ void team_collect(Crew* crew, int rank, void* value, Combine combine, const void
 namespace {
 
 /// A team that fits gets a thread for each member, so its members may also wait for each other by spinning. A larger
-/// one needs fibers anyway, and spreads over threads only if the league is too short to occupy them.
+/// one needs fibers anyway, and spreads over threads only if the league is too short to occupy them, or if there would
+/// be too many fibers in all.
 int threads_per_team(int team_size, std::uint64_t runs, int workers) {
   if (team_size <= workers) return team_size;
   if (runs <= 1) return workers;
-  return runs >= static_cast<unsigned>(workers) ? 1 : workers / static_cast<int>(runs);
+  const int for_stacks = (team_size * workers + Fibers::most_in_all - 1) / Fibers::most_in_all;
+  return std::max(for_stacks, runs >= static_cast<unsigned>(workers) ? 1 : workers / static_cast<int>(runs));
 }
 
 /// Where a gang's first thread tells the others of it.
@@ -206,21 +218,25 @@ void run_teams(const Session& session, const Launch& launch, Units units, const 
   const int planned_threads = threads_per_team(team_size, units.granules(), most_workers);
   const int most_gangs = most_workers / planned_threads;
   const Scratch schedule_memory(Schedule::bytes(launch.dynamic, most_gangs));
-  const Schedule schedule(units, most_gangs, schedule_memory);
+  const Schedule schedule(units, most_gangs, schedule_memory, launch.rotates);
   const Scratch notice_memory(sizeof(Notice) * static_cast<unsigned>(most_workers));
   auto* const notices = reinterpret_cast<Notice*>(notice_memory.data());
   std::uninitialized_default_construct_n(notices, most_workers);
-  Failure failure;
+  Failure& failure = session.failure();
   Gang callers(*launch.team, planned_threads);  // Made now, so that its threads need not wait to hear of it.
 
   // What every worker reads is captured by value, since each further cache line is a wait.
   session.fork(most_workers, [&launch, &failure, &callers, body, schedule, notices, team_size, planned_threads,
-                              runs = units.granules(), dynamic = launch.dynamic](int worker, int workers) {
+                              runs = units.granules(), dynamic = launch.dynamic,
+                              nested = session.is_nested()](int worker, int workers) {
     const int threads = threads_per_team(team_size, runs, workers);
     const int thread = worker % threads;
     Schedule::Cursor cursor{worker / threads, workers / threads};
     if (cursor.worker >= cursor.workers) return;
-    if (team_size > threads) this_worker.sharers = INT_MAX;
+    if (team_size > threads) {
+      this_worker.holders = INT_MAX;
+      this_worker.nested_fibers = nested;
+    }
 
     __builtin_prefetch(body.target());
     __builtin_prefetch(&launch.team);
@@ -233,15 +249,19 @@ void run_teams(const Session& session, const Launch& launch, Units units, const 
     try {
       Crew crew(launch, gang, thread, threads, failure);
       // Every thread can work out a static share for itself. A dynamic one is drawn by the first, and passed on.
-      if (!dynamic) crew.run(schedule.next(cursor), body);
+      while (!dynamic && !gang.failed) {
+        const Units run = schedule.next(cursor);
+        if (run.size() == 0) break;
+        crew.run(run, body);
+      }
       while (dynamic && !gang.failed) {
         if (thread == 0) gang.run = schedule.next(cursor);
-        gang.leave_team(thread, true);
+        gang.leave_team(thread);
         if (gang.failed) break;
         const Units run = gang.run;
         if (run.size() == 0) break;
         crew.run(run, body);
-        gang.leave_team(thread, true);
+        gang.leave_team(thread);
       }
     } catch (...) {
       failure.record();

@@ -1,5 +1,6 @@
 #include <heddle/backends/host/tokens.hpp>
 
+#include <algorithm>
 #include <atomic>
 #include <memory>
 
@@ -12,45 +13,71 @@ namespace heddle::detail::host {
 
 /// One for each token. The first also counts the tokens whose holders are waiting for another.
 struct alignas(64) Tokens::State {
-  std::atomic<const void*> holder{nullptr};
+  std::atomic<const void*> thread{nullptr};
+  std::atomic<int> fiber{0}, times{0};
   std::atomic<int> stuck{0};
+
+  bool is_this_threads() const { return thread.load(std::memory_order_relaxed) == &this_worker; }
+
+  bool take_again() {
+    if (!is_this_threads() || fiber.load(std::memory_order_relaxed) != this_worker.fiber) return false;
+    times.store(times.load(std::memory_order_relaxed) + 1, std::memory_order_relaxed);
+    return true;
+  }
+
+  bool take_if_free() {
+    const void* holder = thread.load(std::memory_order_relaxed);
+    if (holder != nullptr || !thread.compare_exchange_strong(holder, &this_worker, std::memory_order_acquire))
+      return false;
+    fiber.store(this_worker.fiber, std::memory_order_relaxed);
+    times.store(1, std::memory_order_relaxed);
+    return true;
+  }
 };
 
-Tokens::Tokens(int size, bool global) : size_(size), most_sharers_(global ? 0 : static_cast<unsigned>(size)) {
+Tokens::Tokens(int size, bool global, int threads)
+    : size_(size), most_holders_(global ? 0 : static_cast<unsigned>(size)), one_each_(size >= threads) {
   const std::size_t count = checked_token_count(size);
   Memory memory{};
   owner_ = Allocation(HostSpace::resource(), "UniqueToken", count * sizeof(State), alignof(State), memory);
+  owner_.allow_after_finalize();
   state_ = static_cast<State*>(memory.data);
   std::uninitialized_default_construct_n(state_, count);
 }
 
-int Tokens::take(State* state, int size) {
-  const void* const me = &this_worker;
-  int token = this_worker.id < size ? this_worker.id : this_worker.id % size;
-  const auto try_each = [&] {
-    for (int tried = 0; tried < size; ++tried, token = token + 1 < size ? token + 1 : 0) {
-      const void* holder = state[token].holder.load(std::memory_order_relaxed);
-      if (holder == nullptr && state[token].holder.compare_exchange_strong(holder, me, std::memory_order_acquire))
-        return true;
+int Tokens::take() const {
+  const int own = this_worker.id < size_ ? this_worker.id : this_worker.id % size_;
+  if ((one_each_ && state_[own].take_again()) || state_[own].take_if_free()) return own;
+
+  // Beside threads that use their own numbers unmarked, fibers keep to the tokens that none of those would take.
+  const bool apart = this_worker.nested_fibers && static_cast<unsigned>(this_worker.sharers) <= most_holders_;
+  const int step = apart ? this_worker.sharers : 1;
+  int token = 0;
+  const auto try_each = [&](bool (State::*attempt)()) {
+    for (token = own % step; token < size_; token += step) {
+      if ((state_[token].*attempt)()) return true;
     }
     return false;
   };
-  if (try_each()) return token;
+  if ((one_each_ && try_each(&State::take_again)) || try_each(&State::take_if_free)) return token;
 
   // A waiting thread releases nothing, not even for the other team members that it runs.
-  int held = 0;
-  for (int t = 0; t < size; ++t) held += state[t].holder.load(std::memory_order_relaxed) == me ? 1 : 0;
-  if (state->stuck.fetch_add(held) + held == size) {
-    fail({"all ", size, " tokens of a UniqueToken are held by threads that wait for another; make it larger"});
+  const auto held =
+      static_cast<int>(std::count_if(state_, state_ + size_, [](const State& s) { return s.is_this_threads(); }));
+  if (apart || state_->stuck.fetch_add(held) + held == size_) {
+    fail({"all ", size_, " tokens of a UniqueToken are held by threads that wait for another; make it larger"});
   }
-  wait_until(try_each);
-  state->stuck.fetch_sub(held);
+  wait_until([&] { return try_each(&State::take_if_free); });
+  state_->stuck.fetch_sub(held);
   return token;
 }
 
-void Tokens::give_back(State* state, int size, int token) {
-  check_returned_token(token, size);
-  state[token].holder.store(nullptr, std::memory_order_release);
+void Tokens::give_back(int token) const {
+  check_returned_token(token, size_);
+  State& state = state_[token];
+  const int times = state.times.load(std::memory_order_relaxed);
+  if (times > 1) return state.times.store(times - 1, std::memory_order_relaxed);
+  state.thread.store(nullptr, std::memory_order_release);
 }
 
 }  // namespace heddle::detail::host

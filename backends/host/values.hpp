@@ -14,6 +14,13 @@ namespace heddle::detail::host {
 template <class Reduction>
 void fold_slots(const void* reduction, char* into, const char* slots, std::size_t count, std::size_t step);
 
+/// Whether a scan's values may round, so that their grouping would show. A type whose value fixes its bytes holds no
+/// floating point, unless it is a number made of bits, as a half is.
+template <class Reduction, class T = typename Reduction::value_type>
+inline constexpr bool scans_in_order = Reduction::algebra != Algebra::exact &&
+                                       (!std::has_unique_object_representations_v<T> ||
+                                        (std::is_class_v<T> && std::is_constructible_v<float, T>));
+
 template <class Reduction>
 struct ValuesOf {
   using T = typename Reduction::value_type;
@@ -47,11 +54,7 @@ struct ValuesOf {
     return value_in(slot);
   }
 
-  static void finish(const void* reduction, char* slot, bool empty) {
-    if (empty) typed(reduction).init_empty(fresh(reduction, slot));
-    typed(reduction).finish(value_in(slot));
-  }
-
+  static void finish(const void* reduction, char* slot) { typed(reduction).finish(value_in(slot)); }
   static void start(const void* reduction, char* slot) { typed(reduction).init(fresh(reduction, slot)); }
 
   HEDDLE_DETAIL_INLINE static void copy(const Reduction& reduction, T* to, const T* from) {
@@ -61,14 +64,10 @@ struct ValuesOf {
     copy(typed(reduction), value_in(to), value_in(from));
   }
 
-  static void prefixes(const void* erased, char* carry, const char* sums, char* slots, std::size_t count,
-                       std::size_t step) {
+  static void chain(const void* erased, char* carry, const char* slots, std::size_t count, std::size_t step) {
     const Reduction& reduction = typed(erased);
     const auto run = [&](T* sum) HEDDLE_DETAIL_INLINE {
-      for (std::size_t i = 0; i < count; ++i) {
-        copy(reduction, fresh(erased, slots + i * step), sum);
-        reduction.join(sum, value_in(sums + i * step));
-      }
+      for (std::size_t i = 0; i < count; ++i) reduction.join(sum, value_in(slots + i * step));
     };
     if constexpr (local) {
       T sum(*value_in(carry));
@@ -82,7 +81,7 @@ struct ValuesOf {
   HEDDLE_DETAIL_INLINE static Values describe(const Reduction& reduction) {
     static constexpr Values::Operations operations = [] {
       Values::Operations all{
-          fold_slots<Reduction>, finish, nullptr, nullptr, alignof(T), Reduction::algebra == Algebra::exact};
+          fold_slots<Reduction>, start, finish, nullptr, nullptr, alignof(T), Reduction::algebra == Algebra::exact};
       if constexpr (managed) {
         all.construct = construct;
         all.destroy = destroy;
@@ -112,7 +111,7 @@ void fold_slots(const void* reduction, char* into, const char* slots, std::size_
   const Reduction& typed = Slot::typed(reduction);
   if constexpr (Slot::local) {
     typename Slot::T total(*Slot::value_in(into));
-    accumulate<lane_count>(Joiner<Reduction>{typed}, &total, count, Slot::value_in(slots));
+    accumulate<true>(Joiner<Reduction>{typed}, &total, count, Slot::value_in(slots), count >= lane_count);
     *Slot::value_in(into) = total;
   } else {
     for (std::size_t i = 0; i < count; ++i) typed.join(Slot::value_in(into), Slot::value_in(slots + i * step));

@@ -32,15 +32,16 @@ inline constexpr AtomicOp scatter_op = std::is_same_v<Op, Experimental::ScatterS
                                        : std::is_same_v<Op, Experimental::ScatterMin>  ? AtomicOp::min
                                                                                        : AtomicOp::max;
 
-/// A user's own View gets the finite limit of Min and Max. Private copies get infinity, which changes no result.
-template <AtomicOp op, class T, bool Finite>
+template <AtomicOp op, class T>
 constexpr T scatter_identity() {
   if constexpr (op == AtomicOp::add)
     return reduction_identity<T>::sum();
   else if constexpr (op == AtomicOp::mul)
     return reduction_identity<T>::prod();
+  else if constexpr (op == AtomicOp::min)
+    return reduction_identity<T>::min();
   else
-    return search_start<T, op == AtomicOp::min, Finite>();
+    return reduction_identity<T>::max();
 }
 
 /// One element. It offers only the updates that belong to its operation.

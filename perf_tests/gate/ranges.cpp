@@ -178,23 +178,16 @@ struct ScanIntegers {
   }
 };
 
-/// To give the same bits at any thread count, a scan of doubles starts each block from the totals of those before. So
-/// it takes two passes on one thread too, and the plain loop here does the same.
 struct ScanDoubles {
   static double plain(const Data& d) {
     double* const out = d.out.data();
     const double* const x = d.x.data();
-    double carry = 0;
-    for (int first = 0, n = d.n, block = d.side; first < n; first += block) {
-      double total = 0, sum = carry;
-      for (int i = first; i < first + block; ++i) total += x[i];
-      for (int i = first; i < first + block; ++i) {
-        out[i] = sum;
-        sum += x[i];
-      }
-      carry += total;
+    double sum = 0;
+    for (int i = 0, n = d.n; i < n; ++i) {
+      out[i] = sum;
+      sum += x[i];
     }
-    return carry;
+    return sum;
   }
   template <class Space>
   static double on(const Data& d) {

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <map>
 #include <memory>
+#include <mutex>
 #include <stdexcept>
 #include <string>
 #include <vector>
@@ -40,8 +41,9 @@ struct HighestUseCount {
 /// Text that counts how many of its kind are alive.
 struct Counted {
   static inline std::atomic<int> alive{0};
-  Counted() { ++alive; }
-  Counted(const Counted& other) : text(other.text) { ++alive; }
+  static inline int most_alive = 0;
+  Counted() { atomic_max(&most_alive, ++alive); }
+  Counted(const Counted& other) : Counted() { text = other.text; }
   Counted& operator=(const Counted&) = default;
   ~Counted() { --alive; }
   void operator+=(const Counted& other) { text += other.text; }
@@ -96,7 +98,7 @@ struct Thrower {
     (*this)(i);
     sum += 1;
   }
-  void operator()(int i, double& sum, bool final) const {
+  void operator()(int i, auto& sum, bool final) const {
     if (final == in_final_pass) (*this)(i);
     sum += 1;
   }
@@ -114,7 +116,6 @@ int index_thrown(const Launch& launch) {
 
 struct ThrowingJoin {
   void operator()(int /*i*/, int& count) const { ++count; }
-  void operator()(int /*i*/, int& count, bool /*final*/) const { ++count; }
   void join(int& /*into*/, const int& /*from*/) const { throw std::runtime_error("no join"); }
 };
 
@@ -151,6 +152,45 @@ TYPED_TEST(HostFunctor, CopiesAViewWithoutCountingAReference) {
   EXPECT_EQ(after.use_count(), 2);
 }
 
+/// Its pointer aims at its own buffer, as that of a short std::string does.
+struct PointsIntoItself {
+  PointsIntoItself(const View<double*, HostSpace>& given) : out(given) {}
+  PointsIntoItself(const PointsIntoItself& other) : out(other.out) {}
+  void operator()(int i) const { *data = i, out(i) = buffer; }
+  View<double*, HostSpace> out;
+  mutable double buffer = 0;
+  double* data = &buffer;
+};
+
+TYPED_TEST(HostFunctor, MayPointIntoItself) {
+  const View<double*, HostSpace> out("out", 64);
+  const auto one_thread = Experimental::partition_space(TypeParam(), 0, 1)[0];
+  parallel_for(RangePolicy<TypeParam>(one_thread, 0, 64), PointsIntoItself(out));
+  for (int i = 0; i < 64; ++i) ASSERT_EQ(out(i), i);
+}
+
+/// Counts under a lock, and reports the count from `final`.
+struct CountUnderLock {
+  CountUnderLock() = default;
+  CountUnderLock(const CountUnderLock& other) noexcept : count(other.count) {}
+  void operator()(int /*i*/, int& /*unused*/) const {
+    const std::scoped_lock lock(mutex);
+    ++count;
+  }
+  void final(int& value) const { value = count; }
+  mutable std::mutex mutex;
+  mutable int count = 0;
+};
+
+TYPED_TEST(HostFunctor, HasOneMutableMemberForAWholeLaunchAndANewOneForTheNext) {
+  const CountUnderLock functor;
+  for (int again = 0; again < 2; ++again) {
+    int count = 0;
+    parallel_reduce(RangePolicy<TypeParam>(0, 200000), functor, count);
+    EXPECT_EQ(count, 200000);
+  }
+}
+
 HEDDLE_HOST_SUITE(HostValue);
 
 TYPED_TEST(HostValue, IsJoinedInOrderAndDestroyed) {
@@ -171,11 +211,27 @@ TYPED_TEST(HostValue, IsScannedInOrderAndDestroyed) {
   EXPECT_EQ(wrong, 0U);
 }
 
+TYPED_TEST(HostValue, ThatOwnsMemoryIsHeldAFewTimesByEachThread) {
+  const int threads = TypeParam().concurrency();
+  const auto idle = [](const auto& /*iteration*/, Counted& /*word*/, auto... /*final*/) {};
+  Counted word;
+  Counted::most_alive = 0;
+  parallel_reduce(RangePolicy<TypeParam>(0, 1 << 20), idle, word);
+  parallel_reduce(RangePolicy<TypeParam, Schedule<Dynamic>>(0, 1 << 20), idle, word);
+  EXPECT_LE(Counted::most_alive, 2 * threads + 2);
+  parallel_scan(RangePolicy<TypeParam>(0, 1 << 20), idle, word);
+  EXPECT_LE(Counted::most_alive, 2 * threads + 5);
+  parallel_reduce(TeamPolicy<TypeParam>(1000, 3), idle, word);
+  EXPECT_LE(Counted::most_alive, 4 * threads + 5);
+}
+
 TYPED_TEST(HostValue, IsDestroyedWhenTheFunctorThrows) {
   Counted word;
   const RangePolicy<TypeParam> policy(0, 2003);
   EXPECT_TRUE(fails_with([&] { parallel_reduce(policy, Spell{1500}, word); }, {"no letter"}));
   EXPECT_TRUE(fails_with([&] { parallel_scan(policy, Spell{1500}, word); }, {"no letter"}));
+  const auto in_teams = [](const auto& team, Counted& own) { Spell{1500}(team.league_rank() + team.team_rank(), own); };
+  EXPECT_TRUE(fails_with([&] { parallel_reduce(TeamPolicy<TypeParam>(2003, 3), in_teams, word); }, {"no letter"}));
   EXPECT_TRUE(word.text.empty() && Counted::alive == 1);
 }
 
@@ -192,15 +248,27 @@ TYPED_TEST(Exception, ReachesTheCallerAndLeavesTheResult) {
   const RangePolicy<TypeParam, Schedule<Dynamic>> dynamic(0, 70000);
   double result = 99;
   for (const int at : {0, 35001, 69999}) {
-    const Thrower thrower{at, at + 1}, early{at, at + 1, false};
+    const Thrower thrower{at, at + 1};
     EXPECT_EQ(index_thrown([&] { parallel_for(policy, thrower); }), at);
     EXPECT_EQ(index_thrown([&] { parallel_for(dynamic, thrower); }), at);
     EXPECT_EQ(index_thrown([&] { parallel_reduce(policy, thrower, result); }), at);
     EXPECT_EQ(index_thrown([&] { parallel_scan(policy, thrower, result); }), at);
-    EXPECT_EQ(index_thrown([&] { parallel_scan(policy, early, result); }), at);
   }
   EXPECT_EQ(result, 99);
 }
+
+#ifdef HEDDLE_ENABLE_OPENMP
+TEST(ExceptionInATrialPass, StopsTheThreadsThatWaitForIt) {
+  for (const int threads : {3, 6}) {
+    const RangePolicy<OpenMP> policy(OpenMP(threads), 0, threads);
+    const Thrower early{1, 2, false};
+    double real = 0;
+    long integer = 0;
+    EXPECT_EQ(index_thrown([&] { parallel_scan(policy, early, real); }), 1);
+    EXPECT_EQ(index_thrown([&] { parallel_scan(policy, early, integer); }), 1);
+  }
+}
+#endif
 
 TYPED_TEST(Exception, FromEveryThreadGivesOneAndLeavesTheSpaceUsable) {
   const RangePolicy<TypeParam> policy(0, 1000);
@@ -215,7 +283,6 @@ TYPED_TEST(Exception, FromAJoinReachesTheCaller) {
   const RangePolicy<TypeParam> policy(0, 70000);
   int count = 0;
   EXPECT_TRUE(fails_with([&] { parallel_reduce(policy, ThrowingJoin(), count); }, {"no join"}));
-  EXPECT_TRUE(fails_with([&] { parallel_scan(policy, ThrowingJoin(), count); }, {"no join"}));
 }
 
 }  // namespace

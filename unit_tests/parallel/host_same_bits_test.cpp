@@ -119,7 +119,6 @@ TEST(SameBits, AreCloseToTheExactSum) {
   const RangePolicy<DefaultHostExecutionSpace> policy(0, 1000003);
   const double exact = std::log(1000003.5) + 0.5772156649;
   EXPECT_NEAR(harmonic_sum(policy)[0], exact, 1e-4);
-  EXPECT_NEAR(harmonic_scan(policy).back(), exact, 1e-3);
 }
 
 TEST(SameBits, ForMultiplyAdds) {

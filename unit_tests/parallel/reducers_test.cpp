@@ -1,7 +1,6 @@
 // The built-in reducers, those of users, and reduction_identity.
 #include <gtest/gtest.h>
 
-#include <cfloat>
 #include <climits>
 #include <limits>
 
@@ -28,7 +27,10 @@ struct heddle::reduction_identity<Money> {
 namespace heddle::test::reducers_test {
 namespace {
 
-constexpr double infinity = std::numeric_limits<double>::infinity();
+/// Where a minimum starts. These tests also run with -ffast-math, under which there is no infinity.
+template <class T>
+constexpr T top = __FINITE_MATH_ONLY__ ? std::numeric_limits<T>::max() : std::numeric_limits<T>::infinity();
+constexpr double infinity = top<double>;
 
 template <class T, std::size_t N>
 struct OfferMax {
@@ -148,7 +150,7 @@ template <class Space, template <class...> class Least, template <class...> clas
 bool searches_match_a_loop(const RangeCase& range, bool last_max) {
   Searches::One least{INT_MAX, INT_MAX}, most{INT_MIN, INT_MAX}, found_least{}, found_most{};
   Searches::Both both{INT_MAX, INT_MIN, INT_MAX, last_max ? INT_MIN : INT_MAX}, found_both{};
-  MinMaxScalar<double> span{DBL_MAX, -DBL_MAX}, found_span{};
+  MinMaxScalar<double> span{infinity, -infinity}, found_span{};
   const Searches functor{last_max};
   for (int i = range.begin; i < range.end; ++i) functor(i, least, most, both, span);
   parallel_reduce(RangePolicy<Space>(range.begin, range.end), functor, Least<int, int, HostSpace>(found_least),
@@ -163,7 +165,7 @@ HEDDLE_TEST(Reducers, ArithmeticOnesMatchAPlainLoop) {
   for (const RangeCase& range : range_cases()) {
     int sum = 0, least = INT_MAX, found_sum = 99, found_least = 99;
     double product = 1, found_product = 99;
-    float most = -FLT_MAX, found_most = 99;
+    float most = -top<float>, found_most = 99;
     for (int i = range.begin; i < range.end; ++i) Arithmetic()(i, sum, product, least, most);
     parallel_reduce(RangePolicy<TypeParam>(range.begin, range.end), Arithmetic(), Sum<int>(found_sum),
                     Prod<double>(found_product), Min<int>(found_least), Max<float>(found_most));
@@ -207,11 +209,11 @@ HEDDLE_TEST(Reducers, ExtremesOfInfinitiesAreInfinite) {
   EXPECT_TRUE(most == -infinity && least == infinity);
 }
 
-HEDDLE_TEST(Reducers, ExtremesOfAnEmptyRangeAreTheFiniteIdentities) {
+HEDDLE_TEST(Reducers, ExtremesOfAnEmptyRangeAreTheIdentities) {
   double most = 0, least = 0;
   parallel_reduce(RangePolicy<TypeParam>(7, 7), OfferMax<double, 3>{}, Max(most));
   parallel_reduce(RangePolicy<TypeParam>(7, 7), OfferInfinity(), Min(least));
-  EXPECT_TRUE(most == -DBL_MAX && least == DBL_MAX);
+  EXPECT_TRUE(most == -infinity && least == infinity);
 }
 
 HEDDLE_TEST(Reducers, TheFirstOfEqualValuesIsFound) {
@@ -267,7 +269,7 @@ TEST(ReductionIdentity, IsNeutralForEachOperation) {
   EXPECT_TRUE(Int::sum() == 0 && Int::prod() == 1 && Int::min() == INT_MAX && Int::max() == INT_MIN);
   EXPECT_TRUE(Int::lor() == 0 && Int::land() == 1 && Int::bor() == 0 && Int::band() == -1);
   EXPECT_TRUE(reduction_identity<unsigned char>::band() == 255 && reduction_identity<unsigned>::max() == 0);
-  EXPECT_TRUE(reduction_identity<float>::min() == FLT_MAX && reduction_identity<float>::max() == -FLT_MAX);
+  EXPECT_TRUE(reduction_identity<float>::min() == top<float> && reduction_identity<float>::max() == -top<float>);
   EXPECT_TRUE(reduction_identity<complex<float>>::prod() == complex<float>(1, 0));
 }
 

@@ -52,6 +52,7 @@ TYPED_TEST(Heap, IsNotUsedByLaunches) {
   // A launch this long always forks, so the first rounds take every path that the later ones do.
   constexpr int count = 1 << 17;
   const Work work{View<double*, HostSpace>("x", count)};
+  const Experimental::UniqueToken<TypeParam> token;  // A scan of doubles is sure to fork only if it holds one.
   std::vector<double> bins(500);
   const auto launch_all = [&] {
     double sum = 0;
@@ -59,7 +60,8 @@ TYPED_TEST(Heap, IsNotUsedByLaunches) {
     parallel_reduce(RangePolicy<TypeParam, Schedule<Dynamic>>(0, count), work, sum);
     parallel_reduce(RangePolicy<TypeParam>(0, 100), work, sum);
     parallel_reduce(RangePolicy<TypeParam>(0, count), Bins{500}, bins.data());
-    parallel_scan(RangePolicy<TypeParam>(0, count), work, sum);
+    parallel_scan(
+        RangePolicy<TypeParam>(0, count), [work, token](int i, double& own, bool final) { work(i, own, final); }, sum);
   };
   // Not on the main thread: whenever the system moves that off its core, going back reads its mask into the heap.
   long taken = -1;

@@ -59,6 +59,16 @@ TEST(TeamFailure, AnExceptionFromEveryMemberOrFromACombinationReachesTheCaller) 
   }
 }
 
+TEST(TeamFailure, AnExceptionInAScanStopsTheMembersThatAwaitTheirTurn) {
+  const auto kernel = [](const Team<Host>& team) {
+    parallel_scan(TeamThreadRange(team, 100), [](int i, float& sum, bool /*final*/) {
+      if (i == 30) throw std::runtime_error("a bad term");
+      sum += 1;
+    });
+  };
+  for (const int size : {2, 9}) EXPECT_TRUE(fails_with([&] { parallel_for(Policy(1, size), kernel); }, {"a bad term"}));
+}
+
 TEST(TeamFailure, ATeamsTokenGoesBackWhenAMemberThrows) {
   const Experimental::UniqueToken<Host, Experimental::UniqueTokenScope::Instance> only(1);
   for (const int size : {2, 9}) {
@@ -113,7 +123,6 @@ TEST(TeamFailure, ALaunchDuringUnwindingStillUnwindsItsMembers) {
 TEST(TeamFailure, ACollectiveThatAMemberSkipsIsAnError) {
   for (const int size : {2, 3, 9}) {
     for (const int absent : {0, size - 1}) {
-      // The absent member goes on to the next team, whose collective must not be taken for this one's.
       const auto kernel = [&](const Team<Host>& team) {
         if (team.league_rank() != 0 || team.team_rank() != absent) team.team_scan(1);
       };
@@ -134,6 +143,20 @@ TEST(TeamDeathTest, ABroadcastFromOutsideTheTeamNamesTheRank) {
     team.team_broadcast(value, 3);
   };
   EXPECT_DEATH(run_one_team(3, kernel), "team_broadcast from rank 3 in a team of 3");
+}
+
+[[gnu::noinline]] int overflow(int depth) {  // NOLINT(misc-no-recursion)
+  volatile char frame[512 << 10];
+  frame[0] = 1;
+  return depth == 0 ? 0 : overflow(depth - 1) + frame[0];
+}
+
+TEST(TeamDeathTest, AFiberThatOverflowsItsStackInLargeStepsIsStopped) {
+  const auto kernel = [](const Team<Host>& team) {
+    volatile int depth = team.team_rank() == 2 ? 20 : 0;
+    depth = overflow(depth);
+  };
+  EXPECT_DEATH(run_one_team(3, kernel), "");
 }
 
 TEST(TeamDeathTest, AThirdScratchLevelIsNamed) {

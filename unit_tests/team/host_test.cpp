@@ -1,6 +1,8 @@
 // What host back ends promise for teams: their sizes, their threads and the same bits.
 #include <algorithm>
 #include <atomic>
+#include <chrono>
+#include <cstddef>
 #include <set>
 #include <thread>
 #include <vector>
@@ -91,16 +93,31 @@ TYPED_TEST(HostBarrier, DoesNotWaitForMembersThatHaveReturned) {
   }));
 }
 
-TEST(HostTeam, AMemberMayUseALargePartOfItsStack) {
-  const auto question = [](const Team<Host>& team) {
-    volatile int values[32 << 10];
-    for (int i = 0; i < 32 << 10; i += 512) values[i] = team.team_rank();
+TEST(HostTeam, AMemberOnAFiberMayUseSeveralMebibytesOfStack) {
+  static constexpr int count = 7 << 18, step = 1 << 13;
+  const auto use_stack = [](const Team<Host>& team) __attribute__((noinline)) {
+    volatile int values[count];
+    for (int i = 0; i < count; i += step) values[i] = team.team_rank();
     team.team_barrier();
     long sum = 0;
-    for (int i = 0; i < 32 << 10; i += 512) sum += values[i];
+    for (int i = 0; i < count; i += step) sum += values[i];
     return sum;
   };
-  EXPECT_TRUE(members_answer(Policy(1, 20), question, [](Place at) { return 64 * at.rank; }));
+  // The first member has the thread's own stack, whose size is not ours to choose.
+  const auto question = [&](const Team<Host>& team) { return team.team_rank() == 0 ? 0 : use_stack(team); };
+  const Policy on_one_thread(Experimental::partition_space(Host(), 0, 1)[0], 1, 20);
+  EXPECT_TRUE(members_answer(on_one_thread, question, [](Place at) { return count / step * at.rank; }));
+}
+
+TEST(HostTeam, ScratchMayExceedAGibibyte) {
+  static constexpr std::size_t bytes = (std::size_t{1} << 30) + 4096;
+  const auto last_byte = [](const Team<Host>& team) -> long {
+    auto* const start = static_cast<volatile char*>(team.team_scratch(1).get_shmem(bytes));
+    if (start == nullptr) return 0;
+    start[bytes - 1] = 7;
+    return start[bytes - 1];
+  };
+  EXPECT_TRUE(members_answer(Policy(1, 1).set_scratch_size(1, PerTeam(bytes)), last_byte, [](Place) { return 7L; }));
 }
 
 TEST(HostTeam, AMemberMayLaunchTeamsOfItsOwn) {
@@ -157,6 +174,25 @@ TEST(HostTeam, MembersOfATeamThatFitsMayWaitForEachOtherBySpinning) {
     return turn--;
   };
   EXPECT_TRUE(members_answer(TeamPolicy<OpenMP>(OpenMP(3), 1, 3), question, [](Place at) { return at.rank; }));
+}
+
+TEST(HostTeam, TheLargestTeamsSpreadOverThreadsToKeepTheirStacksFew) {
+  std::vector<std::thread::id> ids(1024);
+  parallel_for(TeamPolicy<OpenMP>(OpenMP(17), 17, 1024), [&](const Team<OpenMP>& team) {
+    if (team.league_rank() == 0) ids[team.team_rank()] = std::this_thread::get_id();
+  });
+  EXPECT_EQ(std::set(ids.begin(), ids.end()).size(), 2U);
+}
+
+TEST(HostTeam, NoMemberStartsItsNextTeamWhileATeammateIsInTheLast) {
+  std::atomic<int> ended = 0, early = 0;
+  const auto kernel = [&](const Team<OpenMP>& team) {
+    if (ended < 2 * team.league_rank()) ++early;
+    if (team.team_rank() == 1) std::this_thread::sleep_for(std::chrono::microseconds(50));
+    ++ended;
+  };
+  parallel_for(TeamPolicy<OpenMP>(OpenMP(2), 50, 2), kernel);
+  EXPECT_EQ(early, 0);
 }
 
 TEST(HostTeam, TeamsRunInsideTheUsersOwnParallelRegion) {

@@ -145,7 +145,7 @@ HEDDLE_TEST(League, ScratchOutsideTheLimitsIsRefused) {
       refused(Policy(2, 1).set_scratch_size(0, PerTeam(1LL << 45)), {"\"census\"", "scratch", "35184372088832"}));
   EXPECT_TRUE(refused(Policy(2, 1).set_scratch_size(1, PerTeam(-8)), {"scratch of level 1", "-8"}));
   EXPECT_TRUE(refused(Policy(2, 4).set_scratch_size(1, PerThread(1ULL << 62)), {"4611686018427387904"}));
-  EXPECT_TRUE(refused(Policy(2, 1024).set_scratch_size(0, PerThread(1 << 25)), {"33554432", "1024"}));
+  EXPECT_TRUE(refused(Policy(2, 1024).set_scratch_size(0, PerThread(1LL << 31)), {"2147483648", "1024"}));
   EXPECT_TRUE(fails_with([] { Policy(2, 1).set_scratch_size(2, PerTeam(8)); }, {"level is 2"}));
 }
 

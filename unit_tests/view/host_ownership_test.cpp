@@ -37,6 +37,16 @@ TEST(Owners, DoNotIncludeAnUnmanagedViewOrItsCopies) {
   EXPECT_EQ(managed_again.data(), view.data());
 }
 
+TEST(Owners, AreNotKnownToAnUnmanagedViewWhichMayOutliveThem) {
+  Vector view("v", 4);
+  const View<int*, HostSpace, MemoryUnmanaged> unmanaged = view;
+  const Vector managed_again = unmanaged;
+  EXPECT_EQ(unmanaged.use_count(), 0);
+  view = {};
+  EXPECT_EQ(unmanaged.use_count() + subview(managed_again, pair(1, 2)).use_count(), 0);
+  EXPECT_EQ(unmanaged.label() + managed_again.label(), "");
+}
+
 TEST(Owners, RemainUsableAfterAMove) {
   Vector view = numbered(Vector("v", 2));
   {
@@ -53,7 +63,6 @@ TEST(Owners, SurviveAssignmentFromThemselves) {
   const Vector& same = view;
   view = same;
   deep_copy(view, same);
-  view = View<int*, HostSpace, MemoryUnmanaged>(view);
   view = subview(view, pair(1, 3));
   EXPECT_EQ(view.use_count(), 1);
   EXPECT_EQ(elements_of(view), (Ints{2, 3}));

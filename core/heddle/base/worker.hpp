@@ -10,14 +10,17 @@ struct Call;
 struct WorkerState {
   const Call* call = nullptr;  ///< The running launch, for error messages.
   int id = 0;                  ///< Rank in the running launch's thread pool; 0 outside one.
-  int sharers = 0;             ///< How many iterations of the running launch can be under way at once.
+  int sharers = 0;             ///< The threads of the running launch's instance; 0 outside one.
+  int holders = 0;             ///< How many iterations can be under way at once: `sharers`, or more on fibers.
+  int fiber = 0;               ///< Which of this thread's team members is running.
+  bool nested_fibers = false;  ///< This thread alone is on fibers, for a launch inside a kernel.
   bool in_kernel = false;      ///< A user's functor is running.
   bool in_pool = false;        ///< The running launch owns a thread pool, so a nested launch may not take another.
   bool borrows = false;        ///< A functor is being copied for a launch, so copies of a View count no reference.
   /// 1 or 2 in a launch on a space's default instance, and else 0. While it is not 0, no other thread has the same
   /// `family` and `id`.
   unsigned char family = 0;
-  /// Set by a kernel whose results depend on which thread runs which iteration. Timing then never moves it.
+  /// Set by what makes a kernel's results depend on which thread runs which iteration. Timing then never moves it.
   bool keeps_place = false;
 };
 
@@ -28,9 +31,18 @@ HEDDLE_DETAIL_INITIAL_EXEC extern constinit thread_local WorkerState this_worker
 struct SamePlace {
   [[gnu::always_inline]] ~SamePlace() {
     this_worker.id = id;
-    this_worker.sharers = sharers;
+    this_worker.holders = holders;
   }
-  int id = this_worker.id, sharers = this_worker.sharers;
+  int id = this_worker.id, holders = this_worker.holders;
+};
+
+/// A member of a class that keeps something for each thread. A launch whose functor holds one always forks.
+struct KeepsPlace {
+  KeepsPlace() = default;
+  HEDDLE_FORCEINLINE_FUNCTION KeepsPlace(const KeepsPlace& /*other*/) noexcept {
+    HEDDLE_IF_ON_HOST((this_worker.keeps_place = true;))
+  }
+  KeepsPlace& operator=(const KeepsPlace&) = default;
 };
 
 }  // namespace heddle::detail

@@ -25,7 +25,7 @@ struct ExactResult {
 template <class T>
 struct BuiltInReduction<ExactResult<T>> : private BuiltInReduction<PlainSum<ExactValue<T>>> {
   using Base = BuiltInReduction<PlainSum<ExactValue<T>>>;
-  using Base::algebra, Base::conclude, Base::count, Base::feed, Base::init, Base::init_empty, Base::is_array;
+  using Base::algebra, Base::conclude, Base::count, Base::feed, Base::init, Base::is_array;
   using Base::join, Base::on_device, typename Base::Arguments, typename Base::value_type;
 
   HEDDLE_FUNCTION BuiltInReduction(ExactResult<T> to, bool device) : Base{nullptr, device}, result(to) {}

@@ -8,6 +8,15 @@
 #include <heddle/base/macros.hpp>
 
 namespace heddle {
+namespace detail {
+
+#if defined(__FINITE_MATH_ONLY__) && __FINITE_MATH_ONLY__
+inline constexpr bool infinities_work = false;
+#else
+inline constexpr bool infinities_work = true;
+#endif
+
+}  // namespace detail
 
 /// Specialise this to use a built-in reducer with a type of your own; give only the members that you need.
 template <class T>
@@ -26,7 +35,10 @@ struct reduction_identity<T> {
   HEDDLE_FUNCTION static constexpr T land() { return T(1); }
 
  private:
-  static constexpr T lowest = std::numeric_limits<T>::lowest(), highest = std::numeric_limits<T>::max();
+  /// A finite start would win against infinite data.
+  static constexpr bool infinite = std::numeric_limits<T>::has_infinity && detail::infinities_work;
+  static constexpr T highest = infinite ? std::numeric_limits<T>::infinity() : std::numeric_limits<T>::max();
+  static constexpr T lowest = infinite ? static_cast<T>(-highest) : std::numeric_limits<T>::lowest();
 };
 
 template <class T>
@@ -35,26 +47,4 @@ struct reduction_identity<complex<T>> {
   HEDDLE_FUNCTION static constexpr complex<T> prod() { return {T(1), T(0)}; }
 };
 
-namespace detail {
-
-#if defined(__FINITE_MATH_ONLY__) && __FINITE_MATH_ONLY__
-inline constexpr bool infinities_work = false;
-#else
-inline constexpr bool infinities_work = true;
-#endif
-
-/// Where a search for the least or greatest value starts. For floating point that is an infinity, since a finite
-/// start would win against infinite data. A search of an empty range gives the finite reduction_identity instead.
-template <class T, bool Least, bool Empty>
-HEDDLE_FUNCTION constexpr T search_start() {
-  if constexpr (std::is_floating_point_v<T> && infinities_work && !Empty) {
-    return static_cast<T>(Least ? __builtin_huge_val() : -__builtin_huge_val());
-  } else if constexpr (Least) {
-    return reduction_identity<T>::min();
-  } else {
-    return reduction_identity<T>::max();
-  }
-}
-
-}  // namespace detail
 }  // namespace heddle

@@ -24,7 +24,6 @@ template <class Base>
 struct Joining : Base {
   using T = typename Base::value_type;
 
-  HEDDLE_FORCEINLINE_FUNCTION void init_empty(T* value) const { this->init(value); }
   HEDDLE_FORCEINLINE_FUNCTION void store(const T* value) const { this->join(this->result, value); }
   HEDDLE_FORCEINLINE_FUNCTION void finish(T* value) const {
     this->conclude(value);

@@ -12,7 +12,8 @@ namespace heddle::detail {
 
 /// What an engine may assume of a join, from least to most.
 enum class Algebra {
-  ordered,      ///< Associative up to rounding; operands must stay in order.
+  consecutive,  ///< Only neighbours may be grouped, even on a device: every other factor may overflow where all do not.
+  ordered,      ///< Associative up to rounding; on the host, operands must stay in order.
   commutative,  ///< Operands may also be interleaved, in a fixed pattern.
   exact,        ///< Any grouping gives the same bits.
 };
@@ -22,6 +23,40 @@ template <class T>
 inline constexpr Algebra algebra_of = std::is_integral_v<T>                                   ? Algebra::exact
                                       : std::is_same_v<T, float> || std::is_same_v<T, double> ? Algebra::commutative
                                                                                               : Algebra::ordered;
+
+template <class T>
+inline constexpr Algebra product_algebra_of = std::is_integral_v<T> ? Algebra::exact : Algebra::consecutive;
+
+template <class T>
+inline constexpr bool has_nan = std::is_floating_point_v<T>;
+
+/// What a join does with a NaN that it is offered. A reducer's own `join`, which programs call on their data, passes
+/// over it. An engine joins what a functor chose to keep, and so keeps it.
+enum class Nans { skip, keep };
+
+template <Nans Rule, class T>
+HEDDLE_FORCEINLINE_FUNCTION bool is_kept_nan([[maybe_unused]] const T& value) {
+  if constexpr (Rule == Nans::keep && has_nan<T>)
+    return value != value;  // NOLINT(misc-redundant-expression)
+  else
+    return false;
+}
+
+/// A built-in reducer, or a class that derives from one and brings no join of its own.
+template <class Reducer>
+concept HasBuiltInJoin = requires {
+  typename Reducer::operation::value_type;
+  requires std::is_same_v<decltype(&Reducer::join), decltype(&Reducer::built_in_reducer::join)>;
+};
+
+/// Joins two partial results.
+template <class Reducer, class T>
+HEDDLE_FORCEINLINE_FUNCTION void join_partials(const Reducer& reducer, T& into, T& from) {
+  if constexpr (HasBuiltInJoin<Reducer>)
+    Reducer::operation::template join<Nans::keep>(into, from);
+  else
+    reducer.join(into, from);
+}
 
 /// Whether a kernel on the device can write a result straight into this View.
 template <class V>
@@ -46,8 +81,10 @@ class ReducerBase {
         is_variable_(false),
         on_device_(device_can_write<View<value_type, Properties...>>) {}
 
-  HEDDLE_FUNCTION void init(value_type& value) const { Operation::template start<false>(value); }
-  HEDDLE_FUNCTION void join(value_type& into, const value_type& from) const { Operation::join(into, from); }
+  HEDDLE_FUNCTION void init(value_type& value) const { Operation::start(value); }
+  HEDDLE_FUNCTION void join(value_type& into, const value_type& from) const {
+    Operation::template join<Nans::skip>(into, from);
+  }
 
   HEDDLE_FUNCTION value_type& reference() const { return *result_; }
   HEDDLE_FUNCTION result_view_type view() const { return result_view_type(owner_, result_, {}); }

@@ -9,18 +9,18 @@
 
 namespace heddle {
 
-// A row gives the reducer's name, where it starts, and how `from` is joined to `into`.
-#define HEDDLE_DETAIL_REDUCER(Name, identity, step)                                                        \
+// A row gives the reducer's name, where it starts, what may be assumed of its join, and how `from` is joined to `into`.
+#define HEDDLE_DETAIL_REDUCER(Name, identity, algebra_of, step)                                            \
   namespace detail {                                                                                       \
   template <class T>                                                                                       \
   struct Name##Operation {                                                                                 \
     using value_type = T;                                                                                  \
     static constexpr Algebra algebra = algebra_of<T>;                                                      \
-    template <bool Empty>                                                                                  \
-    HEDDLE_FORCEINLINE_FUNCTION static void start(T& value) {                                              \
-      value = identity;                                                                                    \
+    HEDDLE_FORCEINLINE_FUNCTION static void start(T& value) { value = reduction_identity<T>::identity(); } \
+    template <Nans Rule>                                                                                   \
+    HEDDLE_FORCEINLINE_FUNCTION static void join(T& into, const T& from) {                                 \
+      step;                                                                                                \
     }                                                                                                      \
-    HEDDLE_FORCEINLINE_FUNCTION static void join(T& into, const T& from) { step; }                         \
   };                                                                                                       \
   }                                                                                                        \
   template <class T, class Space = HostSpace>                                                              \
@@ -33,14 +33,14 @@ namespace heddle {
   template <class T, class... P>                                                                           \
   Name(const View<T, P...>&) -> Name<T, typename View<T, P...>::memory_space>;
 
-HEDDLE_DETAIL_REDUCER(Sum, reduction_identity<T>::sum(), into += from)
-HEDDLE_DETAIL_REDUCER(Prod, reduction_identity<T>::prod(), into *= from)
-HEDDLE_DETAIL_REDUCER(Min, (search_start<T, true, Empty>()), into = from < into ? from : into)
-HEDDLE_DETAIL_REDUCER(Max, (search_start<T, false, Empty>()), into = from > into ? from : into)
-HEDDLE_DETAIL_REDUCER(LAnd, reduction_identity<T>::land(), into = into && from)
-HEDDLE_DETAIL_REDUCER(LOr, reduction_identity<T>::lor(), into = into || from)
-HEDDLE_DETAIL_REDUCER(BAnd, reduction_identity<T>::band(), into = into & from)
-HEDDLE_DETAIL_REDUCER(BOr, reduction_identity<T>::bor(), into = into | from)
+HEDDLE_DETAIL_REDUCER(Sum, sum, algebra_of, into += from)
+HEDDLE_DETAIL_REDUCER(Prod, prod, product_algebra_of, into *= from)
+HEDDLE_DETAIL_REDUCER(Min, min, algebra_of, into = from < into || detail::is_kept_nan<Rule>(from) ? from : into)
+HEDDLE_DETAIL_REDUCER(Max, max, algebra_of, into = from > into || detail::is_kept_nan<Rule>(from) ? from : into)
+HEDDLE_DETAIL_REDUCER(LAnd, land, algebra_of, into = into && from)
+HEDDLE_DETAIL_REDUCER(LOr, lor, algebra_of, into = into || from)
+HEDDLE_DETAIL_REDUCER(BAnd, band, algebra_of, into = into & from)
+HEDDLE_DETAIL_REDUCER(BOr, bor, algebra_of, into = into | from)
 #undef HEDDLE_DETAIL_REDUCER
 
 }  // namespace heddle

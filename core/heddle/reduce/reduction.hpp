@@ -4,7 +4,7 @@
 //   value_type, is_array, count()   a value is count() consecutive value_type; count() is 1 unless is_array
 //   algebra                         what may be assumed of join
 //   Arguments                       the accumulator arguments of the user's functor, as a TypeList
-//   init(value), init_empty(value)  the identity; the second is for a range with no iterations
+//   init(value)                     the identity
 //   join(into, from)                `into` is the earlier operand
 //   feed(at, k, value, more...)     calls at(k, the accumulator arguments..., more...)
 //   finish(value)                   conclude(value), which runs the user's `final`, and then store(value)
@@ -28,10 +28,8 @@ template <class T>
 struct PlainSum {
   using value_type = T;
   static constexpr Algebra algebra = algebra_of<T>;
-  template <bool Empty>
-  HEDDLE_FORCEINLINE_FUNCTION static void start(T& value) {
-    value = T();
-  }
+  HEDDLE_FORCEINLINE_FUNCTION static void start(T& value) { value = T(); }
+  template <Nans = Nans::keep>
   HEDDLE_FORCEINLINE_FUNCTION static void join(T& into, const T& from) {
     static_assert(
         requires { into += from; }, "heddle: the reduced type needs operator+=, or else a join or a reducer");
@@ -48,10 +46,9 @@ struct BuiltInReduction {
   static constexpr Algebra algebra = Operation::algebra;
 
   HEDDLE_FORCEINLINE_FUNCTION static constexpr std::size_t count() { return 1; }
-  HEDDLE_FORCEINLINE_FUNCTION static void init(value_type* value) { Operation::template start<false>(*value); }
-  HEDDLE_FORCEINLINE_FUNCTION static void init_empty(value_type* value) { Operation::template start<true>(*value); }
+  HEDDLE_FORCEINLINE_FUNCTION static void init(value_type* value) { Operation::start(*value); }
   HEDDLE_FORCEINLINE_FUNCTION static void join(value_type* into, const value_type* from) {
-    Operation::join(*into, *from);
+    Operation::template join<Nans::keep>(*into, *from);
   }
   template <class At, class K, class... More>
   HEDDLE_FORCEINLINE_FUNCTION static void feed(const At& at, K k, value_type* value, More... more) {
@@ -126,10 +123,11 @@ struct UserReduction {
       for (std::size_t i = 0, n = count(); i < n; ++i) value[i] = T();
     }
   }
-  HEDDLE_FORCEINLINE_FUNCTION void init_empty(T* value) const { init(value); }
 
   HEDDLE_FORCEINLINE_FUNCTION void join(T* into, const T* from) const {
-    if constexpr (Has::join_takes_const) {
+    if constexpr (HasBuiltInJoin<Owner>) {
+      Owner::operation::template join<Nans::keep>(*into, *from);
+    } else if constexpr (Has::join_takes_const) {
       call_join<Tag>(*owner, argument(into), argument(from));
     } else if constexpr (Has::join) {
       call_join<Tag>(*owner, argument(into), argument(const_cast<T*>(from)));
@@ -200,15 +198,13 @@ struct CombinedReduction<std::index_sequence<I...>, Parts...> {
   using value_type = Pack<std::index_sequence<I...>, typename Parts::value_type...>;
   using Arguments = TypeList<typename Parts::value_type...>;
   static constexpr bool is_array = false;
-  static constexpr Algebra algebra = ((Parts::algebra == Algebra::exact) && ...)     ? Algebra::exact
-                                     : ((Parts::algebra != Algebra::ordered) && ...) ? Algebra::commutative
-                                                                                     : Algebra::ordered;
+  static constexpr Algebra algebra = ((Parts::algebra == Algebra::exact) && ...)         ? Algebra::exact
+                                     : ((Parts::algebra >= Algebra::commutative) && ...) ? Algebra::commutative
+                                     : ((Parts::algebra >= Algebra::ordered) && ...)     ? Algebra::ordered
+                                                                                         : Algebra::consecutive;
 
   HEDDLE_FORCEINLINE_FUNCTION static constexpr std::size_t count() { return 1; }
   HEDDLE_FORCEINLINE_FUNCTION void init(value_type* value) const { (part<I>(parts).init(&part<I>(*value)), ...); }
-  HEDDLE_FORCEINLINE_FUNCTION void init_empty(value_type* value) const {
-    (part<I>(parts).init_empty(&part<I>(*value)), ...);
-  }
   HEDDLE_FORCEINLINE_FUNCTION void join(value_type* into, const value_type* from) const {
     (part<I>(parts).join(&part<I>(*into), &part<I>(*from)), ...);
   }

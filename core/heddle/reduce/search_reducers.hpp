@@ -37,22 +37,33 @@ namespace detail {
 /// Which location stays when two values are equal: that of the earlier iteration, the smaller one or the larger one.
 enum class Tie { earlier, smaller, larger };
 
+template <bool Least, class T>
+HEDDLE_FUNCTION constexpr T start_of_search() {
+  if constexpr (Least)
+    return reduction_identity<T>::min();
+  else
+    return reduction_identity<T>::max();
+}
+
 template <bool Least, Tie Rule>
 struct Search {
   template <class Index>
   HEDDLE_FUNCTION static Index nowhere() {
-    return search_start<Index, Rule != Tie::larger, true>();
-  }
-
-  template <bool Empty, class T, class Index>
-  HEDDLE_FUNCTION static void start(T& value, Index& location) {
-    value = search_start<T, Least, Empty>();
-    location = nowhere<Index>();
+    return start_of_search<Rule != Tie::larger, Index>();
   }
 
   template <class T, class Index>
+  HEDDLE_FUNCTION static void start(T& value, Index& location) {
+    value = start_of_search<Least, T>();
+    location = nowhere<Index>();
+  }
+
+  /// A NaN that is kept beats every number, and ties with another.
+  template <Nans NanRule, class T, class Index>
   HEDDLE_FUNCTION static void join(T& value, Index& location, const T& other_value, const Index& other_location) {
-    if (beats(other_value, value) || (ties(other_value, value) && replaces(other_location, location))) {
+    if (detail::is_kept_nan<NanRule>(other_value)
+            ? !detail::is_kept_nan<NanRule>(value) || replaces(other_location, location)
+            : beats(other_value, value) || (ties(other_value, value) && replaces(other_location, location))) {
       value = other_value;
       location = other_location;
     }
@@ -94,12 +105,10 @@ template <class T, class Index, bool Least, Tie Rule>
 struct LocOperation {
   using value_type = ValLocScalar<std::remove_cv_t<T>, std::remove_cv_t<Index>>;
   static constexpr Algebra algebra = Algebra::ordered;
-  template <bool Empty>
-  HEDDLE_FUNCTION static void start(value_type& v) {
-    Search<Least, Rule>::template start<Empty>(v.val, v.loc);
-  }
+  HEDDLE_FUNCTION static void start(value_type& v) { Search<Least, Rule>::start(v.val, v.loc); }
+  template <Nans NanRule>
   HEDDLE_FUNCTION static void join(value_type& into, const value_type& from) {
-    Search<Least, Rule>::join(into.val, into.loc, from.val, from.loc);
+    Search<Least, Rule>::template join<NanRule>(into.val, into.loc, from.val, from.loc);
   }
 };
 
@@ -107,14 +116,14 @@ template <class T, class Index, Tie MinRule, Tie MaxRule>
 struct MinMaxLocOperation {
   using value_type = MinMaxLocScalar<std::remove_cv_t<T>, std::remove_cv_t<Index>>;
   static constexpr Algebra algebra = Algebra::ordered;
-  template <bool Empty>
   HEDDLE_FUNCTION static void start(value_type& v) {
-    Search<true, MinRule>::template start<Empty>(v.min_val, v.min_loc);
-    Search<false, MaxRule>::template start<Empty>(v.max_val, v.max_loc);
+    Search<true, MinRule>::start(v.min_val, v.min_loc);
+    Search<false, MaxRule>::start(v.max_val, v.max_loc);
   }
+  template <Nans NanRule>
   HEDDLE_FUNCTION static void join(value_type& into, const value_type& from) {
-    Search<true, MinRule>::join(into.min_val, into.min_loc, from.min_val, from.min_loc);
-    Search<false, MaxRule>::join(into.max_val, into.max_loc, from.max_val, from.max_loc);
+    Search<true, MinRule>::template join<NanRule>(into.min_val, into.min_loc, from.min_val, from.min_loc);
+    Search<false, MaxRule>::template join<NanRule>(into.max_val, into.max_loc, from.max_val, from.max_loc);
   }
 };
 
@@ -122,14 +131,14 @@ template <class T>
 struct MinMaxOperation {
   using value_type = MinMaxScalar<T>;
   static constexpr Algebra algebra = algebra_of<T>;
-  template <bool Empty>
   HEDDLE_FUNCTION static void start(value_type& v) {
-    MinOperation<T>::template start<Empty>(v.min_val);
-    MaxOperation<T>::template start<Empty>(v.max_val);
+    MinOperation<T>::start(v.min_val);
+    MaxOperation<T>::start(v.max_val);
   }
+  template <Nans NanRule>
   HEDDLE_FUNCTION static void join(value_type& into, const value_type& from) {
-    MinOperation<T>::join(into.min_val, from.min_val);
-    MaxOperation<T>::join(into.max_val, from.max_val);
+    MinOperation<T>::template join<NanRule>(into.min_val, from.min_val);
+    MaxOperation<T>::template join<NanRule>(into.max_val, from.max_val);
   }
 };
 
@@ -138,11 +147,11 @@ template <class Value, auto Member, class Operation>
 struct MemberOperation {
   using value_type = Value;
   static constexpr Algebra algebra = Algebra::ordered;
-  template <bool Empty>
-  HEDDLE_FUNCTION static void start(Value& v) {
-    Operation::template start<Empty>(v.*Member);
+  HEDDLE_FUNCTION static void start(Value& v) { Operation::start(v.*Member); }
+  template <Nans NanRule>
+  HEDDLE_FUNCTION static void join(Value& into, const Value& from) {
+    Operation::template join<NanRule>(into.*Member, from.*Member);
   }
-  HEDDLE_FUNCTION static void join(Value& into, const Value& from) { Operation::join(into.*Member, from.*Member); }
 };
 template <class Index>
 using FirstLocOperation =

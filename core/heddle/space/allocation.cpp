@@ -26,6 +26,7 @@ struct Record {
   std::size_t count;
   std::size_t label_size;
   std::size_t bytes;
+  bool may_outlive = false;
 
   char* label_data() { return reinterpret_cast<char*>(this + 1); }
   Label label() { return std::string_view(label_data(), label_size); }
@@ -40,6 +41,7 @@ void drop(std::uintptr_t bits, int count) noexcept {
   Record* const record = record_of(bits);
   if (record->owners.fetch_sub(count, std::memory_order_acq_rel) != count) return;
   if (is_finalized()) {
+    if (record->may_outlive) return;
     fail_fatally({"View ", record->label(), " is freed after finalize; let it go out of scope before that call"});
   }
   record->resource->await_users();
@@ -75,6 +77,14 @@ Allocation::Allocation(const MemoryResource& resource, Label label, std::size_t 
 void Allocation::destroy_with(Destroy destroy, std::size_t count) const {
   record_of(bits_)->destroy = destroy;
   record_of(bits_)->count = count;
+}
+
+void Allocation::allow_after_finalize() const { record_of(bits_)->may_outlive = true; }
+
+std::uintptr_t Allocation::share(std::uintptr_t bits) noexcept {
+  if (this_worker.borrows) return bits | borrowed;
+  retain(bits);
+  return bits;
 }
 
 void Allocation::retain(std::uintptr_t bits) noexcept {

@@ -24,11 +24,12 @@ class Allocation {
   Allocation(const MemoryResource& resource, Label label, std::size_t bytes, std::size_t alignment, Memory& memory,
              const void* queue = nullptr);
 
-  // This is compiled again for each View that a lambda captures, so it has one branch: `&&` would make two.
+  // This is compiled again for each copy of a View, so it has one branch, which in a kernel is not taken. In the copy
+  // of a functor the compiler sees that it borrows, and leaves none.
   HEDDLE_FORCEINLINE_FUNCTION Allocation(const Allocation& other) noexcept : bits_(other.bits_) {
-    const bool borrows = borrowing();
-    HEDDLE_IF_ON_HOST((if (!borrows & owns()) retain(bits_);))
-    bits_ |= borrows ? borrowed : 0;
+    HEDDLE_IF_ON_DEVICE((bits_ |= borrowed;))
+    HEDDLE_IF_ON_HOST((if (__builtin_constant_p(this_worker.borrows) && this_worker.borrows) bits_ |= borrowed;
+                       else if (owns()) bits_ = share(bits_);))
   }
   /// A move is a copy. The source stays an owner, since its View keeps its pointer.
   HEDDLE_FORCEINLINE_FUNCTION Allocation(Allocation&& other) noexcept : bits_(other.bits_) {
@@ -57,6 +58,9 @@ class Allocation {
   /// Has the last owner call destroy(label, data, count) before the memory is freed.
   void destroy_with(Destroy destroy, std::size_t count) const;
 
+  /// Lets the last owner go after `finalize`, when the memory can no longer be given back. For a few bytes only.
+  void allow_after_finalize() const;
+
   /// A GPU cannot read the record, which is on the host.
   HEDDLE_FORCEINLINE_FUNCTION Label label() const {
     Label text = "(unknown on the device)";
@@ -71,6 +75,7 @@ class Allocation {
 
  private:
   // These take the bits by value: an address would force the whole View out of registers.
+  static std::uintptr_t share(std::uintptr_t bits) noexcept;
   static void retain(std::uintptr_t bits) noexcept;
   static void release(std::uintptr_t bits) noexcept;
   [[gnu::pure]] static Label label_of(std::uintptr_t bits);

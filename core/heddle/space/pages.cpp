@@ -86,6 +86,6 @@ void prefer_huge_pages(char* start, std::size_t bytes) {
 
 bool guard_pages(char* start, std::size_t bytes) { return ask(Wish::guard, start, bytes); }
 
-void forbid_pages(char* start, std::size_t bytes) { mprotect(start, bytes, PROT_NONE); }
+bool forbid_pages(char* start, std::size_t bytes) { return mprotect(start, bytes, PROT_NONE) == 0; }
 
 }  // namespace heddle::detail

@@ -28,6 +28,6 @@ void prefer_huge_pages(char* start, std::size_t bytes);
 /// Makes an access to these pages a fault, if that can be done without splitting their mapping.
 bool guard_pages(char* start, std::size_t bytes);
 /// The same by splitting the mapping, of which a process may have only so many.
-void forbid_pages(char* start, std::size_t bytes);
+bool forbid_pages(char* start, std::size_t bytes);
 
 }  // namespace heddle::detail

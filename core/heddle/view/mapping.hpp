@@ -10,9 +10,16 @@
 
 namespace heddle::detail {
 
+/// Sizes have a type of their own, so that a compiler knows that no store of an element changes them.
+enum class StoredSize : std::size_t {};
+
 template <std::size_t N, int Which>
 struct Sizes {
-  std::size_t sizes[N] = {};
+  HEDDLE_FORCEINLINE_FUNCTION constexpr std::size_t get(std::size_t r) const {
+    return static_cast<std::size_t>(sizes[r]);
+  }
+  HEDDLE_FORCEINLINE_FUNCTION constexpr void set(std::size_t r, std::size_t size) { sizes[r] = StoredSize{size}; }
+  StoredSize sizes[N] = {};
 };
 template <int Which>
 struct Sizes<0, Which> {};
@@ -44,31 +51,31 @@ class Mapping : Sizes<Dims::rank_dynamic, 0>, Sizes<stored_strides<Dims, Layout>
 
   /// Takes what it stores from arrays of `rank` entries, and ignores the rest.
   HEDDLE_FORCEINLINE_FUNCTION constexpr Mapping(const std::size_t* extents, const std::size_t* strides) {
-    if constexpr (rank_dynamic > 0) copy(Extents::sizes, extents, std::make_index_sequence<rank_dynamic>());
-    if constexpr (strided && rank > 0) copy(Strides::sizes, strides, Ranks());
-    if constexpr (paddable) Strides::sizes[0] = strides[padded_dimension];
+    if constexpr (rank_dynamic > 0) copy<Extents>(extents, std::make_index_sequence<rank_dynamic>());
+    if constexpr (strided && rank > 0) copy<Strides>(strides, Ranks());
+    if constexpr (paddable) Strides::set(0, strides[padded_dimension]);
   }
 
   /// Does not check the layout.
   HEDDLE_FORCEINLINE_FUNCTION constexpr explicit Mapping(const Layout& layout) {
     if constexpr (rank_dynamic > 0) {
       for (std::size_t r = 0; r < rank_dynamic; ++r)
-        Extents::sizes[r] = layout.dimension[r] == unset ? 1 : layout.dimension[r];
+        Extents::set(r, layout.dimension[r] == unset ? 1 : layout.dimension[r]);
     }
-    if constexpr (strided && rank > 0) copy(Strides::sizes, layout.stride, Ranks());
-    if constexpr (paddable) Strides::sizes[0] = layout.stride == unset ? dense_stride() : layout.stride;
+    if constexpr (strided && rank > 0) copy<Strides>(layout.stride, Ranks());
+    if constexpr (paddable) Strides::set(0, layout.stride == unset ? dense_stride() : layout.stride);
   }
 
   HEDDLE_FORCEINLINE_FUNCTION constexpr std::size_t extent(std::size_t r) const {
     if constexpr (rank_dynamic > 0) {
-      if (r < rank_dynamic) return Extents::sizes[r];
+      if (r < rank_dynamic) return Extents::get(r);
     }
     return Dims::static_extent(r);
   }
 
   HEDDLE_FORCEINLINE_FUNCTION constexpr std::size_t stride(std::size_t r) const {
     if constexpr (strided && rank > 0) {
-      return r < rank ? Strides::sizes[r] : 0;
+      return r < rank ? Strides::get(r) : 0;
     } else if constexpr (left) {
       return r == 0 ? 1 : padded_stride() * product(1, r, Ranks());
     } else {
@@ -119,10 +126,9 @@ class Mapping : Sizes<Dims::rank_dynamic, 0>, Sizes<stored_strides<Dims, Layout>
   using Ranks = std::make_index_sequence<rank>;
 
   // Folds take the place of loops here, so that a View stays in registers at any optimisation level.
-  template <std::size_t... R>
-  HEDDLE_FORCEINLINE_FUNCTION static constexpr void copy(std::size_t* to, const std::size_t* from,
-                                                         std::index_sequence<R...>) {
-    ((to[R] = from[R]), ...);
+  template <class To, std::size_t... R>
+  HEDDLE_FORCEINLINE_FUNCTION constexpr void copy(const std::size_t* from, std::index_sequence<R...>) {
+    (To::set(R, from[R]), ...);
   }
   template <std::size_t... R>
   HEDDLE_FORCEINLINE_FUNCTION constexpr std::size_t product([[maybe_unused]] std::size_t first,
@@ -137,7 +143,7 @@ class Mapping : Sizes<Dims::rank_dynamic, 0>, Sizes<stored_strides<Dims, Layout>
   template <std::size_t... R>
   HEDDLE_FORCEINLINE_FUNCTION constexpr std::size_t strided_offset([[maybe_unused]] const std::size_t* at,
                                                                    std::index_sequence<R...>) const {
-    return (std::size_t{0} + ... + (at[R] * Strides::sizes[R]));
+    return (std::size_t{0} + ... + (at[R] * Strides::get(R)));
   }
   /// The offset in dimensions 1 and up, from the fastest of them to the slowest. Each index has a term of its own, so
   /// that elements that differ in one index share the other terms, which Horner's rule would compute again.
@@ -154,7 +160,7 @@ class Mapping : Sizes<Dims::rank_dynamic, 0>, Sizes<stored_strides<Dims, Layout>
   }
   HEDDLE_FORCEINLINE_FUNCTION constexpr std::size_t padded_stride() const {
     if constexpr (paddable)
-      return Strides::sizes[0];
+      return Strides::get(0);
     else
       return dense_stride();
   }

@@ -150,9 +150,9 @@ class View : public ViewTraits<Data, Properties...> {
   HEDDLE_FORCEINLINE_FUNCTION View(const View<OtherData, OtherProperties...>& other, Slice slice, Slices... slices)
       : View(subview(other, slice, slices...)) {}
 
-  /// For the library: another look at an allocation.
+  /// For the library: another look at an allocation. An Unmanaged View may outlive the record, so it forgets it.
   HEDDLE_FORCEINLINE_FUNCTION View(const detail::Allocation& allocation, pointer_type data, const Mapping& mapping)
-      : data_(data), mapping_(mapping), allocation_(traits::is_managed ? allocation : allocation.borrow()) {}
+      : data_(data), mapping_(mapping), allocation_(traits::is_managed ? allocation : detail::Allocation()) {}
 
   template <class... Index>
   HEDDLE_FORCEINLINE_FUNCTION reference_type operator()(Index... index) const {

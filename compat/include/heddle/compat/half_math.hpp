@@ -55,11 +55,14 @@ HEDDLE_DETAIL_VALUE(max_exponent, T::bias + 1);
 }  // namespace Experimental
 
 template <int E>
+inline constexpr bool detail::has_nan<detail::Half<E>> = true;
+
+template <int E>
 struct reduction_identity<detail::Half<E>> {
   HEDDLE_FUNCTION static constexpr detail::Half<E> sum() { return 0; }
   HEDDLE_FUNCTION static constexpr detail::Half<E> prod() { return 1; }
   HEDDLE_FUNCTION static constexpr detail::Half<E> min() {
-    return detail::Half<E>::from_bits(detail::Half<E>::infinity_bits - 1);
+    return detail::Half<E>::from_bits(detail::Half<E>::infinity_bits - (detail::infinities_work ? 0 : 1));
   }
   HEDDLE_FUNCTION static constexpr detail::Half<E> max() { return -min(); }
 };

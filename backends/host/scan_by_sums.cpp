@@ -1,0 +1,83 @@
+// A worker sums its tile and publishes the sum, moves its own carry past those that the others published, and makes
+// the final pass. So nothing is handed from worker to worker in turn.
+#include <algorithm>
+#include <atomic>
+#include <memory>
+
+#include <heddle/backends/host/cost.hpp>
+#include <heddle/backends/host/leaves.hpp>
+#include <heddle/backends/host/scan.hpp>
+
+namespace heddle::detail::host {
+namespace {
+
+/// Places for the tiles' sums, used in rotation.
+class SumRing {
+  struct alignas(64) Stamp {
+    std::atomic<std::uint64_t> tiles{0};  ///< 1 more than the tile whose sum is in this place.
+  };
+
+ public:
+  // A worker that starts its fourth tile has seen the others' second, so they have all read its first.
+  SumRing(const Values& values, std::uint64_t tiles, int workers)
+      : places_(std::min<std::uint64_t>(tiles, std::uint64_t{3} * static_cast<unsigned>(workers))),
+        pitch_(divide_up(memory_alignment, values.slot_bytes)),
+        sums_(values, places_ * pitch_),
+        memory_(places_ * sizeof(Stamp)),
+        stamps_(reinterpret_cast<Stamp*>(memory_.data())) {
+    std::uninitialized_default_construct_n(stamps_, places_);
+  }
+
+  char* sum(std::uint64_t tile) const { return sums_[tile % places_ * pitch_]; }
+  void publish(std::uint64_t tile) const { stamps_[tile % places_].tiles.store(tile + 1, std::memory_order_release); }
+  bool has(std::uint64_t tile) const { return stamps_[tile % places_].tiles.load(std::memory_order_acquire) > tile; }
+
+ private:
+  std::uint64_t places_, pitch_;
+  Slots sums_;
+  Scratch memory_;
+  Stamp* stamps_;
+};
+
+void sum_tiles(const Scan& scan, const Tiles& tiles, const SumRing& ring, unsigned worker, unsigned workers) {
+  const std::uint64_t count = tiles.count();
+  if (worker >= count) return;
+  const Kernel sum{scan.operations.sum, scan.kernel.functor, scan.kernel.walker};
+  const Slots own(scan.values, 2);
+  char *const running = own[0], *const value = own[1];
+  for (char* slot : {running, value}) scan.values.operations.start(scan.values.reduction, slot);
+  scan.assign(running, scan.carry);
+  for (std::uint64_t tile = worker, passed = 0; tile < count; tile += workers) {
+    const bool is_last = tile + 1 == count;
+    if (!is_last) {
+      sum(scan.piece(tiles[tile], ring.sum(tile), false));
+      ring.publish(tile);
+    }
+    for (; passed < tile; ++passed) {
+      scan.session.await([&] { return ring.has(passed); });
+      scan.operations.chain(scan.values.reduction, running, ring.sum(passed), 1, 0);
+    }
+    scan.assign(value, running);
+    scan.final_pass(tiles[tile], value);
+    if (is_last) scan.assign(scan.carry, value);
+  }
+}
+
+}  // namespace
+
+void scan_by_sums(const Scan& scan, History& history) {
+  const auto alone = [&](Units iterations) { scan.final_pass(iterations, scan.carry); };
+  const auto together = [&](Units iterations, Stopwatches watches) {
+    const int threads = scan.session.threads();
+    const Tiles tiles(iterations, threads, 1);
+    const SumRing ring(scan.values, tiles.count(), threads);
+    scan.session.fork(threads, [scan, tiles, watches, &ring](int worker, int workers) {
+      watches.time(worker, workers, [&] {
+        sum_tiles(scan, tiles, ring, static_cast<unsigned>(worker), static_cast<unsigned>(workers));
+      });
+    });
+  };
+  run_by_cost(scan.session, scan.launch, history, {0, scan.launch.size}, alone, together);
+}
+
+}  // namespace heddle::detail::host
