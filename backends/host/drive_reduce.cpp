@@ -11,7 +11,8 @@
 namespace heddle::detail::host {
 namespace {
 
-/// Up to this size, a reduction can give each iteration a thread of its own and keep its bits. It has no lanes.
+/// Up to this size, a reduction can give each iteration a thread of its own and keep its bits. So it uses no lanes
+/// across iterations.
 constexpr std::uint64_t most_relayed = 1024;
 
 /// Starting and joining a wide value costs as much as many iterations, so wide values get fewer leaves. A value with a
@@ -43,15 +44,18 @@ struct Leaves {
   const void* reduction;
   std::uint64_t iterations, each, count;
   std::size_t slot_bytes, members;
+  bool lanes;
 
   std::size_t step() const { return slot_bytes * members; }
 
   void sum(std::uint64_t first, std::uint64_t last, const Seat* seat, char* slots) const {
     const std::uint64_t begin = first * each;
-    Piece piece{begin,    begin + std::min((last - first) * each, iterations - begin), seat, each, slots, step(),
-                reduction};
-    piece.lanes = iterations > most_relayed;
-    kernel(piece);
+    kernel({begin, begin + std::min((last - first) * each, iterations - begin), seat, each, slots, step(), reduction,
+            false, false, lanes});
+  }
+  /// Adds one iteration to its leaf's value.
+  void add(std::uint64_t i, const Seat* seat, char* slot) const {
+    kernel({i, i + 1, seat, 1, slot, 0, reduction, i % each != 0, false, lanes});
   }
 };
 
@@ -172,10 +176,7 @@ struct Reduce {
                [&](std::uint64_t first, std::uint64_t last, const Seat* seat) {
                  for (std::uint64_t i = first; i < last; ++i) {
                    const std::size_t slot = i / leaves.each * leaves.members + rank_of(seat);
-                   const std::uint64_t turn = i % leaves.each;
-                   turns.take(slot, turn, [&] {
-                     leaves.kernel({i, i + 1, seat, 1, slots[slot], 0, values.reduction, turn != 0});
-                   });
+                   turns.take(slot, i % leaves.each, [&] { leaves.add(i, seat, slots[slot]); });
                  }
                });
     if (!owns_memory() && is_narrow()) return finish(slots, leaves.count * leaves.members);
@@ -205,12 +206,15 @@ void drive_reduce(const Launch& given, const Kernel& kernel, History& history, c
 
   const std::size_t members = launch.team != nullptr ? static_cast<unsigned>(launch.team->size) : 1;
   const std::uint64_t leaf = leaf_size_for(launch, values, values.slot_bytes * members, session.threads());
-  const Reduce reduce{
-      session,
-      launch,
-      history,
-      values,
-      {kernel, values.reduction, launch.size, leaf, divide_up(launch.size, leaf), values.slot_bytes, members}};
+  const Leaves leaves{kernel,
+                      values.reduction,
+                      launch.size,
+                      leaf,
+                      divide_up(launch.size, leaf),
+                      values.slot_bytes,
+                      members,
+                      launch.coarse || launch.size > most_relayed};
+  const Reduce reduce{session, launch, history, values, leaves};
   if (leaf > 1 && launch.size <= std::min<std::uint64_t>(static_cast<unsigned>(session.threads()), most_relayed))
     reduce.in_relays();
   else if (reduce.owns_memory())

@@ -94,11 +94,11 @@ struct LeafLoop {
           if constexpr (Kind == Pass::reduce) {
             accumulate<Walker::vectorises>(reduction, value, count, at, piece.lanes && count >= lane_count);
           } else if constexpr (Kind == Pass::scan_either) {
+            // Given a loop for each pass, a compiler could fuse an addition in one and not in the other.
+            int final = piece.final ? 1 : 0;
             visit_row(count, at, [&](const auto& body, auto i) HEDDLE_DETAIL_INLINE {
-              // Given a loop for each pass, a compiler could fuse an addition in one and not in the other.
-              bool final = piece.final;
-              asm volatile("" : "+r"(final));
-              reduction.feed(body, i, value, final);
+              asm("" : "+r"(final));
+              reduction.feed(body, i, value, final != 0);
             });
           } else {
             accumulate<false>(reduction, value, count, at, false, Kind == Pass::scan_final);

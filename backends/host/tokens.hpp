@@ -39,7 +39,7 @@ class Tokens {
   int size_;
   unsigned most_holders_;  ///< 0 for global tokens, which the threads of other instances take too.
   bool one_each_;          ///< There is one for each thread, so whoever takes a second gets the same again.
-  KeepsPlace keeps_place_;
+  [[maybe_unused]] KeepsPlace keeps_place_;
 };
 
 }  // namespace heddle::detail::host

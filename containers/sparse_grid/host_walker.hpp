@@ -50,9 +50,8 @@ struct StencilWalker {
   /// Flattened, because a stencil looks too long to inline until its offsets are folded. Out of line, since only then
   /// does GCC flatten it.
   template <class Functor, class... More>
-  [[gnu::flatten, gnu::noinline]] static void walk_block(const Functor& __restrict functor,
-                                                         const sparse::Domain<Shape>& all, std::uint64_t number,
-                                                         More& __restrict... more) {
+  [[gnu::flatten, gnu::noinline]] static void walk_block(const Functor& functor, const sparse::Domain<Shape>& all,
+                                                         std::uint64_t number, More& __restrict... more) {
     const sparse::ListedBlock block = all.list.blocks[number];
     const sparse::Table* const table = all.table;
     const sparse::Slot* const around = all.around(number);

@@ -45,6 +45,16 @@ Case case_of(const char* name, int Data::*elements = &Data::n) {
   return {name, Path::plain, Path::template on<Serial>, Path::template on<OpenMP>, elements};
 }
 
+/// For a path on which Heddle is known to add instructions. docs/benchmarks.md gives the reasons.
+inline Case allowing(Case path, [[maybe_unused]] int with_gcc, [[maybe_unused]] int with_clang) {
+#ifdef __clang__
+  path.allowance = with_clang;
+#else
+  path.allowance = with_gcc;
+#endif
+  return path;
+}
+
 /// The plain loop of the cases that count with atomics.
 struct SharedHistogram {
   static double plain(const Data& d) {

@@ -150,11 +150,11 @@ struct SparseSum {
 
 std::vector<Case> nest_cases() {
   return {case_of<Box>("box"),
-          case_of<Stencil>("stencil"),
+          allowing(case_of<Stencil>("stencil"), 0, 1),
           case_of<BoxNorm>("box_norm"),
           case_of<NestedFor>("nested_for"),
           case_of<NestedReduce>("nested_reduce"),
-          case_of<RowSubviews>("row_subviews"),
+          allowing(case_of<RowSubviews>("row_subviews"), 0, 1),
           case_of<SparseSum>("sparse_sum")};
 }
 

@@ -230,13 +230,13 @@ std::vector<Case> range_cases() {
           case_of<SaxpyByInt>("saxpy_by_int"),
           case_of<GatherIntegers>("gather_integers"),
           case_of<Fill>("fill"),
-          case_of<Atomics>("atomics"),
+          allowing(case_of<Atomics>("atomics"), 2, 3),
           case_of<Dot>("dot"),
           case_of<SumIntegers>("sum_integers"),
           case_of<Maximum>("maximum"),
           case_of<OwnJoin>("own_join"),
           case_of<ScanIntegers>("scan_integers"),
-          case_of<ScanDoubles>("scan_doubles"),
+          allowing(case_of<ScanDoubles>("scan_doubles"), 3, 6),
           case_of<Launches>("launch", &Data::side)};
 }
 

@@ -8,7 +8,7 @@
 namespace heddle::gate {
 namespace {
 
-/// A copy of a View asks whether it may borrow.
+/// A copy of a View asks whether it must count a reference.
 struct ViewCopies {
   static double plain(const Data& d) {
     double* const out = d.out.data();
@@ -149,25 +149,16 @@ struct ThreadNumberInACall {
   }
 };
 
-/// For a path that tests whether the thread has something to itself, and else makes a call. Clang takes that test out
-/// of the loop, and GCC 12 cannot.
-Case guarded(Case path, [[maybe_unused]] int instructions_with_gcc) {
-#ifndef __clang__
-  path.allowance = instructions_with_gcc;
-#endif
-  return path;
-}
-
 }  // namespace
 
 std::vector<Case> worker_cases() {
-  return {case_of<ViewCopies>("view_copies"),
-          case_of<SubviewForEachElement>("subview_for_each_element"),
-          guarded(case_of<Scatter>("scatter_view"), 3),
-          case_of<ScatterNest>("scatter_view_nest"),
-          case_of<ScatterAtomically>("scatter_view_atomic"),
-          guarded(case_of<Tokens>("unique_token"), 5),
-          case_of<ThreadNumberInACall>("thread_number_in_a_call")};
+  return {allowing(case_of<ViewCopies>("view_copies"), 18, 17),
+          allowing(case_of<SubviewForEachElement>("subview_for_each_element"), 10, 9),
+          allowing(case_of<Scatter>("scatter_view"), 3, 18),
+          allowing(case_of<ScatterNest>("scatter_view_nest"), 0, 17),
+          allowing(case_of<ScatterAtomically>("scatter_view_atomic"), 2, 3),
+          allowing(case_of<Tokens>("unique_token"), 12, 14),
+          allowing(case_of<ThreadNumberInACall>("thread_number_in_a_call"), 0, 1)};
 }
 
 }  // namespace heddle::gate

@@ -31,9 +31,10 @@ HEDDLE_DETAIL_INITIAL_EXEC extern constinit thread_local WorkerState this_worker
 struct SamePlace {
   [[gnu::always_inline]] ~SamePlace() {
     this_worker.id = id;
+    this_worker.sharers = sharers;
     this_worker.holders = holders;
   }
-  int id = this_worker.id, holders = this_worker.holders;
+  int id = this_worker.id, sharers = this_worker.sharers, holders = this_worker.holders;
 };
 
 /// A member of a class that keeps something for each thread. A launch whose functor holds one always forks.
