@@ -10,6 +10,7 @@
 #include <heddle/backends/gpu/kernel.hpp>
 #include <heddle/backends/gpu/simt.hpp>
 #include <heddle/base/macros.hpp>
+#include <heddle/reduce/reducer_base.hpp>
 
 namespace heddle::detail::gpu {
 

@@ -29,7 +29,7 @@ struct ScanBody {
     const unsigned rank = simt::thread(), threads = simt::threads(), full = threads * plan.items;
     T* const cells = reinterpret_cast<T*>(simt::shared() + plan.offset);
 
-    T carry = identity_of(reduction, plan.size == 0);
+    T carry = identity_of(reduction);
     if (plan.size == 0 && rank == 0) finish(carry);
     for (unsigned turn = 0;; ++turn) {
       const unsigned tile = simt::blocks() > 1 ? take_ticket() : turn;
