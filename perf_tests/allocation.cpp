@@ -1,8 +1,6 @@
 // Making a View, touching each page of it and dropping it, as a time step does with its work arrays.
 #include <cstdlib>
 
-#include <heddle/space/block_cache.hpp>
-
 #include "support.hpp"
 
 namespace heddle::perf::allocation_cases {
@@ -23,7 +21,6 @@ void time_temporary(benchmark::State& state, const WithArray& with_array) {
       for (Index i = 0; i < n; i += 512) right = right && work[i] == 1;
     });
   });
-  state.counters["cached_MiB"] = static_cast<double>(detail::block_cache_bytes() >> 20);
   finish(state, right, 8 * n);
 }
 

@@ -8,7 +8,6 @@
 #include <heddle/algorithms/sort.hpp>
 #include <heddle/containers/sparse_grid.hpp>
 #include <heddle/containers/unordered_map.hpp>
-#include <heddle/space/block_cache.hpp>
 
 #include "support.hpp"
 
@@ -29,11 +28,8 @@ double status_mib(const std::string& field) {
 }
 double resident_mib() { return status_mib("VmRSS:"); }
 
-/// Returns what is cached to the system, so that a job pays for all that it uses.
-void give_back_memory() {
-  detail::empty_block_cache();
-  malloc_trim(0);
-}
+/// Returns what malloc keeps to the system, so that a job pays for all that it uses.
+void give_back_memory() { malloc_trim(0); }
 
 /// A whole job of size n, from making its data to checking its result.
 using Job = bool (*)(Index n);
@@ -187,20 +183,16 @@ bool allocate_and_launch(Index step) {
 
 /// After a tenth as many steps to warm up. One leaked allocation in 16 would be 2 MiB.
 void steady_memory(benchmark::State& state) {
-  // After a case that used more memory, the cache may keep all its 32 blocks. The largest View takes under 2.6 MiB.
-  constexpr double most_mib = 1, most_cached_mib = 32 * 2.6;
+  constexpr double most_mib = 1;
   const Index steps = state.range(0);
   bool right = holds_for_all(steps / 10, allocate_and_launch);
-  detail::empty_block_cache();
+  give_back_memory();
   const double before = resident_mib();
   for (auto _ : state) right = right && holds_for_all(steps, allocate_and_launch);
-  const double cached = static_cast<double>(detail::block_cache_bytes()) / (1 << 20);
-  state.counters["cached_MiB"] = cached;
-  detail::empty_block_cache();
+  give_back_memory();
   const double grown = resident_mib() - before;
   state.counters["grown_MiB"] = grown;
   if (grown > most_mib) return fail_case(state, "resident memory grew by " + std::to_string(grown) + " MiB");
-  if (cached > most_cached_mib) return fail_case(state, "freed blocks hold " + std::to_string(cached) + " MiB");
   finish(state, right);
 }
 const auto* const steady_registered =

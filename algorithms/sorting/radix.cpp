@@ -187,6 +187,7 @@ void radix_sort(const Workers& workers, RowFormat format, RawRows rows, std::siz
   const Allocation owner = bytes <= sizeof few
                                ? Allocation()
                                : Allocation(HostSpace::resource(), "sort: spare rows", bytes, memory_alignment, memory);
+  memory.will_fill(bytes);
   char* const data = static_cast<char*>(memory.data);
   const RawRows spare{data, format.key_bytes, data + count * format.key_bytes, format.value_bytes};
   Sorter{loops_for(format), ranking_for(format), workers, rows, spare, count, false}.sort();

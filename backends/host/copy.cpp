@@ -9,6 +9,7 @@
 #include <heddle/backends/host/block_sizes.hpp>
 #include <heddle/backends/host/copy_bytes.hpp>
 #include <heddle/backends/host/distribute.hpp>
+#include <heddle/space/memory.hpp>
 #include <heddle/space/tools/events.hpp>
 
 namespace heddle::detail::host {
@@ -122,6 +123,7 @@ void drive_zero(const Call& call, Instance& instance, void* data, std::size_t by
     std::memset(start, 0, bytes);
     return;
   }
+  Memory{data, untouched}.will_fill(bytes);
   const Session session(instance, call);
   distribute(session, {call, instance, bytes / 8}, zero_history, Units{0, bytes, page},
              [start, untouched](std::uint64_t first, std::uint64_t last, const Seat* /*seat*/) {

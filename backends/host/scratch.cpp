@@ -13,7 +13,9 @@
 namespace heddle::detail::host {
 namespace {
 
-constexpr std::size_t most_kept_bytes = std::size_t{32} << 20;
+/// Enough for the buffers that are sized by the processor's caches. A launch that needs more takes far longer than an
+/// allocation does.
+constexpr std::size_t most_kept_bytes = std::size_t{2} << 20;
 
 struct Kept {
   std::array<Scratch::Buffer, 8> buffers;

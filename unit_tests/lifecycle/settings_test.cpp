@@ -3,7 +3,6 @@
 
 #include <cstdlib>
 #include <initializer_list>
-#include <sstream>
 #include <string>
 #include <vector>
 
@@ -43,12 +42,6 @@ bool has_threads([[maybe_unused]] int count) {
 #endif
 }
 
-bool configuration_has(const char* text) {
-  std::ostringstream out;
-  print_configuration(out);
-  return out.str().find(text) != std::string::npos;
-}
-
 /// The flag is refused with a message that has both parts, and changes nothing.
 bool is_refused(const char* flag, const char* name, const char* value) {
   CommandLine line{"p", "--heddle-cache-mib=1", flag};
@@ -65,9 +58,9 @@ TEST(Flags, InKokkosSpellingAreUsedAndRemoved) {
 
 TEST(Flags, LeaveTheOtherArgumentsInOrderAndTheLastOneWins) {
   expect_in_child([] {
-    CommandLine line{"p", "-n", "--kokkos-num-threads=2", "5", "--heddle-cache-mib=7", "", "--heddle-num-threads=3"};
+    CommandLine line{"p", "-n", "--kokkos-num-threads=2", "5", "--heddle-tune-internals", "", "--heddle-num-threads=3"};
     line.start();
-    return has_threads(3) && configuration_has("at most 7 MiB") && line.left() == "p -n 5 ";
+    return has_threads(3) && tune_internals() && line.left() == "p -n 5 ";
   });
 }
 
@@ -176,9 +169,9 @@ TEST(Environment, YieldsToAFlag) {
 TEST(Environment, FillsOnlyWhatTheSettingsLeaveUnset) {
   expect_in_child([] {
     setenv("HEDDLE_NUM_THREADS", "2", 1);
-    setenv("HEDDLE_CACHE_MIB", "9", 1);
+    setenv("HEDDLE_TUNE_INTERNALS", "yes", 1);
     initialize(InitializationSettings().set_num_threads(3));
-    return has_threads(3) && configuration_has("at most 9 MiB");
+    return has_threads(3) && tune_internals();
   });
 }
 

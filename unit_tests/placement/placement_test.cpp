@@ -138,13 +138,6 @@ TEST_F(Placement, IndependentProcessesThatFitTheMachineNeverHaveToShareACore) {
   EXPECT_FALSE(have_a_core_each({cores(0, 1), cores(0, 1)}));
 }
 
-TEST_F(Placement, LargeBlocksAreReusedOnlyWithinOneNode) {
-  constexpr std::size_t gib = std::size_t{1} << 30;
-  EXPECT_EQ(block_cache_room(machine, share_of(machine, alone()), 512 * gib), 32U << 20);
-  EXPECT_EQ(block_cache_room(machine, share_of(machine, rank(1, 2)), 512 * gib), gib);
-  EXPECT_EQ(block_cache_room(machine, share_of(machine, rank(1, 2)), 8 * gib), gib / 4);
-}
-
 TEST_F(Placement, BlockSizesFollowTheCachesWithinBounds) {
   const detail::host::BlockSizes sizes(machine.caches), odd({1, 1, std::size_t{1} << 40});
   EXPECT_EQ(sizes.copy_tile_bytes, 32U << 10);

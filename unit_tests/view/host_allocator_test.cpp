@@ -1,20 +1,20 @@
-// The host allocator and its cache of freed blocks.
+// The host allocator, and the memory that it takes from the system.
 #include <gtest/gtest.h>
-#include <sys/resource.h>
 #include <unistd.h>
 
 #include <algorithm>
+#include <cstdlib>
 #include <cstring>
 #include <fstream>
+#include <string>
 #include <vector>
 
+#include <heddle/backends/host/scratch.hpp>
 #include <heddle/core.hpp>
-#include <heddle/space/block_cache.hpp>
 
+#include "support/build.hpp"
 #include "support/errors.hpp"
 #include "support/views.hpp"
-
-extern "C" __attribute__((weak)) std::size_t __sanitizer_get_allocated_size(const volatile void*);
 
 namespace host_allocator_test {
 namespace {
@@ -45,64 +45,92 @@ TEST(HostMemory, MayBeTakenFromTheSpaceItself) {
   EXPECT_TRUE(fails_with([] { HostSpace().allocate("raw", ~std::size_t{0}); }, {"\"raw\"", "18446744073709551615"}));
 }
 
-class BlockCache : public testing::Test {
- protected:
-  void SetUp() override {
-    if (&__sanitizer_get_allocated_size != nullptr) GTEST_SKIP() << "sanitizers get plain heap blocks";
-    detail::limit_block_cache(0);
-    untouched(512 * mib);  // The cache never lifts the total above its peak, so raise that.
-    detail::limit_block_cache(64 * mib);
+TEST(HostMemory, IsZeroToBothEndsOnEitherSideOfWhereItIsMapped) {
+  constexpr std::size_t edge = 20'000;
+  for (const std::size_t bytes : {32 * mib - 5000, 32 * mib - 80, 32 * mib, 32 * mib + 1}) {
+    for (int round = 0; round < 2; ++round) {  // The second may get the first one's pages.
+      const Bytes view("zeros", bytes);
+      for (char* const start : {view.data(), view.data() + bytes - edge}) {
+        ASSERT_EQ(std::count(start, start + edge, 0), std::ptrdiff_t{edge});
+        std::memset(start, 1, edge);
+      }
+    }
   }
-  void TearDown() override { detail::limit_block_cache(limit_); }
+}
 
- private:
-  std::size_t limit_ = detail::block_cache_limit();
+/// In bytes.
+struct Footprint {
+  std::size_t mapped = 0, resident = 0;
+
+  Footprint() {
+    std::ifstream("/proc/self/statm") >> mapped >> resident;
+    for (std::size_t* pages : {&mapped, &resident}) *pages *= static_cast<std::size_t>(sysconf(_SC_PAGESIZE));
+  }
 };
 
-TEST_F(BlockCache, ServesTheNextRequestOfTheSameSize) {
-  untouched(8 * mib);
-  EXPECT_GE(detail::block_cache_bytes(), 8 * mib);
-  const Bytes again = untouched(8 * mib);
-  EXPECT_EQ(detail::block_cache_bytes(), 0U);
-}
-
-TEST_F(BlockCache, DoesNotSpendALargeBlockOnASmallRequest) {
-  untouched(32 * mib);
-  const Bytes small = untouched(8 * mib);
-  EXPECT_GE(detail::block_cache_bytes(), 32 * mib);
-}
-
-TEST_F(BlockCache, NeverHoldsMoreThanItsLimit) {
-  Dice dice(3);
-  std::vector<Bytes> slots(40);
-  std::size_t most = 0;
-  for (int round = 0; round < 400; ++round) {
-    slots[dice(0, 39)] = untouched(dice(2 * mib, round % 50 == 0 ? 90 * mib : 6 * mib));
-    most = std::max(most, detail::block_cache_bytes());
+class SystemMemory : public testing::Test {
+ protected:
+  void SetUp() override {
+#ifdef HEDDLE_TEST_SANITIZED
+    GTEST_SKIP() << "a sanitizer has an allocator of its own, and shadow memory";
+#endif
+    if (Footprint().mapped == 0) GTEST_SKIP() << "the system does not say what a process takes";
   }
-  slots.clear();
-  EXPECT_GT(most, 32 * mib);
-  EXPECT_LE(std::max(most, detail::block_cache_bytes()), 64 * mib);
+
+  /// That writing one byte in each MiB of what `make` gives takes no more memory than it does with malloc.
+  template <class Make>
+  static void expect_sparse(std::size_t bytes, const Make& make) {
+    const auto touch = [bytes](volatile char* data) {
+      for (std::size_t at = 0; at < bytes; at += mib) data[at] = 1;
+    };
+    const std::size_t count = 128 * mib / bytes;
+    std::vector<char*> plain(count);
+    std::vector<decltype(make(bytes))> views(count);
+    const Footprint before;
+    for (char*& block : plain) touch(block = static_cast<char*>(std::malloc(bytes)));
+    const Footprint between;
+    for (auto& view : views) touch(reinterpret_cast<char*>((view = make(bytes)).data()));
+    // Where the system gives huge pages unasked, how many depends on where a block happens to start.
+    const std::size_t of_malloc = between.resident - std::min(between.resident, before.resident);
+    EXPECT_LE(Footprint().resident, between.resident + of_malloc + of_malloc / 4 + 16 * mib) << bytes;
+    for (char* const block : plain) std::free(block);
+  }
+};
+
+TEST_F(SystemMemory, HoldsOnlyTheTouchedPagesOfAView) {
+  for (const std::size_t bytes : {2 * mib, 9 * mib, 32 * mib, 128 * mib}) {
+    static_cast<void>(Bytes("dense", bytes));  // Its pages, and its wish for huge ones, must not be passed on.
+    expect_sparse(bytes, untouched);
+  }
 }
 
-TEST_F(BlockCache, IsDroppedBeforeMemoryReachesANewPeak) {
-  static std::size_t peak = 1024 * mib;
-  untouched(8 * mib);
-  const Bytes largest = untouched(peak += 64 * mib);
-  EXPECT_EQ(detail::block_cache_bytes(), 0U);
+struct Unwritten {
+  HEDDLE_FUNCTION Unwritten() {}  // NOLINT(modernize-use-equals-default): that would write zeros
+  char bytes[4096];
+};
+
+TEST_F(SystemMemory, HoldsNoPageThatAConstructorLeftUntouched) {
+  expect_sparse(64 * mib, [](std::size_t bytes) { return View<Unwritten*, HostSpace>("pages", bytes / 4096); });
 }
 
-TEST_F(BlockCache, IsGivenBackBeforeAnAllocationFails) {
-  untouched(60 * mib);
-  std::size_t pages = 0;
-  if (!(std::ifstream("/proc/self/statm") >> pages)) GTEST_SKIP() << "the size of the address space is unknown";
-  rlimit before{};
-  ASSERT_EQ(getrlimit(RLIMIT_AS, &before), 0);
-  const rlimit tight{pages * sysconf(_SC_PAGESIZE) + 16 * mib, before.rlim_max};
-  ASSERT_EQ(setrlimit(RLIMIT_AS, &tight), 0);
-  EXPECT_NO_THROW(untouched(40 * mib));
-  setrlimit(RLIMIT_AS, &before);
-  EXPECT_LT(detail::block_cache_bytes(), 60 * mib);
+TEST_F(SystemMemory, HoldsOnlyTheTouchedPagesOfScratchAndNoneAfterwards) {
+  const Footprint before;
+  {
+    const detail::host::Scratch scratch(1100 * mib);
+    for (std::size_t at = 0; at < 1100 * mib; at += 256 * mib) scratch.data()[at] = 1;
+    EXPECT_LT(Footprint().resident, before.resident + 16 * mib);
+  }
+  EXPECT_LT(Footprint().mapped, before.mapped + 16 * mib);
+}
+
+TEST_F(SystemMemory, GetsBackThePagesAndAddressesOfAFreedView) {
+  static_cast<void>(Bytes("starts the threads", 40 * mib));
+  const Footprint before;
+  for (const std::size_t bytes : {33 * mib, 100 * mib, 64 * mib}) {
+    static_cast<void>(Bytes("field", bytes));
+    EXPECT_LT(Footprint().resident, before.resident + 8 * mib);
+    EXPECT_LT(Footprint().mapped, before.mapped + 8 * mib);
+  }
 }
 
 }  // namespace

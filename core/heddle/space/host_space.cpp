@@ -5,7 +5,8 @@
 #include <cstdlib>
 #include <new>
 
-#include <heddle/space/block_cache.hpp>
+#include <heddle/base/rounding.hpp>
+#include <heddle/space/pages.hpp>
 
 // Present when the program runs under a sanitizer that watches the heap, however this library was compiled.
 extern "C" __attribute__((weak)) std::size_t __sanitizer_get_allocated_size(const volatile void*);  // NOLINT
@@ -17,10 +18,14 @@ namespace {
 /// Sanitizers get plain heap blocks of the exact size, so that they see overruns and use after free.
 bool sanitized() { return &__sanitizer_get_allocated_size != nullptr; }
 
+/// From this size glibc's malloc maps and unmaps each block too. Doing so here tells us that it is zero, and keeps a
+/// wish for huge pages from outliving it. Below it malloc reuses freed memory, for the whole program.
+constexpr std::size_t least_mapped_bytes = std::size_t{32} << 20;
+
 /// Stands just before the data.
 struct Header {
   char* start;
-  std::size_t block_bytes;  ///< 0 if the memory came from malloc.
+  std::size_t mapped_bytes;  ///< 0 if the memory came from malloc.
 };
 
 void* place(Header header, std::size_t offset, std::size_t alignment) {
@@ -39,33 +44,29 @@ std::size_t next_offset() {
   return turn.fetch_add(1, std::memory_order_relaxed) % offsets * offset_step;
 }
 
-Memory allocate_once(std::size_t bytes, std::size_t alignment) {
+Memory try_allocate(Label /*label*/, std::size_t bytes, std::size_t alignment, const void* /*queue*/) {
+  if (bytes > PTRDIFF_MAX) return {};
   if (sanitized()) {
     void* data = nullptr;
     return {posix_memalign(&data, alignment, bytes) == 0 ? data : nullptr, false};
   }
   const std::size_t padded = bytes + sizeof(Header) + alignment;
-  if (padded < huge_page_bytes) {
+  if (padded < least_mapped_bytes) {
     const std::size_t offset = bytes < (64 << 10) ? 0 : next_offset() % page;
     auto* const start = static_cast<char*>(std::malloc(padded + offset));
     return {start == nullptr ? nullptr : place({start, 0}, offset, alignment), false};
   }
-  const Block block = take_block(padded + (offsets - 1) * offset_step);
-  if (block.start == nullptr) return {};
-  return {place({block.start, block.bytes}, next_offset(), alignment), block.untouched};
-}
-
-Memory try_allocate(Label /*label*/, std::size_t bytes, std::size_t alignment, const void* /*queue*/) {
-  if (bytes > PTRDIFF_MAX) return {};
-  const Memory memory = allocate_once(bytes, alignment);
-  return memory.data == nullptr && empty_block_cache() ? allocate_once(bytes, alignment) : memory;
+  const std::size_t offset = next_offset(), mapped_bytes = round_up(padded + offset, page_bytes());
+  char* const start = map_pages(mapped_bytes);
+  if (start == nullptr) return {};
+  return {place({start, mapped_bytes}, offset, alignment), true};
 }
 
 void free_memory(void* data) {
   if (data == nullptr || sanitized()) return std::free(data);
   const Header header = static_cast<Header*>(data)[-1];
-  if (header.block_bytes == 0) return std::free(header.start);
-  return_block({header.start, header.block_bytes});
+  if (header.mapped_bytes == 0) return std::free(header.start);
+  unmap_pages(header.start, header.mapped_bytes);
 }
 
 }  // namespace

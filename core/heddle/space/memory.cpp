@@ -9,6 +9,7 @@
 #include <heddle/base/error.hpp>
 #include <heddle/space/backend.hpp>
 #include <heddle/space/device.hpp>
+#include <heddle/space/pages.hpp>
 #include <heddle/space/tools/events.hpp>
 
 namespace heddle::detail {
@@ -43,6 +44,10 @@ RawAllocations& raw() {
 }
 
 }  // namespace
+
+void Memory::will_fill(std::size_t bytes) const {
+  if (untouched) prefer_huge_pages(static_cast<char*>(data), bytes);
+}
 
 Memory MemoryResource::allocate(Label label, std::size_t bytes, std::size_t alignment, const void* queue) const {
   const Memory memory = try_allocate(label, bytes, std::max(alignment, memory_alignment), queue);

@@ -13,6 +13,9 @@ inline constexpr std::size_t memory_alignment = 64;
 struct Memory {
   void* data;      ///< Null if the space has no more.
   bool untouched;  ///< Zero already, though no page of it has been placed yet.
+
+  /// Call before writing every one of its `bytes`. Untouched memory then gets huge pages, which fault far less often.
+  void will_fill(std::size_t bytes) const;
 };
 
 /// A memory space gives one of these from its static function `resource()`.

@@ -8,8 +8,6 @@
 #include <cstring>
 #include <utility>
 
-#include <heddle/base/rounding.hpp>
-
 namespace heddle::detail {
 namespace {
 
@@ -52,17 +50,7 @@ std::size_t physical_memory_bytes() {
 #endif
 }
 
-char* map_huge_pages(std::size_t bytes) {
-  char* const mapping = map(bytes + huge_page_bytes, 0);
-  if (mapping == nullptr) return nullptr;
-  const auto address = reinterpret_cast<std::uintptr_t>(mapping);
-  const std::size_t before = round_up(address, huge_page_bytes) - address;
-  char* const start = mapping + before;
-  if (before > 0) unmap_pages(mapping, before);
-  unmap_pages(start + bytes, huge_page_bytes - before);
-  ask(Wish::huge_pages, start, bytes);
-  return start;
-}
+char* map_pages(std::size_t bytes) { return map(bytes, 0); }
 
 char* map_sparse_pages(std::size_t bytes) {
   char* const start = map(bytes, unreserved);

@@ -13,8 +13,8 @@ std::size_t physical_memory_bytes();
 
 // These two take a whole number of pages, and give zeros, or null if the system has no room.
 
-/// Aligned to a huge page, and made of them if possible. The end is not rounded up to one.
-char* map_huge_pages(std::size_t bytes);
+/// Pages of the size that the system would give malloc.
+char* map_pages(std::size_t bytes);
 /// Small pages, most of which are expected to stay untouched.
 char* map_sparse_pages(std::size_t bytes);
 void unmap_pages(char* start, std::size_t bytes);
@@ -23,6 +23,7 @@ void unmap_pages(char* start, std::size_t bytes);
 
 /// Makes it zero, and gives its whole pages back to the system.
 void discard_pages(char* start, std::size_t bytes);
+/// Only for memory that will all be touched: one byte makes a whole huge page resident.
 void prefer_huge_pages(char* start, std::size_t bytes);
 
 /// Makes an access to these pages a fault, if that can be done without splitting their mapping.

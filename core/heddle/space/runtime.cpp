@@ -11,7 +11,6 @@
 #include <heddle/base/forward.hpp>
 #include <heddle/base/worker.hpp>
 #include <heddle/space/backend.hpp>
-#include <heddle/space/block_cache.hpp>
 #include <heddle/space/lifecycles.hpp>
 #include <heddle/space/tools/events.hpp>
 #include <heddle/space/tools/startup.hpp>
@@ -63,8 +62,6 @@ void start(const InitializationSettings& settings, const char* program) {
   detail::disable_warnings(chosen.get_disable_warnings());
   tuning_asked = chosen.get_tune_internals();
   detail::tools::Startup tools(chosen, program);
-  detail::limit_block_cache(chosen.has_cache_mib() ? static_cast<std::size_t>(chosen.get_cache_mib()) << 20
-                                                   : detail::default_block_cache_limit());
   for (const auto* backend : backends()) backend->initialize(chosen);
   phase = Phase::running;
   if (chosen.get_print_configuration()) print_configuration(std::cout);
@@ -104,7 +101,6 @@ void finalize() {
   detail::tools::stop();
   phase = Phase::after;
   for (const auto* backend : backends()) backend->finalize();
-  detail::limit_block_cache(0);
 }
 
 ScopeGuard::~ScopeGuard() {
@@ -127,7 +123,6 @@ void print_configuration(std::ostream& out, bool /*verbose*/) {
   out << "Heddle " HEDDLE_VERSION_STRING "\n"
       << "  Compiler: " __VERSION__ "\n"
       << "  Bounds checks: " << (detail::bounds_checked ? "on" : "off") << '\n'
-      << "  Cache of freed blocks: at most " << (detail::block_cache_limit() >> 20) << " MiB\n"
       << "Execution spaces, the default first:\n";
   for (const auto* backend : backends()) backend->describe(out);
 }

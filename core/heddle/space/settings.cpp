@@ -53,7 +53,7 @@ constexpr Option options[] = {
      [](Settings& s, const Given& g) { s.set_num_threads(g.integer(1, most_threads)); }},
     {"bind-threads", "=no   leave the host pool's threads where the system puts them", &Settings::has_bind_threads,
      [](Settings& s, const Given& g) { s.set_bind_threads(g.boolean()); }},
-    {"cache-mib", "=N       most memory kept from freed Views for reuse", &Settings::has_cache_mib,
+    {"cache-mib", "=N       most memory of a device kept from freed Views for reuse", &Settings::has_cache_mib,
      [](Settings& s, const Given& g) { s.set_cache_mib(g.integer(0)); }},
     {"check-seed", "=N      picks the order in which the Check back end runs threads", &Settings::has_check_seed,
      [](Settings& s, const Given& g) { s.set_check_seed(g.integer(0)); }},

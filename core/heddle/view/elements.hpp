@@ -55,6 +55,8 @@ T* allocate_elements(Allocation& owner, Label label, const Space& space, std::si
     Backend<Space>::zero({"View", label}, space, data, count * sizeof(T), memory.untouched);
   } else {
     constexpr bool one_by_one = (Flags & sequential) != 0;
+    // A constructor of the program's own may write nothing.
+    if constexpr (std::is_trivially_default_constructible_v<T>) memory.will_fill(count * sizeof(T));
     for_elements<one_by_one>({"View", label}, space, count, ConstructElements<T>{data});
     if constexpr (!std::is_trivially_destructible_v<T>) {
       owner.destroy_with(

@@ -70,9 +70,4 @@ std::vector<Cpus> places_for(const Share& share, int threads) {
   return places;
 }
 
-std::size_t block_cache_room(const Topology& topology, const Share& share, std::size_t memory_bytes) {
-  const std::size_t room = std::min(std::size_t{1} << 30, memory_bytes / 32);
-  return nodes_of(share.cores).size() > 1 ? std::min(room, topology.caches.last) : room;
-}
-
 }  // namespace heddle::detail

@@ -1,7 +1,6 @@
 // How many threads a process gets, and where they run. These functions look at nothing but their arguments.
 #pragma once
 
-#include <cstddef>
 #include <optional>
 #include <vector>
 
@@ -34,9 +33,5 @@ int default_threads(const Share& share, const Process& process, std::optional<do
 /// The share is divided evenly and whole, so 4 threads on 16 cores get 4 cores each. A process thus weighs the same on
 /// every core, and processes that know nothing of each other can all have cores of their own whenever there are enough.
 std::vector<Cpus> places_for(const Share& share, int threads);
-
-/// The most that the cache of freed blocks should hold by default. A reused block keeps its pages where they were
-/// first touched, so threads on several nodes reuse only what the processor's cache can hold.
-std::size_t block_cache_room(const Topology& topology, const Share& share, std::size_t memory_bytes);
 
 }  // namespace heddle::detail
