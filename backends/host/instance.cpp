@@ -5,21 +5,23 @@
 #include <numeric>
 #include <vector>
 
+#include <heddle/backends/host/block_sizes.hpp>
 #include <heddle/backends/host/space.hpp>
 #include <heddle/backends/host/ticks.hpp>
 #include <heddle/base/error.hpp>
 #include <heddle/base/worker.hpp>
 #include <heddle/space/backend.hpp>
+#include <heddle/space/machine/forking.hpp>
 #include <heddle/space/settings.hpp>
 #include <heddle/space/tools/events.hpp>
 
 namespace heddle::detail::host {
 namespace {
 
-/// The instances other than the default ones, for the global fence.
+/// `tables_mutex` guards it.
 struct Registry {
-  std::mutex mutex;
-  std::vector<Instance*> instances;
+  std::vector<Instance*> defaults;
+  std::vector<Instance*> instances;  ///< All others.
   std::uint32_t last_id = default_instance_id;
 };
 std::atomic<bool> any_registered{false};
@@ -35,6 +37,16 @@ void wait_for(Instance& instance) {
   const std::scoped_lock lock(instance.launching);
 }
 
+/// GCC's OpenMP runtime would wait for ever for the threads that a child has lost.
+void continue_alone() {
+  for (const auto* list : {&registry().defaults, &registry().instances}) {
+    for (Instance* const instance : *list) {
+      forget_holder(instance->launching);
+      instance->threads = instance->thread_limit = 1;
+    }
+  }
+}
+
 }  // namespace
 
 Instance* make_instance(const Instance& parent, int threads) {
@@ -43,7 +55,7 @@ Instance* make_instance(const Instance& parent, int threads) {
     fail({"an instance takes from 1 to ", most_threads, " threads, but was given ", threads});
   }
   threads = std::min(threads, parent.thread_limit);
-  const std::scoped_lock lock(registry().mutex);
+  const std::scoped_lock lock(tables_mutex);
   registry().instances.push_back(new Instance{parent.fork, threads, ++registry().last_id, parent.fork_ticks});
   any_registered = true;
   return registry().instances.back();
@@ -53,7 +65,7 @@ void retain(Instance* instance) noexcept { instance->owners.fetch_add(1, std::me
 
 void release(Instance* instance) noexcept {
   if (instance->owners.fetch_sub(1, std::memory_order_acq_rel) != 1) return;
-  const std::scoped_lock lock(registry().mutex);
+  const std::scoped_lock lock(tables_mutex);
   std::erase(registry().instances, instance);
   delete instance;
 }
@@ -76,7 +88,7 @@ void fence_family(Instance& default_instance) {
   if (!any_registered) return;
   std::vector<Instance*> family;
   {
-    const std::scoped_lock lock(registry().mutex);
+    const std::scoped_lock lock(tables_mutex);
     family.reserve(registry().instances.size());
     for (Instance* instance : registry().instances) {
       if (instance->fork != default_instance.fork) continue;
@@ -90,6 +102,15 @@ void fence_family(Instance& default_instance) {
     wait_for(*instance);
     release(instance);
   }
+}
+
+void keep_across_forks(Instance& default_instance) {
+  block_sizes();  // Found now, since a child would wait for ever for a thread that was finding them.
+  {
+    const std::scoped_lock lock(tables_mutex);
+    registry().defaults.push_back(&default_instance);
+  }
+  in_forked_children(continue_alone);
 }
 
 int share_of_threads(const Instance& whole, const double* weights, std::size_t count, std::size_t part) {

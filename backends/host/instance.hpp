@@ -39,6 +39,9 @@ std::uint32_t device_word(const Instance& instance);
 /// Waits for the launches on a space's default instance, and on every instance made from it.
 void fence_family(Instance& default_instance);
 
+/// Call when a space starts. In the child of a fork(), each of its instances then has one thread and a free lock.
+void keep_across_forks(Instance& default_instance);
+
 /// Starts the instance's threads, and times a fork.
 void measure_fork(Instance& instance);
 

@@ -11,6 +11,7 @@
 
 #include <heddle/backends/host/instance.hpp>
 #include <heddle/backends/openmp/binding.hpp>
+#include <heddle/backends/openmp/rounding_mode.hpp>
 #include <heddle/base/error.hpp>
 #include <heddle/space/machine/placement.hpp>
 #include <heddle/space/machine/quota.hpp>
@@ -27,12 +28,16 @@ void fork(int threads, const detail::host::Errand& errand) {
   const detail::host::Task task = errand.task;
   void* const context = errand.context;
   const void *const first = errand.wanted[0], *const second = errand.wanted[1];
-#pragma omp parallel num_threads(threads) firstprivate(task, context, first, second, places)
+  const auto mode = detail::openmp::RoundingMode::of_this_thread();
+#pragma omp parallel num_threads(threads) firstprivate(task, context, first, second, places, mode)
   {
     for (const void* start : {static_cast<const void*>(context), first, second}) __builtin_prefetch(start);
     const int worker = omp_get_thread_num();
     detail::openmp::take_place(worker, places);
+    const auto own_mode = worker == 0 ? mode : detail::openmp::RoundingMode::of_this_thread();
+    if (own_mode != mode) mode.apply();
     task(context, worker, omp_get_num_threads());
+    if (own_mode != mode) own_mode.apply();
   }
 }
 
@@ -75,13 +80,13 @@ int thread_count(const InitializationSettings& settings, const detail::Process& 
   return std::min(default_threads(share, process, detail::cpu_quota()), limit);
 }
 
-/// Binds the pool if it should be, and says how things stand.
+/// Binds the pool only if asked, since the threads that a worker starts inherit its mask. Says how things stand.
 const char* bind(const InitializationSettings& settings, const detail::Process& process, const detail::Share& share) {
   if (omp_get_proc_bind() != omp_proc_bind_false) return "bound by the OpenMP runtime";
+  if (!settings.get_bind_threads()) return "not bound";
   for (const char* name : {"OMP_PROC_BIND", "OMP_PLACES", "GOMP_CPU_AFFINITY", "KMP_AFFINITY", "KMP_HW_SUBSET"}) {
     if (detail::variable(name)) return "not bound, as OpenMP's variables decide";
   }
-  if (settings.has_bind_threads() && !settings.get_bind_threads()) return "not bound, as asked";
   if (omp_get_max_active_levels() > 1) return "not bound, as OpenMP regions may nest";
   if (detail::this_machine().source != detail::Topology::Source::system)
     return "not bound, for want of hwloc's topology";
@@ -103,6 +108,7 @@ void start(const InitializationSettings& settings) {
   binding_state = bind(settings, process, share);
   detail::host::measure_fork(instance);
   if (settings.get_always_fork()) instance.fork_ticks = 0;
+  detail::host::keep_across_forks(instance);
 }
 
 /// The program's own OpenMP regions go on using the pool's threads, so they are left as they were found.

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include <heddle/base/macros.hpp>
+#include <heddle/space/machine/forking.hpp>
 #include <heddle/space/machine/system.hpp>
 
 namespace heddle::detail::openmp {

@@ -1,4 +1,4 @@
-// Keeps the pool's threads on their places.
+// Keeps the pool's threads on their places, for a program that asks for it.
 //
 // Workers are bound. The thread that called initialize is not, because every thread and process that the program starts
 // would inherit its mask. It is moved to its place instead, whenever a fork finds it elsewhere.

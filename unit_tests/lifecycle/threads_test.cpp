@@ -121,7 +121,9 @@ class Threads : public testing::Test {
 
 const Cpus whole = thread_cpus();
 
-void start_two(InitializationSettings settings = {}) { initialize(settings.set_num_threads(2).set_always_fork(true)); }
+void start_two(InitializationSettings settings = InitializationSettings().set_bind_threads(true)) {
+  initialize(settings.set_num_threads(2).set_always_fork(true));
+}
 
 Cpus place(int thread) { return places_for(share_of(detail::this_machine(), {whole, {}, {}}), 2)[thread]; }
 
@@ -152,7 +154,20 @@ TEST_F(Threads, AreOneForEachCoreOrWhatTheQuotaAllows) {
   });
 }
 
-TEST_F(Threads, AreBoundButTheProgramsLaterThreadsAreNot) {
+Cpus mask_of_new_thread() {
+  Cpus mask;
+  std::thread([&] { mask = thread_cpus(); }).join();
+  return mask;
+}
+
+TEST_F(Threads, LeaveEveryCpuToTheProgramsOwnByDefault) {
+  expect_in_child([] {
+    start_two({});
+    return on_worker(mask_of_new_thread) == whole && mask_of_own_worker() == whole && mask_of_new_thread() == whole;
+  });
+}
+
+TEST_F(Threads, AreBoundOnRequestButTheProgramsLaterThreadsAreNot) {
   expect_in_child([] {
     start_two();
     const bool bound = on_worker() == place(1) && place(1) != whole;
@@ -224,7 +239,7 @@ TEST_F(Threads, AreNotBoundIfTheUserSaysSoOrTheyAreTooMany) {
     return on_worker() == whole;
   });
   expect_in_child([] {
-    initialize(InitializationSettings().set_num_threads(static_cast<int>(whole.size()) + 1));
+    initialize(InitializationSettings().set_bind_threads(true).set_num_threads(static_cast<int>(whole.size()) + 1));
     return mask_of_own_worker() == whole;
   });
 }

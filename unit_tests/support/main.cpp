@@ -5,7 +5,7 @@
 
 int main(int argc, char** argv) {
   testing::InitGoogleTest(&argc, argv);
-  GTEST_FLAG_SET(death_test_style, "threadsafe");  // A plain fork would leave the child without its thread pool.
+  GTEST_FLAG_SET(death_test_style, "threadsafe");  // A plain fork would leave the child with one thread.
   const heddle::ScopeGuard guard(argc, argv);
   return RUN_ALL_TESTS();
 }

@@ -134,7 +134,10 @@ void ending(const Texts& texts) {
   if (how == "kill") std::raise(SIGKILL);
   if (how == "throw") throw std::runtime_error("uncaught");
   if (how == "fork") {
-    if (fork() == 0) std::exit(0);
+    if (fork() == 0) {
+      for (int launch = 0; launch < 2000; ++launch) parallel_for("of the child", 1, Nothing{});  // Fills a batch.
+      std::exit(0);
+    }
     wait(nullptr);
   }
 }

@@ -9,6 +9,7 @@
 #include <heddle/base/error.hpp>
 #include <heddle/space/backend.hpp>
 #include <heddle/space/device.hpp>
+#include <heddle/space/machine/forking.hpp>
 #include <heddle/space/pages.hpp>
 #include <heddle/space/tools/events.hpp>
 
@@ -26,7 +27,6 @@ struct RawAllocations {
     std::size_t bytes;
     std::string label;
   };
-  std::mutex mutex;
   std::unordered_map<const void*, Entry> entries;
 
   auto find(const void* data) {
@@ -81,20 +81,20 @@ void MemoryResource::require_room(Label label, std::size_t bytes, std::size_t fr
 void* allocate_raw(const MemoryResource& resource, Label label, std::size_t bytes) {
   require_initialized("allocating", label);
   void* const data = resource.allocate_reported(label, bytes);
-  const std::scoped_lock lock(raw().mutex);
+  const std::scoped_lock lock(tables_mutex);
   raw().entries[data] = {&resource, bytes, std::string(label.data(), label.size())};
   return data;
 }
 
 RawBlock find_raw(const void* data) {
-  const std::scoped_lock lock(raw().mutex);
+  const std::scoped_lock lock(tables_mutex);
   const RawAllocations::Entry& entry = raw().find(data)->second;
   return {entry.label, entry.bytes};
 }
 
 void free_raw(void* data) {
   if (data == nullptr) return;
-  std::unique_lock lock(raw().mutex);
+  std::unique_lock lock(tables_mutex);
   const auto node = raw().entries.extract(raw().find(data));
   lock.unlock();  // A tool's callback may allocate.
   node.mapped().resource->free_reported(node.mapped().label, data, node.mapped().bytes);

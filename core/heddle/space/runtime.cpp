@@ -12,6 +12,7 @@
 #include <heddle/base/worker.hpp>
 #include <heddle/space/backend.hpp>
 #include <heddle/space/lifecycles.hpp>
+#include <heddle/space/machine/forking.hpp>
 #include <heddle/space/tools/events.hpp>
 #include <heddle/space/tools/startup.hpp>
 
@@ -32,7 +33,6 @@ struct Hook {
   void* callable;
   void (*run_and_delete)(void*);
 };
-std::mutex hooks_mutex;
 
 // Never destroyed, since finalize may be called from atexit or from a static object's destructor.
 std::vector<Hook>& hooks() {
@@ -42,7 +42,7 @@ std::vector<Hook>& hooks() {
 
 // A hook that throws ends the program, as it must when a ScopeGuard's destructor is the caller.
 void run_hooks() noexcept {
-  std::unique_lock lock(hooks_mutex);
+  std::unique_lock lock(detail::tables_mutex);
   while (!hooks().empty()) {
     const Hook hook = hooks().back();
     hooks().pop_back();
@@ -128,7 +128,7 @@ void print_configuration(std::ostream& out, bool /*verbose*/) {
 }
 
 void detail::push_finalize_hook(void* hook, void (*run_and_delete)(void*)) {
-  const std::scoped_lock lock(hooks_mutex);
+  const std::scoped_lock lock(detail::tables_mutex);
   hooks().push_back({hook, run_and_delete});
 }
 

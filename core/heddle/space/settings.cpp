@@ -51,7 +51,7 @@ struct Option {
 constexpr Option options[] = {
     {"num-threads", "=N     threads of the host pool, by default one for each core", &Settings::has_num_threads,
      [](Settings& s, const Given& g) { s.set_num_threads(g.integer(1, most_threads)); }},
-    {"bind-threads", "=no   leave the host pool's threads where the system puts them", &Settings::has_bind_threads,
+    {"bind-threads", "      keep each thread of the host pool on cores of its own", &Settings::has_bind_threads,
      [](Settings& s, const Given& g) { s.set_bind_threads(g.boolean()); }},
     {"cache-mib", "=N       most memory of a device kept from freed Views for reuse", &Settings::has_cache_mib,
      [](Settings& s, const Given& g) { s.set_cache_mib(g.integer(0)); }},

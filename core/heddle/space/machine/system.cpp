@@ -1,6 +1,5 @@
 #include <heddle/space/machine/system.hpp>
 
-#include <pthread.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -94,8 +93,6 @@ bool is_single_threaded() {
   return false;
 #endif
 }
-
-void in_forked_children(void (*action)()) { pthread_atfork(nullptr, nullptr, action); }
 
 std::string read_text(const std::string& path) {
   std::string text;

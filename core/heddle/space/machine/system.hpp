@@ -23,8 +23,6 @@ int current_cpu();
 
 /// False if that is not known.
 bool is_single_threaded();
-/// Has the child of each later fork() call `action` first.
-void in_forked_children(void (*action)());
 
 /// A file's text without its last newline; empty if it cannot be read.
 std::string read_text(const std::string& path);

@@ -11,6 +11,7 @@
 #include <typeinfo>
 
 #include <heddle/base/macros.hpp>
+#include <heddle/space/machine/forking.hpp>
 #include <heddle/space/tools.hpp>
 
 namespace heddle {
@@ -47,10 +48,9 @@ std::string detail::tools::kernel_name(const Call& call) {
   if (call.label.size() != 0) return text_of(call.label);
   if (call.kernel_type == nullptr) return call.name;
 
-  static constinit std::mutex mutex;
+  const std::scoped_lock lock(tables_mutex);
   static auto* const known = new std::map<std::string, std::string, std::less<>>;
   const char* const mangled = static_cast<const std::type_info*>(call.kernel_type)->name();
-  const std::scoped_lock lock(mutex);
   const auto found = known->find(std::string_view(mangled));
   return (found != known->end() ? found : known->emplace(mangled, spell_kernel_type(mangled)).first)->second;
 }

@@ -1,7 +1,5 @@
 #include <heddle/space/tools/recorder.hpp>
 
-#include <unistd.h>
-
 #include <algorithm>
 #include <atomic>
 #include <chrono>
@@ -16,6 +14,7 @@
 #include <heddle/base/error.hpp>
 #include <heddle/base/worker.hpp>
 #include <heddle/space/device.hpp>
+#include <heddle/space/machine/forking.hpp>
 #include <heddle/space/tools/profile.hpp>
 #include <heddle/space/tools/trace.hpp>
 
@@ -31,7 +30,6 @@ struct Recorder {
   std::terminate_handler next_terminate = nullptr;
 
   std::chrono::steady_clock::time_point origin = std::chrono::steady_clock::now();
-  pid_t process = getpid();
   std::recursive_mutex mutex{};  ///< Guards all else.
   std::deque<Span> open{};
   std::map<std::uint32_t, std::string> sections{};
@@ -93,13 +91,17 @@ void start(std::unique_ptr<Profile> profile, std::unique_ptr<Trace> trace) {
   only = new Recorder{std::move(profile), std::move(trace)};
   this_thread();
   on = true;
+  in_forked_children([] {  // A child leaves the reports to its parent, and would write over them.
+    on = false;
+    forget_holder(only->mutex);
+  });
   std::atexit([] { finish("exit, without finalize"); });
   only->next_terminate = std::set_terminate(on_terminate);
   before_abort = [] { finish("an error"); };
 }
 
 void finish(const char* ending) noexcept {
-  if (only == nullptr || only->process != getpid()) return;  // A forked child leaves the reports to its parent.
+  if (only == nullptr) return;
   try {
     Recorder& self = *only;
     const std::scoped_lock lock(self.mutex);  // When several threads abort, none ends the program under the first.

@@ -8,6 +8,7 @@
 
 #include <heddle/base/error.hpp>
 #include <heddle/space/environment.hpp>
+#include <heddle/space/machine/forking.hpp>
 #include <heddle/space/tools/profile.hpp>
 #include <heddle/space/tools/recorder.hpp>
 #include <heddle/space/tools/trace.hpp>
@@ -80,6 +81,11 @@ void Startup::start() {
   if (trace_) trace_->keep();
   recorder::start(std::move(profile_), std::move(trace_));
   install(library_);
+  turn_mutex();  // Made now, since a child would wait for ever for a thread that was making it.
+  in_forked_children([] {
+    forget_holder(callbacks().calling);
+    forget_holder(turn_mutex());
+  });
 
   tell(&EventSet::init, 0, interface_version, 0U, nullptr);
   Tools::Experimental::ToolSettings wishes{.requires_global_fencing = true, .padding = {}};

@@ -47,7 +47,7 @@ class SignalShield {
 }  // namespace
 
 TraceFile::TraceFile(std::string path, std::string head, std::string tail)
-    : path_(std::move(path)), head_(std::move(head)), tail_(std::move(tail)), process_(getpid()) {
+    : path_(std::move(path)), head_(std::move(head)), tail_(std::move(tail)) {
   try {
     open();
   } catch (...) {
@@ -117,7 +117,7 @@ void TraceFile::report(int error) {
 }
 
 void TraceFile::append(std::string_view text) {
-  if (has_failed_ || text.empty() || process_ != getpid()) return;  // A forked child would write over its parent.
+  if (has_failed_ || text.empty()) return;
   if (const int error = extend(text)) report(error);
 }
 

@@ -34,7 +34,6 @@ class TraceFile {
 
   std::string path_, head_, tail_;
   int descriptor_ = -1;
-  pid_t process_;
   off_t size_ = 0;  ///< Without the tail.
   bool is_regular_ = false, is_removed_ = false, has_failed_ = false;
 };
