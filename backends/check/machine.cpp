@@ -17,7 +17,7 @@ constinit Machine* running = nullptr;
 
 namespace {
 
-HEDDLE_DETAIL_INITIAL_EXEC constinit thread_local bool emulating = false;
+constinit thread_local bool emulating = false;
 
 /// The detector does not depend on the order, so a watched launch of more blocks takes the one that suits the caches.
 /// Only a parallel_for has so many, and over a range or a box it does nothing between iterations.

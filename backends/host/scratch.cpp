@@ -28,7 +28,7 @@ struct Kept {
     return buffer;
   }
 };
-HEDDLE_DETAIL_INITIAL_EXEC constinit thread_local Kept kept = {};
+constinit thread_local Kept kept = {};
 
 void close_kept() {
   while (kept.count > 0) HostSpace::resource().free(kept.take().start);

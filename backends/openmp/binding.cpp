@@ -23,7 +23,7 @@ struct ThreadState {
   bool leads = false;  ///< Its forks are bound.
   bool moves = false;  ///< It goes back to the first place.
 };
-HEDDLE_DETAIL_INITIAL_EXEC constinit thread_local ThreadState self = {};
+constinit thread_local ThreadState self = {};
 
 void bind_to(int place) {
   if (std::exchange(self.place, place) == place) return;

@@ -12,7 +12,7 @@
 
 namespace heddle::detail::check {
 
-HEDDLE_DETAIL_INITIAL_EXEC constinit thread_local Lookout lookout = {};
+constinit thread_local Lookout lookout = {};
 constinit Detector* detector = nullptr;
 constinit bool has_instrumented_code = false;
 constinit int canary = 0;

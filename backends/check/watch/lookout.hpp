@@ -46,7 +46,7 @@ struct Lookout {
   bool in_kernel;
   bool busy;  ///< The library's own code is running.
 };
-HEDDLE_DETAIL_INITIAL_EXEC extern constinit thread_local Lookout lookout;
+extern constinit thread_local Lookout lookout;
 
 /// The library is not instrumented, but it calls memcpy, and the linker may give it a program's copy of a template.
 class Unwatched {

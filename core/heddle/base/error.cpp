@@ -10,7 +10,8 @@
 
 namespace heddle::detail {
 
-HEDDLE_DETAIL_INITIAL_EXEC constinit thread_local WorkerState this_worker = {};
+constinit thread_local WorkerState this_worker = {};
+WorkerState& address_of_worker() noexcept { return this_worker; }
 
 namespace {
 

@@ -44,13 +44,6 @@
 /// For a function that only reports an error. Out of line, it costs its callers no registers.
 #define HEDDLE_DETAIL_REFUSAL [[noreturn, gnu::cold, gnu::noinline]] HEDDLE_FUNCTION inline
 
-/// For a `constinit thread_local`. Each use is then a plain load: no guard, and no __tls_get_addr call.
-#ifdef __NVCC__  // It refuses the attribute.
-#define HEDDLE_DETAIL_INITIAL_EXEC
-#else
-#define HEDDLE_DETAIL_INITIAL_EXEC __attribute__((tls_model("initial-exec")))
-#endif
-
 namespace heddle::detail {
 
 /// Whether indices and the library's own narrowing casts are checked.

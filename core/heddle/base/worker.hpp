@@ -24,7 +24,20 @@ struct WorkerState {
   bool keeps_place = false;
 };
 
-HEDDLE_DETAIL_INITIAL_EXEC extern constinit thread_local WorkerState this_worker;
+/// No thread-local of ours is initial-exec: the loader has room for only a few modules that have one.
+extern constinit thread_local WorkerState this_worker;
+
+// What a kernel can inline reads the state through running_worker. In an executable that is a plain load. In
+// position-independent code each use of a thread-local is a call, which compilers leave in a loop, whereas they do
+// merge the calls of a const function. look_up_worker, before the loop, makes the one that the others merge with.
+[[gnu::const]] WorkerState& address_of_worker() noexcept;
+#if defined(__PIC__) && !defined(__PIE__)
+HEDDLE_DETAIL_INLINE inline WorkerState& running_worker() { return address_of_worker(); }
+HEDDLE_DETAIL_INLINE inline void look_up_worker() { asm volatile("" : : "r"(&address_of_worker())); }
+#else
+HEDDLE_DETAIL_INLINE inline WorkerState& running_worker() { return this_worker; }
+HEDDLE_DETAIL_INLINE inline void look_up_worker() {}
+#endif
 
 /// For the scope of a call on a slow path. No call changes the worker's place, and storing it again tells the compiler
 /// so: it can then read the place once before a loop, and Clang makes a copy of the loop that has no slow path.

@@ -52,7 +52,7 @@ void drop(std::uintptr_t bits, int count) noexcept {
   ::operator delete(record);
 }
 
-HEDDLE_DETAIL_INITIAL_EXEC constinit thread_local SpareReferences* spares = nullptr;
+constinit thread_local SpareReferences* spares = nullptr;
 
 }  // namespace
 
