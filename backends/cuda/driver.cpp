@@ -131,6 +131,7 @@ Properties open(const InitializationSettings& settings) {
   device_hooks.pop_region = [] { nvtxRangePop(); };
 
   found.device = chosen;
+  found.survives_fork = false;
   found.multiprocessors = static_cast<unsigned>(gpu.multiProcessorCount);
   found.threads_per_multiprocessor = static_cast<unsigned>(gpu.maxThreadsPerMultiProcessor);
   found.block_threads = static_cast<unsigned>(gpu.maxThreadsPerBlock);

@@ -22,6 +22,7 @@ struct Properties {
   std::size_t shared_bytes = 0;                 ///< The most for a block.
   std::size_t memory_bytes = 0;
   bool reuses_memory = true;  ///< Whether freed memory may be kept for the next allocation.
+  bool survives_fork = true;  ///< Whether the child of a fork() can go on using the device.
 };
 
 Properties open(const InitializationSettings& settings);

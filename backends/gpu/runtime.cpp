@@ -10,6 +10,7 @@
 #include <heddle/backends/gpu/pool.hpp>
 #include <heddle/base/error.hpp>
 #include <heddle/space/device.hpp>
+#include <heddle/space/machine/forking.hpp>
 #include <heddle/space/runtime.hpp>
 #include <heddle/space/tools/events.hpp>
 
@@ -57,7 +58,7 @@ detail::Memory try_allocate(Label label, std::size_t bytes, std::size_t alignmen
 }
 
 void give_back(MemoryKind kind, void* data) noexcept {
-  if (data == nullptr) return;
+  if (data == nullptr || !runtime().properties.unavailable.empty()) return;
   const std::scoped_lock lock(runtime().listing);
   or_abort([&] { pool_of(kind).give_back(data, runtime().queues); });
 }
@@ -74,6 +75,7 @@ Instance* enlist(driver::Stream stream, bool owns) {
 
 /// Waits for an instance's work and frees what it holds, unless finalize has done so.
 void retire(Instance& instance) {
+  if (!runtime().properties.unavailable.empty()) return;
   {
     const std::scoped_lock lock(runtime().listing);
     const auto found = std::ranges::find(runtime().queues, &instance, &Queue::name);
@@ -95,6 +97,13 @@ void fence_all() {
   state.awaited = queued;
 }
 
+/// A forked child goes on as a process with no device, in which fences and destructors have nothing to do.
+void leave_device_to_parent() {
+  runtime().running = false;
+  runtime().properties.unavailable = "the child of a fork() cannot use its parent's GPU";
+  device_hooks = {};
+}
+
 void start(const InitializationSettings& settings) {
   Runtime& state = runtime();
   state.properties = driver::open(settings);
@@ -109,6 +118,7 @@ void start(const InitializationSettings& settings) {
   };
   device_hooks.wait_for_all = []() noexcept { or_abort(fence_all); };
   state.running = true;
+  if (!state.properties.survives_fork) in_forked_children(leave_device_to_parent);
 }
 
 void stop() {

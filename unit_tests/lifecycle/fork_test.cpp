@@ -13,6 +13,7 @@
 
 #include "lifecycle/child.hpp"
 #include "support/build.hpp"
+#include "support/errors.hpp"
 
 namespace heddle::test::fork_test {
 
@@ -136,6 +137,21 @@ TEST(ForkedChild, FindsTheTablesThatOtherThreadsWereChangingWhole) {
     return all;
   });
 }
+
+#ifdef HEDDLE_ENABLE_CUDA
+TEST(ForkedChild, LeavesTheGpuToItsParent) {
+  expect_in_child([] {
+    start();
+    if (num_devices() == 0) return true;
+    View<int*, CudaSpace> kept("kept", 100);
+    return holds_in_fork([&] {
+      kept = {};
+      return runs_every_pattern({}) &&
+             passed(fails_with([] { View<int*, CudaSpace>("new", 100); }, {"\"new\"", "child of a fork()"}));
+    });
+  });
+}
+#endif
 
 }  // namespace
 }  // namespace heddle::test::fork_test
