@@ -103,8 +103,8 @@ class ScatterView {
     if constexpr (duplicated) {
       bool own = false;
       if constexpr (on_host) {
-        HEDDLE_IF_ON_HOST((own = (detail::this_worker.sharers == copies_.threads) & (copies_.threads != 0);
-                           data += own * copies_.stride * static_cast<std::size_t>(detail::this_worker.id);))
+        HEDDLE_IF_ON_HOST((own = (detail::running_worker().sharers == copies_.threads) & (copies_.threads != 0);
+                           data += own * copies_.stride * static_cast<std::size_t>(detail::running_worker().id);))
       }
       shared = !own;
     }

@@ -20,16 +20,16 @@ template <class Functor>
 [[gnu::flatten]] inline Functor* copy_borrowing(void* place, const Functor& original, Launch& launch) {
   struct Borrowing {
     HEDDLE_DETAIL_INLINE explicit Borrowing(bool& kept) : keeps_place(kept) {
-      this_worker.borrows = true;
-      this_worker.keeps_place = false;
+      running_worker().borrows = true;
+      running_worker().keeps_place = false;
     }
     HEDDLE_DETAIL_INLINE ~Borrowing() {
-      keeps_place = this_worker.keeps_place;
-      this_worker.borrows = false;
-      this_worker.keeps_place = outer;
+      keeps_place = running_worker().keeps_place;
+      running_worker().borrows = false;
+      running_worker().keeps_place = outer;
     }
     bool& keeps_place;
-    bool outer = this_worker.keeps_place;
+    bool outer = running_worker().keeps_place;
   } const borrowing(launch.always_forks);
   return ::new (place) Functor(original);
 }

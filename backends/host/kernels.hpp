@@ -16,6 +16,7 @@
 #include <heddle/backends/host/launch.hpp>
 #include <heddle/backends/host/values.hpp>
 #include <heddle/base/macros.hpp>
+#include <heddle/base/worker.hpp>
 
 #if __has_attribute(noipa)
 #define HEDDLE_DETAIL_ONE_COPY __attribute__((noipa))
@@ -37,6 +38,7 @@ namespace heddle::detail::host {
 template <class Loop, class Walker, class Functor>
 HEDDLE_DETAIL_ONE_COPY HEDDLE_DETAIL_ALIGNED_LOOPS void run_piece(const void* functor, const void* __restrict walker,
                                                                   const Piece& piece) {
+  look_up_worker();
   Loop::run(*static_cast<const Walker*>(walker), *static_cast<const Functor*>(functor), piece);
 }
 

@@ -15,8 +15,8 @@ class Tokens {
   HEDDLE_FUNCTION int size() const { return size_; }
   HEDDLE_FORCEINLINE_FUNCTION int acquire() const {
     int token = 0;
-    HEDDLE_DETAIL_ON_HOST_PASS((this_worker.keeps_place = true;  // For a kernel that reaches them by reference.
-                                token = this_worker.id; if (!by_thread()) token = (SamePlace(), take());))
+    HEDDLE_DETAIL_ON_HOST_PASS((running_worker().keeps_place = true;  // For a kernel that reaches them by reference.
+                                token = running_worker().id; if (!by_thread()) token = (SamePlace(), take());))
     return token;
   }
   HEDDLE_FORCEINLINE_FUNCTION void release([[maybe_unused]] int token) const {
@@ -31,7 +31,7 @@ class Tokens {
   /// With a token for every iteration that can be under way, a thread's own number will do. Outside a launch there are
   /// no holders, and the count wraps.
   HEDDLE_DETAIL_INLINE bool by_thread() const {
-    return __builtin_expect(static_cast<unsigned>(this_worker.holders) - 1 < most_holders_, true);
+    return __builtin_expect(static_cast<unsigned>(running_worker().holders) - 1 < most_holders_, true);
   }
 
   Allocation owner_;

@@ -16,11 +16,11 @@ class OpenMP : public detail::host::ExecutionSpace<OpenMP> {
   [[gnu::const]] static detail::host::Instance& default_instance() noexcept;
 
   /// Whether the caller is inside an OpenMP kernel.
-  static bool in_parallel(const OpenMP& /*space*/ = {}) { return detail::this_worker.in_pool; }
+  static bool in_parallel(const OpenMP& /*space*/ = {}) { return detail::running_worker().in_pool; }
 
   HEDDLE_FUNCTION static int impl_hardware_thread_id() {
     int id = 0;
-    HEDDLE_DETAIL_ON_HOST_PASS((id = detail::this_worker.id;))
+    HEDDLE_DETAIL_ON_HOST_PASS((id = detail::running_worker().id;))
     return id;
   }
   HEDDLE_FUNCTION static int impl_thread_pool_rank() { return impl_hardware_thread_id(); }

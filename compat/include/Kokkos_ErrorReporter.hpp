@@ -95,7 +95,7 @@ class ErrorReporter {
 
   std::uint64_t attempts_on_host() const {
     if constexpr (SpaceAccessibility<HostSpace, DeviceType>::accessible) {
-      if (detail::this_worker.in_kernel) return heddle::atomic_load(attempts_.data());
+      if (detail::running_worker().in_kernel) return heddle::atomic_load(attempts_.data());
     }
     std::uint64_t attempts = 0;
     heddle::deep_copy(attempts, attempts_);

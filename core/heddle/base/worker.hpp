@@ -43,18 +43,18 @@ HEDDLE_DETAIL_INLINE inline void look_up_worker() {}
 /// so: it can then read the place once before a loop, and Clang makes a copy of the loop that has no slow path.
 struct SamePlace {
   [[gnu::always_inline]] ~SamePlace() {
-    this_worker.id = id;
-    this_worker.sharers = sharers;
-    this_worker.holders = holders;
+    running_worker().id = id;
+    running_worker().sharers = sharers;
+    running_worker().holders = holders;
   }
-  int id = this_worker.id, sharers = this_worker.sharers, holders = this_worker.holders;
+  int id = running_worker().id, sharers = running_worker().sharers, holders = running_worker().holders;
 };
 
 /// A member of a class that keeps something for each thread. A launch whose functor holds one always forks.
 struct KeepsPlace {
   KeepsPlace() = default;
   HEDDLE_FORCEINLINE_FUNCTION KeepsPlace(const KeepsPlace& /*other*/) noexcept {
-    HEDDLE_IF_ON_HOST((this_worker.keeps_place = true;))
+    HEDDLE_IF_ON_HOST((running_worker().keeps_place = true;))
   }
   KeepsPlace& operator=(const KeepsPlace&) = default;
 };

@@ -28,8 +28,9 @@ class Allocation {
   // of a functor the compiler sees that it borrows, and leaves none.
   HEDDLE_FORCEINLINE_FUNCTION Allocation(const Allocation& other) noexcept : bits_(other.bits_) {
     HEDDLE_IF_ON_DEVICE((bits_ |= borrowed;))
-    HEDDLE_IF_ON_HOST((if (__builtin_constant_p(this_worker.borrows) && this_worker.borrows) bits_ |= borrowed;
-                       else if (owns()) bits_ = share(bits_);))
+    [[maybe_unused]] const bool borrows = borrowing();  // __builtin_constant_p takes no call for a constant.
+    HEDDLE_IF_ON_HOST(
+        (if (__builtin_constant_p(borrows) && borrows) bits_ |= borrowed; else if (owns()) bits_ = share(bits_);))
   }
   /// A move is a copy. The source stays an owner, since its View keeps its pointer.
   HEDDLE_FORCEINLINE_FUNCTION Allocation(Allocation&& other) noexcept : bits_(other.bits_) {
@@ -85,7 +86,7 @@ class Allocation {
 
   HEDDLE_FORCEINLINE_FUNCTION static bool borrowing() {
     bool borrows = true;
-    HEDDLE_IF_ON_HOST((borrows = this_worker.borrows;))
+    HEDDLE_IF_ON_HOST((borrows = running_worker().borrows;))
     return borrows;
   }
 
