@@ -1,6 +1,5 @@
 #include <heddle/algorithms/random/counters.hpp>
 
-#include <heddle/base/atomic.hpp>
 #include <heddle/base/worker.hpp>
 
 namespace heddle::detail::random {
@@ -11,10 +10,9 @@ std::uint64_t* own_counter(std::uint64_t* counters, int streams) noexcept {
   return counters + static_cast<std::uint64_t>(this_worker.id) * host_pitch + this_worker.family;
 }
 
-Ticket shared_ticket(std::uint64_t* counters, int streams, std::uint64_t first_stream) {
+int shared_stream(int streams) {
   check_stream(0, streams);
-  const auto stream = static_cast<std::uint64_t>(this_worker.id % streams);
-  return {heddle::atomic_fetch_add(counters + stream * host_pitch, golden_step), first_stream + stream};
+  return this_worker.id % streams;
 }
 
 }  // namespace heddle::detail::random

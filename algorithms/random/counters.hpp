@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-#include <heddle/algorithms/random/generators.hpp>
+#include <heddle/base/error.hpp>
 #include <heddle/space/memory.hpp>
 
 namespace heddle::detail::random {
@@ -16,7 +16,8 @@ inline constexpr std::uint64_t host_pitch = memory_alignment / sizeof(std::uint6
 /// lifts it out of the kernel's loop.
 [[gnu::const]] std::uint64_t* own_counter(std::uint64_t* counters, int streams) noexcept;
 
-Ticket shared_ticket(std::uint64_t* counters, int streams, std::uint64_t first_stream);
+/// The stream of a thread that has no counter of its own.
+int shared_stream(int streams);
 
 HEDDLE_FORCEINLINE_FUNCTION void check_stream(int stream, int streams) {
   if (stream >= 0 && stream < streams) return;

@@ -15,9 +15,9 @@ template <class Generator>
 class Draws {
  public:
   static constexpr std::uint32_t MAX_URAND = 0xffffffffU;
-  static constexpr std::uint64_t MAX_URAND64 = 0xffffffffffffffffU - 1;
+  static constexpr std::uint64_t MAX_URAND64 = 0xffffffffffffffffU;
   static constexpr std::int32_t MAX_RAND = 0x7fffffff;
-  static constexpr std::int64_t MAX_RAND64 = 0x7fffffffffffffff - 1;
+  static constexpr std::int64_t MAX_RAND64 = 0x7fffffffffffffff;
 
   HEDDLE_FUNCTION std::uint32_t urand() { return top_bits<std::uint32_t>(32, MAX_URAND); }
   HEDDLE_FUNCTION std::uint32_t urand(std::uint32_t range) { return below(range); }
@@ -35,19 +35,25 @@ class Draws {
   HEDDLE_FUNCTION std::int64_t rand64(std::int64_t range) { return between<std::int64_t>(0, range); }
   HEDDLE_FUNCTION std::int64_t rand64(std::int64_t start, std::int64_t end) { return between(start, end); }
 
-  HEDDLE_FUNCTION float frand() { return static_cast<float>(static_cast<int>(bits() >> 40)) * 0x1p-24F; }
+  /// Neither 0 nor 1, since programs take logarithms. It rounds 63 bits, so that rare events keep their probability.
+  HEDDLE_FUNCTION float frand() {
+    constexpr float greatest = 1 - 0x1p-24F;
+    const float value = static_cast<float>(static_cast<std::int64_t>(bits() >> 1 | 1)) * 0x1p-63F;
+    return value < greatest ? value : greatest;
+  }
   HEDDLE_FUNCTION float frand(float range) { return range * frand(); }
   HEDDLE_FUNCTION float frand(float start, float end) { return stretch(frand(), start, end); }
 
-  HEDDLE_FUNCTION double drand() { return static_cast<double>(static_cast<std::int64_t>(bits() >> 11)) * 0x1p-53; }
+  /// An odd multiple of 2^-53, so neither 0 nor 1.
+  HEDDLE_FUNCTION double drand() { return static_cast<double>(static_cast<std::int64_t>(bits() >> 11 | 1)) * 0x1p-53; }
   HEDDLE_FUNCTION double drand(double range) { return range * drand(); }
   HEDDLE_FUNCTION double drand(double start, double end) { return stretch(drand(), start, end); }
 
-  /// By Marsaglia's polar method.
+  /// By Marsaglia's polar method. No draw is 1/2, so the square is never 0.
   HEDDLE_FUNCTION double normal() {
     while (true) {
       const double x = 2 * drand() - 1, y = 2 * drand() - 1, square = x * x + y * y;
-      if (square > 0 && square < 1) return x * heddle::sqrt(-2 * heddle::log(square) / square);
+      if (square < 1) return x * heddle::sqrt(-2 * heddle::log(square) / square);
     }
   }
   HEDDLE_FUNCTION double normal(double mean, double deviation = 1) { return mean + deviation * normal(); }

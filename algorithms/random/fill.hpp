@@ -18,7 +18,8 @@ namespace detail::random {
 
 template <class Generator>
 struct RunsOfPool {
-  static constexpr std::size_t run_length = 2 * sizeof(Generator);  // A larger state takes longer to make.
+  static constexpr std::size_t run_length =
+      2 * (sizeof(Generator) - sizeof(Home));  // A larger state takes longer to make.
   std::uint64_t stream;
   HEDDLE_FUNCTION Generator take(std::uint64_t run) const {
     return Generator(Ticket{stream + run * golden_step, stream});

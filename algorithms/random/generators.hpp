@@ -27,19 +27,25 @@ struct Ticket {
   }
 };
 
+/// The stream that `free_state` returns a generator to. It is a whole word, so that no generator has padding.
+struct Home {
+  static constexpr std::int64_t own = -1;  ///< That of the thread which frees it.
+  std::int64_t impl_stream = own;
+};
+
 }  // namespace detail::random
 
 /// Vigna's xorshift64*, of period 2^64 - 1.
 template <class DeviceType>
-class Random_XorShift64 : public detail::random::Draws<Random_XorShift64<DeviceType>> {
+class Random_XorShift64 : public detail::random::Draws<Random_XorShift64<DeviceType>>, public detail::random::Home {
  public:
   using device_type = DeviceType;
 
-  HEDDLE_FUNCTION Random_XorShift64(std::uint64_t state, int /*index*/ = 0)
-      : state_(state != 0 ? state : detail::random::golden_step) {}
+  HEDDLE_FUNCTION Random_XorShift64(std::uint64_t state, int index = 0)
+      : Home{index}, state_(state != 0 ? state : detail::random::golden_step) {}
   /// One round of mixing is enough, because each draw's own shifts and product are a second.
   HEDDLE_FUNCTION explicit Random_XorShift64(detail::random::Ticket ticket)
-      : Random_XorShift64((ticket.position ^ ticket.position >> 32) * 0xbf58476d1ce4e5b9U) {}
+      : Random_XorShift64((ticket.position ^ ticket.position >> 32) * 0xbf58476d1ce4e5b9U, own) {}
 
   HEDDLE_FORCEINLINE_FUNCTION std::uint64_t impl_bits() {
     state_ ^= state_ >> 12;
@@ -54,13 +60,13 @@ class Random_XorShift64 : public detail::random::Draws<Random_XorShift64<DeviceT
 
 /// Vigna's xorshift1024*, of period 2^1024 - 1.
 template <class DeviceType>
-class Random_XorShift1024 : public detail::random::Draws<Random_XorShift1024<DeviceType>> {
+class Random_XorShift1024 : public detail::random::Draws<Random_XorShift1024<DeviceType>>, public detail::random::Home {
  public:
   using device_type = DeviceType;
 
   /// From the 16 words states(index, ...), of which word `at` was the last to change. They must not all be zero.
   template <class States>
-  HEDDLE_FUNCTION Random_XorShift1024(const States& states, int at, int index = 0) : at_(at & 15) {
+  HEDDLE_FUNCTION Random_XorShift1024(const States& states, int at, int index = 0) : Home{index}, at_(at & 15) {
     for (int k = 0; k < 16; ++k) state_[k] = states(index, k);
   }
   HEDDLE_FUNCTION explicit Random_XorShift1024(detail::random::Ticket ticket) {
@@ -77,12 +83,12 @@ class Random_XorShift1024 : public detail::random::Draws<Random_XorShift1024<Dev
 
  private:
   std::uint64_t state_[16];
-  int at_ = 0;
+  std::int64_t at_ = 0;
 };
 
 /// Doty-Humphrey's Small Fast Counting generator, of period at least 2^64.
 template <class DeviceType>
-class Random_SFC64 : public detail::random::Draws<Random_SFC64<DeviceType>> {
+class Random_SFC64 : public detail::random::Draws<Random_SFC64<DeviceType>>, public detail::random::Home {
  public:
   using device_type = DeviceType;
 

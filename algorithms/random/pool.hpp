@@ -1,13 +1,14 @@
 // Pools of generators, with no lock.
 //
-// A pool lends out no state. Each of its streams is a counter, and `get_state` steps one and hashes it into a new
-// generator. So a thread may hold several at once, or hold one across a barrier, and nobody ever waits.
+// A stream hands out the generator that it was last given back. While that is out, it steps a counter and hashes it
+// into a new one. So a thread may hold several at once, or hold one across a barrier, and nobody ever waits.
 #pragma once
 
 #include <cstdint>
 
 #include <heddle/algorithms/launch.hpp>
 #include <heddle/algorithms/random/counters.hpp>
+#include <heddle/algorithms/random/shelf.hpp>
 
 namespace heddle {
 namespace detail::random {
@@ -59,30 +60,40 @@ class Pool {
     counters_ = decltype(counters_)(view_alloc(space, WithoutInitializing, "random pool"), streams.as() * pitch);
     heddle::parallel_for("heddle::seed a random pool", LongRange<execution_space>(space, 0, counters_.size()),
                          SeedCounters{counters_.data(), seed, first_stream, pitch});
+    if (pitch > 1) workers_ = heddle::min(streams_, execution_space().concurrency());
+    shelves_ = decltype(shelves_)(view_alloc(space, "random pool: states"),
+                                  streams.as() + static_cast<std::uint64_t>(workers_) * pitch);
     fills_ = decltype(fills_)("random pool: fills");
     *fills_.data() = mix(mix(~seed) + first_stream);
   }
 
   void init(std::uint64_t seed, Number streams) { *this = Pool(seed, streams); }
 
-  /// A new generator, from the calling thread's stream.
+  /// A generator of the calling thread's stream. A GPU's threads have no stream of their own, and get a new one.
   HEDDLE_FORCEINLINE_FUNCTION Generator get_state() const {
     if constexpr (pitch > 1) {
-      HEDDLE_IF_ON_HOST((return Generator(ticket_on_host());))
+      HEDDLE_IF_ON_HOST((return state_on_host();))
     }
-    return get_state(streams_ > 0 ? static_cast<int>(device_thread() % static_cast<unsigned>(streams_)) : 0);
+    const int stream = streams_ > 0 ? static_cast<int>(device_thread() % static_cast<unsigned>(streams_)) : 0;
+    check_stream(stream, streams_);
+    return new_state(stream, Home::own);
   }
 
-  /// A new generator, from the stream given.
+  /// The generator that the stream was last given back, or a new one if that is out.
   HEDDLE_FORCEINLINE_FUNCTION Generator get_state(int stream) const {
     check_stream(stream, streams_);
-    const auto index = static_cast<std::uint64_t>(stream);
-    return Generator(
-        Ticket{heddle::atomic_fetch_add(counters_.data() + index * pitch, golden_step), first_stream_ + index});
+    return shelf_of(stream).take(stream, [&] { return new_state(stream, stream); });
   }
 
-  /// There is nothing to give back.
-  HEDDLE_FORCEINLINE_FUNCTION void free_state(const Generator& /*generator*/) const {}
+  /// The stream goes on from where this generator has got to.
+  HEDDLE_FORCEINLINE_FUNCTION void free_state(const Generator& generator) const {
+    if (generator.impl_stream != Home::own) {
+      if (generator.impl_stream >= 0 && generator.impl_stream < streams_)
+        shelf_of(generator.impl_stream).put(generator);
+    } else if constexpr (pitch > 1) {
+      HEDDLE_IF_ON_HOST((free_own(generator);))
+    }
+  }
 
   /// For fill_random, on the host: a stream of its own for each call.
   std::uint64_t impl_next_fill() const {
@@ -93,16 +104,42 @@ class Pool {
  private:
   static constexpr std::uint64_t pitch = runs_on_host<execution_space> ? host_pitch : 1;
 
-  HEDDLE_DETAIL_INLINE Ticket ticket_on_host() const {
-    std::uint64_t* const own = own_counter(counters_.data(), streams_);
-    if (own == nullptr) return shared_ticket(counters_.data(), streams_, first_stream_);
-    return {*own += golden_step, first_stream_ + static_cast<std::uint64_t>(own - counters_.data()) / pitch};
+  /// The workers' own shelves come first, in the places of their counters.
+  HEDDLE_FORCEINLINE_FUNCTION Shelf<Generator>& shelf_of(std::int64_t stream) const {
+    return shelves_.data()[static_cast<std::uint64_t>(workers_) * pitch + static_cast<std::uint64_t>(stream)];
+  }
+
+  HEDDLE_FORCEINLINE_FUNCTION Generator new_state(int stream, std::int64_t home) const {
+    const auto index = static_cast<std::uint64_t>(stream);
+    Generator generator(
+        Ticket{heddle::atomic_fetch_add(counters_.data() + index * pitch, golden_step), first_stream_ + index});
+    generator.impl_stream = home;
+    return generator;
+  }
+
+  /// Out of line, so that a kernel's loop stays small.
+  [[gnu::noinline]] Generator shared_state() const { return get_state(shared_stream(streams_)); }
+
+  HEDDLE_DETAIL_INLINE Generator state_on_host() const {
+    std::uint64_t* const own = own_counter(counters_.data(), workers_);
+    if (own == nullptr) return shared_state();
+    const auto place = static_cast<std::uint64_t>(own - counters_.data());
+    return shelves_.data()[place].take_own([&] {
+      return Generator(Ticket{*own += golden_step, first_stream_ + place / pitch});
+    });
+  }
+
+  HEDDLE_DETAIL_INLINE void free_own(const Generator& generator) const {
+    const std::uint64_t* const own = own_counter(counters_.data(), workers_);
+    if (own != nullptr) shelves_.data()[own - counters_.data()].put_own(generator);
   }
 
   View<std::uint64_t*, device_type> counters_;
+  View<Shelf<Generator>*, device_type> shelves_;
   View<std::uint64_t, HostSpace> fills_;
   std::uint64_t first_stream_ = 0;
   int streams_ = 0;
+  int workers_ = 0;  ///< The host threads that have counters and shelves of their own.
   KeepsPlace keeps_place_;
 };
 

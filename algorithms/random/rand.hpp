@@ -34,9 +34,11 @@ struct rand<Generator, T> {
   }
 
  public:
-  HEDDLE_FUNCTION static constexpr Result max() { return wide ? greatest - 1 : greatest; }
+  HEDDLE_FUNCTION static constexpr Result max() { return greatest; }
   HEDDLE_FUNCTION static Result draw(Generator& generator) {
-    if constexpr (narrow)
+    if constexpr (std::is_same_v<T, char>)
+      return static_cast<Result>(generator.rand(256));  // Kokkos documents every byte, beyond max().
+    else if constexpr (narrow)
       return call(generator, greatest + 1);
     else
       return call(generator);

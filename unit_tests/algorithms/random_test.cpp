@@ -106,7 +106,55 @@ Words draw_words(const Space& space, const Random_XorShift64_Pool<Space>& pool, 
   return vector_of(words);
 }
 
+/// Draws 8 words from one stream, and gives the generator back after each `batch` of them.
+template <class Pool>
+Words draw_in_batches(const Pool& pool, int batch, bool numbered) {
+  using Space = typename Pool::execution_space;
+  const View<std::uint64_t*, Space> words("words", 8);
+  for (int first = 0; first < 8; first += batch) {
+    parallel_for(
+        RangePolicy<Space>(0, 1), HEDDLE_LAMBDA(int) {
+          auto generator = numbered ? pool.get_state(2) : pool.get_state();
+          for (int k = first; k < first + batch; ++k) words(k) = generator.urand64();
+          pool.free_state(generator);
+        });
+  }
+  return vector_of(words);
+}
+
+template <class Pool>
+void expect_streams_to_go_on() {
+  EXPECT_EQ(draw_in_batches(Pool(3, 5), 2, true), draw_in_batches(Pool(3, 5), 8, true));
+  if (!is_gpu<typename Pool::execution_space>) {
+    EXPECT_EQ(draw_in_batches(Pool(3), 2, false), draw_in_batches(Pool(3), 8, false));
+  }
+}
+
+/// Its bits are always the same.
+struct Stuck : detail::random::Draws<Stuck> {
+  std::uint64_t bits;
+  HEDDLE_FUNCTION std::uint64_t impl_bits() const { return bits; }
+};
+
 HEDDLE_SPACE_SUITE(Random);
+
+HEDDLE_TEST(Random, AStreamGoesOnFromTheGeneratorThatWasFreed) {
+  expect_streams_to_go_on<Random_XorShift64_Pool<TypeParam>>();
+  expect_streams_to_go_on<Random_XorShift1024_Pool<TypeParam>>();
+  expect_streams_to_go_on<Random_SFC64_Pool<TypeParam>>();
+}
+
+HEDDLE_TEST(Random, ThreadsThatShareAStreamNeverDrawTheSame) {
+  const Random_XorShift64_Pool<TypeParam> pool(3, 2);
+  const View<std::uint64_t*, TypeParam> words("words", is_gpu<TypeParam> ? 500 : 50000);
+  parallel_for(
+      RangePolicy<TypeParam>(0, words.size()), HEDDLE_LAMBDA(int i) {
+        auto generator = pool.get_state(1);
+        words(i) = generator.urand64();
+        pool.free_state(generator);
+      });
+  EXPECT_TRUE(all_differ(vector_of(words)));
+}
 
 HEDDLE_TEST(Random, EveryPoolDrawsEvenlyAndNeverTwiceTheSame) {
   expect_good_draws(Random_XorShift64_Pool<TypeParam>(1));
@@ -232,6 +280,35 @@ TEST(Draws, KeepToTheirIntervalAtTheLimits) {
   EXPECT_TRUE(fails_with([&] { generator.rand(5, 2); }, {"from 5 to 2"}));
   EXPECT_TRUE(fails_with([] { HostPool().get_state(); }, {"give the pool a seed"}));
   EXPECT_TRUE(fails_with([] { HostPool(1, 4).get_state(4); }, {"4 states has no state 4"}));
+}
+
+TEST(Draws, OfAFractionAreNeitherZeroNorOne) {
+  for (const std::uint64_t bits : {0ULL, ~0ULL}) {
+    Stuck generator{{}, bits};
+    const double fractions[] = {generator.frand(),
+                                generator.frand(3) / 3.0,
+                                generator.frand(0, 3) / 3.0,
+                                generator.drand(),
+                                generator.drand(4) / 4,
+                                generator.drand(0, 4) / 4,
+                                rand<Stuck, float>::draw(generator),
+                                rand<Stuck, complex<float>>::draw(generator).imag()};
+    for (const double fraction : fractions) EXPECT_TRUE(fraction > 0 && fraction < 1) << fraction;
+  }
+}
+
+TEST(Draws, OfAFloatResolveRareEvents) { EXPECT_EQ((Stuck{{}, 1ULL << 30}.frand()), 0x1p-34F); }
+
+TEST(Draws, OfACharCoverEveryByte) {
+  Stuck generator{{}, ~0ULL};
+  EXPECT_EQ((rand<Stuck, char>::draw(generator)), 255);
+}
+
+TEST(HostRandom, AGeneratorMadeByHandSeedsItsStream) {
+  const HostPool pool(1, 4);
+  HostPool::generator_type mine(12345, 3);
+  pool.free_state(mine);
+  EXPECT_EQ(pool.get_state(3).urand64(), mine.urand64());
 }
 
 // A kernel this cheap would otherwise move to its caller after the first launch, and draw from one stream alone.

@@ -43,6 +43,19 @@ TEST(Half, RoundsToTheNearestWithTiesToEven) {
   check_every_value<Brain>();
 }
 
+/// Draws the same fraction of every interval.
+struct Fraction {
+  float value;
+  HEDDLE_FUNCTION float frand(float start, float end) const { return start + value * (end - start); }
+};
+
+TEST(Half, IsNeverDrawnAsZeroOrOne) {
+  for (Fraction generator : {Fraction{1e-10F}, Fraction{0.99999F}}) {
+    const float drawn = Kokkos::rand<Fraction, Kokkos::Experimental::half_t>::draw(generator, 0, 1);
+    EXPECT_TRUE(drawn > 0 && drawn < 1) << drawn;
+  }
+}
+
 using HalfKernels = heddle::test::OnDefaultSpace;
 
 template <class Half>
