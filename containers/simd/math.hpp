@@ -71,6 +71,12 @@ HEDDLE_FORCEINLINE_FUNCTION Experimental::basic_simd<T, Abi> max(const Experimen
   return Experimental::condition(a < b, b, a);
 }
 
+/// Halves go to the even neighbour, as in Kokkos' simd and unlike in the plain function.
+template <class T, class Abi>
+HEDDLE_FORCEINLINE_FUNCTION auto round(const Experimental::basic_simd<T, Abi>& x) {
+  return detail::each_lane([](T lane) { return heddle::rint(lane); }, x);
+}
+
 // Each lane gets the very bits that the plain function gives. Integers are computed as double.
 #define HEDDLE_DETAIL_LANES(name)                                                                         \
   template <class T, class Abi, class... Rest>                                                            \
@@ -82,7 +88,7 @@ HEDDLE_FORCEINLINE_FUNCTION Experimental::basic_simd<T, Abi> max(const Experimen
 // clang-format off
 HEDDLE_DETAIL_LANES(fabs) HEDDLE_DETAIL_LANES(fma) HEDDLE_DETAIL_LANES(fmax) HEDDLE_DETAIL_LANES(fmin)
 HEDDLE_DETAIL_LANES(fmod) HEDDLE_DETAIL_LANES(copysign) HEDDLE_DETAIL_LANES(floor) HEDDLE_DETAIL_LANES(ceil)
-HEDDLE_DETAIL_LANES(round) HEDDLE_DETAIL_LANES(trunc) HEDDLE_DETAIL_LANES(exp) HEDDLE_DETAIL_LANES(exp2)
+HEDDLE_DETAIL_LANES(trunc) HEDDLE_DETAIL_LANES(exp) HEDDLE_DETAIL_LANES(exp2)
 HEDDLE_DETAIL_LANES(log) HEDDLE_DETAIL_LANES(log2) HEDDLE_DETAIL_LANES(log10) HEDDLE_DETAIL_LANES(pow)
 HEDDLE_DETAIL_LANES(cbrt) HEDDLE_DETAIL_LANES(hypot) HEDDLE_DETAIL_LANES(sin) HEDDLE_DETAIL_LANES(cos)
 HEDDLE_DETAIL_LANES(tan) HEDDLE_DETAIL_LANES(asin) HEDDLE_DETAIL_LANES(acos) HEDDLE_DETAIL_LANES(atan)

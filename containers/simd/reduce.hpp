@@ -27,25 +27,30 @@ requires std::is_invocable_v<Join&, T, T> HEDDLE_FORCEINLINE_FUNCTION T reduce(c
   for (std::size_t i = 1; i != x.size(); ++i) result = join(result, x[i]);
   return result;
 }
-/// The lanes that the mask leaves out count as `identity`.
+/// Joins the lanes that the mask selects. With none, it gives `identity`.
 template <class T, class Abi, class Join = detail::AddLanes>
 HEDDLE_FORCEINLINE_FUNCTION T reduce(const basic_simd<T, Abi>& x, const typename basic_simd<T, Abi>::mask_type& mask,
                                      std::type_identity_t<T> identity = T(), Join join = {}) {
-  return Experimental::reduce(Experimental::condition(mask, x, basic_simd<T, Abi>(identity)), join);
+  std::size_t i = 0;
+  while (i != x.size() && !mask[i]) ++i;
+  if (i == x.size()) return identity;
+  T result = x[i];
+  while (++i != x.size()) {
+    if (mask[i]) result = join(result, x[i]);
+  }
+  return result;
 }
 
 // With no lane selected, each gives its reduction_identity.
-#define HEDDLE_DETAIL_EXTREME(name)                                                                                \
-  template <class T, class Abi>                                                                                    \
-  HEDDLE_FORCEINLINE_FUNCTION T reduce_##name(const basic_simd<T, Abi>& x) {                                       \
-    return Experimental::reduce(x, [](T a, T b) { return heddle::name(a, b); });                                   \
-  }                                                                                                                \
-  template <class T, class Abi>                                                                                    \
-  HEDDLE_FORCEINLINE_FUNCTION T reduce_##name(const basic_simd<T, Abi>& x,                                         \
-                                              const typename basic_simd<T, Abi>::mask_type& mask) {                \
-    for (std::size_t i = 0; i != x.size(); ++i)                                                                    \
-      if (mask[i]) return Experimental::reduce_##name(Experimental::condition(mask, x, basic_simd<T, Abi>(x[i]))); \
-    return reduction_identity<T>::name();                                                                          \
+#define HEDDLE_DETAIL_EXTREME(name)                                                                                   \
+  template <class T, class Abi>                                                                                       \
+  HEDDLE_FORCEINLINE_FUNCTION T reduce_##name(const basic_simd<T, Abi>& x) {                                          \
+    return Experimental::reduce(x, [](T a, T b) { return heddle::name(a, b); });                                      \
+  }                                                                                                                   \
+  template <class T, class Abi>                                                                                       \
+  HEDDLE_FORCEINLINE_FUNCTION T reduce_##name(const basic_simd<T, Abi>& x,                                            \
+                                              const typename basic_simd<T, Abi>::mask_type& mask) {                   \
+    return Experimental::reduce(x, mask, reduction_identity<T>::name(), [](T a, T b) { return heddle::name(a, b); }); \
   }
 HEDDLE_DETAIL_EXTREME(min)
 HEDDLE_DETAIL_EXTREME(max)

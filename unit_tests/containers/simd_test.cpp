@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "support/spaces.hpp"
+#include "support/views.hpp"
 
 namespace heddle::test::simd_test {
 namespace {
@@ -77,7 +78,28 @@ TEST(Simd, TouchesOnlyTheAddressesThatItsMaskSelects) {
   EXPECT_THAT(three, ElementsAre(3, 20, 9));
 }
 
+TEST(Simd, AMaskedReductionUsesItsIdentityOnlyIfNoLaneIsSelected) {
+  const simd<int, 4> x([](std::size_t i) { return 2 + i; });
+  EXPECT_EQ(reduce(x, x > 3, -1, std::plus<>()), 9);
+  EXPECT_EQ(reduce(x, x > 3, 0, std::multiplies<>()), 20);
+  EXPECT_EQ(reduce(x, x > 9, -1, std::plus<>()), -1);
+}
+
 HEDDLE_SPACE_SUITE(SimdKernels);
+
+HEDDLE_TEST(SimdKernels, RoundHalvesToEven) {
+  const View<double*, TypeParam> rounded("rounded", 10);
+  parallel_for(
+      RangePolicy<TypeParam>(0, 1), HEDDLE_LAMBDA(int) {
+        const double given[] = {0.5, 1.5, 2.5, -4.5, -0.5, 2.51, -1.7, 1e30};
+        round(simd<double, 8>(given, simd_flag_default)).copy_to(&rounded(0));
+        rounded(8) = round(simd<float, 1>(6.5F))[0];
+        rounded(9) = round(simd<int, 2>(7))[1];
+      });
+  const std::vector<double> got = elements_of(rounded);
+  EXPECT_THAT(got, ElementsAre(0, 2, 2, -4, 0, 3, -2, 1e30, 6, 7));
+  EXPECT_TRUE(std::signbit(got[4]));
+}
 
 HEDDLE_TEST(SimdKernels, AViewOfThemIsAnArrayOfTheirLanes) {
   using V = simd<double, 2>;
