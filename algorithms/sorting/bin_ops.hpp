@@ -37,7 +37,7 @@ class BinOp1D {
  public:
   BinOp1D() = default;
   BinOp1D(int bins, Key least, Key most) : axis_(bins, static_cast<double>(least), static_cast<double>(most)) {
-    const bool no_keys = least == std::numeric_limits<Key>::max() && most == std::numeric_limits<Key>::lowest();
+    const bool no_keys = least >= std::numeric_limits<Key>::max() && most <= std::numeric_limits<Key>::lowest();
     detail::check_bins("BinOp1D", bins == 0 ? 1 : bins, static_cast<double>(no_keys ? most : least),
                        static_cast<double>(most));
     if (std::is_integral_v<Key> && axis_.scale > 1) axis_.scale = 1;

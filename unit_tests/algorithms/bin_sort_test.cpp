@@ -127,6 +127,8 @@ HEDDLE_TEST(BinSorts, TakesBinsAndBoundsWorkedOutFromOneKeyOrNone) {
   LineSort<TypeParam> none(keys, 0, 0, {2, reduction_identity<int>::min(), reduction_identity<int>::max()}, true);
   none.create_permute_vector();
   EXPECT_EQ(ints_of(none.get_bin_count()), (Ints{0, 0, 0}));
+  using Real = reduction_identity<double>;
+  EXPECT_EQ((BinOp1D<View<double*, TypeParam>>(2, Real::min(), Real::max()).max_bins()), 3);
 }
 
 HEDDLE_TEST(BinSorts, NamesWhatIsWrong) {

@@ -1,9 +1,9 @@
 #include <heddle/algorithms/sort.hpp>
 
 #include <algorithm>
-#include <cmath>
 #include <cstdint>
-#include <limits>
+#include <cstring>
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -61,21 +61,27 @@ Ints pick(const Ints& values, const Ints& order) {
   return picked;
 }
 
-std::vector<std::int64_t> bits_of(const std::vector<double>& values) {
-  std::vector<std::int64_t> bits;
-  bits.reserve(values.size());
-  for (const double value : values) bits.push_back(bit_cast<std::int64_t>(value));
-  return bits;
+// Special values are made and compared as bits, since -ffast-math lets a compiler assume that no double is one.
+using Bits = std::vector<std::uint64_t>;
+constexpr std::uint64_t sign_bit = 1ULL << 63;
+
+Bits with_special_values(std::size_t count) {
+  constexpr std::uint64_t nan = 0xfffULL << 51, infinity = 0x7ffULL << 52, zero = 0, least_denormal = 1;
+  constexpr std::uint64_t special[] = {nan, infinity, zero, least_denormal};
+  Dice dice(count);
+  Bits values(count);
+  for (std::uint64_t& value : values) {
+    const double ordinary = static_cast<double>(dice(0, 1 << 30)) / 7 - 1e8;
+    value = dice(0, 3) == 0 ? special[dice(0, 3)] | dice(0, 1) * sign_bit : bit_cast<std::uint64_t>(ordinary);
+  }
+  return values;
 }
 
-std::vector<double> with_special_values(std::size_t count) {
-  constexpr double nan = std::numeric_limits<double>::quiet_NaN(), infinity = std::numeric_limits<double>::infinity();
-  constexpr double special[] = {nan, -nan, 0.0, -0.0, infinity, -infinity, 5e-324, -5e-324};
-  Dice dice(count);
-  std::vector<double> values(count);
-  for (double& value : values)
-    value = dice(0, 3) == 0 ? special[dice(0, 7)] : static_cast<double>(dice(0, 1 << 30)) / 7 - 1e8;
-  return values;
+template <class To, class From>
+std::vector<To> same_bits(const std::vector<From>& from) {
+  std::vector<To> to(from.size());
+  if (!from.empty()) std::memcpy(to.data(), from.data(), from.size() * sizeof(To));
+  return to;
 }
 
 HEDDLE_SPACE_SUITE(Sort);
@@ -130,28 +136,27 @@ HEDDLE_TEST(Sort, WithAComparatorIsStable) {
 
 HEDDLE_TEST(Sort, PutsNansAndSignedZerosInTotalOrder) {
   for (const std::size_t count : lengths<TypeParam>()) {
-    std::vector<double> want = with_special_values(count);
-    const auto keys = view_of<TypeParam>(want);
+    Bits want = with_special_values(count);
+    const auto keys = view_of<TypeParam>(same_bits<double>(want));
     sort(keys);
-    const auto rank = [](double x) {
-      return std::signbit(x) ? ~bit_cast<std::uint64_t>(x) : bit_cast<std::uint64_t>(-x);
-    };
-    std::sort(want.begin(), want.end(), [&](double a, double b) { return rank(a) < rank(b); });
-    auto got = vector_of(keys);
+    const auto rank = [](std::uint64_t x) { return x >= sign_bit ? ~x : x | sign_bit; };
+    std::sort(want.begin(), want.end(), [&](std::uint64_t a, std::uint64_t b) { return rank(a) < rank(b); });
+    Bits got = same_bits<std::uint64_t>(vector_of(keys));
 #ifdef HEDDLE_ENABLE_CUDA  // CUB leaves the zeros in the order that they came in.
-    const auto zeros = std::find(got.begin(), got.end(), 0.0);
-    std::partition(zeros, zeros + std::count(zeros, got.end(), 0.0), [](double x) { return std::signbit(x); });
+    const auto is_zero = [](std::uint64_t x) { return x << 1 == 0; };
+    const auto zeros = std::find_if(got.begin(), got.end(), is_zero);
+    std::sort(zeros, std::find_if_not(zeros, got.end(), is_zero), std::greater());
 #endif
-    ASSERT_EQ(bits_of(got), bits_of(want)) << count;
+    ASSERT_EQ(got, want) << count;
   }
 }
 
 HEDDLE_TEST(Sort, LosesNothingUnderAComparatorThatIsNoOrder) {
   for (const std::size_t count : Sizes{100, 1000, 4000}) {
-    const std::vector<double> given = with_special_values(count);
-    const auto keys = view_of<TypeParam>(given);
+    Bits want = with_special_values(count);
+    const auto keys = view_of<TypeParam>(same_bits<double>(want));
     sort(keys, PlainLess());
-    auto got = bits_of(vector_of(keys)), want = bits_of(given);
+    Bits got = same_bits<std::uint64_t>(vector_of(keys));
     std::sort(got.begin(), got.end());
     std::sort(want.begin(), want.end());
     ASSERT_EQ(got, want) << count;
