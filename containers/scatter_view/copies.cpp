@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <functional>
 
 #include <heddle/base/rounding.hpp>
 
@@ -26,9 +27,9 @@ detail::ScatterCopies detail::plan_scatter_copies(std::size_t elements, std::siz
 }
 
 void detail::check_contribution(const StridedArray& to, const StridedArray& from) {
-  if (std::equal(to.extent, to.extent + to.rank, from.extent)) return;
+  if (std::equal(to.extent, to.extent + to.rank, from.extent, std::greater_equal())) return;
   fail({"contribute from ScatterView ", from.label, " (", Shape{from.extent, from.rank}, ") to ", to.label, " (",
-        Shape{to.extent, to.rank}, "): the extents differ"});
+        Shape{to.extent, to.rank}, "): the View is too small"});
 }
 
 }  // namespace heddle

@@ -25,7 +25,7 @@ struct ScatterCopies {
 /// `threads` is 0 for a GPU.
 ScatterCopies plan_scatter_copies(std::size_t elements, std::size_t element_bytes, int threads);
 
-/// Fails unless the extents agree.
+/// Fails unless `to` has every element of `from`.
 void check_contribution(const StridedArray& to, const StridedArray& from);
 
 /// Joins `copies` arrays, each `stride` after the last, into another. An iteration is a run of the first dimension.

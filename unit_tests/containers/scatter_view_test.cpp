@@ -136,7 +136,16 @@ HEDDLE_TEST(Scatter, ABlockOfAnotherLayoutReceivesItsUpdates) {
     const int i = e / 12, j = e / 3 % 4, k = e % 3;
     EXPECT_EQ(host(i, j, k), i >= 1 && i < 4 && j >= 1 && j < 3 ? (i - 1) * 6 + (j - 1) * 3 + k + 1 : 0);
   }
-  EXPECT_TRUE(fails_with([&] { contribute(all, scatter); }, {"\"scatter\" (3 x 2 x 3)", "\"all\" (5 x 4 x 3)"}));
+  EXPECT_TRUE(fails_with([&] { contribute(subview(all, pair(0, 2), ALL, ALL), scatter); },
+                         {"\"scatter\" (3 x 2 x 3)", "\"all\" (2 x 4 x 3)"}));
+}
+
+HEDDLE_TEST(Scatter, ContributesToTheStartOfALongerView) {
+  const Copies<TypeParam, ScatterProd> scatter("scatter", 2);
+  offer(scatter, 8, 2, 2);
+  const auto longer = view_of<TypeParam>(Ints{1, 2, 3});
+  contribute(longer, scatter);
+  EXPECT_THAT(elements_of(longer), ElementsAre(16, 32, 3));
 }
 
 HEDDLE_TEST(Scatter, ResizeKeepsUpdatesAndReallocDoesNot) {
