@@ -138,5 +138,7 @@ TEST(Complex, ReadsLikeStd) {
   }
 }
 
+TEST(Complex, TheConjugateOfARealNumberHasANegativeZero) { EXPECT_TRUE(std::signbit(heddle::conj(2.0).imag())); }
+
 }  // namespace
 }  // namespace complex_test

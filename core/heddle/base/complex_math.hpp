@@ -31,7 +31,7 @@ HEDDLE_FUNCTION constexpr detail::Promoted<T> imag(T) noexcept {
 }
 template <detail::Arithmetic T>
 HEDDLE_FUNCTION constexpr complex<detail::Promoted<T>> conj(T x) noexcept {
-  return heddle::real(x);
+  return heddle::conj(complex<detail::Promoted<T>>(heddle::real(x)));
 }
 
 template <class T>
