@@ -176,5 +176,19 @@ TEST(HostLocalCopy, OfUnequalExtentsNamesBoth) {
                          {"\"a\"", "\"b\"", "5 and 3", "dimension 1"}));
 }
 
+TEST(HostDeepCopy, GivesElementsThatWereNeverConstructedOnlyTheBytes) {
+  using Inner = View<int*, HostSpace>;
+  const Inner inner("inner", 3);
+  const View<Inner*, HostSpace> from(view_alloc("from", SequentialHostInit), 2);
+  from(1) = inner;
+  const auto raw = create_mirror(WithoutInitializing, from);
+  deep_copy(raw, from);
+  EXPECT_EQ(raw(1).data(), inner.data());
+  EXPECT_EQ(inner.use_count(), 2);
+  const View<Inner*, HostSpace> made(view_alloc("made", SequentialHostInit), 2);
+  deep_copy(made, from);
+  EXPECT_EQ(inner.use_count(), 3);
+}
+
 }  // namespace
 }  // namespace deep_copy_test

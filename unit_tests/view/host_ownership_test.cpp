@@ -47,14 +47,17 @@ TEST(Owners, AreNotKnownToAnUnmanagedViewWhichMayOutliveThem) {
   EXPECT_EQ(unmanaged.label() + managed_again.label(), "");
 }
 
-TEST(Owners, RemainUsableAfterAMove) {
+TEST(Owners, HandOverTheirReferenceInAMove) {
   Vector view = numbered(Vector("v", 2));
-  {
-    Vector second = std::move(view), third;
-    third = std::move(second);
-    EXPECT_EQ(third.use_count(), 3);
-  }
-  EXPECT_EQ(view.use_count(), 1);  // NOLINT(bugprone-use-after-move)
+  const Vector replaced("replaced", 1);
+  Vector second = std::move(view), third = replaced;
+  third = std::move(second);
+  Vector& same = third;
+  third = std::move(same);
+  EXPECT_EQ(third.use_count(), 1);
+  EXPECT_EQ(replaced.use_count(), 1);
+  EXPECT_EQ(view.use_count(), 0);  // NOLINT(bugprone-use-after-move)
+  EXPECT_EQ(view.label(), "");
   EXPECT_EQ(elements_of(view), (Ints{1, 2}));
 }
 

@@ -24,6 +24,25 @@ TEST(Indices, MayBeOfAnyIntegerType) {
             (Ints{6, 5, 4, 6}));
 }
 
+TEST(HostSlices, OfStaticExtentsKeepThemAcrossASkippedDimension) {
+  const auto right = numbered(View<int[2][3][2], LayoutRight, HostSpace>("right"));
+  const View<int[2][2], LayoutRight, HostSpace> rows = subview(right, ALL, 1, ALL);
+  EXPECT_EQ((Ints{rows(0, 0), rows(0, 1), rows(1, 0), rows(1, 1)}), (Ints{3, 4, 9, 10}));
+  EXPECT_EQ((Sizes{rows.stride(0), rows.span()}), (Sizes{6, 8}));
+  const auto left = numbered(View<int[2][3][2], LayoutLeft, HostSpace>("left"));
+  const View<int[2][2], LayoutLeft, HostSpace> columns = subview(left, ALL, 1, ALL);
+  EXPECT_EQ((Ints{columns(0, 0), columns(0, 1), columns(1, 0), columns(1UL, 1UL)}), (Ints{3, 4, 9, 10}));
+  EXPECT_EQ(decltype(rows)().stride(0), 2U);
+  const View<int**, LayoutStride, HostSpace> far_apart(rows.data(), LayoutStride(2, 1UL << 31, 2, 1));
+  EXPECT_TRUE(fails_with([&] { View<int[2][2], LayoutRight, HostSpace>{far_apart}; }, {"stride 2147483648"}));
+}
+
+TEST(HostSlices, OfTheFirstDimensionKeepLayoutLeft) {
+  const auto view = numbered(View<int***, LayoutLeft, HostSpace>("v", 3, 2, 3));
+  const View<int***, LayoutLeft, HostSpace> part = subview(view, Range(1, 3), ALL, Range(1, 2));
+  EXPECT_EQ((Ints{part(0, 0, 0), part(0, 1, 0), part(1, 0, 0), part(1, 1, 0)}), (Ints{8, 11, 14, 17}));
+}
+
 TEST(Indices, ReachPastFourBillionElements) {
   int origin = 0;
   const View<int**, LayoutRight, HostSpace> view(&origin, 100'000, 100'000);

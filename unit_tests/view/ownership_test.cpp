@@ -43,8 +43,9 @@ TEST_F(Conversion, ToALayoutThatCannotHoldTheStridesFails) {
   EXPECT_TRUE(
       fails_with([&] { return View<int*, LayoutRight>(subview(matrix, ALL, 1)); }, {"\"rho\"", "stride 3", "not 1"}));
   EXPECT_TRUE(fails_with([&] { return View<int**, LayoutLeft>(loose); }, {"\"rho\"", "stride 3", "not 1"}));
-  EXPECT_TRUE(fails_with([&] { return View<int[4][2], LayoutRight>(subview(matrix, ALL, pair(0, 2))); },
-                         {"stride 3", "not 2"}));
+  const View<int***, LayoutRight> cube("cube", 2, 2, 3);
+  EXPECT_TRUE(fails_with([&] { return View<int[2][2][2], LayoutRight>(subview(cube, ALL, ALL, pair(0, 2))); },
+                         {"stride 6", "not 4"}));
 }
 
 TEST_F(Conversion, IgnoresTheStrideOfADimensionWithOneIndex) {

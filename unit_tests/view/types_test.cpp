@@ -78,12 +78,14 @@ static_assert(is_same_v<LayoutOf<int***, LayoutRight, ALL_t, Range, ALL_t>, Layo
 static_assert(is_same_v<LayoutOf<int***, LayoutRight, ALL_t, ALL_t, Range>, LayoutStride>);
 static_assert(keeps_layout<int**, LayoutLeft, ALL_t, int> && keeps_layout<int***, LayoutLeft, Range, int, ALL_t>);
 static_assert(keeps_layout<int***, LayoutLeft, ALL_t, ALL_t, Range>);
+static_assert(keeps_layout<int****, LayoutLeft, Range, ALL_t, Range, int>);
+static_assert(is_same_v<LayoutOf<int***, LayoutLeft, ALL_t, Range, ALL_t>, LayoutStride>);
 static_assert(is_same_v<LayoutOf<int**, LayoutLeft, int, ALL_t>, LayoutStride>);
 
 static_assert(is_same_v<Subview<View<int* [3][4]>, Range, ALL_t, decltype(ALL)>::data_type, int* [3][4]>);
 static_assert(is_same_v<Subview<View<int* [3][4]>, int, ALL_t, ALL_t>::data_type, int[3][4]>);
 static_assert(is_same_v<Subview<View<int* [3][4]>, ALL_t, ALL_t, std::pair<long, long>>::data_type, int***>);
-static_assert(is_same_v<Subview<View<int[2][3][4], LayoutRight>, ALL_t, int, ALL_t>::data_type, int* [4]>);
+static_assert(is_same_v<Subview<View<int[2][3][4], LayoutRight>, ALL_t, int, ALL_t>::data_type, int[2][4]>);
 static_assert(Subview<View<int**, MemoryTraits<Atomic>>, int, ALL_t>::memory_traits::is_atomic);
 static_assert(!Subview<Table, int, int, int, ALL_t>::memory_traits::is_aligned);
 

@@ -64,7 +64,18 @@ void copy_view(const Space& space, const To& to, const From& from, bool fenced) 
     const StridedArray target = strided_array(to), source = strided_array(from);
     const CopyPlan plan = plan_copy(target, source, same_type);
     const CopyEvent event(ToMemory::name(), target, FromMemory::name(), source, fenced);
-    copy_elements<ToMemory, FromMemory>({"deep_copy to", target.label}, space, to.data(), from.data(), plan);
+    const Call call{"deep_copy to", target.label};
+    bool as_bytes = false;
+    if constexpr (same_type && !std::is_trivially_copyable_v<typename To::value_type>) {
+      // An assignment would read an object that nothing has constructed. Kokkos copies the bytes of such a run.
+      using Raw = RawElement<typename To::value_type>;
+      as_bytes = is_one_run(plan) && to.impl_allocation().is_unconstructed();
+      if (as_bytes) {
+        copy_elements<ToMemory, FromMemory>(call, space, reinterpret_cast<Raw*>(to.data()),
+                                            reinterpret_cast<const Raw*>(from.data()), plan);
+      }
+    }
+    if (!as_bytes) copy_elements<ToMemory, FromMemory>(call, space, to.data(), from.data(), plan);
     if (fenced) space.fence(CopyEvent::after);
   }
 }

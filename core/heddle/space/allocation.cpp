@@ -27,6 +27,7 @@ struct Record {
   std::size_t label_size;
   std::size_t bytes;
   bool may_outlive = false;
+  bool unconstructed = false;
 
   char* label_data() { return reinterpret_cast<char*>(this + 1); }
   Label label() { return std::string_view(label_data(), label_size); }
@@ -96,6 +97,10 @@ void Allocation::release(std::uintptr_t bits) noexcept {
   if (spares != nullptr) return spares->put(bits);
   drop(bits, 1);
 }
+
+void Allocation::mark_unconstructed() const { record_of(bits_)->unconstructed = true; }
+
+bool Allocation::is_unconstructed() const { return record_of(bits_) != nullptr && record_of(bits_)->unconstructed; }
 
 Label Allocation::label_of(std::uintptr_t bits) {
   return record_of(bits) != nullptr ? record_of(bits)->label() : Label();

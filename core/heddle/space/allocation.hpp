@@ -32,10 +32,10 @@ class Allocation {
     HEDDLE_IF_ON_HOST(
         (if (__builtin_constant_p(borrows) && borrows) bits_ |= borrowed; else if (owns()) bits_ = share(bits_);))
   }
-  /// A move is a copy. The source stays an owner, since its View keeps its pointer.
+  /// A move hands the reference over. The View that is left keeps its pointer and extents, as in Kokkos.
   HEDDLE_FORCEINLINE_FUNCTION Allocation(Allocation&& other) noexcept : bits_(other.bits_) {
     HEDDLE_IF_ON_DEVICE((bits_ |= borrowed;))
-    HEDDLE_IF_ON_HOST((if (owns()) retain(bits_);))
+    HEDDLE_IF_ON_HOST((if (owns()) other.bits_ = borrowed;))
   }
 
   HEDDLE_FORCEINLINE_FUNCTION Allocation& operator=(const Allocation& other) noexcept {
@@ -43,7 +43,14 @@ class Allocation {
     return *this;
   }
   HEDDLE_FORCEINLINE_FUNCTION Allocation& operator=(Allocation&& other) noexcept {
-    assign(other.bits_);
+    Allocation taken(static_cast<Allocation&&>(other));
+    const std::uintptr_t bits = taken.bits_;
+    if (taken.owns()) {
+      taken.bits_ = bits_;
+      bits_ = bits;
+    } else {
+      assign(bits);
+    }
     return *this;
   }
 
@@ -61,6 +68,10 @@ class Allocation {
 
   /// Lets the last owner go after `finalize`, when the memory can no longer be given back. For a few bytes only.
   void allow_after_finalize() const;
+
+  /// Notes that no constructor was run on the elements; and asks whether that is so.
+  void mark_unconstructed() const;
+  bool is_unconstructed() const;
 
   /// A GPU cannot read the record, which is on the host.
   HEDDLE_FORCEINLINE_FUNCTION Label label() const {

@@ -51,6 +51,7 @@ T* allocate_elements(Allocation& owner, Label label, const Space& space, std::si
   T* const data = static_cast<T*>(memory.data);
   if constexpr ((Flags & no_initialization) != 0) {
     static_assert((Flags & sequential) == 0, "heddle: SequentialHostInit and WithoutInitializing exclude each other");
+    if constexpr (!std::is_trivially_copyable_v<T>) owner.mark_unconstructed();
   } else if constexpr (starts_as_zeros<T>) {
     Backend<Space>::zero({"View", label}, space, data, count * sizeof(T), memory.untouched);
   } else {

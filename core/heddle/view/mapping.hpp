@@ -5,6 +5,7 @@
 #include <type_traits>
 #include <utility>
 
+#include <heddle/base/error.hpp>
 #include <heddle/base/macros.hpp>
 #include <heddle/view/layout.hpp>
 
@@ -25,11 +26,12 @@ template <int Which>
 struct Sizes<0, Which> {};
 
 /// A strided layout stores every stride. A dense one keeps one of its own, so that a block of a matrix has the
-/// matrix's layout.
+/// matrix's layout. No slice gives an all-static array of a higher rank a gap.
 template <class Dims, class Layout>
 inline constexpr std::size_t stored_strides = std::is_same_v<Layout, LayoutStride>
                                                   ? Dims::rank
-                                                  : (Dims::rank > 1 && Dims::rank_dynamic > 0 ? 1 : 0);
+                                                  : (Dims::rank == 2 || (Dims::rank > 2 && Dims::rank_dynamic > 0) ? 1
+                                                                                                                   : 0);
 
 /// Stores only what is not known when compiling. The parts that may be empty are bases: nvcc 13.0 gives an empty
 /// [[no_unique_address]] member room on the device and none on the host.
@@ -47,13 +49,15 @@ class Mapping : Sizes<Dims::rank_dynamic, 0>, Sizes<stored_strides<Dims, Layout>
   static_assert(strided || left || std::is_same_v<Layout, LayoutRight>,
                 "heddle: a View's layout is LayoutLeft, LayoutRight or LayoutStride");
 
-  constexpr Mapping() = default;
+  HEDDLE_FORCEINLINE_FUNCTION constexpr Mapping() {
+    if constexpr (paddable && rank_dynamic == 0) Strides::set(0, dense_stride());
+  }
 
   /// Takes what it stores from arrays of `rank` entries, and ignores the rest.
   HEDDLE_FORCEINLINE_FUNCTION constexpr Mapping(const std::size_t* extents, const std::size_t* strides) {
     if constexpr (rank_dynamic > 0) copy<Extents>(extents, std::make_index_sequence<rank_dynamic>());
     if constexpr (strided && rank > 0) copy<Strides>(strides, Ranks());
-    if constexpr (paddable) Strides::set(0, strides[padded_dimension]);
+    if constexpr (paddable) set_padded_stride(strides[padded_dimension]);
   }
 
   /// Does not check the layout.
@@ -63,7 +67,7 @@ class Mapping : Sizes<Dims::rank_dynamic, 0>, Sizes<stored_strides<Dims, Layout>
         Extents::set(r, layout.dimension[r] == unset ? 1 : layout.dimension[r]);
     }
     if constexpr (strided && rank > 0) copy<Strides>(layout.stride, Ranks());
-    if constexpr (paddable) Strides::set(0, layout.stride == unset ? dense_stride() : layout.stride);
+    if constexpr (paddable) set_padded_stride(layout.stride == unset ? dense_stride() : layout.stride);
   }
 
   HEDDLE_FORCEINLINE_FUNCTION constexpr std::size_t extent(std::size_t r) const {
@@ -157,6 +161,13 @@ class Mapping : Sizes<Dims::rank_dynamic, 0>, Sizes<stored_strides<Dims, Layout>
 
   HEDDLE_FORCEINLINE_FUNCTION constexpr std::size_t dense_stride() const {
     return left ? extent(0) : product(1, rank, Ranks());
+  }
+  HEDDLE_FORCEINLINE_FUNCTION constexpr void set_padded_stride(std::size_t stride) {
+    if constexpr (int_suffices()) {
+      if (stride > (std::size_t{1} << 31) / extent(padded_dimension))
+        fail({"a View with two static extents cannot have the stride ", stride, "; make an extent dynamic"});
+    }
+    Strides::set(0, stride);
   }
   HEDDLE_FORCEINLINE_FUNCTION constexpr std::size_t padded_stride() const {
     if constexpr (paddable)

@@ -53,9 +53,9 @@ constexpr SlicePlan plan_slices(const SliceKind* kinds) {
   constexpr bool left = std::is_same_v<Layout, LayoutLeft>;
   const std::size_t first = kept[0], last = kept[plan.rank - 1];
   bool solid = last - first + 1 == plan.rank;
-  for (std::size_t k = 1; k < plan.rank; ++k) solid = solid && kinds[kept[left ? k - 1 : k]] == SliceKind::all;
+  // LayoutLeft's free stride follows its first dimension, which may therefore be a range too.
+  for (std::size_t k = 1; k + (left ? 1 : 0) < plan.rank; ++k) solid = solid && kinds[kept[k]] == SliceKind::all;
   plan.keeps_layout = (left ? first == 0 : last + 1 == Dims::rank) && (solid || plan.rank == 2);
-  if (plan.keeps_layout && !solid && plan.rank_dynamic == 0) plan.rank_dynamic = 1;  // Only then is that stride stored.
   return plan;
 }
 
