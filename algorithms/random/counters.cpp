@@ -4,10 +4,10 @@
 
 namespace heddle::detail::random {
 
-std::uint64_t* own_counter(std::uint64_t* counters, int streams) noexcept {
+std::uint64_t own_place() noexcept {
   this_worker.keeps_place = true;
-  if (this_worker.family == 0 || this_worker.id >= streams) return nullptr;
-  return counters + static_cast<std::uint64_t>(this_worker.id) * host_pitch + this_worker.family;
+  if (this_worker.family == 0) return UINT64_MAX;
+  return static_cast<std::uint64_t>(this_worker.id) * host_pitch + this_worker.family;
 }
 
 int shared_stream(int streams) {

@@ -11,10 +11,11 @@ namespace heddle::detail::random {
 /// A stream fills a cache line. Anyone may step word 0, atomically; word `WorkerState::family` is one worker's own.
 inline constexpr std::uint64_t host_pitch = memory_alignment / sizeof(std::uint64_t);
 
-/// Null if the calling thread has none. Also marks the running launch: see WorkerState::keeps_place.
-/// It is declared const, as `pthread_self` is, because one call serves a whole piece of a launch. The compiler then
-/// lifts it out of the kernel's loop.
-[[gnu::const]] std::uint64_t* own_counter(std::uint64_t* counters, int streams) noexcept;
+/// The word that is the calling thread's own, or one past any pool if it has none.
+/// Also marks the running launch: see WorkerState::keeps_place.
+/// It is declared const, as `pthread_self` is, because one call serves a whole piece of a launch. With no argument to
+/// load again, the compiler lifts it out of the kernel's loop.
+[[gnu::const]] std::uint64_t own_place() noexcept;
 
 /// The stream of a thread that has no counter of its own.
 int shared_stream(int streams);

@@ -60,9 +60,10 @@ class Pool {
     counters_ = decltype(counters_)(view_alloc(space, WithoutInitializing, "random pool"), streams.as() * pitch);
     heddle::parallel_for("heddle::seed a random pool", LongRange<execution_space>(space, 0, counters_.size()),
                          SeedCounters{counters_.data(), seed, first_stream, pitch});
-    if (pitch > 1) workers_ = heddle::min(streams_, execution_space().concurrency());
-    shelves_ = decltype(shelves_)(view_alloc(space, "random pool: states"),
-                                  streams.as() + static_cast<std::uint64_t>(workers_) * pitch);
+    if (pitch > 1)
+      own_places_ =
+          static_cast<unsigned>(pitch) * static_cast<unsigned>(heddle::min(streams_, execution_space().concurrency()));
+    shelves_ = decltype(shelves_)(view_alloc(space, "random pool: states"), streams.as() + own_places_);
     fills_ = decltype(fills_)("random pool: fills");
     *fills_.data() = mix(mix(~seed) + first_stream);
   }
@@ -106,7 +107,7 @@ class Pool {
 
   /// The workers' own shelves come first, in the places of their counters.
   HEDDLE_FORCEINLINE_FUNCTION Shelf<Generator>& shelf_of(std::int64_t stream) const {
-    return shelves_.data()[static_cast<std::uint64_t>(workers_) * pitch + static_cast<std::uint64_t>(stream)];
+    return shelves_.data()[own_places_ + static_cast<std::uint64_t>(stream)];
   }
 
   HEDDLE_FORCEINLINE_FUNCTION Generator new_state(int stream, std::int64_t home) const {
@@ -121,17 +122,16 @@ class Pool {
   [[gnu::noinline]] Generator shared_state() const { return get_state(shared_stream(streams_)); }
 
   HEDDLE_DETAIL_INLINE Generator state_on_host() const {
-    std::uint64_t* const own = own_counter(counters_.data(), workers_);
-    if (own == nullptr) return shared_state();
-    const auto place = static_cast<std::uint64_t>(own - counters_.data());
+    const std::uint64_t place = own_place();
+    if (place >= own_places_) return shared_state();
     return shelves_.data()[place].take_own([&] {
-      return Generator(Ticket{*own += golden_step, first_stream_ + place / pitch});
+      return Generator(Ticket{counters_.data()[place] += golden_step, first_stream_ + place / pitch});
     });
   }
 
   HEDDLE_DETAIL_INLINE void free_own(const Generator& generator) const {
-    const std::uint64_t* const own = own_counter(counters_.data(), workers_);
-    if (own != nullptr) shelves_.data()[own - counters_.data()].put_own(generator);
+    const std::uint64_t place = own_place();
+    if (place < own_places_) shelves_.data()[place].put_own(generator);
   }
 
   View<std::uint64_t*, device_type> counters_;
@@ -139,7 +139,7 @@ class Pool {
   View<std::uint64_t, HostSpace> fills_;
   std::uint64_t first_stream_ = 0;
   int streams_ = 0;
-  int workers_ = 0;  ///< The host threads that have counters and shelves of their own.
+  unsigned own_places_ = 0;  ///< The counters and shelves below this belong to host threads.
   KeepsPlace keeps_place_;
 };
 

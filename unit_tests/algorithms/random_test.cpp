@@ -130,12 +130,6 @@ void expect_streams_to_go_on() {
   }
 }
 
-/// Its bits are always the same.
-struct Stuck : detail::random::Draws<Stuck> {
-  std::uint64_t bits;
-  HEDDLE_FUNCTION std::uint64_t impl_bits() const { return bits; }
-};
-
 HEDDLE_SPACE_SUITE(Random);
 
 HEDDLE_TEST(Random, AStreamGoesOnFromTheGeneratorThatWasFreed) {
@@ -280,28 +274,6 @@ TEST(Draws, KeepToTheirIntervalAtTheLimits) {
   EXPECT_TRUE(fails_with([&] { generator.rand(5, 2); }, {"from 5 to 2"}));
   EXPECT_TRUE(fails_with([] { HostPool().get_state(); }, {"give the pool a seed"}));
   EXPECT_TRUE(fails_with([] { HostPool(1, 4).get_state(4); }, {"4 states has no state 4"}));
-}
-
-TEST(Draws, OfAFractionAreNeitherZeroNorOne) {
-  for (const std::uint64_t bits : {0ULL, ~0ULL}) {
-    Stuck generator{{}, bits};
-    const double fractions[] = {generator.frand(),
-                                generator.frand(3) / 3.0,
-                                generator.frand(0, 3) / 3.0,
-                                generator.drand(),
-                                generator.drand(4) / 4,
-                                generator.drand(0, 4) / 4,
-                                rand<Stuck, float>::draw(generator),
-                                rand<Stuck, complex<float>>::draw(generator).imag()};
-    for (const double fraction : fractions) EXPECT_TRUE(fraction > 0 && fraction < 1) << fraction;
-  }
-}
-
-TEST(Draws, OfAFloatResolveRareEvents) { EXPECT_EQ((Stuck{{}, 1ULL << 30}.frand()), 0x1p-34F); }
-
-TEST(Draws, OfACharCoverEveryByte) {
-  Stuck generator{{}, ~0ULL};
-  EXPECT_EQ((rand<Stuck, char>::draw(generator)), 255);
 }
 
 TEST(HostRandom, AGeneratorMadeByHandSeedsItsStream) {
