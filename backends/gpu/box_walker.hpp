@@ -51,22 +51,21 @@ template <class Tag, class Index, int Rank, Iterate Outer, Iterate Inner>
 struct BoxWalker {
   template <class Functor, class... More>
   HEDDLE_FORCEINLINE_FUNCTION void at(const Functor& functor, std::uint64_t k, More&... more) const {
-    Index point[Rank];
+    using Indices = decltype(detail::repeat<Index>(std::make_index_sequence<Rank>()));
+    PassedIndex<Index, Functor, Tag, Indices, TypeList<More...>> point[Rank];
     if (small ? locate(static_cast<std::uint32_t>(k), point) : locate(k, point))
       invoke_at<Tag>(functor, point, std::make_index_sequence<Rank>(), more...);
   }
 
   /// For Check's reports.
   int point_of(std::uint64_t k, long long* indices) const {
-    Index point[Rank];
-    locate(k, point);
-    for (int r = 0; r < Rank; ++r) indices[r] = static_cast<long long>(point[r]);
+    locate(k, indices);
     return Rank;
   }
 
   /// False for the part of a tile that sticks out of the box.
-  template <class Word>
-  HEDDLE_FORCEINLINE_FUNCTION bool locate(Word k, Index* point) const {
+  template <class Word, class Passed>
+  HEDDLE_FORCEINLINE_FUNCTION bool locate(Word k, Passed* point) const {
     Word offset[Rank];
     HEDDLE_DETAIL_UNROLL(Rank)
     for (int step = 0; step < Rank; ++step) {
@@ -83,7 +82,7 @@ struct BoxWalker {
       }
     }
     HEDDLE_DETAIL_UNROLL(Rank)
-    for (int r = 0; r < Rank; ++r) point[r] = static_cast<Index>(side[r].begin + offset[r]);
+    for (int r = 0; r < Rank; ++r) point[r] = static_cast<Passed>(side[r].begin + offset[r]);
     return inside;
   }
 

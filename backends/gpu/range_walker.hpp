@@ -13,11 +13,12 @@ template <class Tag, class Index>
 struct RangeWalker {
   template <class Functor, class... More>
   HEDDLE_FORCEINLINE_FUNCTION void at(const Functor& functor, std::uint64_t k, More&... more) const {
-    invoke_tagged<Tag>(functor, static_cast<Index>(begin + k), more...);
+    using Passed = PassedIndex<Index, Functor, Tag, TypeList<Index>, TypeList<More...>>;
+    invoke_tagged<Tag>(functor, static_cast<Passed>(begin + k), more...);
   }
   /// For Check's reports.
   int point_of(std::uint64_t k, long long* point) const {
-    point[0] = static_cast<long long>(static_cast<Index>(begin + k));
+    point[0] = static_cast<long long>(begin + k);
     return 1;
   }
 

@@ -103,7 +103,8 @@ HEDDLE_DETAIL_INLINE inline auto make_walker(const MDRangePolicy<Traits...>& pol
   if constexpr (narrows) {
     for (const Interval& side : box.side) side.check_int_functor(launch.call);
   }
-  return BoxWalker<typename Policy::work_tag, Index, CounterFor<Index, narrows>, Policy::rank, Policy::inner_direction,
+  using Passed = PassedIndex<Index, Functor, typename Policy::work_tag, PolicyAccess::arguments<Policy>, After>;
+  return BoxWalker<typename Policy::work_tag, Passed, CounterFor<Index, narrows>, Policy::rank, Policy::inner_direction,
                    Policy::outer_direction>{
       {box.side, box.tile.at, Policy::rank, Policy::outer_direction, Policy::inner_direction, launch}};
 }

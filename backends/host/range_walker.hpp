@@ -60,7 +60,8 @@ HEDDLE_DETAIL_INLINE inline auto make_walker(const RangePolicy<Traits...>& polic
   if constexpr (narrows) range.check_int_functor(launch.call);
   launch.size = range.size();
   launch.grain = 16;  // Whole vectors, and whole cache lines of most arrays.
-  return RangeWalker<Tag, Index, CounterFor<Index, narrows>>{range.begin.as()};
+  using Passed = PassedIndex<Index, Functor, Tag, TypeList<Index>, After>;
+  return RangeWalker<Tag, Passed, CounterFor<Index, narrows>>{range.begin.as()};
 }
 
 }  // namespace heddle::detail::host

@@ -10,7 +10,7 @@ void Interval::refuse(const Call& call, int dimension, int bits, bool is_signed)
   const std::string where =
       dimension < 0 ? ": the range" : ": dimension " + std::to_string(dimension) + " of the range";
   if (end < begin) fail({call.name, " ", call.label, where.c_str(), " begins at ", begin, ", after its end ", end});
-  if (bits == 64 && (is_signed ? end.fits<std::int64_t>() : !begin.negative())) {
+  if (bits == 64 && (end.fits<std::int64_t>() || (!is_signed && !begin.negative()))) {
     fail({call.name, " ", call.label, where.c_str(), ", from ", begin, " to ", end,
           ", has over 2^62 indices; a bound may have wrapped around"});
   }

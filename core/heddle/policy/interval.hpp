@@ -19,7 +19,7 @@ struct Interval {
   /// `dimension` is -1 for a flat range.
   template <class Index>
   HEDDLE_DETAIL_INLINE void check(const Call& call, int dimension = -1) const {
-    if (end < begin || !begin.fits<Index>() || !end.fits<Index>() || size() > longest) {
+    if (end < begin || !fits<Index>() || size() > longest) {
       refuse(call, dimension, 8 * sizeof(Index), std::is_signed_v<Index>);
     }
   }
@@ -30,6 +30,13 @@ struct Interval {
   }
 
  private:
+  /// An unsigned index holds negative values too, in two's complement, which a functor's signed parameter undoes.
+  template <class Index>
+  HEDDLE_DETAIL_INLINE bool fits() const {
+    using Signed = std::make_signed_t<Index>;
+    return begin.negative() ? begin.fits<Signed>() && end.fits<Signed>() : end.fits<Index>();
+  }
+
   /// No longer range could ever end. It comes from an unsigned bound that wrapped, such as size() - 1, or from a NaN.
   static constexpr std::uint64_t longest = std::uint64_t{1} << 62;
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <type_traits>
 #include <utility>
 
@@ -95,6 +96,23 @@ struct AnyNumber {
   requires std::is_arithmetic_v<U>
   operator U() const;
 };
+
+/// Whether the functor has one way to take its indices, and that is not generic. It cannot tell what type they had.
+template <class Functor, class Tag, class Indices, class After>
+inline constexpr bool converts_indices = false;
+template <class Functor, class Tag, class... Index, class After>
+inline constexpr bool converts_indices<Functor, Tag, TypeList<Index...>, After> =
+    takes_in_braces<Functor, TagList<Tag>, TypeList<std::conditional_t<true, AnyNumber, Index>...>, After>;
+
+/// Whether a negative index would lose its sign on the way to the functor, if it went as a narrow unsigned Index.
+template <class Index, class Functor, class Tag, class Indices, class After>
+concept LosesSign = std::is_unsigned_v<Index> && sizeof(Index) < sizeof(std::int64_t) &&
+                    (sizeof(Index) < sizeof(int) || !takes_int<Functor, Tag, Indices, After>) &&
+                    converts_indices<Functor, Tag, Indices, After>;
+
+/// The type in which a functor is given a policy's indices.
+template <class Index, class Functor, class Tag, class Indices, class After>
+using PassedIndex = std::conditional_t<LosesSign<Index, Functor, Tag, Indices, After>, std::int64_t, Index>;
 
 template <class Functor>
 concept NotOverloaded = requires {
