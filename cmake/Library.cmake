@@ -67,6 +67,8 @@ set_target_properties(
              VERSION ${Heddle_VERSION}
              SOVERSION ${Heddle_VERSION_MAJOR}.${Heddle_VERSION_MINOR})
 heddle_enable_warnings(heddle)
+# Errors are exceptions, whatever a parent project's flags. One that nothing catches ends the program with its message.
+target_compile_options(heddle PRIVATE -fexceptions -frtti)
 include("${CMAKE_CURRENT_LIST_DIR}/Units.cmake")
 heddle_compile_by_folder(heddle "^(backends/[^/]+|core/heddle/space/[^/]+|[^/]+)")
 

@@ -36,6 +36,7 @@ class Request {
 /// Waits for each of a range of Requests. If some fail, it still waits for the others, and throws the first error.
 template <class Requests>
 void wait_all(Requests&& requests) {
+#ifdef __cpp_exceptions
   try {
     for (Request& request : requests) request.wait();
   } catch (...) {
@@ -47,6 +48,9 @@ void wait_all(Requests&& requests) {
     }
     throw;
   }
+#else
+  for (Request& request : requests) request.wait();
+#endif
 }
 
 }  // namespace heddle::mpi
