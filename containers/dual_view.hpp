@@ -42,18 +42,20 @@ class DualView : public ViewTraits<Data, Properties...>, public detail::DualSide
 
   /// Allocates both sides. `shape` is extents or a layout.
   template <detail::LabelLike Name, class... Shape>
-  requires detail::ShapeArguments<typename traits::array_layout, Shape...> DualView(const Name& name,
-                                                                                    const Shape&... shape)
+  requires detail::ShapeArguments<typename traits::array_layout, Shape...> DualView(const Name& name, Shape... shape)
       : DualView(view_alloc(name), shape...) {}
 
   /// An instance among the options initialises the device's side.
   template <detail::IsAllocOptions Options, class... Shape>
   requires detail::ShapeArguments<typename traits::array_layout, Shape...> DualView(const Options& options,
-                                                                                    const Shape&... shape)
+                                                                                    Shape... shape)
       : Sides(t_dev(device_options(options), shape...), t_host()) {
     h_view = mirror<Options>(d_view);
     finish_building<Options>();
   }
+  template <class First, class... Extents>
+  requires(detail::Uncopyable<Extents> || ...) DualView(First&& first, const Extents&... extents)
+      : DualView(first, detail::by_value(extents)...) {}
 
   /// Takes two Views that hold the same values.
   DualView(const t_dev& device, const t_host& host) : Sides(device, host) {
@@ -71,24 +73,32 @@ class DualView : public ViewTraits<Data, Properties...>, public detail::DualSide
       : Sides(other, subview(other.d_view, slice, slices...), subview(other.h_view, slice, slices...)) {}
 
   /// Resizes both sides, and keeps the record of which is ahead.
-  template <detail::ResizeOptions Options, class... Shape>
-  void resize(const Options& options, const Shape&... shape) {
+  template <detail::ResizeOptions Options, detail::ByValue... Shape>
+  void resize(const Options& options, Shape... shape) {
     if (detail::has_shape(d_view, detail::wanted_mapping(d_view, shape...))) return;
     with_owner(options, [&](const auto& chosen) { this->resize_sides(chosen, shape...); });
   }
 
   /// Keeps no element. Neither side is ahead afterwards.
-  template <detail::ResizeOptions Options, class... Shape>
-  void realloc(const Options& options, const Shape&... shape) {
+  template <detail::ResizeOptions Options, detail::ByValue... Shape>
+  void realloc(const Options& options, Shape... shape) {
     with_owner(options, [&](const auto& chosen) { this->realloc_sides(chosen, shape...); });
   }
 
   template <class... Shape>
   requires detail::ShapeArguments<typename traits::array_layout, Shape...>
-  void resize(const Shape&... shape) { resize(view_alloc(), shape...); }
+  void resize(Shape... shape) { resize(view_alloc(), shape...); }
   template <class... Shape>
   requires detail::ShapeArguments<typename traits::array_layout, Shape...>
-  void realloc(const Shape&... shape) { realloc(view_alloc(), shape...); }
+  void realloc(Shape... shape) { realloc(view_alloc(), shape...); }
+  template <class... Arguments>
+  requires(detail::Uncopyable<Arguments> || ...) void resize(const Arguments&... arguments) {
+    resize(detail::by_value(arguments)...);
+  }
+  template <class... Arguments>
+  requires(detail::Uncopyable<Arguments> || ...) void realloc(const Arguments&... arguments) {
+    realloc(detail::by_value(arguments)...);
+  }
 
   HEDDLE_FUNCTION constexpr std::size_t span() const { return d_view.span(); }
   HEDDLE_FUNCTION constexpr bool span_is_contiguous() const { return d_view.span_is_contiguous(); }

@@ -49,11 +49,11 @@ class DynRankView : public ViewTraits<T, Properties...>, public detail::ViewWrap
   /// extents or a layout. The rank is the number of extents.
   template <detail::ViewLabel<pointer_type> Name, class... Shape>
   requires detail::ShapeArguments<array_layout, Shape...>
-  explicit DynRankView(Name&& name, const Shape&... shape)  // NOLINT(bugprone-forwarding-reference-overload)
+  explicit DynRankView(Name&& name, Shape... shape)  // NOLINT(bugprone-forwarding-reference-overload)
       : DynRankView(view_alloc(name), shape...) {}
   template <detail::IsAllocOptions Options, class... Shape>
   requires detail::ShapeArguments<array_layout, Shape...>
-  explicit DynRankView(const Options& options, const Shape&... shape) {
+  explicit DynRankView(const Options& options, Shape... shape) {
     const Ranked ranked(options.label.label(), shape...);
     view_ = view_type(options, ranked.layout);
     set_rank(ranked.rank);
@@ -67,6 +67,9 @@ class DynRankView : public ViewTraits<T, Properties...>, public detail::ViewWrap
     view_ = view_type(source, ranked.layout);
     set_rank(ranked.rank);
   }
+  template <class First, class... Extents>
+  requires(detail::Uncopyable<Extents> || ...) explicit DynRankView(First&& first, const Extents&... extents)
+      : DynRankView(first, detail::by_value(extents)...) {}
 
   /// Another layout converts if its strides allow, which is checked now.
   template <class Other, class... OtherProperties>
@@ -132,14 +135,14 @@ class DynRankView : public ViewTraits<T, Properties...>, public detail::ViewWrap
   }
 
   /// As for a View. The rank may change.
-  template <detail::ResizeOptions Options, class... Shape>
-  void resize(const Options& options, const Shape&... shape) {
+  template <detail::ResizeOptions Options, detail::ByValue... Shape>
+  void resize(const Options& options, Shape... shape) {
     const Ranked ranked(view_.impl_label(), shape...);
     heddle::resize(options, view_, ranked.layout);
     set_rank(ranked.rank);
   }
-  template <detail::ResizeOptions Options, class... Shape>
-  void realloc(const Options& options, const Shape&... shape) {
+  template <detail::ResizeOptions Options, detail::ByValue... Shape>
+  void realloc(const Options& options, Shape... shape) {
     const Ranked ranked(view_.impl_label(), shape...);
     heddle::realloc(options, view_, ranked.layout);
     set_rank(ranked.rank);

@@ -13,21 +13,21 @@ concept ResizesItself = requires {
 
 }  // namespace detail
 
-template <detail::ResizesItself Container, class... Shape>
-void resize(Container& container, const Shape&... shape) {
+template <detail::ResizesItself Container, detail::ByValue... Shape>
+void resize(Container& container, Shape... shape) {
   container.resize(view_alloc(), shape...);
 }
-template <detail::ResizeOptions Options, detail::ResizesItself Container, class... Shape>
-void resize(const Options& options, Container& container, const Shape&... shape) {
+template <detail::ResizeOptions Options, detail::ResizesItself Container, detail::ByValue... Shape>
+void resize(const Options& options, Container& container, Shape... shape) {
   container.resize(options, shape...);
 }
 
-template <detail::ResizesItself Container, class... Shape>
-void realloc(Container& container, const Shape&... shape) {
+template <detail::ResizesItself Container, detail::ByValue... Shape>
+void realloc(Container& container, Shape... shape) {
   container.realloc(view_alloc(), shape...);
 }
-template <detail::ResizeOptions Options, detail::ResizesItself Container, class... Shape>
-void realloc(const Options& options, Container& container, const Shape&... shape) {
+template <detail::ResizeOptions Options, detail::ResizesItself Container, detail::ByValue... Shape>
+void realloc(const Options& options, Container& container, Shape... shape) {
   container.realloc(options, shape...);
 }
 

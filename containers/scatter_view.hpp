@@ -80,15 +80,18 @@ class ScatterView {
 
   /// Starts from the identity. `shape` is extents or a layout.
   template <detail::LabelLike Name, class... Shape>
-  requires detail::ShapeArguments<Layout, Shape...> ScatterView(const Name& name, const Shape&... shape)
+  requires detail::ShapeArguments<Layout, Shape...> ScatterView(const Name& name, Shape... shape)
       : ScatterView(view_alloc(name), shape...) {}
   template <detail::IsAllocOptions Options, class... Shape>
-  requires detail::ShapeArguments<Layout, Shape...> ScatterView(const Options& options, const Shape&... shape) {
+  requires detail::ShapeArguments<Layout, Shape...> ScatterView(const Options& options, Shape... shape) {
     const detail::Label name = options.label.label();
     allocate(options.template space_or<execution_space>(), name,
              detail::layout_from<typename original_view_type::dimension, Layout>(name, shape...));
     finish(options);
   }
+  template <class First, class... Extents>
+  requires(detail::Uncopyable<Extents> || ...) ScatterView(First&& first, const Extents&... extents)
+      : ScatterView(first, detail::by_value(extents)...) {}
 
   template <class OtherData, class OtherSpace>
   HEDDLE_FUNCTION ScatterView(const ScatterView<OtherData, Layout, OtherSpace, Op, Duplication, Contribution>& other)
@@ -150,8 +153,8 @@ class ScatterView {
   }
 
   /// Keeps the updates of the elements that both shapes have. The others start from the identity.
-  template <detail::ResizeOptions Options, class... Shape>
-  void resize(const Options& options, const Shape&... shape) {
+  template <detail::ResizeOptions Options, detail::ByValue... Shape>
+  void resize(const Options& options, Shape... shape) {
     const auto wanted = detail::wanted_mapping(first_, shape...);
     if (detail::has_shape(first_, wanted)) return;
     const auto chosen = detail::options_for(options, first_);
@@ -164,8 +167,8 @@ class ScatterView {
   }
 
   /// Keeps no update.
-  template <detail::ResizeOptions Options, class... Shape>
-  void realloc(const Options& options, const Shape&... shape) {
+  template <detail::ResizeOptions Options, detail::ByValue... Shape>
+  void realloc(const Options& options, Shape... shape) {
     const auto wanted = detail::wanted_mapping(first_, shape...);
     const auto chosen = detail::options_for(options, first_);
     if (!detail::has_shape(first_, wanted)) {
@@ -181,10 +184,18 @@ class ScatterView {
 
   template <class... Shape>
   requires detail::ShapeArguments<Layout, Shape...>
-  void resize(const Shape&... shape) { resize(view_alloc(), shape...); }
+  void resize(Shape... shape) { resize(view_alloc(), shape...); }
   template <class... Shape>
   requires detail::ShapeArguments<Layout, Shape...>
-  void realloc(const Shape&... shape) { realloc(view_alloc(), shape...); }
+  void realloc(Shape... shape) { realloc(view_alloc(), shape...); }
+  template <class... Arguments>
+  requires(detail::Uncopyable<Arguments> || ...) void resize(const Arguments&... arguments) {
+    resize(detail::by_value(arguments)...);
+  }
+  template <class... Arguments>
+  requires(detail::Uncopyable<Arguments> || ...) void realloc(const Arguments&... arguments) {
+    realloc(detail::by_value(arguments)...);
+  }
 
   int impl_copies() const { return copies_.count; }
 

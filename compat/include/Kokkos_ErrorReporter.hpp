@@ -25,7 +25,7 @@ class ErrorReporter {
         reports_(view_alloc(label), capacity.as()) {}
 
   /// Returns whether there was room.
-  HEDDLE_FUNCTION bool add_report(int reporter, const report_type& report) const {
+  HEDDLE_FUNCTION bool add_report(int reporter, report_type report) const {
     const std::uint64_t slot = heddle::atomic_fetch_inc(attempts_.data());
     if (slot >= reports_.size()) return false;
     reporters_(slot) = reporter;

@@ -13,13 +13,40 @@ namespace heddle::detail {
 template <class T>
 concept NumberLike = ConvertsTo<const T&, std::int64_t>;
 
+// Numbers are taken by value, since a reference to an in-class `static const` needs a definition that programs omit.
+// That leaves objects which convert to a number but cannot be copied, such as a std::atomic. They have overloads of
+// their own.
+template <class T>
+concept PlainNumber = NumberLike<T> && std::is_scalar_v<T>;
+template <class T>
+concept NumberObject = NumberLike<T> && !std::is_scalar_v<T>;
+template <class T>
+concept Uncopyable = NumberObject<T> && !std::is_copy_constructible_v<T>;
+template <class T>
+concept ByValue = !Uncopyable<T>;
+
+/// The number in an Uncopyable; anything else passes through.
+template <class T>
+constexpr decltype(auto) by_value(T& argument) {
+  if constexpr (Uncopyable<T>)
+    return static_cast<std::int64_t>(argument);
+  else
+    return argument;
+}
+
 /// Any signed or unsigned 64-bit integer. Unlike a conversion, it lets -1 and 2^64 - 1 be told apart.
 class Number {
  public:
   constexpr Number() = default;
 
-  template <NumberLike T>
-  HEDDLE_FORCEINLINE_FUNCTION constexpr Number(const T& value) {
+  /// Not marked for the device, where nvcc would refuse the conversion of a std::atomic.
+  template <Uncopyable T>
+  constexpr Number(const T& value) : Number(detail::by_value(value)) {}
+  template <NumberObject T>
+  requires ByValue<T> HEDDLE_FORCEINLINE_FUNCTION constexpr Number(const T& value)
+      : Number(static_cast<std::int64_t>(value)) {}
+  template <PlainNumber T>
+  HEDDLE_FORCEINLINE_FUNCTION constexpr Number(T value) {
     if constexpr (std::is_unsigned_v<T>) {
       bits_ = static_cast<std::uint64_t>(value);
     } else if constexpr (std::is_floating_point_v<T>) {

@@ -70,8 +70,8 @@ void reset_in_sequence(const V& view) {
 
 /// Keeps the elements that both shapes have, and initialises the rest. Equal extents change nothing. `options` is
 /// WithoutInitializing, an instance or view_alloc(...); `shape` is extents or a layout.
-template <detail::ResizeOptions Options, class Data, class... Properties, class... Shape>
-void resize(const Options& options, View<Data, Properties...>& view, const Shape&... shape) {
+template <detail::ResizeOptions Options, class Data, class... Properties, detail::ByValue... Shape>
+void resize(const Options& options, View<Data, Properties...>& view, Shape... shape) {
   using V = View<Data, Properties...>;
   const auto wanted = detail::wanted_mapping(view, shape...);
   if (detail::has_shape(view, wanted)) return;
@@ -97,8 +97,8 @@ void resize(const Options& options, View<Data, Properties...>& view, const Shape
 }
 
 /// Keeps no element, and frees the old allocation before it makes the new one. Equal extents keep the allocation.
-template <detail::ResizeOptions Options, class Data, class... Properties, class... Shape>
-void realloc(const Options& options, View<Data, Properties...>& view, const Shape&... shape) {
+template <detail::ResizeOptions Options, class Data, class... Properties, detail::ByValue... Shape>
+void realloc(const Options& options, View<Data, Properties...>& view, Shape... shape) {
   using V = View<Data, Properties...>;
   using T = typename V::value_type;
   const auto wanted = detail::wanted_mapping(view, shape...);
@@ -121,14 +121,24 @@ void realloc(const Options& options, View<Data, Properties...>& view, const Shap
   }
 }
 
-template <class Data, class... Properties, class... Shape>
-void resize(View<Data, Properties...>& view, const Shape&... shape) {
+template <class Data, class... Properties, detail::ByValue... Shape>
+void resize(View<Data, Properties...>& view, Shape... shape) {
   heddle::resize(view_alloc(), view, shape...);
 }
 
-template <class Data, class... Properties, class... Shape>
-void realloc(View<Data, Properties...>& view, const Shape&... shape) {
+template <class Data, class... Properties, detail::ByValue... Shape>
+void realloc(View<Data, Properties...>& view, Shape... shape) {
   heddle::realloc(view_alloc(), view, shape...);
+}
+
+template <class... Arguments>
+requires(detail::Uncopyable<std::remove_cvref_t<Arguments>> || ...) void resize(Arguments&&... arguments) {
+  resize(detail::by_value(arguments)...);  // ADL finds those of the containers.
+}
+
+template <class... Arguments>
+requires(detail::Uncopyable<std::remove_cvref_t<Arguments>> || ...) void realloc(Arguments&&... arguments) {
+  realloc(detail::by_value(arguments)...);  // ADL finds those of the containers.
 }
 
 }  // namespace heddle

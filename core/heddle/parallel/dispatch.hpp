@@ -17,10 +17,10 @@ namespace detail {
 
 /// A policy, or a count of iterations.
 template <class T>
-concept Work = is_execution_policy_v<T> || NumberLike<T>;
+concept Work = is_execution_policy_v<T> || NumberObject<T>;
 
 /// A count runs in the functor's execution space, if it names one.
-template <class Functor, Work W>
+template <class Functor, class W>
 HEDDLE_DETAIL_INLINE inline decltype(auto) policy_for(const W& work) {
   if constexpr (is_execution_policy_v<W>) {
     return static_cast<const typename W::execution_policy&>(work);
@@ -134,8 +134,17 @@ template <detail::Work Work, class Functor>
 void parallel_for(const Work& work, const Functor& functor) {
   heddle::parallel_for(detail::Label(), work, functor);
 }
+template <detail::PlainNumber Count, class Functor>
+void parallel_for(detail::Label label, Count count, const Functor& functor) {
+  detail::launch_for("parallel_for", label, detail::policy_for<Functor>(count), functor);
+}
+template <detail::PlainNumber Count, class Functor>
+void parallel_for(Count count, const Functor& functor) {
+  heddle::parallel_for(detail::Label(), count, functor);
+}
 /// Only to say, in place of a list of candidates, that there is an argument too many.
-template <detail::Work Work, class Functor, class Surplus>
+template <class Work, class Functor, class Surplus>
+requires detail::Work<Work> || detail::PlainNumber<Work>
 void parallel_for(detail::Label /*label*/, const Work& /*work*/, const Functor& /*functor*/,
                   const Surplus& /*surplus*/) {
   if constexpr (detail::check_is_functor<Functor>())
@@ -154,6 +163,15 @@ template <detail::Work Work, class Functor, class... Results>
 void parallel_reduce(const Work& work, const Functor& functor, Results&&... results) {
   heddle::parallel_reduce(detail::Label(), work, functor, std::forward<Results>(results)...);
 }
+template <detail::PlainNumber Count, class Functor, class... Results>
+void parallel_reduce(detail::Label label, Count count, const Functor& functor, Results&&... results) {
+  detail::launch_accumulation<false>(label, detail::policy_for<Functor>(count), functor,
+                                     std::forward<Results>(results)...);
+}
+template <detail::PlainNumber Count, class Functor, class... Results>
+void parallel_reduce(Count count, const Functor& functor, Results&&... results) {
+  heddle::parallel_reduce(detail::Label(), count, functor, std::forward<Results>(results)...);
+}
 
 /// Calls functor(index, accumulator, final) with `final` true exactly once for each index, when the accumulator holds
 /// the join of all earlier indices. It may be called with `final` false before that.
@@ -164,6 +182,14 @@ void parallel_scan(detail::Label label, const Work& work, const Functor& functor
 template <detail::Work Work, class Functor, class... Total>
 void parallel_scan(const Work& work, const Functor& functor, Total&&... total) {
   heddle::parallel_scan(detail::Label(), work, functor, std::forward<Total>(total)...);
+}
+template <detail::PlainNumber Count, class Functor, class... Total>
+void parallel_scan(detail::Label label, Count count, const Functor& functor, Total&&... total) {
+  detail::launch_accumulation<true>(label, detail::policy_for<Functor>(count), functor, std::forward<Total>(total)...);
+}
+template <detail::PlainNumber Count, class Functor, class... Total>
+void parallel_scan(Count count, const Functor& functor, Total&&... total) {
+  heddle::parallel_scan(detail::Label(), count, functor, std::forward<Total>(total)...);
 }
 
 }  // namespace heddle

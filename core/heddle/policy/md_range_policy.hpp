@@ -21,10 +21,12 @@ template <std::size_t N, bool IsTile = false>
 struct Point {
   Point() = default;
   template <NumberLike First, NumberLike... Rest>
-  Point(const First& first, const Rest&... rest) {
+  requires(ByValue<First>&&...&& ByValue<Rest>) Point(First first, Rest... rest) {
     const Number list[] = {first, rest...};
     assign<1 + sizeof...(Rest)>(list);
   }
+  template <NumberLike... Entries>
+  requires(Uncopyable<Entries> || ...) Point(const Entries&... entries) : Point(detail::by_value(entries)...) {}
   template <std::size_t Given>
   Point(const Number (&list)[Given]) {
     assign<Given>(list);

@@ -32,7 +32,9 @@ struct PerThreadValue {
 /// A number, or AUTO.
 struct SizeOrAuto {
   constexpr SizeOrAuto(AUTO_t /*tag*/) : size(1), automatic(true) {}
-  template <NumberLike T>
+  template <PlainNumber T>
+  constexpr SizeOrAuto(T given) : size(given) {}
+  template <NumberObject T>
   constexpr SizeOrAuto(const T& given) : size(given) {}
 
   Number size;
@@ -87,14 +89,8 @@ HEDDLE_FORCEINLINE_FUNCTION void check_broadcast_source(int source, int members)
 
 }  // namespace detail
 
-template <detail::NumberLike Bytes>
-constexpr detail::PerTeamValue PerTeam(const Bytes& bytes) {
-  return {bytes};
-}
-template <detail::NumberLike Bytes>
-constexpr detail::PerThreadValue PerThread(const Bytes& bytes) {
-  return {bytes};
-}
+constexpr detail::PerTeamValue PerTeam(detail::Number bytes) { return {bytes}; }
+constexpr detail::PerThreadValue PerThread(detail::Number bytes) { return {bytes}; }
 
 /// `league_size` teams, whose members can wait for each other and share scratch memory.
 template <class... Traits>

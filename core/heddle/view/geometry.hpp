@@ -35,7 +35,8 @@ LayoutStride checked_layout(Label label, const ViewKind& kind, LayoutStride layo
 
 /// What follows the label or pointer in a View's constructor: a layout, or extents.
 template <class Layout, class... Args>
-concept ShapeArguments = (NumberLike<Args> && ...) || (sizeof...(Args) == 1 && (std::is_same_v<Args, Layout> && ...));
+concept ShapeArguments = ((NumberLike<Args> && ByValue<Args>)&&...) ||
+                         (sizeof...(Args) == 1 && (std::is_same_v<Args, Layout> && ...));
 
 /// Fails if an extent is given for a dimension that the type fixes otherwise, or does not have.
 template <class Dims>

@@ -103,18 +103,22 @@ class View : public ViewTraits<Data, Properties...> {
   /// Allocates. `shape` is a layout, or the extents: the dynamic ones, or all. With none, each dynamic extent is 1.
   template <detail::ViewLabel<pointer_type> Name, class... Shape>
   requires detail::ShapeArguments<array_layout, Shape...>
-  explicit View(Name&& name, const Shape&... shape) {  // NOLINT(bugprone-forwarding-reference-overload)
+  explicit View(Name&& name, Shape... shape) {  // NOLINT(bugprone-forwarding-reference-overload)
     allocate<0>(name, typename traits::execution_space(), layout_from(name, shape...), true);
   }
 
   /// Allocates with the options of view_alloc. If those name an instance, it initialises the elements unfenced.
   template <detail::IsAllocOptions Options, class... Shape>
   requires detail::ShapeArguments<array_layout, Shape...>
-  explicit View(const Options& options, const Shape&... shape) {
+  explicit View(const Options& options, Shape... shape) {
     const detail::Label name = options.label.label();
     allocate<Options::flags>(name, options.template space_or<typename traits::execution_space>(),
                              layout_from(name, shape...), std::is_void_v<typename Options::given_execution_space>);
   }
+
+  template <class First, class... Extents>
+  requires(detail::Uncopyable<Extents> || ...) explicit View(First&& first, const Extents&... extents)
+      : View(first, detail::by_value(extents)...) {}
 
   /// Wraps memory that something else owns.
   template <class Pointer, class... Shape>
@@ -129,8 +133,7 @@ class View : public ViewTraits<Data, Properties...> {
   requires detail::ShapeArguments<array_layout, Shape...> HEDDLE_FUNCTION explicit View(std::nullptr_t, Shape... shape)
       : View(pointer_type(), shape...) {}
 
-  /// Takes the next free bytes of a team's scratch. If too few are left, data() is null. Extents come by value wherever
-  /// a kernel may give them, because nvcc lets no kernel refer to a constant of the host.
+  /// Takes the next free bytes of a team's scratch. If too few are left, data() is null.
   template <class Space, class... Shape>
   requires detail::ShapeArguments<array_layout, Shape...> HEDDLE_FORCEINLINE_FUNCTION explicit View(
       const ScratchMemorySpace<Space>& scratch, Shape... shape)

@@ -19,7 +19,7 @@ using bhalf_t = detail::Half<8>;
 #endif
 
 template <class T>
-HEDDLE_FUNCTION constexpr half_t cast_to_half(const T& value) {
+HEDDLE_FUNCTION constexpr half_t cast_to_half(T value) {
   return static_cast<half_t>(value);
 }
 template <class T>
@@ -27,7 +27,7 @@ HEDDLE_FUNCTION constexpr T cast_from_half(half_t value) {
   return static_cast<T>(value);
 }
 template <class T>
-HEDDLE_FUNCTION constexpr bhalf_t cast_to_bhalf(const T& value) {
+HEDDLE_FUNCTION constexpr bhalf_t cast_to_bhalf(T value) {
   return static_cast<bhalf_t>(value);
 }
 template <class T>

@@ -74,7 +74,7 @@ class Half {
     return static_cast<float>(a) op static_cast<float>(b);                             \
   }                                                                                    \
   template <std::convertible_to<float> T>                                              \
-  HEDDLE_FUNCTION constexpr Half& operator op##=(const T& other) {                     \
+  HEDDLE_FUNCTION constexpr Half& operator op##=(T other) {                            \
     return *this = *this op other;                                                     \
   }
   HEDDLE_DETAIL_HALF_OPERATOR(+)
