@@ -1,6 +1,8 @@
 // Orders keys by their bins, and any number of other Views in the same way.
 #pragma once
 
+#include <heddle/base/hide_macros.hpp>
+
 #include <heddle/algorithms/errors.hpp>
 #include <heddle/algorithms/sorting/bin_kernels.hpp>
 #include <heddle/algorithms/sorting/bin_ops.hpp>
@@ -172,3 +174,5 @@ class BinSort {
 };
 
 }  // namespace heddle
+
+#include <heddle/base/restore_macros.hpp>

@@ -1,6 +1,8 @@
 // Sorts inside a team's kernel. They work in place, are not stable, and end in a barrier of those who take part.
 #pragma once
 
+#include <heddle/base/hide_macros.hpp>
+
 #include <cstddef>
 
 #include <heddle/algorithms/launch.hpp>
@@ -82,3 +84,5 @@ HEDDLE_FUNCTION void sort_by_key_thread(const Team& team, const Keys& keys, cons
 
 }  // namespace Experimental
 }  // namespace heddle
+
+#include <heddle/base/restore_macros.hpp>

@@ -3,6 +3,8 @@
 // Given an instance they are asynchronous. With none they wait for all earlier work, and are complete on return.
 #pragma once
 
+#include <heddle/base/hide_macros.hpp>
+
 #include <heddle/algorithms/errors.hpp>
 #include <heddle/algorithms/sorting/sort_rows.hpp>
 
@@ -48,3 +50,5 @@ void sort_by_key(const Space& space, const Keys& keys, const Values& values, Les
 
 }  // namespace Experimental
 }  // namespace heddle
+
+#include <heddle/base/restore_macros.hpp>

@@ -2,6 +2,8 @@
 // or a team, and then the arguments of its namesake in std, with a View of rank 1 allowed for each sequence.
 #pragma once
 
+#include <heddle/base/hide_macros.hpp>
+
 #include <heddle/algorithms/standard/compare.hpp>
 #include <heddle/algorithms/standard/extremes.hpp>
 #include <heddle/algorithms/standard/find.hpp>
@@ -9,3 +11,5 @@
 #include <heddle/algorithms/standard/numeric.hpp>
 #include <heddle/algorithms/standard/select.hpp>
 #include <heddle/algorithms/standard/write.hpp>
+
+#include <heddle/base/restore_macros.hpp>

@@ -1,5 +1,7 @@
 # The headers through which the core learns of the enabled back ends.
 
+include("${CMAKE_CURRENT_LIST_DIR}/HiddenMacros.cmake")
+
 # Writes <include_dir>/heddle/generated/*.hpp, and makes the folders beside core/ visible as <heddle/FOLDER/...>.
 function(heddle_generate_headers include_dir)
   foreach(header primitives forward backend)
@@ -27,6 +29,7 @@ function(heddle_generate_headers include_dir)
     configure_file("${CMAKE_CURRENT_FUNCTION_LIST_DIR}/templates/${header}.hpp.in"
                    "${include_dir}/heddle/generated/${header}.hpp" @ONLY)
   endforeach()
+  heddle_generate_macro_lists("${include_dir}/heddle/generated")
   foreach(folder backends ${heddle_library_folders})
     file(CREATE_LINK "${PROJECT_SOURCE_DIR}/${folder}" "${include_dir}/heddle/${folder}" SYMBOLIC)
   endforeach()

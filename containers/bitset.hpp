@@ -1,6 +1,8 @@
 // A fixed number of bits that kernels may set and clear at the same time.
 #pragma once
 
+#include <heddle/base/hide_macros.hpp>
+
 #include <cstdint>
 
 #include <heddle/core.hpp>
@@ -143,3 +145,5 @@ void deep_copy(const ConstBitset<To>& to, const ConstBitset<From>& from) {
 }
 
 }  // namespace heddle
+
+#include <heddle/base/restore_macros.hpp>

@@ -1,6 +1,8 @@
 // A View on a device and its mirror on the host. dual_view/sides.hpp keeps the two in step.
 #pragma once
 
+#include <heddle/base/hide_macros.hpp>
+
 #include <cstddef>
 #include <type_traits>
 
@@ -225,3 +227,5 @@ void deep_copy(const Space& space, const DualView<ToData, To...>& to, const Dual
 }
 
 }  // namespace heddle
+
+#include <heddle/base/restore_macros.hpp>

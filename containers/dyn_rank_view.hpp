@@ -1,6 +1,8 @@
 // A View whose rank, up to 7, is chosen at run time.
 #pragma once
 
+#include <heddle/base/hide_macros.hpp>
+
 #include <cstddef>
 #include <type_traits>
 
@@ -260,3 +262,5 @@ HEDDLE_FUNCTION auto subdynrankview(const DynRankView<T, Properties...>& view, S
 }
 
 }  // namespace heddle
+
+#include <heddle/base/restore_macros.hpp>

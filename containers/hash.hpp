@@ -1,6 +1,8 @@
 // Hashing and comparing keys by their bytes.
 #pragma once
 
+#include <heddle/base/hide_macros.hpp>
+
 #include <cstddef>
 #include <cstdint>
 #include <type_traits>
@@ -75,3 +77,5 @@ struct pod_not_equal_to : pod_equal_to<T> {
 };
 
 }  // namespace heddle
+
+#include <heddle/base/restore_macros.hpp>

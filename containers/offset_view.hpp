@@ -1,6 +1,8 @@
 // A View whose indices need not start at 0.
 #pragma once
 
+#include <heddle/base/hide_macros.hpp>
+
 #include <cstddef>
 #include <cstdint>
 #include <initializer_list>
@@ -274,3 +276,5 @@ using heddle::subview;
 }
 
 }  // namespace heddle
+
+#include <heddle/base/restore_macros.hpp>

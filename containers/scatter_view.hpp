@@ -1,6 +1,8 @@
 // Updates that many iterations scatter over one array: a copy for each thread on the host, atomics on a GPU.
 #pragma once
 
+#include <heddle/base/hide_macros.hpp>
+
 #include <cstddef>
 #include <type_traits>
 
@@ -299,3 +301,5 @@ struct is_scatter_view : std::bool_constant<is_scatter_view_v<T>> {};
 
 }  // namespace Experimental
 }  // namespace heddle
+
+#include <heddle/base/restore_macros.hpp>

@@ -1,6 +1,8 @@
 // A block-sparse grid, and the policy over its active cells.
 #pragma once
 
+#include <heddle/base/hide_macros.hpp>
+
 #include <cstddef>
 #include <cstdint>
 #include <type_traits>
@@ -220,3 +222,5 @@ auto active_cells(const SparseGrid<T, Rank, Space, Edge>& grid) {
 }
 
 }  // namespace heddle
+
+#include <heddle/base/restore_macros.hpp>

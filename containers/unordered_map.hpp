@@ -1,6 +1,8 @@
 // A hash map or set of fixed capacity, which kernels may fill and search at the same time.
 #pragma once
 
+#include <heddle/base/hide_macros.hpp>
+
 #include <cstddef>
 #include <cstdint>
 #include <type_traits>
@@ -306,3 +308,5 @@ auto create_mirror(const UnorderedMap<Arguments...>& map) {
 }
 
 }  // namespace heddle
+
+#include <heddle/base/restore_macros.hpp>

@@ -1,6 +1,8 @@
 // Heddle's core under Kokkos' names.
 #pragma once
 
+#include <heddle/base/hide_macros.hpp>
+
 #include <Kokkos_Macros.hpp>
 
 #include <heddle/core.hpp>
@@ -19,3 +21,5 @@
 #include <heddle/compat/partition.hpp>
 #include <heddle/compat/standard_headers.hpp>
 #endif
+
+#include <heddle/base/restore_macros.hpp>

@@ -1,6 +1,8 @@
 // DynRankView under Kokkos' name.
 #pragma once
 
+#include <heddle/base/hide_macros.hpp>
+
 #include <Kokkos_Core.hpp>
 
 #include <heddle/containers/dyn_rank_view.hpp>
@@ -14,3 +16,5 @@ HEDDLE_FUNCTION auto as_view_of_rank_n(const DynRankView<T, Properties...>& view
 }
 
 }  // namespace heddle::Impl
+
+#include <heddle/base/restore_macros.hpp>

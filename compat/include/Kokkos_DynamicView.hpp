@@ -1,6 +1,8 @@
 // DynamicView under Kokkos' name.
 #pragma once
 
+#include <heddle/base/hide_macros.hpp>
+
 #include <Kokkos_Core.hpp>
 
 #include <heddle/containers/dynamic_view.hpp>
@@ -22,3 +24,5 @@ void sort(const Keys& keys, Arguments... arguments) {
 }
 
 }  // namespace heddle
+
+#include <heddle/base/restore_macros.hpp>

@@ -1,6 +1,8 @@
 // Collects reports from the iterations of kernels, up to a capacity.
 #pragma once
 
+#include <heddle/base/hide_macros.hpp>
+
 #include <Kokkos_Core.hpp>
 
 #include <cstdint>
@@ -114,3 +116,5 @@ class ErrorReporter {
 };
 
 }  // namespace heddle::Experimental
+
+#include <heddle/base/restore_macros.hpp>

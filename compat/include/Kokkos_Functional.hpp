@@ -1,6 +1,8 @@
 // Function objects that kernels can call.
 #pragma once
 
+#include <heddle/base/hide_macros.hpp>
+
 #include <Kokkos_Macros.hpp>
 
 #include <heddle/containers/hash.hpp>
@@ -24,3 +26,5 @@ HEDDLE_DETAIL_COMPARISON(greater_equal, >=)
 #undef HEDDLE_DETAIL_COMPARISON
 
 }  // namespace heddle
+
+#include <heddle/base/restore_macros.hpp>

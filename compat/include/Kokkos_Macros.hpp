@@ -1,6 +1,8 @@
 // Kokkos' macros, in terms of Heddle's.
 #pragma once
 
+#include <heddle/base/hide_macros.hpp>
+
 #include <KokkosCore_config.h>
 
 #include <cstddef>
@@ -85,3 +87,5 @@
 #elif defined(__GNUC__)
 #define KOKKOS_COMPILER_GNU (__GNUC__ * 100 + __GNUC_MINOR__ * 10 + __GNUC_PATCHLEVEL__)
 #endif
+
+#include <heddle/base/restore_macros.hpp>

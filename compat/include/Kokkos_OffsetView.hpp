@@ -1,6 +1,8 @@
 // OffsetView under Kokkos' name.
 #pragma once
 
+#include <heddle/base/hide_macros.hpp>
+
 #include <Kokkos_Core.hpp>
 
 #include <heddle/containers/offset_view.hpp>
@@ -11,3 +13,5 @@ template <class Index>
 using IndexRange = Array<Index, 2>;
 
 }  // namespace heddle::Experimental
+
+#include <heddle/base/restore_macros.hpp>

@@ -1,6 +1,8 @@
 // Heddle's random numbers under Kokkos' names.
 #pragma once
 
+#include <heddle/base/hide_macros.hpp>
+
 #include <Kokkos_Core.hpp>
 
 #include <heddle/algorithms/random.hpp>
@@ -20,3 +22,5 @@ struct heddle::rand<Generator, heddle::detail::Half<ExponentBits>> {
   }
 };
 #endif
+
+#include <heddle/base/restore_macros.hpp>

@@ -1,6 +1,8 @@
 // simd under Kokkos' name, with the spellings that Kokkos 5 deprecates.
 #pragma once
 
+#include <heddle/base/hide_macros.hpp>
+
 #include <Kokkos_Core.hpp>
 
 #include <heddle/containers/simd.hpp>
@@ -109,3 +111,5 @@ HEDDLE_FORCEINLINE_FUNCTION T hmax(const basic_simd<T, Abi>& x) {
 }
 
 }  // namespace heddle::Experimental
+
+#include <heddle/base/restore_macros.hpp>

@@ -1,6 +1,8 @@
 // ScatterView under Kokkos' name.
 #pragma once
 
+#include <heddle/base/hide_macros.hpp>
+
 #include <Kokkos_Core.hpp>
 
 #include <heddle/containers/scatter_view.hpp>
@@ -23,3 +25,5 @@ using DefaultContribution =
     std::type_identity<typename detail::ScatterDefaults<Space>::template Contribution<Duplication>>;
 
 }  // namespace heddle::Impl::Experimental
+
+#include <heddle/base/restore_macros.hpp>

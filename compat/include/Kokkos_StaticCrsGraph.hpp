@@ -1,6 +1,8 @@
 // Kokkos' deprecated graph in compressed rows.
 #pragma once
 
+#include <heddle/base/hide_macros.hpp>
+
 #include <Kokkos_Core.hpp>
 #include <cstddef>
 #include <cstdint>
@@ -194,3 +196,5 @@ Data maximum_entry(const StaticCrsGraph<Data, Arguments...>& graph) {
 }
 
 }  // namespace heddle
+
+#include <heddle/base/restore_macros.hpp>

@@ -1,6 +1,8 @@
 // Kokkos' deprecated vector: a DualView that grows, and is edited on the host.
 #pragma once
 
+#include <heddle/base/hide_macros.hpp>
+
 #include <Kokkos_DualView.hpp>
 #include <algorithm>
 #include <cstddef>
@@ -146,3 +148,5 @@ class vector : public DualView<Scalar*, LayoutLeft, Space> {
 };
 
 }  // namespace heddle
+
+#include <heddle/base/restore_macros.hpp>

@@ -6,6 +6,8 @@
 #include <heddle needs C++20>  // A missing header stops the compiler, which would go on to a thousand more errors.
 #endif
 
+#include <heddle/base/hide_macros.hpp>
+
 #include <heddle/base/configuration.hpp>
 #include <heddle/base/error.hpp>
 #include <heddle/base/macros.hpp>
@@ -38,3 +40,5 @@ namespace heddle {
 [[nodiscard]] inline int num_threads() { return DefaultHostExecutionSpace::concurrency(); }
 
 }  // namespace heddle
+
+#include <heddle/base/restore_macros.hpp>

@@ -1,6 +1,8 @@
 // Views and reducers across MPI ranks.
 #pragma once
 
+#include <heddle/base/hide_macros.hpp>
+
 #include <heddle/core.hpp>
 
 #ifdef HEDDLE_ENABLE_MPI
@@ -10,3 +12,5 @@
 #else
 #error "heddle: <heddle/mpi.hpp> needs a Heddle that was built with -DHeddle_ENABLE_MPI=ON"
 #endif
+
+#include <heddle/base/restore_macros.hpp>

@@ -34,12 +34,12 @@
 #define HEDDLE_DETAIL_PRAGMA(text) _Pragma(#text)
 
 #define HEDDLE_INLINE_FUNCTION HEDDLE_FUNCTION inline
-#define HEDDLE_FORCEINLINE_FUNCTION HEDDLE_FUNCTION __attribute__((always_inline)) inline
+#define HEDDLE_FORCEINLINE_FUNCTION HEDDLE_FUNCTION __attribute__((__always_inline__)) inline
 #define HEDDLE_LAMBDA [=] HEDDLE_FUNCTION
 #define HEDDLE_CLASS_LAMBDA [ =, *this ] HEDDLE_FUNCTION
 
 /// For host-only functions, and for lambdas (after the parameter list), that must dissolve into their caller.
-#define HEDDLE_DETAIL_INLINE __attribute__((always_inline))
+#define HEDDLE_DETAIL_INLINE __attribute__((__always_inline__))
 
 /// For a function that only reports an error. Out of line, it costs its callers no registers.
 #define HEDDLE_DETAIL_REFUSAL [[noreturn, gnu::cold, gnu::noinline]] HEDDLE_FUNCTION inline

@@ -1,6 +1,8 @@
 // The Kokkos Tools interface, for programs that set callbacks or report events of their own.
 #pragma once
 
+#include <heddle/base/hide_macros.hpp>
+
 #include <cstddef>
 #include <cstdint>
 
@@ -167,3 +169,5 @@ std::uint32_t device_id(const Space& space) {
 }
 
 }  // namespace heddle::Tools::Experimental
+
+#include <heddle/base/restore_macros.hpp>

@@ -1,0 +1,12 @@
+// Sets aside each macro of the program that has the name of something in Heddle's headers, until restore_macros.hpp.
+// A header that programs include has this one first and that one last. The pairs nest, and the outermost does the work.
+// There is no `#pragma once`, as each use counts.
+
+// libstdc++ drops `min` and `max` when it is first included, and programs rely on their staying dropped.
+#include <version>
+
+#pragma push_macro("HEDDLE_DETAIL_MACROS_HIDDEN")
+#ifndef HEDDLE_DETAIL_MACROS_HIDDEN
+#define HEDDLE_DETAIL_MACROS_HIDDEN
+#include <heddle/generated/hide_macros.hpp>
+#endif
