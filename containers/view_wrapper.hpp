@@ -9,6 +9,7 @@
 namespace heddle {
 namespace detail {
 
+namespace exposed {
 /// The derived class supplies `impl_around(view)`, which gives another View its own indexing, and `impl_operand(x)`,
 /// the View through which deep_copy sees a View or wrapper x.
 template <class V>
@@ -41,6 +42,8 @@ class ViewWrapper {
 
   V view_;
 };
+}  // namespace exposed
+using exposed::ViewWrapper;
 
 template <class T>
 concept WrapsView = requires(const T& wrapper) {

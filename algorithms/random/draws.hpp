@@ -10,6 +10,7 @@
 
 namespace heddle::detail::random {
 
+namespace exposed {
 /// Generator supplies `impl_bits()`. Every interval leaves out its end, and an empty one gives its start.
 template <class Generator>
 class Draws {
@@ -96,5 +97,7 @@ class Draws {
     return (start < end ? value >= end : value <= end) ? start : value;
   }
 };
+}  // namespace exposed
+using exposed::Draws;
 
 }  // namespace heddle::detail::random

@@ -32,6 +32,7 @@ HEDDLE_FORCEINLINE_FUNCTION unsigned device_thread() {
   return thread;
 }
 
+namespace exposed {
 template <class DeviceType, class Generator>
 class Pool {
  public:
@@ -142,6 +143,8 @@ class Pool {
   unsigned own_places_ = 0;  ///< The counters and shelves below this belong to host threads.
   KeepsPlace keeps_place_;
 };
+}  // namespace exposed
+using exposed::Pool;
 
 }  // namespace detail::random
 

@@ -14,6 +14,7 @@ namespace heddle::detail::gpu {
 
 struct NestedEngine;
 
+namespace exposed {
 /// Every vector lane of a thread runs the team's functor, with the same rank.
 template <class Space>
 class Member : public MemberBase<Member<Space>, Space> {
@@ -64,5 +65,7 @@ class Member : public MemberBase<Member<Space>, Space> {
     return prefix;
   }
 };
+}  // namespace exposed
+using exposed::Member;
 
 }  // namespace heddle::detail::gpu

@@ -17,6 +17,7 @@ enum class MemoryKind {
 
 MemoryResource resource_for(MemoryKind kind, const char* name);
 
+namespace exposed {
 /// Self supplies `name()`.
 template <class Self, class DeviceSpace, MemoryKind Kind>
 struct MemorySpace
@@ -29,6 +30,8 @@ struct MemorySpace
     return only;
   }
 };
+}  // namespace exposed
+using exposed::MemorySpace;
 
 template <class T>
 concept Memory = std::is_same_v<decltype(T::impl_kind), const MemoryKind>;

@@ -30,6 +30,7 @@ int concurrency();
 const char* why_unavailable();
 void describe(std::ostream& out);
 
+namespace exposed {
 /// A shared handle to an instance. A copy that is made in a kernel is only a name for it.
 template <class Space, class Memory>
 class ExecutionSpace {
@@ -76,5 +77,7 @@ class ExecutionSpace {
  private:
   Instance* own_ = nullptr;
 };
+}  // namespace exposed
+using exposed::ExecutionSpace;
 
 }  // namespace heddle::detail::gpu

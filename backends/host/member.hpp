@@ -27,6 +27,7 @@ void team_collect(Crew* crew, int rank, void* value, Combine combine, const void
 void team_await_turn(Crew* crew, int rank);
 void team_end_turn(Crew* crew, int rank);
 
+namespace exposed {
 template <class Space>
 class Member : public MemberBase<Member<Space>, Space> {
   using Base = MemberBase<Member, Space>;
@@ -134,5 +135,7 @@ class Member : public MemberBase<Member<Space>, Space> {
   Crew* crew_;
   int rank_, size_;
 };
+}  // namespace exposed
+using exposed::Member;
 
 }  // namespace heddle::detail::host

@@ -28,6 +28,7 @@ void fence(Instance& instance, Label label);
 /// The threads of one part of a partition: at least 1.
 int share_of_threads(const Instance& whole, const double* weights, std::size_t count, std::size_t part);
 
+namespace exposed {
 /// A shared handle to an instance. Space supplies `name()` and `default_instance()`.
 template <class Space>
 class ExecutionSpace {
@@ -80,5 +81,7 @@ class ExecutionSpace {
  private:
   Instance* own_ = nullptr;  ///< Null for the default instance, so that making and copying that costs nothing.
 };
+}  // namespace exposed
+using exposed::ExecutionSpace;
 
 }  // namespace heddle::detail::host

@@ -6,6 +6,7 @@
 
 namespace heddle::detail {
 
+namespace exposed {
 /// Users index it as Kokkos' two counters: 0 is the host's and 1 the device's, and the greater is ahead.
 class ModifiedFlags {
  public:
@@ -30,5 +31,7 @@ class ModifiedFlags {
   Allocation owner_;
   SyncState* state_ = nullptr;
 };
+}  // namespace exposed
+using exposed::ModifiedFlags;
 
 }  // namespace heddle::detail

@@ -11,6 +11,7 @@
 
 namespace heddle::detail {
 
+namespace exposed {
 template <class DeviceView>
 class DualSides {
  protected:
@@ -279,5 +280,7 @@ class DualSides {
 
   bool is_part_ = false;  ///< A subview that leaves elements out.
 };
+}  // namespace exposed
+using exposed::DualSides;
 
 }  // namespace heddle::detail

@@ -44,6 +44,7 @@ constexpr T scatter_identity() {
     return reduction_identity<T>::max();
 }
 
+namespace exposed {
 /// One element. It offers only the updates that belong to its operation.
 template <class T, AtomicOp op, bool AlwaysAtomic>
 class ScatterValue {
@@ -111,6 +112,8 @@ class ScatterAccess {
   Copy copy_;
   bool shared_;
 };
+}  // namespace exposed
+using exposed::ScatterValue, exposed::ScatterAccess;
 
 }  // namespace detail
 }  // namespace heddle

@@ -15,6 +15,7 @@ namespace heddle::detail::sparse {
 template <int Rank, class... T>
 concept Indices = sizeof...(T) == Rank && (std::is_integral_v<T> && ...);
 
+namespace exposed {
 /// A cube of cells, stored with the last index running fastest.
 template <int Rank, int Edge>
 struct BlockShape {
@@ -30,6 +31,8 @@ struct BlockShape {
     return (k >> ((Rank - 1 - r) * bits)) & (Edge - 1);
   }
 };
+}  // namespace exposed
+using exposed::BlockShape;
 
 HEDDLE_DETAIL_REFUSAL void refuse_offset(int offset, int dimension, int edge) {
   fail({"SparseGrid: the offset ", offset, " in dimension ", dimension, " reaches further than the block's edge of ",
@@ -46,6 +49,7 @@ HEDDLE_DETAIL_INLINE inline void prefetch(const void* address, std::size_t bytes
   __builtin_prefetch(reinterpret_cast<const void*>(reinterpret_cast<std::uintptr_t>(address) + bytes_ahead));
 }
 
+namespace exposed {
 template <class Shape>
 struct Cell {
   Cell() = default;
@@ -122,5 +126,7 @@ struct Stencil : Cell<Shape> {
   const Slot* impl_around;
   int impl_start[Shape::rank], impl_lane;
 };
+}  // namespace exposed
+using exposed::Cell, exposed::Stencil;
 
 }  // namespace heddle::detail::sparse

@@ -49,6 +49,7 @@ struct RequireCurrent {
   Allocation grid;
 };
 
+namespace exposed {
 /// Made by active_cells. With a Rank among the traits the functor takes plain indices, and else a cell or a stencil.
 template <class Shape, class... Traits>
 class Policy : public PolicyBase<Policy<Shape, Traits...>, Traits...> {
@@ -119,5 +120,7 @@ class Policy : public PolicyBase<Policy<Shape, Traits...>, Traits...> {
   Allocation grid_, list_memory_;
   Domain<Shape> domain_{};
 };
+}  // namespace exposed
+using exposed::Policy;
 
 }  // namespace heddle::detail::sparse

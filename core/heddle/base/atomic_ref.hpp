@@ -8,8 +8,11 @@
 
 namespace heddle::detail {
 
+namespace exposed {
 template <class T>
 class AtomicRef;
+}
+using exposed::AtomicRef;
 
 template <class T>
 inline constexpr bool is_atomic_ref = false;
@@ -28,6 +31,7 @@ HEDDLE_FORCEINLINE_FUNCTION decltype(auto) loaded(T&& operand) {
     return static_cast<T&&>(operand);
 }
 
+namespace exposed {
 /// Built-in operators see through the conversion to T, but a class's templates and member operators do not. These
 /// load the operands and try again; as friends, they cost no other expression anything.
 struct AtomicRefOperators {
@@ -98,5 +102,6 @@ class AtomicRef : std::conditional_t<std::is_class_v<T>, AtomicRefOperators, Bui
  private:
   T* address_;
 };
+}  // namespace exposed
 
 }  // namespace heddle::detail

@@ -8,6 +8,10 @@
 namespace heddle {
 
 namespace detail {
+/// Holds the internal classes that a program's types derive from or that it is handed. It has no functions, so
+/// argument-dependent lookup finds none of ours there. Each namespace in `detail` with such classes has its own.
+namespace exposed {}
+
 /// The most dimensions of a View or of an MDRangePolicy.
 inline constexpr std::size_t max_rank = 8;
 }  // namespace detail

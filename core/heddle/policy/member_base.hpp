@@ -7,6 +7,7 @@
 
 namespace heddle::detail {
 
+namespace exposed {
 /// Member supplies `team_rank()`, `team_size()`, `team_broadcast(value, source)` and `team_reduce(reducer, value)`.
 template <class Member, class Space>
 class MemberBase {
@@ -46,5 +47,7 @@ class MemberBase {
   scratch_memory_space scratch_;
   int league_rank_, league_size_;
 };
+}  // namespace exposed
+using exposed::MemberBase;
 
 }  // namespace heddle::detail

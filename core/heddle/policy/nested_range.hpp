@@ -18,6 +18,7 @@ concept TeamMember = requires {
 /// Who shares a nested range: a team's threads, one thread's vector lanes, or all lanes of all threads.
 enum class Sharers { threads, lanes, threads_and_lanes };
 
+namespace exposed {
 template <Sharers Level, class Member, class Index>
 struct NestedRange {
   using index_type = Index;
@@ -46,6 +47,8 @@ template <Sharers Level, class Member>
 struct Single {
   const Member& member;
 };
+}  // namespace exposed
+using exposed::NestedRange, exposed::NestedBox, exposed::Single;
 
 /// Bounds may be enumerators or objects that convert, such as the elements of an Atomic View.
 template <class... T>

@@ -33,6 +33,7 @@ struct PolicyAccess {
   }
 };
 
+namespace exposed {
 template <class Policy, class... Traits>
 class PolicyBase : public AnalyzePolicy<Traits...> {
  public:
@@ -56,5 +57,7 @@ class PolicyBase : public AnalyzePolicy<Traits...> {
   execution_space space_;
   int chunk_ = 0;
 };
+}  // namespace exposed
+using exposed::PolicyBase;
 
 }  // namespace heddle::detail

@@ -22,12 +22,15 @@ struct ParallelScanTag {};
 
 namespace detail {
 
+namespace exposed {
 struct PerTeamValue {
   Number value;
 };
 struct PerThreadValue {
   Number value;
 };
+}  // namespace exposed
+using exposed::PerTeamValue, exposed::PerThreadValue;
 
 /// A number, or AUTO.
 struct SizeOrAuto {

@@ -14,6 +14,7 @@ template <class Value>
 class Batch;
 }
 
+namespace exposed {
 template <class T>
 class ExactValue {
   static_assert(std::is_same_v<T, double> || std::is_same_v<T, float>, "heddle: ExactSum takes float or double");
@@ -131,5 +132,7 @@ class ExactValue {
   unsigned char seen_ = 0;
   bool has_terms_ = false;
 };
+}  // namespace exposed
+using exposed::ExactValue;
 
 }  // namespace heddle::detail

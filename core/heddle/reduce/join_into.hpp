@@ -8,11 +8,14 @@
 namespace heddle {
 namespace detail {
 
+namespace exposed {
 template <class Result>
 struct JoinInto {
   using joined_type = Result;
   Result result;
 };
+}  // namespace exposed
+using exposed::JoinInto;
 
 template <class T>
 concept IsJoinInto = requires {
@@ -33,10 +36,14 @@ struct Joining : Base {
 
 }  // namespace detail
 
+namespace detail::extensions {
 /// Stands for a result of parallel_reduce, which is then joined to what the result holds instead of overwriting it.
 template <class Result>
 HEDDLE_FORCEINLINE_FUNCTION detail::JoinInto<Result> join_into(Result&& result) {
   return {static_cast<Result&&>(result)};
 }
+}  // namespace detail::extensions
+// Argument-dependent lookup ignores this, so a Kokkos program keeps its own function of that name.
+using namespace detail::extensions;
 
 }  // namespace heddle

@@ -63,6 +63,7 @@ template <class V>
 inline constexpr bool device_can_write =
     !std::is_same_v<typename V::memory_space, HostSpace> && !std::is_same_v<typename V::memory_space, AnonymousSpace>;
 
+namespace exposed {
 /// Refers to the result, which is a variable or the element of a View. Operation supplies `start` and `join`.
 template <class Reducer, class Operation, class Space>
 class ReducerBase {
@@ -97,5 +98,7 @@ class ReducerBase {
   value_type* result_;
   bool is_variable_ = true, on_device_ = false;
 };
+}  // namespace exposed
+using exposed::ReducerBase;
 
 }  // namespace heddle::detail

@@ -9,6 +9,7 @@
 
 namespace heddle::detail {
 
+namespace exposed {
 /// Self supplies `name()` and `resource()`.
 template <class Self, class Execution, class Size>
 struct MemorySpace {
@@ -32,5 +33,7 @@ struct MemorySpace {
     Self::resource().free_reported(label, data, bytes);
   }
 };
+}  // namespace exposed
+using exposed::MemorySpace;
 
 }  // namespace heddle::detail

@@ -15,6 +15,7 @@ namespace detail {
 /// An extent or stride that was not given.
 inline constexpr std::size_t unset = ~std::size_t{0};
 
+namespace exposed {
 template <class Layout>
 struct DenseLayout {
   using array_layout = Layout;
@@ -36,6 +37,8 @@ struct DenseLayout {
   /// The one stride that may be larger than the extents imply: stride(1) of LayoutLeft, stride(0) of LayoutRight.
   std::size_t stride = unset;
 };
+}  // namespace exposed
+using exposed::DenseLayout;
 
 }  // namespace detail
 

@@ -34,6 +34,7 @@ using MemoryRandomAccess = MemoryTraits<Unmanaged | RandomAccess>;
 
 namespace detail {
 
+namespace exposed {
 /// Dynamic extents come first, then the static ones.
 template <std::size_t Dynamic, std::size_t... Static>
 struct Dimensions {
@@ -47,6 +48,8 @@ struct Dimensions {
     return extent;
   }
 };
+}  // namespace exposed
+using exposed::Dimensions;
 
 /// Takes `double**[3]` apart, and puts it together again around another element type. `double(*)[3]` and
 /// `double[][3]` mean the same as `double*[3]`.

@@ -14,14 +14,18 @@ namespace detail {
 
 enum AllocFlags : unsigned { no_initialization = 1, padding = 2, sequential = 4, no_effect = 8 };
 
+namespace exposed {
 template <unsigned Flags>
 struct AllocFlag {};
+}  // namespace exposed
+using exposed::AllocFlag;
 
 template <class T>
 inline constexpr unsigned flags_of = 0;
 template <unsigned Flags>
 inline constexpr unsigned flags_of<AllocFlag<Flags>> = Flags;
 
+namespace exposed {
 /// Execution and Memory are void where they were not given.
 template <unsigned Flags, class Execution = void, class Memory = void>
 struct AllocOptions {
@@ -41,6 +45,8 @@ struct AllocOptions {
   Text label{};
   std::conditional_t<std::is_void_v<Execution>, AllocFlag<0>, Execution> space{};
 };
+}  // namespace exposed
+using exposed::AllocOptions;
 
 template <class T>
 concept IsAllocOptions = requires {

@@ -12,6 +12,7 @@
 
 namespace heddle::detail {
 
+namespace exposed {
 /// A sign, ExponentBits and a fraction, laid out as in IEEE 754. Each operation computes in float and rounds to the
 /// nearest. That gives the correctly rounded result, since a float has more than twice the digits.
 template <int ExponentBits>
@@ -115,5 +116,7 @@ class Half {
 
   std::uint16_t bits_;
 };
+}  // namespace exposed
+using exposed::Half;
 
 }  // namespace heddle::detail

@@ -41,7 +41,9 @@ using WithoutInitializing_t = detail::AllocFlag<detail::no_initialization>;
 using AllowPadding_t = detail::AllocFlag<detail::padding>;
 
 template <class From, class To>
-struct MemorySpaceAccess : detail::MemoryAccess<From, To> {
+struct MemorySpaceAccess {
+  static constexpr bool assignable = detail::MemoryAccess<From, To>::assignable;
+  static constexpr bool accessible = detail::MemoryAccess<From, To>::accessible;
   static constexpr bool deepcopy = true;
 };
 

@@ -27,11 +27,14 @@ requires is_memory_traits_v<Traits> HEDDLE_FUNCTION auto subview(const View<Data
 }
 
 namespace detail {
+namespace exposed {
 template <class T>
 struct CommonAllocation {
   using value_type = T;
   using scalar_array_type = T;
 };
+}  // namespace exposed
+using exposed::CommonAllocation;
 template <class T>
 inline constexpr unsigned flags_of<CommonAllocation<T>> = no_effect;
 }  // namespace detail
