@@ -55,8 +55,8 @@ void sort_by_cub(const Cuda& space, const R& rows, std::size_t count) {
   const auto storage = temporary<char>(space, "sort: CUB's storage", bytes);
   check_cuda("cub::DeviceRadixSort", run(storage.data()));
 
-  copy_back(space, rows.keys.data, keys.Current(), count);
-  if constexpr (R::has_values) copy_back(space, rows.values.data, values.Current(), count);
+  sorting::copy_back(space, rows.keys.data, keys.Current(), count);
+  if constexpr (R::has_values) sorting::copy_back(space, rows.values.data, values.Current(), count);
 }
 
 }  // namespace heddle::detail::sorting

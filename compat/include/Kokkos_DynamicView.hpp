@@ -9,13 +9,13 @@
 
 namespace heddle {
 
-// These sort a contiguous copy. The inner calls are unqualified, so that Kokkos_Sort.hpp may come later.
+// These sort a contiguous copy.
 
 template <detail::ExecutionSpace Space, detail::IsDynamicView Keys, class... Arguments>
 void sort(const Space& space, const Keys& keys, Arguments... arguments) {
   const auto block = detail::block_for(keys, keys.size());
   heddle::deep_copy(block, keys);
-  sort(space, block, arguments...);
+  sort(space, block, arguments...);  // By ADL, so that Kokkos_Sort.hpp may come later.
   heddle::deep_copy(keys, block);
 }
 template <detail::IsDynamicView Keys, class... Arguments>

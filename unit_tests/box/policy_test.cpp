@@ -128,7 +128,7 @@ HEDDLE_TEST(BoxPolicy, ANegativeTileIsRefused) {
 
 HEDDLE_TEST(BoxPolicy, ABoundOutsideTheIndexTypeIsRefused) {
   EXPECT_TRUE(
-      refused(MDRangePolicy<TypeParam, Rank<2>, unsigned>({-2, 0}, {4, 4}), {"dimension 0", "-2", "IndexType"}));
+      refused(MDRangePolicy<TypeParam, Rank<2>, unsigned>({-2, 0}, {1U << 31, 4}), {"dimension 0", "-2", "IndexType"}));
   EXPECT_TRUE(refused(MDRangePolicy<TypeParam, Rank<2>, int>({0, 0}, {4, 1LL << 32}), {"dimension 1", "4294967296"}));
 }
 

@@ -151,7 +151,7 @@ HEDDLE_TEST(Range, RefusesABoundThatDoesNotFitItsIndexType) {
   EXPECT_TRUE(is_refused(Ints(0, (std::int64_t{1} << 32) + 5), {"4294967301", "does not fit", "signed 32-bit"}));
   EXPECT_TRUE(is_refused(Ints(0, 1U << 31), {"2147483648"}));
   EXPECT_TRUE(is_refused(Ints(std::int64_t{INT_MIN} - 1, 0), {"-2147483649"}));
-  EXPECT_TRUE(is_refused(RangePolicy<TypeParam, std::size_t>(-2, 5), {"-2", "unsigned 64-bit"}));
+  EXPECT_TRUE(is_refused(RangePolicy<TypeParam, unsigned>(-2, 1U << 31), {"-2", "unsigned 32-bit"}));
   EXPECT_TRUE(is_refused(RangePolicy<TypeParam, std::int64_t>(-2, UINT64_MAX), {"18446744073709551615", "not fit"}));
 }
 

@@ -14,6 +14,7 @@ cmake = ${CMAKE_COMMAND}
 compiler = ${CMAKE_CXX_COMPILER}
 nvcc = ${CUDAToolkit_NVCC_EXECUTABLE}
 flags = ${CMAKE_CXX_FLAGS}
+mpi_include_dirs = ${MPI_CXX_INCLUDE_DIRS}
 openmp_flags = ${OpenMP_CXX_FLAGS}
 include_dirs = ${include_dirs}
 backends = ${Heddle_BACKENDS}
@@ -30,6 +31,15 @@ heddle_add_script_test(project.layers project layers.py)
 heddle_add_script_test(project.headers_stand_alone headers headers.py StandAlone)
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND NOT heddle_device_backend)
   heddle_add_script_test(project.header_weight project headers.py Weight)
+endif()
+
+if(TARGET Heddle::compat AND NOT Heddle_ENABLE_CUDA)
+  heddle_add_script_test(project.macros project macros.py)
+  heddle_add_script_test(project.lookup project lookup.py)
+  set_tests_properties(project.lookup PROPERTIES SKIP_REGULAR_EXPRESSION "OK \\(skipped")
+endif()
+if(TARGET Heddle::compat)
+  add_subdirectory(flags)
 endif()
 
 if(Heddle_ENABLE_BENCHMARKS AND NOT heddle_device_backend)

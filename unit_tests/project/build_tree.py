@@ -4,6 +4,7 @@ import configparser
 import os
 import shlex
 import subprocess
+from collections.abc import Sequence
 from pathlib import Path
 
 _parser = configparser.ConfigParser(interpolation=None)
@@ -21,6 +22,9 @@ BACKENDS = _settings["backends"].split(";")
 INTERPRETER = _settings.getboolean("interpreter", False)
 BACKEND_FOLDERS = _settings["backend_folders"].split(";")
 INCLUDE_DIRS = list(dict.fromkeys(Path(entry) for entry in _settings["include_dirs"].split(";") if entry))
+MPI_FLAGS = [f"-isystem{entry}" for entry in _settings.get("mpi_include_dirs", "").split(";") if entry]
+CONTAINERS = "bitset dual_view dyn_rank_view dynamic_view hash offset_view scatter_view simd sparse_grid unordered_map"
+ALGORITHMS = "bin_sort nested_sort random sort standard"
 
 Result = subprocess.CompletedProcess[str]
 
@@ -38,7 +42,24 @@ def run(*command: str | Path, stdin: str = "", **environment: str) -> Result:
     )
 
 
-def run_compiler(*arguments: str | Path, stdin: str = "") -> Result:
-    """Runs the compiler as a user of this build would."""
-    includes = [f"-I{folder}" for folder in INCLUDE_DIRS]
-    return run(COMPILER, "-std=c++20", *shlex.split(_settings["openmp_flags"]), *includes, *arguments, stdin=stdin)
+def run_compiler(
+    *arguments: str | Path, stdin: str = "", compiler: str = COMPILER, first: Sequence[str] = ()
+) -> Result:
+    """Runs the compiler as a user of this build would. The flags in `first` come before its folders of headers."""
+    folders = [f"-I{folder}" for folder in INCLUDE_DIRS]
+    openmp = shlex.split(_settings["openmp_flags"])
+    return run(compiler, "-std=c++20", *openmp, *first, *folders, *arguments, stdin=stdin)
+
+
+def headers_for_programs() -> list[str]:
+    """The headers that a program may include, as an #include names them."""
+    names = ["heddle/core.hpp", "heddle/space/tools.hpp"]
+    names += [f"heddle/containers/{name}.hpp" for name in CONTAINERS.split()]
+    names += [f"heddle/algorithms/{name}.hpp" for name in ALGORITHMS.split()]
+    if (DIRECTORY / "include/heddle/mpi").exists():
+        names.append("heddle/mpi.hpp")
+    return names + sorted(path.name for path in (SOURCE / "compat/include").glob("*.hpp"))
+
+
+def includes(headers: list[str]) -> str:
+    return "".join(f"#include <{header}>\n" for header in headers)

@@ -70,7 +70,7 @@ struct is_team_handle : std::bool_constant<is_team_handle_v<T>> {};
   }                                                                                                             \
   template <detail::TeamMember Member, class Count>                                                             \
   HEDDLE_FORCEINLINE_FUNCTION auto Name##Range(const Member& team, Count count) {                               \
-    return Name##Range(team, detail::CommonIndex<Count>{0}, count);                                             \
+    return heddle::Name##Range(team, detail::CommonIndex<Count>{0}, count);                                     \
   }                                                                                                             \
   template <class Pattern, class Member>                                                                        \
   struct Name##MDRange : detail::NestedBox<level, Pattern, Member> {                                            \

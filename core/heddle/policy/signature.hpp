@@ -107,8 +107,8 @@ inline constexpr bool converts_indices<Functor, Tag, TypeList<Index...>, After> 
 /// Whether a negative index would lose its sign on the way to the functor, if it went as a narrow unsigned Index.
 template <class Index, class Functor, class Tag, class Indices, class After>
 concept LosesSign = std::is_unsigned_v<Index> && sizeof(Index) < sizeof(std::int64_t) &&
-                    (sizeof(Index) < sizeof(int) || !takes_int<Functor, Tag, Indices, After>) &&
-                    converts_indices<Functor, Tag, Indices, After>;
+                    (sizeof(Index) < sizeof(int) ||
+                     !takes_int<Functor, Tag, Indices, After>)&&converts_indices<Functor, Tag, Indices, After>;
 
 /// The type in which a functor is given a policy's indices.
 template <class Index, class Functor, class Tag, class Indices, class After>

@@ -48,6 +48,9 @@ concept ViewLabel = LabelLike<std::remove_cvref_t<Arg>> &&
 
 }  // namespace detail
 
+template <class Data, class... Properties, class... Slices>
+HEDDLE_FORCEINLINE_FUNCTION auto subview(const View<Data, Properties...>& view, Slices... slices);
+
 /// Copies of a View share its elements, and the last one frees them. A const View still gives mutable elements.
 template <class Data, class... Properties>
 class View : public ViewTraits<Data, Properties...> {
@@ -151,7 +154,7 @@ class View : public ViewTraits<Data, Properties...> {
   /// A subview of another View.
   template <class OtherData, class... OtherProperties, class Slice, class... Slices>
   HEDDLE_FORCEINLINE_FUNCTION View(const View<OtherData, OtherProperties...>& other, Slice slice, Slices... slices)
-      : View(subview(other, slice, slices...)) {}
+      : View(heddle::subview(other, slice, slices...)) {}
 
   /// For the library: another look at an allocation. An Unmanaged View may outlive the record, so it forgets it.
   HEDDLE_FORCEINLINE_FUNCTION View(const detail::Allocation& allocation, pointer_type data, const Mapping& mapping)
