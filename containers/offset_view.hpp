@@ -136,7 +136,7 @@ class OffsetView : public ViewTraits<Data, Properties...>,
   HEDDLE_FORCEINLINE_FUNCTION reference_type operator()(Index... index) const {
     static_assert(sizeof...(Index) == traits::rank && !(std::is_floating_point_v<Index> || ...),
                   "heddle: an OffsetView takes one integer for each of its dimensions");
-    return element(std::index_sequence_for<Index...>(), static_cast<std::int64_t>(index)...);
+    return element(std::index_sequence_for<Index...>(), index...);
   }
   template <class Index>
   HEDDLE_FORCEINLINE_FUNCTION reference_type operator[](Index index) const {
@@ -210,8 +210,17 @@ class OffsetView : public ViewTraits<Data, Properties...>,
 
   template <std::size_t... R, class... Index>
   HEDDLE_FORCEINLINE_FUNCTION reference_type element(std::index_sequence<R...>, Index... index) const {
-    if constexpr (detail::bounds_checked) (check_index(R, index), ...);
-    return view_((index - begins_[R])...);
+    if constexpr (detail::bounds_checked) (check_index(R, with_sign(R, index)), ...);
+    return view_((with_sign(R, index) - begins_[R])...);
+  }
+
+  /// A device's default index type is unsigned, so a generic functor's negative index arrives wrapped around.
+  template <class Index>
+  HEDDLE_FORCEINLINE_FUNCTION std::int64_t with_sign([[maybe_unused]] std::size_t r, Index index) const {
+    if constexpr (std::is_same_v<Index, unsigned>) {
+      if (begins_[r] < 0) return static_cast<int>(index);
+    }
+    return static_cast<std::int64_t>(index);
   }
 
   HEDDLE_FUNCTION void check_index(std::size_t r, std::int64_t index) const {

@@ -1,5 +1,6 @@
 // Negative bounds under an unsigned index type, which is the default.
 #include <cstdint>
+#include <heddle/containers/offset_view.hpp>
 
 #include "box/boxes.hpp"
 
@@ -25,6 +26,15 @@ template <class Space>
 struct Mark {
   View<int**, Space> marks;
   HEDDLE_FUNCTION void operator()(std::int64_t i, std::int64_t j) const { marks(i + 3, j + 4) += 1; }
+};
+
+template <class Space>
+struct AddElement {
+  Experimental::OffsetView<int*, Space> view;
+  template <class Index>
+  HEDDLE_FUNCTION void operator()(Index i, std::int64_t& sum) const {
+    sum += view(i);
+  }
 };
 
 template <class Policy, class Functor>
@@ -64,6 +74,12 @@ HEDDLE_TEST(NegativeBounds, EachPointOfATiledBoxRunsOnce) {
 HEDDLE_TEST(NegativeBounds, AFlatRangeTakesThemToo) {
   EXPECT_EQ(sum_over(RangePolicy<TypeParam>(-3, -1), AddDigits<int>()), -5);
   EXPECT_EQ(sum_over(RangePolicy<TypeParam>(-3000, 2999), AddDigits<std::int64_t>()), -5999);
+}
+
+HEDDLE_TEST(NegativeBounds, AWrappedIndexFindsItsElementOfAnOffsetView) {
+  const Experimental::OffsetView<int*, TypeParam> view("view", {-3, 1});
+  deep_copy(view, 7);
+  EXPECT_EQ(sum_over(RangePolicy<TypeParam, unsigned>(-3, 2), AddElement<TypeParam>{view}), 35);
 }
 
 }  // namespace
