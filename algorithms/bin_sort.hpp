@@ -36,9 +36,9 @@ class BinSort {
       : keys_(keys), op_(op), begin_(begin.as<int>()), within_bins_(sort_within_bins) {
     check_rows("BinSort", keys, begin, end);
     detail::check_bins("BinSort", op_.max_bins(), 0, 0);
-    order_ = offset_type(view_alloc(space, "BinSort: permutation"), end.as() - begin.as());
-    offsets_ = offset_type(view_alloc(space, "BinSort: offsets"), op_.max_bins());
-    counts_ = View<int*, Space>(view_alloc(space, "BinSort: counts"), op_.max_bins());
+    order_ = offset_type(heddle::view_alloc(space, "BinSort: permutation"), end.as() - begin.as());
+    offsets_ = offset_type(heddle::view_alloc(space, "BinSort: offsets"), op_.max_bins());
+    counts_ = View<int*, Space>(heddle::view_alloc(space, "BinSort: counts"), op_.max_bins());
   }
   BinSort(const const_key_view_type& keys, detail::Number begin, detail::Number end, const BinOp& op,
           bool sort_within_bins = false)
@@ -58,7 +58,9 @@ class BinSort {
     detail::check_reach<Exec, KeyView, offset_type>();
     const int count = order_.extent_int(0), bin_count = counts_.extent_int(0);
     const auto bins = find_bins(space);
-    sort_rows(space, rows_of(column_of(bins), column_of(order_)), order_.size(), Ascending());
+    detail::sorting::sort_rows(
+        space, detail::sorting::rows_of(detail::sorting::column_of(bins), detail::sorting::column_of(order_)),
+        order_.size(), Ascending());
     heddle::deep_copy(space, counts_, 0);
     heddle::parallel_for("heddle::BinSort: mark", RangePolicy<Exec, int>(space, 0, count),
                          MarkBins<size_type>{bins.data(), count, offsets_.data(), counts_.data()});
@@ -157,8 +159,9 @@ class BinSort {
       const auto spare = detail::temporary<size_type>(space, "BinSort: spare", order_.size());
       heddle::parallel_for(
           "heddle::BinSort: within bins", RangePolicy<Exec, int>(space, 0, counts_.size()),
-          SortWithinBins<const_key_view_type, BinOp, size_type>{keys_, op_, offsets_.data(), counts_.data(),
-                                                                rows_of(column_of(order_)), rows_of(column_of(spare))});
+          SortWithinBins<const_key_view_type, BinOp, size_type>{
+              keys_, op_, offsets_.data(), counts_.data(), detail::sorting::rows_of(detail::sorting::column_of(order_)),
+              detail::sorting::rows_of(detail::sorting::column_of(spare))});
     } else {
       detail::fail(
           {"BinSort of ", keys_.impl_label(), ": to sort within bins, the BinOp needs operator()(keys, i, j) const"});

@@ -16,9 +16,9 @@ using LongRange = RangePolicy<Space, IndexType<std::ptrdiff_t>, Traits...>;
 template <class T, class Space>
 View<T*, typename Space::memory_space> temporary(const Space& space, const char* label, std::size_t count) {
   if constexpr (std::is_trivially_copyable_v<T>)
-    return View<T*, typename Space::memory_space>(view_alloc(space, WithoutInitializing, label), count);
+    return View<T*, typename Space::memory_space>(heddle::view_alloc(space, WithoutInitializing, label), count);
   else
-    return View<T*, typename Space::memory_space>(view_alloc(space, label), count);
+    return View<T*, typename Space::memory_space>(heddle::view_alloc(space, label), count);
 }
 
 template <class Space, class... Views>

@@ -34,7 +34,7 @@ HEDDLE_FUNCTION void sort_nested(const Team& team, const R& rows, std::size_t co
     // The network's extra comparisons pay only when many threads share them.
     if (!WholeTeam || team.team_size() < 8) {
       if (WholeTeam) team.team_barrier();
-      if (!WholeTeam || team.team_rank() == 0) sort_in_place(rows, count, less);
+      if (!WholeTeam || team.team_rank() == 0) sorting::sort_in_place(rows, count, less);
       if (WholeTeam) team.team_barrier();
       return;
     }
@@ -45,10 +45,10 @@ HEDDLE_FUNCTION void sort_nested(const Team& team, const R& rows, std::size_t co
     for (std::size_t half = sorted; half > 0; half /= 2) {
       const NetworkLayer<R, Less> layer{rows, less, count, half, half == sorted ? 2 * half - 1 : half};
       if constexpr (WholeTeam) {
-        heddle::parallel_for(TeamVectorRange(team, pairs), layer);
+        heddle::parallel_for(heddle::TeamVectorRange(team, pairs), layer);
         team.team_barrier();
       } else {
-        heddle::parallel_for(ThreadVectorRange(team, pairs), layer);
+        heddle::parallel_for(heddle::ThreadVectorRange(team, pairs), layer);
       }
     }
   }
@@ -62,24 +62,28 @@ namespace Experimental {
 template <detail::TeamMember Team, class Keys, class Less = detail::sorting::Ascending>
 HEDDLE_FUNCTION void sort_team(const Team& team, const Keys& keys, Less less = {}) {
   using namespace detail::sorting;
-  sort_nested<true>(team, rows_of(column_of(keys)), keys.extent(0), less);
+  detail::sorting::sort_nested<true>(team, detail::sorting::rows_of(detail::sorting::column_of(keys)), keys.extent(0),
+                                     less);
 }
 template <detail::TeamMember Team, class Keys, class Values, class Less = detail::sorting::Ascending>
 HEDDLE_FUNCTION void sort_by_key_team(const Team& team, const Keys& keys, const Values& values, Less less = {}) {
   using namespace detail::sorting;
-  sort_nested<true>(team, paired_rows("sort_by_key_team", keys, values), keys.extent(0), less);
+  detail::sorting::sort_nested<true>(team, detail::sorting::paired_rows("sort_by_key_team", keys, values),
+                                     keys.extent(0), less);
 }
 
 /// One thread calls these two, with all its vector lanes.
 template <detail::TeamMember Team, class Keys, class Less = detail::sorting::Ascending>
 HEDDLE_FUNCTION void sort_thread(const Team& team, const Keys& keys, Less less = {}) {
   using namespace detail::sorting;
-  sort_nested<false>(team, rows_of(column_of(keys)), keys.extent(0), less);
+  detail::sorting::sort_nested<false>(team, detail::sorting::rows_of(detail::sorting::column_of(keys)), keys.extent(0),
+                                      less);
 }
 template <detail::TeamMember Team, class Keys, class Values, class Less = detail::sorting::Ascending>
 HEDDLE_FUNCTION void sort_by_key_thread(const Team& team, const Keys& keys, const Values& values, Less less = {}) {
   using namespace detail::sorting;
-  sort_nested<false>(team, paired_rows("sort_by_key_thread", keys, values), keys.extent(0), less);
+  detail::sorting::sort_nested<false>(team, detail::sorting::paired_rows("sort_by_key_thread", keys, values),
+                                      keys.extent(0), less);
 }
 
 }  // namespace Experimental

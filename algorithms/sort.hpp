@@ -15,7 +15,7 @@ template <detail::ExecutionSpace Space, class Data, class... Properties, class L
 void sort(const Space& space, const View<Data, Properties...>& keys, Less less = {}) {
   using namespace detail::sorting;
   detail::check_reach<Space, View<Data, Properties...>>();
-  sort_rows(space, rows_of(column_of(keys)), keys.extent(0), less);
+  detail::sorting::sort_rows(space, detail::sorting::rows_of(detail::sorting::column_of(keys)), keys.extent(0), less);
 }
 
 template <class Data, class... Properties, class Less = detail::sorting::Ascending>
@@ -30,7 +30,8 @@ void sort(const Space& space, const View<Data, Properties...>& keys, detail::Num
   using namespace detail::sorting;
   detail::check_reach<Space, View<Data, Properties...>>();
   detail::check_run("sort", keys.impl_label(), keys.extent(0), begin, end);
-  sort_rows(space, rows_of(column_of(keys, begin.as())), end.as() - begin.as(), Ascending());
+  detail::sorting::sort_rows(space, detail::sorting::rows_of(detail::sorting::column_of(keys, begin.as())),
+                             end.as() - begin.as(), Ascending());
 }
 
 template <class Data, class... Properties>

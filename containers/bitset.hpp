@@ -84,7 +84,7 @@ class Bitset : public ConstBitset<Space> {
   void set() const {
     heddle::deep_copy(words_, ~0U);
     if (const unsigned last = size_ / bits; size_ % bits != 0)
-      heddle::deep_copy(subview(words_, pair(last, last + 1)), used_bits(last));
+      heddle::deep_copy(heddle::subview(words_, pair(last, last + 1)), used_bits(last));
   }
   /// Clears every bit, from the host.
   void reset() const { heddle::deep_copy(words_, 0U); }

@@ -45,7 +45,7 @@ class DualView : public ViewTraits<Data, Properties...>, public detail::DualSide
   /// Allocates both sides. `shape` is extents or a layout.
   template <detail::LabelLike Name, class... Shape>
   requires detail::ShapeArguments<typename traits::array_layout, Shape...> DualView(const Name& name, Shape... shape)
-      : DualView(view_alloc(name), shape...) {}
+      : DualView(heddle::view_alloc(name), shape...) {}
 
   /// An instance among the options initialises the device's side.
   template <detail::IsAllocOptions Options, class... Shape>
@@ -72,7 +72,8 @@ class DualView : public ViewTraits<Data, Properties...>, public detail::DualSide
   /// A subview of another DualView.
   template <class OtherData, class... Other, class Slice, class... Slices>
   DualView(const DualView<OtherData, Other...>& other, Slice slice, Slices... slices)
-      : Sides(other, subview(other.d_view, slice, slices...), subview(other.h_view, slice, slices...)) {}
+      : Sides(other, heddle::subview(other.d_view, slice, slices...), heddle::subview(other.h_view, slice, slices...)) {
+  }
 
   /// Resizes both sides, and keeps the record of which is ahead.
   template <detail::ResizeOptions Options, detail::ByValue... Shape>
@@ -211,7 +212,7 @@ struct is_dual_view : std::bool_constant<is_dual_view_v<T>> {};
 
 template <class Data, class... Properties, class... Slices>
 auto subview(const DualView<Data, Properties...>& dual, Slices... slices) {
-  using Part = decltype(subview(dual.d_view, slices...));
+  using Part = decltype(heddle::subview(dual.d_view, slices...));
   return DualView<typename Part::data_type, typename Part::array_layout, typename Part::device_type,
                   typename Part::memory_traits>(dual, slices...);
 }

@@ -52,7 +52,7 @@ class DynRankView : public ViewTraits<T, Properties...>, public detail::ViewWrap
   template <detail::ViewLabel<pointer_type> Name, class... Shape>
   requires detail::ShapeArguments<array_layout, Shape...>
   explicit DynRankView(Name&& name, Shape... shape)  // NOLINT(bugprone-forwarding-reference-overload)
-      : DynRankView(view_alloc(name), shape...) {}
+      : DynRankView(heddle::view_alloc(name), shape...) {}
   template <detail::IsAllocOptions Options, class... Shape>
   requires detail::ShapeArguments<array_layout, Shape...>
   explicit DynRankView(const Options& options, Shape... shape) {

@@ -192,7 +192,7 @@ class OffsetView : public ViewTraits<Data, Properties...>,
     if constexpr (detail::IsAllocOptions<Name>)
       return name;
     else
-      return view_alloc(name);
+      return heddle::view_alloc(name);
   }
 
   HEDDLE_FUNCTION static array_layout layout_between(detail::Label label, const begins_type& begins,

@@ -83,7 +83,7 @@ class ScatterView {
   /// Starts from the identity. `shape` is extents or a layout.
   template <detail::LabelLike Name, class... Shape>
   requires detail::ShapeArguments<Layout, Shape...> ScatterView(const Name& name, Shape... shape)
-      : ScatterView(view_alloc(name), shape...) {}
+      : ScatterView(heddle::view_alloc(name), shape...) {}
   template <detail::IsAllocOptions Options, class... Shape>
   requires detail::ShapeArguments<Layout, Shape...> ScatterView(const Options& options, Shape... shape) {
     const detail::Label name = options.label.label();

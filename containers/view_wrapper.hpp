@@ -63,7 +63,7 @@ template <class T, class From, class... Instance>
 void read_wrapped(T& value, const From& from, const Instance&... instance) {
   if (from.rank() != 0)
     fail({"deep_copy to a value needs a rank of 0, but ", from.impl_view().impl_label(), " has rank ", from.rank()});
-  copy_wrapped(View<T, typename From::array_layout, HostSpace>(&value), from, instance...);
+  detail::copy_wrapped(View<T, typename From::array_layout, HostSpace>(&value), from, instance...);
 }
 
 }  // namespace detail
@@ -95,18 +95,18 @@ void deep_copy(const Space& space, typename From::non_const_value_type& value, c
   detail::read_wrapped(value, from, space);
 }
 
-#define HEDDLE_DETAIL_MIRRORS(name)                                                 \
-  template <detail::WrapsView Wrapper>                                              \
-  auto name(const Wrapper& wrapper) {                                               \
-    return wrapper.impl_around(heddle::name(wrapper.impl_view()));                  \
-  }                                                                                 \
-  template <detail::MirrorOptions Options, detail::WrapsView Wrapper>               \
-  auto name(const Options& options, const Wrapper& wrapper) {                       \
-    return wrapper.impl_around(heddle::name(options, wrapper.impl_view()));         \
-  }                                                                                 \
-  template <unsigned Flags, detail::Space Space, detail::WrapsView Wrapper>         \
-  auto name(detail::AllocFlag<Flags> flag, const Space&, const Wrapper& wrapper) {  \
-    return heddle::name(view_alloc(flag, typename Space::memory_space()), wrapper); \
+#define HEDDLE_DETAIL_MIRRORS(name)                                                         \
+  template <detail::WrapsView Wrapper>                                                      \
+  auto name(const Wrapper& wrapper) {                                                       \
+    return wrapper.impl_around(heddle::name(wrapper.impl_view()));                          \
+  }                                                                                         \
+  template <detail::MirrorOptions Options, detail::WrapsView Wrapper>                       \
+  auto name(const Options& options, const Wrapper& wrapper) {                               \
+    return wrapper.impl_around(heddle::name(options, wrapper.impl_view()));                 \
+  }                                                                                         \
+  template <unsigned Flags, detail::Space Space, detail::WrapsView Wrapper>                 \
+  auto name(detail::AllocFlag<Flags> flag, const Space&, const Wrapper& wrapper) {          \
+    return heddle::name(heddle::view_alloc(flag, typename Space::memory_space()), wrapper); \
   }
 HEDDLE_DETAIL_MIRRORS(create_mirror)
 HEDDLE_DETAIL_MIRRORS(create_mirror_view)

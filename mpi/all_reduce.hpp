@@ -53,7 +53,7 @@ void copy_result(const Reduction& reduction, T* result, T* parts) {
 template <bool Store, class Reduction, class T>
 void copy_result(const Reduction& reduction, T* result, ExactValue<T>* whole) {
   T rounded = Store ? whole->value() : T();
-  copy_result<Store>(reduction, result, &rounded);
+  wire::copy_result<Store>(reduction, result, &rounded);
   if constexpr (!Store) *whole = rounded;
 }
 
@@ -62,16 +62,16 @@ template <class Reduction, class Result, class T = typename Reduction::value_typ
 void reduce_into(Result* result, const Reduction& reduction, const T* mine, MPI_Comm comm) {
   const std::size_t count = reduction.count();
   HostValue<T, Reduction::is_array> value(count);
-  if (mine == nullptr) copy_result<false>(reduction, result, value.data());
+  if (mine == nullptr) wire::copy_result<false>(reduction, result, value.data());
   for (std::size_t i = 0; mine != nullptr && i < count; ++i) value.data()[i] = mine[i];
 
   const auto join = [](const void* erased, void* into, const void* from) noexcept {
     static_cast<const Reduction*>(erased)->join(static_cast<T*>(into), static_cast<const T*>(from));
   };
-  join_ranks({count, sizeof(T), alignof(T), Reduction::is_array, &reduction, join}, value.data(), comm);
+  wire::join_ranks({count, sizeof(T), alignof(T), Reduction::is_array, &reduction, join}, value.data(), comm);
 
   if (mine != nullptr) reduction.conclude(value.data());
-  copy_result<true>(reduction, result, value.data());
+  wire::copy_result<true>(reduction, result, value.data());
 }
 
 template <class Reducer>
@@ -82,16 +82,16 @@ void all_reduce(const PartOf<Reducer>* mine, const Reducer& reducer, MPI_Comm co
   constexpr bool plain = std::is_trivially_destructible_v<PartOf<Reducer>>;
   static_assert(plain, "heddle: MPI copies a reducer's value as bytes, so it cannot have a destructor");
   if constexpr (plain) {
-    const auto reduction = reduce_by_reducer<false>({"mpi::all_reduce with", "reducer"}, reducer);
+    const auto reduction = detail::reduce_by_reducer<false>({"mpi::all_reduce with", "reducer"}, reducer);
     bool into_variable = false;
     if constexpr (requires { reducer.references_scalar(); }) into_variable = reducer.references_scalar();
     if (!into_variable) fence();
     if constexpr (!requires { reduction.result.whole; })
-      reduce_into(reduction.result, reduction, mine, comm);
+      wire::reduce_into(reduction.result, reduction, mine, comm);
     else if (reduction.result.whole != nullptr)
-      reduce_into(reduction.result.whole, reduction, mine, comm);
+      wire::reduce_into(reduction.result.whole, reduction, mine, comm);
     else
-      reduce_into(reduction.result.rounded, reduction, mine, comm);
+      wire::reduce_into(reduction.result.rounded, reduction, mine, comm);
   }
 }
 

@@ -27,7 +27,10 @@ class ViewTransfer final : public Transfer {
  public:
   template <class... Given>
   ViewTransfer(const Envelope& envelope, const V& view, const Given&... instance)
-      : Transfer(envelope, strided_array(view)), view_(view), space_(instance...), fences_all_(sizeof...(Given) == 0) {}
+      : Transfer(envelope, detail::strided_array(view)),
+        view_(view),
+        space_(instance...),
+        fences_all_(sizeof...(Given) == 0) {}
 
  private:
   Buffer prepare() override {
@@ -46,7 +49,7 @@ class ViewTransfer final : public Transfer {
   void* stage(Staged& staged) {
     LayoutRight layout;
     for (std::size_t r = 0; r != V::rank(); ++r) layout.dimension[r] = view_.extent(r);
-    staged = Staged(view_alloc(space_, WithoutInitializing, "mpi buffer"), layout);
+    staged = Staged(heddle::view_alloc(space_, WithoutInitializing, "mpi buffer"), layout);
     if constexpr (Sending) heddle::deep_copy(space_, staged, view_);
     return staged.data();
   }
@@ -74,7 +77,7 @@ class ViewTransfer final : public Transfer {
 template <Action Kind, class V, class... Space>
 mpi::Request post(const Envelope& envelope, const V& view, const Space&... given) {
   if constexpr (!is_view_v<V>) {
-    return post<Kind>(envelope, view.impl_view(), given...);
+    return wire::post<Kind>(envelope, view.impl_view(), given...);
   } else {
     constexpr bool plain = std::is_trivially_destructible_v<typename V::value_type>;
     constexpr bool writable = Kind == Action::send || !std::is_const_v<typename V::value_type>;

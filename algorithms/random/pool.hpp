@@ -58,7 +58,8 @@ class Pool {
   Pool(const execution_space& space, std::uint64_t seed, std::uint64_t first_stream, Number streams)
       : first_stream_(first_stream), streams_(streams.as<int>()) {
     if (!streams.fits<int>() || streams_ < 1) fail({"a random pool needs from 1 to 2^31 - 1 states, not ", streams});
-    counters_ = decltype(counters_)(view_alloc(space, WithoutInitializing, "random pool"), streams.as() * pitch);
+    counters_ =
+        decltype(counters_)(heddle::view_alloc(space, WithoutInitializing, "random pool"), streams.as() * pitch);
     heddle::parallel_for("heddle::seed a random pool", LongRange<execution_space>(space, 0, counters_.size()),
                          SeedCounters{counters_.data(), seed, first_stream, pitch});
     if (pitch > 1)

@@ -78,7 +78,8 @@ struct SortWithinBins {
   HEDDLE_FUNCTION void operator()(int bin) const {
     const auto first = static_cast<std::size_t>(starts[bin]);
     ByKey less{*this};
-    if (sizes[bin] > 1) sort_run(order, spare, {first, first + static_cast<std::size_t>(sizes[bin])}, less, false);
+    if (sizes[bin] > 1)
+      sorting::sort_run(order, spare, {first, first + static_cast<std::size_t>(sizes[bin])}, less, false);
   }
 };
 

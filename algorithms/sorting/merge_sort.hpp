@@ -14,10 +14,11 @@ namespace heddle::detail::sorting {
 /// Room for a second copy of some rows.
 template <class Space, class R>
 struct Spare {
-  Spare(const Space& space, std::size_t count) : keys(temporary<typename R::Key>(space, "sort: spare keys", count)) {
+  Spare(const Space& space, std::size_t count)
+      : keys(detail::temporary<typename R::Key>(space, "sort: spare keys", count)) {
     rows.keys = {keys.data(), 1};
     if constexpr (R::has_values) {
-      values = temporary<typename R::Value>(space, "sort: spare values", count);
+      values = detail::temporary<typename R::Value>(space, "sort: spare values", count);
       rows.values = {values.data(), 1};
     }
   }
@@ -43,7 +44,7 @@ struct MergeSort {
   HEDDLE_FUNCTION void operator()(std::size_t t) const {
     Less less = order;
     const Run own{t * tile, heddle::min(t * tile + tile, count)};
-    if (step == MergeStep::sort_tiles) return sort_run(from, to, own, less, into_spare);
+    if (step == MergeStep::sort_tiles) return sorting::sort_run(from, to, own, less, into_spare);
 
     const std::size_t start = own.first - own.first % (2 * width);
     const Run a{start, heddle::min(start + width, count)}, b{a.last, heddle::min(a.last + width, count)};
@@ -90,9 +91,9 @@ std::size_t merge_tile(const Space& space, std::size_t count) {
 template <class Space, class R, class Less>
 void merge_sort(const Space& space, const R& rows, std::size_t count, const Less& less) {
   const Spare<Space, R> spare(space, count);
-  MergeSort<R, Less> kernel{rows, spare.rows, less, count, merge_tile(space, count)};
-  const std::size_t tiles = divide_up(count, kernel.tile);
-  const auto cuts = temporary<std::size_t>(space, "sort: cuts", tiles + 1);
+  MergeSort<R, Less> kernel{rows, spare.rows, less, count, sorting::merge_tile(space, count)};
+  const std::size_t tiles = detail::divide_up(count, kernel.tile);
+  const auto cuts = detail::temporary<std::size_t>(space, "sort: cuts", tiles + 1);
   kernel.cuts = cuts.data();
   kernel.crossed = cuts.data() + tiles;
   const auto run = [&](MergeStep step) {

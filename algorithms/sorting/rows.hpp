@@ -75,7 +75,7 @@ HEDDLE_FORCEINLINE_FUNCTION auto paired_rows(const char* call, const KeyView& ke
     fail({call, ": there are ", keys.extent(0), " keys in ", keys.impl_label(), ", but ", values.extent(0),
           " values in ", values.impl_label()});
   }
-  return rows_of(column_of(keys), column_of(values));
+  return sorting::rows_of(sorting::column_of(keys), sorting::column_of(values));
 }
 
 /// The order when none is given: `<`, made total for `float` and `double` as IEEE 754's totalOrder does.

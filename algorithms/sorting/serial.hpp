@@ -31,8 +31,9 @@ HEDDLE_FORCEINLINE_FUNCTION void insertion_sort(const R& rows, Run run, Less& le
 /// Shell's sort, for callers with no memory to spare.
 template <class R, class Less>
 HEDDLE_FUNCTION void sort_in_place(const R rows, std::size_t count, Less less) {
-  for (std::size_t gap = count / 3; gap > 4; gap = gap * 4 / 11) insertion_sort(rows, {0, count}, less, gap | 1);
-  insertion_sort(rows, {0, count}, less);
+  for (std::size_t gap = count / 3; gap > 4; gap = gap * 4 / 11)
+    sorting::insertion_sort(rows, {0, count}, less, gap | 1);
+  sorting::insertion_sort(rows, {0, count}, less);
 }
 
 template <class R>
@@ -45,7 +46,7 @@ template <class R, class Less>
 HEDDLE_FUNCTION void merge(const R from, Run a, Run b, const R to, std::size_t out, Less& less) {
   if (a.first < a.last && b.first < b.last) {
     if (less(from.keys[b.last - 1], from.keys[a.first])) {
-      move_run(from, b, to, out);
+      sorting::move_run(from, b, to, out);
       b.first = b.last;
     } else if (less(from.keys[b.first], from.keys[a.last - 1])) {
       // Arithmetic in place of a branch, which random keys would mispredict half of the time.
@@ -57,8 +58,8 @@ HEDDLE_FUNCTION void merge(const R from, Run a, Run b, const R to, std::size_t o
       }
     }
   }
-  move_run(from, a, to, out);
-  move_run(from, b, to, out);
+  sorting::move_run(from, a, to, out);
+  sorting::move_run(from, b, to, out);
 }
 
 /// A stable merge sort, which uses the same run of `spare`, and leaves its result there if asked.
@@ -66,7 +67,7 @@ template <class R, class Less>
 HEDDLE_FUNCTION void sort_run(const R rows, const R spare, Run run, Less& less, bool into_spare) {
   constexpr std::size_t shortest = 8;
   for (std::size_t i = run.first; i < run.last; i += shortest)
-    insertion_sort(rows, {i, heddle::min(i + shortest, run.last)}, less);
+    sorting::insertion_sort(rows, {i, heddle::min(i + shortest, run.last)}, less);
   bool in_spare = false;
   for (std::size_t width = shortest; width < run.last - run.first; width *= 2, in_spare = !in_spare) {
     for (std::size_t i = run.first; i < run.last; i += 2 * width) {
@@ -75,7 +76,7 @@ HEDDLE_FUNCTION void sort_run(const R rows, const R spare, Run run, Less& less, 
     }
   }
   std::size_t out = run.first;
-  if (in_spare != into_spare) move_run(in_spare ? spare : rows, run, in_spare ? rows : spare, out);
+  if (in_spare != into_spare) sorting::move_run(in_spare ? spare : rows, run, in_spare ? rows : spare, out);
 }
 
 }  // namespace heddle::detail::sorting

@@ -34,8 +34,8 @@ void sort_on_host(const Space& space, const R& rows, std::size_t count) {
     raw.values = reinterpret_cast<char*>(rows.values.data);
     raw.value_step = rows.values.stride * sizeof(typename R::Value);
   }
-  radix_sort({static_cast<unsigned>(space.impl_thread_pool_size()), &space, share_tasks<Space>}, format_of<R>, raw,
-             count);
+  sorting::radix_sort({static_cast<unsigned>(space.impl_thread_pool_size()), &space, share_tasks<Space>}, format_of<R>,
+                      raw, count);
 }
 
 /// Stable on every path.
@@ -43,14 +43,14 @@ template <class Space, class R, class Less>
 void sort_rows(const Space& space, const R& rows, std::size_t count, const Less& less) {
   if (count < 2) return;
   if constexpr (sorts_by_bits<R, Less> && runs_on_host<Space> && format_of<R>.radix_sorts())
-    sort_on_host(space, rows, count);
+    sorting::sort_on_host(space, rows, count);
 #ifdef HEDDLE_DETAIL_HAS_CUB
   else if constexpr (sorts_by_bits<R, Less> && std::is_same_v<Space, Cuda> && !R::strided &&
                      sizeof(typename R::Value) <= 16)
     sort_by_cub(space, rows, count);
 #endif
   else
-    merge_sort(space, rows, count, less);
+    sorting::merge_sort(space, rows, count, less);
 }
 
 }  // namespace heddle::detail::sorting

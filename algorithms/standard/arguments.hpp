@@ -15,7 +15,8 @@ concept Iterator = requires(T it) {
 
 template <class On, class Argument>
 HEDDLE_FUNCTION auto span_of(const On& /*on*/, const Argument& argument) {
-  if constexpr (requires { typename Argument::memory_space; }) check_reach<typename On::execution_space, Argument>();
+  if constexpr (requires { typename Argument::memory_space; })
+    detail::check_reach<typename On::execution_space, Argument>();
   if constexpr (is_view_v<Argument>) {
     return Span<iterators::IteratorOf<Argument>>{Experimental::begin(argument), static_cast<Index>(argument.extent(0)),
                                                  argument.impl_label()};
@@ -36,14 +37,14 @@ struct Arguments {
     else if constexpr (Pairs > 0 && Left > 1 && Iterator<A> && Iterator<first_of<void, When<true, Rest>...>>)
       return call_with_pair(on, a, rest...);
     else if constexpr (Sequences > 0 && (Iterator<A> || is_view_v<A>))
-      return Next::call(on, rest..., span_of(on, a));
+      return Next::call(on, rest..., standard::span_of(on, a));
     else
       return Next::call(on, rest..., a);
   }
 
   template <class On, class First, class Last, class... Rest>
   HEDDLE_FUNCTION static auto call_with_pair(const On& on, const First& first, const Last& last, const Rest&... rest) {
-    auto span = span_of(on, first);
+    auto span = standard::span_of(on, first);
     span.size = last - first;
     if (span.size < 0) fail({on.name, ": the last iterator is ", -span.size, " before the first"});
     return Arguments<Algorithm, Pairs - 1, Sequences - 1, Left - 2>::call(on, rest..., span);

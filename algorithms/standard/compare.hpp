@@ -8,7 +8,8 @@ namespace detail::standard {
 
 template <class On, class A, class B, class Same = Equal>
 HEDDLE_FUNCTION pair<A, B> mismatch(const On& on, Span<A> a, Span<B> b, const Same& same = {}) {
-  const Index found = first_true(on, heddle::min(a.size, b.size), mapped(Not<Same>{same}, a.first, b.first));
+  const Index found =
+      standard::first_true(on, heddle::min(a.size, b.size), standard::mapped(Not<Same>{same}, a.first, b.first));
   return {a.first + found, b.first + found};
 }
 
@@ -29,9 +30,10 @@ struct EitherLess {
 template <class On, class A, class B, class Compare = Less>
 HEDDLE_FUNCTION bool lexicographical_compare(const On& on, Span<A> a, Span<B> b, const Compare& less = {}) {
   const Index shared = heddle::min(a.size, b.size);
-  const Index found = first_true(on, shared, mapped(EitherLess<Compare>{less}, a.first, b.first));
+  const Index found = standard::first_true(on, shared, standard::mapped(EitherLess<Compare>{less}, a.first, b.first));
   if (found == shared) return a.size < b.size;
-  return count_true(on, 1, mapped(less, a.first + found, b.first + found)) == 1;  // The caller may not reach them.
+  return standard::count_true(on, 1, standard::mapped(less, a.first + found, b.first + found)) ==
+         1;  // The caller may not reach them.
 }
 
 /// Whether the pattern starts at each place in the text.
@@ -53,20 +55,22 @@ struct Occurrences {
 template <class On, class It, class Tests>
 HEDDLE_FUNCTION It first_fit(const On& on, Span<It> in, Index length, const Tests& tests) {
   if (length > in.size) return in.last();
-  const Index places = in.size - length + 1, found = first_true(on, places, tests);
+  const Index places = in.size - length + 1, found = standard::first_true(on, places, tests);
   return found == places ? in.last() : in.first + found;
 }
 
 template <class On, class It, class P, class Same = Equal>
 HEDDLE_FUNCTION It search(const On& on, Span<It> in, Span<P> pattern, const Same& same = {}) {
-  return first_fit(on, in, pattern.size, Occurrences<It, P, Same>{in.first, pattern.first, pattern.size, same});
+  return standard::first_fit(on, in, pattern.size,
+                             Occurrences<It, P, Same>{in.first, pattern.first, pattern.size, same});
 }
 
 template <class On, class It, class P, class Same = Equal>
 HEDDLE_FUNCTION It find_end(const On& on, Span<It> in, Span<P> pattern, const Same& same = {}) {
   if (pattern.size > in.size) return in.last();
   const Occurrences<It, P, Same> tests{in.first, pattern.first, pattern.size, same};
-  const Index places = in.size - pattern.size + 1, found = first_true(on, places, reversed(tests, places));
+  const Index places = in.size - pattern.size + 1,
+              found = standard::first_true(on, places, standard::reversed(tests, places));
   return found == places ? in.last() : in.first + (places - 1 - found);
 }
 
@@ -83,7 +87,8 @@ template <class On, class It, class T, class Same = Equal>
 HEDDLE_FUNCTION It search_n(const On& on, Span<It> in, Number count, const T& value, const Same& same = {}) {
   if (count.negative() || count.as() == 0) return in.first;
   if (!count.fits<Index>()) return in.last();
-  return first_fit(on, in, count.as<Index>(), LongRuns<It, T, Same>{{in.first, {value}, count.as<Index>(), same}});
+  return standard::first_fit(on, in, count.as<Index>(),
+                             LongRuns<It, T, Same>{{in.first, {value}, count.as<Index>(), same}});
 }
 
 template <class It, class Same>
@@ -102,7 +107,8 @@ struct IsOneOf {
 
 template <class On, class It, class P, class Same = Equal>
 HEDDLE_FUNCTION It find_first_of(const On& on, Span<It> in, Span<P> choices, const Same& same = {}) {
-  return in.first + first_true(on, in.size, mapped(IsOneOf<P, Same>{choices.first, choices.size, same}, in.first));
+  return in.first + standard::first_true(
+                        on, in.size, standard::mapped(IsOneOf<P, Same>{choices.first, choices.size, same}, in.first));
 }
 
 }  // namespace detail::standard

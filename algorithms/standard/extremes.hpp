@@ -68,11 +68,11 @@ HEDDLE_FUNCTION It extreme(const On& on, Span<It> in, const Compare& less) {
 
 template <class On, class It, class Compare = Less>
 HEDDLE_FUNCTION It min_element(const On& on, Span<It> in, const Compare& less = {}) {
-  return extreme<false>(on, in, less);
+  return standard::extreme<false>(on, in, less);
 }
 template <class On, class It, class Compare = Less>
 HEDDLE_FUNCTION It max_element(const On& on, Span<It> in, const Compare& less = {}) {
-  return extreme<true>(on, in, less);
+  return standard::extreme<true>(on, in, less);
 }
 template <class On, class It, class Compare = Less>
 HEDDLE_FUNCTION pair<It, It> minmax_element(const On& on, Span<It> in, const Compare& less = {}) {

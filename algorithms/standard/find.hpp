@@ -8,7 +8,7 @@ namespace detail::standard {
 
 template <class On, class It, class Predicate>
 HEDDLE_FUNCTION It find_if(const On& on, Span<It> in, const Predicate& predicate) {
-  return in.first + first_true(on, in.size, mapped(predicate, in.first));
+  return in.first + standard::first_true(on, in.size, standard::mapped(predicate, in.first));
 }
 template <class On, class It, class Predicate>
 HEDDLE_FUNCTION It find_if_not(const On& on, Span<It> in, const Predicate& predicate) {
@@ -34,7 +34,7 @@ HEDDLE_FUNCTION bool all_of(const On& on, Span<It> in, const Predicate& predicat
 
 template <class On, class It, class Predicate>
 HEDDLE_FUNCTION Index count_if(const On& on, Span<It> in, const Predicate& predicate) {
-  return count_true(on, in.size, mapped(predicate, in.first));
+  return standard::count_true(on, in.size, standard::mapped(predicate, in.first));
 }
 template <class On, class It, class T>
 HEDDLE_FUNCTION Index count(const On& on, Span<It> in, const T& value) {
@@ -54,14 +54,14 @@ HEDDLE_FUNCTION bool is_partitioned(const On& on, Span<It> in, const Predicate& 
 template <class On, class It, class Same = Equal>
 HEDDLE_FUNCTION It adjacent_find(const On& on, Span<It> in, const Same& same = {}) {
   if (in.size == 0) return in.first;
-  const Index found = first_true(on, in.size - 1, mapped(same, in.first, in.first + 1));
+  const Index found = standard::first_true(on, in.size - 1, standard::mapped(same, in.first, in.first + 1));
   return found == in.size - 1 ? in.last() : in.first + found;
 }
 
 template <class On, class It, class Compare = Less>
 HEDDLE_FUNCTION It is_sorted_until(const On& on, Span<It> in, const Compare& less = {}) {
   if (in.size == 0) return in.first;
-  return in.first + (1 + first_true(on, in.size - 1, mapped(less, in.first + 1, in.first)));
+  return in.first + (1 + standard::first_true(on, in.size - 1, standard::mapped(less, in.first + 1, in.first)));
 }
 template <class On, class It, class Compare = Less>
 HEDDLE_FUNCTION bool is_sorted(const On& on, Span<It> in, const Compare& less = {}) {

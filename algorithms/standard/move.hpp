@@ -12,9 +12,9 @@ namespace detail::standard {
 /// Assigns source[i], which is from[i] or a move of it, to to[i]. The two may overlap either way.
 template <class On, class From, class Source, class To>
 HEDDLE_FUNCTION To transfer(const On& on, Index count, const From& from, const Source& source, const To& to) {
-  const Index shift = overlap(from, to, count);
+  const Index shift = standard::overlap(from, to, count);
   if (shift == count) {
-    assign(on, count, to, source);
+    standard::assign(on, count, to, source);
   } else if constexpr (MayOverlap<From, To>) {
     const Index start = shift > 0 ? count - 1 : 0, step = shift > 0 ? -1 : 1;
     if (shift != 0)
@@ -27,33 +27,33 @@ HEDDLE_FUNCTION To transfer(const On& on, Index count, const From& from, const S
 /// Where a backward copy starts to write. A lone iterator is the end of its destination.
 template <class On, class In, class Out>
 HEDDLE_FUNCTION Out backward_start(const On& on, Span<In> in, Span<Out> out) {
-  check_room(on, in, out);
+  standard::check_room(on, in, out);
   return (out.size == out.unknown ? out.first : out.last()) - in.size;
 }
 
 template <class On, class In, class Out>
 HEDDLE_FUNCTION Out copy(const On& on, Span<In> in, Span<Out> out) {
-  check_room(on, in, out);
-  return transfer(on, in.size, in.first, in.first, out.first);
+  standard::check_room(on, in, out);
+  return standard::transfer(on, in.size, in.first, in.first, out.first);
 }
 template <class On, class In, class Out>
 HEDDLE_FUNCTION Out copy_n(const On& on, Span<In> in, Number count, Span<Out> out) {
   if (count.negative()) return out.first;
-  return standard::copy(on, leading(on, in, count), out);
+  return standard::copy(on, standard::leading(on, in, count), out);
 }
 template <class On, class In, class Out>
 HEDDLE_FUNCTION Out copy_backward(const On& on, Span<In> in, Span<Out> out) {
-  return standard::copy(on, in, Span<Out>{backward_start(on, in, out)}) - in.size;
+  return standard::copy(on, in, Span<Out>{standard::backward_start(on, in, out)}) - in.size;
 }
 
 template <class On, class In, class Out>
 HEDDLE_FUNCTION Out move(const On& on, Span<In> in, Span<Out> out) {
-  check_room(on, in, out);
-  return transfer(on, in.size, in.first, Moved<In>{in.first}, out.first);
+  standard::check_room(on, in, out);
+  return standard::transfer(on, in.size, in.first, Moved<In>{in.first}, out.first);
 }
 template <class On, class In, class Out>
 HEDDLE_FUNCTION Out move_backward(const On& on, Span<In> in, Span<Out> out) {
-  return standard::move(on, in, Span<Out>{backward_start(on, in, out)}) - in.size;
+  return standard::move(on, in, Span<Out>{standard::backward_start(on, in, out)}) - in.size;
 }
 
 /// How many elements stay in a span that is shifted.
@@ -64,12 +64,12 @@ HEDDLE_FUNCTION Index left_by_shift(const On& on, Span<It> in, Number places) {
 }
 template <class On, class It>
 HEDDLE_FUNCTION It shift_left(const On& on, Span<It> in, Number places) {
-  const Index kept = left_by_shift(on, in, places);
+  const Index kept = standard::left_by_shift(on, in, places);
   return kept == in.size ? in.last() : standard::move(on, Span<It>{in.last() - kept, kept}, in);
 }
 template <class On, class It>
 HEDDLE_FUNCTION It shift_right(const On& on, Span<It> in, Number places) {
-  const Index kept = left_by_shift(on, in, places);
+  const Index kept = standard::left_by_shift(on, in, places);
   return kept == in.size ? in.first : standard::move_backward(on, Span<It>{in.first, kept}, in);
 }
 
@@ -87,19 +87,19 @@ struct Swap {
 
 template <class On, class A, class B>
 HEDDLE_FUNCTION B swap_ranges(const On& on, Span<A> a, Span<B> b) {
-  check_room(on, a, b);
+  standard::check_room(on, a, b);
   standard::visit(on, a.size, Swap<ValueOf<A>>(), a.first, b.first);
   return b.first + a.size;
 }
 
 template <class On, class It>
 HEDDLE_FUNCTION void reverse(const On& on, Span<It> in) {
-  standard::visit(on, in.size / 2, Swap<ValueOf<It>>(), in.first, reversed(in.first, in.size));
+  standard::visit(on, in.size / 2, Swap<ValueOf<It>>(), in.first, standard::reversed(in.first, in.size));
 }
 template <class On, class In, class Out>
 HEDDLE_FUNCTION Out reverse_copy(const On& on, Span<In> in, Span<Out> out) {
-  check_room(on, in, out);
-  assign(on, in.size, out.first, reversed(in.first, in.size));
+  standard::check_room(on, in, out);
+  standard::assign(on, in.size, out.first, standard::reversed(in.first, in.size));
   return out.first + in.size;
 }
 
@@ -108,7 +108,7 @@ HEDDLE_FUNCTION Out reverse_copy(const On& on, Span<In> in, Span<Out> out) {
 /// By three reversals, which need no second copy.
 template <class On, class It>
 HEDDLE_FUNCTION It rotate(const On& on, Span<It> in, Number middle) {
-  const Span<It> front = leading(on, in, middle), back{front.last(), in.size - front.size};
+  const Span<It> front = standard::leading(on, in, middle), back{front.last(), in.size - front.size};
   if (front.size > 0 && back.size > 0) {
     standard::reverse(on, front);
     standard::reverse(on, back);
@@ -123,10 +123,10 @@ HEDDLE_FUNCTION It rotate(const On& on, Span<It> front, Span<It> last) {
 
 template <class On, class In, class Out>
 HEDDLE_FUNCTION Out rotate_copy(const On& on, Span<In> in, Number middle, Span<Out> out) {
-  check_room(on, in, out);
-  const Span<In> front = leading(on, in, middle);
-  assign(on, in.size - front.size, out.first, front.last());
-  assign(on, front.size, out.first + (in.size - front.size), front.first);
+  standard::check_room(on, in, out);
+  const Span<In> front = standard::leading(on, in, middle);
+  standard::assign(on, in.size - front.size, out.first, front.last());
+  standard::assign(on, front.size, out.first + (in.size - front.size), front.first);
   return out.first + in.size;
 }
 template <class On, class In, class Out>

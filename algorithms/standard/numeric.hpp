@@ -10,18 +10,18 @@ namespace detail::standard {
 
 template <class On, class It, class T = ValueOf<It>, class Op = Plus>
 HEDDLE_FUNCTION T reduce(const On& on, Span<It> in, const T& start = T(), const Op& op = {}) {
-  return fold<T>(on, in.size, in.first, op, start);
+  return standard::fold<T>(on, in.size, in.first, op, start);
 }
 
 template <class On, class It, class T, class Op, class Function>
 HEDDLE_FUNCTION T transform_reduce(const On& on, Span<It> in, const T& start, const Op& op, const Function& function) {
-  return fold<T>(on, in.size, mapped(function, in.first), op, start);
+  return standard::fold<T>(on, in.size, standard::mapped(function, in.first), op, start);
 }
 template <class On, class A, class B, class T, class Op, class Function>
 HEDDLE_FUNCTION T transform_reduce(const On& on, Span<A> a, Span<B> b, const T& start, const Op& op,
                                    const Function& function) {
-  check_room(on, a, b);
-  return fold<T>(on, a.size, mapped(function, a.first, b.first), op, start);
+  standard::check_room(on, a, b);
+  return standard::fold<T>(on, a.size, standard::mapped(function, a.first, b.first), op, start);
 }
 template <class On, class A, class B, class T>
 HEDDLE_FUNCTION T transform_reduce(const On& on, Span<A> a, Span<B> b, const T& start) {
@@ -33,7 +33,7 @@ template <bool Inclusive, class On, class In, class From, class Out, class Op, c
 HEDDLE_FUNCTION Out prefixes(const On& on, Span<In> in, const From& from, Span<Out> out, const Op& op,
                              const Start& start) {
   using T = std::conditional_t<std::is_same_v<Start, None>, ValueOf<From>, Start>;
-  check_room(on, in, out);
+  standard::check_room(on, in, out);
   typename Folding<T, Op>::value_type total{};
   on.scan(in.size, Prefixes<Inclusive, T, Op, Start, From, Out>{{op}, start, from, out.first}, total);
   return out.first + in.size;
@@ -41,21 +41,21 @@ HEDDLE_FUNCTION Out prefixes(const On& on, Span<In> in, const From& from, Span<O
 
 template <class On, class In, class Out, class T, class Op = Plus>
 HEDDLE_FUNCTION Out exclusive_scan(const On& on, Span<In> in, Span<Out> out, const T& start, const Op& op = {}) {
-  return prefixes<false>(on, in, in.first, out, op, start);
+  return standard::prefixes<false>(on, in, in.first, out, op, start);
 }
 template <class On, class In, class Out, class Op = Plus, class T = None>
 HEDDLE_FUNCTION Out inclusive_scan(const On& on, Span<In> in, Span<Out> out, const Op& op = {}, const T& start = {}) {
-  return prefixes<true>(on, in, in.first, out, op, start);
+  return standard::prefixes<true>(on, in, in.first, out, op, start);
 }
 template <class On, class In, class Out, class T, class Op, class Function>
 HEDDLE_FUNCTION Out transform_exclusive_scan(const On& on, Span<In> in, Span<Out> out, const T& start, const Op& op,
                                              const Function& function) {
-  return prefixes<false>(on, in, mapped(function, in.first), out, op, start);
+  return standard::prefixes<false>(on, in, standard::mapped(function, in.first), out, op, start);
 }
 template <class On, class In, class Out, class Op, class Function, class T = None>
 HEDDLE_FUNCTION Out transform_inclusive_scan(const On& on, Span<In> in, Span<Out> out, const Op& op,
                                              const Function& function, const T& start = {}) {
-  return prefixes<true>(on, in, mapped(function, in.first), out, op, start);
+  return standard::prefixes<true>(on, in, standard::mapped(function, in.first), out, op, start);
 }
 
 template <class In, class Out, class Op>
@@ -74,8 +74,8 @@ struct Differences {
 
 template <class On, class In, class Out, class Op = Minus>
 HEDDLE_FUNCTION Out adjacent_difference(const On& on, Span<In> in, Span<Out> out, const Op& op = {}) {
-  check_room(on, in, out);
-  if (overlap(in.first, out.first, in.size) != in.size)
+  standard::check_room(on, in, out);
+  if (standard::overlap(in.first, out.first, in.size) != in.size)
     fail({on.name, ": the source ", in.label, " overlaps the destination ", out.label});
   on.for_each(in.size, Differences<In, Out, Op>{in.first, out.first, op});
   return out.first + in.size;

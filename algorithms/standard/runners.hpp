@@ -49,7 +49,7 @@ struct OnSpace {
   template <class Tests, class From, class To>
   HEDDLE_FUNCTION Index pack_overlapping(Index count, const Tests& tests, const From& from, const To& to) const {
     using T = ValueOf<From>;
-    const auto staged = temporary<T>(space, name, static_cast<std::size_t>(count));
+    const auto staged = detail::temporary<T>(space, name, static_cast<std::size_t>(count));
     Index passed = 0;
     scan(count, Pack<Tests, From, T*>{tests, from, staged.data()}, passed);
     for_each(passed, Assign<To, Moved<T*>>{to, {staged.data()}});
@@ -66,19 +66,19 @@ struct OnTeam {
 
   template <class Kernel>
   HEDDLE_FUNCTION void for_each(Index count, const Kernel& kernel) const {
-    heddle::parallel_for(TeamVectorRange(team, count), kernel);
+    heddle::parallel_for(heddle::TeamVectorRange(team, count), kernel);
     team.team_barrier();
   }
 
   template <class Kernel, class Result>
   HEDDLE_FUNCTION void reduce(Index first, Index last, const Kernel& kernel, Result& result) const {
-    heddle::parallel_reduce(TeamVectorRange(team, first, last), kernel, result);
+    heddle::parallel_reduce(heddle::TeamVectorRange(team, first, last), kernel, result);
     team.team_barrier();
   }
 
   template <class Kernel, class Total>
   HEDDLE_FUNCTION void scan(Index count, const Kernel& kernel, Total& total) const {
-    heddle::parallel_scan(TeamVectorRange(team, count), kernel, total);
+    heddle::parallel_scan(heddle::TeamVectorRange(team, count), kernel, total);
     team.team_barrier();
   }
 
@@ -92,7 +92,7 @@ struct OnTeam {
       for (Index i = 0; i < count; ++i) pack(i, passed, true);
     };
     Index passed = 0;
-    heddle::single(PerTeam(team), in_order, passed);
+    heddle::single(heddle::PerTeam(team), in_order, passed);
     team.team_barrier();
     return passed;
   }

@@ -10,9 +10,9 @@ namespace detail::standard {
 template <class On, class In, class Tests, class Out, class Rest = None>
 HEDDLE_FUNCTION Index pack(const On& on, Span<In> in, const Tests& tests, Span<Out> out, Span<Rest> rest = {}) {
   if (out.size < in.size || rest.size < in.size) {
-    const Index needed = count_true(on, in.size, tests);
-    check_length(on, out, needed, in.label);
-    check_length(on, rest, in.size - needed, in.label);
+    const Index needed = standard::count_true(on, in.size, tests);
+    standard::check_length(on, out, needed, in.label);
+    standard::check_length(on, rest, in.size - needed, in.label);
   }
   Index passed = 0;
   on.scan(in.size, Pack<Tests, In, Out, Rest>{tests, in.first, out.first, rest.first}, passed);
@@ -21,7 +21,7 @@ HEDDLE_FUNCTION Index pack(const On& on, Span<In> in, const Tests& tests, Span<O
 
 template <class On, class In, class Out, class Predicate>
 HEDDLE_FUNCTION Out copy_if(const On& on, Span<In> in, Span<Out> out, const Predicate& predicate) {
-  return out.first + pack(on, in, mapped(predicate, in.first), out);
+  return out.first + standard::pack(on, in, standard::mapped(predicate, in.first), out);
 }
 template <class On, class In, class Out, class Predicate>
 HEDDLE_FUNCTION Out remove_copy_if(const On& on, Span<In> in, Span<Out> out, const Predicate& predicate) {
@@ -35,14 +35,14 @@ HEDDLE_FUNCTION Out remove_copy(const On& on, Span<In> in, Span<Out> out, const 
 template <class On, class In, class Out, class Rest, class Predicate>
 HEDDLE_FUNCTION pair<Out, Rest> partition_copy(const On& on, Span<In> in, Span<Out> out, Span<Rest> rest,
                                                const Predicate& predicate) {
-  const Index passed = pack(on, in, mapped(predicate, in.first), out, rest);
+  const Index passed = standard::pack(on, in, standard::mapped(predicate, in.first), out, rest);
   return {out.first + passed, rest.first + (in.size - passed)};
 }
 
 /// The elements before the first that fails stay where they are.
 template <class On, class It, class Tests>
 HEDDLE_FUNCTION It pack_in_place(const On& on, Span<It> in, const Tests& tests) {
-  const Index kept = first_true(on, in.size, mapped(Matches<bool>{false}, tests));
+  const Index kept = standard::first_true(on, in.size, standard::mapped(Matches<bool>{false}, tests));
   if (kept == in.size) return in.last();
   const It rest = in.first + kept;
   return rest + on.pack_overlapping(in.size - kept, Stepped<Tests>{tests, kept, 1}, rest, rest);
@@ -50,7 +50,7 @@ HEDDLE_FUNCTION It pack_in_place(const On& on, Span<It> in, const Tests& tests) 
 
 template <class On, class It, class Predicate>
 HEDDLE_FUNCTION It remove_if(const On& on, Span<It> in, const Predicate& predicate) {
-  return pack_in_place(on, in, mapped(Not<Predicate>{predicate}, in.first));
+  return standard::pack_in_place(on, in, standard::mapped(Not<Predicate>{predicate}, in.first));
 }
 template <class On, class It, class T>
 HEDDLE_FUNCTION It remove(const On& on, Span<It> in, const T& value) {
@@ -66,11 +66,11 @@ struct RunStarts {
 
 template <class On, class It, class Same = Equal>
 HEDDLE_FUNCTION It unique(const On& on, Span<It> in, const Same& same = {}) {
-  return pack_in_place(on, in, RunStarts<It, Same>{in.first, same});
+  return standard::pack_in_place(on, in, RunStarts<It, Same>{in.first, same});
 }
 template <class On, class In, class Out, class Same = Equal>
 HEDDLE_FUNCTION Out unique_copy(const On& on, Span<In> in, Span<Out> out, const Same& same = {}) {
-  return out.first + pack(on, in, RunStarts<In, Same>{in.first, same}, out);
+  return out.first + standard::pack(on, in, RunStarts<In, Same>{in.first, same}, out);
 }
 
 }  // namespace detail::standard

@@ -29,7 +29,7 @@ HEDDLE_FUNCTION void check_length(const On& on, const Span<It>& span, Index need
 /// Fails, before anything is written, if `to` is shorter than `from`.
 template <class On, class From, class To>
 HEDDLE_FUNCTION void check_room(const On& on, const Span<From>& from, const Span<To>& to) {
-  check_length(on, to, from.size, from.label);
+  standard::check_length(on, to, from.size, from.label);
 }
 
 /// The first `count` elements, which must be there.

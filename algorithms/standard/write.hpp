@@ -13,43 +13,43 @@ HEDDLE_FUNCTION Function for_each(const On& on, Span<It> in, const Function& fun
 }
 template <class On, class It, class Function>
 HEDDLE_FUNCTION It for_each_n(const On& on, Span<It> in, Number count, const Function& function) {
-  standard::for_each(on, leading(on, in, count), function);
+  standard::for_each(on, standard::leading(on, in, count), function);
   return in.first + count.as<Index>();
 }
 
 template <class On, class It, class T>
 HEDDLE_FUNCTION void fill(const On& on, Span<It> out, const T& value) {
-  assign(on, out.size, out.first, Constant<T>{value});
+  standard::assign(on, out.size, out.first, Constant<T>{value});
 }
 template <class On, class It, class T>
 HEDDLE_FUNCTION It fill_n(const On& on, Span<It> out, Number count, const T& value) {
   if (count.negative()) return out.first;
-  standard::fill(on, leading(on, out, count), value);
+  standard::fill(on, standard::leading(on, out, count), value);
   return out.first + count.as<Index>();
 }
 
 template <class On, class It, class Generator>
 HEDDLE_FUNCTION void generate(const On& on, Span<It> out, const Generator& generator) {
-  assign(on, out.size, out.first, mapped(generator));
+  standard::assign(on, out.size, out.first, standard::mapped(generator));
 }
 template <class On, class It, class Generator>
 HEDDLE_FUNCTION It generate_n(const On& on, Span<It> out, Number count, const Generator& generator) {
   if (count.negative()) return out.first;
-  standard::generate(on, leading(on, out, count), generator);
+  standard::generate(on, standard::leading(on, out, count), generator);
   return out.first + count.as<Index>();
 }
 
 template <class On, class In, class Out, class Function>
 HEDDLE_FUNCTION Out transform(const On& on, Span<In> in, Span<Out> out, const Function& function) {
-  check_room(on, in, out);
-  assign(on, in.size, out.first, mapped(function, in.first));
+  standard::check_room(on, in, out);
+  standard::assign(on, in.size, out.first, standard::mapped(function, in.first));
   return out.first + in.size;
 }
 template <class On, class A, class B, class Out, class Function>
 HEDDLE_FUNCTION Out transform(const On& on, Span<A> a, Span<B> b, Span<Out> out, const Function& function) {
-  check_room(on, a, b);
-  check_room(on, a, out);
-  assign(on, a.size, out.first, mapped(function, a.first, b.first));
+  standard::check_room(on, a, b);
+  standard::check_room(on, a, out);
+  standard::assign(on, a.size, out.first, standard::mapped(function, a.first, b.first));
   return out.first + a.size;
 }
 
@@ -82,7 +82,7 @@ HEDDLE_FUNCTION void replace(const On& on, Span<It> in, const Old& old, const T&
 template <class On, class In, class Out, class Predicate, class T>
 HEDDLE_FUNCTION Out replace_copy_if(const On& on, Span<In> in, Span<Out> out, const Predicate& predicate,
                                     const T& value) {
-  check_room(on, in, out);
+  standard::check_room(on, in, out);
   standard::visit(on, in.size, Replace<Predicate, T>{predicate, value}, in.first, out.first);
   return out.first + in.size;
 }

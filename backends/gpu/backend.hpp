@@ -81,7 +81,7 @@ struct Backend {
   static void for_each(const Call& call, const Policy& policy, const Functor& functor) {
     Prepared<TypeList<>, Policy, Functor> work(call, policy, functor);
     ForBody<decltype(work.walker)> body{work.walker, work.launch.size};
-    drive_for(work.with(body));
+    gpu::drive_for(work.with(body));
   }
 
   template <class Policy, class Functor, class Reduction>
@@ -90,26 +90,26 @@ struct Backend {
     ReduceBody<decltype(work.walker), Reduction, Functor> body{work.walker,
                                                                Carried<Reduction, Functor>(reduction, functor)};
     using Value = typename Reduction::value_type;
-    drive_reduce(work.template with<Value>(body), describe_values(reduction, sizeof(Value)), body.plan);
+    gpu::drive_reduce(work.template with<Value>(body), gpu::describe_values(reduction, sizeof(Value)), body.plan);
   }
 
   template <class Policy, class Functor, class Reduction>
   static void scan(const Call& call, const Policy& policy, const Functor& functor, const Reduction& reduction) {
-    require_single_value(call, reduction);
+    gpu::require_single_value(call, reduction);
     Prepared<Concat<typename Reduction::Arguments, TypeList<bool>>, Policy, Functor> work(call, policy, functor);
     using Body = ScanBody<decltype(work.walker), Reduction, Functor>;
     Body body{work.walker, Carried<Reduction, Functor>(reduction, functor)};
-    Values values = describe_values(reduction, sizeof(typename Body::T));
+    Values values = gpu::describe_values(reduction, sizeof(typename Body::T));
     values.count = 1;
-    drive_scan(work.template with<typename Reduction::value_type>(body), values, body.plan);
+    gpu::drive_scan(work.template with<typename Reduction::value_type>(body), values, body.plan);
   }
 
   static void zero(const Call& call, const Space& space, void* data, std::size_t bytes, bool /*untouched*/) {
-    drive_zero(call, space.impl_instance(), data, bytes);
+    gpu::drive_zero(call, space.impl_instance(), data, bytes);
   }
 
   static void transfer(const Call& call, const Space& space, void* to, const void* from, std::size_t bytes) {
-    drive_transfer(call, space.impl_instance(), to, from, bytes);
+    gpu::drive_transfer(call, space.impl_instance(), to, from, bytes);
   }
 
   template <class To, class From>
@@ -133,7 +133,7 @@ struct Backend {
       const Raw raw = reinterpret_cast<const Raw&>(value), nothing = {};
       const bool is_dense = plan.dimension[0].extent == plan.size && plan.dimension[0].to == 1;
       if (is_dense && __builtin_memcmp(&raw, &nothing, sizeof(T)) == 0)
-        return drive_zero(call, space.impl_instance(), to, plan.size * sizeof(T));
+        return gpu::drive_zero(call, space.impl_instance(), to, plan.size * sizeof(T));
       for_plan(call, space, FillElements<Raw>{reinterpret_cast<Raw*>(to), raw, plan});
     } else {
       for_plan(call, space, FillElements<T>{to, value, plan});
@@ -167,11 +167,11 @@ struct Backend {
     if constexpr (std::is_void_v<T>)
       return NoReduction{};
     else
-      return reduce_by_members<Tag, false, DeclaresArray<Functor>>({}, functor, Destination<T>{nullptr});
+      return detail::reduce_by_members<Tag, false, DeclaresArray<Functor>>({}, functor, Destination<T>{nullptr});
   }
   template <class Tag, class Functor, class Reducer, class Pattern>
   static auto likely_reduction(const Functor& functor, const Reducer& reducer, const Pattern& /*tag*/) {
-    return make_reduction<Tag, false>({}, functor, reducer);
+    return detail::make_reduction<Tag, false>({}, functor, reducer);
   }
 
   template <class Policy, class Functor, class... Pattern>
@@ -191,7 +191,7 @@ struct Backend {
         work.template with_kernel<ReduceBody<Walker, Reduction, Functor>, typename Reduction::value_type>();
       }
     }
-    return team_size_for(work.launch, recommended);
+    return gpu::team_size_for(work.launch, recommended);
   }
 };
 

@@ -54,7 +54,7 @@ struct BoxWalker {
     using Indices = decltype(detail::repeat<Index>(std::make_index_sequence<Rank>()));
     PassedIndex<Index, Functor, Tag, Indices, TypeList<More...>> point[Rank];
     if (small ? locate(static_cast<std::uint32_t>(k), point) : locate(k, point))
-      invoke_at<Tag>(functor, point, std::make_index_sequence<Rank>(), more...);
+      detail::invoke_at<Tag>(functor, point, std::make_index_sequence<Rank>(), more...);
   }
 
   /// For Check's reports.
@@ -99,7 +99,7 @@ auto make_walker(const MDRangePolicy<Traits...>& policy, const Functor& /*functo
     for (const Interval& side : box.side) side.check_int_functor(launch.call);
   }
   BoxWalker<Tag, typename Policy::index_type, Policy::rank, Policy::outer_direction, Policy::inner_direction> walker;
-  walker.tiled = describe_box(box.side, box.tile.at, Policy::rank, Policy::inner_direction, walker.side, launch);
+  walker.tiled = gpu::describe_box(box.side, box.tile.at, Policy::rank, Policy::inner_direction, walker.side, launch);
   walker.small = launch.size <= std::uint64_t{1} << 31;
   return walker;
 }

@@ -29,7 +29,7 @@ template <class To, class From>
 struct CopyElements {
   HEDDLE_FUNCTION void operator()(std::size_t k) const {
     const Offsets at(plan, k);
-    assign_element(to[at.to], from[at.from]);
+    detail::assign_element(to[at.to], from[at.from]);
   }
   To* to;
   const From* from;

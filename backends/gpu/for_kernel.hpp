@@ -38,8 +38,8 @@ struct ForBody {
   HEDDLE_FORCEINLINE_FUNCTION void operator()(const Functor& functor) const {
     // The loop goes round again only past the limits of the grid.
     HEDDLE_DETAIL_UNROLL(1)
-    for (std::uint64_t k = first_iteration<Walker>(); k < size; k += iteration_step<Walker>())
-      run_iteration(walker, functor, k);
+    for (std::uint64_t k = gpu::first_iteration<Walker>(); k < size; k += gpu::iteration_step<Walker>())
+      gpu::run_iteration(walker, functor, k);
   }
 
   Walker walker;

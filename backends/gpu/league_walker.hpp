@@ -14,7 +14,7 @@ template <class Tag, class Space>
 struct LeagueWalker {
   template <class Functor, class... More>
   HEDDLE_FORCEINLINE_FUNCTION void at(const Functor& functor, std::uint64_t k, More&... more) const {
-    invoke_tagged<Tag>(functor, Member<Space>(shape, static_cast<int>(k), teams), more...);
+    detail::invoke_tagged<Tag>(functor, Member<Space>(shape, static_cast<int>(k), teams), more...);
     if (shape.reused) simt::barrier(0);
   }
 
@@ -28,7 +28,7 @@ auto make_walker(const TeamPolicy<Traits...>& policy, const Functor& functor, La
   const League& league = PolicyAccess::domain(policy);
   launch.size = league.teams.as();
   launch.teams = {&league, &functor, [](const void* erased, int members) {
-                    return functor_scratch(*static_cast<const Functor*>(erased), members);
+                    return detail::functor_scratch(*static_cast<const Functor*>(erased), members);
                   }};
   return LeagueWalker<typename Policy::work_tag, typename Policy::execution_space>{policy.league_size()};
 }

@@ -49,14 +49,14 @@ template <class Reduction, class T>
 HEDDLE_FORCEINLINE_FUNCTION T look_back(const Reduction& reduction, const ScanPlan& plan, unsigned tile, T total) {
   const WarpPart warp(0, warp_size);
   auto* level = reinterpret_cast<Entry<T>*>(plan.tagged);
-  T before = identity_of(reduction);
+  T before = gpu::identity_of(reduction);
   bool ends_entry = true;  // Whether this tile is the last of its entry at this level, whose value is then `total`.
   for (unsigned entries = plan.tiles;; level += entries, entries /= warp_size, tile /= warp_size) {
     if (ends_entry && warp.rank() == 0) level[tile].publish(total, plan.epoch);
     if (tile == 0) return before;
 
     const unsigned digit = tile % warp_size;
-    T earlier = identity_of(reduction);
+    T earlier = gpu::identity_of(reduction);
     if (warp.rank() < digit) level[tile - digit + warp.rank()].await(earlier, plan.epoch);
     warp.fold(reduction, earlier);
 

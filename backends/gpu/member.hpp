@@ -38,7 +38,7 @@ class Member : public MemberBase<Member<Space>, Space> {
 
   template <class T>
   HEDDLE_FORCEINLINE_FUNCTION void team_broadcast(T& value, int source) const {
-    check_broadcast_source(source, team_size());
+    detail::check_broadcast_source(source, team_size());
     Block<false>::broadcast(value, static_cast<unsigned>(source));
   }
 

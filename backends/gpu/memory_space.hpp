@@ -26,7 +26,7 @@ struct MemorySpace
   static constexpr MemoryKind impl_kind = Kind;
 
   static const MemoryResource& resource() {
-    static const MemoryResource only = resource_for(Kind, Self::name());
+    static const MemoryResource only = gpu::resource_for(Kind, Self::name());
     return only;
   }
 };

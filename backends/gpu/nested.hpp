@@ -26,11 +26,11 @@ struct NestedEngine {
 
   template <class Range, class Functor, class Reduction>
   HEDDLE_FORCEINLINE_FUNCTION static void reduce(const Range& range, const Functor& functor, const Reduction& given) {
-    require_single_value({"parallel_reduce", "nested"}, given);
-    const auto reduction = as_single_value(given);
+    gpu::require_single_value({"parallel_reduce", "nested"}, given);
+    const auto reduction = gpu::as_single_value(given);
     const auto group = group_of(range);
     const auto at = [&](auto k, auto&... more) HEDDLE_DETAIL_INLINE { call(range, functor, k, more...); };
-    auto value = identity_of(reduction);
+    auto value = gpu::identity_of(reduction);
     gpu::visit_share<Reduction>(count_of(range), group.rank(), group.size(),
                                 [&](auto k) HEDDLE_DETAIL_INLINE { reduction.feed(at, k, &value); });
     if constexpr (requires { group.sync(); }) group.sync();
@@ -44,10 +44,10 @@ struct NestedEngine {
     using Counter = decltype(count_of(range));
     const Counter count = count_of(range);
     const auto at = [&](auto k, auto&... more) HEDDLE_DETAIL_INLINE { call(range, functor, k, more...); };
-    auto carry = identity_of(reduction);
+    auto carry = gpu::identity_of(reduction);
     for (Counter first = 0; first < count; first += group.size()) {
       const auto k = first + group.rank();
-      auto in_round = identity_of(reduction), total = in_round, value = carry;
+      auto in_round = gpu::identity_of(reduction), total = in_round, value = carry;
       if (k < count) reduction.feed(at, k, &in_round, false);
       group.scan(reduction, in_round, total);
       reduction.join(&value, &in_round);
@@ -101,7 +101,7 @@ struct NestedEngine {
   template <Sharers Level, class Member, class Index, class Functor, class Counter, class... More>
   HEDDLE_FORCEINLINE_FUNCTION static void call(const NestedRange<Level, Member, Index>& range, const Functor& functor,
                                                Counter k, More&... more) {
-    invoke_tagged<void>(functor, static_cast<Index>(static_cast<Counter>(range.start) + k), more...);
+    detail::invoke_tagged<void>(functor, static_cast<Index>(static_cast<Counter>(range.start) + k), more...);
   }
   template <Sharers Level, class Pattern, class Member, class Functor, class... More>
   HEDDLE_FORCEINLINE_FUNCTION static void call(const NestedBox<Level, Pattern, Member>& box, const Functor& functor,
@@ -115,7 +115,7 @@ struct NestedEngine {
       point[r] = static_cast<int>(step == rank - 1 ? k : k % extent);
       k /= extent;
     }
-    invoke_at<void>(functor, point, std::make_index_sequence<rank>(), more...);
+    detail::invoke_at<void>(functor, point, std::make_index_sequence<rank>(), more...);
   }
 };
 

@@ -14,7 +14,7 @@ struct RangeWalker {
   template <class Functor, class... More>
   HEDDLE_FORCEINLINE_FUNCTION void at(const Functor& functor, std::uint64_t k, More&... more) const {
     using Passed = PassedIndex<Index, Functor, Tag, TypeList<Index>, TypeList<More...>>;
-    invoke_tagged<Tag>(functor, static_cast<Passed>(begin + k), more...);
+    detail::invoke_tagged<Tag>(functor, static_cast<Passed>(begin + k), more...);
   }
   /// For Check's reports.
   int point_of(std::uint64_t k, long long* point) const {

@@ -62,13 +62,13 @@ struct ReduceBody {
 
     // A counted loop, which the compiler unrolls if the functor is small, so that several loads are in flight.
     constexpr bool consecutive = Reduction::algebra == Algebra::consecutive;
-    const std::uint64_t rank = first_iteration<Walker>();
+    const std::uint64_t rank = gpu::first_iteration<Walker>();
     std::uint64_t k = consecutive ? rank * plan.rounds + (rank < plan.rest ? rank : plan.rest) : rank;
     const auto at = [&](std::uint64_t index, auto&... more)
-                        HEDDLE_DETAIL_INLINE { run_iteration(walker, functor, index, more...); };
+                        HEDDLE_DETAIL_INLINE { gpu::run_iteration(walker, functor, index, more...); };
     for (std::uint64_t left = plan.rounds + (rank < plan.rest ? 1 : 0); left > 0; --left) {
       reduction.feed(at, k, value.get());
-      k += consecutive ? 1 : iteration_step<Walker>();
+      k += consecutive ? 1 : gpu::iteration_step<Walker>();
     }
     value.fold(reduction);
 
@@ -82,7 +82,7 @@ struct ReduceBody {
       value.fold(reduction);
     }
     if (flat_rank() != 0) return;
-    finish_on_device(reduction, value.get(), plan.mailbox);
+    gpu::finish_on_device(reduction, value.get(), plan.mailbox);
   }
 
   /// Fills the block's slot, and tells all of its threads whether it was the last. The counter ends as zero again.

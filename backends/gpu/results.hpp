@@ -43,9 +43,9 @@ template <class Functor, std::size_t... I, class... Parts>
 struct Carried<CombinedReduction<std::index_sequence<I...>, Parts...>, Functor> {
   using Reduction = CombinedReduction<std::index_sequence<I...>, Parts...>;
   explicit Carried(const Reduction& given, const Functor& functor)
-      : parts{{Carried<Parts, Functor>(part<I>(given.parts), functor)}...} {}
+      : parts{{Carried<Parts, Functor>(detail::part<I>(given.parts), functor)}...} {}
   HEDDLE_FORCEINLINE_FUNCTION Reduction bound(const Functor& functor) const {
-    return {{{part<I>(parts).bound(functor)}...}};
+    return {{{detail::part<I>(parts).bound(functor)}...}};
   }
   Pack<std::index_sequence<I...>, Carried<Parts, Functor>...> parts;
 };
@@ -100,13 +100,13 @@ HEDDLE_FORCEINLINE_FUNCTION void for_each_result(const Reduction& reduction, T* 
 template <std::size_t... I, class... Parts, class T, class Action>
 HEDDLE_FORCEINLINE_FUNCTION void for_each_result(
     const CombinedReduction<std::index_sequence<I...>, Parts...>& reduction, T* value, const Action& action) {
-  (action(part<I>(reduction.parts), &part<I>(*value)), ...);
+  (action(detail::part<I>(reduction.parts), &detail::part<I>(*value)), ...);
 }
 
 /// Run by one thread at the end of a kernel: stores the results that are on the device, and posts the rest.
 template <class Reduction, class T>
 HEDDLE_FORCEINLINE_FUNCTION void finish_on_device(const Reduction& reduction, T* value, void* mailbox) {
-  for_each_result(reduction, value, [](const auto& one, auto* own) {
+  gpu::for_each_result(reduction, value, [](const auto& one, auto* own) {
     one.conclude(own);
     if (one.on_device) one.store(own);
   });
@@ -120,22 +120,22 @@ bool has_host_result(const Reduction& reduction) {
 }
 template <std::size_t... I, class... Parts>
 bool has_host_result(const CombinedReduction<std::index_sequence<I...>, Parts...>& reduction) {
-  return (has_host_result(part<I>(reduction.parts)) || ...);
+  return (gpu::has_host_result(detail::part<I>(reduction.parts)) || ...);
 }
 
 template <class Reduction>
 void deliver(const void* reduction, const void* value) {
-  for_each_result(*static_cast<const Reduction*>(reduction), static_cast<const typename Reduction::value_type*>(value),
-                  [](const auto& one, const auto* own) {
-                    if (!one.on_device) one.store(own);
-                  });
+  gpu::for_each_result(*static_cast<const Reduction*>(reduction),
+                       static_cast<const typename Reduction::value_type*>(value), [](const auto& one, const auto* own) {
+                         if (!one.on_device) one.store(own);
+                       });
 }
 
 template <class Reduction>
 Values describe_values(const Reduction& reduction, std::size_t element_bytes) {
   using T = typename Reduction::value_type;
   Values values{element_bytes, alignof(T), reduction.count(), Reduction::is_array, &reduction, nullptr};
-  HEDDLE_DETAIL_ON_HOST_WITH_KERNELS((if (has_host_result(reduction)) values.deliver = deliver<Reduction>;))
+  HEDDLE_DETAIL_ON_HOST_WITH_KERNELS((if (gpu::has_host_result(reduction)) values.deliver = deliver<Reduction>;))
   return values;
 }
 

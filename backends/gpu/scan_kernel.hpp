@@ -15,21 +15,21 @@ namespace heddle::detail::gpu {
 
 template <class Walker, class Reduction, class Functor>
 struct ScanBody {
-  using Single = decltype(as_single_value(std::declval<const Reduction&>()));
+  using Single = decltype(gpu::as_single_value(std::declval<const Reduction&>()));
   using T = typename Single::value_type;
 
   HEDDLE_FORCEINLINE_FUNCTION void operator()(const Functor& functor) const {
     const Reduction given = carried.bound(functor);
-    const Single reduction = as_single_value(given);
+    const Single reduction = gpu::as_single_value(given);
     const auto finish = [&](T& total) HEDDLE_DETAIL_INLINE {
-      finish_on_device(given, reinterpret_cast<typename Reduction::value_type*>(&total), plan.mailbox);
+      gpu::finish_on_device(given, reinterpret_cast<typename Reduction::value_type*>(&total), plan.mailbox);
     };
     const auto at = [&](std::uint64_t k, auto&... more)
-                        HEDDLE_DETAIL_INLINE { run_iteration(walker, functor, k, more...); };
+                        HEDDLE_DETAIL_INLINE { gpu::run_iteration(walker, functor, k, more...); };
     const unsigned rank = simt::thread(), threads = simt::threads(), full = threads * plan.items;
     T* const cells = reinterpret_cast<T*>(simt::shared() + plan.offset);
 
-    T carry = identity_of(reduction);
+    T carry = gpu::identity_of(reduction);
     if (plan.size == 0 && rank == 0) finish(carry);
     for (unsigned turn = 0;; ++turn) {
       const unsigned tile = simt::blocks() > 1 ? take_ticket() : turn;
@@ -68,7 +68,7 @@ struct ScanBody {
                                                  unsigned count, T* cells) {
     const unsigned threads = simt::threads();
     const auto contribution = [&](unsigned j) HEDDLE_DETAIL_INLINE {
-      T value = identity_of(reduction);
+      T value = gpu::identity_of(reduction);
       reduction.feed(at, first + j, &value, false);
       return value;
     };
@@ -93,13 +93,13 @@ struct ScanBody {
   HEDDLE_FORCEINLINE_FUNCTION void make_prefixes(const Single& reduction, unsigned tile, unsigned count, T* cells,
                                                  T& carry) const {
     const unsigned begin = simt::thread() * plan.items, end = begin + plan.items < count ? begin + plan.items : count;
-    T in_tile = identity_of(reduction), total = in_tile;
+    T in_tile = gpu::identity_of(reduction), total = in_tile;
     for (unsigned j = begin; j < end; ++j) reduction.join(&in_tile, cells + j);
     Block<true>::scan(reduction, in_tile, total);
 
     T prefix = carry;
     if (simt::blocks() > 1) {
-      if (simt::thread() < warp_size) prefix = look_back(reduction, plan, tile, total);
+      if (simt::thread() < warp_size) prefix = gpu::look_back(reduction, plan, tile, total);
       Block<true>::broadcast(prefix, 0);
     } else {
       reduction.join(&carry, &total);

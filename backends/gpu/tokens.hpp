@@ -16,7 +16,7 @@ template <class Memory>
 class Tokens {
  public:
   Tokens(int size, bool /*global*/, int /*threads*/)
-      : held_(allocate_tokens(owner_, Memory::resource(), size)), size_(size) {}
+      : held_(gpu::allocate_tokens(owner_, Memory::resource(), size)), size_(size) {}
 
   HEDDLE_FUNCTION int size() const { return size_; }
 

@@ -48,7 +48,7 @@ HEDDLE_DETAIL_INLINE inline void visit_row(Counter count, const Indexed<Counter,
 struct PlainRow {
   template <class Counter, class At>
   HEDDLE_DETAIL_INLINE void operator()(Counter count, const At& row) const {
-    visit_row(count, row, [](const auto& at, Counter k) HEDDLE_DETAIL_INLINE { at(k); });
+    host::visit_row(count, row, [](const auto& at, Counter k) HEDDLE_DETAIL_INLINE { at(k); });
   }
 };
 
@@ -74,8 +74,10 @@ struct Lanes<MinMaxScalar<T>> {
 template <std::size_t... I, class... T>
 struct Lanes<Pack<std::index_sequence<I...>, T...>> {
   using Value = Pack<std::index_sequence<I...>, T...>;
-  HEDDLE_DETAIL_INLINE Value get(int lane) const { return {{part<I>(parts).get(lane)}...}; }
-  HEDDLE_DETAIL_INLINE void set(int lane, const Value& value) { (part<I>(parts).set(lane, part<I>(value)), ...); }
+  HEDDLE_DETAIL_INLINE Value get(int lane) const { return {{detail::part<I>(parts).get(lane)}...}; }
+  HEDDLE_DETAIL_INLINE void set(int lane, const Value& value) {
+    (detail::part<I>(parts).set(lane, detail::part<I>(value)), ...);
+  }
   Pack<std::index_sequence<I...>, Lanes<T>...> parts;
 };
 
@@ -117,7 +119,7 @@ HEDDLE_DETAIL_INLINE inline void fold_lanes(const Reduction& reduction, Lanes<T>
     reduction.join(&low, &high);
     lanes.set(lane, low);
   }
-  if constexpr (Width > 1) fold_lanes<Width / 2>(reduction, lanes);
+  if constexpr (Width > 1) host::fold_lanes<Width / 2>(reduction, lanes);
 }
 
 // For a functor that indexes an array shorter than the lanes, GCC warns of a loop that is then never entered.
@@ -147,8 +149,8 @@ HEDDLE_DETAIL_INLINE inline void accumulate(const Reduction& reduction, typename
           lanes.set(lane, mine);
         }
       }
-      pack_whole(lanes);
-      fold_lanes<lane_count / 2>(reduction, lanes);
+      host::pack_whole(lanes);
+      host::fold_lanes<lane_count / 2>(reduction, lanes);
       const T all = lanes.get(0);
       reduction.join(value, &all);
     }
@@ -157,8 +159,8 @@ HEDDLE_DETAIL_INLINE inline void accumulate(const Reduction& reduction, typename
       asm volatile("");  // So few iterations are left that vectorising them would cost more than it saves.
     }
   } else {
-    visit_row(count, at,
-              [&](const auto& body, Counter i) HEDDLE_DETAIL_INLINE { reduction.feed(body, i, value, more...); });
+    host::visit_row(count, at,
+                    [&](const auto& body, Counter i) HEDDLE_DETAIL_INLINE { reduction.feed(body, i, value, more...); });
   }
 }
 

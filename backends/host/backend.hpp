@@ -52,7 +52,7 @@ template <class Policy, class Functor>
 HEDDLE_DETAIL_INLINE inline void start_for(const Call& call, const Policy& policy, const Functor& functor) {
   const Prepared<TypeList<>, Policy, Functor> work(call, policy, functor);
   constexpr PieceFunction run = run_piece<ForLoop, typename decltype(work)::Walker, Functor>;
-  drive_for(work.launch, work.kernel(run), history_of<run>);
+  host::drive_for(work.launch, work.kernel(run), history_of<run>);
 }
 
 template <class Policy, class Functor, class Reduction>
@@ -61,7 +61,7 @@ HEDDLE_DETAIL_INLINE inline void start_reduce(const Call& call, const Policy& po
   const Prepared<typename Reduction::Arguments, Policy, Functor> work(call, policy, functor);
   constexpr PieceFunction run = run_piece<LeafLoop<Pass::reduce, Reduction>, typename decltype(work)::Walker, Functor>;
   const Reduction bound = work.bound(reduction, functor);
-  drive_reduce(work.launch, work.kernel(run), history_of<run>, ValuesOf<Reduction>::describe(bound));
+  host::drive_reduce(work.launch, work.kernel(run), history_of<run>, ValuesOf<Reduction>::describe(bound));
 }
 
 template <class Policy, class Functor, class Reduction>
@@ -76,7 +76,7 @@ HEDDLE_DETAIL_INLINE inline void start_scan(const Call& call, const Policy& poli
   ScanOperations operations{nullptr, Slot::assign, Slot::chain};
   if constexpr (!in_order) operations.sum = run_piece<LeafLoop<Pass::scan_sum, Reduction>, Walker, Functor>;
   const Reduction bound = work.bound(reduction, functor);
-  drive_scan(work.launch, work.kernel(run), history_of<run>, Slot::describe(bound), operations);
+  host::drive_scan(work.launch, work.kernel(run), history_of<run>, Slot::describe(bound), operations);
 }
 
 template <class Space>
@@ -102,13 +102,14 @@ struct Backend {
   }
 
   static void zero(const Call& call, const Space& space, void* data, std::size_t bytes, bool untouched) {
-    drive_zero(call, space.impl_instance(), data, bytes, untouched);
+    host::drive_zero(call, space.impl_instance(), data, bytes, untouched);
   }
 
   template <class To, class From>
   static void copy(const Call& call, const Space& space, To* to, const From* from, const CopyPlan& plan) {
     HEDDLE_DETAIL_ON_HOST_WITH_KERNELS(
-        (drive_copy(call, space.impl_instance(), {to, sizeof(To), from, sizeof(From), tile_copier<To, From>()}, plan);))
+        (host::drive_copy(call, space.impl_instance(),
+                          {to, sizeof(To), from, sizeof(From), host::tile_copier<To, From>()}, plan);))
   }
 
   template <class T>
@@ -119,7 +120,7 @@ struct Backend {
 
   static void partition(const Space& space, const double* weights, Space* parts, std::size_t count) {
     for (std::size_t i = 0; i < count; ++i) {
-      parts[i] = Space::impl_with_threads(share_of_threads(space.impl_instance(), weights, count, i));
+      parts[i] = Space::impl_with_threads(host::share_of_threads(space.impl_instance(), weights, count, i));
     }
   }
 

@@ -70,7 +70,7 @@ struct BoxWalker {
                                         const Row& row, Outer... outer) {
     constexpr int level = sizeof...(Outer);
     if constexpr (level == Rank - 1) {
-      row(count[level], indexed_from(start[level], [&](Counter i, auto&... more) HEDDLE_DETAIL_INLINE {
+      row(count[level], host::indexed_from(start[level], [&](Counter i, auto&... more) HEDDLE_DETAIL_INLINE {
             if constexpr (Inner == Iterate::Left) {
               Counted<Tag, Index>::invoke(functor, i, Outer(outer)..., more...);
             } else {

@@ -19,7 +19,7 @@ void assign_tile(void* to, const void* from, CopyPlan::Dimension inner, CopyPlan
   for (std::size_t row = 0; row < outer.extent; ++row) {
     To* const out = static_cast<To*>(to) + row * outer.to;
     const From* const in = static_cast<const From*>(from) + row * outer.from;
-    for (std::size_t i = 0; i < inner.extent; ++i) assign_element(out[i * inner.to], in[i * inner.from]);
+    for (std::size_t i = 0; i < inner.extent; ++i) detail::assign_element(out[i * inner.to], in[i * inner.from]);
   }
 }
 

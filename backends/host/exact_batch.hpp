@@ -62,7 +62,7 @@ HEDDLE_DETAIL_INLINE inline void for_each_batch(Batch<Pack<std::index_sequence<I
   const auto visit = [&]<class V>([[maybe_unused]] auto& batch, [[maybe_unused]] V& value) HEDDLE_DETAIL_INLINE {
     if constexpr (is_batched<V>) action(batch, value);
   };
-  (visit(part<I>(batches), part<I>(values)), ...);
+  (visit(detail::part<I>(batches), detail::part<I>(values)), ...);
 }
 
 /// Calls walk(row), where row(count, at) feeds at(0) to at(count - 1) into the value.
@@ -70,7 +70,7 @@ template <class Reduction, class T, class Walk>
 HEDDLE_DETAIL_INLINE inline void accumulate_in_batches(const Reduction& reduction, T* value, const Walk& walk) {
   Batch<T> batches;
   int taken = 0;
-  const auto each = [&](const auto& action) HEDDLE_DETAIL_INLINE { for_each_batch(batches, *value, action); };
+  const auto each = [&](const auto& action) HEDDLE_DETAIL_INLINE { host::for_each_batch(batches, *value, action); };
   const auto clear = [](auto& batch, auto& sum) HEDDLE_DETAIL_INLINE { batch.clear(sum); };
   each([](auto& batch, auto& sum) { batch.start(sum); });
   walk([&]<class Counter>(Counter count, const auto& at) HEDDLE_DETAIL_INLINE {

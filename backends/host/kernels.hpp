@@ -88,22 +88,22 @@ struct LeafLoop {
       if (!resumes) reduction.init(value);
 
       if constexpr (Kind == Pass::reduce && is_batched<T> && !Reduction::is_array) {
-        accumulate_in_batches(reduction, value, [&](const auto& row) HEDDLE_DETAIL_INLINE {
+        host::accumulate_in_batches(reduction, value, [&](const auto& row) HEDDLE_DETAIL_INLINE {
           walker.walk(functor, first, last, piece.seat, row);
         });
       } else {
         walker.walk(functor, first, last, piece.seat, [&](auto count, const auto& at) HEDDLE_DETAIL_INLINE {
           if constexpr (Kind == Pass::reduce) {
-            accumulate<Walker::vectorises>(reduction, value, count, at, piece.lanes && count >= lane_count);
+            host::accumulate<Walker::vectorises>(reduction, value, count, at, piece.lanes && count >= lane_count);
           } else if constexpr (Kind == Pass::scan_either) {
             // Given a loop for each pass, a compiler could fuse an addition in one and not in the other.
             int final = piece.final ? 1 : 0;
-            visit_row(count, at, [&](const auto& body, auto i) HEDDLE_DETAIL_INLINE {
+            host::visit_row(count, at, [&](const auto& body, auto i) HEDDLE_DETAIL_INLINE {
               asm("" : "+r"(final));
               reduction.feed(body, i, value, final != 0);
             });
           } else {
-            accumulate<false>(reduction, value, count, at, false, Kind == Pass::scan_final);
+            host::accumulate<false>(reduction, value, count, at, false, Kind == Pass::scan_final);
           }
         });
       }

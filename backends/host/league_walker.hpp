@@ -27,7 +27,7 @@ struct LeagueWalker {
     const LeagueWalker league = *this;
     const auto start = static_cast<int>(first);
     row(static_cast<int>(last - first), [&](int k, auto&... more) HEDDLE_DETAIL_INLINE {
-      invoke_tagged<Tag>(functor, Member<Space>(seat, league.shape, start + k, league.teams), more...);
+      detail::invoke_tagged<Tag>(functor, Member<Space>(seat, league.shape, start + k, league.teams), more...);
       if (__builtin_expect(league.shape.size != 1, 0)) team_done(seat.crew);
     });
   }
@@ -43,9 +43,9 @@ template <class After, class Functor, class... Traits>
 HEDDLE_DETAIL_INLINE inline auto make_walker(const TeamPolicy<Traits...>& policy, const Functor& functor,
                                              Launch& launch) {
   using Policy = TeamPolicy<Traits...>;
-  const Number more_scratch = functor_scratch(functor, policy.team_size());
+  const Number more_scratch = detail::functor_scratch(functor, policy.team_size());
   return LeagueWalker<typename Policy::work_tag, typename Policy::execution_space>{
-      team_shape(PolicyAccess::domain(policy), more_scratch, launch), policy.league_size()};
+      host::team_shape(PolicyAccess::domain(policy), more_scratch, launch), policy.league_size()};
 }
 
 }  // namespace heddle::detail::host

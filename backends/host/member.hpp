@@ -75,7 +75,7 @@ class Member : public MemberBase<Member<Space>, Space> {
   /// that held before is added to every result.
   template <class T>
   HEDDLE_FUNCTION T team_scan(const T& value, T* const global = nullptr) const {
-    if (alone()) return global != nullptr ? atomic_fetch_add(global, value) : T();
+    if (alone()) return global != nullptr ? heddle::atomic_fetch_add(global, value) : T();
     T mine = value;
     collect(mine, [global](auto values, int count) {
       T sum = T();
@@ -85,7 +85,7 @@ class Member : public MemberBase<Member<Space>, Space> {
         sum += own;
       }
       if (global == nullptr) return;
-      const T offset = atomic_fetch_add(global, sum);
+      const T offset = heddle::atomic_fetch_add(global, sum);
       for (int rank = 0; rank < count; ++rank) values(rank) += offset;
     });
     return mine;
@@ -112,7 +112,7 @@ class Member : public MemberBase<Member<Space>, Space> {
       (*static_cast<const Combiner*>(context))([values](int rank) -> T& { return *static_cast<T*>(values[rank]); },
                                                count);
     };
-    team_collect(crew_, rank_, value, erased, &combine);
+    host::team_collect(crew_, rank_, value, erased, &combine);
   }
 
   /// Gives this member what the one before it passed to end_turn, in the same variable that it gave here.

@@ -62,12 +62,12 @@ struct NestedEngine {
     ThreadValue<Reduction> value(reduction);
     reduction.init(value.get());
     if constexpr (is_batched<typename Reduction::value_type> && !Reduction::is_array) {
-      accumulate_in_batches(reduction, value.get(), [&](const auto& row) HEDDLE_DETAIL_INLINE {
+      host::accumulate_in_batches(reduction, value.get(), [&](const auto& row) HEDDLE_DETAIL_INLINE {
         walk<typename Reduction::Arguments>(range, functor, row);
       });
     } else {
       walk<typename Reduction::Arguments>(range, functor, [&](auto count, const auto& at) HEDDLE_DETAIL_INLINE {
-        accumulate<true>(reduction, value.get(), count, at, count >= lanes_from);
+        host::accumulate<true>(reduction, value.get(), count, at, count >= lanes_from);
       });
     }
     if (is_shared(range)) {
@@ -88,7 +88,7 @@ struct NestedEngine {
     using T = typename Reduction::value_type;
     const auto pass = [&](T* value, bool final) HEDDLE_DETAIL_INLINE {
       walk<TypeList<T, bool>>(range, functor, [&](auto count, const auto& at) HEDDLE_DETAIL_INLINE {
-        accumulate<false>(reduction, value, count, at, false, final);
+        host::accumulate<false>(reduction, value, count, at, false, final);
       });
     };
     T value = T();
@@ -157,8 +157,9 @@ struct NestedEngine {
     auto start = static_cast<Counter>(range.start);
     auto count = range.end <= range.start ? Counter{0} : static_cast<Counter>(range.end - range.start);
     take_share(range, start, count);
-    row(count, indexed_from(start, [&](Counter i, auto&... more)
-                                       HEDDLE_DETAIL_INLINE { Counted<void, Index>::invoke(functor, i, more...); }));
+    row(count, host::indexed_from(start, [&](Counter i, auto&... more) HEDDLE_DETAIL_INLINE {
+          Counted<void, Index>::invoke(functor, i, more...);
+        }));
   }
 
   /// Threads share the outermost loop.

@@ -41,9 +41,9 @@ struct RangeWalker {
   HEDDLE_DETAIL_INLINE void walk(const Functor& functor, std::uint64_t first, std::uint64_t last, const Seat* /*seat*/,
                                  const Row& row) const {
     const auto start = static_cast<Counter>(begin + first);
-    row(static_cast<Counter>(last - first), indexed_from(start, [&](Counter i, auto&... more) HEDDLE_DETAIL_INLINE {
-          Counted<Tag, Index>::invoke(functor, i, more...);
-        }));
+    row(static_cast<Counter>(last - first),
+        host::indexed_from(start, [&](Counter i, auto&... more)
+                                      HEDDLE_DETAIL_INLINE { Counted<Tag, Index>::invoke(functor, i, more...); }));
   }
 
   std::uint64_t begin;  ///< Modulo 2^64.

@@ -58,7 +58,7 @@ class ExecutionSpace {
   void fence(Label label = {}) const { host::fence(impl_instance(), label); }
 
   /// The threads of the default instance, or of the one given. It is static because programs call it both ways.
-  static int concurrency() { return thread_count(Space::default_instance()); }
+  static int concurrency() { return host::thread_count(Space::default_instance()); }
   static int concurrency(const Space& space) { return space.impl_thread_pool_size(); }
 
   void print_configuration(std::ostream& out, bool /*verbose*/ = false) const {
@@ -67,14 +67,14 @@ class ExecutionSpace {
 
   friend bool operator==(const ExecutionSpace& a, const ExecutionSpace& b) { return a.own_ == b.own_; }
 
-  int impl_thread_pool_size() const { return thread_count(impl_instance()); }
-  std::uint32_t impl_instance_id() const { return instance_id(impl_instance()); }
+  int impl_thread_pool_size() const { return host::thread_count(impl_instance()); }
+  std::uint32_t impl_instance_id() const { return host::instance_id(impl_instance()); }
   Instance& impl_instance() const { return own_ != nullptr ? *own_ : Space::default_instance(); }
 
   /// A new instance with a pool of `threads`.
   static Space impl_with_threads(int threads) {
     Space space;
-    space.own_ = make_instance(Space::default_instance(), threads);
+    space.own_ = host::make_instance(Space::default_instance(), threads);
     return space;
   }
 

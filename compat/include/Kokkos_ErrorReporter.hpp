@@ -82,8 +82,8 @@ class ErrorReporter {
   requires is_view_v<Reporters> && is_view_v<Reports>
   void getReports(Reporters& reporters, Reports& reports) const {
     const pair stored(0, num_reports());
-    reporters = Reporters(view_alloc(reports_.impl_label()), stored.second);
-    reports = Reports(view_alloc(reports_.impl_label()), stored.second);
+    reporters = Reporters(heddle::view_alloc(reports_.impl_label()), stored.second);
+    reports = Reports(heddle::view_alloc(reports_.impl_label()), stored.second);
     heddle::deep_copy(reporters, heddle::subview(reporters_, stored));
     heddle::deep_copy(reports, heddle::subview(reports_, stored));
   }

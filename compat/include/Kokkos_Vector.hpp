@@ -74,8 +74,8 @@ class vector : public DualView<Scalar*, LayoutLeft, Space> {
   void assign(size_type count, Scalar value) {
     resize(count);
     const pair<size_type, size_type> used(0, count);
-    heddle::deep_copy(subview(this->d_view, used), value);
-    if (this->h_view.data() != this->d_view.data()) heddle::deep_copy(subview(this->h_view, used), value);
+    heddle::deep_copy(heddle::subview(this->d_view, used), value);
+    if (this->h_view.data() != this->d_view.data()) heddle::deep_copy(heddle::subview(this->h_view, used), value);
     this->clear_sync_state();
   }
 

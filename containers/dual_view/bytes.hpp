@@ -18,7 +18,7 @@ auto bytes_of(const V& own, const SyncState::Region& region) {
 }
 template <class V>
 auto bytes_of(const V& own) {
-  return detail::bytes_of(own, SyncState::region_of(strided_array(own)));
+  return detail::bytes_of(own, SyncState::region_of(detail::strided_array(own)));
 }
 
 template <class Raw>
@@ -40,13 +40,13 @@ void copy_listed(Side to, void* device, const std::size_t* offsets, void* packed
   using Space = typename Memory::execution_space;
   const Space space;
   const Call call{"DualView", "sync"};
-  const Staging<std::size_t> list(Memory::resource(), {{}, count}, queue_of(space));
-  const Staging<Raw> landed(Memory::resource(), {{}, count}, queue_of(space));
+  const Staging<std::size_t> list(Memory::resource(), {{}, count}, detail::queue_of(space));
+  const Staging<Raw> landed(Memory::resource(), {{}, count}, detail::queue_of(space));
   Backend<Space>::transfer(call, space, list.raw(), offsets, count * sizeof(std::size_t));
   if (to == Side::device) Backend<Space>::transfer(call, space, landed.raw(), packed, count * sizeof(Raw));
-  launch_for(call.name, call.label, RangePolicy<Space, IndexType<std::size_t>>(space, 0, count),
-             MoveListed<Raw>{static_cast<Raw*>(device), static_cast<Raw*>(landed.memory.data),
-                             static_cast<const std::size_t*>(list.memory.data), to == Side::device});
+  detail::launch_for(call.name, call.label, RangePolicy<Space, IndexType<std::size_t>>(space, 0, count),
+                     MoveListed<Raw>{static_cast<Raw*>(device), static_cast<Raw*>(landed.memory.data),
+                                     static_cast<const std::size_t*>(list.memory.data), to == Side::device});
   if (to == Side::host) Backend<Space>::transfer(call, space, packed, landed.raw(), count * sizeof(Raw));
   space.fence();
 }

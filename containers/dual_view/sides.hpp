@@ -154,7 +154,7 @@ class DualSides {
         is_part_(whole.is_part_ || device.size() != whole.d_view.size()) {
     if constexpr (!one_allocation) {
       if (modified_flags.is_allocated() && !whole.is_part_) {
-        modified_flags->set_whole(strided_array(whole.h_view), strided_array(whole.d_view),
+        modified_flags->set_whole(detail::strided_array(whole.h_view), detail::strided_array(whole.d_view),
                                   copy_listed<RawElement<Element>, typename DeviceView::memory_space>);
       }
     }
@@ -203,9 +203,9 @@ class DualSides {
         if (!is_allocated()) return;
         modified_flags = new_state();  // The two Views were assigned to a default-made DualView.
       }
-      if (!one_allocation && is_behind(side)) refuse_both_sides_modified(d_view.impl_label(), side);
+      if (!one_allocation && is_behind(side)) detail::refuse_both_sides_modified(d_view.impl_label(), side);
       if (is_part_ && !one_allocation)
-        modified_flags->mark_part(side, strided_array(h_view), strided_array(d_view));
+        modified_flags->mark_part(side, detail::strided_array(h_view), detail::strided_array(d_view));
       else
         modified_flags->mark(side);
     }
@@ -226,7 +226,7 @@ class DualSides {
           else
             heddle::deep_copy(instance..., detail::bytes_of(d_view, device), detail::bytes_of(h_view, host));
         };
-        modified_flags->copy_marked(side, strided_array(h_view), strided_array(d_view), is_part_, copy);
+        modified_flags->copy_marked(side, detail::strided_array(h_view), detail::strided_array(d_view), is_part_, copy);
       }
       modified_flags->clear(opposite(side));
       if (sizeof...(Instance) != 0) modified_flags->copy_in_flight = true;
@@ -261,7 +261,7 @@ class DualSides {
   void assign_on_host([[maybe_unused]] const From& from) const {
     if constexpr (!std::is_trivially_copyable_v<Element>) {
       // The plan is made for its checks of the extents.
-      if (plan_copy(strided_array(h_view), strided_array(from), false).size != 0)
+      if (detail::plan_copy(detail::strided_array(h_view), detail::strided_array(from), false).size != 0)
         detail::copy_in_sequence(h_view, from);
     }
   }

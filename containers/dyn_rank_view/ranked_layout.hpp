@@ -38,7 +38,7 @@ struct RankedLayout {
     const Number given[] = {Number(extents)..., Number()};
     Layout result;
     for (std::size_t r = 0; r != sizeof...(Extents); ++r) {
-      if (given[r].negative()) refuse_extent(label, r, given[r]);
+      if (given[r].negative()) detail::refuse_extent(label, r, given[r]);
       result.dimension[r] = given[r].as();
     }
     return result;

@@ -38,8 +38,8 @@ concept IsDynamicView = is_dynamic_view_v<T>;
 /// Room for `count` elements of a DynamicView, in one block of its memory.
 template <class Dynamic>
 auto block_for(const Dynamic& view, std::size_t count) {
-  return View<typename Dynamic::non_const_value_type*, typename Dynamic::device_type>(view_alloc(view.impl_label()),
-                                                                                      count);
+  return View<typename Dynamic::non_const_value_type*, typename Dynamic::device_type>(
+      heddle::view_alloc(view.impl_label()), count);
 }
 
 template <class Memory, class Dynamic>

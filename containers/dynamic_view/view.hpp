@@ -138,11 +138,11 @@ class DynamicView : public ViewTraits<Data, Properties...> {
 
   void add_chunks(std::size_t first, std::size_t last) {
     const typename traits::execution_space space;
-    const View<Chunk*, HostSpace> added(view_alloc(impl_label(), SequentialHostInit), last - first);
-    const View<Start*, HostSpace> starts(view_alloc(impl_label()), last - first);
+    const View<Chunk*, HostSpace> added(heddle::view_alloc(impl_label(), SequentialHostInit), last - first);
+    const View<Start*, HostSpace> starts(heddle::view_alloc(impl_label()), last - first);
     for (std::size_t c = 0; c != last - first; ++c) {
-      added(c) = initializes_ ? Chunk(view_alloc(space, impl_label()), chunk_size())
-                              : Chunk(view_alloc(space, impl_label(), WithoutInitializing), chunk_size());
+      added(c) = initializes_ ? Chunk(heddle::view_alloc(space, impl_label()), chunk_size())
+                              : Chunk(heddle::view_alloc(space, impl_label(), WithoutInitializing), chunk_size());
       starts(c).data = added(c).data();
     }
     heddle::deep_copy(heddle::subview(starts_, pair(first, last)), starts);

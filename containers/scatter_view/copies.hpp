@@ -45,7 +45,8 @@ struct JoinCopies {
       source += rest % plan.dimension[r].extent * plan.dimension[r].from;
     }
     for (int copy = 0; copy < copies; ++copy) {
-      for (std::size_t i = 0; i < count; ++i) apply_op<op>(into[i * inner.to], source[copy * stride + i * inner.from]);
+      for (std::size_t i = 0; i < count; ++i)
+        detail::apply_op<op>(into[i * inner.to], source[copy * stride + i * inner.from]);
     }
   }
 

@@ -114,7 +114,7 @@ struct Stencil : Cell<Shape> {
     const int lane = impl_lane + by[last];
     std::ptrdiff_t block = 0, start = 0;
     for (int r = 0; r <= last; ++r) {
-      if (by[r] < -Shape::edge || by[r] > Shape::edge) refuse_offset(by[r], r, Shape::edge);
+      if (by[r] < -Shape::edge || by[r] > Shape::edge) sparse::refuse_offset(by[r], r, Shape::edge);
       const int step = r == last ? lane & -Shape::run : by[r];
       const std::ptrdiff_t local = impl_start[r] + step;
       block = 3 * block + 1 + (step == 0 ? 0 : local >> Shape::bits);

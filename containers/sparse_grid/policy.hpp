@@ -74,7 +74,7 @@ class Policy : public PolicyBase<Policy<Shape, Traits...>, Traits...> {
     if constexpr (impl_gives_indices)
       invoke_with_indices(std::make_index_sequence<rank>(), functor, cell, more...);
     else
-      invoke_tagged<typename Base::work_tag>(functor, Where(cell), more...);
+      detail::invoke_tagged<typename Base::work_tag>(functor, Where(cell), more...);
   }
 
   /// Whether the functor may read neighbours. One that takes `auto`, or whose signature is hidden, is taken to.
@@ -95,13 +95,13 @@ class Policy : public PolicyBase<Policy<Shape, Traits...>, Traits...> {
  private:
   friend PolicyAccess;
   static constexpr int argument_count = impl_gives_indices ? rank : 1;
-  using Arguments = decltype(repeat<member_type>(std::make_index_sequence<argument_count>()));
+  using Arguments = decltype(detail::repeat<member_type>(std::make_index_sequence<argument_count>()));
 
   template <std::size_t... R, class Functor, class... More>
   HEDDLE_FORCEINLINE_FUNCTION static void invoke_with_indices(std::index_sequence<R...> /*ranks*/,
                                                               const Functor& functor, const Cell<Shape>& cell,
                                                               More&... more) {
-    invoke_tagged<typename Base::work_tag>(functor, static_cast<index_type>(cell.index[R])..., more...);
+    detail::invoke_tagged<typename Base::work_tag>(functor, static_cast<index_type>(cell.index[R])..., more...);
   }
 
   void check(const Call& call) const {

@@ -83,8 +83,8 @@ struct KeyTable {
 
   template <class Equal>
   HEDDLE_FORCEINLINE_FUNCTION std::uint32_t find(const Key& key, std::uint32_t hash, const Equal& equal) const {
-    Link link = follow(slots(home(hash)).head);
-    for (; link != chain_end && link != being_extended; link = follow(slots(link - 1).next)) {
+    Link link = detail::follow(slots(home(hash)).head);
+    for (; link != chain_end && link != being_extended; link = detail::follow(slots(link - 1).next)) {
       if (equal(slots(link - 1).key, key)) return link - 1;
     }
     return UnorderedMapInvalidIndex;
@@ -136,10 +136,10 @@ struct KeyTable {
 
   bool get(Flag flag) const {
     unsigned value = 0;
-    heddle::deep_copy(value, subview(flags, int{flag}));
+    heddle::deep_copy(value, heddle::subview(flags, int{flag}));
     return value != 0;
   }
-  void put(Flag flag, bool value) const { heddle::deep_copy(subview(flags, int{flag}), value ? 1U : 0U); }
+  void put(Flag flag, bool value) const { heddle::deep_copy(heddle::subview(flags, int{flag}), value ? 1U : 0U); }
 
   View<KeySlot<Key>*, Space> slots;  ///< A free slot's `next` is chain_end.
   Bitset<Space> used;

@@ -117,11 +117,11 @@ HEDDLE_FUNCTION constexpr const T& get(const Array<T, N>& a) noexcept {
 }
 template <std::size_t I, class T, std::size_t N>
 HEDDLE_FUNCTION constexpr T&& get(Array<T, N>&& a) noexcept {
-  return static_cast<T&&>(get<I>(a));
+  return static_cast<T&&>(heddle::get<I>(a));
 }
 template <std::size_t I, class T, std::size_t N>
 HEDDLE_FUNCTION constexpr const T&& get(const Array<T, N>&& a) noexcept {
-  return static_cast<const T&&>(get<I>(a));
+  return static_cast<const T&&>(heddle::get<I>(a));
 }
 
 template <class T, std::size_t N>

@@ -134,15 +134,15 @@ HEDDLE_FUNCTION constexpr const T& get(const complex<T>& z) noexcept {
 }
 template <std::size_t I, class T>
 HEDDLE_FUNCTION constexpr T& get(complex<T>& z) noexcept {
-  return const_cast<T&>(get<I>(static_cast<const complex<T>&>(z)));
+  return const_cast<T&>(heddle::get<I>(static_cast<const complex<T>&>(z)));
 }
 template <std::size_t I, class T>
 HEDDLE_FUNCTION constexpr T&& get(complex<T>&& z) noexcept {
-  return static_cast<T&&>(get<I>(z));
+  return static_cast<T&&>(heddle::get<I>(z));
 }
 template <std::size_t I, class T>
 HEDDLE_FUNCTION constexpr const T&& get(const complex<T>&& z) noexcept {
-  return static_cast<const T&&>(get<I>(z));
+  return static_cast<const T&&>(heddle::get<I>(z));
 }
 
 template <class T>

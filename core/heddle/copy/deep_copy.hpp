@@ -46,7 +46,7 @@ constexpr bool check_copyable() {
   };
   static_assert(To::rank == From::rank, "heddle: deep_copy needs Views of the same rank");
   static_assert(converts, "heddle: deep_copy cannot convert the source's elements to the destination's");
-  return check_writable<To>() && converts;
+  return detail::check_writable<To>() && converts;
 }
 
 /// The source of a copy, and not a value for the elements of a View of Views.
@@ -57,11 +57,11 @@ concept CopySource =
 /// A `fenced` copy or fill waits for all earlier work, and is complete when it returns.
 template <class Space, class To, class From>
 void copy_view(const Space& space, const To& to, const From& from, bool fenced) {
-  if constexpr (check_copyable<typename To::traits, typename From::traits>()) {
+  if constexpr (detail::check_copyable<typename To::traits, typename From::traits>()) {
     using ToMemory = typename To::memory_space;
     using FromMemory = typename From::memory_space;
     constexpr bool same_type = std::is_same_v<typename To::const_value_type, typename From::const_value_type>;
-    const StridedArray target = strided_array(to), source = strided_array(from);
+    const StridedArray target = detail::strided_array(to), source = detail::strided_array(from);
     const CopyPlan plan = plan_copy(target, source, same_type);
     const CopyEvent event(ToMemory::name(), target, FromMemory::name(), source, fenced);
     const Call call{"deep_copy to", target.label};
@@ -82,10 +82,10 @@ void copy_view(const Space& space, const To& to, const From& from, bool fenced) 
 
 template <class Space, class To>
 void fill_view(const Space& space, const To& to, typename To::const_value_type& value, bool fenced) {
-  if constexpr (check_writable<typename To::traits>()) {
-    const StridedArray target = strided_array(to);
+  if constexpr (detail::check_writable<typename To::traits>()) {
+    const StridedArray target = detail::strided_array(to);
     const CopyEvent event(To::memory_space::name(), target, __builtin_addressof(value), fenced);
-    where_reached<typename To::memory_space>(space, [&]<class S>(const S& runner) {
+    detail::where_reached<typename To::memory_space>(space, [&]<class S>(const S& runner) {
       Backend<S>::fill({"deep_copy to", target.label}, runner, to.data(), value, plan_fill(target));
     });
     if (fenced) space.fence(CopyEvent::after);

@@ -63,7 +63,7 @@ struct OnTeam {
   template <class Body>
   HEDDLE_FORCEINLINE_FUNCTION void operator()(std::size_t count, const Body& body) const {
     team.team_barrier();
-    heddle::parallel_for(TeamVectorRange(team, count), body);
+    heddle::parallel_for(heddle::TeamVectorRange(team, count), body);
     team.team_barrier();
   }
   const Member& team;

@@ -25,7 +25,7 @@ AllocOptions<0, void, typename S::memory_space> mirror_options(const S& /*space*
 
 template <class T>
 concept MirrorOptions = requires(const T& options) {
-  mirror_options(options);
+  detail::mirror_options(options);
 };
 
 /// The mirror of V that the options ask for: in the memory space that they name, or else on the host.
@@ -81,11 +81,11 @@ auto create_mirror_view(const View<Data, Properties...>& view) {
 
 template <unsigned Flags, detail::Space Space, class Data, class... Properties>
 auto create_mirror(detail::AllocFlag<Flags> flag, const Space& /*space*/, const View<Data, Properties...>& view) {
-  return heddle::create_mirror(view_alloc(flag, typename Space::memory_space()), view);
+  return heddle::create_mirror(heddle::view_alloc(flag, typename Space::memory_space()), view);
 }
 template <unsigned Flags, detail::Space Space, class Data, class... Properties>
 auto create_mirror_view(detail::AllocFlag<Flags> flag, const Space& /*space*/, const View<Data, Properties...>& view) {
-  return heddle::create_mirror_view(view_alloc(flag, typename Space::memory_space()), view);
+  return heddle::create_mirror_view(heddle::view_alloc(flag, typename Space::memory_space()), view);
 }
 
 /// create_mirror_view, and deep_copy if that allocated. An instance in view_alloc(...) makes the copy, unfenced.

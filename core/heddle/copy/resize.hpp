@@ -21,7 +21,7 @@ auto options_for(const Options& options, const V& view) {
     if constexpr (IsAllocOptions<Options>)
       return options;
     else
-      return view_alloc(options);
+      return heddle::view_alloc(options);
   }();
   chosen.label = view.impl_label();
   return chosen;
@@ -33,8 +33,8 @@ auto wanted_mapping(const V& view, const Shape&... shape) {
   using Dims = typename V::dimension;
   using Layout = typename V::array_layout;
   const Label label = view.impl_label();
-  return Mapping<Dims, Layout>(checked_layout(label, kind_of_view<typename V::value_type, Dims>,
-                                              layout_from<Dims, Layout>(label, shape...), false));
+  return Mapping<Dims, Layout>(detail::checked_layout(label, kind_of_view<typename V::value_type, Dims>,
+                                                      detail::layout_from<Dims, Layout>(label, shape...), false));
 }
 
 template <class V, class Mapping>
@@ -54,16 +54,18 @@ concept AssignsInSequence = (Options::flags & sequential) != 0 && !std::is_trivi
 /// Assigns the corner that both Views have, on the calling thread. No kernel may be using them.
 template <class To, class From>
 void copy_in_sequence(const To& to, const From& from) {
-  for_each_offset(plan_common_corner(strided_array(to), strided_array(from)), [&](std::size_t at, std::size_t source) {
-    HEDDLE_DETAIL_ON_HOST_WITH_KERNELS((detail::assign_element(to.data()[at], from.data()[source]);))
-  });
+  detail::for_each_offset(
+      detail::plan_common_corner(detail::strided_array(to), detail::strided_array(from)),
+      [&](std::size_t at, std::size_t source) {
+        HEDDLE_DETAIL_ON_HOST_WITH_KERNELS((detail::assign_element(to.data()[at], from.data()[source]);))
+      });
 }
 
 /// Gives each element a new value of its own, on the calling thread. No kernel may be using them.
 template <class V>
 void reset_in_sequence(const V& view) {
-  for_each_offset(plan_fill(strided_array(view)),
-                  [&](std::size_t at, std::size_t /*source*/) { view.data()[at] = typename V::value_type(); });
+  detail::for_each_offset(detail::plan_fill(detail::strided_array(view)),
+                          [&](std::size_t at, std::size_t /*source*/) { view.data()[at] = typename V::value_type(); });
 }
 
 }  // namespace detail

@@ -40,7 +40,8 @@ void copy_through_staging(const Call& call, const Space& device, To* to, const F
   };
   const CopyPlan packing = with_packed_destination(plan), unpacking = with_packed_source(plan);
   const auto stage = [&](bool on_device) {
-    return Staging<From>(on_device ? Space::memory_space::resource() : HostSpace::resource(), plan, queue_of(device));
+    return Staging<From>(on_device ? Space::memory_space::resource() : HostSpace::resource(), plan,
+                         detail::queue_of(device));
   };
 
   const Staging<From> landed = stage(ToDevice);
@@ -64,8 +65,8 @@ void copy_elements(const Call& call, const Space& space, To* to, const From* fro
   if constexpr (Reaches<Space, ToMemory> && Reaches<Space, FromMemory>) {
     Backend<Space>::copy(call, space, to, from, plan);
   } else if constexpr (Reaches<Space, HostSpace>) {
-    with_other_space<Dependent<DefaultExecutionSpace, Space>>(
-        space, [&](const auto& device) { copy_elements<ToMemory, FromMemory>(call, device, to, from, plan); });
+    detail::with_other_space<Dependent<DefaultExecutionSpace, Space>>(
+        space, [&](const auto& device) { detail::copy_elements<ToMemory, FromMemory>(call, device, to, from, plan); });
   } else {
     constexpr bool on_host = Reaches<Host, ToMemory> && Reaches<Host, FromMemory>;
     constexpr bool as_bytes = std::is_same_v<To, From> && (!on_host || std::is_trivially_copyable_v<To>);
@@ -73,9 +74,9 @@ void copy_elements(const Call& call, const Space& space, To* to, const From* fro
     if (as_bytes && is_one_run(plan)) {
       Backend<Space>::transfer(call, space, to, from, plan.size * sizeof(To));
     } else if constexpr (on_host) {
-      with_other_space<Host>(space, [&](const Host& host) { Backend<Host>::copy(call, host, to, from, plan); });
+      detail::with_other_space<Host>(space, [&](const Host& host) { Backend<Host>::copy(call, host, to, from, plan); });
     } else {
-      copy_through_staging<Reaches<Space, ToMemory>>(call, space, to, from, plan);
+      detail::copy_through_staging<Reaches<Space, ToMemory>>(call, space, to, from, plan);
     }
   }
 }

@@ -51,8 +51,8 @@ inline constexpr bool is_range_policy<RangePolicy<Traits...>> = true;
 template <class Policy, class Functor>
 HEDDLE_DETAIL_INLINE inline void launch_for(const char* name, Label label, const Policy& policy,
                                             const Functor& functor) {
-  if constexpr (check_runs_on<Functor, typename Policy::execution_space>() &&
-                check_for<Functor, LeadingArguments<Policy>>()) {
+  if constexpr (detail::check_runs_on<Functor, typename Policy::execution_space>() &&
+                detail::check_for<Functor, LeadingArguments<Policy>>()) {
     const Call call{name, label, HEDDLE_DETAIL_KERNEL_TYPE};
     PolicyAccess::check(policy, call);
     Backend<typename Policy::execution_space>::for_each(call, policy, functor);
@@ -61,12 +61,12 @@ HEDDLE_DETAIL_INLINE inline void launch_for(const char* name, Label label, const
 
 template <bool Scan, class Tag, class Functor, class... Results>
 HEDDLE_FORCEINLINE_FUNCTION auto reduction_for(const Call& call, const Functor& functor, Results&&... results) {
-  if constexpr (!check_is_functor<Functor>())
+  if constexpr (!detail::check_is_functor<Functor>())
     return NoReduction{};
   else if constexpr (sizeof...(Results) == 0)
-    return make_reduction_without_result<Tag, Scan>(call, functor);
+    return detail::make_reduction_without_result<Tag, Scan>(call, functor);
   else
-    return make_reduction<Tag, Scan>(call, functor, std::forward<Results>(results)...);
+    return detail::make_reduction<Tag, Scan>(call, functor, std::forward<Results>(results)...);
 }
 
 /// A device can hand a result to the host, but not the other way round.
@@ -74,13 +74,13 @@ template <class Space, class Result>
 HEDDLE_DETAIL_INLINE inline void check_result_space([[maybe_unused]] const Call& call,
                                                     [[maybe_unused]] const Result& result) {
   if constexpr (IsJoinInto<Result>) {
-    check_result_space<Space>(call, result.result);
+    detail::check_result_space<Space>(call, result.result);
   } else if constexpr (is_reducer_v<Result>) {
     if constexpr (requires {
                     requires !Reaches<Space, decltype(result.view())>;
                     result.references_scalar();
                   }) {
-      if (!result.references_scalar()) check_result_space<Space>(call, result.view());
+      if (!result.references_scalar()) detail::check_result_space<Space>(call, result.view());
     }
   } else if constexpr (is_view_v<Result>) {
     if constexpr (!Reaches<Space, Result>) {
@@ -106,14 +106,15 @@ HEDDLE_DETAIL_INLINE inline void launch_accumulation(Label label, const Policy& 
   using Engine = Backend<typename Policy::execution_space>;
   const Call call{Scan ? "parallel_scan" : "parallel_reduce", label, HEDDLE_DETAIL_KERNEL_TYPE,
                   (detail::is_variable(results) || ...)};
-  auto reduction = reduction_for<Scan, typename Policy::work_tag>(call, functor, std::forward<Results>(results)...);
+  auto reduction =
+      detail::reduction_for<Scan, typename Policy::work_tag>(call, functor, std::forward<Results>(results)...);
   if constexpr (Scan && (!is_range_policy<Policy> || sizeof...(Results) > 1)) {
     static_assert(!Scan, "heddle: parallel_scan takes a count or a RangePolicy, and at most one total");
-  } else if constexpr (check_runs_on<Functor, typename Policy::execution_space>() &&
-                       check_accumulation<Scan, Functor, LeadingArguments<Policy>, decltype(reduction)>()) {
+  } else if constexpr (detail::check_runs_on<Functor, typename Policy::execution_space>() &&
+                       detail::check_accumulation<Scan, Functor, LeadingArguments<Policy>, decltype(reduction)>()) {
     PolicyAccess::check(policy, call);
     if constexpr (has_device && Engine::is_synchronous)
-      (check_result_space<typename Policy::execution_space>(call, results), ...);
+      (detail::check_result_space<typename Policy::execution_space>(call, results), ...);
     if constexpr (Scan)
       Engine::scan(call, policy, functor, reduction);
     else

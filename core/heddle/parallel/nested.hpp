@@ -17,7 +17,7 @@ decltype(repeat<int>(std::make_index_sequence<Pattern::rank>())) nested_argument
     const NestedBox<Level, Pattern, Member>&);
 
 template <class Range>
-using NestedArguments = decltype(nested_arguments(std::declval<const Range&>()));
+using NestedArguments = decltype(detail::nested_arguments(std::declval<const Range&>()));
 template <class Range>
 concept NestedWork = requires {
   typename NestedArguments<Range>;

@@ -60,7 +60,7 @@ class AcquireTeamUniqueToken {
   HEDDLE_FUNCTION AcquireTeamUniqueToken(const token_type& tokens, const typename Policy::member_type& team)
       : team_(team), held_(tokens) {
     // On a device every vector lane of the first member gets here, and only one of them may take a token.
-    heddle::single(PerTeam(team), [&] {
+    heddle::single(heddle::PerTeam(team), [&] {
       held_.value = tokens.acquire();
       held_.owned = true;
     });

@@ -29,13 +29,13 @@ struct NestedRange {
 template <Sharers Level, class Pattern, class Member>
 struct NestedBox {
   static constexpr int rank = Pattern::rank;
-  static constexpr Iterate direction = resolve<typename Member::execution_space>(Pattern::outer_direction);
+  static constexpr Iterate direction = detail::resolve<typename Member::execution_space>(Pattern::outer_direction);
 
   template <class... Extents>
   HEDDLE_FUNCTION NestedBox(const Member& team, Extents... extents) : member(team) {
     static_assert(sizeof...(Extents) == rank, "heddle: a nested MDRange needs one extent for each dimension");
     int r = 0;
-    ((extent[r++] = narrow<int>(extents, "an extent of a nested MDRange", [] { return ""; })), ...);
+    ((extent[r++] = detail::narrow<int>(extents, "an extent of a nested MDRange", [] { return ""; })), ...);
   }
 
   const Member& member;

@@ -28,7 +28,7 @@ struct PolicyAccess {
 
   template <class Policy>
   HEDDLE_DETAIL_INLINE static void check(const Policy& policy, const Call& call) {
-    if (policy.chunk_ < 0) refuse_chunk_size(call, policy.chunk_);
+    if (policy.chunk_ < 0) detail::refuse_chunk_size(call, policy.chunk_);
     policy.check(call);
   }
 };

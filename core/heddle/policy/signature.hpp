@@ -26,7 +26,7 @@ HEDDLE_FORCEINLINE_FUNCTION void invoke_tagged(const Functor& functor, Args&&...
 template <class Tag, class Functor, class Index, std::size_t... R, class... More>
 HEDDLE_FORCEINLINE_FUNCTION void invoke_at(const Functor& functor, Index* point, std::index_sequence<R...>,
                                            More&... more) {
-  invoke_tagged<Tag>(functor, point[R]..., more...);
+  detail::invoke_tagged<Tag>(functor, point[R]..., more...);
 }
 
 template <class... A, class... B>

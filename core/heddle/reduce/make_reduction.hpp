@@ -84,14 +84,14 @@ HEDDLE_FORCEINLINE_FUNCTION auto reduce_by_reducer(const Call& call, const Reduc
   } else if constexpr (
       !DeclaresArray<Reducer> && requires { &reducer.reference(); } &&
       !requires { requires device_can_write<decltype(reducer.view())>; }) {
-    return reduce_by_members<void, Scan, false>(call, reducer,
-                                                Destination<typename Reducer::value_type>{&reducer.reference()});
+    return detail::reduce_by_members<void, Scan, false>(
+        call, reducer, Destination<typename Reducer::value_type>{&reducer.reference()});
   } else {
     const auto view = reducer.view();
-    auto to = destination_of(view);
+    auto to = detail::destination_of(view);
     if constexpr (requires { reducer.references_scalar(); })
       to.on_device = to.on_device && !reducer.references_scalar();
-    return reduce_by_members<void, Scan, DeclaresArray<Reducer>>(call, reducer, to);
+    return detail::reduce_by_members<void, Scan, DeclaresArray<Reducer>>(call, reducer, to);
   }
 }
 
@@ -112,11 +112,11 @@ template <class Tag, bool Scan, class Functor, class Result>
 HEDDLE_FORCEINLINE_FUNCTION auto make_reduction(const Call& call, const Functor& functor, Result&& result) {
   using Plain = std::remove_cvref_t<Result>;
   if constexpr (is_reducer_v<Plain>) {
-    return reduce_by_reducer<Scan>(call, result);
+    return detail::reduce_by_reducer<Scan>(call, result);
   } else if constexpr (IsJoinInto<Plain>) {
     using Joined = std::conditional_t<std::is_reference_v<typename Plain::joined_type>, typename Plain::joined_type,
                                       const typename Plain::joined_type&&>;
-    return joining(call, make_reduction<Tag, Scan>(call, functor, static_cast<Joined>(result.result)));
+    return detail::joining(call, detail::make_reduction<Tag, Scan>(call, functor, static_cast<Joined>(result.result)));
   } else {
     constexpr bool writable = !std::is_const_v<std::remove_pointer_t<decltype(destination_of(result).data)>> &&
                               (std::is_lvalue_reference_v<Result> || is_view_v<Plain> || std::is_pointer_v<Plain>);
@@ -124,7 +124,8 @@ HEDDLE_FORCEINLINE_FUNCTION auto make_reduction(const Call& call, const Functor&
     constexpr bool flat = !requires { requires is_view_v<Plain> &&(Plain::rank > 1); };
     static_assert(!writable || flat, "heddle: a View that takes a result has rank 0 or 1");
     if constexpr (writable && flat) {
-      return reduce_by_members<Tag, Scan, ReducesArray<Functor, Plain>>(call, functor, destination_of(result));
+      return detail::reduce_by_members<Tag, Scan, ReducesArray<Functor, Plain>>(call, functor,
+                                                                                detail::destination_of(result));
     } else {
       return NoReduction{};
     }
@@ -144,8 +145,8 @@ template <class Tag, bool Scan, class Functor, class... Results>
 requires(sizeof...(Results) > 1)
     HEDDLE_FORCEINLINE_FUNCTION auto make_reduction(const Call& call, const Functor& /*functor*/,
                                                     Results&&... results) {
-  return combine(std::index_sequence_for<Results...>(),
-                 make_reduction<void, Scan>(call, NoReduction{}, std::forward<Results>(results))...);
+  return detail::combine(std::index_sequence_for<Results...>(),
+                         detail::make_reduction<void, Scan>(call, NoReduction{}, std::forward<Results>(results))...);
 }
 
 /// Finds the accumulator's type in a call operator, or in the one overload that fits a reduction or a scan.
@@ -192,8 +193,8 @@ HEDDLE_FORCEINLINE_FUNCTION auto make_reduction_without_result(const Call& call,
     static_assert(Scan, "heddle: parallel_reduce needs a result, or a functor with a final(value_type&) const");
     return NoReduction{};
   } else {
-    return reduce_by_members<Tag, Scan, DeclaresArray<Functor>>(call, functor,
-                                                                Destination<std::remove_const_t<T>>{nullptr});
+    return detail::reduce_by_members<Tag, Scan, DeclaresArray<Functor>>(call, functor,
+                                                                        Destination<std::remove_const_t<T>>{nullptr});
   }
 }
 

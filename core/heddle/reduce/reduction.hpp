@@ -118,7 +118,7 @@ struct UserReduction {
 
   HEDDLE_FORCEINLINE_FUNCTION void init(T* value) const {
     if constexpr (Has::init) {
-      call_init<Tag>(*owner, argument(value));
+      detail::call_init<Tag>(*owner, argument(value));
     } else {
       for (std::size_t i = 0, n = count(); i < n; ++i) value[i] = T();
     }
@@ -128,9 +128,9 @@ struct UserReduction {
     if constexpr (HasBuiltInJoin<Owner>) {
       Owner::operation::template join<Nans::keep>(*into, *from);
     } else if constexpr (Has::join_takes_const) {
-      call_join<Tag>(*owner, argument(into), argument(from));
+      detail::call_join<Tag>(*owner, argument(into), argument(from));
     } else if constexpr (Has::join) {
-      call_join<Tag>(*owner, argument(into), argument(const_cast<T*>(from)));
+      detail::call_join<Tag>(*owner, argument(into), argument(const_cast<T*>(from)));
     } else {
       for (std::size_t i = 0, n = count(); i < n; ++i) PlainSum<T>::join(into[i], from[i]);
     }
@@ -143,7 +143,7 @@ struct UserReduction {
   }
 
   HEDDLE_FUNCTION void conclude([[maybe_unused]] T* value) const {
-    if constexpr (RunsFinal) call_final<Tag>(*owner, argument(value));
+    if constexpr (RunsFinal) detail::call_final<Tag>(*owner, argument(value));
   }
   HEDDLE_FUNCTION void store(const T* value) const {
     if (result == nullptr) return;
@@ -204,15 +204,19 @@ struct CombinedReduction<std::index_sequence<I...>, Parts...> {
                                                                                          : Algebra::consecutive;
 
   HEDDLE_FORCEINLINE_FUNCTION static constexpr std::size_t count() { return 1; }
-  HEDDLE_FORCEINLINE_FUNCTION void init(value_type* value) const { (part<I>(parts).init(&part<I>(*value)), ...); }
+  HEDDLE_FORCEINLINE_FUNCTION void init(value_type* value) const {
+    (detail::part<I>(parts).init(&detail::part<I>(*value)), ...);
+  }
   HEDDLE_FORCEINLINE_FUNCTION void join(value_type* into, const value_type* from) const {
-    (part<I>(parts).join(&part<I>(*into), &part<I>(*from)), ...);
+    (detail::part<I>(parts).join(&detail::part<I>(*into), &detail::part<I>(*from)), ...);
   }
   template <class At, class K>
   HEDDLE_FORCEINLINE_FUNCTION static void feed(const At& at, K k, value_type* value) {
-    at(k, part<I>(*value)...);
+    at(k, detail::part<I>(*value)...);
   }
-  HEDDLE_FORCEINLINE_FUNCTION void finish(value_type* value) const { (part<I>(parts).finish(&part<I>(*value)), ...); }
+  HEDDLE_FORCEINLINE_FUNCTION void finish(value_type* value) const {
+    (detail::part<I>(parts).finish(&detail::part<I>(*value)), ...);
+  }
 
   Pack<std::index_sequence<I...>, Parts...> parts;
 };

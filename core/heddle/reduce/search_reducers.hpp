@@ -49,12 +49,12 @@ template <bool Least, Tie Rule>
 struct Search {
   template <class Index>
   HEDDLE_FUNCTION static Index nowhere() {
-    return start_of_search<Rule != Tie::larger, Index>();
+    return detail::start_of_search<Rule != Tie::larger, Index>();
   }
 
   template <class T, class Index>
   HEDDLE_FUNCTION static void start(T& value, Index& location) {
-    value = start_of_search<Least, T>();
+    value = detail::start_of_search<Least, T>();
     location = nowhere<Index>();
   }
 

@@ -27,7 +27,7 @@ void where_reached(const Space& space, const Action& action) {
   if constexpr (Reaches<Space, Memory>)
     action(space);
   else
-    with_other_space<typename Memory::execution_space>(space, action);
+    detail::with_other_space<typename Memory::execution_space>(space, action);
 }
 
 /// Stands for the queue of an instance whose work is asynchronous; null for any other.

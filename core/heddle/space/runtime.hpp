@@ -57,7 +57,7 @@ class [[nodiscard]] ScopeGuard {
  public:
   template <class... Args>
   explicit ScopeGuard(Args&&... args) {
-    initialize(std::forward<Args>(args)...);
+    heddle::initialize(std::forward<Args>(args)...);
   }
   ScopeGuard(const ScopeGuard&) = delete;
   ScopeGuard& operator=(const ScopeGuard&) = delete;

@@ -37,7 +37,7 @@ void for_elements(const Call& call, const Space& space, std::size_t count, const
   if constexpr (Sequential) {
     HEDDLE_DETAIL_ON_HOST_WITH_KERNELS((for (std::size_t i = 0; i < count; ++i) functor(i);))
   } else {
-    launch_for(call.name, call.label, RangePolicy<Space, IndexType<std::size_t>>(space, 0, count), functor);
+    detail::launch_for(call.name, call.label, RangePolicy<Space, IndexType<std::size_t>>(space, 0, count), functor);
   }
 }
 
@@ -47,7 +47,7 @@ T* allocate_elements(Allocation& owner, Label label, const Space& space, std::si
   static_assert((Flags & sequential) == 0 || MemoryAccess<HostSpace, MemorySpace>::accessible,
                 "heddle: SequentialHostInit needs memory that the host can touch");
   Memory memory{};
-  owner = Allocation(MemorySpace::resource(), label, count * sizeof(T), alignof(T), memory, queue_of(space));
+  owner = Allocation(MemorySpace::resource(), label, count * sizeof(T), alignof(T), memory, detail::queue_of(space));
   T* const data = static_cast<T*>(memory.data);
   if constexpr ((Flags & no_initialization) != 0) {
     static_assert((Flags & sequential) == 0, "heddle: SequentialHostInit and WithoutInitializing exclude each other");
@@ -58,11 +58,12 @@ T* allocate_elements(Allocation& owner, Label label, const Space& space, std::si
     constexpr bool one_by_one = (Flags & sequential) != 0;
     // A constructor of the program's own may write nothing.
     if constexpr (std::is_trivially_default_constructible_v<T>) memory.will_fill(count * sizeof(T));
-    for_elements<one_by_one>({"View", label}, space, count, ConstructElements<T>{data});
+    detail::for_elements<one_by_one>({"View", label}, space, count, ConstructElements<T>{data});
     if constexpr (!std::is_trivially_destructible_v<T>) {
       owner.destroy_with(
           [](Label name, void* elements, std::size_t n) {
-            for_elements<one_by_one>({"~View", name}, Space(), n, DestroyElements<T>{static_cast<T*>(elements)});
+            detail::for_elements<one_by_one>({"~View", name}, Space(), n,
+                                             DestroyElements<T>{static_cast<T*>(elements)});
             Space().fence("Kokkos::View::destruction");
           },
           count);

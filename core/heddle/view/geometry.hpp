@@ -42,14 +42,14 @@ concept ShapeArguments = ((NumberLike<Args> && ByValue<Args>)&&...) ||
 template <class Dims>
 HEDDLE_FORCEINLINE_FUNCTION constexpr void check_fixed_extent(Label label, std::size_t r, std::size_t given) {
   if (r + 1 <= Dims::rank_dynamic || given == unset || given == Dims::static_extent(r)) return;
-  if (r + 1 <= Dims::rank) refuse_static_extent(label, r, given, Dims::static_extent(r));
-  if (given != 0) refuse_surplus_extent(label, r, given, Dims::rank);
+  if (r + 1 <= Dims::rank) detail::refuse_static_extent(label, r, given, Dims::static_extent(r));
+  if (given != 0) detail::refuse_surplus_extent(label, r, given, Dims::rank);
 }
 
 template <class Dims, class Layout>
 HEDDLE_FORCEINLINE_FUNCTION constexpr const Layout& layout_from(Label label, const Layout& layout) {
   for (std::size_t r = Dims::rank_dynamic; r != Dims::rank; ++r)
-    check_fixed_extent<Dims>(label, r, layout.dimension[r]);
+    detail::check_fixed_extent<Dims>(label, r, layout.dimension[r]);
   return layout;
 }
 
@@ -66,7 +66,7 @@ HEDDLE_FORCEINLINE_FUNCTION constexpr Layout layout_from([[maybe_unused]] Label 
     // Wrappers pass all eight extents, and mark those that they lack. Anywhere else that mark is a wrapped -1.
     if (extent.negative() || (extent.as() == unset && count < max_rank && r + 1 <= Dims::rank_dynamic))
       refuse_extent(label, r, extent);
-    check_fixed_extent<Dims>(label, r, extent.as());
+    detail::check_fixed_extent<Dims>(label, r, extent.as());
     if (r < max_rank) layout.dimension[r++] = extent.as();
   };
   (take(extents), ...);
@@ -83,11 +83,11 @@ HEDDLE_FORCEINLINE_FUNCTION To convert_mapping(const From& from, [[maybe_unused]
     const std::size_t extents[] = {from.extent(R)..., 0}, strides[] = {from.stride(R)..., 0};
     const To to(extents, strides);
     [[maybe_unused]] const auto check = [&](std::size_t r) HEDDLE_DETAIL_INLINE {
-      if (to.extent(r) != extents[r]) refuse_static_extent(name(), r, extents[r], to.extent(r));
+      if (to.extent(r) != extents[r]) detail::refuse_static_extent(name(), r, extents[r], to.extent(r));
     };
     [[maybe_unused]] const auto check_stride = [&](std::size_t r) HEDDLE_DETAIL_INLINE {
       if (to.stride(r) != strides[r] && extents[r] > 1 && from.size() > 0)
-        refuse_stride(name(), r, strides[r], to.stride(r));
+        detail::refuse_stride(name(), r, strides[r], to.stride(r));
     };
     (check(R), ...);
     (check_stride(R), ...);

@@ -65,9 +65,9 @@ HEDDLE_FORCEINLINE_FUNCTION void require_access([[maybe_unused]] const char* kin
     if (can_touch || watch_wrong_side(element)) return;
   }
   if constexpr (!MemoryAccess<HostSpace, Memory>::accessible)
-    HEDDLE_IF_ON_HOST((refuse_access(kind, owner.label(), Memory::name(), "host", advice);))
+    HEDDLE_IF_ON_HOST((detail::refuse_access(kind, owner.label(), Memory::name(), "host", advice);))
   if constexpr (!MemoryAccess<DeviceMemory, Memory>::accessible)
-    HEDDLE_IF_ON_DEVICE((refuse_access(kind, owner.label(), Memory::name(), "device", advice);))
+    HEDDLE_IF_ON_DEVICE((detail::refuse_access(kind, owner.label(), Memory::name(), "device", advice);))
 }
 
 }  // namespace heddle::detail

@@ -71,7 +71,7 @@ constexpr auto sliced_data_type() {
   if constexpr (R == Plan.rank) {
     return std::type_identity<T>();
   } else if constexpr (R < Plan.rank_dynamic) {
-    return sliced_data_type<T*, Plan, R + 1>();
+    return detail::sliced_data_type<T*, Plan, R + 1>();
   } else {
     return ArrayOf<typename decltype(sliced_data_type<T, Plan, R + 1>())::type, Plan.static_extent[R]>();
   }
@@ -80,7 +80,8 @@ constexpr auto sliced_data_type() {
 template <class Traits, class... Slices>
 struct Sliced {
   static constexpr SliceKind kinds[max_rank + 1] = {slice_kind<Slices>...};
-  static constexpr SlicePlan plan = plan_slices<typename Traits::dimension, typename Traits::array_layout>(kinds);
+  static constexpr SlicePlan plan =
+      detail::plan_slices<typename Traits::dimension, typename Traits::array_layout>(kinds);
   using type = View<typename decltype(sliced_data_type<typename Traits::value_type, plan>())::type,
                     std::conditional_t<plan.keeps_layout, typename Traits::array_layout, LayoutStride>,
                     typename Traits::device_type, MemoryTraits<Traits::memory_traits::impl_value & ~unsigned{Aligned}>>;

@@ -38,7 +38,7 @@ concept Assignable = requires {
   requires(To::rank <= 1) || std::is_same_v<typename To::array_layout, typename From::array_layout> ||
       std::is_same_v<typename To::array_layout, LayoutStride> ||
       std::is_same_v<typename From::array_layout, LayoutStride>;
-  requires(static_extents_agree<typename To::dimension, typename From::dimension>());
+  requires(detail::static_extents_agree<typename To::dimension, typename From::dimension>());
 };
 
 /// A string literal is always a label. Any other `char*` is the data of a View of characters.

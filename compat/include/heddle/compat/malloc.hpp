@@ -13,7 +13,7 @@ void* kokkos_malloc(detail::Label label, std::size_t bytes) {
 }
 template <class Space = DefaultExecutionSpace::memory_space>
 void* kokkos_malloc(std::size_t bytes) {
-  return kokkos_malloc<Space>("no-label", bytes);
+  return heddle::kokkos_malloc<Space>("no-label", bytes);
 }
 
 template <class Space = DefaultExecutionSpace::memory_space>
@@ -26,12 +26,12 @@ void kokkos_free(void* data) {
 template <class Space = DefaultExecutionSpace::memory_space>
 void* kokkos_realloc(void* data, std::size_t bytes) {
   using Bytes = View<unsigned char*, typename Space::memory_space, MemoryUnmanaged>;
-  if (data == nullptr) return kokkos_malloc<Space>(bytes);
+  if (data == nullptr) return heddle::kokkos_malloc<Space>(bytes);
   const detail::RawBlock old = detail::find_raw(data);
   const std::size_t kept = min(bytes, old.bytes);
-  void* const moved = kokkos_malloc<Space>(old.label, bytes);
-  deep_copy(Bytes(static_cast<unsigned char*>(moved), kept), Bytes(static_cast<unsigned char*>(data), kept));
-  kokkos_free<Space>(data);
+  void* const moved = heddle::kokkos_malloc<Space>(old.label, bytes);
+  heddle::deep_copy(Bytes(static_cast<unsigned char*>(moved), kept), Bytes(static_cast<unsigned char*>(data), kept));
+  heddle::kokkos_free<Space>(data);
   return moved;
 }
 

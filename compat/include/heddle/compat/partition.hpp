@@ -12,7 +12,8 @@ namespace heddle::Experimental {
 template <detail::ExecutionSpace Space, class Weight, class... Weights>
 requires(std::is_arithmetic_v<Weight>&&...&& std::is_arithmetic_v<Weights>) std::vector<Space> partition_space(
     const Space& space, Weight first, Weights... rest) {
-  return partition_space(space, std::vector<double>{static_cast<double>(first), static_cast<double>(rest)...});
+  return Experimental::partition_space(space,
+                                       std::vector<double>{static_cast<double>(first), static_cast<double>(rest)...});
 }
 
 }  // namespace heddle::Experimental
