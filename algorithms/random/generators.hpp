@@ -27,11 +27,14 @@ struct Ticket {
   }
 };
 
+namespace exposed {
 /// The stream that `free_state` returns a generator to. It is a whole word, so that no generator has padding.
 struct Home {
   static constexpr std::int64_t own = -1;  ///< That of the thread which frees it.
   std::int64_t impl_stream = own;
 };
+}  // namespace exposed
+using exposed::Home;
 
 }  // namespace detail::random
 

@@ -65,7 +65,7 @@ class Pool {
     if (pitch > 1)
       own_places_ =
           static_cast<unsigned>(pitch) * static_cast<unsigned>(heddle::min(streams_, execution_space().concurrency()));
-    shelves_ = decltype(shelves_)(view_alloc(space, "random pool: states"), streams.as() + own_places_);
+    shelves_ = decltype(shelves_)(heddle::view_alloc(space, "random pool: states"), streams.as() + own_places_);
     fills_ = decltype(fills_)("random pool: fills");
     *fills_.data() = mix(mix(~seed) + first_stream);
   }

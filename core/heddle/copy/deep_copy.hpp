@@ -71,11 +71,11 @@ void copy_view(const Space& space, const To& to, const From& from, bool fenced) 
       using Raw = RawElement<typename To::value_type>;
       as_bytes = is_one_run(plan) && to.impl_allocation().is_unconstructed();
       if (as_bytes) {
-        copy_elements<ToMemory, FromMemory>(call, space, reinterpret_cast<Raw*>(to.data()),
-                                            reinterpret_cast<const Raw*>(from.data()), plan);
+        detail::copy_elements<ToMemory, FromMemory>(call, space, reinterpret_cast<Raw*>(to.data()),
+                                                    reinterpret_cast<const Raw*>(from.data()), plan);
       }
     }
-    if (!as_bytes) copy_elements<ToMemory, FromMemory>(call, space, to.data(), from.data(), plan);
+    if (!as_bytes) detail::copy_elements<ToMemory, FromMemory>(call, space, to.data(), from.data(), plan);
     if (fenced) space.fence(CopyEvent::after);
   }
 }
