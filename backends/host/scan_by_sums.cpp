@@ -40,26 +40,31 @@ class SumRing {
 };
 
 void sum_tiles(const Scan& scan, const Tiles& tiles, const SumRing& ring, unsigned worker, unsigned workers) {
-  const std::uint64_t count = tiles.count();
-  if (worker >= count) return;
+  const std::uint64_t last = tiles.count() - 1;
+  if (worker > last) return;
   const Kernel sum{scan.operations.sum, scan.kernel.functor, scan.kernel.walker};
   const Slots own(scan.values, 2);
   char *const running = own[0], *const value = own[1];
   for (char* slot : {running, value}) scan.values.operations.start(scan.values.reduction, slot);
   scan.assign(running, scan.carry);
-  for (std::uint64_t tile = worker, passed = 0; tile < count; tile += workers) {
-    const bool is_last = tile + 1 == count;
-    if (!is_last) {
-      sum(scan.piece(tiles[tile], ring.sum(tile), false));
-      ring.publish(tile);
-    }
-    for (; passed < tile; ++passed) {
+
+  // Nobody needs the last tile's sum, so its worker sums the second half of the tile before, and publishes that.
+  const std::uint64_t half = workers > 1 && last > 0 ? tiles.length() / 2 : 0, last_start = tiles[last].first;
+  for (std::uint64_t tile = worker, passed = 0; tile <= last; tile += workers) {
+    const Units mine = tiles[tile];
+    const Units summed = tile == last ? Units{last_start - half, last_start}
+                                      : Units{mine.first, tile + 1 == last ? last_start - half : mine.last};
+    if (summed.size() > 0) sum(scan.piece(summed, ring.sum(tile), false));
+    ring.publish(tile);
+    for (const std::uint64_t needed = tile == last && half > 0 ? tile + 1 : tile; passed < needed; ++passed) {
       scan.session.await([&] { return ring.has(passed); });
       scan.operations.chain(scan.values.reduction, running, ring.sum(passed), 1, 0);
     }
+    // A final pass may overwrite what that half's sum reads.
+    if (tile + 1 == last && half > 0) scan.session.await([&] { return ring.has(last); });
     scan.assign(value, running);
-    scan.final_pass(tiles[tile], value);
-    if (is_last) scan.assign(scan.carry, value);
+    scan.final_pass(mine, value);
+    if (tile == last) scan.assign(scan.carry, value);
   }
 }
 
