@@ -205,7 +205,8 @@ class DynRankView : public ViewTraits<T, Properties...>, public detail::ViewWrap
         strides.stride[r] = r < rank_ ? view.stride(r) : left ? view.span() : 1;
       }
       view_ = OfRank<detail::max_dynamic_rank, LayoutStride>(
-          view.impl_allocation(), view.data(), detail::Mapping<typename traits::dimension, LayoutStride>(strides));
+          detail::if_managed<traits>(view.impl_allocation()), view.data(),
+          detail::Mapping<typename traits::dimension, LayoutStride>(strides));
       set_rank(rank_);
     }
   }

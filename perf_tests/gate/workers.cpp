@@ -152,13 +152,18 @@ struct ThreadNumberInACall {
 }  // namespace
 
 std::vector<Case> worker_cases() {
+#if defined(__PIC__) && !defined(__PIE__)
+  constexpr int look_up = 25;
+#else
+  constexpr int look_up = 0;
+#endif
   return {allowing(case_of<ViewCopies>("view_copies"), 18, 17),
           allowing(case_of<SubviewForEachElement>("subview_for_each_element"), 10, 9),
           allowing(case_of<Scatter>("scatter_view"), 3, 18),
           allowing(case_of<ScatterNest>("scatter_view_nest"), 0, 17),
           allowing(case_of<ScatterAtomically>("scatter_view_atomic"), 2, 3),
           allowing(case_of<Tokens>("unique_token"), 12, 14),
-          allowing(case_of<ThreadNumberInACall>("thread_number_in_a_call"), 0, 1)};
+          allowing(case_of<ThreadNumberInACall>("thread_number_in_a_call"), look_up, look_up + 1)};
 }
 
 }  // namespace heddle::gate

@@ -41,7 +41,7 @@ TEST(BoundsCheck, NamesTheLabelTheIndexTheDimensionAndTheExtent) {
 
 TEST(BoundsCheck, CoversEveryWayToAnElement) {
   const View<int*, HostSpace> view("rho", 4);
-  const View<int*, HostSpace, MemoryTraits<Atomic | Unmanaged>> atomic = view;
+  const View<int*, HostSpace, MemoryTraits<Atomic>> atomic = view;
   EXPECT_TRUE(fails_with([&] { view[4]; }, {"\"rho\"", "index 4"}));
   EXPECT_TRUE(fails_with([&] { view.access(0, 1); }, {"\"rho\"", "index 1", "dimension 1"}));
   EXPECT_TRUE(fails_with([&] { atomic(4) += 1; }, {"\"rho\"", "index 4"}));

@@ -114,5 +114,13 @@ TEST(DynRankOnHost, LayoutsConvertWhereTheStridesAllow) {
   EXPECT_TRUE(fails_with([&] { DynRankView<int, LayoutRight, HostSpace>(matrix, ALL, 1); }, {"stride"}));
 }
 
+TEST(UnmanagedDynRankView, MayOutliveItsOwner) {
+  View<int**, LayoutStride, HostSpace> owner("owner", LayoutStride(2, 3, 3, 1));
+  const DynRankView<int, LayoutStride, HostSpace, MemoryUnmanaged> alias = owner;
+  EXPECT_EQ(alias.use_count(), 0);
+  owner = {};
+  EXPECT_EQ(alias.label(), "");
+}
+
 }  // namespace
 }  // namespace heddle::test::dyn_rank_view_test

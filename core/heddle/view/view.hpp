@@ -147,7 +147,7 @@ class View : public ViewTraits<Data, Properties...> {
   template <class OtherData, class... OtherProperties>
   requires detail::Assignable<traits, ViewTraits<OtherData, OtherProperties...>> HEDDLE_FORCEINLINE_FUNCTION View(
       const View<OtherData, OtherProperties...>& other)
-      : View(other.impl_allocation(), other.data(),
+      : View(detail::if_managed<traits>(other.impl_allocation()), other.data(),
              detail::convert_mapping<Mapping>(
                  other.impl_mapping(), [&]() HEDDLE_DETAIL_INLINE { return other.impl_label(); }, Ranks())) {}
 
@@ -156,9 +156,9 @@ class View : public ViewTraits<Data, Properties...> {
   HEDDLE_FORCEINLINE_FUNCTION View(const View<OtherData, OtherProperties...>& other, Slice slice, Slices... slices)
       : View(heddle::subview(other, slice, slices...)) {}
 
-  /// For the library: another look at an allocation. An Unmanaged View may outlive the record, so it forgets it.
+  /// For the library: another look at an allocation.
   HEDDLE_FORCEINLINE_FUNCTION View(const detail::Allocation& allocation, pointer_type data, const Mapping& mapping)
-      : data_(data), mapping_(mapping), allocation_(traits::is_managed ? allocation : detail::Allocation()) {}
+      : data_(data), mapping_(mapping), allocation_(traits::is_managed ? allocation : allocation.borrow()) {}
 
   template <class... Index>
   HEDDLE_FORCEINLINE_FUNCTION reference_type operator()(Index... index) const {
