@@ -46,6 +46,9 @@ class DynRankView : public ViewTraits<T, Properties...>, public detail::ViewWrap
 
  public:
   DynRankView() = default;
+  /// With no moves, since in Kokkos one that is moved from stays an owner.
+  DynRankView(const DynRankView&) = default;
+  DynRankView& operator=(const DynRankView&) = default;
 
   /// As for a View, the first argument is a label, view_alloc(...), a pointer or a team's scratch, and `shape` is
   /// extents or a layout. The rank is the number of extents.

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstddef>
+#include <type_traits>
 #include <utility>
 
 #include <heddle/algorithms/launch.hpp>
@@ -32,6 +33,10 @@ enum class MergeStep { sort_tiles, cut, check_cuts, merge };
 /// The steps are one kernel, so that the comparator is compiled into one launch.
 template <class R, class Less>
 struct MergeSort {
+  /// All threads share the comparator, as they do a functor. One that is not const is copied for each tile.
+  using Compare =
+      std::conditional_t<std::is_invocable_v<const Less&, typename R::Key&, typename R::Key&>, const Less&, Less>;
+
   R from, to;
   Less order;
   std::size_t count, tile;
@@ -42,7 +47,7 @@ struct MergeSort {
   MergeStep step = MergeStep::sort_tiles;
 
   HEDDLE_FUNCTION void operator()(std::size_t t) const {
-    Less less = order;
+    Compare less = order;
     const Run own{t * tile, heddle::min(t * tile + tile, count)};
     if (step == MergeStep::sort_tiles) return sorting::sort_run(from, to, own, less, into_spare);
 
@@ -67,7 +72,7 @@ struct MergeSort {
   }
 
   /// How many of the first `merged` rows of the merge come from `a`.
-  HEDDLE_FUNCTION std::size_t cut(Run a, Run b, std::size_t merged, Less& less) const {
+  HEDDLE_FUNCTION std::size_t cut(Run a, Run b, std::size_t merged, Compare& less) const {
     std::size_t low = merged - heddle::min(merged, b.last - b.first), high = heddle::min(merged, a.last - a.first);
     while (low < high) {
       const std::size_t middle = (low + high) / 2;

@@ -1,6 +1,7 @@
 #include <heddle/backends/host/fibers.hpp>
 
 #include <algorithm>
+#include <cstdint>
 #include <cstring>
 #include <utility>
 #include <vector>
@@ -8,6 +9,7 @@
 #include <heddle/backends/host/context.hpp>
 #include <heddle/backends/host/scratch.hpp>
 #include <heddle/backends/host/thread_exit.hpp>
+#include <heddle/backends/host/ticks.hpp>
 #include <heddle/base/worker.hpp>
 #include <heddle/space/pages.hpp>
 
@@ -48,6 +50,13 @@ class Fibers::Stacks {
   ~Stacks() {
     fibers.clear();
     unmap_pages(start_, bytes_);
+  }
+
+  /// Gives back all but the top of each stack, where its fiber is parked.
+  void trim(int count) const {
+    constexpr std::size_t top_bytes = 64 << 10;
+    for (std::size_t f = 1; f < static_cast<unsigned>(count); ++f)
+      release_pages(guard(f) + guard_bytes, stack_bytes - top_bytes);
   }
 
   std::vector<Fiber> fibers;
@@ -91,11 +100,16 @@ Fibers::Fibers(int count) : count_(count) {
     stacks_ = std::make_unique<Stacks>(count);
   }
   stacks_->ring = this;
+  start_ = ticks();
   exceptions_ = __cxxabiv1::__cxa_get_globals();
 }
 
 Fibers::~Fibers() {
-  if (stacks_ && !stacks_closed) delete std::exchange(kept_stacks, stacks_.release());
+  if (!stacks_ || stacks_closed || has_mapping_limit()) return;
+  // A ring that took less for each fiber had no time to touch many new pages.
+  constexpr std::uint64_t brief_ticks = 60000;
+  if (ticks() - start_ > brief_ticks * static_cast<unsigned>(count_)) stacks_->trim(count_);
+  delete std::exchange(kept_stacks, stacks_.release());
 }
 
 void Fibers::run(Entry entry, const void* task) {

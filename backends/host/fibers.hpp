@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <memory>
 
 namespace heddle::detail::host {
@@ -40,6 +41,7 @@ class Fibers {
   void switch_to(int fiber);
 
   int count_, current_ = 0;
+  std::uint64_t start_ = 0;
   Entry entry_ = nullptr;
   const void* task_ = nullptr;
   void* exceptions_ = nullptr;  ///< The C++ runtime's record for this thread.

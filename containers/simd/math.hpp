@@ -71,10 +71,17 @@ HEDDLE_FORCEINLINE_FUNCTION Experimental::basic_simd<T, Abi> max(const Experimen
   return Experimental::condition(a < b, b, a);
 }
 
-/// Halves go to the even neighbour, as in Kokkos' simd and unlike in the plain function.
+/// Halves go to the even neighbour, as in Kokkos' simd and unlike in the plain function. `rint` would
+/// follow the rounding mode.
 template <class T, class Abi>
 HEDDLE_FORCEINLINE_FUNCTION auto round(const Experimental::basic_simd<T, Abi>& x) {
-  return detail::each_lane([](T lane) { return heddle::rint(lane); }, x);
+  const auto to_even = [](T lane) {
+    using Real = decltype(heddle::trunc(lane));
+    const Real whole = heddle::trunc(lane), half = Real(0.5), rest = heddle::fabs(static_cast<Real>(lane) - whole);
+    const bool away = rest > half || (rest == half && heddle::trunc(whole * half) != whole * half);
+    return away ? whole + heddle::copysign(Real(1), whole) : whole;
+  };
+  return detail::each_lane(to_even, x);
 }
 
 // Each lane gets the very bits that the plain function gives. Integers are computed as double.

@@ -122,5 +122,11 @@ TEST(UnmanagedDynRankView, MayOutliveItsOwner) {
   EXPECT_EQ(alias.label(), "");
 }
 
+TEST(MovedDynRankView, StaysAnOwner) {
+  DynRankView<int, HostSpace> view("view", 3);
+  const auto other = std::move(view);  // NOLINT(performance-move-const-arg)
+  EXPECT_EQ(other.use_count(), 2);
+}
+
 }  // namespace
 }  // namespace heddle::test::dyn_rank_view_test

@@ -2,6 +2,7 @@
 
 #include <gmock/gmock.h>
 
+#include <cfenv>
 #include <cmath>
 #include <cstdint>
 #include <functional>
@@ -114,6 +115,18 @@ HEDDLE_TEST(SimdKernels, AViewOfThemIsAnArrayOfTheirLanes) {
       Sum<V>(sum));
   EXPECT_EQ(sum[0], 45);
   EXPECT_EQ(sum[1], 55);
+}
+
+TEST(SimdRound, IgnoresTheRoundingMode) {
+  const volatile double given[] = {2.1, -2.9, 2.5, -3.5};
+  for (const int mode : {FE_UPWARD, FE_DOWNWARD}) {
+    std::fesetround(mode);
+    const simd<double, 4> lanes([&](std::size_t lane) -> double { return given[lane]; });
+    const auto rounded = round(lanes);
+    const volatile bool right = rounded[0] == 2 && rounded[1] == -3 && rounded[2] == 2 && rounded[3] == -4;
+    std::fesetround(FE_TONEAREST);
+    EXPECT_TRUE(right) << mode;
+  }
 }
 
 }  // namespace

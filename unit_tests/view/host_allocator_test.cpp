@@ -1,5 +1,6 @@
 // The host allocator, and the memory that it takes from the system.
 #include <gtest/gtest.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -130,6 +131,39 @@ TEST_F(SystemMemory, GetsBackThePagesAndAddressesOfAFreedView) {
     static_cast<void>(Bytes("field", bytes));
     EXPECT_LT(Footprint().resident, before.resident + 8 * mib);
     EXPECT_LT(Footprint().mapped, before.mapped + 8 * mib);
+  }
+}
+
+/// Runs one team of 20 on the calling thread, each of whose members writes 2 MiB of its stack.
+void use_deep_stacks() {
+  using Policy = TeamPolicy<DefaultHostExecutionSpace>;
+  const auto one_thread = Experimental::partition_space(DefaultHostExecutionSpace(), 0, 1)[0];
+  parallel_for(Policy(one_thread, 1, 20), [](const Policy::member_type& /*team*/) {
+    [[maybe_unused]] volatile char frame[2 * mib];
+    for (std::size_t at = 0; at < 2 * mib; at += 4096) frame[at] = 1;
+  });
+}
+
+TEST_F(SystemMemory, GetsBackTheDeepPagesOfFibersStacks) {
+#if !defined(__linux__) || defined(HEDDLE_DETAIL_PORTABLE_SYSTEM)
+  GTEST_SKIP() << "only Linux takes pages back from a mapping";
+#endif
+  const Footprint before;
+  use_deep_stacks();
+  EXPECT_LT(Footprint().resident, before.resident + 16 * mib);
+}
+
+TEST_F(SystemMemory, GetsBackTheAddressesOfFibersStacksUnderALimit) {
+  rlimit original{};
+  getrlimit(RLIMIT_AS, &original);
+  const rlimit limited{std::min<rlim_t>(original.rlim_cur, rlim_t{1} << 46), original.rlim_max};
+  use_deep_stacks();
+  const Footprint kept;
+  ASSERT_EQ(setrlimit(RLIMIT_AS, &limited), 0);
+  use_deep_stacks();
+  setrlimit(RLIMIT_AS, &original);
+  if (original.rlim_cur == RLIM_INFINITY) {
+    EXPECT_LT(Footprint().mapped, kept.mapped - 150 * mib);
   }
 }
 

@@ -1,6 +1,7 @@
 #include <heddle/space/pages.hpp>
 
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -52,6 +53,14 @@ std::size_t physical_memory_bytes() {
 
 char* map_pages(std::size_t bytes) { return map(bytes, 0); }
 
+bool has_mapping_limit() {
+  const auto is_set = [](auto resource) {
+    rlimit limit{};
+    return getrlimit(resource, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY;
+  };
+  return is_set(RLIMIT_AS) || is_set(RLIMIT_DATA);
+}
+
 char* map_sparse_pages(std::size_t bytes) {
   char* const start = map(bytes, unreserved);
   if (start != nullptr) ask(Wish::small_pages, start, bytes);
@@ -66,6 +75,8 @@ void discard_pages(char* start, std::size_t bytes) {
   std::memset(start, 0, before);
   std::memset(start + before + whole, 0, bytes - before - whole);
 }
+
+void release_pages(char* start, std::size_t bytes) { ask(Wish::discard, start, bytes); }
 
 void prefer_huge_pages(char* start, std::size_t bytes) {
   const auto [before, whole] = whole_units(start, bytes, huge_page_bytes);

@@ -11,6 +11,11 @@
 
 namespace heddle::detail {
 
+/// What a brief Unmanaged alias keeps of its allocation: the label, in a build where an access can be refused.
+HEDDLE_FORCEINLINE_FUNCTION Allocation for_errors(const Allocation& allocation) {
+  return bounds_checked || has_device ? allocation.borrow() : Allocation();
+}
+
 HEDDLE_DETAIL_REFUSAL void refuse_extent(Label label, std::size_t dimension, Number extent) {
   if (extent.negative()) fail({"View ", label, ": the extent ", extent, " of dimension ", dimension, " is negative"});
   fail({"View ", label, ": the extent ", extent, " of dimension ", dimension, " overflows; as a signed number it is ",

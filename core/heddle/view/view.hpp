@@ -158,7 +158,7 @@ class View : public ViewTraits<Data, Properties...> {
 
   /// For the library: another look at an allocation.
   HEDDLE_FORCEINLINE_FUNCTION View(const detail::Allocation& allocation, pointer_type data, const Mapping& mapping)
-      : data_(data), mapping_(mapping), allocation_(traits::is_managed ? allocation : allocation.borrow()) {}
+      : data_(data), mapping_(mapping), allocation_(traits::is_managed ? allocation : detail::for_errors(allocation)) {}
 
   template <class... Index>
   HEDDLE_FORCEINLINE_FUNCTION reference_type operator()(Index... index) const {
