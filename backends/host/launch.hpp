@@ -101,9 +101,9 @@ struct ScanOperations {
   void (*chain)(const void* reduction, char* into, const char* slots, std::size_t count, std::size_t step);
 };
 
-void drive_for(const Launch& launch, const Kernel& kernel, History& history);
-void drive_reduce(const Launch& launch, const Kernel& kernel, History& history, const Values& values);
-void drive_scan(const Launch& launch, const Kernel& kernel, History& history, const Values& values,
+void drive_for(const Launch& given, const Kernel& kernel, History& history);
+void drive_reduce(const Launch& given, const Kernel& kernel, History& history, const Values& values);
+void drive_scan(const Launch& given, const Kernel& kernel, History& history, const Values& values,
                 const ScanOperations& operations);
 
 }  // namespace heddle::detail::host
