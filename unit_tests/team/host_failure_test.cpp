@@ -148,6 +148,7 @@ TEST(TeamDeathTest, ABroadcastFromOutsideTheTeamNamesTheRank) {
 [[gnu::noinline]] int overflow(int depth) {  // NOLINT(misc-no-recursion)
   volatile char frame[512 << 10];
   frame[0] = 1;
+  asm volatile("" : : "r"(frame));  // Or Clang would keep only the byte that is used.
   return depth == 0 ? 0 : overflow(depth - 1) + frame[0];
 }
 

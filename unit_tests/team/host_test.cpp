@@ -7,6 +7,7 @@
 #include <thread>
 #include <vector>
 
+#include "support/build.hpp"
 #include "support/host_spaces.hpp"
 #include "team/teams.hpp"
 
@@ -177,6 +178,9 @@ TEST(HostTeam, MembersOfATeamThatFitsMayWaitForEachOtherBySpinning) {
 }
 
 TEST(HostTeam, TheLargestTeamsSpreadOverThreadsToKeepTheirStacksFew) {
+#ifdef HEDDLE_TEST_SANITIZED
+  GTEST_SKIP() << "a sanitizer cannot follow so many fibers";
+#endif
   std::vector<std::thread::id> ids(1024);
   parallel_for(TeamPolicy<OpenMP>(OpenMP(17), 17, 1024), [&](const Team<OpenMP>& team) {
     if (team.league_rank() == 0) ids[team.team_rank()] = std::this_thread::get_id();

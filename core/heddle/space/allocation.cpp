@@ -42,8 +42,10 @@ void drop(std::uintptr_t bits, int count) noexcept {
   Record* const record = record_of(bits);
   if (record->owners.fetch_sub(count, std::memory_order_acq_rel) != count) return;
   if (is_finalized()) {
-    if (record->may_outlive) return;
-    fail_fatally({"View ", record->label(), " is freed after finalize; let it go out of scope before that call"});
+    if (!record->may_outlive)
+      fail_fatally({"View ", record->label(), " is freed after finalize; let it go out of scope before that call"});
+    if (!record->resource->on_device) record->resource->free(record->data);
+    return ::operator delete(record);
   }
   record->resource->await_users();
   if (record->destroy != nullptr) record->destroy(record->label(), record->data, record->count);

@@ -66,7 +66,7 @@ class Allocation {
   /// Has the last owner call destroy(label, data, count) before the memory is freed.
   void destroy_with(Destroy destroy, std::size_t count) const;
 
-  /// Lets the last owner go after `finalize`, when the memory can no longer be given back. For a few bytes only.
+  /// Lets the last owner go after `finalize`, when a device's memory can no longer be given back.
   void allow_after_finalize() const;
 
   /// Notes that no constructor was run on the elements; and asks whether that is so.
