@@ -21,14 +21,14 @@ struct Assign {
   HEDDLE_FUNCTION void operator()(Index i) const { to[i] = from[i]; }
 };
 
-/// For a Min reducer. It has no branch, so that it vectorises.
+/// For a Min reducer. It has no branch, and reads nothing under a condition, so that it vectorises.
 template <class Tests>
 struct FirstTrue {
   Tests tests;
   Index none;
 
   HEDDLE_FUNCTION void operator()(Index i, Index& first) const {
-    const Index candidate = tests[i] ? i : none;
+    const Index otherwise = none, candidate = tests[i] ? i : otherwise;
     first = candidate < first ? candidate : first;
   }
 };

@@ -99,7 +99,8 @@ struct Reduce {
   const Values& values;
   Leaves leaves;
 
-  bool owns_memory() const { return values.operations.construct != nullptr; }
+  /// Whether a value may take too much memory for each leaf to have one.
+  bool is_heavy() const { return values.operations.construct != nullptr || values.slot_bytes >= 1 << 20; }
   /// Narrow values are few bytes in all, so the caller reads them in one sweep.
   bool is_narrow() const { return values.slot_bytes < memory_alignment || leaves.count * leaves.step() <= 2048; }
 
@@ -179,9 +180,9 @@ struct Reduce {
                    turns.take(slot, i % leaves.each, [&] { leaves.add(i, seat, slots[slot]); });
                  }
                });
-    if (!owns_memory() && is_narrow()) return finish(slots, leaves.count * leaves.members);
+    if (!is_heavy() && is_narrow()) return finish(slots, leaves.count * leaves.members);
     for (std::size_t rank = 0; rank < leaves.members; ++rank) {
-      if (owns_memory())
+      if (is_heavy())
         join(slots[rank], slots[rank] + leaves.step(), leaves.count - 1, leaves.step());
       else
         FoldTree(values, leaves.count, slots[rank], leaves.step(), nullptr).fold_all();
@@ -217,7 +218,7 @@ void drive_reduce(const Launch& given, const Kernel& kernel, History& history, c
   const Reduce reduce{session, launch, history, values, leaves};
   if (leaf > 1 && launch.size <= std::min<std::uint64_t>(static_cast<unsigned>(session.threads()), most_relayed))
     reduce.in_relays();
-  else if (reduce.owns_memory())
+  else if (reduce.is_heavy())
     reduce.in_turn();
   else if (reduce.is_narrow())
     reduce.in_one_sweep();

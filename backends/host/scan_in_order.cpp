@@ -123,6 +123,8 @@ void run_as_it_pays(const Scan& scan, Units rest) {
   while (rest.size() > 2 * sample) {
     const std::uint64_t last = std::min(rest.first + stretch + sample, rest.last), final = timed(scan.carry, true);
     rest.first += sample;
+    // One iteration costs more than the threads do, so a trial of it would be the greater waste.
+    if (final / sample > 4 * scan.session.fork_ticks()) return run_relay(scan, rest, may_guess(scan));
     scan.assign(spare[0], scan.carry);
     const std::uint64_t trial = timed(spare[0], false);
     const bool guesses = may_guess(scan) && trial > costly_ticks * sample;

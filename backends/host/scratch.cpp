@@ -13,9 +13,8 @@
 namespace heddle::detail::host {
 namespace {
 
-/// Enough for the buffers that are sized by the processor's caches. A launch that needs more takes far longer than an
-/// allocation does.
-constexpr std::size_t most_kept_bytes = std::size_t{2} << 20;
+/// Faulting a wide result's pages in again would take several times as long as its reduction.
+constexpr std::size_t most_kept_bytes = std::size_t{32} << 20;
 
 struct Kept {
   std::array<Scratch::Buffer, 8> buffers;

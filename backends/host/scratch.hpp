@@ -9,7 +9,7 @@
 namespace heddle::detail::host {
 
 /// Borrows a buffer from those that the calling thread keeps, so that a launch does not allocate. A thread keeps at
-/// most 8 buffers and 2 MiB, until it ends. Leases may end in any order, on the thread that took them.
+/// most 8 buffers and 32 MiB, until it ends. Leases may end in any order, on the thread that took them.
 class Scratch {
  public:
   explicit Scratch(std::size_t bytes, std::size_t alignment = memory_alignment);
