@@ -34,12 +34,19 @@
 
 namespace heddle::detail::host {
 
-/// Runs Loop on a piece. The functor is not __restrict: it may point into itself, or change a `mutable` member.
+/// Runs Loop on a piece. The functor is not __restrict: it may point into itself, or change a `mutable` member. It is
+/// a reference, from which Clang knows that it may read any member ahead of a loop.
 template <class Loop, class Walker, class Functor>
-HEDDLE_DETAIL_ONE_COPY HEDDLE_DETAIL_ALIGNED_LOOPS void run_piece(const void* functor, const void* __restrict walker,
-                                                                  const Piece& piece) {
+HEDDLE_DETAIL_ONE_COPY HEDDLE_DETAIL_ALIGNED_LOOPS void run_loop(const Functor& functor,
+                                                                 const Walker& __restrict walker, const Piece& piece) {
   look_up_worker();
-  Loop::run(*static_cast<const Walker*>(walker), *static_cast<const Functor*>(functor), piece);
+  Loop::run(walker, functor, piece);
+}
+
+/// The same as a PieceFunction.
+template <class Loop, class Walker, class Functor>
+void run_piece(const void* functor, const void* walker, const Piece& piece) {
+  host::run_loop<Loop>(*static_cast<const Functor*>(functor), *static_cast<const Walker*>(walker), piece);
 }
 
 struct ForLoop {
