@@ -12,4 +12,5 @@ int main(int argc, char* argv[]) {
   heddle::parallel_reduce(
       "add", 100, HEDDLE_LAMBDA(int i, int& partial) { partial += values(i); }, sum);
   std::printf("sum %d\n", sum);
+  return 0;  // The TriBITS test gives this function another name.
 }
