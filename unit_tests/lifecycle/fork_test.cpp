@@ -74,11 +74,11 @@ void start() { initialize(InitializationSettings().set_num_threads(3).set_always
 TEST(ForkedChild, RunsEveryPatternOnItsOwnThread) {
   expect_in_child([] {
     start();
-    const Host other = Host::impl_with_threads(2);
+    const Host other = Experimental::partition_space(Host(), 1)[0];
     const int threads = Host::concurrency();
     const auto works = [&] { return runs_every_pattern({}) && runs_every_pattern(other); };
     const auto works_alone = [&] {
-      return works() && runs_every_pattern(Host::impl_with_threads(2)) && Host::concurrency() == 1;
+      return works() && runs_every_pattern(Experimental::partition_space(Host(), 1)[0]) && Host::concurrency() == 1;
     };
     return works() && holds_in_fork([&] { return works_alone() && holds_in_fork(works_alone); }) && works() &&
            Host::concurrency() == threads;

@@ -8,6 +8,7 @@
 #include <heddle/base/numeric_traits.hpp>
 #include <heddle/compat/half_type.hpp>
 #include <heddle/reduce/identity.hpp>
+#include <heddle/reduce/reducer_base.hpp>
 
 namespace heddle {
 
