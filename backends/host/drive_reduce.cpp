@@ -1,11 +1,11 @@
 #include <algorithm>
-#include <atomic>
 #include <memory>
 
 #include <heddle/backends/host/distribute.hpp>
 #include <heddle/backends/host/fold_tree.hpp>
 #include <heddle/backends/host/launch.hpp>
 #include <heddle/backends/host/leaves.hpp>
+#include <heddle/backends/host/stamps.hpp>
 #include <heddle/space/tools/events.hpp>
 
 namespace heddle::detail::host {
@@ -69,26 +69,19 @@ std::size_t rank_of(const Seat* seat) { return seat != nullptr ? static_cast<uns
 
 /// Counts for each of several values how many have had their turn with it.
 class Turns {
-  struct alignas(64) Count {
-    std::atomic<std::uint64_t> done{0};
-  };
-
  public:
-  Turns(const Session& session, std::size_t values) : session_(session), memory_(values * sizeof(Count)) {
-    std::uninitialized_default_construct_n(reinterpret_cast<Count*>(memory_.data()), values);
-  }
+  Turns(const Session& session, std::size_t values) : session_(session), done_(values) {}
 
   template <class Work>
   void take(std::size_t value, std::uint64_t turn, const Work& work) const {
-    auto& done = reinterpret_cast<Count*>(memory_.data())[value].done;
-    session_.await([&] { return done.load(std::memory_order_acquire) == turn; });
+    session_.await([&] { return done_.get(value) == turn; });
     work();
-    done.store(turn + 1, std::memory_order_release);
+    done_.set(value, turn + 1);
   }
 
  private:
   const Session& session_;
-  Scratch memory_;
+  Stamps done_;
 };
 
 /// A reduction that is under way. Each way of running it ends with the result stored.

@@ -1,42 +1,33 @@
 // A worker sums its tile and publishes the sum, moves its own carry past those that the others published, and makes
 // the final pass. So nothing is handed from worker to worker in turn.
 #include <algorithm>
-#include <atomic>
-#include <memory>
 
 #include <heddle/backends/host/cost.hpp>
 #include <heddle/backends/host/leaves.hpp>
 #include <heddle/backends/host/scan.hpp>
+#include <heddle/backends/host/stamps.hpp>
 
 namespace heddle::detail::host {
 namespace {
 
 /// Places for the tiles' sums, used in rotation.
 class SumRing {
-  struct alignas(64) Stamp {
-    std::atomic<std::uint64_t> tiles{0};  ///< 1 more than the tile whose sum is in this place.
-  };
-
  public:
   // A worker that starts its fourth tile has seen the others' second, so they have all read its first.
   SumRing(const Values& values, std::uint64_t tiles, int workers)
       : places_(std::min<std::uint64_t>(tiles, std::uint64_t{3} * static_cast<unsigned>(workers))),
         pitch_(divide_up(memory_alignment, values.slot_bytes)),
         sums_(values, places_ * pitch_),
-        memory_(places_ * sizeof(Stamp)),
-        stamps_(reinterpret_cast<Stamp*>(memory_.data())) {
-    std::uninitialized_default_construct_n(stamps_, places_);
-  }
+        stamps_(places_) {}
 
   char* sum(std::uint64_t tile) const { return sums_[tile % places_ * pitch_]; }
-  void publish(std::uint64_t tile) const { stamps_[tile % places_].tiles.store(tile + 1, std::memory_order_release); }
-  bool has(std::uint64_t tile) const { return stamps_[tile % places_].tiles.load(std::memory_order_acquire) > tile; }
+  void publish(std::uint64_t tile) const { stamps_.set(tile % places_, tile + 1); }
+  bool has(std::uint64_t tile) const { return stamps_.get(tile % places_) > tile; }
 
  private:
   std::uint64_t places_, pitch_;
   Slots sums_;
-  Scratch memory_;
-  Stamp* stamps_;
+  Stamps stamps_;  ///< 1 more than the tile whose sum is in each place.
 };
 
 void sum_tiles(const Scan& scan, const Tiles& tiles, const SumRing& ring, unsigned worker, unsigned workers) {
