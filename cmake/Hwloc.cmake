@@ -53,7 +53,7 @@ function(heddle_use_hwloc)
   endif()
   target_link_libraries(heddle PRIVATE "${link}")
   target_include_directories(heddle SYSTEM PRIVATE "${HEDDLE_HWLOC_INCLUDE_DIR}")
-  set_property(SOURCE "${PROJECT_SOURCE_DIR}/core/heddle/space/machine/hwloc.cpp" APPEND
+  set_property(SOURCE "${PROJECT_SOURCE_DIR}/core/heddle/machine/hwloc.cpp" APPEND
                PROPERTY COMPILE_DEFINITIONS HEDDLE_DETAIL_HAS_HWLOC)
   set(heddle_hwloc_link "${link}" PARENT_SCOPE)
   message(STATUS "Heddle: using hwloc from ${HEDDLE_HWLOC_LIBRARY}")

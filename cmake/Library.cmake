@@ -70,10 +70,10 @@ heddle_enable_warnings(heddle)
 # Errors are exceptions, whatever a parent project's flags. One that nothing catches ends the program with its message.
 target_compile_options(heddle PRIVATE -fexceptions -frtti)
 include("${CMAKE_CURRENT_LIST_DIR}/Units.cmake")
-heddle_compile_by_folder(heddle "^(backends/[^/]+|core/heddle/space/[^/]+|[^/]+)")
+heddle_compile_by_folder(heddle "^(backends/[^/]+|core/heddle/(machine|tools)|[^/]+)")
 
 # Its additions are exact only in the order written.
-set_property(SOURCE "${PROJECT_SOURCE_DIR}/backends/host/exact_batch.cpp" PROPERTY COMPILE_OPTIONS -fno-associative-math)
+set_property(SOURCE "${PROJECT_SOURCE_DIR}/backends/host/kernels/exact_batch.cpp" PROPERTY COMPILE_OPTIONS -fno-associative-math)
 
 # For loading tools.
 target_link_libraries(heddle PRIVATE ${CMAKE_DL_LIBS})

@@ -2,8 +2,8 @@
 
 #include <string_view>
 
+#include <heddle/machine/environment.hpp>
 #include <heddle/mpi/checks.hpp>
-#include <heddle/space/environment.hpp>
 
 #ifdef OPEN_MPI
 #include <mpi-ext.h>

@@ -2,10 +2,10 @@
 
 #include <exception>
 
+#include <heddle/machine/environment.hpp>
 #include <heddle/mpi/checks.hpp>
 #include <heddle/mpi/cuda_support.hpp>
-#include <heddle/space/environment.hpp>
-#include <heddle/space/runtime.hpp>
+#include <heddle/runtime/runtime.hpp>
 
 namespace heddle::mpi {
 

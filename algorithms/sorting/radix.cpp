@@ -4,8 +4,8 @@
 #include <vector>
 
 #include <heddle/algorithms/sorting/radix_loops.hpp>
-#include <heddle/space/allocation.hpp>
-#include <heddle/space/host_space.hpp>
+#include <heddle/memory/allocation.hpp>
+#include <heddle/memory/host_space.hpp>
 
 namespace heddle::detail::sorting {
 namespace {

@@ -10,7 +10,7 @@
 #include <heddle/backends/check/machine.hpp>
 #include <heddle/backends/check/queues.hpp>
 #include <heddle/backends/check/watch/detector.hpp>
-#include <heddle/space/pages.hpp>
+#include <heddle/memory/pages.hpp>
 #include <heddle/space/settings.hpp>
 
 namespace heddle::detail::check {

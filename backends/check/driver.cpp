@@ -12,7 +12,7 @@
 #include <heddle/backends/check/device.hpp>
 #include <heddle/backends/gpu/runtime.hpp>
 #include <heddle/base/rounding.hpp>
-#include <heddle/space/device.hpp>
+#include <heddle/space/device_hooks.hpp>
 
 namespace heddle::detail {
 namespace check {

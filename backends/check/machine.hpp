@@ -13,7 +13,7 @@
 #include <heddle/backends/check/stack.hpp>
 #include <heddle/backends/check/watch/detector.hpp>
 #include <heddle/backends/gpu/kernel.hpp>
-#include <heddle/backends/host/context.hpp>
+#include <heddle/backends/host/teams/context.hpp>
 #include <heddle/base/call.hpp>
 
 namespace heddle::detail::check {

@@ -4,7 +4,7 @@
 #include <cstddef>
 
 #include <heddle/base/error.hpp>
-#include <heddle/space/pages.hpp>
+#include <heddle/memory/pages.hpp>
 
 namespace heddle::detail::check {
 

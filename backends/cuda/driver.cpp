@@ -11,9 +11,9 @@
 #include <heddle/backends/cuda/backend.hpp>
 #include <heddle/backends/cuda/errors.hpp>
 #include <heddle/backends/gpu/runtime.hpp>
-#include <heddle/space/device.hpp>
-#include <heddle/space/device_choice.hpp>
-#include <heddle/space/pages.hpp>
+#include <heddle/memory/pages.hpp>
+#include <heddle/runtime/device_choice.hpp>
+#include <heddle/space/device_hooks.hpp>
 
 #define HEDDLE_CUDA(call, function, ...) cuda::check(call, #function, function(__VA_ARGS__))
 

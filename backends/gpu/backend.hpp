@@ -4,16 +4,16 @@
 #include <cstddef>
 #include <type_traits>
 
-#include <heddle/backends/gpu/box_walker.hpp>
-#include <heddle/backends/gpu/copy.hpp>
-#include <heddle/backends/gpu/for_kernel.hpp>
-#include <heddle/backends/gpu/league_walker.hpp>
-#include <heddle/backends/gpu/nested.hpp>
-#include <heddle/backends/gpu/range_walker.hpp>
-#include <heddle/backends/gpu/reduce_kernel.hpp>
-#include <heddle/backends/gpu/scan_kernel.hpp>
+#include <heddle/backends/gpu/kernels/copy.hpp>
+#include <heddle/backends/gpu/kernels/for.hpp>
+#include <heddle/backends/gpu/kernels/reduce.hpp>
+#include <heddle/backends/gpu/kernels/scan.hpp>
 #include <heddle/backends/gpu/space.hpp>
-#include <heddle/backends/gpu/tokens.hpp>
+#include <heddle/backends/gpu/teams/nested.hpp>
+#include <heddle/backends/gpu/teams/tokens.hpp>
+#include <heddle/backends/gpu/walkers/box.hpp>
+#include <heddle/backends/gpu/walkers/league.hpp>
+#include <heddle/backends/gpu/walkers/range.hpp>
 #include <heddle/reduce/make_reduction.hpp>
 
 namespace heddle::detail::gpu {

@@ -7,7 +7,7 @@
 #include <string>
 
 #include <heddle/backends/gpu/kernel.hpp>
-#include <heddle/backends/gpu/memory_space.hpp>
+#include <heddle/backends/gpu/memory/memory_space.hpp>
 #include <heddle/base/call.hpp>
 #include <heddle/space/settings.hpp>
 

@@ -7,12 +7,12 @@
 #include <ostream>
 #include <vector>
 
-#include <heddle/backends/gpu/pool.hpp>
+#include <heddle/backends/gpu/memory/pool.hpp>
 #include <heddle/base/error.hpp>
-#include <heddle/space/device.hpp>
-#include <heddle/space/machine/forking.hpp>
-#include <heddle/space/runtime.hpp>
-#include <heddle/space/tools/events.hpp>
+#include <heddle/machine/forking.hpp>
+#include <heddle/runtime/runtime.hpp>
+#include <heddle/space/device_hooks.hpp>
+#include <heddle/tools/events.hpp>
 
 namespace heddle::detail::gpu {
 namespace {

@@ -4,11 +4,11 @@
 #include <cstdint>
 #include <iosfwd>
 
-#include <heddle/backends/gpu/memory_space.hpp>
+#include <heddle/backends/gpu/memory/memory_space.hpp>
 #include <heddle/base/label.hpp>
 #include <heddle/base/macros.hpp>
+#include <heddle/memory/scratch_space.hpp>
 #include <heddle/space/backend.hpp>
-#include <heddle/space/scratch_space.hpp>
 
 namespace heddle::detail::gpu {
 

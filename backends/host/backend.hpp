@@ -5,15 +5,15 @@
 #include <cstdint>
 #include <type_traits>
 
-#include <heddle/backends/host/box_walker.hpp>
-#include <heddle/backends/host/copy.hpp>
-#include <heddle/backends/host/functor.hpp>
-#include <heddle/backends/host/kernels.hpp>
-#include <heddle/backends/host/league_walker.hpp>
-#include <heddle/backends/host/nested.hpp>
-#include <heddle/backends/host/range_walker.hpp>
+#include <heddle/backends/host/kernels/functor.hpp>
+#include <heddle/backends/host/kernels/kernels.hpp>
+#include <heddle/backends/host/memory/copy.hpp>
 #include <heddle/backends/host/space.hpp>
-#include <heddle/backends/host/tokens.hpp>
+#include <heddle/backends/host/teams/nested.hpp>
+#include <heddle/backends/host/teams/tokens.hpp>
+#include <heddle/backends/host/walkers/box.hpp>
+#include <heddle/backends/host/walkers/league.hpp>
+#include <heddle/backends/host/walkers/range.hpp>
 
 namespace heddle::detail::host {
 

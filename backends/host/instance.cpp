@@ -5,15 +5,15 @@
 #include <numeric>
 #include <vector>
 
-#include <heddle/backends/host/block_sizes.hpp>
+#include <heddle/backends/host/memory/block_sizes.hpp>
 #include <heddle/backends/host/space.hpp>
 #include <heddle/backends/host/ticks.hpp>
 #include <heddle/base/error.hpp>
 #include <heddle/base/worker.hpp>
+#include <heddle/machine/forking.hpp>
 #include <heddle/space/backend.hpp>
-#include <heddle/space/machine/forking.hpp>
 #include <heddle/space/settings.hpp>
-#include <heddle/space/tools/events.hpp>
+#include <heddle/tools/events.hpp>
 
 namespace heddle::detail::host {
 namespace {

@@ -9,10 +9,10 @@
 #include <heddle/base/label.hpp>
 #include <heddle/base/macros.hpp>
 #include <heddle/base/worker.hpp>
+#include <heddle/memory/host_space.hpp>
+#include <heddle/memory/scratch_space.hpp>
 #include <heddle/space/backend.hpp>
 #include <heddle/space/concepts.hpp>
-#include <heddle/space/host_space.hpp>
-#include <heddle/space/scratch_space.hpp>
 
 namespace heddle::detail::host {
 

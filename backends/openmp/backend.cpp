@@ -13,9 +13,9 @@
 #include <heddle/backends/openmp/binding.hpp>
 #include <heddle/backends/openmp/rounding_mode.hpp>
 #include <heddle/base/error.hpp>
-#include <heddle/space/machine/placement.hpp>
-#include <heddle/space/machine/quota.hpp>
-#include <heddle/space/machine/system.hpp>
+#include <heddle/machine/placement.hpp>
+#include <heddle/machine/quota.hpp>
+#include <heddle/machine/system.hpp>
 #include <heddle/space/settings.hpp>
 
 namespace heddle {

@@ -5,8 +5,8 @@
 #include <utility>
 
 #include <heddle/base/macros.hpp>
-#include <heddle/space/machine/forking.hpp>
-#include <heddle/space/machine/system.hpp>
+#include <heddle/machine/forking.hpp>
+#include <heddle/machine/system.hpp>
 
 namespace heddle::detail::openmp {
 namespace {

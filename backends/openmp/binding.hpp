@@ -6,7 +6,7 @@
 
 #include <vector>
 
-#include <heddle/space/machine/cpus.hpp>
+#include <heddle/machine/cpus.hpp>
 
 namespace heddle::detail::openmp {
 

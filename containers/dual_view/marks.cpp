@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
-#include <heddle/space/runtime.hpp>
+#include <heddle/runtime/runtime.hpp>
 
 namespace heddle::detail {
 namespace {

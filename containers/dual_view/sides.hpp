@@ -7,7 +7,7 @@
 #include <heddle/containers/dual_view/bytes.hpp>
 #include <heddle/containers/dual_view/modified_flags.hpp>
 #include <heddle/core.hpp>
-#include <heddle/space/tools.hpp>
+#include <heddle/tools/interface.hpp>
 
 namespace heddle::detail {
 

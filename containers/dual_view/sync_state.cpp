@@ -6,7 +6,7 @@
 
 #include <heddle/base/error.hpp>
 #include <heddle/containers/dual_view/marks.hpp>
-#include <heddle/space/host_space.hpp>
+#include <heddle/memory/host_space.hpp>
 
 namespace heddle::detail {
 namespace {

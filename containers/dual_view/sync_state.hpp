@@ -5,9 +5,9 @@
 
 #include <heddle/base/function_ref.hpp>
 #include <heddle/base/label.hpp>
-#include <heddle/space/allocation.hpp>
+#include <heddle/layout/layout.hpp>
+#include <heddle/memory/allocation.hpp>
 #include <heddle/space/copy_plan.hpp>
-#include <heddle/view/layout.hpp>
 
 namespace heddle::detail {
 

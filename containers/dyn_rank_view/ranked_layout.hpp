@@ -3,7 +3,7 @@
 
 #include <cstddef>
 
-#include <heddle/view/layout.hpp>
+#include <heddle/layout/layout.hpp>
 #include <heddle/view/refusals.hpp>
 
 namespace heddle::detail {

@@ -7,7 +7,7 @@
 #include <utility>
 
 #include <heddle/base/macros.hpp>
-#include <heddle/space/host_space.hpp>
+#include <heddle/memory/host_space.hpp>
 
 namespace heddle {
 namespace detail {

@@ -5,7 +5,7 @@
 #include <type_traits>
 #include <utility>
 
-#include <heddle/backends/host/accumulate.hpp>
+#include <heddle/backends/host/kernels/accumulate.hpp>
 #include <heddle/backends/host/launch.hpp>
 #include <heddle/containers/sparse_grid/policy.hpp>
 

@@ -10,8 +10,8 @@
 #include <vector>
 
 #include <heddle/base/error.hpp>
+#include <heddle/memory/host_space.hpp>
 #include <heddle/space/backend.hpp>
-#include <heddle/space/host_space.hpp>
 
 namespace heddle::detail::sparse {
 

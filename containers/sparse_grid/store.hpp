@@ -7,7 +7,7 @@
 #include <heddle/base/number.hpp>
 #include <heddle/containers/sparse_grid/list.hpp>
 #include <heddle/containers/sparse_grid/table.hpp>
-#include <heddle/space/allocation.hpp>
+#include <heddle/memory/allocation.hpp>
 
 namespace heddle::detail::sparse {
 

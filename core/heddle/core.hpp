@@ -27,9 +27,9 @@
 #include <heddle/reduce/exact_sum.hpp>
 #include <heddle/reduce/reducers.hpp>
 #include <heddle/reduce/search_reducers.hpp>
+#include <heddle/runtime/runtime.hpp>
 #include <heddle/space/partition.hpp>
-#include <heddle/space/profiling.hpp>
-#include <heddle/space/runtime.hpp>
+#include <heddle/tools/profiling.hpp>
 #include <heddle/view/compare.hpp>
 #include <heddle/view/subview.hpp>
 #include <heddle/view/view.hpp>

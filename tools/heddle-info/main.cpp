@@ -8,9 +8,9 @@
 #include <vector>
 
 #include <heddle/core.hpp>
-#include <heddle/space/machine/placement.hpp>
-#include <heddle/space/machine/quota.hpp>
-#include <heddle/space/machine/system.hpp>
+#include <heddle/machine/placement.hpp>
+#include <heddle/machine/quota.hpp>
+#include <heddle/machine/system.hpp>
 
 // Outside the unnamed namespace, where nvcc would warn that a functor for the host alone is never called.
 struct Whereabouts {

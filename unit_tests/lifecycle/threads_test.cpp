@@ -11,10 +11,10 @@
 #include <thread>
 
 #include <heddle/core.hpp>
-#include <heddle/space/machine/placement.hpp>
-#include <heddle/space/machine/quota.hpp>
-#include <heddle/space/machine/resources.hpp>
-#include <heddle/space/machine/system.hpp>
+#include <heddle/machine/placement.hpp>
+#include <heddle/machine/quota.hpp>
+#include <heddle/machine/resources.hpp>
+#include <heddle/machine/system.hpp>
 
 #ifdef HEDDLE_ENABLE_OPENMP
 #include <omp.h>

@@ -4,9 +4,9 @@
 #include <cstdio>
 #include <optional>
 
+#include <heddle/machine/environment.hpp>
 #include <heddle/mpi/cuda_support.hpp>
 #include <heddle/mpi/runtime.hpp>
-#include <heddle/space/environment.hpp>
 
 #ifdef OPEN_MPI
 #include <mpi-ext.h>

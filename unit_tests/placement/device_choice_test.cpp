@@ -4,7 +4,7 @@
 #include <set>
 #include <string>
 
-#include <heddle/space/device_choice.hpp>
+#include <heddle/runtime/device_choice.hpp>
 
 #include "placement/variables.hpp"
 #include "support/errors.hpp"

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include <heddle/space/environment.hpp>
+#include <heddle/machine/environment.hpp>
 
 #include "placement/variables.hpp"
 

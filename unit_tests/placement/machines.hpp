@@ -5,7 +5,7 @@
 
 #include <span>
 
-#include <heddle/space/machine/placement.hpp>
+#include <heddle/machine/placement.hpp>
 
 namespace heddle::test {
 

@@ -1,5 +1,5 @@
 // Which GPU each rank gets on a synthetic machine.
-#include <heddle/space/machine/nearest_device.hpp>
+#include <heddle/machine/nearest_device.hpp>
 
 #include <algorithm>
 #include <functional>

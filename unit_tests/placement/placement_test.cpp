@@ -4,7 +4,7 @@
 #include <random>
 #include <vector>
 
-#include <heddle/backends/host/block_sizes.hpp>
+#include <heddle/backends/host/memory/block_sizes.hpp>
 
 #include "placement/machines.hpp"
 

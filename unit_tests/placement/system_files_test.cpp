@@ -7,8 +7,8 @@
 #include <optional>
 #include <string>
 
-#include <heddle/space/machine/nearest_device.hpp>
-#include <heddle/space/machine/quota.hpp>
+#include <heddle/machine/nearest_device.hpp>
+#include <heddle/machine/quota.hpp>
 
 namespace heddle::test::system_files_test {
 namespace {

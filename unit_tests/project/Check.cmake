@@ -22,7 +22,7 @@ heddle_add_report_test(some_instrumentation "parallel_reduce \"sum\" is NOT CHEC
                        $<TARGET_OBJECTS:heddle_uninstrumented_sum> "${empty}")
 
 # The engine's own reduction, with each of its fences taken out.
-set(kernel backends/gpu/reduce_kernel.hpp)
+set(kernel backends/gpu/kernels/reduce.hpp)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/${kernel}")
 file(READ "${PROJECT_SOURCE_DIR}/${kernel}" original)
 foreach(fence store_fence load_fence)

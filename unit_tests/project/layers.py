@@ -9,8 +9,9 @@ SOURCE = Path(__file__).resolve().parents[2]
 INCLUDE = re.compile(r'^\s*#\s*include\s*[<"]([^>"]+)[>"]', re.MULTILINE)
 
 UMBRELLA = "core.hpp"
-LEVELS = ["base", "space", "policy", "reduce", "parallel", "view", "copy", UMBRELLA]
-UNDER_BACKENDS = LEVELS[: LEVELS.index("reduce") + 1]
+TOOLS_UMBRELLA = "heddle/space/tools.hpp"
+UNDER_BACKENDS = ["base", "machine", "space", "tools", "memory", "runtime", "policy", "reduce"]
+LEVELS = [*UNDER_BACKENDS, "parallel", "layout", "view", "copy", UMBRELLA]
 # What stands on the core. Each may include the core and those before it.
 LIBRARIES = ["containers", "algorithms", "mpi"]
 MPI_UMBRELLA = "mpi.hpp"
@@ -46,7 +47,10 @@ def core_fault(file: PurePosixPath, header: PurePosixPath) -> str | None:
 
 def fault(file: str, header: str) -> str | None:
     """Why `file` may not include `header`, if it may not. Both are named as in an #include."""
+    if header == TOOLS_UMBRELLA:
+        return "it is for programs; include heddle/tools/interface.hpp"
     if header.startswith("heddle/"):
+        file = f"heddle/{UMBRELLA}" if file == TOOLS_UMBRELLA else file
         rule = backend_fault if file.startswith("heddle/backends/") else core_fault
         return rule(PurePosixPath(file), PurePosixPath(header))
     return "the library includes only <heddle/...> and system headers" if header.endswith(".hpp") else None
@@ -79,6 +83,12 @@ class Layers(unittest.TestCase):
     def test_the_rules_catch_each_kind_of_breach(self) -> None:
         for file, header in [
             ("heddle/base/a.hpp", "heddle/space/b.hpp"),
+            ("heddle/machine/a.cpp", "heddle/space/b.hpp"),
+            ("heddle/space/a.hpp", "heddle/tools/b.hpp"),
+            ("heddle/tools/a.cpp", "heddle/memory/b.hpp"),
+            ("heddle/memory/a.cpp", "heddle/runtime/b.hpp"),
+            ("heddle/layout/a.hpp", "heddle/view/b.hpp"),
+            ("heddle/tools/a.cpp", "heddle/space/tools.hpp"),
             ("heddle/view/a.cpp", "heddle/core.hpp"),
             ("heddle/view/a.hpp", "heddle/compat/b.hpp"),
             ("heddle/view/a.hpp", "../copy/b.hpp"),

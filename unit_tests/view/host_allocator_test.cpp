@@ -10,7 +10,7 @@
 #include <string>
 #include <vector>
 
-#include <heddle/backends/host/scratch.hpp>
+#include <heddle/backends/host/memory/scratch.hpp>
 #include <heddle/core.hpp>
 
 #include "support/build.hpp"

@@ -8,7 +8,7 @@
 #include <heddle/backends/check/watch/bugs.hpp>
 #include <heddle/base/rounding.hpp>
 #include <heddle/base/worker.hpp>
-#include <heddle/space/profiling.hpp>
+#include <heddle/tools/profiling.hpp>
 
 namespace heddle::detail::check {
 

@@ -5,7 +5,7 @@
 
 #include <heddle/base/error.hpp>
 #include <heddle/base/rounding.hpp>
-#include <heddle/space/pages.hpp>
+#include <heddle/memory/pages.hpp>
 
 namespace heddle::detail::check {
 

@@ -15,7 +15,7 @@
 
 #include <heddle/backends/check/watch/lookout.hpp>
 #include <heddle/backends/check/watch/places.hpp>
-#include <heddle/backends/gpu/memory_space.hpp>
+#include <heddle/backends/gpu/memory/memory_space.hpp>
 
 namespace heddle::detail::check {
 

@@ -7,7 +7,7 @@
 #include <cstdlib>
 #include <iostream>
 
-#include <heddle/space/environment.hpp>
+#include <heddle/machine/environment.hpp>
 
 namespace heddle::detail::check {
 namespace {

@@ -5,9 +5,9 @@
 #include <type_traits>
 
 #include <heddle/copy/transfer.hpp>
-#include <heddle/space/copy_event.hpp>
+#include <heddle/runtime/runtime.hpp>
 #include <heddle/space/copy_plan.hpp>
-#include <heddle/space/runtime.hpp>
+#include <heddle/tools/copy_event.hpp>
 #include <heddle/view/view.hpp>
 
 namespace heddle {

@@ -5,11 +5,11 @@
 #include <type_traits>
 
 #include <heddle/base/call.hpp>
-#include <heddle/space/allocation.hpp>
+#include <heddle/memory/allocation.hpp>
+#include <heddle/memory/host_space.hpp>
+#include <heddle/memory/reach.hpp>
 #include <heddle/space/backend.hpp>
 #include <heddle/space/copy_plan.hpp>
-#include <heddle/space/host_space.hpp>
-#include <heddle/space/reach.hpp>
 
 namespace heddle::detail {
 

@@ -3,9 +3,9 @@
 
 #include <type_traits>
 
+#include <heddle/memory/reach.hpp>
 #include <heddle/policy/signature.hpp>
 #include <heddle/reduce/make_reduction.hpp>
-#include <heddle/space/reach.hpp>
 
 namespace heddle::detail {
 

@@ -5,12 +5,12 @@
 #include <typeinfo>
 #include <utility>
 
+#include <heddle/memory/host_space.hpp>
+#include <heddle/memory/reach.hpp>
 #include <heddle/parallel/checks.hpp>
 #include <heddle/policy/range_policy.hpp>
 #include <heddle/reduce/make_reduction.hpp>
 #include <heddle/space/backend.hpp>
-#include <heddle/space/host_space.hpp>
-#include <heddle/space/reach.hpp>
 
 namespace heddle {
 namespace detail {

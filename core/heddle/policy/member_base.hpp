@@ -2,8 +2,8 @@
 #pragma once
 
 #include <heddle/base/macros.hpp>
+#include <heddle/memory/scratch_space.hpp>
 #include <heddle/policy/team_policy.hpp>
-#include <heddle/space/scratch_space.hpp>
 
 namespace heddle::detail {
 

@@ -5,7 +5,7 @@
 
 #include <heddle/base/forward.hpp>
 #include <heddle/base/macros.hpp>
-#include <heddle/space/allocation.hpp>
+#include <heddle/memory/allocation.hpp>
 #include <heddle/space/concepts.hpp>
 
 namespace heddle::detail {

@@ -6,9 +6,9 @@
 #include <type_traits>
 
 #include <heddle/base/forward.hpp>
+#include <heddle/memory/allocation.hpp>
+#include <heddle/memory/reach.hpp>
 #include <heddle/parallel/dispatch.hpp>
-#include <heddle/space/allocation.hpp>
-#include <heddle/space/reach.hpp>
 #include <heddle/view/view_alloc.hpp>
 
 namespace heddle::detail {

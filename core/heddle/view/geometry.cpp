@@ -4,7 +4,7 @@
 #include <cstdint>
 
 #include <heddle/base/error.hpp>
-#include <heddle/space/memory.hpp>
+#include <heddle/memory/resource.hpp>
 
 namespace heddle::detail {
 namespace {

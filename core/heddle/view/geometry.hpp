@@ -7,8 +7,8 @@
 
 #include <heddle/base/label.hpp>
 #include <heddle/base/number.hpp>
-#include <heddle/view/layout.hpp>
-#include <heddle/view/mapping.hpp>
+#include <heddle/layout/layout.hpp>
+#include <heddle/layout/mapping.hpp>
 #include <heddle/view/refusals.hpp>
 
 namespace heddle::detail {

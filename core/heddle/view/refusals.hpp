@@ -5,8 +5,8 @@
 #include <cstdint>
 
 #include <heddle/base/error.hpp>
-#include <heddle/space/allocation.hpp>
-#include <heddle/space/host_space.hpp>
+#include <heddle/memory/allocation.hpp>
+#include <heddle/memory/host_space.hpp>
 #include <heddle/space/watch.hpp>
 
 namespace heddle::detail {

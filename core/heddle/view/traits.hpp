@@ -7,9 +7,9 @@
 #include <heddle/base/atomic_ref.hpp>
 #include <heddle/base/forward.hpp>
 #include <heddle/base/meta.hpp>
+#include <heddle/layout/layout.hpp>
+#include <heddle/memory/host_space.hpp>
 #include <heddle/space/concepts.hpp>
-#include <heddle/space/host_space.hpp>
-#include <heddle/view/layout.hpp>
 
 namespace heddle {
 

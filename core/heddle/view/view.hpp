@@ -7,12 +7,12 @@
 
 #include <heddle/base/error.hpp>
 #include <heddle/base/rounding.hpp>
-#include <heddle/space/allocation.hpp>
-#include <heddle/space/profiling.hpp>
-#include <heddle/space/scratch_space.hpp>
+#include <heddle/layout/mapping.hpp>
+#include <heddle/memory/allocation.hpp>
+#include <heddle/memory/scratch_space.hpp>
+#include <heddle/tools/profiling.hpp>
 #include <heddle/view/elements.hpp>
 #include <heddle/view/geometry.hpp>
-#include <heddle/view/mapping.hpp>
 #include <heddle/view/traits.hpp>
 #include <heddle/view/view_alloc.hpp>
 

@@ -4,7 +4,7 @@
 #include <type_traits>
 
 #include <heddle/core.hpp>
-#include <heddle/space/machine/resources.hpp>
+#include <heddle/machine/resources.hpp>
 #include <heddle/space/tools.hpp>
 
 namespace heddle {

@@ -1,0 +1,60 @@
+// The three memories of a device, and who can touch which.
+#pragma once
+
+#include <type_traits>
+
+#include <heddle/memory/host_space.hpp>
+#include <heddle/memory/memory_space.hpp>
+
+namespace heddle::detail {
+namespace gpu {
+
+enum class MemoryKind {
+  device,  ///< Only kernels touch it.
+  shared,  ///< Moves to the side that touches it.
+  pinned,  ///< Stays on the host, where kernels can touch it too.
+};
+
+MemoryResource resource_for(MemoryKind kind, const char* name);
+
+namespace exposed {
+/// Self supplies `name()`.
+template <class Self, class DeviceSpace, MemoryKind Kind>
+struct MemorySpace
+    : detail::MemorySpace<Self, std::conditional_t<Kind == MemoryKind::pinned, DefaultHostExecutionSpace, DeviceSpace>,
+                          unsigned> {
+  static constexpr MemoryKind impl_kind = Kind;
+
+  static const MemoryResource& resource() {
+    static const MemoryResource only = gpu::resource_for(Kind, Self::name());
+    return only;
+  }
+};
+}  // namespace exposed
+using exposed::MemorySpace;
+
+template <class T>
+concept Memory = std::is_same_v<decltype(T::impl_kind), const MemoryKind>;
+
+}  // namespace gpu
+
+template <gpu::Memory To>
+struct MemoryAccess<HostSpace, To> {
+  static constexpr bool accessible = To::impl_kind != gpu::MemoryKind::device;
+  static constexpr bool assignable = To::impl_kind == gpu::MemoryKind::pinned;
+};
+
+template <gpu::Memory From>
+struct MemoryAccess<From, HostSpace> {
+  static constexpr bool accessible = From::impl_kind == gpu::MemoryKind::pinned, assignable = false;
+};
+
+template <gpu::Memory From, gpu::Memory To>
+struct MemoryAccess<From, To> {
+  static constexpr bool accessible =
+      From::impl_kind != gpu::MemoryKind::pinned || To::impl_kind != gpu::MemoryKind::device;
+  static constexpr bool assignable = std::is_same_v<From, To> || (From::impl_kind == gpu::MemoryKind::device &&
+                                                                  To::impl_kind == gpu::MemoryKind::shared);
+};
+
+}  // namespace heddle::detail

@@ -1,0 +1,222 @@
+#include <algorithm>
+#include <memory>
+
+#include <heddle/backends/host/drivers/distribute.hpp>
+#include <heddle/backends/host/drivers/fold_tree.hpp>
+#include <heddle/backends/host/drivers/leaves.hpp>
+#include <heddle/backends/host/drivers/stamps.hpp>
+#include <heddle/backends/host/launch.hpp>
+#include <heddle/tools/events.hpp>
+
+namespace heddle::detail::host {
+namespace {
+
+/// Up to this size, a reduction can give each iteration a thread of its own and keep its bits. So it uses no lanes
+/// across iterations.
+constexpr std::uint64_t most_relayed = 1024;
+
+/// Starting and joining a wide value costs as much as many iterations, so wide values get fewer leaves. A value with a
+/// destructor may own any amount of memory.
+std::uint64_t leaf_size_for(const Launch& launch, const Values& values, std::size_t leaf_bytes, int threads) {
+  if (values.operations.exact && launch.size <= static_cast<unsigned>(threads)) return 1;
+  if (values.operations.construct != nullptr)
+    return std::min(divide_up(launch.size, std::clamp<std::uint64_t>(launch.size >> 14, 32, 256)), longest_run);
+  constexpr std::uint64_t free_bytes = 16 << 10, most_bytes = 64 << 20, cached_bytes = 256 << 10;
+  constexpr std::uint64_t call_bytes = 128;  // Calling the kernel for a leaf costs as much as starting this many.
+  std::uint64_t leaf = leaf_size(launch);
+  // Where grouping cannot matter, a few leaves for each thread are enough to time a sample.
+  if (values.operations.exact && !launch.dynamic)
+    leaf = std::clamp(divide_up(launch.size, threads == 1 ? 1 : 4U * static_cast<unsigned>(threads)), leaf,
+                      std::max(leaf, longest_run));
+  if (leaf_bytes <= 32) return leaf;
+  const std::uint64_t earned = launch.coarse ? std::min(launch.size, longest_run) * 64 : launch.size / 4;
+  const std::uint64_t fewest_leaves = leaf_bytes <= cached_bytes ? 8 : 4;
+  const std::uint64_t affordable =
+      std::bit_floor(std::max(std::clamp(earned, free_bytes, most_bytes) / (leaf_bytes + call_bytes), fewest_leaves));
+  if (divide_up(launch.size, leaf) <= affordable) return leaf;
+  return std::min(divide_up(launch.size, values.operations.exact ? static_cast<unsigned>(threads) : affordable),
+                  longest_run);
+}
+
+/// What a worker needs to sum leaves. Each member of a team has a slot of its own for each leaf.
+struct Leaves {
+  Kernel kernel;
+  const void* reduction;
+  std::uint64_t iterations, each, count;
+  std::size_t slot_bytes, members;
+  bool lanes;
+
+  std::size_t step() const { return slot_bytes * members; }
+
+  void sum(std::uint64_t first, std::uint64_t last, const Seat* seat, char* slots) const {
+    const std::uint64_t begin = first * each;
+    kernel({begin, begin + std::min((last - first) * each, iterations - begin), seat, each, slots, step(), reduction,
+            false, false, lanes});
+  }
+  /// Adds one iteration to its leaf's value.
+  void add(std::uint64_t i, const Seat* seat, char* slot) const {
+    kernel({i, i + 1, seat, 1, slot, 0, reduction, i % each != 0, false, lanes});
+  }
+};
+
+/// The caller read these lines last. Asked for one at a time, each would hold up all the stores behind it.
+void claim_lines(const char* start, std::size_t bytes) {
+  constexpr std::size_t line = 64, most_bytes = 32 * line;
+  for (std::size_t at = 0; at < std::min(bytes, most_bytes); at += line) __builtin_prefetch(start + at, 1);
+}
+
+std::size_t rank_of(const Seat* seat) { return seat != nullptr ? static_cast<unsigned>(seat->rank) : 0; }
+
+/// Counts for each of several values how many have had their turn with it.
+class Turns {
+ public:
+  Turns(const Session& session, std::size_t values) : session_(session), done_(values) {}
+
+  template <class Work>
+  void take(std::size_t value, std::uint64_t turn, const Work& work) const {
+    session_.await([&] { return done_.get(value) == turn; });
+    work();
+    done_.set(value, turn + 1);
+  }
+
+ private:
+  const Session& session_;
+  Stamps done_;
+};
+
+/// A reduction that is under way. Each way of running it ends with the result stored.
+struct Reduce {
+  const Session& session;
+  const Launch& launch;
+  History& history;
+  const Values& values;
+  Leaves leaves;
+
+  /// Whether a value may take too much memory for each leaf to have one.
+  bool is_heavy() const { return values.operations.construct != nullptr || values.slot_bytes >= 1 << 20; }
+  /// Narrow values are few bytes in all, so the caller reads them in one sweep.
+  bool is_narrow() const { return values.slot_bytes < memory_alignment || leaves.count * leaves.step() <= 2048; }
+
+  void join(char* into, const char* slots, std::size_t count, std::size_t step) const {
+    values.operations.fold(values.reduction, into, slots, count, step);
+  }
+  void finish(const Slots& slots, std::size_t count) const {
+    if (count > 1) join(slots[0], slots[1], count - 1, values.slot_bytes);
+    values.finish(slots[0]);
+  }
+
+  /// Runs of leaves begin on a cache line where they can, so that each worker has its slots to itself.
+  Units all_leaves() const {
+    return {0, leaves.count,
+            granule_for(session, launch, leaves.count, launch.chunk == 0 ? 0 : divide_up(launch.chunk, leaves.each),
+                        std::max<std::size_t>(memory_alignment >> std::bit_width(leaves.step() / 2), 1))};
+  }
+
+  void in_one_sweep() const {
+    const Slots slots(values, leaves.count * leaves.members);
+    distribute(session, launch, history, all_leaves(),
+               [leaves = leaves, out = slots[0]](std::uint64_t first, std::uint64_t last, const Seat* seat) {
+                 char* const mine = out + first * leaves.step();
+                 if (this_worker.id != 0 && leaves.members == 1) claim_lines(mine, (last - first) * leaves.step());
+                 leaves.sum(first, last, seat, mine + rank_of(seat) * leaves.slot_bytes);
+               });
+    finish(slots, leaves.count * leaves.members);
+  }
+
+  void in_a_tree() const {
+    const Slots slots(values, leaves.count * leaves.members);
+    const Scratch memory(leaves.count * leaves.members * sizeof(FoldTree::Meeting));
+    auto* const meetings = reinterpret_cast<FoldTree::Meeting*>(memory.data());
+    std::uninitialized_value_construct_n(meetings, leaves.count * leaves.members);
+    const auto tree_of = [leaves = leaves, values = values, out = slots[0], meetings](std::size_t rank) {
+      return FoldTree(values, leaves.count, out + rank * leaves.slot_bytes, leaves.step(),
+                      meetings + rank * leaves.count);
+    };
+    distribute(session, launch, history, all_leaves(),
+               [leaves = leaves, tree_of](std::uint64_t first, std::uint64_t last, const Seat* seat) {
+                 tree_of(rank_of(seat)).add(first, last, [&](std::uint64_t i, char* slot) {
+                   leaves.sum(i, i + 1, seat, slot);
+                 });
+               });
+    for (std::size_t rank = 0; rank < leaves.members; ++rank) tree_of(rank).close();
+    finish(slots, leaves.members);
+  }
+
+  /// Workers take the leaves in rotation, and join each to the total in its turn. So each holds one value.
+  void in_turn() const {
+    const Slots totals(values, leaves.members);
+    const Turns turns(session, leaves.members);
+    Launch rotating = launch;
+    rotating.rotates = true;
+    rotating.dynamic = false;
+    distribute(session, rotating, history, {0, leaves.count},
+               [&](std::uint64_t first, std::uint64_t last, const Seat* seat) {
+                 const std::size_t rank = rank_of(seat);
+                 for (std::uint64_t leaf = first; leaf < last; ++leaf) {
+                   const Slots own(values, leaf == 0 ? 0 : 1);
+                   leaves.sum(leaf, leaf + 1, seat, leaf == 0 ? totals[rank] : own[0]);
+                   turns.take(rank, leaf, [&] { join(totals[rank], own[0], leaf == 0 ? 0 : 1, 0); });
+                 }
+               });
+    finish(totals, leaves.members);
+  }
+
+  /// Gives each iteration to a thread of its own, though a leaf has several. They take turns with the leaf's value,
+  /// and the leaves are then joined as the other three would join them.
+  void in_relays() const {
+    const Slots slots(values, leaves.count * leaves.members);
+    const Turns turns(session, leaves.count * leaves.members);
+    distribute(session, launch, history, {0, launch.size},
+               [&](std::uint64_t first, std::uint64_t last, const Seat* seat) {
+                 for (std::uint64_t i = first; i < last; ++i) {
+                   const std::size_t slot = i / leaves.each * leaves.members + rank_of(seat);
+                   turns.take(slot, i % leaves.each, [&] { leaves.add(i, seat, slots[slot]); });
+                 }
+               });
+    if (!is_heavy() && is_narrow()) return finish(slots, leaves.count * leaves.members);
+    for (std::size_t rank = 0; rank < leaves.members; ++rank) {
+      if (is_heavy())
+        join(slots[rank], slots[rank] + leaves.step(), leaves.count - 1, leaves.step());
+      else
+        FoldTree(values, leaves.count, slots[rank], leaves.step(), nullptr).fold_all();
+    }
+    finish(slots, leaves.members);
+  }
+};
+
+}  // namespace
+
+void drive_reduce(const Launch& given, const Kernel& kernel, History& history, const Values& values) {
+  if (tools::awaits(given.call))
+    return tools::report_kernel(given.call, device_word(given.instance),
+                                [&] { drive_reduce(given, kernel, history, values); });
+  const Session session(given.instance, given.call, kernel);
+  const Launch launch = session.placed(given);
+  if (launch.size == 0) {
+    const Slots identity(values, 1);
+    values.operations.start(values.reduction, identity[0]);
+    return values.finish(identity[0]);
+  }
+
+  const std::size_t members = launch.team != nullptr ? static_cast<unsigned>(launch.team->size) : 1;
+  const std::uint64_t leaf = leaf_size_for(launch, values, values.slot_bytes * members, session.threads());
+  const Leaves leaves{kernel,
+                      values.reduction,
+                      launch.size,
+                      leaf,
+                      divide_up(launch.size, leaf),
+                      values.slot_bytes,
+                      members,
+                      launch.coarse || launch.size > most_relayed};
+  const Reduce reduce{session, launch, history, values, leaves};
+  if (leaf > 1 && launch.size <= std::min<std::uint64_t>(static_cast<unsigned>(session.threads()), most_relayed))
+    reduce.in_relays();
+  else if (reduce.is_heavy())
+    reduce.in_turn();
+  else if (reduce.is_narrow())
+    reduce.in_one_sweep();
+  else
+    reduce.in_a_tree();
+}
+
+}  // namespace heddle::detail::host

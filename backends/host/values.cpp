@@ -1,7 +1,0 @@
-#include <heddle/backends/host/values.hpp>
-
-namespace heddle::detail::host {
-
-HEDDLE_DETAIL_COMMON_FOLDS()
-
-}  // namespace heddle::detail::host

@@ -1,0 +1,67 @@
+// Walks a RangePolicy.
+#pragma once
+
+#include <cstdint>
+#include <type_traits>
+
+#include <heddle/backends/host/kernels/accumulate.hpp>
+#include <heddle/backends/host/launch.hpp>
+#include <heddle/policy/range_policy.hpp>
+#include <heddle/policy/signature.hpp>
+
+namespace heddle::detail::host {
+
+/// The type that a loop counts in. It is int where that can hold every index, since a compiler cannot vectorise a
+/// functor that narrows a 64-bit counter. The functor is still given the policy's index type.
+template <class Index, bool FunctorTakesInt>
+using CounterFor = std::conditional_t<FunctorTakesInt || sizeof(Index) < sizeof(int) || std::is_same_v<Index, int>, int,
+                                      std::conditional_t<std::is_signed_v<Index>, std::int64_t, std::uint64_t>>;
+
+/// invoke_tagged, with a counter for one of the indices. The function that calls the functor must widen it itself:
+/// Clang optimises that function before its callers, and would forget there that `i + 1` cannot wrap.
+template <class Tag, class Index, class... Before>
+struct Counted {
+  template <class Functor, class Counter, class... After>
+  HEDDLE_DETAIL_INLINE static void invoke(const Functor& functor, Before... before, Counter i, After&&... after) {
+    auto index = static_cast<Index>(i);
+    if constexpr (std::is_void_v<Tag>) {
+      functor(before..., index, after...);
+    } else {
+      Tag tag{};
+      functor(tag, before..., index, after...);
+    }
+  }
+};
+
+template <class Tag, class Index, class Counter>
+struct RangeWalker {
+  static constexpr bool vectorises = true;
+
+  template <class Functor, class Row>
+  HEDDLE_DETAIL_INLINE void walk(const Functor& functor, std::uint64_t first, std::uint64_t last, const Seat* /*seat*/,
+                                 const Row& row) const {
+    const auto start = static_cast<Counter>(begin + first);
+    row(static_cast<Counter>(last - first),
+        host::indexed_from(start, [&](Counter i, auto&... more)
+                                      HEDDLE_DETAIL_INLINE { Counted<Tag, Index>::invoke(functor, i, more...); }));
+  }
+
+  std::uint64_t begin;  ///< Modulo 2^64.
+};
+
+/// Describes the policy in `launch`, and gives its walker. After is what the functor takes after its indices.
+template <class After, class Functor, class... Traits>
+HEDDLE_DETAIL_INLINE inline auto make_walker(const RangePolicy<Traits...>& policy, const Functor& /*functor*/,
+                                             Launch& launch) {
+  using Tag = typename RangePolicy<Traits...>::work_tag;
+  using Index = typename RangePolicy<Traits...>::index_type;
+  constexpr bool narrows = takes_int<Functor, Tag, TypeList<Index>, After>;
+  const Interval& range = PolicyAccess::domain(policy);
+  if constexpr (narrows) range.check_int_functor(launch.call);
+  launch.size = range.size();
+  launch.grain = 16;  // Whole vectors, and whole cache lines of most arrays.
+  using Passed = PassedIndex<Index, Functor, Tag, TypeList<Index>, After>;
+  return RangeWalker<Tag, Passed, CounterFor<Index, narrows>>{range.begin.as()};
+}
+
+}  // namespace heddle::detail::host

@@ -1,0 +1,64 @@
+#include <heddle/machine/quota.hpp>
+
+#include <algorithm>
+#include <string_view>
+#include <vector>
+
+#include <heddle/machine/environment.hpp>
+#include <heddle/machine/system.hpp>
+
+namespace heddle::detail {
+namespace {
+
+bool names_cpu(std::string_view controllers) {
+  const auto names = split(controllers, ',');
+  return std::find(names.begin(), names.end(), "cpu") != names.end();
+}
+
+/// The path of this process's group, from lines such as "0::/a/b" (version 2) and "3:cpu,cpuacct:/a/b" (version 1).
+std::optional<std::string_view> own_group(std::string_view groups, bool version_2) {
+  for (const std::string_view line : split(groups, '\n')) {
+    const auto fields = split(line, ':');
+    if (fields.size() >= 3 && (version_2 ? fields[1].empty() : names_cpu(fields[1]))) {
+      return line.substr(fields[0].size() + fields[1].size() + 2);
+    }
+  }
+  return std::nullopt;
+}
+
+/// No limit is written "max" in version 2, and -1 in version 1.
+std::optional<double> limit_in(const std::string& folder, bool version_2) {
+  const std::string text =
+      version_2 ? read_text(folder + "/cpu.max")
+                : read_text(folder + "/cpu.cfs_quota_us") + " " + read_text(folder + "/cpu.cfs_period_us");
+  const auto words = split(text, ' ');
+  const int time = to_integer(words.front()).value_or(0), period = to_integer(words.back()).value_or(0);
+  if (words.size() != 2 || time <= 0 || period <= 0) return std::nullopt;
+  return static_cast<double>(time) / period;
+}
+
+}  // namespace
+
+std::optional<double> cpu_quota(const std::string& root) {
+  const std::string groups = read_text(root + "/proc/self/cgroup"), mounts = read_text(root + "/proc/self/mountinfo");
+  std::optional<double> least;
+  for (const std::string_view line : split(mounts, '\n')) {
+    // The fourth field is the group that is mounted and the fifth says where. The last three are type, source, options.
+    const auto fields = split(line, ' ');
+    if (fields.size() < 10) continue;
+    const std::string_view type = fields[fields.size() - 3], mounted = fields[3] == "/" ? "" : fields[3];
+    const bool version_2 = type == "cgroup2";
+    if (!version_2 && (type != "cgroup" || !names_cpu(fields.back()))) continue;
+    const auto group = own_group(groups, version_2);
+    if (!group || !group->starts_with(mounted)) continue;
+
+    std::string folder = root + std::string(fields[4]);
+    for (const std::string_view step : split(group->substr(mounted.size()), '/')) {
+      folder.append("/").append(step);
+      if (const auto limit = limit_in(folder, version_2); limit && (!least || *limit < *least)) least = limit;
+    }
+  }
+  return least;
+}
+
+}  // namespace heddle::detail

@@ -1,0 +1,160 @@
+#include <heddle/memory/allocation.hpp>
+
+#include <atomic>
+#include <bit>
+#include <cstring>
+#include <memory>
+#include <new>
+#include <string_view>
+
+#include <heddle/base/error.hpp>
+#include <heddle/memory/spare_references.hpp>
+#include <heddle/space/all_spaces.hpp>
+#include <heddle/space/backend.hpp>
+#include <heddle/space/device_hooks.hpp>
+#include <heddle/tools/events.hpp>
+
+namespace heddle::detail {
+namespace {
+
+/// The label's characters follow it in memory.
+struct Record {
+  std::atomic<int> owners;
+  const MemoryResource* resource;
+  void* data;
+  Allocation::Destroy destroy;
+  std::size_t count;
+  std::size_t label_size;
+  std::size_t bytes;
+  bool may_outlive = false;
+  bool unconstructed = false;
+
+  char* label_data() { return reinterpret_cast<char*>(this + 1); }
+  Label label() { return std::string_view(label_data(), label_size); }
+};
+
+Record* record_of(std::uintptr_t bits) {
+  return reinterpret_cast<Record*>(bits & ~std::uintptr_t{1});  // NOLINT(performance-no-int-to-ptr)
+}
+
+/// Gives up `count` references, and frees the allocation if they were the last.
+void drop(std::uintptr_t bits, int count) noexcept {
+  Record* const record = record_of(bits);
+  if (record->owners.fetch_sub(count, std::memory_order_acq_rel) != count) return;
+  if (is_finalized()) {
+    if (!record->may_outlive)
+      fail_fatally({"View ", record->label(), " is freed after finalize; let it go out of scope before that call"});
+    if (!record->resource->on_device) record->resource->free(record->data);
+    return ::operator delete(record);
+  }
+  record->resource->await_users();
+  if (record->destroy != nullptr) record->destroy(record->label(), record->data, record->count);
+  if (tools::listening()) tools::report_free(record->resource->name, record->label(), record->data, record->bytes);
+  record->resource->free(record->data);
+  if (device_hooks.retire != nullptr) return device_hooks.retire(record, record->data);
+  ::operator delete(record);
+}
+
+constinit thread_local SpareReferences* spares = nullptr;
+
+}  // namespace
+
+constinit DeviceHooks device_hooks = {};
+
+Allocation::Allocation(const MemoryResource& resource, Label label, std::size_t bytes, std::size_t alignment,
+                       Memory& memory, const void* queue) {
+  require_initialized("View", label);
+  memory = resource.allocate(label, bytes, alignment, queue);
+  std::unique_ptr<void, void (*)(void*)> data(memory.data, resource.free);
+  const std::size_t label_size = label.size();
+  void* const place = ::operator new(sizeof(Record) + label_size);
+  auto* const record = new (place) Record{{1}, &resource, data.release(), nullptr, 0, label_size, bytes};
+  std::memcpy(record->label_data(), label.data(), label_size);
+  bits_ = reinterpret_cast<std::uintptr_t>(record);
+
+  // If a functor's copy constructor is what allocates, the original does not keep this alive.
+  this_worker.borrows = false;
+  if (tools::listening()) tools::report_allocation(resource.name, label, record->data, bytes);
+}
+
+void Allocation::destroy_with(Destroy destroy, std::size_t count) const {
+  record_of(bits_)->destroy = destroy;
+  record_of(bits_)->count = count;
+}
+
+void Allocation::allow_after_finalize() const { record_of(bits_)->may_outlive = true; }
+
+std::uintptr_t Allocation::share(std::uintptr_t bits) noexcept {
+  if (this_worker.borrows) return bits | borrowed;
+  retain(bits);
+  return bits;
+}
+
+void Allocation::retain(std::uintptr_t bits) noexcept {
+  if (spares != nullptr && spares->take(bits)) return;
+  record_of(bits)->owners.fetch_add(1, std::memory_order_relaxed);
+}
+
+void Allocation::release(std::uintptr_t bits) noexcept {
+  if (spares != nullptr) return spares->put(bits);
+  drop(bits, 1);
+}
+
+void Allocation::mark_unconstructed() const { record_of(bits_)->unconstructed = true; }
+
+bool Allocation::is_unconstructed() const { return record_of(bits_) != nullptr && record_of(bits_)->unconstructed; }
+
+Label Allocation::label_of(std::uintptr_t bits) {
+  return record_of(bits) != nullptr ? record_of(bits)->label() : Label();
+}
+
+int Allocation::use_count_of(std::uintptr_t bits) {
+  if (record_of(bits) == nullptr) return 0;
+  return record_of(bits)->owners.load(std::memory_order_relaxed) -
+         (spares != nullptr ? spares->held(bits & ~borrowed) : 0);
+}
+
+SpareReferences::SpareReferences() noexcept : outer_(spares) { spares = this; }
+
+SpareReferences::~SpareReferences() {
+  spares = outer_;  // First, since freeing an allocation can release the Views in it.
+  for (; in_use_ != 0; in_use_ &= in_use_ - 1) {
+    const Spare& spare = spares_[std::countr_zero(in_use_)];
+    if (spare.count != 0) drop(spare.bits, spare.count);
+  }
+}
+
+int SpareReferences::place_of(std::uintptr_t bits) {
+  constexpr std::uint64_t golden_ratio = 0x9E3779B97F4A7C15;
+  return static_cast<int>((bits * golden_ratio) >> (64 - place_bits));
+}
+
+int SpareReferences::held(std::uintptr_t bits) const {
+  const int place = place_of(bits);
+  return ((in_use_ >> place) & 1) != 0 && spares_[place].bits == bits ? spares_[place].count : 0;
+}
+
+bool SpareReferences::take(std::uintptr_t bits) {
+  if (held(bits) == 0) return false;
+  --spares_[place_of(bits)].count;
+  return true;
+}
+
+void SpareReferences::put(std::uintptr_t bits) {
+  const int place = place_of(bits);
+  Spare& spare = spares_[place];
+  if (((in_use_ >> place) & 1) == 0) spare = {bits, 0};
+  in_use_ |= std::uint64_t{1} << place;
+
+  // The table is settled before each drop, which may come back here.
+  const int count = held(bits) + 1;
+  if (record_of(bits)->owners.load(std::memory_order_relaxed) == count) {
+    if (spare.bits == bits) spare.count = 0;
+    return drop(bits, count);
+  }
+  const Spare evicted = spare;
+  spare = {bits, count};
+  if (evicted.bits != bits && evicted.count != 0) drop(evicted.bits, evicted.count);
+}
+
+}  // namespace heddle::detail

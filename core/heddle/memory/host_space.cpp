@@ -1,0 +1,80 @@
+#include <heddle/memory/host_space.hpp>
+
+#include <atomic>
+#include <cstdint>
+#include <cstdlib>
+#include <new>
+
+#include <heddle/base/rounding.hpp>
+#include <heddle/memory/pages.hpp>
+
+// Present when the program runs under a sanitizer that watches the heap, however this library was compiled.
+extern "C" __attribute__((weak)) std::size_t __sanitizer_get_allocated_size(const volatile void*);  // NOLINT
+
+namespace heddle {
+namespace detail {
+namespace {
+
+/// Sanitizers get plain heap blocks of the exact size, so that they see overruns and use after free.
+bool sanitized() { return &__sanitizer_get_allocated_size != nullptr; }
+
+/// From this size glibc's malloc maps and unmaps each block too. Doing so here tells us that it is zero, and keeps a
+/// wish for huge pages from outliving it. Below it malloc reuses freed memory, for the whole program.
+constexpr std::size_t least_mapped_bytes = std::size_t{32} << 20;
+
+/// Stands just before the data.
+struct Header {
+  char* start;
+  std::size_t mapped_bytes;  ///< 0 if the memory came from malloc.
+};
+
+void* place(Header header, std::size_t offset, std::size_t alignment) {
+  char* data = header.start + offset + sizeof(Header);
+  data += -reinterpret_cast<std::uintptr_t>(data) % alignment;
+  new (data - sizeof(Header)) Header{header};
+  return data;
+}
+
+// Arrays that all began on a page boundary would compete for the same cache sets, and a load from one would wait for
+// a store to another. So each starts at its own offset, both within a small page and across them.
+constexpr std::size_t page = 4096, offsets = 16, offset_step = page + 23 * memory_alignment;
+
+std::size_t next_offset() {
+  static std::atomic<std::size_t> turn{0};
+  return turn.fetch_add(1, std::memory_order_relaxed) % offsets * offset_step;
+}
+
+Memory try_allocate(Label /*label*/, std::size_t bytes, std::size_t alignment, const void* /*queue*/) {
+  if (bytes > PTRDIFF_MAX) return {};
+  if (sanitized()) {
+    void* data = nullptr;
+    return {posix_memalign(&data, alignment, bytes) == 0 ? data : nullptr, false};
+  }
+  const std::size_t padded = bytes + sizeof(Header) + alignment;
+  if (padded < least_mapped_bytes) {
+    const std::size_t offset = bytes < (64 << 10) ? 0 : next_offset() % page;
+    auto* const start = static_cast<char*>(std::malloc(padded + offset));
+    return {start == nullptr ? nullptr : place({start, 0}, offset, alignment), false};
+  }
+  const std::size_t offset = next_offset(), mapped_bytes = round_up(padded + offset, page_bytes());
+  char* const start = map_pages(mapped_bytes);
+  if (start == nullptr) return {};
+  return {place({start, mapped_bytes}, offset, alignment), true};
+}
+
+void free_memory(void* data) {
+  if (data == nullptr || sanitized()) return std::free(data);
+  const Header header = static_cast<Header*>(data)[-1];
+  if (header.mapped_bytes == 0) return std::free(header.start);
+  unmap_pages(header.start, header.mapped_bytes);
+}
+
+}  // namespace
+}  // namespace detail
+
+const detail::MemoryResource& HostSpace::resource() {
+  static constexpr detail::MemoryResource host{name(), detail::try_allocate, detail::free_memory};
+  return host;
+}
+
+}  // namespace heddle

@@ -1,0 +1,36 @@
+// Starting and ending a tool library, the profile and the trace.
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include <heddle/space/settings.hpp>
+#include <heddle/tools/interface.hpp>
+
+namespace heddle::detail::tools {
+
+class Profile;
+class Trace;
+
+class Startup {
+ public:
+  /// Does all that can fail, and nothing that lasts unless `start` follows. `program` may be null.
+  Startup(const InitializationSettings& settings, const char* program);
+  ~Startup();
+
+  /// Once the back ends run.
+  void start();
+  /// Has the tool print its help.
+  void print_help();
+
+ private:
+  std::string program_, arguments_;
+  Tools::Experimental::EventSet library_{};
+  std::unique_ptr<Profile> profile_;
+  std::unique_ptr<Trace> trace_;
+};
+
+/// Nothing is reported after this.
+void stop();
+
+}  // namespace heddle::detail::tools
