@@ -1,8 +1,8 @@
 # Everything that lets a project written for Kokkos use the library target: variables, headers, targets and package.
 
-set(Heddle_KOKKOS_VERSION 4.6.02 CACHE STRING "The Kokkos version that the package and KOKKOS_VERSION report")
+set(Heddle_KOKKOS_VERSION 5.2.1 CACHE STRING "The Kokkos version that the package and KOKKOS_VERSION report")
 if(NOT Heddle_KOKKOS_VERSION MATCHES "^([0-9]+)\\.([0-9][0-9]?)\\.([0-9][0-9]?)$")
-  message(FATAL_ERROR "Heddle_KOKKOS_VERSION is '${Heddle_KOKKOS_VERSION}', but must have the form 4.6.02")
+  message(FATAL_ERROR "Heddle_KOKKOS_VERSION is '${Heddle_KOKKOS_VERSION}', but must have the form 5.2.1 or 4.6.02")
 endif()
 # Through math(), because the preprocessor would read a leading zero as octal.
 math(EXPR heddle_kokkos_major "${CMAKE_MATCH_1}")

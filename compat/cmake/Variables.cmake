@@ -1,6 +1,9 @@
 # The Kokkos_* variables that projects read. heddle_kokkos_variables lists their names, for the installed package.
 
-set(Kokkos_OPTIONS COMPLEX_ALIGN DEPRECATED_CODE_4)
+set(Kokkos_OPTIONS COMPLEX_ALIGN DEPRECATED_CODE_4 IMPL_MDSPAN LIBDL)
+if(heddle_kokkos_major GREATER_EQUAL 5)
+  list(APPEND Kokkos_OPTIONS DEPRECATED_CODE_5)
+endif()
 if(Kokkos_ENABLE_DEBUG OR (heddle_debug_build AND NOT DEFINED Kokkos_ENABLE_DEBUG))
   list(APPEND Kokkos_OPTIONS DEBUG)
 endif()

@@ -16,7 +16,7 @@ class MovedInstall(InstalledTest):
     def test_serves_a_kokkos_program(self) -> None:
         self.succeeds(self.find("find_package(Kokkos REQUIRED)\nadd_program(kokkos_program Kokkos::kokkos)"))
         self.build("kokkos_program")
-        self.prints(self.folder / "build/kokkos_program", "Kokkos 40602")
+        self.prints(self.folder / "build/kokkos_program", "Kokkos 50201")
 
     def test_hides_the_deprecations_of_cxx20_unless_a_kokkos_target_asks_for_it(self) -> None:
         (self.folder / "old.cpp").write_text(CXX17_SOURCE)
@@ -40,17 +40,19 @@ class MovedInstall(InstalledTest):
 
     def test_accepts_versions_up_to_its_own_in_any_order_with_heddle(self) -> None:
         body = """
-            foreach(version 3.0 4 4.4.01 4.6.02)
+            foreach(version 3.0 4 4.4.01 4.6.02 5 5.1 5.2.1)
               find_package(Kokkos ${version} REQUIRED COMPONENTS separable_compilation)
               find_package(Heddle REQUIRED)
             endforeach()
-            expect(Kokkos_VERSION 4.6.02)
-            expect(Kokkos_VERSION_PATCH 2)"""
+            expect(Kokkos_VERSION 5.2.1)
+            expect(Kokkos_VERSION_PATCH 1)
+            expect(Kokkos_ENABLE_DEPRECATED_CODE_5 ON)
+            expect(Kokkos_ENABLE_IMPL_VIEW_LEGACY OFF)"""
         self.succeeds(self.find(body))
 
     def test_refuses_a_newer_version(self) -> None:
-        body = f'find_package(Kokkos 4.7 REQUIRED NO_DEFAULT_PATH PATHS "{self.prefix}")'
-        self.fails(self.configure(body), "version: 4.6.02")
+        body = f'find_package(Kokkos 5.3 REQUIRED NO_DEFAULT_PATH PATHS "{self.prefix}")'
+        self.fails(self.configure(body), "version: 5.2.1")
 
     def test_refuses_a_later_version_of_heddle(self) -> None:
         for version in ("0.99", "1"):

@@ -42,7 +42,7 @@ class Installed(InstalledTest):
         self.succeeds(self.compile_with_pkg_config("heddle", "heddle_program"))
         self.prints(self.folder / "heddle_program", "sum 4950")
         self.succeeds(self.compile_with_pkg_config("kokkos >= 4.6", "kokkos_program"))
-        self.prints(self.folder / "kokkos_program", "Kokkos 40602")
+        self.prints(self.folder / "kokkos_program", "Kokkos 50201")
 
     def test_headers_of_another_configuration_fail_to_link_by_name(self) -> None:
         other = self.folder / "other/heddle/generated/config.hpp"
@@ -55,7 +55,7 @@ class Installed(InstalledTest):
 
     def test_makefile_builds_what_the_install_has(self) -> None:
         self.succeeds(make(self.folder, self.prefix, f"KOKKOS_DEVICES={BACKENDS[0].title()}"))
-        self.prints(self.folder / "program", "Kokkos 40602")
+        self.prints(self.folder / "program", "Kokkos 50201")
         self.succeeds(make(self.folder, self.prefix, "clean"))
         self.fails(make(self.folder, self.prefix, "KOKKOS_DEVICES=HIP"), "KOKKOS_DEVICES asks for HIP")
 

@@ -50,7 +50,7 @@ class Tribits(ConsumerTest):
                 add_executable(user user.cpp)
                 target_link_libraries(user PRIVATE Solver::all_libs)"""
             self.succeeds(self.configure(body, "-USolver_DIR"))
-            self.assertRegex(self.build_and_run("user"), "sum 4950|Kokkos 4")
+            self.assertRegex(self.build_and_run("user"), "sum 4950|Kokkos 5")
 
     def test_as_the_package_heddle_with_its_tests(self) -> None:
         tests = ("Heddle_ENABLE_TESTS=ON", "HEDDLE_TEST_AREAS=policy", "Heddle_policy.threads_7_DISABLE=ON")

@@ -16,7 +16,7 @@ LACKING = "rocm sycl threads hpx openacc openmptarget cuda_uvm cuda_relocatable_
 class Kokkos(HeddleBase):
     """Heddle, standing in for Kokkos. A version is the one that Heddle reports to find_package(Kokkos)."""
 
-    for _number in ("4.6.02", "4.6.01", "4.5.01", "4.4.01", "4.3.01"):
+    for _number in ("5.2.1", "5.1.1", "5.0.2", "4.7.04", "4.6.02", "4.6.01", "4.5.01", "4.4.01", "4.3.01"):
         version(_number, branch="main")
 
     # A program written for a serial Kokkos need not be safe on threads.
