@@ -31,7 +31,6 @@ set(heddle_kokkos_unsupported_headers
     "Kokkos_TaskScheduler.hpp=tasks"
     "Kokkos_TaskScheduler_fwd.hpp=tasks"
     "Kokkos_Tuners.hpp=tuning interface"
-    "Kokkos_TypeInfo.hpp=TypeInfo"
     "Kokkos_WorkGraphPolicy.hpp=WorkGraphPolicy"
     "KokkosExp_InterOp.hpp=View types for Python")
 

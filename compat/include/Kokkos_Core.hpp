@@ -7,6 +7,7 @@
 
 #include <heddle/core.hpp>
 
+#include <heddle/compat/algorithm_reducers.hpp>
 #include <heddle/compat/assert.hpp>
 #include <heddle/compat/half.hpp>
 #include <heddle/compat/hints.hpp>
@@ -17,6 +18,7 @@
 #include <heddle/compat/numeric_traits.hpp>
 
 #ifndef HEDDLE_LEAN_INCLUDES
+#include <Kokkos_TypeInfo.hpp>
 #include <heddle/algorithms/standard/iterator.hpp>
 #include <heddle/compat/partition.hpp>
 #include <heddle/compat/standard_headers.hpp>

@@ -8,39 +8,107 @@
 #include <heddle/space/concepts.hpp>
 
 namespace heddle {
+namespace detail {
 
-// A row gives the reducer's name, where it starts, what may be assumed of its join, and how `from` is joined to `into`.
-#define HEDDLE_DETAIL_REDUCER(Name, identity, algebra_of, step)                                            \
-  namespace detail {                                                                                       \
-  template <class T>                                                                                       \
-  struct Name##Operation {                                                                                 \
-    using value_type = T;                                                                                  \
-    static constexpr Algebra algebra = algebra_of<T>;                                                      \
-    HEDDLE_FORCEINLINE_FUNCTION static void start(T& value) { value = reduction_identity<T>::identity(); } \
-    template <Nans Rule>                                                                                   \
-    HEDDLE_FORCEINLINE_FUNCTION static void join(T& into, const T& from) {                                 \
-      step;                                                                                                \
-    }                                                                                                      \
-  };                                                                                                       \
-  }                                                                                                        \
-  template <class T, class Space = HostSpace>                                                              \
-  struct Name : detail::ReducerBase<Name<T, Space>, detail::Name##Operation<std::remove_cv_t<T>>, Space> { \
-    using Name::ReducerBase::ReducerBase;                                                                  \
-  };                                                                                                       \
-  template <class T>                                                                                       \
-  requires(!is_view_v<T> && !is_reducer_v<T>) Name(T&)                                                     \
-  ->Name<T>;                                                                                               \
-  template <class T, class... P>                                                                           \
-  Name(const View<T, P...>&) -> Name<T, typename View<T, P...>::memory_space>;
+enum class ReduceOp { sum, prod, min, max, land, lor, band, bor };
 
-HEDDLE_DETAIL_REDUCER(Sum, sum, algebra_of, into += from)
-HEDDLE_DETAIL_REDUCER(Prod, prod, product_algebra_of, into *= from)
-HEDDLE_DETAIL_REDUCER(Min, min, algebra_of, into = from < into || detail::is_kept_nan<Rule>(from) ? from : into)
-HEDDLE_DETAIL_REDUCER(Max, max, algebra_of, into = from > into || detail::is_kept_nan<Rule>(from) ? from : into)
-HEDDLE_DETAIL_REDUCER(LAnd, land, algebra_of, into = into && from)
-HEDDLE_DETAIL_REDUCER(LOr, lor, algebra_of, into = into || from)
-HEDDLE_DETAIL_REDUCER(BAnd, band, algebra_of, into = into & from)
-HEDDLE_DETAIL_REDUCER(BOr, bor, algebra_of, into = into | from)
-#undef HEDDLE_DETAIL_REDUCER
+/// Where a reducer starts, what may be assumed of its join, and how `from` is joined to `into`.
+template <ReduceOp Op, class T>
+struct ScalarOperation {
+  using value_type = T;
+  static constexpr Algebra algebra = Op == ReduceOp::prod ? product_algebra_of<T> : algebra_of<T>;
+
+  HEDDLE_FORCEINLINE_FUNCTION static void start(T& value) {
+    if constexpr (Op == ReduceOp::sum) value = reduction_identity<T>::sum();
+    if constexpr (Op == ReduceOp::prod) value = reduction_identity<T>::prod();
+    if constexpr (Op == ReduceOp::min) value = reduction_identity<T>::min();
+    if constexpr (Op == ReduceOp::max) value = reduction_identity<T>::max();
+    if constexpr (Op == ReduceOp::land) value = reduction_identity<T>::land();
+    if constexpr (Op == ReduceOp::lor) value = reduction_identity<T>::lor();
+    if constexpr (Op == ReduceOp::band) value = reduction_identity<T>::band();
+    if constexpr (Op == ReduceOp::bor) value = reduction_identity<T>::bor();
+  }
+  template <Nans Rule>
+  HEDDLE_FORCEINLINE_FUNCTION static void join(T& into, const T& from) {
+    if constexpr (Op == ReduceOp::sum) into += from;
+    if constexpr (Op == ReduceOp::prod) into *= from;
+    if constexpr (Op == ReduceOp::min) into = from < into || detail::is_kept_nan<Rule>(from) ? from : into;
+    if constexpr (Op == ReduceOp::max) into = from > into || detail::is_kept_nan<Rule>(from) ? from : into;
+    if constexpr (Op == ReduceOp::land) into = into && from;
+    if constexpr (Op == ReduceOp::lor) into = into || from;
+    if constexpr (Op == ReduceOp::band) into = into & from;
+    if constexpr (Op == ReduceOp::bor) into = into | from;
+  }
+};
+template <class T>
+using SumOperation = ScalarOperation<ReduceOp::sum, T>;
+template <class T>
+using MinOperation = ScalarOperation<ReduceOp::min, T>;
+template <class T>
+using MaxOperation = ScalarOperation<ReduceOp::max, T>;
+
+template <class Reducer, ReduceOp Op, class T, class Space>
+using ScalarReducer = ReducerBase<Reducer, ScalarOperation<Op, std::remove_cv_t<T>>, Space>;
+
+template <class T>
+concept ResultVariable = !is_view_v<T> && !is_reducer_v<T>;
+
+template <class T, class... Properties>
+using MemoryOf = typename View<T, Properties...>::memory_space;
+
+}  // namespace detail
+
+template <class T, class Space = HostSpace>
+struct Sum : detail::ScalarReducer<Sum<T, Space>, detail::ReduceOp::sum, T, Space> {
+  using Sum::ReducerBase::ReducerBase;
+};
+template <class T, class Space = HostSpace>
+struct Prod : detail::ScalarReducer<Prod<T, Space>, detail::ReduceOp::prod, T, Space> {
+  using Prod::ReducerBase::ReducerBase;
+};
+template <class T, class Space = HostSpace>
+struct Min : detail::ScalarReducer<Min<T, Space>, detail::ReduceOp::min, T, Space> {
+  using Min::ReducerBase::ReducerBase;
+};
+template <class T, class Space = HostSpace>
+struct Max : detail::ScalarReducer<Max<T, Space>, detail::ReduceOp::max, T, Space> {
+  using Max::ReducerBase::ReducerBase;
+};
+template <class T, class Space = HostSpace>
+struct LAnd : detail::ScalarReducer<LAnd<T, Space>, detail::ReduceOp::land, T, Space> {
+  using LAnd::ReducerBase::ReducerBase;
+};
+template <class T, class Space = HostSpace>
+struct LOr : detail::ScalarReducer<LOr<T, Space>, detail::ReduceOp::lor, T, Space> {
+  using LOr::ReducerBase::ReducerBase;
+};
+template <class T, class Space = HostSpace>
+struct BAnd : detail::ScalarReducer<BAnd<T, Space>, detail::ReduceOp::band, T, Space> {
+  using BAnd::ReducerBase::ReducerBase;
+};
+template <class T, class Space = HostSpace>
+struct BOr : detail::ScalarReducer<BOr<T, Space>, detail::ReduceOp::bor, T, Space> {
+  using BOr::ReducerBase::ReducerBase;
+};
+
+// Each is made from its result: a variable, or a View of rank 0.
+// clang-format off
+template <detail::ResultVariable T> Sum(T&) -> Sum<T>;
+template <detail::ResultVariable T> Prod(T&) -> Prod<T>;
+template <detail::ResultVariable T> Min(T&) -> Min<T>;
+template <detail::ResultVariable T> Max(T&) -> Max<T>;
+template <detail::ResultVariable T> LAnd(T&) -> LAnd<T>;
+template <detail::ResultVariable T> LOr(T&) -> LOr<T>;
+template <detail::ResultVariable T> BAnd(T&) -> BAnd<T>;
+template <detail::ResultVariable T> BOr(T&) -> BOr<T>;
+template <class T, class... P> Sum(const View<T, P...>&) -> Sum<T, detail::MemoryOf<T, P...>>;
+template <class T, class... P> Prod(const View<T, P...>&) -> Prod<T, detail::MemoryOf<T, P...>>;
+template <class T, class... P> Min(const View<T, P...>&) -> Min<T, detail::MemoryOf<T, P...>>;
+template <class T, class... P> Max(const View<T, P...>&) -> Max<T, detail::MemoryOf<T, P...>>;
+template <class T, class... P> LAnd(const View<T, P...>&) -> LAnd<T, detail::MemoryOf<T, P...>>;
+template <class T, class... P> LOr(const View<T, P...>&) -> LOr<T, detail::MemoryOf<T, P...>>;
+template <class T, class... P> BAnd(const View<T, P...>&) -> BAnd<T, detail::MemoryOf<T, P...>>;
+template <class T, class... P> BOr(const View<T, P...>&) -> BOr<T, detail::MemoryOf<T, P...>>;
+// clang-format on
 
 }  // namespace heddle

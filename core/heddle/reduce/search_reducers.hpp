@@ -160,39 +160,80 @@ template <class Index>
 using LastLocOperation =
     MemberOperation<LastLocScalar<Index>, &LastLocScalar<Index>::max_loc_true, MaxOperation<Index>>;
 
+template <class Reducer, class T, class Index, class Space, bool Least, Tie Rule>
+using LocReducer = ReducerBase<Reducer, LocOperation<T, Index, Least, Rule>, Space>;
+template <class Reducer, class T, class Index, class Space, Tie MinRule, Tie MaxRule = MinRule>
+using MinMaxLocReducer = ReducerBase<Reducer, MinMaxLocOperation<T, Index, MinRule, MaxRule>, Space>;
+
 }  // namespace detail
 
-#define HEDDLE_DETAIL_REDUCER_OF_ONE(Name, Value)                                                          \
-  template <class T, class Space = HostSpace>                                                              \
-  struct Name : detail::ReducerBase<Name<T, Space>, detail::Name##Operation<std::remove_cv_t<T>>, Space> { \
-    using Name::ReducerBase::ReducerBase;                                                                  \
-  };                                                                                                       \
-  template <class T>                                                                                       \
-  Name(Value<T>&) -> Name<T>;                                                                              \
-  template <class T, class... P>                                                                           \
-  Name(const View<Value<T>, P...>&) -> Name<T, typename View<Value<T>, P...>::memory_space>;
+template <class T, class Space = HostSpace>
+struct MinMax : detail::ReducerBase<MinMax<T, Space>, detail::MinMaxOperation<std::remove_cv_t<T>>, Space> {
+  using MinMax::ReducerBase::ReducerBase;
+};
+template <class Index, class Space = HostSpace>
+struct FirstLoc
+    : detail::ReducerBase<FirstLoc<Index, Space>, detail::FirstLocOperation<std::remove_cv_t<Index>>, Space> {
+  using FirstLoc::ReducerBase::ReducerBase;
+};
+template <class Index, class Space = HostSpace>
+struct LastLoc : detail::ReducerBase<LastLoc<Index, Space>, detail::LastLocOperation<std::remove_cv_t<Index>>, Space> {
+  using LastLoc::ReducerBase::ReducerBase;
+};
+template <class T, class Index, class Space = HostSpace>
+struct MinLoc : detail::LocReducer<MinLoc<T, Index, Space>, T, Index, Space, true, detail::Tie::earlier> {
+  using MinLoc::ReducerBase::ReducerBase;
+};
+template <class T, class Index, class Space = HostSpace>
+struct MaxLoc : detail::LocReducer<MaxLoc<T, Index, Space>, T, Index, Space, false, detail::Tie::earlier> {
+  using MaxLoc::ReducerBase::ReducerBase;
+};
+template <class T, class Index, class Space = HostSpace>
+struct MinFirstLoc : detail::LocReducer<MinFirstLoc<T, Index, Space>, T, Index, Space, true, detail::Tie::smaller> {
+  using MinFirstLoc::ReducerBase::ReducerBase;
+};
+template <class T, class Index, class Space = HostSpace>
+struct MaxFirstLoc : detail::LocReducer<MaxFirstLoc<T, Index, Space>, T, Index, Space, false, detail::Tie::smaller> {
+  using MaxFirstLoc::ReducerBase::ReducerBase;
+};
+template <class T, class Index, class Space = HostSpace>
+struct MinMaxLoc : detail::MinMaxLocReducer<MinMaxLoc<T, Index, Space>, T, Index, Space, detail::Tie::earlier> {
+  using MinMaxLoc::ReducerBase::ReducerBase;
+};
+template <class T, class Index, class Space = HostSpace>
+struct MinMaxFirstLastLoc : detail::MinMaxLocReducer<MinMaxFirstLastLoc<T, Index, Space>, T, Index, Space,
+                                                     detail::Tie::smaller, detail::Tie::larger> {
+  using MinMaxFirstLastLoc::ReducerBase::ReducerBase;
+};
 
-#define HEDDLE_DETAIL_REDUCER_OF_TWO(Name, Value, Operation, ...)                                             \
-  template <class T, class Index, class Space = HostSpace>                                                    \
-  struct Name : detail::ReducerBase<Name<T, Index, Space>, detail::Operation<T, Index, __VA_ARGS__>, Space> { \
-    using Name::ReducerBase::ReducerBase;                                                                     \
-  };                                                                                                          \
-  template <class T, class Index>                                                                             \
-  Name(Value<T, Index>&) -> Name<T, Index>;                                                                   \
-  template <class T, class Index, class... P>                                                                 \
-  Name(const View<Value<T, Index>, P...>&) -> Name<T, Index, typename View<Value<T, Index>, P...>::memory_space>;
-
-HEDDLE_DETAIL_REDUCER_OF_ONE(MinMax, MinMaxScalar)
-HEDDLE_DETAIL_REDUCER_OF_ONE(FirstLoc, FirstLocScalar)
-HEDDLE_DETAIL_REDUCER_OF_ONE(LastLoc, LastLocScalar)
-HEDDLE_DETAIL_REDUCER_OF_TWO(MinLoc, ValLocScalar, LocOperation, true, detail::Tie::earlier)
-HEDDLE_DETAIL_REDUCER_OF_TWO(MaxLoc, ValLocScalar, LocOperation, false, detail::Tie::earlier)
-HEDDLE_DETAIL_REDUCER_OF_TWO(MinFirstLoc, ValLocScalar, LocOperation, true, detail::Tie::smaller)
-HEDDLE_DETAIL_REDUCER_OF_TWO(MaxFirstLoc, ValLocScalar, LocOperation, false, detail::Tie::smaller)
-HEDDLE_DETAIL_REDUCER_OF_TWO(MinMaxLoc, MinMaxLocScalar, MinMaxLocOperation, detail::Tie::earlier, detail::Tie::earlier)
-HEDDLE_DETAIL_REDUCER_OF_TWO(MinMaxFirstLastLoc, MinMaxLocScalar, MinMaxLocOperation, detail::Tie::smaller,
-                             detail::Tie::larger)
-#undef HEDDLE_DETAIL_REDUCER_OF_TWO
-#undef HEDDLE_DETAIL_REDUCER_OF_ONE
+// clang-format off
+template <class T> MinMax(MinMaxScalar<T>&) -> MinMax<T>;
+template <class T> FirstLoc(FirstLocScalar<T>&) -> FirstLoc<T>;
+template <class T> LastLoc(LastLocScalar<T>&) -> LastLoc<T>;
+template <class T, class I> MinLoc(ValLocScalar<T, I>&) -> MinLoc<T, I>;
+template <class T, class I> MaxLoc(ValLocScalar<T, I>&) -> MaxLoc<T, I>;
+template <class T, class I> MinFirstLoc(ValLocScalar<T, I>&) -> MinFirstLoc<T, I>;
+template <class T, class I> MaxFirstLoc(ValLocScalar<T, I>&) -> MaxFirstLoc<T, I>;
+template <class T, class I> MinMaxLoc(MinMaxLocScalar<T, I>&) -> MinMaxLoc<T, I>;
+template <class T, class I> MinMaxFirstLastLoc(MinMaxLocScalar<T, I>&) -> MinMaxFirstLastLoc<T, I>;
+// clang-format on
+template <class T, class... P>
+MinMax(const View<MinMaxScalar<T>, P...>&) -> MinMax<T, detail::MemoryOf<T, P...>>;
+template <class T, class... P>
+FirstLoc(const View<FirstLocScalar<T>, P...>&) -> FirstLoc<T, detail::MemoryOf<T, P...>>;
+template <class T, class... P>
+LastLoc(const View<LastLocScalar<T>, P...>&) -> LastLoc<T, detail::MemoryOf<T, P...>>;
+template <class T, class I, class... P>
+MinLoc(const View<ValLocScalar<T, I>, P...>&) -> MinLoc<T, I, detail::MemoryOf<T, P...>>;
+template <class T, class I, class... P>
+MaxLoc(const View<ValLocScalar<T, I>, P...>&) -> MaxLoc<T, I, detail::MemoryOf<T, P...>>;
+template <class T, class I, class... P>
+MinFirstLoc(const View<ValLocScalar<T, I>, P...>&) -> MinFirstLoc<T, I, detail::MemoryOf<T, P...>>;
+template <class T, class I, class... P>
+MaxFirstLoc(const View<ValLocScalar<T, I>, P...>&) -> MaxFirstLoc<T, I, detail::MemoryOf<T, P...>>;
+template <class T, class I, class... P>
+MinMaxLoc(const View<MinMaxLocScalar<T, I>, P...>&) -> MinMaxLoc<T, I, detail::MemoryOf<T, P...>>;
+template <class T, class I, class... P>
+MinMaxFirstLastLoc(const View<MinMaxLocScalar<T, I>, P...>&) -> MinMaxFirstLastLoc<T, I, detail::MemoryOf<T, P...>>;
 
 }  // namespace heddle

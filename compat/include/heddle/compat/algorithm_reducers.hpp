@@ -1,0 +1,140 @@
+// The reducers that Kokkos has for its algorithms: searches in a program's own order, and for a partition.
+#pragma once
+
+#include <type_traits>
+
+#include <heddle/base/macros.hpp>
+#include <heddle/reduce/reducer_base.hpp>
+#include <heddle/reduce/search_reducers.hpp>
+
+namespace heddle {
+
+template <class Index>
+struct StdIsPartScalar {
+  Index max_loc_true, min_loc_false;
+};
+template <class Index>
+struct StdPartPointScalar {
+  Index min_loc_false;
+};
+
+namespace detail {
+
+/// The value that a search starts from is extreme only for `<`. So one that has no location loses to any that has.
+template <bool Least, Tie Rule, class Less, class T, class Index>
+HEDDLE_FUNCTION void search_by(const Less& less, T& value, Index& location, const T& other,
+                               const Index& other_location) {
+  const auto beats = [&](const T& a, const T& b) { return Least ? less(a, b) : less(b, a); };
+  const Index nowhere = Search<Least, Rule>::template nowhere<Index>();
+  const bool wins_tie = Rule == Tie::smaller ? other_location < location : location < other_location;
+  if ((location == nowhere) != (other_location == nowhere)
+          ? location == nowhere
+          : beats(other, value) || (wins_tie && !beats(value, other))) {
+    value = other;
+    location = other_location;
+  }
+}
+
+namespace exposed {
+/// The search of Base, in the order of a comparator.
+template <class Reducer, class Base, class Less, bool Least>
+class ComparingReducer : public Base {
+ public:
+  using reducer = Reducer;
+  using typename Base::value_type;
+
+  HEDDLE_FUNCTION ComparingReducer(value_type& result, Less less) : Base(result), less_(less) {}
+  template <class... Properties>
+  HEDDLE_FUNCTION ComparingReducer(const View<value_type, Properties...>& result, Less less)
+      : Base(result), less_(less) {}
+
+  HEDDLE_FUNCTION void join(value_type& into, const value_type& from) const {
+    if constexpr (requires { into.val; }) {
+      detail::search_by<Least, Tie::smaller>(less_, into.val, into.loc, from.val, from.loc);
+    } else {
+      detail::search_by<true, Tie::smaller>(less_, into.min_val, into.min_loc, from.min_val, from.min_loc);
+      detail::search_by<false, Tie::larger>(less_, into.max_val, into.max_loc, from.max_val, from.max_loc);
+    }
+  }
+
+ private:
+  Less less_;
+};
+}  // namespace exposed
+using exposed::ComparingReducer;
+
+template <class Index>
+struct IsPartitionedOperation {
+  using value_type = StdIsPartScalar<Index>;
+  static constexpr Algebra algebra = Algebra::ordered;
+  HEDDLE_FUNCTION static void start(value_type& v) {
+    MaxOperation<Index>::start(v.max_loc_true);
+    MinOperation<Index>::start(v.min_loc_false);
+  }
+  template <Nans Rule>
+  HEDDLE_FUNCTION static void join(value_type& into, const value_type& from) {
+    MaxOperation<Index>::template join<Rule>(into.max_loc_true, from.max_loc_true);
+    MinOperation<Index>::template join<Rule>(into.min_loc_false, from.min_loc_false);
+  }
+};
+template <class Index>
+using PartitionPointOperation =
+    MemberOperation<StdPartPointScalar<Index>, &StdPartPointScalar<Index>::min_loc_false, MinOperation<Index>>;
+
+}  // namespace detail
+
+template <class T, class Index, class Less, class Space = HostSpace>
+struct MinFirstLocCustomComparator : detail::ComparingReducer<MinFirstLocCustomComparator<T, Index, Less, Space>,
+                                                              MinFirstLoc<T, Index, Space>, Less, true> {
+  using MinFirstLocCustomComparator::ComparingReducer::ComparingReducer;
+};
+template <class T, class I, class Less>
+MinFirstLocCustomComparator(ValLocScalar<T, I>&, Less) -> MinFirstLocCustomComparator<T, I, Less>;
+template <class T, class I, class Less, class... P>
+MinFirstLocCustomComparator(const View<ValLocScalar<T, I>, P...>&, Less)
+    -> MinFirstLocCustomComparator<T, I, Less, detail::MemoryOf<T, P...>>;
+
+template <class T, class Index, class Less, class Space = HostSpace>
+struct MaxFirstLocCustomComparator : detail::ComparingReducer<MaxFirstLocCustomComparator<T, Index, Less, Space>,
+                                                              MaxFirstLoc<T, Index, Space>, Less, false> {
+  using MaxFirstLocCustomComparator::ComparingReducer::ComparingReducer;
+};
+template <class T, class I, class Less>
+MaxFirstLocCustomComparator(ValLocScalar<T, I>&, Less) -> MaxFirstLocCustomComparator<T, I, Less>;
+template <class T, class I, class Less, class... P>
+MaxFirstLocCustomComparator(const View<ValLocScalar<T, I>, P...>&, Less)
+    -> MaxFirstLocCustomComparator<T, I, Less, detail::MemoryOf<T, P...>>;
+
+template <class T, class Index, class Less, class Space = HostSpace>
+struct MinMaxFirstLastLocCustomComparator
+    : detail::ComparingReducer<MinMaxFirstLastLocCustomComparator<T, Index, Less, Space>,
+                               MinMaxFirstLastLoc<T, Index, Space>, Less, true> {
+  using MinMaxFirstLastLocCustomComparator::ComparingReducer::ComparingReducer;
+};
+template <class T, class I, class Less>
+MinMaxFirstLastLocCustomComparator(MinMaxLocScalar<T, I>&, Less) -> MinMaxFirstLastLocCustomComparator<T, I, Less>;
+template <class T, class I, class Less, class... P>
+MinMaxFirstLastLocCustomComparator(const View<MinMaxLocScalar<T, I>, P...>&, Less)
+    -> MinMaxFirstLastLocCustomComparator<T, I, Less, detail::MemoryOf<T, P...>>;
+
+template <class Index, class Space = HostSpace>
+struct StdIsPartitioned : detail::ReducerBase<StdIsPartitioned<Index, Space>,
+                                              detail::IsPartitionedOperation<std::remove_cv_t<Index>>, Space> {
+  using StdIsPartitioned::ReducerBase::ReducerBase;
+};
+template <class I>
+StdIsPartitioned(StdIsPartScalar<I>&) -> StdIsPartitioned<I>;
+template <class I, class... P>
+StdIsPartitioned(const View<StdIsPartScalar<I>, P...>&) -> StdIsPartitioned<I, detail::MemoryOf<I, P...>>;
+
+template <class Index, class Space = HostSpace>
+struct StdPartitionPoint : detail::ReducerBase<StdPartitionPoint<Index, Space>,
+                                               detail::PartitionPointOperation<std::remove_cv_t<Index>>, Space> {
+  using StdPartitionPoint::ReducerBase::ReducerBase;
+};
+template <class I>
+StdPartitionPoint(StdPartPointScalar<I>&) -> StdPartitionPoint<I>;
+template <class I, class... P>
+StdPartitionPoint(const View<StdPartPointScalar<I>, P...>&) -> StdPartitionPoint<I, detail::MemoryOf<I, P...>>;
+
+}  // namespace heddle
