@@ -38,7 +38,7 @@ class Check : public detail::gpu::ExecutionSpace<Check, CheckSpace> {
  public:
   Check() = default;
   /// An instance with a stream of its own.
-  explicit Check(NewInstance /*tag*/) : ExecutionSpace(detail::gpu::make_instance()) {}
+  explicit Check(NewInstance /*tag*/) : GpuExecution(detail::gpu::make_instance()) {}
 
   static constexpr const char* name() { return "Check"; }
   static detail::check::Counts impl_counts() { return detail::check::counts(); }

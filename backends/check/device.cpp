@@ -7,9 +7,9 @@
 namespace heddle::detail {
 namespace check {
 
-constinit Device* device = nullptr;
+constinit EmulatedDevice* device = nullptr;
 
-Operation& Watch::begin(Operation operation) {
+DeviceOperation& Watch::begin(DeviceOperation operation) {
   if (history.is_short_of_stamps()) {
     heap.forget_accesses();
     history.restart();
@@ -17,7 +17,8 @@ Operation& Watch::begin(Operation operation) {
   return history.begin(std::move(operation));
 }
 
-Device::Device(std::uint64_t seed, const InitializationSettings& settings) : dice(seed), reporter(settings) {
+EmulatedDevice::EmulatedDevice(std::uint64_t seed, const InitializationSettings& settings)
+    : random(seed), reporter(settings) {
   if (settings.has_check_detect() && !settings.get_check_detect()) return;
   if (!has_instrumented_code) {
     say(std::string("Check is NOT LOOKING for races or bad accesses, because ") +
@@ -30,7 +31,7 @@ Device::Device(std::uint64_t seed, const InitializationSettings& settings) : dic
   detector = &watch->kernels;
 }
 
-bool Device::knows(const void* address) const {
+bool EmulatedDevice::knows(const void* address) const {
   if (watch != nullptr) return arena.memory.holds(address_of(address));
   const auto* const byte = static_cast<const char*>(address);
   auto after = allocations.upper_bound(byte);
@@ -40,7 +41,7 @@ bool Device::knows(const void* address) const {
 }
 
 void on_host_access(Extent extent, Use use, std::uintptr_t code) {
-  if (lookout.busy || extent.bytes == 0) return;
+  if (hook_state.busy || extent.bytes == 0) return;
   const Unwatched unwatched;
   HostSide& host = device->watch->host;
   if (host.is_plainly_lawful(extent)) return;
@@ -51,7 +52,7 @@ void on_host_access(Extent extent, Use use, std::uintptr_t code) {
 }
 
 PurposeScope::PurposeScope(Purpose purpose, const void* address, std::size_t bytes)
-    : is_outermost_(lookout.in_kernel && !lookout.busy && detector->purpose() == Purpose::unknown) {
+    : is_outermost_(hook_state.in_kernel && !hook_state.busy && detector->purpose() == Purpose::unknown) {
   if (!is_outermost_) return;
   const Unwatched unwatched;
   detector->set_purpose(purpose);
@@ -62,18 +63,18 @@ PurposeScope::~PurposeScope() {
   if (is_outermost_) detector->set_purpose(Purpose::unknown);
 }
 
-WideAtomic::WideAtomic(const void* address, std::size_t bytes, bool writes) : was_busy_(lookout.busy) {
+WideAtomic::WideAtomic(const void* address, std::size_t bytes, bool writes) : was_busy_(hook_state.busy) {
   running->before_atomic(writes);
-  lookout.busy = true;
+  hook_state.busy = true;
   if (detector == nullptr || was_busy_) return;
   detector->atomic({address_of(address), bytes}, false, writes, __ATOMIC_RELAXED,
                    address_of(__builtin_return_address(0)));
-  lookout.read_limit = lookout.write_limit = 0;
+  hook_state.read_limit = hook_state.write_limit = 0;
 }
 
 WideAtomic::~WideAtomic() {
-  lookout.busy = was_busy_;
-  if (detector != nullptr && !was_busy_) lookout.read_limit = lookout.write_limit = arena.memory.bytes;
+  hook_state.busy = was_busy_;
+  if (detector != nullptr && !was_busy_) hook_state.read_limit = hook_state.write_limit = arena.memory.bytes;
 }
 
 }  // namespace check

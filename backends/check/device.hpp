@@ -20,7 +20,7 @@ struct Watch {
   explicit Watch(Reporter& reporter) : host(heap, history, reporter), kernels(heap, history, host, reporter) {}
 
   /// Puts an operation that is about to run on record.
-  Operation& begin(Operation operation);
+  DeviceOperation& begin(DeviceOperation operation);
 
   Heap heap;
   History history;
@@ -28,17 +28,17 @@ struct Watch {
   Detector kernels;
 };
 
-struct Device {
-  Device(std::uint64_t seed, const InitializationSettings& settings);
+struct EmulatedDevice {
+  EmulatedDevice(std::uint64_t seed, const InitializationSettings& settings);
 
   /// Whether the address is in memory that a GPU could read at any later time.
   bool knows(const void* address) const;
 
   std::mutex mutex;
-  Dice dice;
+  RandomSource random;
   Reporter reporter;
-  Machine machine{dice, reporter};
-  Queues queues{dice};
+  Machine machine{random, reporter};
+  Queues queues{random};
   std::unique_ptr<Watch> watch;  ///< Null in the plain emulator.
   std::map<const char*, std::size_t> allocations;
   std::size_t bytes_left = physical_memory_bytes();
@@ -46,7 +46,7 @@ struct Device {
 };
 
 /// Never destroyed: a static object may free its memory.
-extern constinit Device* device;
+extern constinit EmulatedDevice* device;
 
 /// Guards all of the device, so one host thread at a time runs its work.
 class Hold {

@@ -10,7 +10,7 @@
 
 #include <heddle/backends/check/backend.hpp>
 #include <heddle/backends/check/device.hpp>
-#include <heddle/backends/gpu/runtime.hpp>
+#include <heddle/backends/gpu/device/device.hpp>
 #include <heddle/base/rounding.hpp>
 #include <heddle/space/device_hooks.hpp>
 
@@ -45,9 +45,9 @@ std::shared_ptr<char> snapshot(gpu::Bytes bytes) {
 }
 
 /// Describes work that is about to be queued.
-Operation announce(const Call& call, const Stream& stream) {
+DeviceOperation announce(const Call& call, const Stream& stream) {
   const std::string label(call.label.data(), call.label.size());
-  Operation work = {call.name, label, stream.number, 0, device->reporter.exempts(label)};
+  DeviceOperation work = {call.name, label, stream.number, 0, device->reporter.exempts(label)};
   if (device->watch == nullptr) return work;
   device->watch->host.note_queued();
   work.queued_at = device->watch->history.now();
@@ -63,7 +63,7 @@ void note_wait(unsigned instance) {
 /// Queues a copy, or with no source a fill with zeros. `staged` holds the source if that is the host's.
 void enqueue_copy(const Call& call, Stream& stream, void* to, const void* from, std::size_t bytes,
                   std::shared_ptr<char> staged = nullptr) {
-  Operation copy = announce(call, stream);
+  DeviceOperation copy = announce(call, stream);
   const Extent source = {address_of(from), from != nullptr ? bytes : 0}, destination = {address_of(to), bytes};
   if (!device->knows(to)) {
     stream.filling_host_until = stream.end() + 1;
@@ -85,13 +85,13 @@ void enqueue_copy(const Call& call, Stream& stream, void* to, const void* from, 
 }
 
 /// Runs a launch whose body is followed, at `offset`, by its functor.
-void run_launch(Operation launch, std::size_t offset, std::size_t functor_bytes) {
+void run_launch(DeviceOperation launch, std::size_t offset, std::size_t functor_bytes) {
   const char* const functor = static_cast<const char*>(launch.body.get()) + offset;
   const Extent arguments = {address_of(launch.body.get()), offset + functor_bytes};
   const auto before = snapshot({functor, functor_bytes});
   ++device->launches;
   device->blocks += launch.grid.blocks;
-  Operation& placed = device->watch != nullptr ? device->watch->begin(launch) : launch;
+  DeviceOperation& placed = device->watch != nullptr ? device->watch->begin(launch) : launch;
   if (device->machine.run(placed, functor, arguments) || std::memcmp(before.get(), functor, functor_bytes) != 0) {
     fail_fatally({launch.name, " ", Label(launch.label),
                   ": the kernel changed a mutable member of its functor, which is read-only on a GPU"});
@@ -125,7 +125,7 @@ using check::Hold;
 
 Properties open(const InitializationSettings& settings) {
   const int seed = settings.has_check_seed() ? settings.get_check_seed() : 1;
-  device = new check::Device(static_cast<std::uint64_t>(seed), settings);
+  device = new check::EmulatedDevice(static_cast<std::uint64_t>(seed), settings);
   on_kernel_failure = check::refuse_in_kernel;
   device_hooks.retire = [](void* record, const void* data) noexcept {
     const Hold hold;
@@ -236,16 +236,18 @@ void zero(const Call& call, Stream stream, void* data, std::size_t bytes) {
   check::enqueue_copy(call, *static_cast<check::Stream*>(stream), data, nullptr, bytes);
 }
 
-KernelLimits load(const Call& /*call*/, const Kernel& /*kernel*/) {
+KernelLimits load(const Call& /*call*/, const GpuKernel& /*kernel*/) {
   return {check::most_block_threads, check::most_shared_bytes};
 }
 
-unsigned resident_blocks(const Call& /*call*/, const Kernel& /*kernel*/, unsigned threads, std::size_t shared_bytes) {
+unsigned resident_blocks(const Call& /*call*/, const GpuKernel& /*kernel*/, unsigned threads,
+                         std::size_t shared_bytes) {
   return static_cast<unsigned>(std::min(check::threads_per_multiprocessor / round_up(threads, warp_size),
                                         check::most_shared_bytes / std::max<std::size_t>(shared_bytes, 1)));
 }
 
-void launch(const Call& call, Stream stream, const Kernel& kernel, const Grid& grid, const Arguments& arguments) {
+void launch(const Call& call, Stream stream, const GpuKernel& kernel, const Grid& grid,
+            const KernelArguments& arguments) {
   const unsigned threads = grid.threads * grid.lanes;
   if (threads < 1 || threads > (kernel.bound != 0 ? kernel.bound : check::most_block_threads) || grid.blocks < 1 ||
       grid.blocks > check::grid_blocks() || grid.shared_bytes > check::most_shared_bytes) {
@@ -259,8 +261,8 @@ void launch(const Call& call, Stream stream, const Kernel& kernel, const Grid& g
   std::memcpy(copies.get() + offset, arguments.functor.data, bytes);
 
   auto& queue = *static_cast<check::Stream*>(stream);
-  check::Operation work = check::announce(call, queue);
-  work.entry = static_cast<const check::Entry*>(kernel.function);
+  check::DeviceOperation work = check::announce(call, queue);
+  work.entry = static_cast<const check::KernelEntry*>(kernel.function);
   work.body = copies;
   work.grid = grid;
   device->queues.add(queue, {[=] { check::run_launch(work, offset, bytes); }, offset + bytes, work.queued_at});

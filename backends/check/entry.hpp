@@ -7,8 +7,8 @@ namespace heddle::detail::check {
 
 inline constexpr std::uint64_t no_iteration = ~std::uint64_t{0};
 
-/// What a Kernel's `function` points at. Unlike functions with the same code, variables are never merged.
-struct Entry {
+/// What a GpuKernel's `function` points at. Unlike functions with the same code, variables are never merged.
+struct KernelEntry {
   /// Runs the current thread, and those that `next_thread` gives after it. True if it changed its functor.
   bool (*run)(const void* body, const void* functor);
   /// For reports: sets the indices of an iteration if they are known, and gives their number.

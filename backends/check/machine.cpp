@@ -25,15 +25,16 @@ constexpr unsigned most_shuffled_blocks = 256;
 
 }  // namespace
 
-Machine::Machine(Dice& dice, Reporter& reporter) : dice_(dice), reporter_(reporter), blocks_(resident_blocks) {}
+Machine::Machine(RandomSource& random, Reporter& reporter)
+    : random_(random), reporter_(reporter), blocks_(resident_blocks) {}
 
-bool Machine::run(Operation& launch, const void* functor, Extent arguments) {
+bool Machine::run(DeviceOperation& launch, const void* functor, Extent arguments) {
   launch_ = &launch;
   functor_ = functor;
   grid_ = launch.grid;
   has_changed_functor_ = has_failed_ = false;
   in_order_ = detector != nullptr && !grid_.has_teams && grid_.blocks > most_shuffled_blocks;
-  waiting_blocks_ = in_order_ ? Shuffle(grid_.blocks) : Shuffle(grid_.blocks, dice_);
+  waiting_blocks_ = in_order_ ? Shuffle(grid_.blocks) : Shuffle(grid_.blocks, random_);
   if (detector != nullptr) detector->begin(launch, arguments);
   first_stamp_ = launch.stamp_of(0);
   for (Block& block : blocks_) admit(block);
@@ -57,10 +58,10 @@ void Machine::admit(Block& block) {
   block.number = waiting_blocks_.take();
   block.unfinished = grid_.threads * grid_.lanes;
   block.is_broken = false;
-  block.waiting_threads = in_order_ ? Shuffle(block.unfinished) : Shuffle(block.unfinished, dice_);
+  block.waiting_threads = in_order_ ? Shuffle(block.unfinished) : Shuffle(block.unfinished, random_);
   if (detector != nullptr) {
     const auto seat = static_cast<std::size_t>(&block - blocks_.data());
-    block.crew = &detector->admit(seat, block.number);
+    block.running_block = &detector->admit(seat, block.number);
     block.shared = detector->shared_memory(seat);
   } else {
     block.shared = block.unwatched_shared.data();
@@ -75,7 +76,7 @@ void Machine::fiber_loop(void* erased) noexcept {
     try {
       machine.run_threads();
     } catch (const std::exception& error) {
-      lookout.busy = true;
+      hook_state.busy = true;
       fail_fatally({machine.launch_->name, " ", Label(machine.launch_->label),
                     ": a kernel on a device cannot throw, but this one threw ", Label(error.what())});
     }
@@ -86,15 +87,15 @@ void Machine::fiber_loop(void* erased) noexcept {
 
 /// Runs the threads of one block, one after the other, for as long as other fibers have left it some.
 void Machine::run_threads() {
-  Block& block = *starting_[in_order_ ? 0 : dice_.below(starting_.size())];
+  Block& block = *starting_[in_order_ ? 0 : random_.below(starting_.size())];
   current_->block = &block;
-  current_->strand.crew = block.crew;
+  current_->strand.running_block = block.running_block;
   here = {0, grid_.lanes, 0, grid_.threads, block.number, grid_.blocks, block.shared, no_iteration};
   start_thread();
-  lookout.stack = {address_of(current_->stack->start()), Stack::bytes};
-  lookout.busy = false;
+  hook_state.stack = {address_of(current_->stack->start()), Stack::bytes};
+  hook_state.busy = false;
   const bool has_changed = launch_->entry->run(launch_->body.get(), functor_);
-  lookout.busy = true;
+  hook_state.busy = true;
   has_changed_functor_ = has_changed_functor_ || has_changed;
 }
 
@@ -121,14 +122,14 @@ void Machine::start_thread() {
   Block& block = *current_->block;
   Strand& strand = current_->strand;
   if (here.entered == no_iteration || block.waiting_threads.left() < 2 || strand.clocks.in_use ||
-      lookout.write_limit == 0)
+      hook_state.write_limit == 0)
     return end_thread(block);
   --block.unfinished;
   here.thread = strand.horizon.rank = block.waiting_threads.take_in_order();
   strand.iteration = ++here.entered;
   strand.was_paused = false;
   strand.stamp = first_stamp_ + strand.iteration;
-  lookout.now = strand.stamp << stamp_shift;
+  hook_state.now = strand.stamp << stamp_shift;
   return true;
 }
 
@@ -136,7 +137,7 @@ void Machine::start_thread() {
   block.last_to_end = current_->strand.horizon.rank;
   if (--block.unfinished == 0) [[unlikely]] {
     const Unwatched unwatched;
-    if (detector != nullptr) detector->dismiss(*block.crew);
+    if (detector != nullptr) detector->dismiss(*block.running_block);
     admit(block);
     return false;
   }
@@ -191,7 +192,7 @@ void Machine::open_barrier_if_full(Block& block) {
   if (block.at_barrier.size() != block.unfinished) return;
   wake(block.at_barrier, true, 0);
   block.at_barrier.clear();
-  if (current_->code == 0) detector->next_team(*block.crew, current_->strand.horizon.tick);
+  if (current_->code == 0) detector->next_team(*block.running_block, current_->strand.horizon.tick);
 }
 
 void Machine::wake(const std::vector<Fiber*>& fibers, bool orders_memory, unsigned lane_mask) {
@@ -245,28 +246,28 @@ void Machine::yield() {
 
 void Machine::before_atomic(bool writes) {
   atomics_ += writes ? 1 : 0;
-  if (dice_.below(8) == 0) yield();
+  if (random_.below(8) == 0) yield();
 }
 
 /// Goes on with a thread that is ready, or begins a new one, or returns to the caller of `run` if all have ended.
 void Machine::switch_away() {
   if (starting_.empty() && ready_.empty() && idle_.size() != fibers_.size()) report_deadlock();
   Fiber* next = &caller_;
-  if (!starting_.empty() && (ready_.empty() || dice_.below(2) == 0)) {
+  if (!starting_.empty() && (ready_.empty() || random_.below(2) == 0)) {
     next = idle_fiber();
   } else if (!ready_.empty()) {
-    next = std::exchange(ready_[dice_.below(ready_.size())], ready_.back());
+    next = std::exchange(ready_[random_.below(ready_.size())], ready_.back());
     ready_.pop_back();
   }
   Fiber& own = *current_;
   if (next != &own) {
     const Place place = here;
-    const Extent stack = lookout.stack;
+    const Extent stack = hook_state.stack;
     if (detector != nullptr && &own != &caller_) detector->follow(own.strand);
     current_ = next;
     own.context.switch_to(next->context);
     here = place;
-    lookout.stack = stack;
+    hook_state.stack = stack;
   }
   own.strand.was_paused = true;
   if (detector != nullptr && &own != &caller_) detector->follow(own.strand);

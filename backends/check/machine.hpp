@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include <heddle/backends/check/dice.hpp>
+#include <heddle/backends/check/random_source.hpp>
 #include <heddle/backends/check/simt.hpp>
 #include <heddle/backends/check/stack.hpp>
 #include <heddle/backends/check/watch/detector.hpp>
@@ -24,10 +24,10 @@ inline constexpr unsigned most_block_threads = 1024;
 /// next need a fiber of its own, so a kernel without barriers or atomics runs on one.
 class Machine {
  public:
-  Machine(Dice& dice, Reporter& reporter);
+  Machine(RandomSource& random, Reporter& reporter);
 
   /// True if the kernel changed its own copy of the functor.
-  bool run(Operation& launch, const void* functor, Extent arguments);
+  bool run(DeviceOperation& launch, const void* functor, Extent arguments);
 
   // For the running thread. `code` is the caller's address.
   bool next_thread();
@@ -49,7 +49,7 @@ class Machine {
 
   struct Fiber {
     std::unique_ptr<Stack> stack;
-    host::Context context;
+    host::FiberContext context;
     Block* block = nullptr;
     Strand strand;
     int site = 0;  ///< Where it last waited.
@@ -70,7 +70,7 @@ class Machine {
     unsigned last_to_end = 0;  ///< A rank.
     bool is_broken = false;    ///< Its threads have parted ways, and wait for each other no more.
     Shuffle waiting_threads;
-    Crew* crew = nullptr;
+    RunningBlock* running_block = nullptr;
     char* shared = nullptr;
     std::vector<Fiber*> at_barrier;
     std::array<unsigned, most_block_threads / gpu::warp_size> meeting{};  ///< For each warp, a mask of those that wait.
@@ -94,11 +94,11 @@ class Machine {
   void report_deadlock();
   std::string name_of(const Block& block, unsigned rank, std::uint64_t iteration) const;
 
-  Dice& dice_;
+  RandomSource& random_;
   Reporter& reporter_;
   std::uint64_t atomics_ = 0;
 
-  Operation* launch_ = nullptr;
+  DeviceOperation* launch_ = nullptr;
   const void* functor_ = nullptr;
   gpu::Grid grid_;
   Stamp first_stamp_ = 0;

@@ -10,7 +10,8 @@
 namespace heddle::detail::check {
 
 std::string Machine::name_of(const Block& block, unsigned rank, std::uint64_t iteration) const {
-  if (grid_.has_teams && iteration == no_iteration) iteration = detector != nullptr ? block.crew->team : block.number;
+  if (grid_.has_teams && iteration == no_iteration)
+    iteration = detector != nullptr ? block.running_block->team : block.number;
   return launch_->name_of({iteration, block.number, rank, 0});
 }
 
@@ -22,7 +23,7 @@ void Machine::report_divergence(const Fiber& waiting, const Fiber* other) {
   };
   const std::uint64_t team =
       std::min(waiting.strand.iteration, other != nullptr ? other->strand.iteration : no_iteration);
-  const auto deed = [&](const Fiber* fiber) -> Deed {
+  const auto access_of = [&](const Fiber* fiber) -> ReportedAccess {
     const std::string name = name_of(block, fiber != nullptr ? fiber->strand.horizon.rank : block.last_to_end, team);
     if (fiber == nullptr || has_left(*fiber)) return {name + " has returned from the functor", {}};
     const char* const place = fiber->site > 0 ? "team_barrier" : "a collective, a nested pattern or single";
@@ -30,7 +31,7 @@ void Machine::report_divergence(const Fiber& waiting, const Fiber* other) {
   };
   if (!has_failed_ && !launch_->is_exempt &&
       reporter_.is_new(bugs::divergence, waiting.code, other != nullptr ? other->code : 0)) {
-    reporter_.report(bugs::divergence, launch_->title(), "", {deed(&waiting), deed(other)});
+    reporter_.report(bugs::divergence, launch_->title(), "", {access_of(&waiting), access_of(other)});
   }
 
   if (detector != nullptr) detector->mute();

@@ -38,7 +38,7 @@ void Queues::run_until(Stream& stream, std::uint64_t end) {
 
 void Queues::run_all() {
   while (waiting_ > 0) {
-    Stream& stream = *streams_[dice_.below(streams_.size())];
+    Stream& stream = *streams_[random_.below(streams_.size())];
     if (!stream.waiting.empty()) run_next(stream);
   }
 }

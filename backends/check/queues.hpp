@@ -8,7 +8,7 @@
 #include <memory>
 #include <vector>
 
-#include <heddle/backends/check/dice.hpp>
+#include <heddle/backends/check/random_source.hpp>
 
 namespace heddle::detail::check {
 
@@ -28,7 +28,7 @@ struct Stream {
 
 class Queues {
  public:
-  explicit Queues(Dice& dice) : dice_(dice) {}
+  explicit Queues(RandomSource& random) : random_(random) {}
 
   Stream* create();
   /// It must be empty. Whoever shares it keeps it alive.
@@ -50,7 +50,7 @@ class Queues {
  private:
   void run_next(Stream& stream);
 
-  Dice& dice_;
+  RandomSource& random_;
   std::vector<std::shared_ptr<Stream>> streams_;
   std::size_t waiting_ = 0, waiting_bytes_ = 0;
   unsigned created_ = 0;

@@ -104,7 +104,7 @@ int point_of([[maybe_unused]] const void* body, [[maybe_unused]] std::uint64_t k
 }
 
 template <class Bounds, class Body, class Functor>
-inline constinit Entry entry_of = {run_threads<Body, Functor>, point_of<Body>};
+inline constinit KernelEntry entry_of = {run_threads<Body, Functor>, point_of<Body>};
 
 }  // namespace check
 
@@ -130,7 +130,7 @@ HEDDLE_FORCEINLINE_FUNCTION T shuffle(unsigned mask, const T& value, unsigned so
 }
 
 template <class Bounds, class Body, class Functor>
-gpu::Kernel kernel_of() {
+gpu::GpuKernel kernel_of() {
   return {&check::entry_of<Bounds, Body, Functor>, nullptr, Bounds::maxTperB};
 }
 

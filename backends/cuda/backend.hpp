@@ -36,10 +36,10 @@ class Cuda : public detail::gpu::ExecutionSpace<Cuda, CudaSpace> {
  public:
   Cuda() = default;
   /// An instance with a stream of its own.
-  explicit Cuda(NewInstance /*tag*/) : ExecutionSpace(detail::gpu::make_instance()) {}
+  explicit Cuda(NewInstance /*tag*/) : GpuExecution(detail::gpu::make_instance()) {}
   /// An instance on a user's stream, which must outlive it, or else be left to it to destroy.
   explicit Cuda(CUstream_st* stream, bool destroys_stream = false)
-      : ExecutionSpace(detail::gpu::adopt_stream(stream, destroys_stream)) {}
+      : GpuExecution(detail::gpu::adopt_stream(stream, destroys_stream)) {}
   /// A stream converts, but a literal 0 does not.
   template <std::same_as<CUstream_st> Stream>
   Cuda(Stream* stream) : Cuda(stream, false) {}

@@ -10,7 +10,7 @@
 
 #include <heddle/backends/cuda/backend.hpp>
 #include <heddle/backends/cuda/errors.hpp>
-#include <heddle/backends/gpu/runtime.hpp>
+#include <heddle/backends/gpu/device/device.hpp>
 #include <heddle/memory/pages.hpp>
 #include <heddle/runtime/device_choice.hpp>
 #include <heddle/space/device_hooks.hpp>
@@ -49,11 +49,11 @@ void push_range(Label label) {
 }
 
 /// Names what is queued in its scope, for a profiler.
-struct Range {
-  explicit Range(const Call& call) { push_range(call.label.size() != 0 ? call.label : call.name); }
-  Range(const Range&) = delete;
-  Range& operator=(const Range&) = delete;
-  ~Range() { nvtxRangePop(); }
+struct ProfilerRange {
+  explicit ProfilerRange(const Call& call) { push_range(call.label.size() != 0 ? call.label : call.name); }
+  ProfilerRange(const ProfilerRange&) = delete;
+  ProfilerRange& operator=(const ProfilerRange&) = delete;
+  ~ProfilerRange() { nvtxRangePop(); }
 };
 
 /// Points a source file's kernels at the locks behind atomics on large types. The engine calls it under a mutex.
@@ -74,7 +74,7 @@ std::size_t measure(const Call& call, const gpu::Crossing& type) {
 }
 
 /// A kernel would read a type that differs between nvcc's passes from the wrong places.
-void require_one_layout(const Call& call, const gpu::Kernel& kernel) {
+void require_one_layout(const Call& call, const gpu::GpuKernel& kernel) {
   static constexpr const char* causes =
       "Look for a member or a capture that only one of them compiles, as under __CUDA_ARCH__, and for an empty "
       "[[no_unique_address]] member, which nvcc gives room on the device";
@@ -220,17 +220,17 @@ void release(Event event) noexcept { forget(cudaEventDestroy(static_cast<cudaEve
 
 void copy(const Call& call, Stream stream, void* to, const void* from, std::size_t bytes) {
   select(call);
-  const Range range(call);
+  const ProfilerRange range(call);
   HEDDLE_CUDA(call, cudaMemcpyAsync, to, from, bytes, cudaMemcpyDefault, typed(stream));
 }
 
 void zero(const Call& call, Stream stream, void* data, std::size_t bytes) {
   select(call);
-  const Range range(call);
+  const ProfilerRange range(call);
   HEDDLE_CUDA(call, cudaMemsetAsync, data, 0, bytes, typed(stream));
 }
 
-KernelLimits load(const Call& call, const Kernel& kernel) {
+KernelLimits load(const Call& call, const GpuKernel& kernel) {
   select(call);
   cudaFuncAttributes attributes = {};
   HEDDLE_CUDA(call, cudaFuncGetAttributes, &attributes, kernel.function);
@@ -243,7 +243,7 @@ KernelLimits load(const Call& call, const Kernel& kernel) {
   return {static_cast<unsigned>(attributes.maxThreadsPerBlock), shared_bytes};
 }
 
-unsigned resident_blocks(const Call& call, const Kernel& kernel, unsigned threads, std::size_t shared_bytes) {
+unsigned resident_blocks(const Call& call, const GpuKernel& kernel, unsigned threads, std::size_t shared_bytes) {
   select(call);
   int blocks = 0;
   HEDDLE_CUDA(call, cudaOccupancyMaxActiveBlocksPerMultiprocessor, &blocks, kernel.function, static_cast<int>(threads),
@@ -251,9 +251,10 @@ unsigned resident_blocks(const Call& call, const Kernel& kernel, unsigned thread
   return static_cast<unsigned>(blocks);
 }
 
-void launch(const Call& call, Stream stream, const Kernel& kernel, const Grid& grid, const Arguments& arguments) {
+void launch(const Call& call, Stream stream, const GpuKernel& kernel, const Grid& grid,
+            const KernelArguments& arguments) {
   select(call);
-  const Range range(call);
+  const ProfilerRange range(call);
   cuda::note_launch(call);
   std::array parameters = {const_cast<void*>(arguments.body.data), const_cast<void*>(arguments.functor.data)};
   HEDDLE_CUDA(call, cudaLaunchKernel, kernel.function, dim3(grid.blocks), dim3(grid.lanes, grid.threads),

@@ -94,7 +94,7 @@ static gpu::Crossing measured() {
 }
 
 template <class Bounds, class Body, class Functor>
-static gpu::Kernel kernel_of() {
+static gpu::GpuKernel kernel_of() {
 #ifdef __CUDACC__
   void (*function)(Body, Functor) = nullptr;
   if constexpr (!Bounds::is_set)

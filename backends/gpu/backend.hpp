@@ -6,10 +6,10 @@
 
 #include <heddle/backends/gpu/kernels/copy.hpp>
 #include <heddle/backends/gpu/kernels/for.hpp>
+#include <heddle/backends/gpu/kernels/nested.hpp>
 #include <heddle/backends/gpu/kernels/reduce.hpp>
 #include <heddle/backends/gpu/kernels/scan.hpp>
 #include <heddle/backends/gpu/space.hpp>
-#include <heddle/backends/gpu/teams/nested.hpp>
 #include <heddle/backends/gpu/teams/tokens.hpp>
 #include <heddle/backends/gpu/walkers/box.hpp>
 #include <heddle/backends/gpu/walkers/league.hpp>
@@ -40,13 +40,13 @@ struct Prepared {
         walker(make_walker<After>(policy, given, launch)),
         functor(given) {}
 
-  Launch launch;
+  GpuLaunch launch;
   using Walker = decltype(make_walker<After>(std::declval<const Policy&>(), std::declval<const Functor&>(), launch));
   Walker walker;
   const Functor& functor;
 
   template <class Body, class Value = void>
-  const Launch& with_kernel() {
+  const GpuLaunch& with_kernel() {
     using Bounds = typename Policy::launch_bounds;
     if constexpr (sizeof(Body) + sizeof(Functor) > most_parameter_bytes) {
       launch.kernel = simt::kernel_of<Bounds, Indirect<Body, Functor>, Addresses>();
@@ -63,7 +63,7 @@ struct Prepared {
   }
 
   template <class Value = void, class Body>
-  const Launch& with(Body& body) {
+  const GpuLaunch& with(Body& body) {
     if constexpr (WalksTeams<Walker>) launch.shape = &body.walker.shape;
     launch.arguments = {{&body, sizeof(Body)}, {__builtin_addressof(functor), sizeof(Functor)}};
     return with_kernel<Body, Value>();
@@ -71,9 +71,9 @@ struct Prepared {
 };
 
 template <class Space>
-struct Backend {
-  using Member = gpu::Member<Space>;
-  using Tokens = gpu::Tokens<typename Space::memory_space>;
+struct GpuBackend {
+  using Member = GpuMember<Space>;
+  using Tokens = GpuTokens<typename Space::memory_space>;
   static constexpr bool is_synchronous = false;
   static constexpr TeamLimits team_limits = gpu::team_limits;
 
@@ -99,7 +99,7 @@ struct Backend {
     Prepared<Concat<typename Reduction::Arguments, TypeList<bool>>, Policy, Functor> work(call, policy, functor);
     using Body = ScanBody<decltype(work.walker), Reduction, Functor>;
     Body body{work.walker, Carried<Reduction, Functor>(reduction, functor)};
-    Values values = gpu::describe_values(reduction, sizeof(typename Body::T));
+    GpuValues values = gpu::describe_values(reduction, sizeof(typename Body::T));
     values.count = 1;
     gpu::drive_scan(work.template with<typename Reduction::value_type>(body), values, body.plan);
   }
@@ -194,5 +194,8 @@ struct Backend {
     return gpu::team_size_for(work.launch, recommended);
   }
 };
+
+template <class Space>
+using Backend = GpuBackend<Space>;
 
 }  // namespace heddle::detail::gpu

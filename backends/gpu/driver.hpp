@@ -7,7 +7,7 @@
 #include <string>
 
 #include <heddle/backends/gpu/kernel.hpp>
-#include <heddle/backends/gpu/memory/memory_space.hpp>
+#include <heddle/backends/gpu/memory_space.hpp>
 #include <heddle/base/call.hpp>
 #include <heddle/space/settings.hpp>
 
@@ -60,9 +60,10 @@ struct KernelLimits {
   std::size_t shared_bytes;  ///< The most that a launch may add to its own.
 };
 /// Called once for each kernel, before any of the next two.
-KernelLimits load(const Call& call, const Kernel& kernel);
+KernelLimits load(const Call& call, const GpuKernel& kernel);
 /// How many such blocks fit on one multiprocessor.
-unsigned resident_blocks(const Call& call, const Kernel& kernel, unsigned threads, std::size_t shared_bytes);
-void launch(const Call& call, Stream stream, const Kernel& kernel, const Grid& grid, const Arguments& arguments);
+unsigned resident_blocks(const Call& call, const GpuKernel& kernel, unsigned threads, std::size_t shared_bytes);
+void launch(const Call& call, Stream stream, const GpuKernel& kernel, const Grid& grid,
+            const KernelArguments& arguments);
 
 }  // namespace heddle::detail::gpu::driver

@@ -21,7 +21,7 @@ struct Crossing {
   const void* measure = nullptr;
 };
 
-struct Kernel {
+struct GpuKernel {
   const void* function;
   const void* module;                ///< Stands for the source file that holds it.
   unsigned bound;                    ///< The most threads in a block that its LaunchBounds allow; 0 if unset.
@@ -29,7 +29,7 @@ struct Kernel {
   Crossing value = {};               ///< What it reduces, or the elements that it makes, if that is a class.
 };
 
-struct TeamShape {
+struct GpuTeamShape {
   std::size_t scratch_bytes[2];
   char* level1;  ///< A part for each block.
   bool reused;   ///< Whether a block runs several teams in turn.
@@ -42,7 +42,7 @@ struct Grid {
   // What it is for, which only a device that checks its kernels needs.
   std::uint64_t iterations = 0;
   bool has_teams = false;
-  TeamShape shape = {};
+  GpuTeamShape shape = {};
   std::size_t scratch_asked[2] = {};  ///< Without the room for alignment.
 };
 
@@ -52,7 +52,7 @@ struct Bytes {
 };
 
 /// A kernel's two parameters, which are copied as bytes.
-struct Arguments {
+struct KernelArguments {
   Bytes body, functor;
 };
 

@@ -34,16 +34,16 @@ struct TeamRequest {
   Number (*functor_scratch)(const void* functor, int members) = nullptr;
 };
 
-struct Launch {
+struct GpuLaunch {
   Call call;
-  Instance* instance;
+  GpuInstance* instance;
   std::uint64_t size = 0;  ///< Iterations: each is a thread's, or a block's if there are teams.
   std::uint64_t tile = 0;  ///< The block size that the user asked for, if any.
   TeamRequest teams = {};
 
-  TeamShape* shape = nullptr;  ///< In the body, if there are teams.
-  Kernel kernel = {};
-  Arguments arguments = {};
+  GpuTeamShape* shape = nullptr;  ///< In the body, if there are teams.
+  GpuKernel kernel = {};
+  KernelArguments arguments = {};
 };
 
 struct ReducePlan {
@@ -68,7 +68,7 @@ struct ScanPlan {
 };
 
 /// A reduction's value, without its type.
-struct Values {
+struct GpuValues {
   std::size_t element_bytes, alignment, count;
   bool is_array;
   const void* reduction;
@@ -76,13 +76,13 @@ struct Values {
   void (*deliver)(const void* reduction, const void* value);
 };
 
-void drive_for(const Launch& launch);
-void drive_reduce(const Launch& launch, const Values& values, ReducePlan& plan);
-void drive_scan(const Launch& launch, const Values& values, ScanPlan& plan);
-void drive_transfer(const Call& call, Instance* instance, void* to, const void* from, std::size_t bytes);
-void drive_zero(const Call& call, Instance* instance, void* data, std::size_t bytes);
+void drive_for(const GpuLaunch& launch);
+void drive_reduce(const GpuLaunch& launch, const GpuValues& values, ReducePlan& plan);
+void drive_scan(const GpuLaunch& launch, const GpuValues& values, ScanPlan& plan);
+void drive_transfer(const Call& call, GpuInstance* instance, void* to, const void* from, std::size_t bytes);
+void drive_zero(const Call& call, GpuInstance* instance, void* data, std::size_t bytes);
 
 /// The size that AUTO gives if `recommended`, and otherwise the largest that can be launched.
-int team_size_for(const Launch& launch, bool recommended);
+int team_size_for(const GpuLaunch& launch, bool recommended);
 
 }  // namespace heddle::detail::gpu

@@ -10,7 +10,7 @@
 //   shuffle(mask, value, source)    the bytes of the value that thread `source` of the warp gave
 //   shared()                        the block's shared memory, aligned to 128 bytes
 //   pause()                         for the body of every loop that waits for another thread
-//   kernel_of<Bounds, Body, Functor>()   a Kernel in which every thread calls body(functor)
+//   kernel_of<Bounds, Body, Functor>()   a GpuKernel in which every thread calls body(functor)
 //   measured<T>()                   a Crossing for a type that is no parameter of its kernel
 //   HEDDLE_DETAIL_UNROLL(count)
 //   HEDDLE_DETAIL_ITERATION(k, call)     makes the call, which is the whole of iteration k for this thread

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <iosfwd>
 
-#include <heddle/backends/gpu/memory/memory_space.hpp>
+#include <heddle/backends/gpu/memory_space.hpp>
 #include <heddle/base/label.hpp>
 #include <heddle/base/macros.hpp>
 #include <heddle/memory/scratch_space.hpp>
@@ -13,18 +13,18 @@
 namespace heddle::detail::gpu {
 
 /// A stream, with the memory that its launches reuse. In the functions below, null stands for the default instance.
-struct Instance;
+struct GpuInstance;
 
 /// The caller is the first owner of each. An instance destroys a user's stream only if it `owns` it.
-Instance* make_instance();
-Instance* adopt_stream(void* stream, bool owns);
-void retain(Instance* instance) noexcept;
-void release(Instance* instance) noexcept;
+GpuInstance* make_instance();
+GpuInstance* adopt_stream(void* stream, bool owns);
+void retain(GpuInstance* instance) noexcept;
+void release(GpuInstance* instance) noexcept;
 
-void* stream_of(Instance* instance);
-const void* queue_of_instance(Instance* instance);
-std::uint32_t instance_id(Instance* instance);
-void fence(Instance* instance, Label label);
+void* stream_of(GpuInstance* instance);
+const void* queue_of_instance(GpuInstance* instance);
+std::uint32_t instance_id(GpuInstance* instance);
+void fence(GpuInstance* instance, Label label);
 
 int concurrency();
 const char* why_unavailable();
@@ -33,7 +33,7 @@ void describe(std::ostream& out);
 namespace exposed {
 /// A shared handle to an instance. A copy that is made in a kernel is only a name for it.
 template <class Space, class Memory>
-class ExecutionSpace {
+class GpuExecution {
  public:
   using execution_space = Space;
   using memory_space = Memory;
@@ -43,17 +43,17 @@ class ExecutionSpace {
   using index_type = int;
   using scratch_memory_space = ScratchMemorySpace<Space>;
 
-  ExecutionSpace() = default;
-  HEDDLE_FUNCTION ExecutionSpace(const ExecutionSpace& other) noexcept : own_(other.own_) {
+  GpuExecution() = default;
+  HEDDLE_FUNCTION GpuExecution(const GpuExecution& other) noexcept : own_(other.own_) {
     HEDDLE_IF_ON_HOST((if (own_ != nullptr) retain(own_);))
   }
-  HEDDLE_FUNCTION ExecutionSpace& operator=(ExecutionSpace other) noexcept {
-    Instance* const old = own_;
+  HEDDLE_FUNCTION GpuExecution& operator=(GpuExecution other) noexcept {
+    GpuInstance* const old = own_;
     own_ = other.own_;
     other.own_ = old;
     return *this;
   }
-  HEDDLE_FUNCTION ~ExecutionSpace() { HEDDLE_IF_ON_HOST((if (own_ != nullptr) release(own_);)) }
+  HEDDLE_FUNCTION ~GpuExecution() { HEDDLE_IF_ON_HOST((if (own_ != nullptr) release(own_);)) }
 
   /// Waits for the work on this instance.
   void fence(Label label = {}) const { gpu::fence(own_, label); }
@@ -63,21 +63,23 @@ class ExecutionSpace {
 
   void print_configuration(std::ostream& out, bool /*verbose*/ = false) const { describe(out); }
 
-  friend bool operator==(const ExecutionSpace& a, const ExecutionSpace& b) { return a.own_ == b.own_; }
+  friend bool operator==(const GpuExecution& a, const GpuExecution& b) { return a.own_ == b.own_; }
 
   /// Empty if there is a device to run on.
   static const char* impl_why_unavailable() { return why_unavailable(); }
   std::uint32_t impl_instance_id() const { return instance_id(own_); }
   const void* impl_queue() const { return queue_of_instance(own_); }
-  Instance* impl_instance() const { return own_; }
+  GpuInstance* impl_instance() const { return own_; }
 
  protected:
-  explicit ExecutionSpace(Instance* own) : own_(own) {}
+  explicit GpuExecution(GpuInstance* own) : own_(own) {}
 
  private:
-  Instance* own_ = nullptr;
+  GpuInstance* own_ = nullptr;
 };
 }  // namespace exposed
-using exposed::ExecutionSpace;
+
+template <class Space, class Memory>
+using ExecutionSpace = exposed::GpuExecution<Space, Memory>;
 
 }  // namespace heddle::detail::gpu

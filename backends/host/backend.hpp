@@ -5,11 +5,11 @@
 #include <cstdint>
 #include <type_traits>
 
+#include <heddle/backends/host/drivers/copy.hpp>
 #include <heddle/backends/host/kernels/functor.hpp>
 #include <heddle/backends/host/kernels/kernels.hpp>
-#include <heddle/backends/host/memory/copy.hpp>
+#include <heddle/backends/host/kernels/nested.hpp>
 #include <heddle/backends/host/space.hpp>
-#include <heddle/backends/host/teams/nested.hpp>
 #include <heddle/backends/host/teams/tokens.hpp>
 #include <heddle/backends/host/walkers/box.hpp>
 #include <heddle/backends/host/walkers/league.hpp>
@@ -80,9 +80,9 @@ HEDDLE_DETAIL_INLINE inline void start_scan(const Call& call, const Policy& poli
 }
 
 template <class Space>
-struct Backend {
-  using Member = host::Member<Space>;
-  using Tokens = host::Tokens;
+struct HostBackend {
+  using Member = HostMember<Space>;
+  using Tokens = HostTokens;
   static constexpr bool is_synchronous = true;
   static constexpr TeamLimits team_limits = host::team_limits;
 
@@ -134,5 +134,8 @@ struct Backend {
     return 1;
   }
 };
+
+template <class Space>
+using Backend = HostBackend<Space>;
 
 }  // namespace heddle::detail::host

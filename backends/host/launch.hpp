@@ -9,7 +9,7 @@
 namespace heddle::detail::host {
 
 struct Instance;
-class Crew;
+class MemberGroup;
 
 /// No run of iterations that a kernel is given is longer, so that it can count them in an int.
 inline constexpr std::uint64_t longest_run = std::uint64_t{1} << 30;
@@ -20,9 +20,9 @@ struct TeamShape {
 };
 
 /// One member's place in the teams that it runs.
-struct Seat {
+struct MemberState {
   int rank;
-  Crew* crew;  ///< Null in a team of one.
+  MemberGroup* group;  ///< Null in a team of one.
   char* scratch[2];
 };
 
@@ -42,9 +42,9 @@ struct Launch {
 
 /// What one call of a kernel does: the iterations [first, last). For a reduction or scan those are consecutive
 /// leaves of `leaf` iterations, and each has a value in `slots`.
-struct Piece {
+struct WorkPiece {
   std::uint64_t first, last;
-  const Seat* seat = nullptr;
+  const MemberState* member = nullptr;
   std::uint64_t leaf = 0;
   char* slots = nullptr;
   std::size_t slot_step = 0;
@@ -55,18 +55,18 @@ struct Piece {
 };
 
 /// What a kernel cost on earlier launches, for each power of two of its size. See cost.hpp.
-struct History {
+struct CostHistory {
   std::uint32_t verdict[18];
 };
 
-using PieceFunction = void (*)(const void* functor, const void* walker, const Piece& piece);
+using PieceFunction = void (*)(const void* functor, const void* walker, const WorkPiece& piece);
 
 struct Kernel {
   PieceFunction run;
   const void* functor;
   const void* walker;
 
-  void operator()(const Piece& piece) const { run(functor, walker, piece); }
+  void operator()(const WorkPiece& piece) const { run(functor, walker, piece); }
 };
 
 /// A Reduction without its type. A slot holds one value.
@@ -101,9 +101,9 @@ struct ScanOperations {
   void (*chain)(const void* reduction, char* into, const char* slots, std::size_t count, std::size_t step);
 };
 
-void drive_for(const Launch& given, const Kernel& kernel, History& history);
-void drive_reduce(const Launch& given, const Kernel& kernel, History& history, const Values& values);
-void drive_scan(const Launch& given, const Kernel& kernel, History& history, const Values& values,
+void drive_for(const Launch& given, const Kernel& kernel, CostHistory& history);
+void drive_reduce(const Launch& given, const Kernel& kernel, CostHistory& history, const Values& values);
+void drive_scan(const Launch& given, const Kernel& kernel, CostHistory& history, const Values& values,
                 const ScanOperations& operations);
 
 }  // namespace heddle::detail::host

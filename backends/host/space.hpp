@@ -31,7 +31,7 @@ int share_of_threads(const Instance& whole, const double* weights, std::size_t c
 namespace exposed {
 /// A shared handle to an instance. Space supplies `name()` and `default_instance()`.
 template <class Space>
-class ExecutionSpace {
+class HostExecution {
  public:
   using execution_space = Space;
   using memory_space = HostSpace;
@@ -41,18 +41,18 @@ class ExecutionSpace {
   using index_type = HostSpace::index_type;
   using scratch_memory_space = ScratchMemorySpace<Space>;
 
-  ExecutionSpace() = default;
+  HostExecution() = default;
   // A function that is compiled for both sides may hold a handle.
-  HEDDLE_FUNCTION ExecutionSpace(const ExecutionSpace& other) noexcept : own_(other.own_) {
+  HEDDLE_FUNCTION HostExecution(const HostExecution& other) noexcept : own_(other.own_) {
     HEDDLE_DETAIL_ON_HOST_PASS((if (own_ != nullptr) retain(own_);))
   }
-  HEDDLE_FUNCTION ExecutionSpace& operator=(ExecutionSpace other) noexcept {
+  HEDDLE_FUNCTION HostExecution& operator=(HostExecution other) noexcept {
     Instance* const old = own_;
     own_ = other.own_;
     other.own_ = old;
     return *this;
   }
-  HEDDLE_FUNCTION ~ExecutionSpace() { HEDDLE_DETAIL_ON_HOST_PASS((if (own_ != nullptr) release(own_);)) }
+  HEDDLE_FUNCTION ~HostExecution() { HEDDLE_DETAIL_ON_HOST_PASS((if (own_ != nullptr) release(own_);)) }
 
   /// A launch is over when it returns, so this waits only for those of other host threads.
   void fence(Label label = {}) const { host::fence(impl_instance(), label); }
@@ -65,7 +65,7 @@ class ExecutionSpace {
     lifecycle_of(static_cast<const Space*>(this)).describe(out);
   }
 
-  friend bool operator==(const ExecutionSpace& a, const ExecutionSpace& b) { return a.own_ == b.own_; }
+  friend bool operator==(const HostExecution& a, const HostExecution& b) { return a.own_ == b.own_; }
 
   int impl_thread_pool_size() const { return host::thread_count(impl_instance()); }
   std::uint32_t impl_instance_id() const { return host::instance_id(impl_instance()); }
@@ -82,6 +82,8 @@ class ExecutionSpace {
   Instance* own_ = nullptr;  ///< Null for the default instance, so that making and copying that costs nothing.
 };
 }  // namespace exposed
-using exposed::ExecutionSpace;
+
+template <class Space>
+using ExecutionSpace = exposed::HostExecution<Space>;
 
 }  // namespace heddle::detail::host

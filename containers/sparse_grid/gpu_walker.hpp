@@ -31,7 +31,7 @@ struct SparseWalker {
 };
 
 template <class After, class Functor, class Shape, class... Traits>
-auto make_walker(const sparse::Policy<Shape, Traits...>& policy, const Functor& /*functor*/, Launch& launch) {
+auto make_walker(const sparse::Policy<Shape, Traits...>& policy, const Functor& /*functor*/, GpuLaunch& launch) {
   using Policy = sparse::Policy<Shape, Traits...>;
   policy.template impl_check_functor<After, Functor>(launch.call);
   launch.size = policy.block_count() * Shape::cells;

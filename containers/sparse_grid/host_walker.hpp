@@ -17,8 +17,8 @@ struct CellWalker {
   static constexpr bool vectorises = true;
 
   template <class Functor, class Row>
-  HEDDLE_DETAIL_INLINE void walk(const Functor& functor, std::uint64_t first, std::uint64_t last, const Seat* /*seat*/,
-                                 const Row& row) const {
+  HEDDLE_DETAIL_INLINE void walk(const Functor& functor, std::uint64_t first, std::uint64_t last,
+                                 const MemberState* /*member*/, const Row& row) const {
     for (; first < last; ++first) {
       const sparse::ListedBlock block = domain.list.blocks[first];
       const bool whole = block.clipped == 0;
@@ -41,8 +41,8 @@ struct StencilWalker {
   static constexpr bool vectorises = false;
 
   template <class Functor, class Row>
-  HEDDLE_DETAIL_INLINE void walk(const Functor& functor, std::uint64_t first, std::uint64_t last, const Seat* /*seat*/,
-                                 const Row& row) const {
+  HEDDLE_DETAIL_INLINE void walk(const Functor& functor, std::uint64_t first, std::uint64_t last,
+                                 const MemberState* /*member*/, const Row& row) const {
     row(last - first,
         [&](std::uint64_t k, auto&... more) HEDDLE_DETAIL_INLINE { walk_block(functor, domain, first + k, more...); });
   }

@@ -18,6 +18,19 @@ MPI_UMBRELLA = "mpi.hpp"
 ENGINES = {"host", "gpu"}
 # The core includes these files of a back end before anything of its own.
 EARLY_FILES = {"primitives.hpp", "forward.hpp"}
+# An engine's folders, each of which includes only those before it. The headers beside them are below all, but for
+# backend.hpp and the sources, which are above.
+ENGINE_PARTS = {
+    "host": ["memory", "threads", "teams", "walkers", "kernels", "drivers"],
+    "gpu": ["memory", "device", "drivers", "teams", "walkers", "kernels"],
+}
+
+
+def engine_level(file: PurePosixPath) -> int:
+    parts = ENGINE_PARTS[file.parts[2]]
+    if file.parent.name in parts:
+        return parts.index(file.parent.name)
+    return len(parts) if file.name == "backend.hpp" or file.suffix == ".cpp" else -1
 
 
 def backend_fault(file: PurePosixPath, header: PurePosixPath) -> str | None:
@@ -25,6 +38,9 @@ def backend_fault(file: PurePosixPath, header: PurePosixPath) -> str | None:
     if file.name in EARLY_FILES:
         early = (level == "backends" and header.name in EARLY_FILES) or header.match("generated/config.hpp")
         return None if early else "primitives.hpp and forward.hpp include nothing of the core"
+    same_engine = file.parts[2] in ENGINES and file.parts[:3] == header.parts[:3]
+    if same_engine and engine_level(header) > engine_level(file):
+        return f"the parts of this engine are, from the lowest, {', '.join(ENGINE_PARTS[file.parts[2]])}"
     if level in [*UNDER_BACKENDS, "backends", "generated"] and not header.match("generated/backends.hpp"):
         return None
     return f"back ends stand on {', '.join(UNDER_BACKENDS)} only"
@@ -103,6 +119,9 @@ class Layers(unittest.TestCase):
             ("heddle/containers/a_walker.hpp", "heddle/backends/cuda/b.hpp"),
             ("heddle/space/a.cpp", "heddle/generated/backends.hpp"),
             ("heddle/backends/host/a.hpp", "heddle/view/b.hpp"),
+            ("heddle/backends/host/teams/a.hpp", "heddle/backends/host/drivers/b.hpp"),
+            ("heddle/backends/gpu/a.hpp", "heddle/backends/gpu/kernels/b.hpp"),
+            ("heddle/backends/gpu/kernels/a.hpp", "heddle/backends/gpu/backend.hpp"),
             ("heddle/backends/serial/forward.hpp", "heddle/base/macros.hpp"),
             ("heddle/backends/serial/primitives.hpp", "heddle/backends/host/engine.hpp"),
         ]:

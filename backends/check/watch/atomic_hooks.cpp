@@ -23,7 +23,7 @@ void let_others_run() {
 }
 
 void on_volatile(const volatile void* address, std::size_t bytes, bool writes, std::uintptr_t code) {
-  if (lookout.in_kernel && lookout.stack.holds(address_of(address))) return;
+  if (hook_state.in_kernel && hook_state.stack.holds(address_of(address))) return;
   if (!writes) let_others_run();
   on_atomic(address, bytes, !writes, writes, __ATOMIC_RELAXED, code);
 }

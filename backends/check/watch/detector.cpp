@@ -12,7 +12,7 @@
 
 namespace heddle::detail::check {
 
-constinit thread_local Lookout lookout = {};
+constinit thread_local HookState hook_state = {};
 constinit Detector* detector = nullptr;
 constinit bool has_instrumented_code = false;
 constinit int canary = 0;
@@ -40,66 +40,68 @@ Detector::Detector(Heap& heap, History& history, HostSide& host, Reporter& repor
   for (char*& memory : shared_) memory = static_cast<char*>(heap.allocate(gpu::MemoryKind::device, most_shared_bytes));
 }
 
-void Detector::begin(Operation& operation, Extent arguments) {
+void Detector::begin(DeviceOperation& operation, Extent arguments) {
   order_.begin(operation);
   is_muted_ = operation.is_exempt;
   saw_canary_ = has_fresh_constants_ = false;
   is_copy_ = !std::string_view(operation.name).starts_with("parallel_");
-  lookout.read_limit = arena.memory.bytes;
+  hook_state.read_limit = arena.memory.bytes;
   // g++ announces the write of a struct's copy before its read, so all of a copy's writes must be remembered.
-  lookout.write_limit = is_copy_ ? 0 : arena.memory.bytes;
-  lookout.settled = order_.settled() << stamp_shift;
-  lookout.arguments = arguments;
-  lookout.constants = {};
-  lookout.in_kernel = true;
+  hook_state.write_limit = is_copy_ ? 0 : arena.memory.bytes;
+  hook_state.settled = order_.settled() << stamp_shift;
+  hook_state.arguments = arguments;
+  hook_state.constants = {};
+  hook_state.in_kernel = true;
   update_finished();
 }
 
 void Detector::end() {
   settle();
-  lookout.read_limit = lookout.write_limit = 0;
-  lookout.in_kernel = false;
+  hook_state.read_limit = hook_state.write_limit = 0;
+  hook_state.in_kernel = false;
   report_suspects();
-  const Operation& operation = order_.operation();
+  const DeviceOperation& operation = order_.operation();
   if (!saw_canary_ && !operation.is_exempt && has_instrumented_code && unchecked_.insert(operation.entry).second)
     say(operation.title() + " is NOT CHECKED: its file was compiled without Check's flags, or with -flto");
 }
 
-Crew& Detector::admit(std::size_t seat, unsigned block) {
+RunningBlock& Detector::admit(std::size_t seat, unsigned block) {
   const gpu::Grid& grid = order_.operation().grid;
-  Crew& crew = crews_[seat];
-  crew.block = block;
-  crew.team = grid.has_teams ? block : no_iteration;
-  crew.first_tick = 0;
-  crew.scratch[0] = {address_of(shared_[seat]) + gpu::staging_bytes(grid.threads * grid.lanes),
-                     grid.shape.scratch_bytes[0]};
-  crew.scratch[1] = {address_of(grid.shape.level1) + block * grid.shape.scratch_bytes[1], grid.shape.scratch_bytes[1]};
+  RunningBlock& running_block = running_blocks_[seat];
+  running_block.block = block;
+  running_block.team = grid.has_teams ? block : no_iteration;
+  running_block.first_tick = 0;
+  running_block.scratch[0] = {address_of(shared_[seat]) + gpu::staging_bytes(grid.threads * grid.lanes),
+                              grid.shape.scratch_bytes[0]};
+  running_block.scratch[1] = {address_of(grid.shape.level1) + block * grid.shape.scratch_bytes[1],
+                              grid.shape.scratch_bytes[1]};
   if (grid.shared_bytes != 0) heap_.open({address_of(shared_[seat]), grid.shared_bytes}, true);
-  open_scratch(crew);
-  return crew;
+  open_scratch(running_block);
+  return running_block;
 }
 
-void Detector::next_team(Crew& crew, unsigned tick) {
-  dismiss(crew);
-  crew.team += order_.operation().grid.blocks;
-  crew.first_tick = tick;
-  open_scratch(crew);
+void Detector::next_team(RunningBlock& running_block, unsigned tick) {
+  dismiss(running_block);
+  running_block.team += order_.operation().grid.blocks;
+  running_block.first_tick = tick;
+  open_scratch(running_block);
 }
 
-void Detector::dismiss(Crew& crew) {
+void Detector::dismiss(RunningBlock& running_block) {
   settle();
-  crew.spans.clear();
+  running_block.spans.clear();
   update_finished();
 }
 
 /// A read by a team that has ended races with every later write. So does one of any two iterations.
 void Detector::update_finished() {
-  const Operation& operation = order_.operation();
+  const DeviceOperation& operation = order_.operation();
   Stamp finished = operation.grid.has_teams ? operation.end : stamp_limit - 1;
-  for (const Crew& crew : crews_) {
-    if (operation.grid.has_teams && !crew.spans.empty()) finished = std::min(finished, crew.spans.front());
+  for (const RunningBlock& running_block : running_blocks_) {
+    if (operation.grid.has_teams && !running_block.spans.empty())
+      finished = std::min(finished, running_block.spans.front());
   }
-  lookout.finished = order_.settled() == operation.first ? finished << stamp_shift : 0;
+  hook_state.finished = order_.settled() == operation.first ? finished << stamp_shift : 0;
 }
 
 void Detector::access(Extent extent, Use use, std::uintptr_t code, bool needs_value) {
@@ -116,7 +118,7 @@ void Detector::access(Extent extent, Use use, std::uintptr_t code, bool needs_va
                          region->is_engines};
   Race race, race_if_changed;
   bool is_unwritten = needs_value;
-  heap_.for_cells(*region, extent, [&](Cell& cell, Extent bytes) {
+  heap_.for_cells(*region, extent, [&](ShadowCell& cell, Extent bytes) {
     is_unwritten = is_unwritten && cell.write == never_written;
     check_cell(cell, bytes, access, race, race_if_changed);
   });
@@ -130,20 +132,20 @@ void Detector::access(Extent extent, Use use, std::uintptr_t code, bool needs_va
   }
   if (race_if_changed.other != nothing || (writes(use) && is_copy_)) {
     last_write_ = access;
-    lookout.write_limit = 0;
+    hook_state.write_limit = 0;
   }
 }
 
-void Detector::check_cell(Cell& cell, Extent bytes, const Access& access, Race& race, Race& race_if_changed) {
+void Detector::check_cell(ShadowCell& cell, Extent bytes, const Access& access, Race& race, Race& race_if_changed) {
   const std::array<Record, 3> earlier = {cell.write, cell.others[0], cell.others[1]};
   std::array<Distance, 3> apart{};
   for (std::size_t i = 0; i < 3; ++i) {
-    if (earlier[i] >= lookout.settled) apart[i] = order_.distance(*strand_, stamp_of(earlier[i]), access.in_engine);
+    if (earlier[i] >= hook_state.settled) apart[i] = order_.distance(*strand_, stamp_of(earlier[i]), access.in_engine);
   }
 
   // Threads may store one value, and each may then read it. Which ones did is not kept, so a reader that has paused,
   // and is no further from the last than they were from each other, is taken to be one of them.
-  const Use last = cell.write >= lookout.settled ? use_of(cell.write) : Use::atomic_write;
+  const Use last = cell.write >= hook_state.settled ? use_of(cell.write) : Use::atomic_write;
   const Distance writers = is_atomic(last) ? Distance::ordered : agreed_among(last);
   const bool may_agree =
       access.use == Use::write && !is_atomic(last) && std::max(apart[0], writers) != Distance::ordered;
@@ -165,7 +167,7 @@ void Detector::check_cell(Cell& cell, Extent bytes, const Access& access, Race& 
   // compare-and-exchange loop come last, since only a plain write races with them.
   const auto worth = [&](std::size_t i) {
     const Use other = use_of(earlier[i]);
-    if (earlier[i] < lookout.settled || (apart[i] == Distance::ordered && stands_in(access.use, other))) return 0U;
+    if (earlier[i] < hook_state.settled || (apart[i] == Distance::ordered && stands_in(access.use, other))) return 0U;
     const bool is_minor = other == Use::exchange || other == Use::atomic_read ||
                           (other == Use::read && guess_sites_.contains(site_of(earlier[i])));
     return 1 + 2 * static_cast<unsigned>(apart[i]) + (is_minor ? 0 : stands_in(access.use, other) ? 1 : 16);
@@ -181,7 +183,7 @@ void Detector::check_cell(Cell& cell, Extent bytes, const Access& access, Race& 
 
 void Detector::settle_write() {
   const Unwatched unwatched;
-  lookout.write_limit = is_copy_ ? 0 : lookout.read_limit;
+  hook_state.write_limit = is_copy_ ? 0 : hook_state.read_limit;
   const Extent written = std::exchange(last_write_.extent, {});
   const Race race = std::exchange(race_if_changed_, {});
   if (race.other != nothing &&
@@ -200,19 +202,19 @@ void Detector::check_unwritten(const Region& region, const Access& access) {
       start, std::min(round_up(extent.start + extent.bytes, 8), region.extent.start + region.extent.bytes) - start};
   bool is_untouched = is_poison(extent);
   if (extent.bytes < 4) {
-    heap_.for_cells(region, words, [&](Cell& cell, Extent bytes) {
+    heap_.for_cells(region, words, [&](ShadowCell& cell, Extent bytes) {
       is_untouched = is_untouched && (cell.write != never_written || is_poison(bytes));
     });
   }
-  const Crew& crew = *strand_->crew;
+  const RunningBlock& running_block = *strand_->running_block;
   if (!is_untouched) {
     heap_.for_cells(region, extent.bytes < 4 ? words : extent,
-                    [](Cell& cell, Extent) { cell.write = std::max(cell.write, written_long_ago); });
+                    [](ShadowCell& cell, Extent) { cell.write = std::max(cell.write, written_long_ago); });
   } else if (is_copy_) {
     carries_unwritten_ = true;
   } else if (!region.is_engines) {
     report(bugs::unwritten, extent.start, access.use, access.code);
-  } else if (crew.scratch[0].holds(extent.start) || crew.scratch[1].holds(extent.start)) {
+  } else if (running_block.scratch[0].holds(extent.start) || running_block.scratch[1].holds(extent.start)) {
     report(bugs::unwritten_scratch, extent.start, access.use, access.code);
   }
 }
@@ -222,12 +224,12 @@ void Detector::check_host_memory(Extent extent, Use use, std::uintptr_t code) {
   saw_canary_ = saw_canary_ || is_in(canary, address);
   // A compiler may load the library's own state ahead of the branch that guards it.
   if (is_in(canary, address) || is_in(here, address) || is_in(this_worker, address) ||
-      is_in(tools::anyone_listens, address) || lookout.stack.holds(address) || lookout.arguments.holds(address)) {
+      is_in(tools::anyone_listens, address) || hook_state.stack.holds(address) || hook_state.arguments.holds(address)) {
     return;
   }
   const auto find_constant = [&] {
     const auto found = std::ranges::find_if(constants_, [&](Extent one) { return one.holds(address); });
-    if (found != constants_.end()) lookout.constants = *found;
+    if (found != constants_.end()) hook_state.constants = *found;
     return found != constants_.end();
   };
   if (find_constant()) return;
@@ -242,7 +244,7 @@ void Detector::check_host_memory(Extent extent, Use use, std::uintptr_t code) {
   if (address >= lowest_address) return report(bugs::device_on_host, address, use, code);
 
   is_muted_ = false;
-  report(strand_->crew->refused_bytes != 0 ? bugs::scratch_overrun : bugs::null_pointer, address, use, code);
+  report(strand_->running_block->refused_bytes != 0 ? bugs::scratch_overrun : bugs::null_pointer, address, use, code);
   Reporter::give_up();
 }
 

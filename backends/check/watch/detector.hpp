@@ -23,18 +23,18 @@ class Detector {
   Detector(Heap& heap, History& history, HostSide& host, Reporter& reporter);
 
   // What the machine does. The arguments are the kernel's body and functor.
-  void begin(Operation& operation, Extent arguments);
+  void begin(DeviceOperation& operation, Extent arguments);
   void end();
   char* shared_memory(std::size_t seat) const { return shared_[seat]; }
-  Crew& admit(std::size_t seat, unsigned block);
-  void next_team(Crew& crew, unsigned tick);
-  void dismiss(Crew& crew);
+  RunningBlock& admit(std::size_t seat, unsigned block);
+  void next_team(RunningBlock& running_block, unsigned tick);
+  void dismiss(RunningBlock& running_block);
   /// From here on, accesses are this thread's.
   void follow(Strand& strand) {
     settle();
     carries_unwritten_ = false;
     strand_ = &strand;
-    lookout.now = strand.stamp << stamp_shift;
+    hook_state.now = strand.stamp << stamp_shift;
   }
   Order& order() { return order_; }
 
@@ -78,11 +78,11 @@ class Detector {
   struct Finding {
     const Bug* bug;
     std::string memory;
-    std::vector<Deed> deeds;
+    std::vector<ReportedAccess> deeds;
   };
 
   void access(Extent extent, Use use, std::uintptr_t code, bool needs_value);
-  void check_cell(Cell& cell, Extent bytes, const Access& access, Race& race, Race& race_if_changed);
+  void check_cell(ShadowCell& cell, Extent bytes, const Access& access, Race& race, Race& race_if_changed);
   void check_unwritten(const Region& region, const Access& access);
   void check_host_memory(Extent extent, Use use, std::uintptr_t code);
   void update_finished();
@@ -92,19 +92,19 @@ class Detector {
   void report_suspects();
 
   // In detector_scratch.cpp.
-  void open_scratch(Crew& crew);
+  void open_scratch(RunningBlock& running_block);
   bool strays_from_scratch(Extent extent, Use use) const;
 
   /// A hook runs before its store, so what depends on the value waits for the thread's next write or pause.
   void settle() {
-    if (lookout.write_limit == 0) settle_write();
+    if (hook_state.write_limit == 0) settle_write();
   }
   void settle_write();
 
   std::string name_of_memory(std::uintptr_t address) const;
-  Deed own_deed(Use use, Trace trace) const;
+  ReportedAccess own_deed(Use use, Trace trace) const;
   void report(const Bug& bug, std::uintptr_t address, Use use, std::uintptr_t code);
-  const Operation& operation_of(const Race& race) const;
+  const DeviceOperation& operation_of(const Race& race) const;
   const Bug& bug_of(const Access& access, const Race& race) const;
   Finding describe(const Access& access, const Race& race, bool is_on_stack) const;
   void report_race(const Access& access, const Race& race, bool is_on_stack);
@@ -115,10 +115,10 @@ class Detector {
   Reporter& reporter_;
   Order order_;
   std::array<char*, resident_blocks> shared_{};
-  std::array<Crew, resident_blocks> crews_{};
+  std::array<RunningBlock, resident_blocks> running_blocks_{};
   Strand* strand_ = nullptr;
   bool is_muted_ = false, saw_canary_ = false, has_fresh_constants_ = false;
-  std::set<const Entry*> unchecked_;
+  std::set<const KernelEntry*> unchecked_;
 
   Access last_write_{};
   Race race_if_changed_;

@@ -11,7 +11,7 @@ namespace heddle::detail::check {
 void Detector::note_guesses(Extent extent) {
   const Region* const region = arena.memory.holds(extent.start) ? heap_.holder(extent) : nullptr;
   if (region == nullptr) return;
-  heap_.for_cells(*region, extent, [&](const Cell& cell, Extent /*bytes*/) {
+  heap_.for_cells(*region, extent, [&](const ShadowCell& cell, Extent /*bytes*/) {
     for (const Record other : cell.others) {
       if (stamp_of(other) >= order_.operation().first && use_of(other) == Use::read &&
           order_.distance(*strand_, stamp_of(other), region->is_engines) == Distance::ordered) {

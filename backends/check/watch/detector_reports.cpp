@@ -8,12 +8,12 @@ namespace heddle::detail::check {
 using std::to_string;
 
 std::string Detector::refused_scratch() const {
-  const Crew& crew = *strand_->crew;
-  if (crew.refused_bytes == 0) return "";
+  const RunningBlock& running_block = *strand_->running_block;
+  if (running_block.refused_bytes == 0) return "";
   const auto& asked = order_.operation().grid.scratch_asked;
   return "the team asked for " + to_string(asked[0]) + " bytes of scratch at level 0 and " + to_string(asked[1]) +
-         " at level 1; it wanted " + to_string(crew.refused_bytes) + " when " + to_string(crew.left_bytes) +
-         " were left, and got a null pointer";
+         " at level 1; it wanted " + to_string(running_block.refused_bytes) + " when " +
+         to_string(running_block.left_bytes) + " were left, and got a null pointer";
 }
 
 std::string Detector::name_of_memory(std::uintptr_t address) const {
@@ -24,7 +24,7 @@ std::string Detector::name_of_memory(std::uintptr_t address) const {
   const Region* const region = heap_.nearest(address);
   if (region == nullptr || !region->is_engines) return host_.name_of(address);
   for (int level = 0; level < 2; ++level) {
-    const Extent scratch = strand_->crew->scratch[level];
+    const Extent scratch = strand_->running_block->scratch[level];
     if (order_.operation().grid.has_teams && heap_.nearest(scratch.start) == region && address >= scratch.start) {
       return "team scratch of level " + to_string(level) + ", byte " + to_string(address - scratch.start) + " of " +
              to_string(order_.operation().grid.scratch_asked[level]);
@@ -33,22 +33,23 @@ std::string Detector::name_of_memory(std::uintptr_t address) const {
   return "the launch's own working memory, byte " + to_string(address - region->extent.start);
 }
 
-Deed Detector::own_deed(Use use, Trace trace) const {
-  const Operation& operation = order_.operation();
-  const Crew& crew = *strand_->crew;
-  const Who who = {operation.grid.has_teams ? crew.team : strand_->iteration, crew.block, strand_->horizon.rank, 0};
+ReportedAccess Detector::own_deed(Use use, Trace trace) const {
+  const DeviceOperation& operation = order_.operation();
+  const RunningBlock& running_block = *strand_->running_block;
+  const Who who = {operation.grid.has_teams ? running_block.team : strand_->iteration, running_block.block,
+                   strand_->horizon.rank, 0};
   return {name_of(use) + (" by " + operation.name_of(who)), operation.traced(std::move(trace))};
 }
 
 void Detector::report(const Bug& bug, std::uintptr_t address, Use use, std::uintptr_t code) {
   if (is_muted_ || !reporter_.is_new(bug, code)) return;
-  std::vector<Deed> deeds = {own_deed(use, trace_here(code))};
+  std::vector<ReportedAccess> deeds = {own_deed(use, trace_here(code))};
   if (&bug == &bugs::use_after_free) deeds.push_back({"freed", heap_.nearest(address)->freed_at});
   reporter_.report(bug, order_.operation().title(), name_of_memory(address), deeds);
 }
 
-const Operation& Detector::operation_of(const Race& race) const {
-  const Operation& own = order_.operation();
+const DeviceOperation& Detector::operation_of(const Race& race) const {
+  const DeviceOperation& own = order_.operation();
   return race.distance == Distance::instance ? *history_.rival(stamp_of(race.other), own.instance, own.queued_at) : own;
 }
 
@@ -62,10 +63,10 @@ const Bug& Detector::bug_of(const Access& access, const Race& race) const {
 }
 
 Detector::Finding Detector::describe(const Access& access, const Race& race, bool is_on_stack) const {
-  const Operation &own = order_.operation(), &other = operation_of(race);
-  Deed now = own.deed(make_record(access.stamp, access.use, access.code), &other != &own);
+  const DeviceOperation &own = order_.operation(), &other = operation_of(race);
+  ReportedAccess now = own.access_of(make_record(access.stamp, access.use, access.code), &other != &own);
   now.trace = own.traced(is_on_stack ? trace_here(access.code) : Trace{access.code});
-  return {&bug_of(access, race), name_of_memory(race.address), {now, other.deed(race.other, &other != &own)}};
+  return {&bug_of(access, race), name_of_memory(race.address), {now, other.access_of(race.other, &other != &own)}};
 }
 
 void Detector::report_race(const Access& access, const Race& race, bool is_on_stack) {

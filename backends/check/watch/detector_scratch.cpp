@@ -5,34 +5,35 @@
 
 namespace heddle::detail::check {
 
-void Detector::open_scratch(Crew& crew) {
-  crew.refused_bytes = crew.scratch_padding[0] = crew.scratch_padding[1] = 0;
-  for (const Extent& level : crew.scratch) {
+void Detector::open_scratch(RunningBlock& running_block) {
+  running_block.refused_bytes = running_block.scratch_padding[0] = running_block.scratch_padding[1] = 0;
+  for (const Extent& level : running_block.scratch) {
     if (level.bytes != 0) heap_.wipe(*heap_.holder(level), level);
   }
 }
 
 void Detector::note_scratch_padding(std::uintptr_t end, std::size_t padding) {
-  Crew& crew = *strand_->crew;
+  RunningBlock& running_block = *strand_->running_block;
   for (const int level : {0, 1}) {
-    if (!crew.scratch[level].holds(end - 1)) continue;
+    if (!running_block.scratch[level].holds(end - 1)) continue;
     strand_->scratch_padding[level] += padding;
-    crew.scratch_padding[level] = std::max(crew.scratch_padding[level], strand_->scratch_padding[level]);
+    running_block.scratch_padding[level] =
+        std::max(running_block.scratch_padding[level], strand_->scratch_padding[level]);
   }
 }
 
 void Detector::note_refused_scratch(std::size_t wanted, std::size_t left) {
-  strand_->crew->refused_bytes = wanted;
-  strand_->crew->left_bytes = left;
+  strand_->running_block->refused_bytes = wanted;
+  strand_->running_block->left_bytes = left;
 }
 
 bool Detector::strays_from_scratch(Extent extent, Use use) const {
   const gpu::Grid& grid = order_.operation().grid;
-  const Crew& crew = *strand_->crew;
+  const RunningBlock& running_block = *strand_->running_block;
   for (const int level : {0, 1}) {
-    if (crew.scratch[level].holds(extent.start)) {
-      return extent.start + extent.bytes - crew.scratch[level].start >
-             grid.scratch_asked[level] + crew.scratch_padding[level];
+    if (running_block.scratch[level].holds(extent.start)) {
+      return extent.start + extent.bytes - running_block.scratch[level].start >
+             grid.scratch_asked[level] + running_block.scratch_padding[level];
     }
   }
   // Level 1 is a part of one buffer for each block, after which may come a large functor.

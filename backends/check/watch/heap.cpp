@@ -21,7 +21,7 @@ constexpr std::size_t most_quarantined = 1024, most_quarantined_bytes = std::siz
 
 char* pointer_to(std::uintptr_t address) { return reinterpret_cast<char*>(address); }
 char poison_at(std::uintptr_t address) { return reinterpret_cast<const char*>(&poison_word)[address % 8]; }
-Cell* mapped_cells(std::uintptr_t address, int shift) {
+ShadowCell* mapped_cells(std::uintptr_t address, int shift) {
   return arena.cells[shift] + ((address - arena.memory.start) >> shift);
 }
 
@@ -69,10 +69,10 @@ Heap::Heap() {
   for (std::size_t bytes = wanted; bytes >= std::size_t{1} << 26; bytes /= 2) {
     const std::size_t cells = bytes + bytes / 2 + bytes / 4 + bytes / 8;
     char* const mapping =
-        map_sparse_pages(huge_page_bytes + bytes + cells * sizeof(Cell) + bytes / page_size * sizeof(Page));
+        map_sparse_pages(huge_page_bytes + bytes + cells * sizeof(ShadowCell) + bytes / page_size * sizeof(Page));
     if (mapping == nullptr) continue;
     arena.memory = {round_up(address_of(mapping), huge_page_bytes), bytes};
-    auto* next = reinterpret_cast<Cell*>(arena.memory.start + bytes);
+    auto* next = reinterpret_cast<ShadowCell*>(arena.memory.start + bytes);
     for (int shift = 0; shift < 4; ++shift) arena.cells[shift] = std::exchange(next, next + (bytes >> shift));
     pages_ = reinterpret_cast<Page*>(next);
     return;
@@ -112,7 +112,7 @@ Region& Heap::open(Extent extent, bool is_engines) {
     prefer_huge_pages(pointer_to(extent.start), extent.bytes);
     for (const int shift : {2, 3})
       prefer_huge_pages(reinterpret_cast<char*>(mapped_cells(extent.start, shift)),
-                        (extent.bytes >> shift) * sizeof(Cell));
+                        (extent.bytes >> shift) * sizeof(ShadowCell));
   }
   poison(extent);
   return region;
@@ -140,7 +140,8 @@ void Heap::close(Region& region) {
   const std::size_t bytes = round_up(region.extent.bytes, least_gap);
   for (int shift = 0; shift < 4; ++shift) {
     if ((mapped_shifts >> shift & 1) != 0)
-      discard_pages(reinterpret_cast<char*>(mapped_cells(region.extent.start, shift)), (bytes >> shift) * sizeof(Cell));
+      discard_pages(reinterpret_cast<char*>(mapped_cells(region.extent.start, shift)),
+                    (bytes >> shift) * sizeof(ShadowCell));
   }
 }
 
@@ -156,7 +157,7 @@ const Region* Heap::nearest(std::uintptr_t address) const {
 /// The engine's cells are kept where the quick path does not find them, since it orders accesses by iteration.
 void Heap::divide(Page& page, Extent in_use, int shift) {
   const std::size_t count = in_use.bytes >> shift;
-  Cell* const cells = page.region->is_engines ? new Cell[count] : mapped_cells(in_use.start, shift);
+  ShadowCell* const cells = page.region->is_engines ? new ShadowCell[count] : mapped_cells(in_use.start, shift);
   for (std::size_t i = 0; i < count; ++i)
     cells[i] = page.cells != nullptr ? page.cells[i >> (page.shift - shift)] : page.whole;
   drop_cells(page);
@@ -168,7 +169,7 @@ void Heap::drop_cells(Page& page) {
   if (page.region->is_engines)
     delete[] page.cells;
   else if (page.cells != nullptr)
-    discard_pages(reinterpret_cast<char*>(page.cells), (page_size >> page.shift) * sizeof(Cell));
+    discard_pages(reinterpret_cast<char*>(page.cells), (page_size >> page.shift) * sizeof(ShadowCell));
   page.cells = nullptr;
 }
 
@@ -176,14 +177,14 @@ void Heap::wipe(const Region& region, Extent extent) {
   for_pages(region, extent, [&](Page& page, Extent in_use, Extent part) {
     if (part.bytes == in_use.bytes) drop_cells(page);
   });
-  for_cells(region, extent, [](Cell& cell, Extent) { cell = {never_written, {}}; });
+  for_cells(region, extent, [](ShadowCell& cell, Extent) { cell = {never_written, {}}; });
   poison(extent);
 }
 
 void Heap::forget_accesses() {
   for (auto& [start, slot] : slots_) {
     if (slot.region.is_freed) continue;
-    for_cells(slot.region, slot.region.extent, [](Cell& cell, Extent) {
+    for_cells(slot.region, slot.region.extent, [](ShadowCell& cell, Extent) {
       cell = {std::min(cell.write, written_long_ago), {}};
     });
   }

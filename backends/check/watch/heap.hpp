@@ -13,9 +13,9 @@
 #include <string>
 #include <vector>
 
-#include <heddle/backends/check/watch/lookout.hpp>
+#include <heddle/backends/check/watch/hook_state.hpp>
 #include <heddle/backends/check/watch/places.hpp>
-#include <heddle/backends/gpu/memory/memory_space.hpp>
+#include <heddle/backends/gpu/memory_space.hpp>
 
 namespace heddle::detail::check {
 
@@ -68,7 +68,7 @@ class Heap {
       const int shift = std::countr_zero(part.start | part.bytes | in_use.bytes | 8);
       if (page.cells == nullptr || shift < page.shift) divide(page, in_use, shift);
       const std::size_t unit = std::size_t{1} << page.shift;
-      Cell* cell = page.cells + ((part.start - in_use.start) >> page.shift);
+      ShadowCell* cell = page.cells + ((part.start - in_use.start) >> page.shift);
       for (std::size_t done = 0; done < part.bytes; done += unit) visit(*cell++, Extent{part.start + done, unit});
     });
   }
@@ -81,8 +81,8 @@ class Heap {
   static constexpr std::size_t page_size = 4096;
   struct Page {
     Region* region;
-    Cell* cells;
-    Cell whole;  ///< Stands for all of the page while it has no cells.
+    ShadowCell* cells;
+    ShadowCell whole;  ///< Stands for all of the page while it has no cells.
     int shift;
   };
   /// Addresses around a region, whose size is a power of two.

@@ -17,22 +17,22 @@ constexpr std::size_t recent_spans = 16;
 /// The first of the operations that had not been waited for at `time`.
 template <class Operations>
 auto first_open(Operations& operations, std::uint64_t time) {
-  return std::ranges::partition_point(operations, [&](const Operation& one) { return one.awaited_at < time; });
+  return std::ranges::partition_point(operations, [&](const DeviceOperation& one) { return one.awaited_at < time; });
 }
 
 }  // namespace
 
-std::string Operation::title() const {
+std::string DeviceOperation::title() const {
   const std::string what = std::string_view(name) == "View" ? "the initialisation of View" : name;
   return what + (label.empty() ? " (no label)" : " \"" + label + '"');
 }
 
-Trace Operation::traced(Trace access) const {
+Trace DeviceOperation::traced(Trace access) const {
   access.insert(access.end(), trace.begin(), trace.end());
   return access;
 }
 
-bool Operation::find(Stamp stamp, Who& who) const {
+bool DeviceOperation::find(Stamp stamp, Who& who) const {
   if (stamp == first) return false;
   if (!grid.has_teams && stamp - first <= grid.iterations) {
     who = {stamp - first - 1, 0, 0, 0};
@@ -41,13 +41,13 @@ bool Operation::find(Stamp stamp, Who& who) const {
   if (spans.empty()) return false;
   auto from = spans.end() - static_cast<std::ptrdiff_t>(std::min(spans.size(), recent_spans));
   if (stamp < from->first) from = spans.begin();
-  const Span& span = *std::prev(std::ranges::upper_bound(from, spans.end(), stamp, {}, &Span::first));
+  const StampSpan& span = *std::prev(std::ranges::upper_bound(from, spans.end(), stamp, {}, &StampSpan::first));
   const auto offset = static_cast<unsigned>(stamp - span.first);
   who = {span.who.iteration, span.who.block, offset / ticks_per_span, span.who.tick + offset % ticks_per_span};
   return true;
 }
 
-std::string Operation::name_of(const Who& who) const {
+std::string DeviceOperation::name_of(const Who& who) const {
   using std::to_string;
   if (grid.has_teams) {
     return (grid.lanes > 1 ? "lane " + to_string(who.rank % grid.lanes) + " of " : "") + "thread " +
@@ -61,7 +61,7 @@ std::string Operation::name_of(const Who& who) const {
   return "iteration " + (rank > 1 ? '(' + text + ')' : text);
 }
 
-Deed Operation::deed(Record record, bool in_full) const {
+ReportedAccess DeviceOperation::access_of(Record record, bool in_full) const {
   const std::string whole = title() + " on instance " + std::to_string(instance);
   const std::string start = check::name_of(use_of(record)) + std::string(" by ");
   if (entry == nullptr) return {start + whole, trace};
@@ -77,16 +77,16 @@ const char* name_of(Use use) {
   return writes(use) ? "write" : "read";
 }
 
-Operation& History::begin(Operation operation) {
-  std::deque<Operation>& kept = instances_[operation.instance];
+DeviceOperation& History::begin(DeviceOperation operation) {
+  std::deque<DeviceOperation>& kept = instances_[operation.instance];
   if (kept.size() == most_operations) kept.pop_front();
-  if (kept.size() >= most_with_spans) kept[kept.size() - most_with_spans].spans = std::vector<Span>();
-  Operation& placed = kept.emplace_back(std::move(operation));
+  if (kept.size() >= most_with_spans) kept[kept.size() - most_with_spans].spans = std::vector<StampSpan>();
+  DeviceOperation& placed = kept.emplace_back(std::move(operation));
   placed.first = take(placed, 1 + (placed.grid.has_teams ? 0 : placed.grid.iterations));
   return placed;
 }
 
-Stamp History::take(Operation& operation, std::uint64_t count) {
+Stamp History::take(DeviceOperation& operation, std::uint64_t count) {
   if (count >= stamp_limit - next_) {
     fail_fatally({operation.name, " ", Label(operation.label),
                   ": Check can follow 2^37 iterations, or steps of all threads between barriers, in one launch"});
@@ -104,7 +104,7 @@ void History::await(unsigned instance, std::uint64_t oldest) {
   const std::uint64_t time = now();
   for (auto& [number, kept] : instances_) {
     if (instance == 0 || number == instance)
-      std::for_each(first_open(kept, time), kept.end(), [&](Operation& one) { one.awaited_at = time; });
+      std::for_each(first_open(kept, time), kept.end(), [&](DeviceOperation& one) { one.awaited_at = time; });
     kept.erase(kept.begin(), first_open(kept, std::min(oldest, time + 1)));
   }
   std::erase_if(instances_, [](const auto& entry) { return entry.second.empty(); });
@@ -114,16 +114,16 @@ bool History::is_all_awaited() const {
   return std::ranges::all_of(instances_, [&](const auto& entry) { return entry.second.back().awaited_at <= time_; });
 }
 
-const Operation* History::rival(Stamp stamp, unsigned instance, std::uint64_t time) const {
+const DeviceOperation* History::rival(Stamp stamp, unsigned instance, std::uint64_t time) const {
   for (const auto& [number, kept] : instances_) {
     if (number == instance) continue;
-    const auto found = std::ranges::upper_bound(kept, stamp, {}, &Operation::end);
+    const auto found = std::ranges::upper_bound(kept, stamp, {}, &DeviceOperation::end);
     if (found != kept.end() && found->first <= stamp) return found->awaited_at < time ? nullptr : &*found;
   }
   return nullptr;
 }
 
-Stamp History::settled_for(const Operation& operation) const {
+Stamp History::settled_for(const DeviceOperation& operation) const {
   Stamp settled = operation.first;
   for (const auto& [number, kept] : instances_) {
     const auto open = first_open(kept, operation.queued_at);

@@ -22,27 +22,27 @@ struct Who {
 };
 
 /// Stamps for `ticks_per_span` ticks of each thread of a block, or for one tick of one iteration.
-struct Span {
+struct StampSpan {
   Stamp first;
   Who who;
 };
 inline constexpr unsigned ticks_per_span = 16;
 
 /// A launch or a copy. Its first stamp is the engine's; one for each iteration follows unless it has teams; then spans.
-struct Operation {
+struct DeviceOperation {
   const char* name;
   std::string label;
   unsigned instance;
   std::uint64_t queued_at;  ///< In the host's time.
   bool is_exempt;
 
-  Trace trace{};                 ///< Of the call that queued it.
-  const Entry* entry = nullptr;  ///< Null for a copy.
+  Trace trace{};                       ///< Of the call that queued it.
+  const KernelEntry* entry = nullptr;  ///< Null for a copy.
   std::shared_ptr<const void> body{};
   gpu::Grid grid{};
 
   Stamp first = 0, end = 0;
-  std::vector<Span> spans{};
+  std::vector<StampSpan> spans{};
   std::uint64_t awaited_at = ~std::uint64_t{0};
 
   std::string title() const;
@@ -53,7 +53,7 @@ struct Operation {
   bool find(Stamp stamp, Who& who) const;
   std::string name_of(const Who& who) const;
   /// One of its accesses. `in_full` names the operation and its instance too.
-  Deed deed(Record record, bool in_full) const;
+  ReportedAccess access_of(Record record, bool in_full) const;
 };
 
 const char* name_of(Use use);
@@ -64,9 +64,9 @@ class History {
   std::uint64_t now() { return ++time_; }
 
   /// Gives the operation its first stamps. It stays where it is until it is forgotten.
-  Operation& begin(Operation operation);
+  DeviceOperation& begin(DeviceOperation operation);
   /// More stamps for the latest operation.
-  Stamp take(Operation& operation, std::uint64_t count);
+  Stamp take(DeviceOperation& operation, std::uint64_t count);
   bool is_short_of_stamps() const { return next_ > stamp_limit / 2; }
   void restart();
 
@@ -76,12 +76,12 @@ class History {
   bool is_all_awaited() const;
 
   /// The operation with this stamp, if one that `instance` queued at `time` may run beside it. The host is instance 0.
-  const Operation* rival(Stamp stamp, unsigned instance, std::uint64_t time) const;
+  const DeviceOperation* rival(Stamp stamp, unsigned instance, std::uint64_t time) const;
   /// Lower stamps have no rival for the operation.
-  Stamp settled_for(const Operation& operation) const;
+  Stamp settled_for(const DeviceOperation& operation) const;
 
  private:
-  std::map<unsigned, std::deque<Operation>> instances_;
+  std::map<unsigned, std::deque<DeviceOperation>> instances_;
   std::uint64_t time_ = 0;
   Stamp next_ = 1;
 };

@@ -12,10 +12,10 @@ namespace heddle::detail::check {
 namespace {
 
 /// Whether a record is a plain access by the running thread, since it last synchronised.
-[[gnu::always_inline]] inline bool is_own(Record record) { return (record ^ lookout.now) < Record{2} << site_bits; }
+[[gnu::always_inline]] inline bool is_own(Record record) { return (record ^ hook_state.now) < Record{2} << site_bits; }
 
 /// At the first access to a cell. Hooks leave a processor too little room to look ahead by itself.
-[[gnu::always_inline]] inline void look_ahead(const Cell& cell, const void* address) {
+[[gnu::always_inline]] inline void look_ahead(const ShadowCell& cell, const void* address) {
   __builtin_prefetch(&cell + 192, 1);
   __builtin_prefetch(static_cast<const char*>(address) + 1536);
 }
@@ -25,19 +25,19 @@ namespace {
 template <int Shift>
 [[gnu::always_inline]] inline void on_read(const void* address, std::uintptr_t code) {
   const std::uintptr_t index = std::rotr(address_of(address) - arena.memory.start, Shift);
-  if (index < lookout.read_limit >> Shift) [[likely]] {
-    Cell& cell = arena.cells[Shift][index];
-    const Record settled = lookout.settled;
+  if (index < hook_state.read_limit >> Shift) [[likely]] {
+    ShadowCell& cell = arena.cells[Shift][index];
+    const Record settled = hook_state.settled;
     if (cell.write < settled && cell.write >= written_long_ago) [[likely]] {
       if (cell.others[1] >= settled) {
-        if (cell.others[1] < lookout.finished && use_of(cell.others[1]) == Use::read) [[likely]]
+        if (cell.others[1] < hook_state.finished && use_of(cell.others[1]) == Use::read) [[likely]]
           return;
       } else {
         if (cell.others[0] < settled)
           look_ahead(cell, address);
         else if (!is_own(cell.others[0]))
           cell.others[1] = cell.others[0];
-        cell.others[0] = lookout.now | site_at(code);
+        cell.others[0] = hook_state.now | site_at(code);
         return;
       }
     } else if (is_own(cell.write)) {
@@ -50,13 +50,13 @@ template <int Shift>
 template <int Shift>
 [[gnu::always_inline]] inline void on_write(const void* address, std::uintptr_t code) {
   const std::uintptr_t index = std::rotr(address_of(address) - arena.memory.start, Shift);
-  if (index < lookout.write_limit >> Shift) [[likely]] {
-    Cell& cell = arena.cells[Shift][index];
-    const Record settled = lookout.settled;
+  if (index < hook_state.write_limit >> Shift) [[likely]] {
+    ShadowCell& cell = arena.cells[Shift][index];
+    const Record settled = hook_state.settled;
     if ((cell.write - 1 < settled - 1 || is_own(cell.write)) && cell.others[1] < settled &&
         (cell.others[0] < settled || is_own(cell.others[0]))) [[likely]] {
       look_ahead(cell, address);
-      cell.write = lookout.now | make_record(0, Use::write, code);
+      cell.write = hook_state.now | make_record(0, Use::write, code);
       return;
     }
   }

@@ -11,10 +11,10 @@
 
 namespace heddle::detail::check {
 
-inline bool is_kernels_code() { return lookout.in_kernel && !lookout.busy; }
+inline bool is_kernels_code() { return hook_state.in_kernel && !hook_state.busy; }
 
 [[gnu::noinline]] inline void on_kernel_access(Extent extent, Use use, std::uintptr_t code) {
-  if (lookout.busy || extent.bytes == 0) return;
+  if (hook_state.busy || extent.bytes == 0) return;
   const Unwatched unwatched;
   detector->access(extent, use, code);
 }
@@ -23,8 +23,9 @@ inline bool is_kernels_code() { return lookout.in_kernel && !lookout.busy; }
 [[gnu::always_inline]] inline void on_access(const volatile void* pointer, std::size_t bytes, Use use,
                                              std::uintptr_t code) {
   const std::uintptr_t address = address_of(pointer);
-  if (lookout.in_kernel) {
-    if (!lookout.stack.holds(address) && !lookout.arguments.holds(address) && !lookout.constants.holds(address))
+  if (hook_state.in_kernel) {
+    if (!hook_state.stack.holds(address) && !hook_state.arguments.holds(address) &&
+        !hook_state.constants.holds(address))
       on_kernel_access({address, bytes}, use, code);
   } else if (arena.memory.holds(address) ||
              Extent{awaited.start.load(std::memory_order_relaxed), awaited.bytes.load(std::memory_order_relaxed)}.holds(

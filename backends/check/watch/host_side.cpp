@@ -38,7 +38,7 @@ void HostSide::access(Extent extent, Use use, std::uintptr_t code) {
   }
 }
 
-const Region* HostSide::check(Extent extent, Use use, const Operation* own, std::uintptr_t code) {
+const Region* HostSide::check(Extent extent, Use use, const DeviceOperation* own, std::uintptr_t code) {
   if (extent.bytes == 0 || !arena.memory.holds(extent.start)) return nullptr;
   const Region* const region = heap_.holder(extent);
   if (region == nullptr) {
@@ -53,9 +53,9 @@ const Region* HostSide::check(Extent extent, Use use, const Operation* own, std:
     return record >= settled ? history_.rival(stamp_of(record), instance, time) : nullptr;
   };
   bool is_reported = false;
-  heap_.for_cells(*region, extent, [&](Cell& cell, Extent bytes) {
+  heap_.for_cells(*region, extent, [&](ShadowCell& cell, Extent bytes) {
     for (const Record record : {cell.write, cell.others[0], cell.others[1]}) {
-      const Operation* const other = conflict(use_of(record), use) && !is_reported ? rival(record) : nullptr;
+      const DeviceOperation* const other = conflict(use_of(record), use) && !is_reported ? rival(record) : nullptr;
       if (other == nullptr) continue;
       report(own != nullptr ? bugs::race_of_instances : bugs::early_host, bytes.start, use, own, code, other, record);
       is_reported = true;
@@ -70,7 +70,7 @@ const Region* HostSide::check(Extent extent, Use use, const Operation* own, std:
   return region;
 }
 
-void HostSide::copy(const Operation& copy, Extent to, Extent from, const std::function<void()>& move) {
+void HostSide::copy(const DeviceOperation& copy, Extent to, Extent from, const std::function<void()>& move) {
   const std::uintptr_t code = key_of(copy.trace);
   const Region* const source = check(from, Use::read, &copy, code);
   const Region* const destination = check(to, Use::write, &copy, code);
@@ -78,7 +78,7 @@ void HostSide::copy(const Operation& copy, Extent to, Extent from, const std::fu
   if (source == nullptr || destination == nullptr) return;
 
   std::vector<Extent> unwritten;
-  heap_.for_cells(*source, from, [&](const Cell& cell, Extent bytes) {
+  heap_.for_cells(*source, from, [&](const ShadowCell& cell, Extent bytes) {
     if (cell.write != never_written || !is_poison(bytes)) return;
     if (source->kind != gpu::MemoryKind::device && bytes.bytes < 4) return;  // The host may have written just that.
     const std::uintptr_t start = bytes.start - from.start + to.start;
@@ -88,20 +88,20 @@ void HostSide::copy(const Operation& copy, Extent to, Extent from, const std::fu
   for (const Extent extent : unwritten) heap_.wipe(*destination, extent);
 }
 
-void HostSide::report(const Bug& bug, std::uintptr_t address, Use use, const Operation* own, std::uintptr_t code,
-                      const Operation* other, Record others_access) {
+void HostSide::report(const Bug& bug, std::uintptr_t address, Use use, const DeviceOperation* own, std::uintptr_t code,
+                      const DeviceOperation* other, Record others_access) {
   if ((own != nullptr && own->is_exempt) || (other != nullptr && other->is_exempt)) return;
   if (!reporter_.is_new(bug, code, site_of(others_access))) return;
-  std::vector<Deed> deeds = {own != nullptr
-                                 ? own->deed(make_record(own->first, use, 0), true)
-                                 : Deed{check::name_of(use) + std::string(" by the host"), trace_here(code)}};
-  if (other != nullptr) deeds.push_back(other->deed(others_access, true));
+  std::vector<ReportedAccess> deeds = {
+      own != nullptr ? own->access_of(make_record(own->first, use, 0), true)
+                     : ReportedAccess{check::name_of(use) + std::string(" by the host"), trace_here(code)}};
+  if (other != nullptr) deeds.push_back(other->access_of(others_access, true));
   if (&bug == &bugs::use_after_free) deeds.push_back({"freed", heap_.nearest(address)->freed_at});
   reporter_.report(bug, own != nullptr ? own->title() : "", name_of(address), deeds);
 }
 
 /// A later copy to the same start replaces an earlier one, so a loop without fences does not make this grow.
-void HostSide::expect(const Operation& copy, Extent to, Extent from) {
+void HostSide::expect(const DeviceOperation& copy, Extent to, Extent from) {
   for (const auto& [extent, use] : {std::pair(from, Use::read), std::pair(to, Use::write)}) {
     std::uintptr_t address = 0;
     const Arrival* const arrival = arrival_in(extent, address);

@@ -28,11 +28,11 @@ class HostSide {
 
   void note_queued() { has_open_work_ = true; }
   /// For a copy that is being queued, either end of which may be ordinary host memory.
-  void expect(const Operation& copy, Extent to, Extent from);
+  void expect(const DeviceOperation& copy, Extent to, Extent from);
   /// As History::await; `oldest` is the greatest time if no work is left to run.
   void await(unsigned instance, std::uint64_t oldest);
   /// Checks a copy, or with no source a fill, and has `move` carry it out.
-  void copy(const Operation& copy, Extent to, Extent from, const std::function<void()>& move);
+  void copy(const DeviceOperation& copy, Extent to, Extent from, const std::function<void()>& move);
 
   /// Gives the region of a new View, which may be on the host.
   Region& view_at(Extent extent);
@@ -42,13 +42,13 @@ class HostSide {
  private:
   struct Arrival {
     std::size_t bytes;
-    Operation copy;
+    DeviceOperation copy;
   };
 
   /// The region, unless the access is astray. `own` is null for the host itself.
-  const Region* check(Extent extent, Use use, const Operation* own, std::uintptr_t code);
-  void report(const Bug& bug, std::uintptr_t address, Use use, const Operation* own, std::uintptr_t code,
-              const Operation* other = nullptr, Record others_access = nothing);
+  const Region* check(Extent extent, Use use, const DeviceOperation* own, std::uintptr_t code);
+  void report(const Bug& bug, std::uintptr_t address, Use use, const DeviceOperation* own, std::uintptr_t code,
+              const DeviceOperation* other = nullptr, Record others_access = nothing);
   const Arrival* arrival_in(Extent extent, std::uintptr_t& address) const;
   void bound(Extent extent);
 

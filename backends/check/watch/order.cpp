@@ -18,7 +18,7 @@ bool Horizon::covers(const Who& who) const {
   return who.tick < barrier_tick || (who.rank == rank && who.tick <= tick) || (has_met && who.tick < lane_tick);
 }
 
-void Order::begin(Operation& operation) {
+void Order::begin(DeviceOperation& operation) {
   operation_ = &operation;
   settled_ = history_.settled_for(operation);
   if (std::exchange(release_count_, 0) == 0) return;
@@ -27,15 +27,15 @@ void Order::begin(Operation& operation) {
 }
 
 Stamp Order::block_stamp(const Strand& strand) {
-  Crew& crew = *strand.crew;
-  const unsigned since = strand.horizon.tick - crew.first_tick;
-  while (crew.spans.size() <= since / ticks_per_span) {
+  RunningBlock& running_block = *strand.running_block;
+  const unsigned since = strand.horizon.tick - running_block.first_tick;
+  while (running_block.spans.size() <= since / ticks_per_span) {
     const gpu::Grid& grid = operation_->grid;
-    const auto tick = static_cast<unsigned>(crew.first_tick + crew.spans.size() * ticks_per_span);
-    crew.spans.push_back(history_.take(*operation_, grid.threads * grid.lanes * ticks_per_span));
-    operation_->spans.push_back({crew.spans.back(), {crew.team, crew.block, 0, tick}});
+    const auto tick = static_cast<unsigned>(running_block.first_tick + running_block.spans.size() * ticks_per_span);
+    running_block.spans.push_back(history_.take(*operation_, grid.threads * grid.lanes * ticks_per_span));
+    operation_->spans.push_back({running_block.spans.back(), {running_block.team, running_block.block, 0, tick}});
   }
-  return crew.spans[since / ticks_per_span] + strand.horizon.rank * ticks_per_span + since % ticks_per_span;
+  return running_block.spans[since / ticks_per_span] + strand.horizon.rank * ticks_per_span + since % ticks_per_span;
 }
 
 /// After the thread's tick has changed.
@@ -67,7 +67,7 @@ void Order::meet(const std::vector<Strand*>& strands, unsigned lane_mask) {
   }
 }
 
-std::uint64_t Order::party(const Who& who, bool in_engine) const {
+std::uint64_t Order::actor(const Who& who, bool in_engine) const {
   return operation_->grid.has_teams || in_engine ? who.block : ~who.iteration;
 }
 
@@ -75,7 +75,8 @@ void Order::release(Strand& strand) {
   const bool in_engine = strand.iteration == no_iteration;
   Horizon horizon = strand.horizon;
   if (!in_engine && !operation_->grid.has_teams) horizon = {0, horizon.tick, 0, 0, 0};
-  releases_[party({strand.iteration, strand.crew->block, 0, 0}, in_engine)].push_back({++release_count_, horizon});
+  releases_[actor({strand.iteration, strand.running_block->block, 0, 0}, in_engine)].push_back(
+      {++release_count_, horizon});
   strand.clocks.released.join(strand.clocks.acquired);
   strand.clocks.released.add(release_count_);
   strand.clocks.in_use = true;
@@ -98,7 +99,7 @@ void Order::pass(Strand& strand, std::uintptr_t address, bool reads, bool writes
 }
 
 Distance Order::distance(const Strand& strand, Stamp stamp, bool in_engine) const {
-  const Operation& own = *operation_;
+  const DeviceOperation& own = *operation_;
   if (stamp < settled_) return Distance::ordered;
   if (stamp < own.first)
     return history_.rival(stamp, own.instance, own.queued_at) != nullptr ? Distance::instance : Distance::ordered;
@@ -110,13 +111,13 @@ Distance Order::distance(const Strand& strand, Stamp stamp, bool in_engine) cons
   Distance apart = Distance::team;
   if (!own.grid.has_teams && !in_engine) {
     if (who.iteration == strand.iteration) return Distance::ordered;
-  } else if (who.block == strand.crew->block && (in_engine || who.iteration == strand.crew->team)) {
+  } else if (who.block == strand.running_block->block && (in_engine || who.iteration == strand.running_block->team)) {
     if (strand.horizon.covers(who)) return Distance::ordered;
     apart = (who.rank ^ strand.horizon.rank) < own.grid.lanes ? Distance::lane : Distance::thread;
   }
 
   if (strand.clocks.acquired.is_empty()) return apart;
-  const auto found = releases_.find(party(who, in_engine));
+  const auto found = releases_.find(actor(who, in_engine));
   if (found == releases_.end()) return apart;
   const bool handed_over = std::any_of(found->second.rbegin(), found->second.rend(), [&](const Release& release) {
     return strand.clocks.acquired.has(release.number) && release.horizon.covers(who);
@@ -126,7 +127,7 @@ Distance Order::distance(const Strand& strand, Stamp stamp, bool in_engine) cons
 
 bool Order::has_fences(const Strand& strand, Stamp stamp, bool in_engine) const {
   Who who{};
-  return strand.clocks.in_use || (operation_->find(stamp, who) && releases_.contains(party(who, in_engine)));
+  return strand.clocks.in_use || (operation_->find(stamp, who) && releases_.contains(actor(who, in_engine)));
 }
 
 }  // namespace heddle::detail::check

@@ -1,6 +1,6 @@
 // Which accesses of the running launch come before which, whatever order they were run in.
 //
-// Only barriers, the meetings of a thread's lanes and fenced atomics order them. In a user's memory the parties are
+// Only barriers, the meetings of a thread's lanes and fenced atomics order them. In a user's memory the actors are
 // iterations or teams, since a GPU may give any two to different threads. In the engine's they are threads and blocks.
 #pragma once
 
@@ -31,7 +31,7 @@ struct Horizon {
 };
 
 /// A running block.
-struct Crew {
+struct RunningBlock {
   unsigned block = 0;
   std::uint64_t team = no_iteration;
   unsigned first_tick = 0;  ///< The team's.
@@ -43,7 +43,7 @@ struct Crew {
 
 /// A running thread.
 struct Strand {
-  Crew* crew = nullptr;
+  RunningBlock* running_block = nullptr;
   Horizon horizon = {};
   std::uint64_t iteration = no_iteration;  ///< Set while the user's functor runs.
   Stamp stamp = 0;                         ///< For the user's memory.
@@ -57,8 +57,8 @@ class Order {
  public:
   explicit Order(History& history) : history_(history) {}
 
-  void begin(Operation& operation);
-  Operation& operation() const { return *operation_; }
+  void begin(DeviceOperation& operation);
+  DeviceOperation& operation() const { return *operation_; }
   Stamp settled() const { return settled_; }
 
   /// These follow a change of the strand's iteration.
@@ -91,11 +91,11 @@ class Order {
   };
 
   /// The key of `releases_`.
-  std::uint64_t party(const Who& who, bool in_engine) const;
+  std::uint64_t actor(const Who& who, bool in_engine) const;
   void restamp(Strand& strand);
 
   History& history_;
-  Operation* operation_ = nullptr;
+  DeviceOperation* operation_ = nullptr;
   Stamp settled_ = 0;
   std::uint64_t release_count_ = 0;
   std::unordered_map<std::uint64_t, std::vector<Release>> releases_;

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include <heddle/backends/check/watch/lookout.hpp>
+#include <heddle/backends/check/watch/hook_state.hpp>
 
 namespace heddle::detail::check {
 

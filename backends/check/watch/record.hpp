@@ -46,7 +46,7 @@ inline constexpr Record nothing = 0, never_written = 1, written_long_ago = 2;
 
 /// The history of 1, 2, 4 or 8 bytes. Two other accesses are enough: if they are as far apart as any, whoever races
 /// with a third races with one of them.
-struct Cell {
+struct ShadowCell {
   Record write;      ///< The latest; `nothing` if the cell is not in use.
   Record others[2];  ///< Reads, and writes that `write` does not follow.
 };

@@ -63,18 +63,18 @@ bool Reporter::is_new(const Bug& bug, std::uintptr_t code, std::uintptr_t other_
 }
 
 void Reporter::report(const Bug& bug, const std::string& work, const std::string& memory,
-                      const std::vector<Deed>& deeds) {
+                      const std::vector<ReportedAccess>& deeds) {
   std::string text = bug.title + (work.empty() ? "" : ", in " + work);
   if (!memory.empty()) text += "\n  " + memory;
   std::set<std::string> lines;
-  for (const Deed& deed : deeds) {
-    const std::string line = source_line(deed.trace);
+  for (const ReportedAccess& access_of : deeds) {
+    const std::string line = source_line(access_of.trace);
     lines.insert(line);
-    text += "\n  " + deed.what;
+    text += "\n  " + access_of.what;
     if (!line.empty())
       text += ", at " + line;
-    else if (!deed.trace.empty())
-      text += ", at " + image_offset(deed.trace.front()) + " (compile with -g for the line)";
+    else if (!access_of.trace.empty())
+      text += ", at " + image_offset(access_of.trace.front()) + " (compile with -g for the line)";
   }
 
   // A compiler makes several copies of a line. Without lines, the kernel and the View must do.

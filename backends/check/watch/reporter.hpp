@@ -19,7 +19,7 @@ struct Bug {
 };
 
 /// Who did what, and where in the code.
-struct Deed {
+struct ReportedAccess {
   std::string what;
   Trace trace;
 };
@@ -36,7 +36,8 @@ class Reporter {
   /// False, quickly, if the same code has shown this bug before.
   bool is_new(const Bug& bug, std::uintptr_t code, std::uintptr_t other_code = 0);
   /// `work` and `memory` name the kernel and the element, and may be empty. Returns only if the program keeps going.
-  void report(const Bug& bug, const std::string& work, const std::string& memory, const std::vector<Deed>& deeds);
+  void report(const Bug& bug, const std::string& work, const std::string& memory,
+              const std::vector<ReportedAccess>& deeds);
   /// Ends the program, after a bug that it cannot get past.
   [[noreturn]] static void give_up();
 

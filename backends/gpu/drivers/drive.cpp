@@ -3,9 +3,9 @@
 #include <climits>
 #include <mutex>
 
+#include <heddle/backends/gpu/device/device.hpp>
 #include <heddle/backends/gpu/drivers/grid.hpp>
 #include <heddle/backends/gpu/launch.hpp>
-#include <heddle/backends/gpu/runtime.hpp>
 #include <heddle/base/error.hpp>
 #include <heddle/base/rounding.hpp>
 #include <heddle/tools/events.hpp>
@@ -21,12 +21,12 @@ constexpr std::size_t most_kept_scratch = 32 << 20;
 /// One launch's hold on its instance.
 class Session {
  public:
-  explicit Session(const Launch& launch)
+  explicit Session(const GpuLaunch& launch)
       : launch_(launch), instance_(require_instance(launch.call, launch.instance)), lock_(instance_.launching) {}
   Session(const Session&) = delete;
   Session& operator=(const Session&) = delete;
   ~Session() {
-    for (Buffer* buffer : {&instance_.scratch, &instance_.tagged, &instance_.mailbox}) {
+    for (GpuBuffer* buffer : {&instance_.scratch, &instance_.tagged, &instance_.mailbox}) {
       if (buffer->bytes > most_kept_scratch) buffer->clear();
     }
   }
@@ -34,8 +34,8 @@ class Session {
   /// Gets the pattern's scratch, and after it the room for the teams' scratch and for large parameters.
   char* scratch(const Grid& grid, std::size_t bytes) {
     const auto padded = [](std::size_t size) { return round_up(size, driver::allocation_alignment); };
-    const Arguments& arguments = launch_.arguments;
-    TeamShape* const shape = launch_.shape;
+    const KernelArguments& arguments = launch_.arguments;
+    GpuTeamShape* const shape = launch_.shape;
     const std::size_t level1 = padded(bytes);
     const std::size_t body = level1 + (shape != nullptr ? padded(grid.blocks * shape->scratch_bytes[1]) : 0);
     const std::size_t functor = body + padded(arguments.body.size);
@@ -66,19 +66,19 @@ class Session {
     plan.epoch = ++instance_.epoch;
   }
 
-  void* mailbox(const Values& values) {
+  void* mailbox(const GpuValues& values) {
     if (values.deliver == nullptr) return nullptr;
     instance_.mailbox.reserve(launch_.call, values.element_bytes * std::max<std::size_t>(values.count, 1), instance_);
     return instance_.mailbox.data;
   }
 
   /// After `scratch`.
-  void launch(Grid grid, const Values* values = nullptr) {
+  void launch(Grid grid, const GpuValues* values = nullptr) {
     grid.iterations = launch_.size;
     grid.has_teams = launch_.shape != nullptr;
     if (grid.has_teams) grid.shape = *launch_.shape;
     const Call& call = launch_.call;
-    Arguments arguments = launch_.arguments;
+    KernelArguments arguments = launch_.arguments;
     if (addresses_.body != nullptr) {
       driver::copy(call, instance_.stream, const_cast<void*>(addresses_.body), arguments.body.data,
                    arguments.body.size);
@@ -94,17 +94,17 @@ class Session {
   }
 
  private:
-  void zero(const Buffer& buffer) const { driver::zero(launch_.call, instance_.stream, buffer.data, buffer.bytes); }
+  void zero(const GpuBuffer& buffer) const { driver::zero(launch_.call, instance_.stream, buffer.data, buffer.bytes); }
 
-  const Launch& launch_;
-  Instance& instance_;
+  const GpuLaunch& launch_;
+  GpuInstance& instance_;
   std::scoped_lock<std::mutex> lock_;
   Addresses addresses_ = {};
 };
 
 /// Gives each thread an array of its own: in shared memory if a block's fit there, and otherwise in the scratch, of
 /// which it returns the bytes for one block.
-std::size_t place_arrays(const Launch& launch, const Values& values, Grid& grid, ReducePlan& plan) {
+std::size_t place_arrays(const GpuLaunch& launch, const GpuValues& values, Grid& grid, ReducePlan& plan) {
   plan.stride = values.element_bytes * (values.count | 1);  // Odd, so that neighbours use different banks.
   plan.offset = round_up(grid.shared_bytes, values.alignment);
   const auto bytes = [&] { return std::size_t{grid.threads} * grid.lanes * plan.stride; };
@@ -119,7 +119,7 @@ std::size_t place_arrays(const Launch& launch, const Values& values, Grid& grid,
 
 }  // namespace
 
-void drive_for(const Launch& launch) {
+void drive_for(const GpuLaunch& launch) {
   if (tools::awaits(launch.call))
     return tools::report_kernel(launch.call, device_word(launch.instance), [&] { drive_for(launch); });
   const GridChooser chooser(launch);
@@ -132,7 +132,7 @@ void drive_for(const Launch& launch) {
   session.launch(grid);
 }
 
-void drive_reduce(const Launch& launch, const Values& values, ReducePlan& plan) {
+void drive_reduce(const GpuLaunch& launch, const GpuValues& values, ReducePlan& plan) {
   if (tools::awaits(launch.call))
     return tools::report_kernel(launch.call, device_word(launch.instance), [&] { drive_reduce(launch, values, plan); });
   const GridChooser chooser(launch);
@@ -158,7 +158,7 @@ void drive_reduce(const Launch& launch, const Values& values, ReducePlan& plan) 
   session.launch(grid, &values);
 }
 
-void drive_scan(const Launch& launch, const Values& values, ScanPlan& plan) {
+void drive_scan(const GpuLaunch& launch, const GpuValues& values, ScanPlan& plan) {
   if (tools::awaits(launch.call))
     return tools::report_kernel(launch.call, device_word(launch.instance), [&] { drive_scan(launch, values, plan); });
   const GridChooser chooser(launch);
@@ -195,15 +195,15 @@ void drive_scan(const Launch& launch, const Values& values, ScanPlan& plan) {
   session.launch(grid, &values);
 }
 
-void drive_transfer(const Call& call, Instance* instance, void* to, const void* from, std::size_t bytes) {
+void drive_transfer(const Call& call, GpuInstance* instance, void* to, const void* from, std::size_t bytes) {
   driver::copy(call, require_instance(call, instance).stream, to, from, bytes);
   note_work();
 }
 
-void drive_zero(const Call& call, Instance* instance, void* data, std::size_t bytes) {
+void drive_zero(const Call& call, GpuInstance* instance, void* data, std::size_t bytes) {
   if (tools::awaits(call) && bytes != 0)
     return tools::report_kernel(call, device_word(instance), [&] { drive_zero(call, instance, data, bytes); });
-  const Instance& checked = require_instance(call, instance);
+  const GpuInstance& checked = require_instance(call, instance);
   if (bytes == 0) return;
   driver::zero(call, checked.stream, data, bytes);
   note_work();

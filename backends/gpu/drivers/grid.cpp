@@ -6,7 +6,7 @@
 #include <unordered_map>
 #include <vector>
 
-#include <heddle/backends/gpu/runtime.hpp>
+#include <heddle/backends/gpu/device/device.hpp>
 #include <heddle/base/error.hpp>
 #include <heddle/base/rounding.hpp>
 
@@ -15,7 +15,7 @@ namespace {
 
 constexpr unsigned largest_default_block = 256, smallest_default_block = 64, automatic_team_threads = 128;
 
-struct Facts {
+struct KernelInfo {
   struct Occupancy {
     unsigned threads;
     std::size_t shared_bytes;
@@ -28,7 +28,7 @@ struct Facts {
 
 struct Cache {
   std::mutex mutex;
-  std::unordered_map<const void*, Facts> kernels;
+  std::unordered_map<const void*, KernelInfo> kernels;
 };
 
 // Never destroyed: a static object may launch.
@@ -38,23 +38,23 @@ Cache& cache() {
 }
 
 /// Of the usual block sizes, the largest that keeps the most threads resident.
-Facts learn(const Call& call, const Kernel& kernel) {
-  Facts facts{driver::load(call, kernel), 0};
-  if (kernel.bound != 0) facts.limits.threads = std::min(facts.limits.threads, kernel.bound);
-  const unsigned most = std::min(facts.limits.threads, largest_default_block);
-  facts.best_threads = most < warp_size ? most : most / warp_size * warp_size;
+KernelInfo learn(const Call& call, const GpuKernel& kernel) {
+  KernelInfo info{driver::load(call, kernel), 0};
+  if (kernel.bound != 0) info.limits.threads = std::min(info.limits.threads, kernel.bound);
+  const unsigned most = std::min(info.limits.threads, largest_default_block);
+  info.best_threads = most < warp_size ? most : most / warp_size * warp_size;
   const auto resident = [&](unsigned threads) {
     return threads * driver::resident_blocks(call, kernel, threads, staging_bytes(threads));
   };
   for (unsigned threads = std::bit_floor(most); threads >= smallest_default_block; threads /= 2) {
-    if (resident(threads) > resident(facts.best_threads)) facts.best_threads = threads;
+    if (resident(threads) > resident(info.best_threads)) info.best_threads = threads;
   }
-  return facts;
+  return info;
 }
 
 }  // namespace
 
-GridChooser::GridChooser(const Launch& launch) : launch_(launch), device_(require_device(launch.call)) {
+GridChooser::GridChooser(const GpuLaunch& launch) : launch_(launch), device_(require_device(launch.call)) {
   const std::scoped_lock lock(cache().mutex);
   auto& kernels = cache().kernels;
   auto found = kernels.find(launch.kernel.function);
@@ -157,6 +157,6 @@ void GridChooser::require_shared(std::size_t bytes) const {
         launch_.shape != nullptr ? "; move scratch from level 0 to level 1" : ""});
 }
 
-int team_size_for(const Launch& launch, bool recommended) { return GridChooser(launch).team_size(recommended); }
+int team_size_for(const GpuLaunch& launch, bool recommended) { return GridChooser(launch).team_size(recommended); }
 
 }  // namespace heddle::detail::gpu

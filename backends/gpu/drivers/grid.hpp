@@ -15,9 +15,9 @@ inline constexpr std::size_t scratch_budget = std::size_t{256} << 20;
 /// What is asked of the driver here is asked once for each kernel.
 class GridChooser {
  public:
-  explicit GridChooser(const Launch& launch);
+  explicit GridChooser(const GpuLaunch& launch);
 
-  /// One block: a team with its scratch, whose sizes go into the launch's TeamShape, or else some threads. With
+  /// One block: a team with its scratch, whose sizes go into the launch's GpuTeamShape, or else some threads. With
   /// `spread`, a short launch gets smaller blocks, so that it reaches more multiprocessors.
   Grid block(bool spread) const;
   /// The blocks that give each iteration its own thread or block, within the device's and the scratch's limits.
@@ -37,7 +37,7 @@ class GridChooser {
   Number functors_scratch(int level, unsigned members) const;
   void require_threads(const char* what, std::uint64_t threads) const;
 
-  const Launch& launch_;
+  const GpuLaunch& launch_;
   const driver::Properties& device_;
   driver::KernelLimits limits_;
   unsigned best_threads_;

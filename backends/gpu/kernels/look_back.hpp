@@ -9,8 +9,8 @@
 #include <cstddef>
 #include <cstdint>
 
-#include <heddle/backends/gpu/kernels/groups.hpp>
 #include <heddle/backends/gpu/launch.hpp>
+#include <heddle/backends/gpu/teams/groups.hpp>
 #include <heddle/base/atomic.hpp>
 
 namespace heddle::detail::gpu {
@@ -18,7 +18,7 @@ namespace heddle::detail::gpu {
 /// A published value. Each 4 bytes of it share one atomic word with the launch's epoch, so that it needs no flag and no
 /// fence, and what earlier launches left needs no clearing.
 template <class T>
-struct Entry {
+struct PublishedTotal {
   static constexpr std::size_t words = (sizeof(T) + 3) / 4;
 
   HEDDLE_FORCEINLINE_FUNCTION void publish(const T& value, unsigned epoch) {
@@ -48,7 +48,7 @@ struct Entry {
 template <class Reduction, class T>
 HEDDLE_FORCEINLINE_FUNCTION T look_back(const Reduction& reduction, const ScanPlan& plan, unsigned tile, T total) {
   const WarpPart warp(0, warp_size);
-  auto* level = reinterpret_cast<Entry<T>*>(plan.tagged);
+  auto* level = reinterpret_cast<PublishedTotal<T>*>(plan.tagged);
   T before = gpu::identity_of(reduction);
   bool ends_entry = true;  // Whether this tile is the last of its entry at this level, whose value is then `total`.
   for (unsigned entries = plan.tiles;; level += entries, entries /= warp_size, tile /= warp_size) {

@@ -7,8 +7,8 @@
 #include <new>
 
 #include <heddle/backends/gpu/kernels/for.hpp>
-#include <heddle/backends/gpu/kernels/groups.hpp>
 #include <heddle/backends/gpu/kernels/results.hpp>
+#include <heddle/backends/gpu/teams/groups.hpp>
 #include <heddle/base/atomic.hpp>
 
 namespace heddle::detail::gpu {

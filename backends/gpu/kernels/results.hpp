@@ -132,9 +132,9 @@ void deliver(const void* reduction, const void* value) {
 }
 
 template <class Reduction>
-Values describe_values(const Reduction& reduction, std::size_t element_bytes) {
+GpuValues describe_values(const Reduction& reduction, std::size_t element_bytes) {
   using T = typename Reduction::value_type;
-  Values values{element_bytes, alignof(T), reduction.count(), Reduction::is_array, &reduction, nullptr};
+  GpuValues values{element_bytes, alignof(T), reduction.count(), Reduction::is_array, &reduction, nullptr};
   HEDDLE_DETAIL_ON_HOST_WITH_KERNELS((if (gpu::has_host_result(reduction)) values.deliver = deliver<Reduction>;))
   return values;
 }

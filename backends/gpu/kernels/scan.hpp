@@ -6,9 +6,9 @@
 #include <new>
 
 #include <heddle/backends/gpu/kernels/for.hpp>
-#include <heddle/backends/gpu/kernels/groups.hpp>
 #include <heddle/backends/gpu/kernels/look_back.hpp>
 #include <heddle/backends/gpu/kernels/results.hpp>
+#include <heddle/backends/gpu/teams/groups.hpp>
 #include <heddle/base/atomic.hpp>
 
 namespace heddle::detail::gpu {
@@ -31,8 +31,8 @@ struct ScanBody {
 
     T carry = gpu::identity_of(reduction);
     if (plan.size == 0 && rank == 0) finish(carry);
-    for (unsigned turn = 0;; ++turn) {
-      const unsigned tile = simt::blocks() > 1 ? take_ticket() : turn;
+    for (unsigned round = 0;; ++round) {
+      const unsigned tile = simt::blocks() > 1 ? take_ticket() : round;
       if (tile >= plan.tiles) return;
       const std::uint64_t first = std::uint64_t{tile} * full;
       const unsigned count = plan.size - first < full ? static_cast<unsigned>(plan.size - first) : full;

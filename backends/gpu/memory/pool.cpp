@@ -10,7 +10,7 @@
 namespace heddle::detail::gpu {
 
 /// The smallest block that is ready, and at most a quarter too large.
-std::list<Pool::Block>::iterator Pool::find(const Call& call, std::size_t bytes, const void* queue) {
+std::list<GpuPool::Block>::iterator GpuPool::find(const Call& call, std::size_t bytes, const void* queue) {
   const auto is_ready = [&](const Mark& mark) {
     return (mark.queue == queue && kind_ == MemoryKind::device) || driver::is_complete(call, mark.event);
   };
@@ -23,7 +23,7 @@ std::list<Pool::Block>::iterator Pool::find(const Call& call, std::size_t bytes,
   return best;
 }
 
-void* Pool::take(const Call& call, std::size_t bytes, std::size_t alignment, const void* queue) {
+void* GpuPool::take(const Call& call, std::size_t bytes, std::size_t alignment, const void* queue) {
   if (bytes > PTRDIFF_MAX) return nullptr;
   const std::scoped_lock lock(mutex_);
   // With nothing kept, a block is no larger than an atomic on its last byte needs, so that a checker sees an overrun.
@@ -45,7 +45,7 @@ void* Pool::take(const Call& call, std::size_t bytes, std::size_t alignment, con
   return data;
 }
 
-void Pool::give_back(void* data, std::span<const Queue> queues) {
+void GpuPool::give_back(void* data, std::span<const Queue> queues) {
   const Call call{"freeing", "device memory"};
   const std::scoped_lock lock(mutex_);
   auto entry = in_use_.extract(data);
@@ -60,13 +60,13 @@ void Pool::give_back(void* data, std::span<const Queue> queues) {
   trim(call, limit_);
 }
 
-void Pool::limit(std::size_t bytes) {
+void GpuPool::limit(std::size_t bytes) {
   const std::scoped_lock lock(mutex_);
   limit_ = bytes;
   trim({"freeing", "device memory"}, limit_);
 }
 
-void Pool::trim(const Call& call, std::size_t bytes) {
+void GpuPool::trim(const Call& call, std::size_t bytes) {
   while (kept_bytes_ > bytes || kept_.size() > most_blocks) {
     const Block block = std::move(kept_.front());
     kept_.pop_front();

@@ -18,9 +18,9 @@ struct Queue {
   driver::Stream stream;
 };
 
-class Pool {
+class GpuPool {
  public:
-  explicit Pool(MemoryKind kind) : kind_(kind) {}
+  explicit GpuPool(MemoryKind kind) : kind_(kind) {}
 
   /// Null if the device has too little. Earlier users of the memory are done with it, or are ahead in `queue`.
   void* take(const Call& call, std::size_t bytes, std::size_t alignment, const void* queue);

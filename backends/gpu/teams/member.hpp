@@ -3,8 +3,8 @@
 
 #include <cstddef>
 
-#include <heddle/backends/gpu/kernels/groups.hpp>
 #include <heddle/backends/gpu/launch.hpp>
+#include <heddle/backends/gpu/teams/groups.hpp>
 #include <heddle/base/atomic.hpp>
 #include <heddle/base/error.hpp>
 #include <heddle/policy/member_base.hpp>
@@ -12,20 +12,20 @@
 
 namespace heddle::detail::gpu {
 
-struct NestedEngine;
+struct GpuNested;
 
 namespace exposed {
 /// Every vector lane of a thread runs the team's functor, with the same rank.
 template <class Space>
-class Member : public MemberBase<Member<Space>, Space> {
-  using Base = MemberBase<Member, Space>;
+class GpuMember : public MemberBase<GpuMember<Space>, Space> {
+  using Base = MemberBase<GpuMember, Space>;
 
  public:
-  using Nested = NestedEngine;
+  using Nested = GpuNested;
   using Base::team_broadcast;
   using Base::team_reduce;
 
-  HEDDLE_FORCEINLINE_FUNCTION Member(const TeamShape& shape, int league_rank, int league_size)
+  HEDDLE_FORCEINLINE_FUNCTION GpuMember(const GpuTeamShape& shape, int league_rank, int league_size)
       : Base({simt::shared() + warp_count() * staging_per_warp, shape.scratch_bytes[0],
               shape.level1 + simt::block() * shape.scratch_bytes[1], shape.scratch_bytes[1]},
              league_rank, league_size) {}
@@ -66,6 +66,6 @@ class Member : public MemberBase<Member<Space>, Space> {
   }
 };
 }  // namespace exposed
-using exposed::Member;
+using exposed::GpuMember;
 
 }  // namespace heddle::detail::gpu

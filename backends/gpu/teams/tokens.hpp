@@ -1,7 +1,7 @@
 // What stands behind UniqueToken on a device.
 #pragma once
 
-#include <heddle/backends/gpu/kernels/groups.hpp>
+#include <heddle/backends/gpu/teams/groups.hpp>
 #include <heddle/base/atomic.hpp>
 #include <heddle/base/error.hpp>
 #include <heddle/memory/allocation.hpp>
@@ -13,9 +13,9 @@ namespace heddle::detail::gpu {
 unsigned* allocate_tokens(Allocation& owner, const MemoryResource& resource, int size);
 
 template <class Memory>
-class Tokens {
+class GpuTokens {
  public:
-  Tokens(int size, bool /*global*/, int /*threads*/)
+  GpuTokens(int size, bool /*global*/, int /*threads*/)
       : held_(gpu::allocate_tokens(owner_, Memory::resource(), size)), size_(size) {}
 
   HEDDLE_FUNCTION int size() const { return size_; }

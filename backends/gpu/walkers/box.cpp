@@ -15,7 +15,7 @@ Radix::Radix(std::uint64_t base) : base_(std::max<std::uint64_t>(base, 1)) {
   multiplier_ = static_cast<std::uint32_t>((((std::uint64_t{1} << shift_) - base_) << 32) / base_ + 1);
 }
 
-bool describe_box(const Interval* sides, const Number* tile, int rank, Iterate inner, BoxSide* out, Launch& launch) {
+bool describe_box(const Interval* sides, const Number* tile, int rank, Iterate inner, BoxSide* out, GpuLaunch& launch) {
   const auto times = [](std::uint64_t a, std::uint64_t b) { return __builtin_mul_overflow(a, b, &a) ? UINT64_MAX : a; };
   std::uint64_t asked = 1;
   for (int r = 0; r < rank; ++r) asked = times(asked, std::max<std::uint64_t>(tile[r].as(), 1));

@@ -45,10 +45,10 @@ struct BoxSide {
 };
 
 /// Fills `out`, describes the box in `launch`, and returns whether it has several tiles.
-bool describe_box(const Interval* sides, const Number* tile, int rank, Iterate inner, BoxSide* out, Launch& launch);
+bool describe_box(const Interval* sides, const Number* tile, int rank, Iterate inner, BoxSide* out, GpuLaunch& launch);
 
 template <class Tag, class Index, int Rank, Iterate Outer, Iterate Inner>
-struct BoxWalker {
+struct GpuBoxWalker {
   template <class Functor, class... More>
   HEDDLE_FORCEINLINE_FUNCTION void at(const Functor& functor, std::uint64_t k, More&... more) const {
     using Indices = decltype(detail::repeat<Index>(std::make_index_sequence<Rank>()));
@@ -91,14 +91,14 @@ struct BoxWalker {
 };
 
 template <class After, class Functor, class... Traits>
-auto make_walker(const MDRangePolicy<Traits...>& policy, const Functor& /*functor*/, Launch& launch) {
+auto make_walker(const MDRangePolicy<Traits...>& policy, const Functor& /*functor*/, GpuLaunch& launch) {
   using Policy = MDRangePolicy<Traits...>;
   using Tag = typename Policy::work_tag;
   const auto& box = PolicyAccess::domain(policy);
   if constexpr (takes_int<Functor, Tag, PolicyAccess::arguments<Policy>, After>) {
     for (const Interval& side : box.side) side.check_int_functor(launch.call);
   }
-  BoxWalker<Tag, typename Policy::index_type, Policy::rank, Policy::outer_direction, Policy::inner_direction> walker;
+  GpuBoxWalker<Tag, typename Policy::index_type, Policy::rank, Policy::outer_direction, Policy::inner_direction> walker;
   walker.tiled = gpu::describe_box(box.side, box.tile.at, Policy::rank, Policy::inner_direction, walker.side, launch);
   walker.small = launch.size <= std::uint64_t{1} << 31;
   return walker;

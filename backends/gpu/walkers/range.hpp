@@ -10,7 +10,7 @@
 namespace heddle::detail::gpu {
 
 template <class Tag, class Index>
-struct RangeWalker {
+struct GpuRangeWalker {
   template <class Functor, class... More>
   HEDDLE_FORCEINLINE_FUNCTION void at(const Functor& functor, std::uint64_t k, More&... more) const {
     using Passed = PassedIndex<Index, Functor, Tag, TypeList<Index>, TypeList<More...>>;
@@ -27,13 +27,13 @@ struct RangeWalker {
 
 /// Describes the policy in `launch`, and gives its walker. After is what the functor takes after its indices.
 template <class After, class Functor, class... Traits>
-auto make_walker(const RangePolicy<Traits...>& policy, const Functor& /*functor*/, Launch& launch) {
+auto make_walker(const RangePolicy<Traits...>& policy, const Functor& /*functor*/, GpuLaunch& launch) {
   using Tag = typename RangePolicy<Traits...>::work_tag;
   using Index = typename RangePolicy<Traits...>::index_type;
   const Interval& range = PolicyAccess::domain(policy);
   if constexpr (takes_int<Functor, Tag, TypeList<Index>, After>) range.check_int_functor(launch.call);
   launch.size = range.size();
-  return RangeWalker<Tag, Index>{range.begin.as()};
+  return GpuRangeWalker<Tag, Index>{range.begin.as()};
 }
 
 }  // namespace heddle::detail::gpu

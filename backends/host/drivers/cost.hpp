@@ -12,41 +12,41 @@
 #include <cstdint>
 #include <iterator>
 
-#include <heddle/backends/host/drivers/schedule.hpp>
-#include <heddle/backends/host/drivers/session.hpp>
 #include <heddle/backends/host/launch.hpp>
+#include <heddle/backends/host/threads/schedule.hpp>
+#include <heddle/backends/host/threads/session.hpp>
 #include <heddle/backends/host/ticks.hpp>
 
 namespace heddle::detail::host {
 
 /// Times each worker's part of a fork, on a cache line of its own.
-class Stopwatches {
-  struct alignas(64) Watch {
+class WorkerTimers {
+  struct alignas(64) Elapsed {
     std::uint64_t ticks;
   };
 
  public:
   /// Times nothing.
-  Stopwatches() = default;
-  explicit Stopwatches(const Scratch& memory) : watches_(reinterpret_cast<Watch*>(memory.data())) {}
-  static std::size_t bytes(int workers) { return sizeof(Watch) * (static_cast<unsigned>(workers) + 1); }
+  WorkerTimers() = default;
+  explicit WorkerTimers(const Scratch& memory) : timers_(reinterpret_cast<Elapsed*>(memory.data())) {}
+  static std::size_t bytes(int workers) { return sizeof(Elapsed) * (static_cast<unsigned>(workers) + 1); }
 
   template <class Work>
   void time(int worker, int workers, const Work& work) const {
-    const std::uint64_t start = watches_ != nullptr ? ticks() : 0;
+    const std::uint64_t start = timers_ != nullptr ? ticks() : 0;
     work();
-    if (watches_ == nullptr) return;
+    if (timers_ == nullptr) return;
     constexpr std::uint64_t never_cheap = std::uint64_t{1} << 48;
-    watches_[worker + 1].ticks = this_worker.keeps_place ? never_cheap : ticks() - start;
-    if (worker == 0) watches_[0].ticks = static_cast<unsigned>(workers);
+    timers_[worker + 1].ticks = this_worker.keeps_place ? never_cheap : ticks() - start;
+    if (worker == 0) timers_[0].ticks = static_cast<unsigned>(workers);
   }
 
   /// The work of all, less what fetching the kernel into each cache costs. The other workers' lines are read only
   /// if the caller's own part does not show the total to be above `enough`.
   std::uint64_t total(std::uint64_t enough) const {
     constexpr std::uint64_t cold_start = 600;
-    const std::uint64_t workers = watches_[0].ticks;
-    const auto part = [&](std::uint64_t w) { return std::max(watches_[w + 1].ticks, cold_start) - cold_start; };
+    const std::uint64_t workers = timers_[0].ticks;
+    const auto part = [&](std::uint64_t w) { return std::max(timers_[w + 1].ticks, cold_start) - cold_start; };
     if (part(0) * workers > enough) return part(0) * workers;
     std::uint64_t sum = 0;
     for (std::uint64_t w = 0; w < workers; ++w) sum += part(w);
@@ -54,7 +54,7 @@ class Stopwatches {
   }
 
  private:
-  Watch* watches_ = nullptr;  ///< The first holds the number of workers.
+  Elapsed* timers_ = nullptr;  ///< The first holds the number of workers.
 };
 
 /// What is remembered of a kernel at one size. All zero stands for one that was never seen.
@@ -81,13 +81,13 @@ struct Verdict {
 /// Runs `units` by alone(units) on the caller, or together(units, stopwatches) on the pool, or first one and then the
 /// other.
 template <class Alone, class Together>
-void run_by_cost(const Session& session, const Launch& launch, History& history, Units units, const Alone& alone,
+void run_by_cost(const Session& session, const Launch& launch, CostHistory& history, Units units, const Alone& alone,
                  const Together& together) {
   if (session.threads() == 1 || units.size() <= units.granule) return alone(units);
   const std::uint64_t fork = session.fork_ticks();
   const auto size_class = static_cast<std::size_t>(std::bit_width(launch.size));
   if (launch.always_forks || fork == 0 || size_class >= std::size(history.verdict))
-    return together(units, Stopwatches());
+    return together(units, WorkerTimers());
 
   const std::atomic_ref kept(history.verdict[size_class]);
   const std::uint32_t before = kept.load(std::memory_order_relaxed);
@@ -99,7 +99,7 @@ void run_by_cost(const Session& session, const Launch& launch, History& history,
   if (verdict.forks > Verdict::period && verdict.forks % Verdict::period != 0 && verdict.spread != 0) {
     --verdict.forks;
     keep();
-    return together(units, Stopwatches());
+    return together(units, WorkerTimers());
   }
 
   // The work at which a fork saves what it costs, which is more than an empty one did.
@@ -127,11 +127,11 @@ void run_by_cost(const Session& session, const Launch& launch, History& history,
     verdict.fail(0);
   }
 
-  const Scratch memory(Stopwatches::bytes(session.threads()));
-  const Stopwatches watches(memory);
+  const Scratch memory(WorkerTimers::bytes(session.threads()));
+  const WorkerTimers timers(memory);
   const std::uint64_t start = ticks();
-  together(units, watches);
-  const std::uint64_t elapsed = ticks() - start, work = watches.total(worth + worth / 2);
+  together(units, timers);
+  const std::uint64_t elapsed = ticks() - start, work = timers.total(worth + worth / 2);
 
   // A fork that had to wake its threads, or wait for a core, counts as many, and the next is timed too.
   const std::uint64_t paid = std::max<std::uint64_t>((elapsed - std::min(elapsed, work)) / fork, 1);

@@ -5,10 +5,10 @@
 #include <cstdint>
 
 #include <heddle/backends/host/drivers/cost.hpp>
-#include <heddle/backends/host/drivers/schedule.hpp>
-#include <heddle/backends/host/drivers/session.hpp>
 #include <heddle/backends/host/launch.hpp>
 #include <heddle/backends/host/teams/teams.hpp>
+#include <heddle/backends/host/threads/schedule.hpp>
+#include <heddle/backends/host/threads/session.hpp>
 
 namespace heddle::detail::host {
 
@@ -21,26 +21,26 @@ inline std::uint64_t granule_for(const Session& session, const Launch& launch, s
   return launch.dynamic ? std::max(grain, fine / 4 / grain * grain) : grain;
 }
 
-/// Calls body(first, last, seat) for runs that cover `units`. With teams, every member gets each run.
+/// Calls body(first, last, member) for runs that cover `units`. With teams, every member gets each run.
 template <class Body>
-void distribute(const Session& session, const Launch& launch, History& history, Units units, const Body& body) {
+void distribute(const Session& session, const Launch& launch, CostHistory& history, Units units, const Body& body) {
   const TeamShape* const team = launch.team;
   if (team != nullptr && team->size > 1) return run_teams(session, launch, units, body);
 
   const auto run = [team, body](Units part) {
     if (team == nullptr) return body(part.first, part.last, nullptr);
     const TeamScratch scratch(*team);
-    const Seat seat = scratch.seat(0, nullptr);
-    body(part.first, part.last, &seat);
+    const MemberState member = scratch.member(0, nullptr);
+    body(part.first, part.last, &member);
   };
-  run_by_cost(session, launch, history, units, run, [&](Units rest, Stopwatches watches) {
+  run_by_cost(session, launch, history, units, run, [&](Units rest, WorkerTimers timers) {
     // A smaller fork would make the OpenMP runtime end threads, and start them again for the next launch.
     const int threads = session.threads();
-    const Scratch memory(Schedule::bytes(launch.dynamic, threads));
+    const Scratch memory(Scheduler::bytes(launch.dynamic, threads));
     session.fork(threads,
-                 [run, watches, schedule = Schedule(rest, threads, memory, launch.rotates)](int worker, int workers) {
-                   watches.time(worker, workers, [&] {
-                     Schedule::Cursor cursor{worker, workers};
+                 [run, timers, schedule = Scheduler(rest, threads, memory, launch.rotates)](int worker, int workers) {
+                   timers.time(worker, workers, [&] {
+                     Scheduler::Cursor cursor{worker, workers};
                      for (Units part = schedule.next(cursor); part.size() > 0; part = schedule.next(cursor)) run(part);
                    });
                  });

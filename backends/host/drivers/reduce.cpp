@@ -4,8 +4,8 @@
 #include <heddle/backends/host/drivers/distribute.hpp>
 #include <heddle/backends/host/drivers/fold_tree.hpp>
 #include <heddle/backends/host/drivers/leaves.hpp>
-#include <heddle/backends/host/drivers/stamps.hpp>
 #include <heddle/backends/host/launch.hpp>
+#include <heddle/backends/host/threads/stamps.hpp>
 #include <heddle/tools/events.hpp>
 
 namespace heddle::detail::host {
@@ -13,7 +13,7 @@ namespace {
 
 /// Up to this size, a reduction can give each iteration a thread of its own and keep its bits. So it uses no lanes
 /// across iterations.
-constexpr std::uint64_t most_relayed = 1024;
+constexpr std::uint64_t most_chained = 1024;
 
 /// Starting and joining a wide value costs as much as many iterations, so wide values get fewer leaves. A value with a
 /// destructor may own any amount of memory.
@@ -48,14 +48,14 @@ struct Leaves {
 
   std::size_t step() const { return slot_bytes * members; }
 
-  void sum(std::uint64_t first, std::uint64_t last, const Seat* seat, char* slots) const {
+  void sum(std::uint64_t first, std::uint64_t last, const MemberState* member, char* slots) const {
     const std::uint64_t begin = first * each;
-    kernel({begin, begin + std::min((last - first) * each, iterations - begin), seat, each, slots, step(), reduction,
+    kernel({begin, begin + std::min((last - first) * each, iterations - begin), member, each, slots, step(), reduction,
             false, false, lanes});
   }
   /// Adds one iteration to its leaf's value.
-  void add(std::uint64_t i, const Seat* seat, char* slot) const {
-    kernel({i, i + 1, seat, 1, slot, 0, reduction, i % each != 0, false, lanes});
+  void add(std::uint64_t i, const MemberState* member, char* slot) const {
+    kernel({i, i + 1, member, 1, slot, 0, reduction, i % each != 0, false, lanes});
   }
 };
 
@@ -65,18 +65,18 @@ void claim_lines(const char* start, std::size_t bytes) {
   for (std::size_t at = 0; at < std::min(bytes, most_bytes); at += line) __builtin_prefetch(start + at, 1);
 }
 
-std::size_t rank_of(const Seat* seat) { return seat != nullptr ? static_cast<unsigned>(seat->rank) : 0; }
+std::size_t rank_of(const MemberState* member) { return member != nullptr ? static_cast<unsigned>(member->rank) : 0; }
 
-/// Counts for each of several values how many have had their turn with it.
-class Turns {
+/// Runs the steps on each of several values in the order of their numbers.
+class Sequencer {
  public:
-  Turns(const Session& session, std::size_t values) : session_(session), done_(values) {}
+  Sequencer(const Session& session, std::size_t values) : session_(session), done_(values) {}
 
   template <class Work>
-  void take(std::size_t value, std::uint64_t turn, const Work& work) const {
-    session_.await([&] { return done_.get(value) == turn; });
+  void run(std::size_t value, std::uint64_t step, const Work& work) const {
+    session_.await([&] { return done_.get(value) == step; });
     work();
-    done_.set(value, turn + 1);
+    done_.set(value, step + 1);
   }
 
  private:
@@ -88,7 +88,7 @@ class Turns {
 struct Reduce {
   const Session& session;
   const Launch& launch;
-  History& history;
+  CostHistory& history;
   const Values& values;
   Leaves leaves;
 
@@ -115,10 +115,10 @@ struct Reduce {
   void in_one_sweep() const {
     const Slots slots(values, leaves.count * leaves.members);
     distribute(session, launch, history, all_leaves(),
-               [leaves = leaves, out = slots[0]](std::uint64_t first, std::uint64_t last, const Seat* seat) {
+               [leaves = leaves, out = slots[0]](std::uint64_t first, std::uint64_t last, const MemberState* member) {
                  char* const mine = out + first * leaves.step();
                  if (this_worker.id != 0 && leaves.members == 1) claim_lines(mine, (last - first) * leaves.step());
-                 leaves.sum(first, last, seat, mine + rank_of(seat) * leaves.slot_bytes);
+                 leaves.sum(first, last, member, mine + rank_of(member) * leaves.slot_bytes);
                });
     finish(slots, leaves.count * leaves.members);
   }
@@ -133,44 +133,44 @@ struct Reduce {
                       meetings + rank * leaves.count);
     };
     distribute(session, launch, history, all_leaves(),
-               [leaves = leaves, tree_of](std::uint64_t first, std::uint64_t last, const Seat* seat) {
-                 tree_of(rank_of(seat)).add(first, last, [&](std::uint64_t i, char* slot) {
-                   leaves.sum(i, i + 1, seat, slot);
+               [leaves = leaves, tree_of](std::uint64_t first, std::uint64_t last, const MemberState* member) {
+                 tree_of(rank_of(member)).add(first, last, [&](std::uint64_t i, char* slot) {
+                   leaves.sum(i, i + 1, member, slot);
                  });
                });
     for (std::size_t rank = 0; rank < leaves.members; ++rank) tree_of(rank).close();
     finish(slots, leaves.members);
   }
 
-  /// Workers take the leaves in rotation, and join each to the total in its turn. So each holds one value.
-  void in_turn() const {
+  /// Workers take the leaves in rotation, and join each to the total in order. So each holds one value.
+  void in_rotation() const {
     const Slots totals(values, leaves.members);
-    const Turns turns(session, leaves.members);
+    const Sequencer sequencer(session, leaves.members);
     Launch rotating = launch;
     rotating.rotates = true;
     rotating.dynamic = false;
     distribute(session, rotating, history, {0, leaves.count},
-               [&](std::uint64_t first, std::uint64_t last, const Seat* seat) {
-                 const std::size_t rank = rank_of(seat);
+               [&](std::uint64_t first, std::uint64_t last, const MemberState* member) {
+                 const std::size_t rank = rank_of(member);
                  for (std::uint64_t leaf = first; leaf < last; ++leaf) {
                    const Slots own(values, leaf == 0 ? 0 : 1);
-                   leaves.sum(leaf, leaf + 1, seat, leaf == 0 ? totals[rank] : own[0]);
-                   turns.take(rank, leaf, [&] { join(totals[rank], own[0], leaf == 0 ? 0 : 1, 0); });
+                   leaves.sum(leaf, leaf + 1, member, leaf == 0 ? totals[rank] : own[0]);
+                   sequencer.run(rank, leaf, [&] { join(totals[rank], own[0], leaf == 0 ? 0 : 1, 0); });
                  }
                });
     finish(totals, leaves.members);
   }
 
-  /// Gives each iteration to a thread of its own, though a leaf has several. They take turns with the leaf's value,
+  /// Gives each iteration to a thread of its own, though a leaf has several. They hand the leaf's value on,
   /// and the leaves are then joined as the other three would join them.
-  void in_relays() const {
+  void in_chains() const {
     const Slots slots(values, leaves.count * leaves.members);
-    const Turns turns(session, leaves.count * leaves.members);
+    const Sequencer sequencer(session, leaves.count * leaves.members);
     distribute(session, launch, history, {0, launch.size},
-               [&](std::uint64_t first, std::uint64_t last, const Seat* seat) {
+               [&](std::uint64_t first, std::uint64_t last, const MemberState* member) {
                  for (std::uint64_t i = first; i < last; ++i) {
-                   const std::size_t slot = i / leaves.each * leaves.members + rank_of(seat);
-                   turns.take(slot, i % leaves.each, [&] { leaves.add(i, seat, slots[slot]); });
+                   const std::size_t slot = i / leaves.each * leaves.members + rank_of(member);
+                   sequencer.run(slot, i % leaves.each, [&] { leaves.add(i, member, slots[slot]); });
                  }
                });
     if (!is_heavy() && is_narrow()) return finish(slots, leaves.count * leaves.members);
@@ -186,7 +186,7 @@ struct Reduce {
 
 }  // namespace
 
-void drive_reduce(const Launch& given, const Kernel& kernel, History& history, const Values& values) {
+void drive_reduce(const Launch& given, const Kernel& kernel, CostHistory& history, const Values& values) {
   if (tools::awaits(given.call))
     return tools::report_kernel(given.call, device_word(given.instance),
                                 [&] { drive_reduce(given, kernel, history, values); });
@@ -207,12 +207,12 @@ void drive_reduce(const Launch& given, const Kernel& kernel, History& history, c
                       divide_up(launch.size, leaf),
                       values.slot_bytes,
                       members,
-                      launch.coarse || launch.size > most_relayed};
+                      launch.coarse || launch.size > most_chained};
   const Reduce reduce{session, launch, history, values, leaves};
-  if (leaf > 1 && launch.size <= std::min<std::uint64_t>(static_cast<unsigned>(session.threads()), most_relayed))
-    reduce.in_relays();
+  if (leaf > 1 && launch.size <= std::min<std::uint64_t>(static_cast<unsigned>(session.threads()), most_chained))
+    reduce.in_chains();
   else if (reduce.is_heavy())
-    reduce.in_turn();
+    reduce.in_rotation();
   else if (reduce.is_narrow())
     reduce.in_one_sweep();
   else

@@ -5,7 +5,7 @@
 
 namespace heddle::detail::host {
 
-void drive_scan(const Launch& given, const Kernel& kernel, History& history, const Values& values,
+void drive_scan(const Launch& given, const Kernel& kernel, CostHistory& history, const Values& values,
                 const ScanOperations& operations) {
   if (tools::awaits(given.call))
     return tools::report_kernel(given.call, device_word(given.instance),

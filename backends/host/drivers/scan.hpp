@@ -5,10 +5,10 @@
 #include <algorithm>
 #include <cstdint>
 
-#include <heddle/backends/host/drivers/schedule.hpp>
-#include <heddle/backends/host/drivers/session.hpp>
 #include <heddle/backends/host/launch.hpp>
 #include <heddle/backends/host/memory/block_sizes.hpp>
+#include <heddle/backends/host/threads/schedule.hpp>
+#include <heddle/backends/host/threads/session.hpp>
 
 namespace heddle::detail::host {
 
@@ -21,7 +21,7 @@ struct Scan {
   char* carry;  ///< The join of everything so far. At the end, the last value that the functor left.
 
   /// A piece that goes on from what `value` holds.
-  Piece piece(Units iterations, char* value, bool final) const {
+  WorkPiece piece(Units iterations, char* value, bool final) const {
     return {.first = iterations.first,
             .last = iterations.last,
             .leaf = longest_run,
@@ -56,8 +56,8 @@ class Tiles {
 };
 
 /// For values that any grouping joins alike.
-void scan_by_sums(const Scan& scan, History& history);
+void scan_by_sums(const Scan& scan, CostHistory& history);
 /// For values that round. It gives the bits of a plain loop.
-void scan_in_order(const Scan& scan, History& history);
+void scan_in_order(const Scan& scan, CostHistory& history);
 
 }  // namespace heddle::detail::host

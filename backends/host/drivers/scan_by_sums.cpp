@@ -5,7 +5,7 @@
 #include <heddle/backends/host/drivers/cost.hpp>
 #include <heddle/backends/host/drivers/leaves.hpp>
 #include <heddle/backends/host/drivers/scan.hpp>
-#include <heddle/backends/host/drivers/stamps.hpp>
+#include <heddle/backends/host/threads/stamps.hpp>
 
 namespace heddle::detail::host {
 namespace {
@@ -61,16 +61,15 @@ void sum_tiles(const Scan& scan, const Tiles& tiles, const SumRing& ring, unsign
 
 }  // namespace
 
-void scan_by_sums(const Scan& scan, History& history) {
+void scan_by_sums(const Scan& scan, CostHistory& history) {
   const auto alone = [&](Units iterations) { scan.final_pass(iterations, scan.carry); };
-  const auto together = [&](Units iterations, Stopwatches watches) {
+  const auto together = [&](Units iterations, WorkerTimers timers) {
     const int threads = scan.session.threads();
     const Tiles tiles(iterations, threads, 1);
     const SumRing ring(scan.values, tiles.count(), threads);
-    scan.session.fork(threads, [scan, tiles, watches, &ring](int worker, int workers) {
-      watches.time(worker, workers, [&] {
-        sum_tiles(scan, tiles, ring, static_cast<unsigned>(worker), static_cast<unsigned>(workers));
-      });
+    scan.session.fork(threads, [scan, tiles, timers, &ring](int worker, int workers) {
+      timers.time(worker, workers,
+                  [&] { sum_tiles(scan, tiles, ring, static_cast<unsigned>(worker), static_cast<unsigned>(workers)); });
     });
   };
   run_by_cost(scan.session, scan.launch, history, {0, scan.launch.size}, alone, together);

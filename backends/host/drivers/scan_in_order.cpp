@@ -27,10 +27,10 @@ class Carries : public Slots {
   }
 };
 
-class Relay {
+class Pipeline {
   /// A value that goes from tile to tile.
-  struct alignas(64) Baton {
-    Baton(const Scan& scan) : value(scan.values, 1) { scan.assign(value[0], scan.carry); }
+  struct alignas(64) HandOff {
+    HandOff(const Scan& scan) : value(scan.values, 1) { scan.assign(value[0], scan.carry); }
     bool is_at(std::uint64_t wanted) const { return tile.load(std::memory_order_acquire) == wanted; }
     void pass(std::uint64_t from) { tile.store(from + 1, std::memory_order_release); }
     std::atomic<std::uint64_t> tile{0};
@@ -38,7 +38,7 @@ class Relay {
   };
 
  public:
-  Relay(const Scan& scan, Units iterations, bool guesses)
+  Pipeline(const Scan& scan, Units iterations, bool guesses)
       : scan_(scan),
         // The first trial pass and the last final pass overlap nothing, so tiles are short.
         tiles_(iterations, scan.session.threads(), 8,
@@ -92,7 +92,7 @@ class Relay {
   const Scan& scan_;
   Tiles tiles_;
   std::atomic<bool> guessing_;
-  Baton truth_, guess_;
+  HandOff truth_, guess_;
 };
 
 /// Guessing makes three passes, and needs a value for each term.
@@ -100,10 +100,10 @@ bool may_guess(const Scan& scan) {
   return scan.session.threads() > 3 && scan.values.slot_bytes <= 64 && scan.values.operations.construct == nullptr;
 }
 
-void run_relay(const Scan& scan, Units iterations, bool guesses) {
-  Relay relay(scan, iterations, guesses);
-  scan.session.fork(scan.session.threads(), [&relay](int worker, int workers) {
-    relay.work(static_cast<unsigned>(worker), static_cast<unsigned>(workers));
+void run_pipelined(const Scan& scan, Units iterations, bool guesses) {
+  Pipeline pipeline(scan, iterations, guesses);
+  scan.session.fork(scan.session.threads(), [&pipeline](int worker, int workers) {
+    pipeline.work(static_cast<unsigned>(worker), static_cast<unsigned>(workers));
   });
 }
 
@@ -124,11 +124,11 @@ void run_as_it_pays(const Scan& scan, Units rest) {
     const std::uint64_t last = std::min(rest.first + stretch + sample, rest.last), final = timed(scan.carry, true);
     rest.first += sample;
     // One iteration costs more than the threads do, so a trial of it would be the greater waste.
-    if (final / sample > 4 * scan.session.fork_ticks()) return run_relay(scan, rest, may_guess(scan));
+    if (final / sample > 4 * scan.session.fork_ticks()) return run_pipelined(scan, rest, may_guess(scan));
     scan.assign(spare[0], scan.carry);
     const std::uint64_t trial = timed(spare[0], false);
     const bool guesses = may_guess(scan) && trial > costly_ticks * sample;
-    if (guesses || final > trial + trial / 2 || this_worker.keeps_place) return run_relay(scan, rest, guesses);
+    if (guesses || final > trial + trial / 2 || this_worker.keeps_place) return run_pipelined(scan, rest, guesses);
     scan.final_pass({rest.first, last}, scan.carry);
     rest.first = last;
   }
@@ -137,11 +137,11 @@ void run_as_it_pays(const Scan& scan, Units rest) {
 
 }  // namespace
 
-void scan_in_order(const Scan& scan, History& history) {
+void scan_in_order(const Scan& scan, CostHistory& history) {
   const auto alone = [&](Units iterations) { scan.final_pass(iterations, scan.carry); };
-  const auto together = [&](Units iterations, Stopwatches watches) {
-    if (scan.launch.always_forks) return run_relay(scan, iterations, may_guess(scan));
-    watches.time(0, 1, [&] { run_as_it_pays(scan, iterations); });
+  const auto together = [&](Units iterations, WorkerTimers timers) {
+    if (scan.launch.always_forks) return run_pipelined(scan, iterations, may_guess(scan));
+    timers.time(0, 1, [&] { run_as_it_pays(scan, iterations); });
   };
   run_by_cost(scan.session, scan.launch, history, {0, scan.launch.size}, alone, together);
 }

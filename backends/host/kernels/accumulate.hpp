@@ -1,69 +1,28 @@
-// The innermost loops.
+// The innermost loops of reductions and scans.
 #pragma once
 
 #include <cstddef>
 #include <utility>
 
+#include <heddle/backends/host/walkers/range.hpp>
 #include <heddle/base/macros.hpp>
 #include <heddle/reduce/reduction.hpp>
 #include <heddle/reduce/search_reducers.hpp>
 
 namespace heddle::detail::host {
 
-/// The `at` of a row whose k-th iteration has the index start + k.
-template <class Counter, class Body>
-struct Indexed {
-  template <class... More>
-  HEDDLE_DETAIL_INLINE void operator()(Counter k, More&... more) const {
-    body(static_cast<Counter>(start + k), more...);
-  }
-  Counter start;
-  const Body& body;
-};
-
-template <class Counter, class Body>
-HEDDLE_DETAIL_INLINE inline Indexed<Counter, Body> indexed_from(Counter start, const Body& body) {
-  return {start, body};
-}
-
-/// Calls visit(at, k) for each iteration of a row.
-template <class Counter, class At, class Visit>
-HEDDLE_DETAIL_INLINE inline void visit_row(Counter count, const At& at, const Visit& visit) {
-  for (Counter k = 0; k < count; ++k) visit(at, k);
-}
-#ifdef __clang__
-/// This counts in the index itself. Given start + k, Clang unrolls less, and does not vectorise a stencil. The index
-/// stops at the last, since the next may not fit. GCC vectorises fewer loops of this form.
-template <class Counter, class Body, class Visit>
-HEDDLE_DETAIL_INLINE inline void visit_row(Counter count, const Indexed<Counter, Body>& at, const Visit& visit) {
-  if (count <= 0) return;
-  for (Counter index = at.start, last = index + (count - 1);; ++index) {
-    visit(at.body, index);
-    if (index == last) break;
-  }
-}
-#endif
-
-/// A row of a parallel_for.
-struct PlainRow {
-  template <class Counter, class At>
-  HEDDLE_DETAIL_INLINE void operator()(Counter count, const At& row) const {
-    host::visit_row(count, row, [](const auto& at, Counter k) HEDDLE_DETAIL_INLINE { at(k); });
-  }
-};
-
 /// Independent accumulators break the chain of additions, and let the loop vectorise without -ffast-math.
 inline constexpr int lane_count = 16;
 
 /// One value for each lane. Those of a struct are kept member by member, as vector registers want them.
 template <class T>
-struct Lanes {
+struct LaneValues {
   HEDDLE_DETAIL_INLINE T get(int lane) const { return values[lane]; }
   HEDDLE_DETAIL_INLINE void set(int lane, const T& value) { values[lane] = value; }
   T values[lane_count];
 };
 template <class T>
-struct Lanes<MinMaxScalar<T>> {
+struct LaneValues<MinMaxScalar<T>> {
   HEDDLE_DETAIL_INLINE MinMaxScalar<T> get(int lane) const { return {least[lane], most[lane]}; }
   HEDDLE_DETAIL_INLINE void set(int lane, const MinMaxScalar<T>& value) {
     least[lane] = value.min_val;
@@ -72,13 +31,13 @@ struct Lanes<MinMaxScalar<T>> {
   T least[lane_count], most[lane_count];
 };
 template <std::size_t... I, class... T>
-struct Lanes<Pack<std::index_sequence<I...>, T...>> {
+struct LaneValues<Pack<std::index_sequence<I...>, T...>> {
   using Value = Pack<std::index_sequence<I...>, T...>;
   HEDDLE_DETAIL_INLINE Value get(int lane) const { return {{detail::part<I>(parts).get(lane)}...}; }
   HEDDLE_DETAIL_INLINE void set(int lane, const Value& value) {
     (detail::part<I>(parts).set(lane, detail::part<I>(value)), ...);
   }
-  Pack<std::index_sequence<I...>, Lanes<T>...> parts;
+  Pack<std::index_sequence<I...>, LaneValues<T>...> parts;
 };
 
 /// Integers need no lanes: the compiler may regroup those itself.
@@ -97,21 +56,19 @@ inline constexpr bool has_lanes =
 // Clang unrolls the lanes and packs them into vectors as wide as their next use, which in a fold is 2. A copy that it
 // must store has them packed whole. It would also unroll the loop around them, to no gain.
 #if defined(__clang__) && !defined(__NVCC__)
-#define HEDDLE_DETAIL_NO_UNROLL _Pragma("nounroll")
 template <class T>
-HEDDLE_DETAIL_INLINE inline void pack_whole(Lanes<T>& lanes) {
-  Lanes<T> stored = lanes;
+HEDDLE_DETAIL_INLINE inline void pack_whole(LaneValues<T>& lanes) {
+  LaneValues<T> stored = lanes;
   asm("" : "+m"(stored));
   lanes = stored;
 }
 #else
-#define HEDDLE_DETAIL_NO_UNROLL
 template <class T>
-HEDDLE_DETAIL_INLINE inline void pack_whole(Lanes<T>& /*lanes*/) {}
+HEDDLE_DETAIL_INLINE inline void pack_whole(LaneValues<T>& /*lanes*/) {}
 #endif
 
 template <int Width, class Reduction, class T>
-HEDDLE_DETAIL_INLINE inline void fold_lanes(const Reduction& reduction, Lanes<T>& lanes) {
+HEDDLE_DETAIL_INLINE inline void fold_lanes(const Reduction& reduction, LaneValues<T>& lanes) {
   HEDDLE_DETAIL_UNROLL_AT_MOST(2)
   for (int lane = 0; lane < Width; ++lane) {
     T low = lanes.get(lane);
@@ -138,7 +95,7 @@ HEDDLE_DETAIL_INLINE inline void accumulate(const Reduction& reduction, typename
     if (in_lanes) {
       T identity;
       reduction.init(&identity);
-      Lanes<T> lanes;
+      LaneValues<T> lanes;
       for (int lane = 0; lane < lane_count; ++lane) lanes.set(lane, identity);
       HEDDLE_DETAIL_NO_UNROLL
       for (const Counter whole = count - count % lane_count; k < whole; k += lane_count) {

@@ -1,6 +1,6 @@
 // The function that holds a user's functor, for any pattern on any walker.
 //
-// A walker numbers a policy's iterations from 0. Its walk(functor, first, last, seat, row) covers [first, last) in
+// A walker numbers a policy's iterations from 0. Its walk(functor, first, last, member, row) covers [first, last) in
 // order with calls of row(count, at), where at(k, more...) calls the functor for the k-th iteration of that row.
 //
 // Every space, schedule and thread runs the same copy of that function. That keeps compile times down, and it is
@@ -38,21 +38,22 @@ namespace heddle::detail::host {
 /// a reference, from which Clang knows that it may read any member ahead of a loop.
 template <class Loop, class Walker, class Functor>
 HEDDLE_DETAIL_ONE_COPY HEDDLE_DETAIL_ALIGNED_LOOPS void run_loop(const Functor& functor,
-                                                                 const Walker& __restrict walker, const Piece& piece) {
+                                                                 const Walker& __restrict walker,
+                                                                 const WorkPiece& piece) {
   look_up_worker();
   Loop::run(walker, functor, piece);
 }
 
 /// The same as a PieceFunction.
 template <class Loop, class Walker, class Functor>
-void run_piece(const void* functor, const void* walker, const Piece& piece) {
+void run_piece(const void* functor, const void* walker, const WorkPiece& piece) {
   host::run_loop<Loop>(*static_cast<const Functor*>(functor), *static_cast<const Walker*>(walker), piece);
 }
 
 struct ForLoop {
   template <class Walker, class Functor>
-  HEDDLE_DETAIL_INLINE static void run(const Walker& walker, const Functor& functor, const Piece& piece) {
-    walker.walk(functor, piece.first, piece.last, piece.seat, PlainRow());
+  HEDDLE_DETAIL_INLINE static void run(const Walker& walker, const Functor& functor, const WorkPiece& piece) {
+    walker.walk(functor, piece.first, piece.last, piece.member, PlainRow());
   }
 };
 
@@ -75,7 +76,7 @@ struct LeafLoop {
   using T = typename Reduction::value_type;
 
   template <class Walker, class Functor>
-  HEDDLE_DETAIL_INLINE static void run(const Walker& walker, const Functor& functor, const Piece piece) {
+  HEDDLE_DETAIL_INLINE static void run(const Walker& walker, const Functor& functor, const WorkPiece piece) {
     const Reduction reduction = Slot::typed(piece.reduction);
     constexpr bool may_resume =
         Kind == Pass::scan_either || (Kind == Pass::reduce && Reduction::algebra != Algebra::exact);
@@ -96,10 +97,10 @@ struct LeafLoop {
 
       if constexpr (Kind == Pass::reduce && is_batched<T> && !Reduction::is_array) {
         host::accumulate_in_batches(reduction, value, [&](const auto& row) HEDDLE_DETAIL_INLINE {
-          walker.walk(functor, first, last, piece.seat, row);
+          walker.walk(functor, first, last, piece.member, row);
         });
       } else {
-        walker.walk(functor, first, last, piece.seat, [&](auto count, const auto& at) HEDDLE_DETAIL_INLINE {
+        walker.walk(functor, first, last, piece.member, [&](auto count, const auto& at) HEDDLE_DETAIL_INLINE {
           if constexpr (Kind == Pass::reduce) {
             host::accumulate<Walker::vectorises>(reduction, value, count, at, piece.lanes && count >= lane_count);
           } else if constexpr (Kind == Pass::scan_either) {
@@ -121,6 +122,6 @@ struct LeafLoop {
 
 /// What the kernel has cost. Its address is a constant, so finding it takes no lookup.
 template <PieceFunction>
-inline constinit History history_of = {};
+inline constinit CostHistory history_of = {};
 
 }  // namespace heddle::detail::host

@@ -95,7 +95,7 @@ struct ValuesOf {
 
 /// The reduction whose "iterations" are an array of values.
 template <class Reduction, class T = typename Reduction::value_type>
-struct Joiner {
+struct SlotJoiner {
   using value_type = T;
   static constexpr bool is_array = false;
   static constexpr Algebra algebra = Reduction::algebra;
@@ -111,7 +111,7 @@ void fold_slots(const void* reduction, char* into, const char* slots, std::size_
   const Reduction& typed = Slot::typed(reduction);
   if constexpr (Slot::local) {
     typename Slot::T total(*Slot::value_in(into));
-    host::accumulate<true>(Joiner<Reduction>{typed}, &total, count, Slot::value_in(slots), count >= lane_count);
+    host::accumulate<true>(SlotJoiner<Reduction>{typed}, &total, count, Slot::value_in(slots), count >= lane_count);
     *Slot::value_in(into) = total;
   } else {
     for (std::size_t i = 0; i < count; ++i) typed.join(Slot::value_in(into), Slot::value_in(slots + i * step));

@@ -56,13 +56,13 @@ heddle_first_frame:
 
 namespace heddle::detail::host {
 
-Context::~Context() {
+FiberContext::~FiberContext() {
   if (entry_ == nullptr) return;
   if (&__tsan_destroy_fiber != nullptr) __tsan_destroy_fiber(tsan_fiber_);
   if (&__asan_unpoison_memory_region != nullptr) __asan_unpoison_memory_region(stack_, stack_bytes_);
 }
 
-void Context::prepare(char* stack, std::size_t bytes, void (*entry)(void*), void* argument) {
+void FiberContext::prepare(char* stack, std::size_t bytes, void (*entry)(void*), void* argument) {
   entry_ = entry;
   argument_ = argument;
   stack_ = stack;
@@ -73,7 +73,7 @@ void Context::prepare(char* stack, std::size_t bytes, void (*entry)(void*), void
   saved_.uc_stack.ss_sp = stack;
   saved_.uc_stack.ss_size = bytes;
   void (*const from_halves)(unsigned, unsigned) = [](unsigned high, unsigned low) {  // makecontext passes only ints.
-    begin(reinterpret_cast<Context*>(static_cast<std::uintptr_t>(std::uint64_t{high} << 32 | low)));
+    begin(reinterpret_cast<FiberContext*>(static_cast<std::uintptr_t>(std::uint64_t{high} << 32 | low)));
   };
   const std::uint64_t self = reinterpret_cast<std::uintptr_t>(this);
   makecontext(&saved_, reinterpret_cast<void (*)()>(from_halves), 2, static_cast<unsigned>(self >> 32),
@@ -88,22 +88,22 @@ void Context::prepare(char* stack, std::size_t bytes, void (*entry)(void*), void
 #endif
 }
 
-void Context::adopt_caller() {
+void FiberContext::adopt_caller() {
   if (&__tsan_get_current_fiber != nullptr) tsan_fiber_ = __tsan_get_current_fiber();
 }
 
-void Context::begin(Context* self) {
+void FiberContext::begin(FiberContext* self) {
   if (&__sanitizer_finish_switch_fiber != nullptr) self->arrived(nullptr);
   self->entry_(self->argument_);
   std::abort();
 }
 
 /// This is also how the bounds of an adopted caller's stack become known, before anything switches back to it.
-void Context::arrived(void* fake_stack) {
+void FiberContext::arrived(void* fake_stack) {
   __sanitizer_finish_switch_fiber(fake_stack, &came_from_->stack_, &came_from_->stack_bytes_);
 }
 
-void Context::switch_to(Context& next) {
+void FiberContext::switch_to(FiberContext& next) {
   const bool under_asan = &__sanitizer_start_switch_fiber != nullptr;
   void* fake_stack = nullptr;
   if (under_asan) {

@@ -12,22 +12,22 @@
 namespace heddle::detail::host {
 
 /// Tells AddressSanitizer and ThreadSanitizer of each switch, if the program runs under one. Must not move once used.
-class Context {
+class FiberContext {
  public:
-  Context() = default;
-  Context(const Context&) = delete;
-  Context& operator=(const Context&) = delete;
-  ~Context();
+  FiberContext() = default;
+  FiberContext(const FiberContext&) = delete;
+  FiberContext& operator=(const FiberContext&) = delete;
+  ~FiberContext();
 
   /// The first switch to this context will call entry(argument) on the stack given. That call must never return.
   void prepare(char* stack, std::size_t bytes, void (*entry)(void*), void* argument);
   /// Makes this stand for the code that is running.
   void adopt_caller();
   /// This must stand for the code that is running. Returns when something switches back.
-  void switch_to(Context& next);
+  void switch_to(FiberContext& next);
 
  private:
-  static void begin(Context* self);
+  static void begin(FiberContext* self);
   void arrived(void* fake_stack);
 
 #ifdef HEDDLE_DETAIL_UCONTEXT
@@ -39,7 +39,7 @@ class Context {
   void* argument_ = nullptr;
   const void* stack_ = nullptr;
   std::size_t stack_bytes_ = 0;
-  Context* came_from_ = nullptr;
+  FiberContext* came_from_ = nullptr;
   void* tsan_fiber_ = nullptr;
 };
 

@@ -27,7 +27,7 @@ namespace heddle::detail::host {
 class Fibers::Stacks {
  public:
   struct Fiber {
-    Context context;
+    FiberContext context;
     bool returned = false;
   };
 
@@ -137,7 +137,7 @@ void Fibers::yield() {
 
 void Fibers::switch_to(int fiber) {
   if (fiber == current_) return;
-  Context& from = stacks_->fibers[static_cast<unsigned>(std::exchange(current_, fiber))].context;
+  FiberContext& from = stacks_->fibers[static_cast<unsigned>(std::exchange(current_, fiber))].context;
   this_worker.fiber = fiber;
   void* const exceptions = exceptions_;  // A parked fiber wakes in a later ring, when this one is gone.
   Exceptions mine;

@@ -7,7 +7,7 @@
 
 namespace heddle::detail::host {
 
-/// `count` fibers that take turns in a ring. Fiber 0 uses the caller's stack. A thread keeps the stacks of its last
+/// `count` fibers that run round-robin. Fiber 0 uses the caller's stack. A thread keeps the stacks of its last
 /// ring for the next one.
 class Fibers {
  public:

@@ -12,36 +12,36 @@
 
 namespace heddle::detail::host {
 
-struct NestedEngine;
+struct HostNested;
 
 /// Waits for the members that have not left the team's functor. All memory is ordered across it.
-void team_barrier(Crew* crew);
+void team_barrier(MemberGroup* group);
 /// Says that this member has left the team's functor.
-void team_done(Crew* crew);
+void team_done(MemberGroup* group);
 
 using Combine = void (*)(const void* context, void* const* values, int count);
 /// Every member gives a value. One of them calls `combine` on all, in the order of ranks, while the others wait.
-void team_collect(Crew* crew, int rank, void* value, Combine combine, const void* context);
+void team_collect(MemberGroup* group, int rank, void* value, Combine combine, const void* context);
 
-/// Waits until the member of the rank before has called team_end_turn. Call between two collectives.
-void team_await_turn(Crew* crew, int rank);
-void team_end_turn(Crew* crew, int rank);
+/// Waits until the member of the rank before has called team_next_rank. Call between two collectives.
+void team_await_rank(MemberGroup* group, int rank);
+void team_next_rank(MemberGroup* group, int rank);
 
 namespace exposed {
 template <class Space>
-class Member : public MemberBase<Member<Space>, Space> {
-  using Base = MemberBase<Member, Space>;
+class HostMember : public MemberBase<HostMember<Space>, Space> {
+  using Base = MemberBase<HostMember, Space>;
 
  public:
-  using Nested = NestedEngine;
+  using Nested = HostNested;
   using Base::team_broadcast;
   using Base::team_reduce;
 
-  HEDDLE_DETAIL_INLINE Member(const Seat& seat, const TeamShape& shape, int league_rank, int league_size)
-      : Base({seat.scratch[0], shape.scratch_bytes[0], seat.scratch[1], shape.scratch_bytes[1]}, league_rank,
+  HEDDLE_DETAIL_INLINE HostMember(const MemberState& member, const TeamShape& shape, int league_rank, int league_size)
+      : Base({member.scratch[0], shape.scratch_bytes[0], member.scratch[1], shape.scratch_bytes[1]}, league_rank,
              league_size),
-        crew_(seat.crew),
-        rank_(seat.rank),
+        group_(member.group),
+        rank_(member.rank),
         size_(shape.size) {}
 
   HEDDLE_FORCEINLINE_FUNCTION int team_rank() const noexcept { return rank_; }
@@ -49,7 +49,7 @@ class Member : public MemberBase<Member<Space>, Space> {
 
   /// Orders scratch and global memory alike.
   HEDDLE_FORCEINLINE_FUNCTION void team_barrier() const {
-    HEDDLE_DETAIL_ON_HOST_PASS((if (!alone()) host::team_barrier(crew_);))
+    HEDDLE_DETAIL_ON_HOST_PASS((if (!alone()) host::team_barrier(group_);))
   }
 
   template <class T>
@@ -92,7 +92,7 @@ class Member : public MemberBase<Member<Space>, Space> {
   }
 
  private:
-  friend NestedEngine;
+  friend HostNested;
 
   HEDDLE_FORCEINLINE_FUNCTION bool alone() const { return __builtin_expect(size_ == 1, 1) != 0; }
 
@@ -112,30 +112,30 @@ class Member : public MemberBase<Member<Space>, Space> {
       (*static_cast<const Combiner*>(context))([values](int rank) -> T& { return *static_cast<T*>(values[rank]); },
                                                count);
     };
-    host::team_collect(crew_, rank_, value, erased, &combine);
+    host::team_collect(group_, rank_, value, erased, &combine);
   }
 
-  /// Gives this member what the one before it passed to end_turn, in the same variable that it gave here.
+  /// Gives this member what the one before it passed to next_rank, in the same variable that it gave here.
   template <class T>
-  HEDDLE_DETAIL_INLINE void await_turn(T& value) const {
+  HEDDLE_DETAIL_INLINE void await_rank(T& value) const {
     const T* before = __builtin_addressof(value);
     collect(before, [](auto places, int count) {
       for (int rank = count - 1; rank > 0; --rank) places(rank) = places(rank - 1);
     });
-    team_await_turn(crew_, rank_);
+    team_await_rank(group_, rank_);
     if (rank_ > 0) value = *before;
   }
   /// Gives every member the last one's value.
   template <class T>
-  HEDDLE_DETAIL_INLINE void end_turn(T& value) const {
-    team_end_turn(crew_, rank_);
+  HEDDLE_DETAIL_INLINE void next_rank(T& value) const {
+    team_next_rank(group_, rank_);
     team_broadcast(value, size_ - 1);
   }
 
-  Crew* crew_;
+  MemberGroup* group_;
   int rank_, size_;
 };
 }  // namespace exposed
-using exposed::Member;
+using exposed::HostMember;
 
 }  // namespace heddle::detail::host

@@ -1,4 +1,4 @@
-// A team runs on a gang of threads. Each of those runs a crew: one member, or several that take turns on fibers.
+// A team runs on some threads. Each of those runs a group of its members: one, or several on fibers.
 #include <heddle/backends/host/teams/teams.hpp>
 
 #include <algorithm>
@@ -10,6 +10,7 @@
 
 #include <heddle/backends/host/teams/fibers.hpp>
 #include <heddle/backends/host/teams/member.hpp>
+#include <heddle/backends/host/threads/stamps.hpp>
 #include <heddle/backends/host/ticks.hpp>
 #include <heddle/base/error.hpp>
 
@@ -20,19 +21,13 @@ namespace {
 struct Unwind {};
 
 /// What the threads of one team share. It lives on the stack of the first, or if that is the caller, outside the fork.
-class Gang {
-  struct alignas(64) Progress {
-    std::atomic<std::uint64_t> stamp{0};
-  };
-
+class TeamState {
  public:
-  Gang(const TeamShape& team, int threads)
+  TeamState(const TeamShape& team, int threads)
       : scratch(team),
         threads_(threads),
-        memory_(sizeof(Progress) * static_cast<unsigned>(threads) + sizeof(void*) * static_cast<unsigned>(team.size)),
-        progress_(reinterpret_cast<Progress*>(memory_.data())) {
-    std::uninitialized_default_construct_n(progress_, threads);
-    values = reinterpret_cast<void**>(progress_ + threads);
+        progress_(static_cast<unsigned>(threads), sizeof(void*) * static_cast<unsigned>(team.size)) {
+    values = reinterpret_cast<void**>(progress_.extra());
     std::uninitialized_fill_n(values, team.size, nullptr);
   }
 
@@ -50,44 +45,43 @@ class Gang {
     return true;
   }
 
-  /// The gang may be destroyed once every thread has called this, so the first waits for the others.
+  /// This may be destroyed once every thread has called this, so the first waits for the others.
   void depart(int thread) {
     advance(thread, ~std::uint64_t{0}, false);
     for (int other = 1; thread == 0 && other < threads_; ++other) {
-      wait_until([&] { return progress_[other].stamp.load(std::memory_order_acquire) == ~std::uint64_t{0}; });
+      wait_until([&] { return stamp_of(other) == ~std::uint64_t{0}; });
     }
   }
 
   TeamScratch scratch;
   void** values;  ///< Each member's part in the collective that is under way.
   Units run{0, 0};
-  std::atomic<int> turn{0};  ///< The rank whose turn it is, in a scan that the members make one after another.
+  std::atomic<int> next_rank{0};  ///< Who goes next in a scan that the members make one after another.
   std::atomic<bool> failed{false};
 
  private:
-  std::uint64_t stamp_of(int thread) const { return progress_[thread].stamp.load(std::memory_order_relaxed); }
+  std::uint64_t stamp_of(int thread) const { return progress_.get(static_cast<unsigned>(thread)); }
 
   /// Stops waiting if a member fails.
   void advance(int thread, std::uint64_t stamp, bool wait) {
     if (threads_ == 1) return;
-    progress_[thread].stamp.store(stamp, std::memory_order_release);
+    progress_.set(static_cast<unsigned>(thread), stamp);
     for (int other = 0; wait && other < threads_; ++other) {
-      wait_until([&] { return progress_[other].stamp.load(std::memory_order_acquire) >= stamp || failed; });
+      wait_until([&] { return stamp_of(other) >= stamp || failed; });
     }
   }
 
   int threads_;
-  Scratch memory_;
-  Progress* progress_;
+  Stamps progress_;
 };
 
 }  // namespace
 
-class Crew {
+class MemberGroup {
  public:
-  Crew(const Launch& launch, Gang& gang, int thread, int threads, Failure& failure)
+  MemberGroup(const Launch& launch, TeamState& state, int thread, int threads, Failure& failure)
       : launch_(launch),
-        gang_(gang),
+        state_(state),
         failure_(failure),
         ranks_(Units{0, static_cast<unsigned>(launch.team->size)}.share(thread, threads)),
         count_(static_cast<int>(ranks_.size())),
@@ -97,23 +91,23 @@ class Crew {
   void run(Units units, const MemberBody& body) {
     fibers_.run([&](int fiber) noexcept {
       try {
-        const Seat seat = gang_.scratch.seat(static_cast<int>(ranks_.first) + fiber, this);
-        if (!gang_.failed) body(units.first, units.last, &seat);
+        const MemberState member = state_.scratch.member(static_cast<int>(ranks_.first) + fiber, this);
+        if (!state_.failed) body(units.first, units.last, &member);
       } catch (const Unwind&) {  // NOLINT(bugprone-empty-catch): the member that failed has recorded why
       } catch (...) {
         failure_.record();
-        gang_.failed = true;
+        state_.failed = true;
       }
     });
   }
 
-  /// Members run in the order of rank, each up to its next barrier. So the last one's turn ends a round.
+  /// Members run in the order of rank, each up to its next barrier. So the last one ends a round.
   void barrier() {
     if (fibers_.current() == count_ - 1) end_round();
-    if (count_ > 1 && !gang_.failed) {
+    if (count_ > 1 && !state_.failed) {
       fibers_.yield();
     }
-    if (gang_.failed && !unwinding()) throw Unwind();
+    if (state_.failed && !unwinding()) throw Unwind();
   }
 
   void done() {
@@ -124,42 +118,42 @@ class Crew {
 
   void collect(int rank, void* value, Combine combine, const void* context) {
     const int size = launch_.team->size;
-    void** const values = gang_.values;
+    void** const values = state_.values;
     values[rank] = value;
     barrier();
-    if (gang_.failed) return;
-    if (rank == 0 && gang_.all_present(thread_) && std::find(values, values + size, nullptr) == values + size) {
+    if (state_.failed) return;
+    if (rank == 0 && state_.all_present(thread_) && std::find(values, values + size, nullptr) == values + size) {
       combine(context, values, size);
       std::fill_n(values, size, nullptr);
     }
     barrier();
-    if (!gang_.failed && values[rank] != nullptr) {
+    if (!state_.failed && values[rank] != nullptr) {
       values[rank] = nullptr;
       fail_by_throwing({launch_.call.name, " ", launch_.call.label, ": member ", rank, " of a team of ", size,
                         " reached a reduction, scan or broadcast that not all members reached"});
     }
   }
 
-  /// Fibers run in the order of rank, so only a crew's first member can have to wait.
-  void await_turn(int rank) const {
-    wait_until([&] { return gang_.turn.load(std::memory_order_acquire) == rank || gang_.failed; });
-    if (gang_.failed && !unwinding()) throw Unwind();
+  /// Fibers run in the order of rank, so only a group's first member can have to wait.
+  void await_rank(int rank) const {
+    wait_until([&] { return state_.next_rank.load(std::memory_order_acquire) == rank || state_.failed; });
+    if (state_.failed && !unwinding()) throw Unwind();
   }
-  void end_turn(int rank) const { gang_.turn.store((rank + 1) % launch_.team->size, std::memory_order_release); }
+  void next_rank(int rank) const { state_.next_rank.store((rank + 1) % launch_.team->size, std::memory_order_release); }
 
  private:
   /// Whether an exception is leaving the running member, so that this is a destructor, which must not throw another.
   bool unwinding() const { return std::uncaught_exceptions() > (fibers_.current() == 0 ? callers_exceptions_ : 0); }
 
   void end_round() {
-    if (members_done_ < count_) return gang_.pass_barrier(thread_);
-    gang_.leave_team(thread_);
+    if (members_done_ < count_) return state_.pass_barrier(thread_);
+    state_.leave_team(thread_);
     members_done_ = 0;
     ++teams_done_;
   }
 
   const Launch& launch_;
-  Gang& gang_;
+  TeamState& state_;
   Failure& failure_;
   Units ranks_;
   int count_, thread_, members_done_ = 0;
@@ -168,12 +162,12 @@ class Crew {
   Fibers fibers_;
 };
 
-void team_barrier(Crew* crew) { crew->barrier(); }
-void team_done(Crew* crew) { crew->done(); }
-void team_await_turn(Crew* crew, int rank) { crew->await_turn(rank); }
-void team_end_turn(Crew* crew, int rank) { crew->end_turn(rank); }
-void team_collect(Crew* crew, int rank, void* value, Combine combine, const void* context) {
-  crew->collect(rank, value, combine, context);
+void team_barrier(MemberGroup* group) { group->barrier(); }
+void team_done(MemberGroup* group) { group->done(); }
+void team_await_rank(MemberGroup* group, int rank) { group->await_rank(rank); }
+void team_next_rank(MemberGroup* group, int rank) { group->next_rank(rank); }
+void team_collect(MemberGroup* group, int rank, void* value, Combine combine, const void* context) {
+  group->collect(rank, value, combine, context);
 }
 
 namespace {
@@ -188,25 +182,25 @@ int threads_per_team(int team_size, std::uint64_t runs, int workers) {
   return std::max(for_stacks, runs >= static_cast<unsigned>(workers) ? 1 : workers / static_cast<int>(runs));
 }
 
-/// Where a gang's first thread tells the others of it.
-class alignas(64) Notice {
+/// Where a team's first thread tells the others of its state.
+class alignas(64) Rendezvous {
  public:
-  /// The first thread makes the gang in `own`. If it cannot, it throws, and the others get null.
-  Gang* meet(int thread, std::optional<Gang>& own, const TeamShape& team, int threads) {
+  /// The first thread makes it in `own`. If it cannot, it throws, and the others get null.
+  TeamState* meet(int thread, std::optional<TeamState>& own, const TeamShape& team, int threads) {
     if (thread == 0) {
       try {
-        gang_ = &own.emplace(team, threads);
+        state_ = &own.emplace(team, threads);
       } catch (...) {
         failed_ = true;
         throw;
       }
     }
-    wait_until([&] { return gang_ != nullptr || failed_; });
-    return gang_;
+    wait_until([&] { return state_ != nullptr || failed_; });
+    return state_;
   }
 
  private:
-  std::atomic<Gang*> gang_{nullptr};
+  std::atomic<TeamState*> state_{nullptr};
   std::atomic<bool> failed_{false};
 };
 
@@ -216,22 +210,22 @@ void run_teams(const Session& session, const Launch& launch, Units units, const 
   const int team_size = launch.team->size;
   const int most_workers = session.threads();
   const int planned_threads = threads_per_team(team_size, units.granules(), most_workers);
-  const int most_gangs = most_workers / planned_threads;
-  const Scratch schedule_memory(Schedule::bytes(launch.dynamic, most_gangs));
-  const Schedule schedule(units, most_gangs, schedule_memory, launch.rotates);
-  const Scratch notice_memory(sizeof(Notice) * static_cast<unsigned>(most_workers));
-  auto* const notices = reinterpret_cast<Notice*>(notice_memory.data());
-  std::uninitialized_default_construct_n(notices, most_workers);
+  const int most_teams = most_workers / planned_threads;
+  const Scratch schedule_memory(Scheduler::bytes(launch.dynamic, most_teams));
+  const Scheduler schedule(units, most_teams, schedule_memory, launch.rotates);
+  const Scratch meeting_memory(sizeof(Rendezvous) * static_cast<unsigned>(most_workers));
+  auto* const meetings = reinterpret_cast<Rendezvous*>(meeting_memory.data());
+  std::uninitialized_default_construct_n(meetings, most_workers);
   Failure& failure = session.failure();
-  Gang callers(*launch.team, planned_threads);  // Made now, so that its threads need not wait to hear of it.
+  TeamState callers(*launch.team, planned_threads);  // Made now, so that its threads need not wait to hear of it.
 
   // What every worker reads is captured by value, since each further cache line is a wait.
-  session.fork(most_workers, [&launch, &failure, &callers, body, schedule, notices, team_size, planned_threads,
+  session.fork(most_workers, [&launch, &failure, &callers, body, schedule, meetings, team_size, planned_threads,
                               runs = units.granules(), dynamic = launch.dynamic,
                               nested = session.is_nested()](int worker, int workers) {
     const int threads = threads_per_team(team_size, runs, workers);
     const int thread = worker % threads;
-    Schedule::Cursor cursor{worker / threads, workers / threads};
+    Scheduler::Cursor cursor{worker / threads, workers / threads};
     if (cursor.worker >= cursor.workers) return;
     if (team_size > threads) {
       this_worker.holders = INT_MAX;
@@ -240,34 +234,34 @@ void run_teams(const Session& session, const Launch& launch, Units units, const 
 
     __builtin_prefetch(body.target());
     __builtin_prefetch(&launch.team);
-    std::optional<Gang> own;
+    std::optional<TeamState> own;
     const bool made = cursor.worker == 0 && threads == planned_threads;
-    Gang* const found = made ? &callers : notices[cursor.worker].meet(thread, own, *launch.team, threads);
+    TeamState* const found = made ? &callers : meetings[cursor.worker].meet(thread, own, *launch.team, threads);
     if (found == nullptr) return;
-    Gang& gang = *found;
+    TeamState& state = *found;
 
     try {
-      Crew crew(launch, gang, thread, threads, failure);
+      MemberGroup group(launch, state, thread, threads, failure);
       // Every thread can work out a static share for itself. A dynamic one is drawn by the first, and passed on.
-      while (!dynamic && !gang.failed) {
+      while (!dynamic && !state.failed) {
         const Units run = schedule.next(cursor);
         if (run.size() == 0) break;
-        crew.run(run, body);
+        group.run(run, body);
       }
-      while (dynamic && !gang.failed) {
-        if (thread == 0) gang.run = schedule.next(cursor);
-        gang.leave_team(thread);
-        if (gang.failed) break;
-        const Units run = gang.run;
+      while (dynamic && !state.failed) {
+        if (thread == 0) state.run = schedule.next(cursor);
+        state.leave_team(thread);
+        if (state.failed) break;
+        const Units run = state.run;
         if (run.size() == 0) break;
-        crew.run(run, body);
-        gang.leave_team(thread);
+        group.run(run, body);
+        state.leave_team(thread);
       }
     } catch (...) {
       failure.record();
-      gang.failed = true;
+      state.failed = true;
     }
-    if (!made) gang.depart(thread);
+    if (!made) state.depart(thread);
   });
   failure.rethrow();
 }

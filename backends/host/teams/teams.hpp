@@ -3,10 +3,10 @@
 
 #include <cstdint>
 
-#include <heddle/backends/host/drivers/schedule.hpp>
-#include <heddle/backends/host/drivers/session.hpp>
 #include <heddle/backends/host/launch.hpp>
 #include <heddle/backends/host/memory/scratch.hpp>
+#include <heddle/backends/host/threads/schedule.hpp>
+#include <heddle/backends/host/threads/session.hpp>
 #include <heddle/base/function_ref.hpp>
 
 namespace heddle::detail::host {
@@ -17,15 +17,17 @@ class TeamScratch {
   explicit TeamScratch(const TeamShape& team)
       : level1_(round_up(team.scratch_bytes[0], memory_alignment)), memory_(level1_ + team.scratch_bytes[1]) {}
 
-  Seat seat(int rank, Crew* crew) const { return {rank, crew, {memory_.data(), memory_.data() + level1_}}; }
+  MemberState member(int rank, MemberGroup* group) const {
+    return {rank, group, {memory_.data(), memory_.data() + level1_}};
+  }
 
  private:
   std::size_t level1_;
   Scratch memory_;
 };
 
-/// body(first, last, seat)
-using MemberBody = FunctionRef<std::uint64_t, std::uint64_t, const Seat*>;
+/// body(first, last, member)
+using MemberBody = FunctionRef<std::uint64_t, std::uint64_t, const MemberState*>;
 
 /// Has every member of a team call the body for each run of `units` that the team is given.
 void run_teams(const Session& session, const Launch& launch, Units units, const MemberBody& body);

@@ -12,7 +12,7 @@
 namespace heddle::detail::host {
 
 /// One for each token. The first also counts the tokens whose holders are waiting for another.
-struct alignas(64) Tokens::State {
+struct alignas(64) HostTokens::State {
   std::atomic<const void*> thread{nullptr};
   std::atomic<int> fiber{0}, times{0};
   std::atomic<int> stuck{0};
@@ -35,7 +35,7 @@ struct alignas(64) Tokens::State {
   }
 };
 
-Tokens::Tokens(int size, bool global, int threads)
+HostTokens::HostTokens(int size, bool global, int threads)
     : size_(size), most_holders_(global ? 0 : static_cast<unsigned>(size)), one_each_(size >= threads) {
   const std::size_t count = checked_token_count(size);
   Memory memory{};
@@ -45,7 +45,7 @@ Tokens::Tokens(int size, bool global, int threads)
   std::uninitialized_default_construct_n(state_, count);
 }
 
-int Tokens::take() const {
+int HostTokens::take() const {
   const int own = this_worker.id < size_ ? this_worker.id : this_worker.id % size_;
   if ((one_each_ && state_[own].take_again()) || state_[own].take_if_free()) return own;
 
@@ -72,7 +72,7 @@ int Tokens::take() const {
   return token;
 }
 
-void Tokens::give_back(int token) const {
+void HostTokens::give_back(int token) const {
   check_returned_token(token, size_);
   State& state = state_[token];
   const int times = state.times.load(std::memory_order_relaxed);

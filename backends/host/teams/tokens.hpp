@@ -7,10 +7,10 @@
 
 namespace heddle::detail::host {
 
-class Tokens {
+class HostTokens {
  public:
   /// `threads` is the concurrency of the instance that they are for.
-  Tokens(int size, bool global, int threads);
+  HostTokens(int size, bool global, int threads);
 
   HEDDLE_FUNCTION int size() const { return size_; }
   HEDDLE_FORCEINLINE_FUNCTION int acquire() const {

@@ -44,8 +44,8 @@ struct BoxWalker {
   static constexpr bool vectorises = true;
 
   template <class Functor, class Row>
-  HEDDLE_DETAIL_INLINE void walk(const Functor& functor, std::uint64_t first, std::uint64_t last, const Seat* /*seat*/,
-                                 const Row& row) const {
+  HEDDLE_DETAIL_INLINE void walk(const Functor& functor, std::uint64_t first, std::uint64_t last,
+                                 const MemberState* /*member*/, const Row& row) const {
     BoxShape::Loop loops[Rank];
     for (bool follows = false; first < last; follows = true) {
       const BoxShape::Step step = shape.next_nest(first, last, loops, follows);

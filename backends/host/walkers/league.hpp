@@ -21,14 +21,14 @@ struct LeagueWalker {
   static constexpr bool vectorises = false;
 
   template <class Functor, class Row>
-  HEDDLE_DETAIL_INLINE void walk(const Functor& functor, std::uint64_t first, std::uint64_t last, const Seat* given,
-                                 const Row& row) const {
-    const Seat seat = *given;
+  HEDDLE_DETAIL_INLINE void walk(const Functor& functor, std::uint64_t first, std::uint64_t last,
+                                 const MemberState* given, const Row& row) const {
+    const MemberState member = *given;
     const LeagueWalker league = *this;
     const auto start = static_cast<int>(first);
     row(static_cast<int>(last - first), [&](int k, auto&... more) HEDDLE_DETAIL_INLINE {
-      detail::invoke_tagged<Tag>(functor, Member<Space>(seat, league.shape, start + k, league.teams), more...);
-      if (__builtin_expect(league.shape.size != 1, 0)) team_done(seat.crew);
+      detail::invoke_tagged<Tag>(functor, HostMember<Space>(member, league.shape, start + k, league.teams), more...);
+      if (__builtin_expect(league.shape.size != 1, 0)) team_done(member.group);
     });
   }
 

@@ -1,15 +1,62 @@
-// Walks a RangePolicy.
+// The plain loop over a row of iterations, and the walker of a RangePolicy.
 #pragma once
 
 #include <cstdint>
 #include <type_traits>
 
-#include <heddle/backends/host/kernels/accumulate.hpp>
 #include <heddle/backends/host/launch.hpp>
 #include <heddle/policy/range_policy.hpp>
 #include <heddle/policy/signature.hpp>
 
+#if defined(__clang__) && !defined(__NVCC__)
+#define HEDDLE_DETAIL_NO_UNROLL _Pragma("nounroll")
+#else
+#define HEDDLE_DETAIL_NO_UNROLL
+#endif
+
 namespace heddle::detail::host {
+
+/// The `at` of a row whose k-th iteration has the index start + k.
+template <class Counter, class Body>
+struct Indexed {
+  template <class... More>
+  HEDDLE_DETAIL_INLINE void operator()(Counter k, More&... more) const {
+    body(static_cast<Counter>(start + k), more...);
+  }
+  Counter start;
+  const Body& body;
+};
+
+template <class Counter, class Body>
+HEDDLE_DETAIL_INLINE inline Indexed<Counter, Body> indexed_from(Counter start, const Body& body) {
+  return {start, body};
+}
+
+/// Calls visit(at, k) for each iteration of a row.
+template <class Counter, class At, class Visit>
+HEDDLE_DETAIL_INLINE inline void visit_row(Counter count, const At& at, const Visit& visit) {
+  for (Counter k = 0; k < count; ++k) visit(at, k);
+}
+#ifdef __clang__
+/// This counts in the index itself. Given start + k, Clang unrolls less, and does not vectorise a stencil. The index
+/// stops at the last, since the next may not fit. GCC vectorises fewer loops of this form.
+template <class Counter, class Body, class Visit>
+HEDDLE_DETAIL_INLINE inline void visit_row(Counter count, const Indexed<Counter, Body>& at, const Visit& visit) {
+  if (count <= 0) return;
+  for (Counter index = at.start, last = index + (count - 1);; ++index) {
+    visit(at.body, index);
+    if (index == last) break;
+  }
+}
+#endif
+
+/// A row of a parallel_for.
+struct PlainRow {
+  template <class Counter, class At>
+  HEDDLE_DETAIL_INLINE void operator()(Counter count, const At& row) const {
+    host::visit_row(count, row, [](const auto& at, Counter k) HEDDLE_DETAIL_INLINE { at(k); });
+  }
+};
 
 /// The type that a loop counts in. It is int where that can hold every index, since a compiler cannot vectorise a
 /// functor that narrows a 64-bit counter. The functor is still given the policy's index type.
@@ -38,8 +85,8 @@ struct RangeWalker {
   static constexpr bool vectorises = true;
 
   template <class Functor, class Row>
-  HEDDLE_DETAIL_INLINE void walk(const Functor& functor, std::uint64_t first, std::uint64_t last, const Seat* /*seat*/,
-                                 const Row& row) const {
+  HEDDLE_DETAIL_INLINE void walk(const Functor& functor, std::uint64_t first, std::uint64_t last,
+                                 const MemberState* /*member*/, const Row& row) const {
     const auto start = static_cast<Counter>(begin + first);
     row(static_cast<Counter>(last - first),
         host::indexed_from(start, [&](Counter i, auto&... more)

@@ -1,4 +1,4 @@
-#include <heddle/backends/host/memory/copy.hpp>
+#include <heddle/backends/host/drivers/copy.hpp>
 
 #include <algorithm>
 #include <array>
@@ -6,9 +6,9 @@
 #include <cstdint>
 #include <cstring>
 
+#include <heddle/backends/host/drivers/copy_bytes.hpp>
 #include <heddle/backends/host/drivers/distribute.hpp>
 #include <heddle/backends/host/memory/block_sizes.hpp>
-#include <heddle/backends/host/memory/copy_bytes.hpp>
 #include <heddle/memory/resource.hpp>
 #include <heddle/tools/events.hpp>
 
@@ -89,7 +89,7 @@ class Tiling {
   bool is_flat_ = false, uncached_;
 };
 
-constinit History copy_history = {}, zero_history = {};
+constinit CostHistory copy_history = {}, zero_history = {};
 
 }  // namespace
 
@@ -103,14 +103,15 @@ void drive_copy(const Call& call, Instance& instance, const CopyEnds& ends, cons
     // A worker then fetches one cache line of description, where the tiling would be six.
     return distribute(session, launch, copy_history, tiles,
                       [to = static_cast<char*>(ends.to), from = static_cast<const char*>(ends.from), tile,
-                       all = plan.size * ends.to_bytes,
-                       uncached = tiling.uncached()](std::uint64_t first, std::uint64_t last, const Seat* /*seat*/) {
+                       all = plan.size * ends.to_bytes, uncached = tiling.uncached()](
+                          std::uint64_t first, std::uint64_t last, const MemberState* /*member*/) {
                         const std::size_t start = first * tile, bytes = std::min(last * tile, all) - start;
                         copy_tile_bytes(to + start, from + start, 1, {bytes, 1, 1}, {}, uncached);
                       });
   }
-  distribute(session, launch, copy_history, tiles,
-             [&tiling](std::uint64_t first, std::uint64_t last, const Seat* /*seat*/) { tiling.copy(first, last); });
+  distribute(
+      session, launch, copy_history, tiles,
+      [&tiling](std::uint64_t first, std::uint64_t last, const MemberState* /*member*/) { tiling.copy(first, last); });
 }
 
 void drive_zero(const Call& call, Instance& instance, void* data, std::size_t bytes, bool untouched) {
@@ -126,7 +127,7 @@ void drive_zero(const Call& call, Instance& instance, void* data, std::size_t by
   Memory{data, untouched}.will_fill(bytes);
   const Session session(instance, call);
   distribute(session, {call, instance, bytes / 8}, zero_history, Units{0, bytes, page},
-             [start, untouched](std::uint64_t first, std::uint64_t last, const Seat* /*seat*/) {
+             [start, untouched](std::uint64_t first, std::uint64_t last, const MemberState* /*member*/) {
                if (untouched) {
                  for (std::uint64_t at = first; at < last; at += page) start[at] = 0;
                } else {

@@ -7,9 +7,9 @@
 namespace heddle::detail::check {
 
 /// The same numbers with every standard library.
-class Dice {
+class RandomSource {
  public:
-  explicit Dice(std::uint64_t seed) : state_(seed * 0x9E3779B97F4A7C15) {}
+  explicit RandomSource(std::uint64_t seed) : state_(seed * 0x9E3779B97F4A7C15) {}
 
   unsigned below(std::uint64_t count) {
     state_ = state_ * 6364136223846793005U + 1442695040888963407U;
@@ -24,8 +24,8 @@ class Dice {
 class Shuffle {
  public:
   Shuffle() = default;
-  Shuffle(unsigned count, Dice& dice) : count_(count), left_(count), next_(dice.below(count)) {
-    do step_ = dice.below(count);
+  Shuffle(unsigned count, RandomSource& random) : count_(count), left_(count), next_(random.below(count)) {
+    do step_ = random.below(count);
     while (std::gcd(step_, count) != 1);
   }
   /// In rising order.

@@ -6,14 +6,14 @@
 #include <type_traits>
 #include <utility>
 
-#include <heddle/backends/gpu/kernels/groups.hpp>
 #include <heddle/backends/gpu/kernels/results.hpp>
+#include <heddle/backends/gpu/teams/groups.hpp>
 #include <heddle/policy/nested_range.hpp>
 #include <heddle/policy/signature.hpp>
 
 namespace heddle::detail::gpu {
 
-struct NestedEngine {
+struct GpuNested {
   template <class Range, class Functor>
   HEDDLE_FORCEINLINE_FUNCTION static void for_each(const Range& range, const Functor& functor) {
     const auto group = group_of(range);

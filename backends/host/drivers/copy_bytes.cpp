@@ -1,4 +1,4 @@
-#include <heddle/backends/host/memory/copy_bytes.hpp>
+#include <heddle/backends/host/drivers/copy_bytes.hpp>
 
 #include <algorithm>
 #include <cstdint>

@@ -1,4 +1,4 @@
-#include <heddle/backends/gpu/runtime.hpp>
+#include <heddle/backends/gpu/device/device.hpp>
 
 #include <algorithm>
 #include <array>
@@ -21,8 +21,8 @@ struct Runtime {
   driver::Properties properties;
   std::atomic<bool> running{false};
   std::atomic<std::uint64_t> queued{0}, awaited{0};  ///< Work in all, and how much of it is known to be complete.
-  std::array<Pool, 3> pools{Pool(MemoryKind::device), Pool(MemoryKind::shared), Pool(MemoryKind::pinned)};
-  Instance default_instance;
+  std::array<GpuPool, 3> pools{GpuPool(MemoryKind::device), GpuPool(MemoryKind::shared), GpuPool(MemoryKind::pinned)};
+  GpuInstance default_instance;
 
   std::mutex listing;  ///< Guards what follows.
   std::vector<Queue> queues;
@@ -35,8 +35,8 @@ Runtime& runtime() {
   return *only;
 }
 
-Instance& resolve(Instance* instance) { return instance != nullptr ? *instance : runtime().default_instance; }
-Pool& pool_of(MemoryKind kind) { return runtime().pools[static_cast<std::size_t>(kind)]; }
+GpuInstance& resolve(GpuInstance* instance) { return instance != nullptr ? *instance : runtime().default_instance; }
+GpuPool& pool_of(MemoryKind kind) { return runtime().pools[static_cast<std::size_t>(kind)]; }
 
 /// For destructors, where an error of the device can only end the program.
 template <class Action>
@@ -63,8 +63,8 @@ void give_back(MemoryKind kind, void* data) noexcept {
   or_abort([&] { pool_of(kind).give_back(data, runtime().queues); });
 }
 
-Instance* enlist(driver::Stream stream, bool owns) {
-  auto instance = std::make_unique<Instance>();
+GpuInstance* enlist(driver::Stream stream, bool owns) {
+  auto instance = std::make_unique<GpuInstance>();
   instance->stream = stream;
   instance->owns_stream = owns;
   const std::scoped_lock lock(runtime().listing);
@@ -74,7 +74,7 @@ Instance* enlist(driver::Stream stream, bool owns) {
 }
 
 /// Waits for an instance's work and frees what it holds, unless finalize has done so.
-void retire(Instance& instance) {
+void retire(GpuInstance& instance) {
   if (!runtime().properties.unavailable.empty()) return;
   {
     const std::scoped_lock lock(runtime().listing);
@@ -83,7 +83,7 @@ void retire(Instance& instance) {
     driver::wait_for_stream({"ending", "an instance"}, instance.stream);
     runtime().queues.erase(found);
   }
-  for (Buffer* buffer : {&instance.scratch, &instance.counter, &instance.tagged, &instance.mailbox}) buffer->clear();
+  for (GpuBuffer* buffer : {&instance.scratch, &instance.counter, &instance.tagged, &instance.mailbox}) buffer->clear();
   if (instance.owns_stream) driver::destroy_stream(instance.stream);
 }
 
@@ -112,7 +112,7 @@ void start(const InitializationSettings& settings) {
   state.queues = {{&state.default_instance, state.default_instance.stream}};
   const std::size_t limit = settings.has_cache_mib() ? static_cast<std::size_t>(settings.get_cache_mib()) << 20
                                                      : state.properties.memory_bytes / 32;
-  for (Pool& pool : state.pools) pool.limit(state.properties.reuses_memory ? limit : 0);
+  for (GpuPool& pool : state.pools) pool.limit(state.properties.reuses_memory ? limit : 0);
   device_hooks.wait = []() noexcept {
     if (runtime().awaited != runtime().queued) or_abort(fence_all);
   };
@@ -124,8 +124,8 @@ void start(const InitializationSettings& settings) {
 void stop() {
   Runtime& state = runtime();
   if (!state.running.exchange(false)) return;
-  while (!state.queues.empty()) retire(*static_cast<Instance*>(const_cast<void*>(state.queues.back().name)));
-  for (Pool& pool : state.pools) pool.limit(0);
+  while (!state.queues.empty()) retire(*static_cast<GpuInstance*>(const_cast<void*>(state.queues.back().name)));
+  for (GpuPool& pool : state.pools) pool.limit(0);
   driver::close();
   device_hooks = {};
 }
@@ -145,7 +145,7 @@ const driver::Properties& require_device(const Call& call) {
   return properties;
 }
 
-Instance& require_instance(const Call& call, Instance* instance) {
+GpuInstance& require_instance(const Call& call, GpuInstance* instance) {
   require_device(call);
   return resolve(instance);
 }
@@ -159,7 +159,7 @@ MemoryResource resource_for(MemoryKind kind, const char* name) {
   return {name, try_allocate<pinned>, [](void* data) { give_back(pinned, data); }, true};
 }
 
-bool Buffer::reserve(const Call& call, std::size_t wanted, const Instance& user) {
+bool GpuBuffer::reserve(const Call& call, std::size_t wanted, const GpuInstance& user) {
   if (wanted <= bytes) return false;
   wanted = std::max(wanted, std::min<std::size_t>(2 * bytes + 256, 1 << 20));
   clear();
@@ -171,41 +171,41 @@ bool Buffer::reserve(const Call& call, std::size_t wanted, const Instance& user)
   return true;
 }
 
-void Buffer::clear() {
+void GpuBuffer::clear() {
   give_back(kind, data);
   data = nullptr;
   bytes = 0;
 }
 
-Instance* make_instance() {
+GpuInstance* make_instance() {
   const Call call{"making", "an instance"};
   require_device(call);
   return enlist(driver::create_stream(call), true);
 }
 
-Instance* adopt_stream(void* stream, bool owns) {
+GpuInstance* adopt_stream(void* stream, bool owns) {
   const Call call{"making", "an instance"};
   require_device(call);
   driver::check_stream(call, stream);
   return enlist(stream, owns);
 }
 
-void retain(Instance* instance) noexcept { instance->owners.fetch_add(1, std::memory_order_relaxed); }
+void retain(GpuInstance* instance) noexcept { instance->owners.fetch_add(1, std::memory_order_relaxed); }
 
-void release(Instance* instance) noexcept {
+void release(GpuInstance* instance) noexcept {
   if (instance->owners.fetch_sub(1, std::memory_order_acq_rel) != 1) return;
   or_abort([&] { retire(*instance); });
   delete instance;
 }
 
-void* stream_of(Instance* instance) { return require_instance({"asking for", "a stream"}, instance).stream; }
-const void* queue_of_instance(Instance* instance) { return &resolve(instance); }
-std::uint32_t instance_id(Instance* instance) { return resolve(instance).id; }
-std::uint32_t device_word(Instance* instance) {
+void* stream_of(GpuInstance* instance) { return require_instance({"asking for", "a stream"}, instance).stream; }
+const void* queue_of_instance(GpuInstance* instance) { return &resolve(instance); }
+std::uint32_t instance_id(GpuInstance* instance) { return resolve(instance).id; }
+std::uint32_t device_word(GpuInstance* instance) {
   return tools::device_word(tools::DeviceType::Cuda, resolve(instance).id);
 }
 
-void fence(Instance* instance, Label label) {
+void fence(GpuInstance* instance, Label label) {
   if (!runtime().running) return;  // Nothing can have been queued.
   const Call call{"fence", label};
   const auto wait = [&] { driver::wait_for_stream(call, require_instance(call, instance).stream); };

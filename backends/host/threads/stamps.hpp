@@ -17,17 +17,21 @@ class Stamps {
   };
 
  public:
-  explicit Stamps(std::size_t count) : memory_(count * sizeof(Stamp)) {
+  /// `extra_bytes` follow the stamps, for what else the same workers share.
+  explicit Stamps(std::size_t count, std::size_t extra_bytes = 0)
+      : memory_(count * sizeof(Stamp) + extra_bytes), count_(count) {
     std::uninitialized_default_construct_n(all(), count);
   }
 
   std::uint64_t get(std::size_t index) const { return all()[index].value.load(std::memory_order_acquire); }
   void set(std::size_t index, std::uint64_t value) const { all()[index].value.store(value, std::memory_order_release); }
+  char* extra() const { return memory_.data() + count_ * sizeof(Stamp); }
 
  private:
   Stamp* all() const { return reinterpret_cast<Stamp*>(memory_.data()); }
 
   Scratch memory_;
+  std::size_t count_;
 };
 
 }  // namespace heddle::detail::host

@@ -20,7 +20,7 @@ MemoryResource resource_for(MemoryKind kind, const char* name);
 namespace exposed {
 /// Self supplies `name()`.
 template <class Self, class DeviceSpace, MemoryKind Kind>
-struct MemorySpace
+struct GpuMemory
     : detail::MemorySpace<Self, std::conditional_t<Kind == MemoryKind::pinned, DefaultHostExecutionSpace, DeviceSpace>,
                           unsigned> {
   static constexpr MemoryKind impl_kind = Kind;
@@ -31,25 +31,27 @@ struct MemorySpace
   }
 };
 }  // namespace exposed
-using exposed::MemorySpace;
+
+template <class Self, class DeviceSpace, MemoryKind Kind>
+using MemorySpace = exposed::GpuMemory<Self, DeviceSpace, Kind>;
 
 template <class T>
-concept Memory = std::is_same_v<decltype(T::impl_kind), const MemoryKind>;
+concept IsGpuMemory = std::is_same_v<decltype(T::impl_kind), const MemoryKind>;
 
 }  // namespace gpu
 
-template <gpu::Memory To>
+template <gpu::IsGpuMemory To>
 struct MemoryAccess<HostSpace, To> {
   static constexpr bool accessible = To::impl_kind != gpu::MemoryKind::device;
   static constexpr bool assignable = To::impl_kind == gpu::MemoryKind::pinned;
 };
 
-template <gpu::Memory From>
+template <gpu::IsGpuMemory From>
 struct MemoryAccess<From, HostSpace> {
   static constexpr bool accessible = From::impl_kind == gpu::MemoryKind::pinned, assignable = false;
 };
 
-template <gpu::Memory From, gpu::Memory To>
+template <gpu::IsGpuMemory From, gpu::IsGpuMemory To>
 struct MemoryAccess<From, To> {
   static constexpr bool accessible =
       From::impl_kind != gpu::MemoryKind::pinned || To::impl_kind != gpu::MemoryKind::device;

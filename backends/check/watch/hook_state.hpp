@@ -26,7 +26,7 @@ inline std::uintptr_t address_of(const volatile void* pointer) { return reinterp
 /// Where the device's memory is, and its cells for each size from 1 to 8 bytes. Empty if nothing is watched.
 struct Arena {
   Extent memory;
-  Cell* cells[4];
+  ShadowCell* cells[4];
 };
 extern constinit Arena arena;
 
@@ -37,7 +37,7 @@ struct Awaited {
 extern constinit Awaited awaited;
 
 /// One for each host thread.
-struct Lookout {
+struct HookState {
   std::size_t read_limit, write_limit;  ///< The arena's size if such an access may take the quick path, and else 0.
   Record now;                           ///< The running thread's stamp.
   Record settled;                       ///< Lower records come before the running launch.
@@ -46,15 +46,15 @@ struct Lookout {
   bool in_kernel;
   bool busy;  ///< The library's own code is running.
 };
-extern constinit thread_local Lookout lookout;
+extern constinit thread_local HookState hook_state;
 
 /// The library is not instrumented, but it calls memcpy, and the linker may give it a program's copy of a template.
 class Unwatched {
  public:
-  Unwatched() : was_busy_(std::exchange(lookout.busy, true)) {}
+  Unwatched() : was_busy_(std::exchange(hook_state.busy, true)) {}
   Unwatched(const Unwatched&) = delete;
   Unwatched& operator=(const Unwatched&) = delete;
-  ~Unwatched() { lookout.busy = was_busy_; }
+  ~Unwatched() { hook_state.busy = was_busy_; }
 
  private:
   bool was_busy_;

@@ -32,7 +32,7 @@ struct Units {
 /// Static: each worker takes its one share. Dynamic: it takes its share a granule at a time and then helps with the
 /// others', so that no counter is contended until the end. In rotation: it takes every so many granules, so that
 /// neighbouring ones are run at about the same time.
-class Schedule {
+class Scheduler {
   struct alignas(64) Queue {
     std::atomic<std::uint64_t> next;
     std::uint64_t last;
@@ -44,7 +44,7 @@ class Schedule {
     return dynamic ? sizeof(Queue) * static_cast<unsigned>(workers) : 0;
   }
 
-  Schedule(Units units, int workers, const Scratch& memory, bool rotates)
+  Scheduler(Units units, int workers, const Scratch& memory, bool rotates)
       : units_(units), queues_(reinterpret_cast<Queue*>(memory.data())), queue_count_(workers), rotates_(rotates) {
     for (int w = 0; queues_ != nullptr && w < workers; ++w) {
       const Units share = units.share(w, workers);
@@ -61,8 +61,8 @@ class Schedule {
   /// The worker's next run, or an empty one when all is taken.
   Units next(Cursor& cursor) const {
     if (rotates_) {
-      const std::uint64_t turn = static_cast<unsigned>(cursor.worker + cursor.visited++ * cursor.workers);
-      const std::uint64_t first = std::min(units_.first + turn * units_.granule, units_.last);
+      const std::uint64_t index = static_cast<unsigned>(cursor.worker + cursor.visited++ * cursor.workers);
+      const std::uint64_t first = std::min(units_.first + index * units_.granule, units_.last);
       return {first, std::min(first + units_.granule, units_.last)};
     }
     if (queues_ == nullptr) return cursor.visited++ == 0 ? units_.share(cursor.worker, cursor.workers) : Units{0, 0};

@@ -16,25 +16,25 @@ namespace heddle::detail::host {
 
 /// One thread's value in a nested reduction or scan.
 template <class Reduction, bool IsArray = Reduction::is_array>
-struct ThreadValue {
+struct NestedValue {
   using T = typename Reduction::value_type;
-  HEDDLE_DETAIL_INLINE explicit ThreadValue(const Reduction& /*reduction*/) {}
+  HEDDLE_DETAIL_INLINE explicit NestedValue(const Reduction& /*reduction*/) {}
   HEDDLE_DETAIL_INLINE T* get() { return &value; }
   T value = T();
 };
 template <class Reduction>
-struct ThreadValue<Reduction, true> {
+struct NestedValue<Reduction, true> {
   using T = typename Reduction::value_type;
   static_assert(std::is_trivially_destructible_v<T>,
                 "heddle: a nested array reduction needs elements with no destructor");
-  explicit ThreadValue(const Reduction& reduction) : memory(sizeof(T) * reduction.count(), alignof(T)) {
+  explicit NestedValue(const Reduction& reduction) : memory(sizeof(T) * reduction.count(), alignof(T)) {
     ValuesOf<Reduction>::construct(&reduction, memory.data());
   }
   T* get() { return reinterpret_cast<T*>(memory.data()); }
   Scratch memory;
 };
 
-struct NestedEngine {
+struct HostNested {
   template <class Range, class Functor>
   HEDDLE_FORCEINLINE_FUNCTION static void for_each(const Range& range, const Functor& functor) {
     HEDDLE_DETAIL_ON_HOST_WITH_KERNELS((walk<TypeList<>>(range, functor, PlainRow());))
@@ -59,7 +59,7 @@ struct NestedEngine {
  private:
   template <class Range, class Functor, class Reduction>
   HEDDLE_DETAIL_INLINE static void run_reduce(const Range& range, const Functor& functor, const Reduction& reduction) {
-    ThreadValue<Reduction> value(reduction);
+    NestedValue<Reduction> value(reduction);
     reduction.init(value.get());
     if constexpr (is_batched<typename Reduction::value_type> && !Reduction::is_array) {
       host::accumulate_in_batches(reduction, value.get(), [&](const auto& row) HEDDLE_DETAIL_INLINE {
@@ -97,13 +97,13 @@ struct NestedEngine {
       // Each member goes on from the value that the one before it left.
       T handed = value;
       if (is_shared(range)) {
-        range.member.await_turn(handed);
+        range.member.await_rank(handed);
         value = handed;
       }
       pass(&value, true);
       if (is_shared(range)) {
         handed = value;
-        range.member.end_turn(handed);
+        range.member.next_rank(handed);
         value = handed;
       }
     } else {
