@@ -24,9 +24,9 @@ HEDDLE_FORCEINLINE_FUNCTION void store_release(Word* address, Word word) {
 
 void yield_thread() noexcept;
 
-/// One turn of a loop that waits for another thread, which on the host may have no core to run on.
-HEDDLE_FORCEINLINE_FUNCTION void wait_a_turn([[maybe_unused]] unsigned turn) {
-  HEDDLE_IF_ON_HOST((if (turn > 256) yield_thread();))
+/// One pass of a loop that waits for another thread, which on the host may have no core to run on.
+HEDDLE_FORCEINLINE_FUNCTION void back_off([[maybe_unused]] unsigned tries) {
+  HEDDLE_IF_ON_HOST((if (tries > 256) yield_thread();))
 }
 
 }  // namespace heddle::detail

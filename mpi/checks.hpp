@@ -4,10 +4,10 @@
 #include <heddle/base/message.hpp>
 #include <heddle/mpi/runtime.hpp>
 #include <heddle/space/copy_plan.hpp>
+#include <heddle/space/phase.hpp>
 
 namespace heddle::detail::wire {
 
-enum class Phase { before, running, after };
 Phase phase();
 
 /// A user's call, and its View if it has one.

@@ -13,7 +13,7 @@ namespace wire = detail::wire;
 
 ScopeGuard::ScopeGuard(int& argc, char* argv[]) : exceptions_(std::uncaught_exceptions()) {
   const wire::Site site{"mpi::ScopeGuard"};
-  if (wire::phase() == wire::Phase::before) {
+  if (wire::phase() == detail::Phase::before) {
     int provided = 0;
     site.check(MPI_Init_thread(nullptr, nullptr, MPI_THREAD_FUNNELED, &provided));
     started_mpi_ = true;
@@ -24,7 +24,7 @@ ScopeGuard::ScopeGuard(int& argc, char* argv[]) : exceptions_(std::uncaught_exce
 
 ScopeGuard::~ScopeGuard() {
   if (is_initialized()) finalize();
-  if (started_mpi_ && std::uncaught_exceptions() <= exceptions_ && wire::phase() == wire::Phase::running)
+  if (started_mpi_ && std::uncaught_exceptions() <= exceptions_ && wire::phase() == detail::Phase::running)
     MPI_Finalize();
 }
 

@@ -18,15 +18,21 @@ set(heddle_kokkos_processors
     ZEN5=-march=znver5
     ARMV80=-march=armv8-a
     ARMV81=-march=armv8.1-a
+    ARMV84=-march=armv8.4-a
+    ARMV84_SVE=-march=armv8.4-a+sve
     ARMV8_THUNDERX=-mcpu=thunderx
     ARMV8_THUNDERX2=-mcpu=thunderx2t99
     A64FX=-mcpu=a64fx
     ARMV9_GRACE=-mcpu=neoverse-v2
     POWER8=-mcpu=power8
-    POWER9=-mcpu=power9)
+    POWER9=-mcpu=power9
+    RISCV_SG2042=-march=rv64imafdcv
+    RISCV_RVA22V=-march=rv64imafdcv_zba_zbb_zbs
+    RISCV_U74MC=-march=rv64imafdc_zicsr_zifencei)
 
 set(heddle_kokkos_gpu_families "KEPLER|MAXWELL|PASCAL|VOLTA|TURING|AMPERE|ADA|HOPPER|BLACKWELL")
-set(heddle_kokkos_gpus VOLTA70 VOLTA72 TURING75 AMPERE80 AMPERE86 AMPERE87 ADA89 HOPPER90 BLACKWELL100 BLACKWELL120)
+set(heddle_kokkos_gpus VOLTA70 VOLTA72 TURING75 AMPERE80 AMPERE86 AMPERE87 ADA89 HOPPER90 BLACKWELL100 BLACKWELL103
+                       BLACKWELL120 BLACKWELL121)
 
 # Passes the processor that Kokkos_ARCH_<NAME> selects on to Heddle's options, and sets heddle_kokkos_arch to NAME.
 # A GPU's name ends in its compute capability, and takes the place of CMAKE_CUDA_ARCHITECTURES.

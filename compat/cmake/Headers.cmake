@@ -24,7 +24,6 @@ set(heddle_kokkos_unsupported_headers
     "Kokkos_Graph_fwd.hpp=graphs of kernels"
     "Kokkos_MathematicalSpecialFunctions.hpp=special functions"
     "Kokkos_MemoryPool.hpp=MemoryPool"
-    "Kokkos_PointerOwnership.hpp=OwningRawPtr"
     "Kokkos_SIMD_AVX2.hpp=simd types named for a processor"
     "Kokkos_SIMD_AVX512.hpp=simd types named for a processor"
     "Kokkos_SIMD_NEON.hpp=simd types named for a processor"
@@ -46,6 +45,7 @@ function(heddle_kokkos_generate_headers)
   set(templates "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/templates")
 
   heddle_kokkos_generate_parts(Kokkos_Core.hpp Kokkos_*.hpp ${heddle_kokkos_core_parts})
+  heddle_kokkos_generate_parts(Kokkos_Core.hpp Kokkos_*.hpp Iterator PointerOwnership)
   heddle_kokkos_generate_parts(Kokkos_Core.hpp KokkosExp_*.hpp MDRangePolicy)
   heddle_kokkos_generate_parts(Kokkos_Core.hpp impl/Kokkos_*.hpp Error InitializationSettings Profiling
                                Profiling_Interface QuadPrecisionMath Tools)
@@ -66,7 +66,8 @@ function(heddle_kokkos_generate_headers)
   # Libraries read the GPU's family to learn whether the threads of a warp can diverge.
   foreach(name IN LISTS Kokkos_ARCH)
     if(name MATCHES "^(${heddle_kokkos_gpu_families})[0-9]+$")
-      list(APPEND features "#define KOKKOS_ARCH_${name}" "#define KOKKOS_ARCH_${CMAKE_MATCH_1}")
+      list(APPEND features "#define KOKKOS_ARCH_${name}" "#define KOKKOS_ARCH_${CMAKE_MATCH_1}"
+           "#define KOKKOS_ARCH_NVIDIA_GPU")
     endif()
   endforeach()
   list(REMOVE_DUPLICATES features)

@@ -9,6 +9,7 @@
 
 #include <heddle/compat/algorithm_reducers.hpp>
 #include <heddle/compat/assert.hpp>
+#include <heddle/compat/concepts.hpp>
 #include <heddle/compat/half.hpp>
 #include <heddle/compat/hints.hpp>
 #include <heddle/compat/internals.hpp>
@@ -16,12 +17,14 @@
 #include <heddle/compat/legacy_values.hpp>
 #include <heddle/compat/malloc.hpp>
 #include <heddle/compat/numeric_traits.hpp>
+#include <heddle/compat/tools.hpp>
 
 #ifndef HEDDLE_LEAN_INCLUDES
 #include <Kokkos_TypeInfo.hpp>
 #include <heddle/algorithms/standard/iterator.hpp>
 #include <heddle/compat/partition.hpp>
 #include <heddle/compat/standard_headers.hpp>
+#include <heddle/memory/bad_alloc.hpp>
 #endif
 
 #include <heddle/base/restore_macros.hpp>

@@ -58,13 +58,16 @@ class ErrorReporter {
 
   void clear() const { heddle::deep_copy(attempts_, 0); }
 
-  /// Keeps the reports that still fit, and forgets the attempts that were dropped. Other handles keep the old ones.
+  /// Keeps the reports that still fit. Growing forgets the attempts that were dropped. Other handles keep the old ones.
   void resize(detail::Number capacity) {
     ErrorReporter resized(reports_.impl_label(), capacity);
     const pair kept(0, heddle::min(num_reports(), resized.capacity()));
     heddle::deep_copy(heddle::subview(resized.reporters_, kept), heddle::subview(reporters_, kept));
     heddle::deep_copy(heddle::subview(resized.reports_, kept), heddle::subview(reports_, kept));
-    heddle::deep_copy(resized.attempts_, kept.second);
+    if (resized.capacity() > this->capacity())
+      heddle::deep_copy(resized.attempts_, kept.second);
+    else
+      heddle::deep_copy(resized.attempts_, attempts_);
     *this = resized;
   }
 

@@ -9,21 +9,39 @@
 
 namespace heddle {
 
-#define HEDDLE_DETAIL_COMPARISON(name, symbol)                                                       \
-  template <class T>                                                                                 \
-  struct name {                                                                                      \
-    using first_argument_type = T;                                                                   \
-    using second_argument_type = T;                                                                  \
-    using result_type = bool;                                                                        \
-    HEDDLE_FORCEINLINE_FUNCTION bool operator()(const T& a, const T& b) const { return a symbol b; } \
-  };
-HEDDLE_DETAIL_COMPARISON(equal_to, ==)
-HEDDLE_DETAIL_COMPARISON(not_equal_to, !=)
-HEDDLE_DETAIL_COMPARISON(less, <)
-HEDDLE_DETAIL_COMPARISON(less_equal, <=)
-HEDDLE_DETAIL_COMPARISON(greater, >)
-HEDDLE_DETAIL_COMPARISON(greater_equal, >=)
-#undef HEDDLE_DETAIL_COMPARISON
+namespace detail::exposed {
+template <class T>
+struct ComparisonTypes {
+  using first_argument_type = T;
+  using second_argument_type = T;
+  using result_type = bool;
+};
+}  // namespace detail::exposed
+
+template <class T>
+struct equal_to : detail::exposed::ComparisonTypes<T> {
+  HEDDLE_FORCEINLINE_FUNCTION bool operator()(const T& a, const T& b) const { return a == b; }
+};
+template <class T>
+struct not_equal_to : detail::exposed::ComparisonTypes<T> {
+  HEDDLE_FORCEINLINE_FUNCTION bool operator()(const T& a, const T& b) const { return a != b; }
+};
+template <class T>
+struct less : detail::exposed::ComparisonTypes<T> {
+  HEDDLE_FORCEINLINE_FUNCTION bool operator()(const T& a, const T& b) const { return a < b; }
+};
+template <class T>
+struct less_equal : detail::exposed::ComparisonTypes<T> {
+  HEDDLE_FORCEINLINE_FUNCTION bool operator()(const T& a, const T& b) const { return a <= b; }
+};
+template <class T>
+struct greater : detail::exposed::ComparisonTypes<T> {
+  HEDDLE_FORCEINLINE_FUNCTION bool operator()(const T& a, const T& b) const { return a > b; }
+};
+template <class T>
+struct greater_equal : detail::exposed::ComparisonTypes<T> {
+  HEDDLE_FORCEINLINE_FUNCTION bool operator()(const T& a, const T& b) const { return a >= b; }
+};
 
 }  // namespace heddle
 

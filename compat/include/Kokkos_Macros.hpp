@@ -54,12 +54,20 @@
 #define KOKKOS_FORCEINLINE_LAMBDA HEDDLE_LAMBDA
 #define KOKKOS_FORCEINLINE_CLASS_LAMBDA HEDDLE_CLASS_LAMBDA
 
-#define KOKKOS_IF_ON_HOST(code) HEDDLE_IF_ON_HOST(code)
+// Gives its argument in parentheses, whether or not it had them. Either way the text comes to start with the mark.
+#define HEDDLE_DETAIL_WRAPPED(...) (HEDDLE_DETAIL_UNMARK(HEDDLE_DETAIL_MARK __VA_ARGS__))
+#define HEDDLE_DETAIL_MARK(...) HEDDLE_DETAIL_MARK __VA_ARGS__
+#define HEDDLE_DETAIL_UNMARK(...) HEDDLE_DETAIL_ERASE_MARK(__VA_ARGS__)
+#define HEDDLE_DETAIL_ERASE_MARK(...) HEDDLE_DETAIL_ERASED_##__VA_ARGS__
+#define HEDDLE_DETAIL_ERASED_HEDDLE_DETAIL_MARK
+
+#define KOKKOS_IF_ON_HOST(...) HEDDLE_IF_ON_HOST(HEDDLE_DETAIL_WRAPPED(__VA_ARGS__))
 #ifdef HEDDLE_ENABLE_CHECK
 // There the two are branches at run time, and a compiler cannot see that a function which returns in both always does.
-#define KOKKOS_IF_ON_DEVICE(code) _Pragma("GCC diagnostic ignored \"-Wreturn-type\"") HEDDLE_IF_ON_DEVICE(code)
+#define KOKKOS_IF_ON_DEVICE(...) \
+  _Pragma("GCC diagnostic ignored \"-Wreturn-type\"") HEDDLE_IF_ON_DEVICE(HEDDLE_DETAIL_WRAPPED(__VA_ARGS__))
 #else
-#define KOKKOS_IF_ON_DEVICE(code) HEDDLE_IF_ON_DEVICE(code)
+#define KOKKOS_IF_ON_DEVICE(...) HEDDLE_IF_ON_DEVICE(HEDDLE_DETAIL_WRAPPED(__VA_ARGS__))
 #endif
 
 #define KOKKOS_RESTRICT __restrict__
@@ -68,6 +76,16 @@
 #define KOKKOS_INVALID_INDEX (~::std::size_t(0))
 #define KOKKOS_IMPL_CTOR_DEFAULT_ARG KOKKOS_INVALID_INDEX
 #define KOKKOS_MEMORY_ALIGNMENT 64
+#define KOKKOS_MEMORY_ALIGNMENT_THRESHOLD 1
+#define KOKKOS_ENABLE_CXX11_DISPATCH_LAMBDA
+
+#ifdef __CUDA_ARCH__
+#define KOKKOS_NONTEMPORAL_PREFETCH_LOAD(address) static_cast<void>(address)
+#define KOKKOS_NONTEMPORAL_PREFETCH_STORE(address) static_cast<void>(address)
+#else
+#define KOKKOS_NONTEMPORAL_PREFETCH_LOAD(address) __builtin_prefetch(address, 0, 0)
+#define KOKKOS_NONTEMPORAL_PREFETCH_STORE(address) __builtin_prefetch(address, 1, 0)
+#endif
 
 #if defined(HEDDLE_ENABLE_CUDA)
 #define KOKKOS_ENABLE_DEFAULT_DEVICE_TYPE_CUDA
@@ -92,7 +110,11 @@
 #if defined(__NVCC__)
 #define KOKKOS_COMPILER_NVCC (__CUDACC_VER_MAJOR__ * 100 + __CUDACC_VER_MINOR__ * 10)
 #endif
-#if defined(__clang__)
+#if defined(__INTEL_LLVM_COMPILER)
+#define KOKKOS_COMPILER_INTEL_LLVM __INTEL_LLVM_COMPILER
+#elif defined(__apple_build_version__)
+#define KOKKOS_COMPILER_APPLECC __APPLE_CC__
+#elif defined(__clang__)
 #define KOKKOS_COMPILER_CLANG (__clang_major__ * 100 + __clang_minor__ * 10 + __clang_patchlevel__)
 #elif defined(__GNUC__)
 #define KOKKOS_COMPILER_GNU (__GNUC__ * 100 + __GNUC_MINOR__ * 10 + __GNUC_PATCHLEVEL__)

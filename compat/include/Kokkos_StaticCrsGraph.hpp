@@ -12,7 +12,8 @@
 namespace heddle {
 namespace detail {
 
-/// Starts each block at the first row by which its share of the cost has passed.
+/// Gives each row to the block whose share of the cost holds the row's middle. So a row that costs over two shares
+/// is alone in its block.
 template <class RowMap, class Offsets>
 struct BalanceRows {
   HEDDLE_FUNCTION std::uint64_t cost_before(std::size_t row) const {
@@ -24,7 +25,7 @@ struct BalanceRows {
     std::size_t low = block == blocks ? rows : 0;
     for (std::size_t high = rows; low < high;) {
       const std::size_t middle = low + (high - low) / 2;
-      if (cost_before(middle) < share)
+      if (cost_before(middle) + cost_before(middle + 1) < 2 * share)
         low = middle + 1;
       else
         high = middle;
@@ -84,9 +85,7 @@ class StaticCrsGraph {
   using memory_traits = typename Traits::memory_traits;
   using size_type = Size;
   using staticcrsgraph_type = StaticCrsGraph;
-  /// Never unmanaged, since a mirror is the only owner of its copy.
-  using host_mirror_type = StaticCrsGraph<Data, array_layout, typename Traits::host_mirror_space,
-                                          MemoryTraits<memory_traits::impl_value & ~unsigned{Unmanaged}>, Size>;
+  using host_mirror_type = StaticCrsGraph<Data, array_layout, typename Traits::host_mirror_space, memory_traits, Size>;
   using HostMirror = host_mirror_type;
   using row_map_type = View<const Size*, array_layout, device_type, memory_traits>;
   using entries_type = View<Data*, array_layout, device_type, memory_traits>;
@@ -158,7 +157,7 @@ typename Graph::staticcrsgraph_type create_staticcrsgraph(detail::Label label,
   return graph;
 }
 
-/// A copy on the host. Unlike the mirror of a View, it holds the values.
+/// A copy on the host. Unlike the mirror of a View, it holds the values. It owns them even if the graph is unmanaged.
 template <class... Arguments>
 auto create_mirror(const StaticCrsGraph<Arguments...>& graph) {
   const auto copy = [](const auto& view) {
@@ -166,7 +165,11 @@ auto create_mirror(const StaticCrsGraph<Arguments...>& graph) {
     heddle::deep_copy(mirror, view);
     return mirror;
   };
-  typename StaticCrsGraph<Arguments...>::host_mirror_type mirror(copy(graph.entries), copy(graph.row_map));
+  using Host = typename StaticCrsGraph<Arguments...>::host_mirror_type;
+  using Traits = MemoryTraits<Host::memory_traits::impl_value & ~unsigned{Unmanaged}>;
+  using Owner = StaticCrsGraph<typename Host::data_type, typename Host::array_layout, typename Host::device_type,
+                               Traits, typename Host::size_type>;
+  std::conditional_t<Host::memory_traits::is_unmanaged, Owner, Host> mirror(copy(graph.entries), copy(graph.row_map));
   mirror.row_block_offsets = copy(graph.row_block_offsets);
   return mirror;
 }

@@ -116,7 +116,7 @@ struct Table {
   }
 
   HEDDLE_FUNCTION static Bucket lock(Bucket* bucket) {
-    for (unsigned turn = 0;; wait_a_turn(++turn)) {
+    for (unsigned tries = 0;; back_off(++tries)) {
       const Bucket seen = load_acquire(bucket);
       if ((seen & locked) == 0 && heddle::atomic_compare_exchange(bucket, seen, seen + locked) == seen) return seen;
     }
@@ -130,7 +130,7 @@ struct Table {
     Slot slot = 0;
     if (claim_recycled()) {
       Slot* const place = recycled + heddle::atomic_fetch_inc(&reused) % capacity;
-      for (unsigned turn = 0; (slot = heddle::atomic_exchange(place, 0)) == 0;) wait_a_turn(++turn);
+      for (unsigned tries = 0; (slot = heddle::atomic_exchange(place, 0)) == 0;) back_off(++tries);
       heddle::load_fence();            // What the slot's last owner wrote comes before what is written now.
       load_acquire(&nodes[slot].key);  // The same, for ThreadSanitizer.
     } else if (const std::int64_t taken = heddle::atomic_inc_fetch(&fresh); taken <= capacity) {
@@ -149,7 +149,7 @@ struct Table {
   HEDDLE_FUNCTION void free_slot(Slot slot) {
     Slot* const place = recycled + heddle::atomic_fetch_inc(&freed) % capacity;
     heddle::store_fence();
-    for (unsigned turn = 0; heddle::atomic_compare_exchange(place, 0, slot) != 0;) wait_a_turn(++turn);
+    for (unsigned tries = 0; heddle::atomic_compare_exchange(place, 0, slot) != 0;) back_off(++tries);
     heddle::atomic_inc(&available);
     heddle::atomic_inc(&changes);
   }

@@ -12,7 +12,7 @@ std::uint32_t map_capacity(Label label, std::int64_t hint) {
 }
 
 void wait_for_extension(const Link& link) noexcept {
-  for (unsigned turn = 0; heddle::atomic_load(&link) == being_extended;) wait_a_turn(++turn);
+  for (unsigned tries = 0; heddle::atomic_load(&link) == being_extended;) back_off(++tries);
 }
 
 }  // namespace heddle::detail

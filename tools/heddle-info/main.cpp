@@ -11,6 +11,7 @@
 #include <heddle/machine/placement.hpp>
 #include <heddle/machine/quota.hpp>
 #include <heddle/machine/system.hpp>
+#include <heddle/runtime/read_settings.hpp>
 
 // Outside the unnamed namespace, where nvcc would warn that a functor for the host alone is never called.
 struct Whereabouts {
@@ -85,10 +86,10 @@ int main(int argc, char** argv) {
   std::ostringstream out;  // Written at once, so that the reports of several ranks do not mix.
   std::string problem;
   try {
-    const auto settings = heddle::detail::settings_from_flags(argc, argv);
-    if (std::find(argv + 1, argv + argc, std::string_view("--help")) != argv + argc) return 0;
-    if (argc > 1) {
-      std::fprintf(stderr, "heddle-info: \"%s\" is not one of the flags that --help lists\n", argv[1]);
+    const auto [settings, kept, ask_to_exit] = heddle::detail::read_flags(argc, argv);
+    if (ask_to_exit || std::find(kept.begin(), kept.end(), std::string_view("--help")) != kept.end()) return 0;
+    if (kept.size() > 1) {
+      std::fprintf(stderr, "heddle-info: \"%s\" is not one of the flags that --help lists\n", kept[1]);
       return 2;
     }
     print_machine(out, heddle::detail::this_machine());

@@ -9,6 +9,9 @@ namespace heddle {
 class Timer {
  public:
   Timer() { reset(); }
+  Timer(const Timer&) = delete;
+  Timer& operator=(const Timer&) = delete;
+
   void reset();
   double seconds() const;
 

@@ -59,8 +59,6 @@ constinit thread_local SpareReferences* spares = nullptr;
 
 }  // namespace
 
-constinit DeviceHooks device_hooks = {};
-
 Allocation::Allocation(const MemoryResource& resource, Label label, std::size_t bytes, std::size_t alignment,
                        Memory& memory, const void* queue) {
   require_initialized("View", label);

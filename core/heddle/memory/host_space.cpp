@@ -40,8 +40,8 @@ void* place(Header header, std::size_t offset, std::size_t alignment) {
 constexpr std::size_t page = 4096, offsets = 16, offset_step = page + 23 * memory_alignment;
 
 std::size_t next_offset() {
-  static std::atomic<std::size_t> turn{0};
-  return turn.fetch_add(1, std::memory_order_relaxed) % offsets * offset_step;
+  static std::atomic<std::size_t> count{0};
+  return count.fetch_add(1, std::memory_order_relaxed) % offsets * offset_step;
 }
 
 Memory try_allocate(Label /*label*/, std::size_t bytes, std::size_t alignment, const void* /*queue*/) {

@@ -4,22 +4,27 @@
 #include <cstdint>
 #include <mutex>
 #include <string>
+#include <string_view>
 #include <unordered_map>
 
 #include <heddle/base/error.hpp>
+#include <heddle/base/worker.hpp>
 #include <heddle/machine/forking.hpp>
+#include <heddle/memory/bad_alloc.hpp>
 #include <heddle/memory/pages.hpp>
 #include <heddle/space/backend.hpp>
 #include <heddle/space/device_hooks.hpp>
 #include <heddle/tools/events.hpp>
 
+heddle::Experimental::BadAlloc::BadAlloc(const std::string& memory_space, std::size_t bytes, const std::string& name)
+    : runtime_error("heddle: cannot allocate " + std::to_string(bytes) + " bytes (" + std::to_string(bytes >> 20) +
+                    " MiB) for \"" + name + "\" in the " + memory_space + " memory space"),
+      space_(memory_space),
+      label_(name),
+      bytes_(bytes) {}
+
 namespace heddle::detail {
 namespace {
-
-[[noreturn]] void refuse(const MemoryResource& resource, Label label, std::size_t bytes) {
-  fail({"cannot allocate ", bytes, " bytes (", bytes >> 20, " MiB) for ", label, " in the ", resource.name,
-        " memory space"});
-}
 
 struct RawAllocations {
   struct Entry {
@@ -49,13 +54,20 @@ void Memory::will_fill(std::size_t bytes) const {
   if (untouched) prefer_huge_pages(static_cast<char*>(data), bytes);
 }
 
+void MemoryResource::refuse(Label label, std::size_t bytes) const {
+  const auto error = [&] { return Experimental::BadAlloc(name, bytes, std::string(label.data(), label.size())); };
+  if (this_worker.in_kernel) fail({error().what() + std::string_view("heddle: ").size()});
+  throw error();
+}
+
 Memory MemoryResource::allocate(Label label, std::size_t bytes, std::size_t alignment, const void* queue) const {
   const Memory memory = try_allocate(label, bytes, std::max(alignment, memory_alignment), queue);
-  if (memory.data == nullptr) refuse(*this, label, bytes);
+  if (memory.data == nullptr) refuse(label, bytes);
   return memory;
 }
 
 void* MemoryResource::allocate_reported(Label label, std::size_t bytes) const {
+  if (bytes == 0) return nullptr;
   void* const data = allocate(label, bytes).data;
   if (tools::listening()) tools::report_allocation(name, label, data, bytes);
   return data;
@@ -67,20 +79,22 @@ void MemoryResource::await_users() const noexcept {
 
 void MemoryResource::free_reported(Label label, void* data, std::size_t bytes) const {
   await_users();
-  if (tools::listening() && data != nullptr) tools::report_free(name, label, data, bytes);
+  if (data == nullptr) return;
+  if (tools::listening()) tools::report_free(name, label, data, bytes);
   free(data);
 }
 
 void MemoryResource::require_room(Label label, std::size_t bytes, std::size_t freed) const {
   if (bytes <= freed) return;
   void* const trial = try_allocate(label, bytes - freed, memory_alignment, nullptr).data;
-  if (trial == nullptr) refuse(*this, label, bytes);
+  if (trial == nullptr) refuse(label, bytes);
   free(trial);
 }
 
 void* allocate_raw(const MemoryResource& resource, Label label, std::size_t bytes) {
   require_initialized("allocating", label);
   void* const data = resource.allocate_reported(label, bytes);
+  if (data == nullptr) return nullptr;
   const std::scoped_lock lock(tables_mutex);
   raw().entries[data] = {&resource, bytes, std::string(label.data(), label.size())};
   return data;

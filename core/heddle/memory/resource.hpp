@@ -31,10 +31,12 @@ struct MemoryResource {
   /// Before a program's memory is freed. Programs rely on that being a fence, as it is in Kokkos.
   void await_users() const noexcept;
 
-  /// Fails, naming the label, the space and the size, where try_allocate gives null.
+  /// Throws BadAlloc, or aborts inside a kernel.
+  [[noreturn, gnu::cold]] void refuse(Label label, std::size_t bytes) const;
+  /// Refuses where try_allocate gives null.
   Memory allocate(Label label, std::size_t bytes, std::size_t alignment = memory_alignment,
                   const void* queue = nullptr) const;
-  /// For memory that a program asks for itself, which tools are told of.
+  /// For memory that a program asks for itself, which tools are told of. No bytes give null.
   void* allocate_reported(Label label, std::size_t bytes) const;
   void free_reported(Label label, void* data, std::size_t bytes) const;
   /// Fails as `allocate` does unless `bytes` could be had once `freed` bytes were given back.

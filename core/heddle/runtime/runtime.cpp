@@ -5,29 +5,26 @@
 #include <cstdlib>
 #include <iostream>
 #include <mutex>
+#include <optional>
 #include <vector>
 
 #include <heddle/base/error.hpp>
 #include <heddle/base/forward.hpp>
 #include <heddle/base/worker.hpp>
 #include <heddle/machine/forking.hpp>
+#include <heddle/runtime/read_settings.hpp>
 #include <heddle/runtime/tool_startup.hpp>
 #include <heddle/space/backend.hpp>
 #include <heddle/space/lifecycles.hpp>
-#include <heddle/tools/events.hpp>
+#include <heddle/space/phase.hpp>
 
 namespace heddle {
 namespace {
 
-enum class Phase { before, running, after };
-std::atomic<Phase> phase{Phase::before};
+using detail::backends, detail::current_phase, detail::Phase;
+
 std::atomic<bool> tuning_asked{false};
-
-using detail::backends;
-
-void fence_backends() {
-  for (const auto* backend : backends()) backend->fence_all_instances();
-}
+std::atomic<bool> tools_started{false};
 
 struct Hook {
   void* callable;
@@ -53,21 +50,24 @@ void run_hooks() noexcept {
 }
 
 void require_first_call() {
-  if (phase == Phase::running) detail::fail({"initialize was called twice"});
-  if (phase == Phase::after) detail::fail({"initialize was called after finalize; it may be called only once"});
+  if (current_phase == Phase::running) detail::fail({"initialize was called twice"});
+  if (current_phase == Phase::after) detail::fail({"initialize was called after finalize; it may be called only once"});
 }
 
 void start(const InitializationSettings& settings, const char* program) {
   const InitializationSettings chosen = detail::complete_from_environment(settings);
   detail::disable_warnings(chosen.get_disable_warnings());
   tuning_asked = chosen.get_tune_internals();
-  detail::tools::Startup tools(chosen, program);
+  std::optional<detail::tools::Startup> tools;
+  if (!tools_started) tools.emplace(chosen, program);
   for (const auto* backend : backends()) backend->initialize(chosen);
-  phase = Phase::running;
+  current_phase = Phase::running;
   if (chosen.get_print_configuration()) print_configuration(std::cout);
-  tools.start();
-  if (!chosen.get_tools_help()) return;
-  tools.print_help();
+  if (!tools) return;
+  tools->start();
+  tools_started = true;
+  if (!chosen.get_tools_help()) return detail::tools::declare_configuration();
+  tools->print_help();
   finalize();
   std::exit(EXIT_SUCCESS);
 }
@@ -76,15 +76,13 @@ void start(const InitializationSettings& settings, const char* program) {
 
 void initialize(int& argc, char* argv[]) {
   require_first_call();
-  const char* const program = argc > 0 ? argv[0] : nullptr;
-  // A refused start leaves the arguments as they were.
-  std::vector<char*> kept(argv, argv + std::max(argc, 0));
-  kept.push_back(nullptr);
-  int count = argc;
-  start(detail::settings_from_flags(count, kept.data()), program);
-  if (count == argc) return;
-  std::copy_n(kept.begin(), count + 1, argv);
-  argc = count;
+  const detail::Flags flags = detail::read_flags(argc, argv);
+  if (flags.ask_to_exit) std::exit(EXIT_SUCCESS);
+  start(flags.settings, argc > 0 ? argv[0] : nullptr);
+  // Only now, so that a refused start leaves the arguments as they were.
+  if (std::ssize(flags.kept) >= argc) return;
+  argc = static_cast<int>(flags.kept.size());
+  *std::ranges::copy(flags.kept, argv).out = nullptr;
 }
 
 void initialize(const InitializationSettings& settings) {
@@ -93,13 +91,13 @@ void initialize(const InitializationSettings& settings) {
 }
 
 void finalize() {
-  if (phase == Phase::before) detail::fail({"finalize was called before initialize"});
-  if (phase == Phase::after) detail::fail({"finalize was called twice"});
+  if (current_phase == Phase::before) detail::fail({"finalize was called before initialize"});
+  if (current_phase == Phase::after) detail::fail({"finalize was called twice"});
   if (detail::this_worker.in_kernel) detail::fail({"finalize was called inside a kernel"});
   run_hooks();
-  fence_backends();
+  detail::fence_backends();
   detail::tools::stop();
-  phase = Phase::after;
+  current_phase = Phase::after;
   for (const auto* backend : backends()) backend->finalize();
 }
 
@@ -108,16 +106,8 @@ ScopeGuard::~ScopeGuard() {
   finalize();
 }
 
-bool is_initialized() noexcept { return phase == Phase::running; }
-bool is_finalized() noexcept { return phase == Phase::after; }
-
 bool show_warnings() noexcept { return detail::warnings_are_shown(); }
 bool tune_internals() noexcept { return tuning_asked; }
-
-void fence(detail::Label label) {
-  if (detail::tools::listening() && !detail::this_worker.in_kernel) return detail::tools::report_global_fence(label);
-  fence_backends();
-}
 
 void print_configuration(std::ostream& out, bool /*verbose*/) {
   out << "Heddle " HEDDLE_VERSION_STRING "\n"
@@ -132,11 +122,12 @@ void detail::push_finalize_hook(void* hook, void (*run_and_delete)(void*)) {
   hooks().push_back({hook, run_and_delete});
 }
 
-void detail::require_initialized(const char* call, const Label& label) {
-  const Phase now = phase.load(std::memory_order_acquire);
-  if (now == Phase::before)
-    fail({call, " ", label, ": initialize has not been called; call it, or make a ScopeGuard, first"});
-  if (now == Phase::after) fail({call, " ", label, ": finalize has already been called"});
+void detail::start_tools_alone(int argc, char* argv[]) {
+  if (tools_started) return;
+  tools::Startup(read_flags(argc, argv).settings, argc > 0 ? argv[0] : nullptr).start();
+  tools_started = true;
 }
+
+void detail::stop_tools_alone() { tools::stop(); }
 
 }  // namespace heddle

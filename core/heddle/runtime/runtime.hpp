@@ -8,6 +8,7 @@
 #include <heddle/base/label.hpp>
 #include <heddle/space/all_spaces.hpp>
 #include <heddle/space/settings.hpp>
+#include <heddle/tools/global_fence.hpp>
 
 namespace heddle {
 
@@ -25,7 +26,10 @@ void print_configuration(std::ostream& out, bool verbose = false);
 
 namespace detail {
 void push_finalize_hook(void* hook, void (*run_and_delete)(void*));
-}
+/// Start and end the tools, the profile and the trace without the back ends. `argv` is left as it is.
+void start_tools_alone(int argc, char* argv[]);
+void stop_tools_alone();
+}  // namespace detail
 
 /// Has finalize call `hook` first, while Views may still be freed. Hooks run last in, first out.
 template <class Hook>
@@ -41,10 +45,8 @@ void push_finalize_hook(Hook hook) {
 /// Calls initialize with its arguments, and finalize when it goes out of scope.
 class [[nodiscard]] ScopeGuard {
  public:
-  template <class... Args>
-  explicit ScopeGuard(Args&&... args) {
-    heddle::initialize(std::forward<Args>(args)...);
-  }
+  explicit ScopeGuard(const InitializationSettings& settings = {}) { initialize(settings); }
+  explicit ScopeGuard(int& argc, char* argv[]) { initialize(argc, argv); }
   ScopeGuard(const ScopeGuard&) = delete;
   ScopeGuard& operator=(const ScopeGuard&) = delete;
   ~ScopeGuard();

@@ -9,10 +9,10 @@
 #include <heddle/base/error.hpp>
 #include <heddle/machine/environment.hpp>
 #include <heddle/machine/forking.hpp>
+#include <heddle/tools/fencing.hpp>
 #include <heddle/tools/profile.hpp>
 #include <heddle/tools/recorder.hpp>
 #include <heddle/tools/trace.hpp>
-#include <heddle/tools/turn.hpp>
 
 namespace heddle::detail::tools {
 namespace {
@@ -81,10 +81,10 @@ void Startup::start() {
   if (trace_) trace_->keep();
   recorder::start(std::move(profile_), std::move(trace_));
   install(library_);
-  turn_mutex();  // Made now, since a child would wait for ever for a thread that was making it.
+  event_mutex();  // Made now, since a child would wait for ever for a thread that was making it.
   in_forked_children([] {
     forget_holder(callbacks().calling);
-    forget_holder(turn_mutex());
+    forget_holder(event_mutex());
   });
 
   tell(&EventSet::init, 0, interface_version, 0U, nullptr);
@@ -101,6 +101,11 @@ void Startup::start() {
 
 void Startup::print_help() {
   if (!tell(&EventSet::print_help, program_.data())) std::puts("No tool that has help to print is loaded.");
+}
+
+void declare_configuration() {
+  tell(&EventSet::declare_metadata, "Heddle Version", HEDDLE_VERSION_STRING);
+  tell(&EventSet::declare_metadata, "Compiler", __VERSION__);
 }
 
 void stop() {

@@ -30,6 +30,9 @@ class Startup {
   std::unique_ptr<Trace> trace_;
 };
 
+/// Tells the tool, as metadata, what this build is.
+void declare_configuration();
+
 /// Nothing is reported after this.
 void stop();
 

@@ -2,15 +2,11 @@
 #pragma once
 
 #include <heddle/base/forward.hpp>
-#include <heddle/base/label.hpp>
 
 namespace heddle {
 
 [[nodiscard]] bool is_initialized() noexcept;
 [[nodiscard]] bool is_finalized() noexcept;
-
-/// Waits for all work on every instance of every back end.
-void fence(detail::Label label = {});
 
 /// The GPU in use and the number of GPUs; -1 in a build with no device back end.
 #ifdef HEDDLE_DETAIL_HAS_DEVICE

@@ -8,22 +8,30 @@
 namespace heddle {
 
 // A type belongs to a family when it names itself under that family's typedef.
-#define HEDDLE_DETAIL_FAMILY(trait, member)            \
-  template <class T>                                   \
-  inline constexpr bool trait##_v = requires {         \
-    requires std::is_base_of_v<typename T::member, T>; \
-  };                                                   \
-  template <class T>                                   \
-  struct trait : std::bool_constant<trait##_v<T>> {};
+// clang-format off
+template <class T>
+inline constexpr bool is_execution_space_v = requires { requires std::is_base_of_v<typename T::execution_space, T>; };
+template <class T>
+inline constexpr bool is_memory_space_v = requires { requires std::is_base_of_v<typename T::memory_space, T>; };
+template <class T>
+inline constexpr bool is_device_v = requires { requires std::is_base_of_v<typename T::device_type, T>; };
+template <class T>
+inline constexpr bool is_array_layout_v = requires { requires std::is_base_of_v<typename T::array_layout, T>; };
+template <class T>
+inline constexpr bool is_memory_traits_v = requires { requires std::is_base_of_v<typename T::memory_traits, T>; };
+template <class T>
+inline constexpr bool is_execution_policy_v = requires { requires std::is_base_of_v<typename T::execution_policy, T>; };
+template <class T>
+inline constexpr bool is_reducer_v = requires { requires std::is_base_of_v<typename T::reducer, T>; };
 
-HEDDLE_DETAIL_FAMILY(is_execution_space, execution_space)
-HEDDLE_DETAIL_FAMILY(is_memory_space, memory_space)
-HEDDLE_DETAIL_FAMILY(is_device, device_type)
-HEDDLE_DETAIL_FAMILY(is_array_layout, array_layout)
-HEDDLE_DETAIL_FAMILY(is_memory_traits, memory_traits)
-HEDDLE_DETAIL_FAMILY(is_execution_policy, execution_policy)
-HEDDLE_DETAIL_FAMILY(is_reducer, reducer)
-#undef HEDDLE_DETAIL_FAMILY
+template <class T> struct is_execution_space : std::bool_constant<is_execution_space_v<T>> {};
+template <class T> struct is_memory_space : std::bool_constant<is_memory_space_v<T>> {};
+template <class T> struct is_device : std::bool_constant<is_device_v<T>> {};
+template <class T> struct is_array_layout : std::bool_constant<is_array_layout_v<T>> {};
+template <class T> struct is_memory_traits : std::bool_constant<is_memory_traits_v<T>> {};
+template <class T> struct is_execution_policy : std::bool_constant<is_execution_policy_v<T>> {};
+template <class T> struct is_reducer : std::bool_constant<is_reducer_v<T>> {};
+// clang-format on
 
 template <class T>
 struct is_view : std::bool_constant<is_view_v<T>> {};

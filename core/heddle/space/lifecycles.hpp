@@ -16,4 +16,8 @@ std::array<const Lifecycle*, sizeof...(Spaces)> lifecycles_of() {
 /// The default one comes first.
 inline auto backends() { return lifecycles_of<HEDDLE_DETAIL_EXECUTION_SPACES>(); }
 
+inline void fence_backends() {
+  for (const Lifecycle* backend : backends()) backend->fence_all_instances();
+}
+
 }  // namespace heddle::detail

@@ -22,8 +22,6 @@ inline bool awaits(const Call& call) { return __builtin_expect(listening(), fals
 [[gnu::cold]] void report_kernel(const Call& call, std::uint32_t device, Work launch);
 
 [[gnu::cold]] void report_fence(Label label, std::uint32_t device, Work wait);
-/// Waits for every back end. Not for use in a kernel.
-[[gnu::cold]] void report_global_fence(Label label);
 /// Freed memory is not reused under earlier work, which Kokkos ensures by a fence. This shows one, and does not wait.
 void report_fence_of_free();
 

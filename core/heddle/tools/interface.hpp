@@ -7,6 +7,7 @@
 #include <heddle/base/label.hpp>
 #include <heddle/space/all_spaces.hpp>
 #include <heddle/space/backend.hpp>
+#include <heddle/tools/global_fence.hpp>
 #include <heddle/tools/profiling.hpp>
 
 namespace heddle::Tools {
@@ -81,50 +82,68 @@ void endDeepCopy();
 void syncDualView(detail::Label label, const void* data, bool to_device);
 void modifyDualView(detail::Label label, const void* data, bool on_device);
 
-/// X(type, member of EventSet, name in set_NAME_callback, name in a library's kokkosp_NAME)
-#define HEDDLE_DETAIL_CALLBACKS(X)                                                                                   \
-  X(initFunction, init, init, init_library)                                                                          \
-  X(finalizeFunction, finalize, finalize, finalize_library)                                                          \
-  X(parseArgsFunction, parse_args, parse_args, parse_args)                                                           \
-  X(printHelpFunction, print_help, print_help, print_help)                                                           \
-  X(beginFunction, begin_parallel_for, begin_parallel_for, begin_parallel_for)                                       \
-  X(endFunction, end_parallel_for, end_parallel_for, end_parallel_for)                                               \
-  X(beginFunction, begin_parallel_reduce, begin_parallel_reduce, begin_parallel_reduce)                              \
-  X(endFunction, end_parallel_reduce, end_parallel_reduce, end_parallel_reduce)                                      \
-  X(beginFunction, begin_parallel_scan, begin_parallel_scan, begin_parallel_scan)                                    \
-  X(endFunction, end_parallel_scan, end_parallel_scan, end_parallel_scan)                                            \
-  X(pushFunction, push_region, push_region, push_profile_region)                                                     \
-  X(popFunction, pop_region, pop_region, pop_profile_region)                                                         \
-  X(allocateDataFunction, allocate_data, allocate_data, allocate_data)                                               \
-  X(deallocateDataFunction, deallocate_data, deallocate_data, deallocate_data)                                       \
-  X(createProfileSectionFunction, create_profile_section, create_profile_section, create_profile_section)            \
-  X(startProfileSectionFunction, start_profile_section, start_profile_section, start_profile_section)                \
-  X(stopProfileSectionFunction, stop_profile_section, stop_profile_section, stop_profile_section)                    \
-  X(destroyProfileSectionFunction, destroy_profile_section, destroy_profile_section, destroy_profile_section)        \
-  X(profileEventFunction, profile_event, profile_event, profile_event)                                               \
-  X(beginDeepCopyFunction, begin_deep_copy, begin_deep_copy, begin_deep_copy)                                        \
-  X(endDeepCopyFunction, end_deep_copy, end_deep_copy, end_deep_copy)                                                \
-  X(beginFenceFunction, begin_fence, begin_fence, begin_fence)                                                       \
-  X(endFenceFunction, end_fence, end_fence, end_fence)                                                               \
-  X(dualViewSyncFunction, sync_dual_view, dual_view_sync, dual_view_sync)                                            \
-  X(dualViewModifyFunction, modify_dual_view, dual_view_modify, dual_view_modify)                                    \
-  X(declareMetadataFunction, declare_metadata, declare_metadata, declare_metadata)                                   \
-  X(provideToolProgrammingInterfaceFunction, provide_tool_programming_interface, provide_tool_programming_interface, \
-    provide_tool_programming_interface)                                                                              \
-  X(requestToolSettingsFunction, request_tool_settings, request_tool_settings, request_tool_settings)
-
 namespace Experimental {
 
 /// A null member is not called.
 struct EventSet {
-#define HEDDLE_DETAIL_MEMBER(Type, member, setter, symbol) Type member;
-  HEDDLE_DETAIL_CALLBACKS(HEDDLE_DETAIL_MEMBER)
-#undef HEDDLE_DETAIL_MEMBER
+  initFunction init;
+  finalizeFunction finalize;
+  parseArgsFunction parse_args;
+  printHelpFunction print_help;
+  beginFunction begin_parallel_for;
+  endFunction end_parallel_for;
+  beginFunction begin_parallel_reduce;
+  endFunction end_parallel_reduce;
+  beginFunction begin_parallel_scan;
+  endFunction end_parallel_scan;
+  pushFunction push_region;
+  popFunction pop_region;
+  allocateDataFunction allocate_data;
+  deallocateDataFunction deallocate_data;
+  createProfileSectionFunction create_profile_section;
+  startProfileSectionFunction start_profile_section;
+  stopProfileSectionFunction stop_profile_section;
+  destroyProfileSectionFunction destroy_profile_section;
+  profileEventFunction profile_event;
+  beginDeepCopyFunction begin_deep_copy;
+  endDeepCopyFunction end_deep_copy;
+  beginFenceFunction begin_fence;
+  endFenceFunction end_fence;
+  dualViewSyncFunction sync_dual_view;
+  dualViewModifyFunction modify_dual_view;
+  declareMetadataFunction declare_metadata;
+  provideToolProgrammingInterfaceFunction provide_tool_programming_interface;
+  requestToolSettingsFunction request_tool_settings;
 };
 
-#define HEDDLE_DETAIL_SETTER(Type, member, setter, symbol) void set_##setter##_callback(Type callback);
-HEDDLE_DETAIL_CALLBACKS(HEDDLE_DETAIL_SETTER)
-#undef HEDDLE_DETAIL_SETTER
+void set_init_callback(initFunction callback);
+void set_finalize_callback(finalizeFunction callback);
+void set_parse_args_callback(parseArgsFunction callback);
+void set_print_help_callback(printHelpFunction callback);
+void set_begin_parallel_for_callback(beginFunction callback);
+void set_end_parallel_for_callback(endFunction callback);
+void set_begin_parallel_reduce_callback(beginFunction callback);
+void set_end_parallel_reduce_callback(endFunction callback);
+void set_begin_parallel_scan_callback(beginFunction callback);
+void set_end_parallel_scan_callback(endFunction callback);
+void set_push_region_callback(pushFunction callback);
+void set_pop_region_callback(popFunction callback);
+void set_allocate_data_callback(allocateDataFunction callback);
+void set_deallocate_data_callback(deallocateDataFunction callback);
+void set_create_profile_section_callback(createProfileSectionFunction callback);
+void set_start_profile_section_callback(startProfileSectionFunction callback);
+void set_stop_profile_section_callback(stopProfileSectionFunction callback);
+void set_destroy_profile_section_callback(destroyProfileSectionFunction callback);
+void set_profile_event_callback(profileEventFunction callback);
+void set_begin_deep_copy_callback(beginDeepCopyFunction callback);
+void set_end_deep_copy_callback(endDeepCopyFunction callback);
+void set_begin_fence_callback(beginFenceFunction callback);
+void set_end_fence_callback(endFenceFunction callback);
+void set_dual_view_sync_callback(dualViewSyncFunction callback);
+void set_dual_view_modify_callback(dualViewModifyFunction callback);
+void set_declare_metadata_callback(declareMetadataFunction callback);
+void set_provide_tool_programming_interface_callback(provideToolProgrammingInterfaceFunction callback);
+void set_request_tool_settings_callback(requestToolSettingsFunction callback);
 
 EventSet get_callbacks();
 void set_callbacks(const EventSet& given);
@@ -148,7 +167,6 @@ struct ExecutionSpaceIdentifier {
 
 /// Takes apart the `device` that a callback is given.
 ExecutionSpaceIdentifier identifier_from_devid(std::uint32_t device);
-DeviceType devicetype_from_uint32t(std::uint32_t type);
 
 }  // namespace Experimental
 }  // namespace heddle::Tools
@@ -156,6 +174,7 @@ DeviceType devicetype_from_uint32t(std::uint32_t type);
 namespace heddle::detail::tools {
 /// Instance 0 stands for all of a back end's.
 std::uint32_t device_word(Tools::Experimental::DeviceType type, std::uint32_t instance);
+Tools::Experimental::DeviceType device_type_of(std::uint32_t number);
 }  // namespace heddle::detail::tools
 
 namespace heddle::Tools::Experimental {

@@ -5,9 +5,9 @@
 
 #include <heddle/space/lifecycles.hpp>
 #include <heddle/tools/events.hpp>
+#include <heddle/tools/fencing.hpp>
 #include <heddle/tools/names.hpp>
 #include <heddle/tools/recorder.hpp>
-#include <heddle/tools/turn.hpp>
 
 namespace heddle {
 namespace detail::tools {
@@ -76,6 +76,12 @@ void tell_global_fence(const char* label, bool waits) {
   }
 }
 
+[[gnu::cold]] void report_global_fence(Label label) {
+  const std::string name = label.size() != 0 ? text_of(label) : "Kokkos::fence: Unnamed Global Fence";
+  recorder::begin({.activity = Activity::fence, .label = name, .space = "all"});
+  finally([&] { tell_global_fence(name.c_str(), true); }, [] { recorder::end(Activity::fence); });
+}
+
 void begin_by_hand(const Pair& pair, Label label, std::uint32_t device, std::uint64_t* id) {
   *id = listening() ? begin(pair, text_of(label), device) : 0;
 }
@@ -85,7 +91,7 @@ void end_by_hand(const Pair& pair, std::uint64_t id) {
 
 }  // namespace
 
-std::recursive_mutex& turn_mutex() {
+std::recursive_mutex& event_mutex() {
   static auto* const only = new std::recursive_mutex;
   return *only;
 }
@@ -100,7 +106,7 @@ bool is_unreported_kernel(const Call& call) {
 
 void report_kernel(const Call& call, std::uint32_t device, Work launch) {
   const Pair& pair = *pair_of(call);
-  const auto turn = take_turn(pair.begin);
+  const auto alone = lock_event(pair.begin);
   const std::uint64_t id = begin(pair, kernel_name(call), device);
   const Call* const outer = std::exchange(reported_call, &call);
   finally(launch, [&] {
@@ -120,17 +126,16 @@ void report_fence(Label label, std::uint32_t device, Work wait) {
   finally(wait, [&] { end(fence_pair, id); });
 }
 
-void report_global_fence(Label label) {
-  const std::string name = label.size() != 0 ? text_of(label) : "Kokkos::fence: Unnamed Global Fence";
-  recorder::begin({.activity = Activity::fence, .label = name, .space = "all"});
-  finally([&] { tell_global_fence(name.c_str(), true); }, [] { recorder::end(Activity::fence); });
-}
-
 void report_fence_of_free() {
   if (!this_worker.in_kernel) tell_global_fence("Kokkos::deallocate: before the memory is reused", false);
 }
 
 }  // namespace detail::tools
+
+void fence(detail::Label label) {
+  if (detail::tools::listening() && !detail::this_worker.in_kernel) return detail::tools::report_global_fence(label);
+  detail::fence_backends();
+}
 
 namespace Tools {
 

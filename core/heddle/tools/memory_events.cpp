@@ -5,9 +5,9 @@
 
 #include <heddle/tools/copy_event.hpp>
 #include <heddle/tools/events.hpp>
+#include <heddle/tools/fencing.hpp>
 #include <heddle/tools/names.hpp>
 #include <heddle/tools/recorder.hpp>
-#include <heddle/tools/turn.hpp>
 
 namespace heddle {
 namespace detail {
@@ -89,14 +89,14 @@ void report_free(const char* space, Label label, const void* data, std::size_t b
 
 struct CopyEvent::Shown {
   Shown(const tools::End& to, const tools::End& from, std::uint64_t bytes)
-      : turn(tools::take_turn(&tools::EventSet::begin_deep_copy)) {
+      : alone(tools::lock_event(&tools::EventSet::begin_deep_copy)) {
     tools::begin_copy(to, from, bytes);
   }
   Shown(const Shown&) = delete;
   Shown& operator=(const Shown&) = delete;
   ~Shown() { tools::end_copy(); }
 
-  std::unique_lock<std::recursive_mutex> turn;
+  std::unique_lock<std::recursive_mutex> alone;
 };
 
 CopyEvent::CopyEvent(const char* to_space, const StridedArray& to, const char* from_space, const StridedArray& from,

@@ -71,13 +71,13 @@ std::uint32_t detail::tools::device_word(DeviceType type, std::uint32_t instance
   return (static_cast<std::uint32_t>(type) << device_bits | low(device, device_bits)) << instance_bits | instance;
 }
 
-DeviceType Tools::Experimental::devicetype_from_uint32t(std::uint32_t type) {
+DeviceType detail::tools::device_type_of(std::uint32_t type) {
   return static_cast<DeviceType>(std::min(type, static_cast<std::uint32_t>(DeviceType::Unknown)));
 }
 
 Tools::Experimental::ExecutionSpaceIdentifier Tools::Experimental::identifier_from_devid(std::uint32_t device) {
-  return {devicetype_from_uint32t(device >> (instance_bits + device_bits)), low(device >> instance_bits, device_bits),
-          low(device, instance_bits)};
+  return {detail::tools::device_type_of(device >> (instance_bits + device_bits)),
+          low(device >> instance_bits, device_bits), low(device, instance_bits)};
 }
 
 Tools::SpaceHandle Tools::make_space_handle(detail::Label name) {

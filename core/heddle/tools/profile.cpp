@@ -38,9 +38,9 @@ class Page {
   /// Prints the rows of the tables in turn, the greatest `order` first: their `figures`, group and label.
   template <class Row, class Figures>
   void table(const char* title, const std::string& headings, const char* groups,
-             std::initializer_list<const Table<Row>*> tables, std::uint64_t Row::*order, const Figures& figures) {
+             std::initializer_list<const LabelTable<Row>*> tables, std::uint64_t Row::*order, const Figures& figures) {
     std::size_t width = std::string_view(groups).size(), rows = 0;
-    for (const Table<Row>* table : tables) {
+    for (const LabelTable<Row>* table : tables) {
       rows += table->rows().size();
       for (const auto& [key, row] : table->rows()) width = std::max(width, key.first.size());
     }
@@ -48,7 +48,7 @@ class Page {
     line("");
     line(title);
     line(headings + "  " + left(groups, width) + "  label");
-    for (const Table<Row>* table : tables) {
+    for (const LabelTable<Row>* table : tables) {
       std::multimap<std::uint64_t, std::string> sorted;
       for (const auto& [key, row] : table->rows()) {
         sorted.emplace(~(row.*order),
@@ -66,27 +66,27 @@ class Page {
 
 }  // namespace
 
-void Times::add(const Span& span) {
+void Times::add(const TimedEvent& event) {
   ++calls;
-  bytes += span.bytes;
-  if (!span.recursive) total += span.stop - span.start;
-  longest = std::max(longest, span.stop - span.start);
+  bytes += event.bytes;
+  if (!event.recursive) total += event.stop - event.start;
+  longest = std::max(longest, event.stop - event.start);
 }
 
-void Profile::add(const Span& span) {
-  const std::string_view label = or_unlabelled(span.label);
-  if (span.unfinished && unfinished_++ == 0) first_unfinished_ = label;
-  if (span.activity == Activity::copy) {
-    const std::string route = span.from_space + " -> " + span.space;
-    routes_.row(route, all_labels).add(span);
-    copies_.row(route, std::string(or_unlabelled(span.from_label)).append(" -> ").append(label)).add(span);
-  } else if (span.activity == Activity::fence) {
-    fences_.row(span.space, label).add(span);
-  } else if (span.activity == Activity::region || span.activity == Activity::section) {
-    regions_.row(name_of(span.activity), label).add(span);
+void Profile::add(const TimedEvent& event) {
+  const std::string_view label = or_unlabelled(event.label);
+  if (event.unfinished && unfinished_++ == 0) first_unfinished_ = label;
+  if (event.activity == Activity::copy) {
+    const std::string route = event.from_space + " -> " + event.space;
+    routes_.row(route, all_labels).add(event);
+    copies_.row(route, std::string(or_unlabelled(event.from_label)).append(" -> ").append(label)).add(event);
+  } else if (event.activity == Activity::fence) {
+    fences_.row(event.space, label).add(event);
+  } else if (event.activity == Activity::region || event.activity == Activity::section) {
+    regions_.row(name_of(event.activity), label).add(event);
   } else {
-    const std::string pattern = name_of(span.activity) + std::string_view("parallel_").size();
-    kernels_.row(left(pattern, 8) + span.space, label).add(span);
+    const std::string pattern = name_of(event.activity) + std::string_view("parallel_").size();
+    kernels_.row(left(pattern, 8) + event.space, label).add(event);
   }
 }
 

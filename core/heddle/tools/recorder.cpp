@@ -31,24 +31,24 @@ struct Recorder {
 
   std::chrono::steady_clock::time_point origin = std::chrono::steady_clock::now();
   std::recursive_mutex mutex{};  ///< Guards all else.
-  std::deque<Span> open{};
+  std::deque<TimedEvent> open{};
   std::map<std::uint32_t, std::string> sections{};
 
   Nanoseconds now() const {
     return static_cast<Nanoseconds>(std::chrono::nanoseconds(std::chrono::steady_clock::now() - origin).count());
   }
 
-  void close(const std::deque<Span>::iterator& which, Nanoseconds time, bool unfinished) {
-    Span span = std::move(*which);
-    span.stop = std::max(time, span.start);
-    span.unfinished = unfinished;
-    span.recursive =
-        span.activity == Activity::region && std::any_of(open.begin(), which, [&](const Span& outer) {
-          return outer.activity == span.activity && outer.thread == span.thread && outer.label == span.label;
+  void close(const std::deque<TimedEvent>::iterator& which, Nanoseconds time, bool unfinished) {
+    TimedEvent event = std::move(*which);
+    event.stop = std::max(time, event.start);
+    event.unfinished = unfinished;
+    event.recursive =
+        event.activity == Activity::region && std::any_of(open.begin(), which, [&](const TimedEvent& outer) {
+          return outer.activity == event.activity && outer.thread == event.thread && outer.label == event.label;
         });
     open.erase(which);
-    if (profile) profile->add(span);
-    if (trace) trace->add(span);
+    if (profile) profile->add(event);
+    if (trace) trace->add(event);
   }
 };
 
@@ -121,13 +121,13 @@ void finish(const char* ending) noexcept {
 bool is_on() { return on; }
 void pause(bool paused) { is_paused = paused; }
 
-void begin(Span span) {
-  if (is_skipped(span.activity)) return;
-  wait_for_device(span.activity);
+void begin(TimedEvent event) {
+  if (is_skipped(event.activity)) return;
+  wait_for_device(event.activity);
   with_recorder([&](Recorder& self) {
     if (self.open.size() == most_open) self.close(self.open.begin(), self.now(), true);
-    span.thread = this_thread();
-    self.open.push_back(std::move(span));
+    event.thread = this_thread();
+    self.open.push_back(std::move(event));
     self.open.back().start = self.now();
   });
 }
@@ -137,9 +137,9 @@ void end(Activity activity, std::uint64_t id) {
   if (!is_skipped(activity)) wait_for_device(activity);
   const Nanoseconds time = only->now();
   with_recorder([&](Recorder& self) {
-    const auto matches = [&](const Span& span) { return span.activity == activity && span.id == id; };
+    const auto matches = [&](const TimedEvent& event) { return event.activity == activity && event.id == id; };
     auto found = std::find_if(self.open.rbegin(), self.open.rend(),
-                              [&](const Span& span) { return matches(span) && span.thread == this_thread(); });
+                              [&](const TimedEvent& event) { return matches(event) && event.thread == this_thread(); });
     if (found == self.open.rend()) found = std::find_if(self.open.rbegin(), self.open.rend(), matches);
     if (found != self.open.rend()) self.close(found.base() - 1, time, false);
   });
@@ -153,11 +153,11 @@ void create_section(std::uint32_t id, const std::string& label) {
 }
 
 void start_section(std::uint32_t id) {
-  Span span{.activity = Activity::section, .label = other_labels, .id = id};
+  TimedEvent event{.activity = Activity::section, .label = other_labels, .id = id};
   with_recorder([&](const Recorder& self) {
-    if (const auto found = self.sections.find(id); found != self.sections.end()) span.label = found->second;
+    if (const auto found = self.sections.find(id); found != self.sections.end()) event.label = found->second;
   });
-  begin(std::move(span));
+  begin(std::move(event));
 }
 
 void destroy_section(std::uint32_t id) {

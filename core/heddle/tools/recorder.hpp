@@ -7,7 +7,7 @@
 #include <string>
 #include <string_view>
 
-#include <heddle/tools/span.hpp>
+#include <heddle/tools/timed_event.hpp>
 
 namespace heddle::detail::tools {
 
@@ -25,8 +25,8 @@ bool is_on();
 void pause(bool paused);
 
 /// Both wait for the device, so that its work is counted where it was queued.
-void begin(Span span);
-/// Ends the latest such span of this thread, or else of any.
+void begin(TimedEvent event);
+/// Ends the latest such event of this thread, or else of any.
 void end(Activity activity, std::uint64_t id = 0);
 
 void create_section(std::uint32_t id, const std::string& label);

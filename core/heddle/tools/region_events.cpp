@@ -2,9 +2,9 @@
 #include <atomic>
 
 #include <heddle/space/device_hooks.hpp>
+#include <heddle/tools/fencing.hpp>
 #include <heddle/tools/names.hpp>
 #include <heddle/tools/recorder.hpp>
-#include <heddle/tools/turn.hpp>
 
 namespace heddle::Tools {
 
@@ -16,7 +16,7 @@ void pushRegion(Label name) {
   if (device_hooks.push_region != nullptr) device_hooks.push_region(name);
   if (!listening()) return;
   const std::string label = text_of(name);
-  const auto turn = take_turn(&EventSet::push_region);
+  const auto alone = lock_event(&EventSet::push_region);
   fence_before(&EventSet::push_region);
   if (const std::scoped_lock lock(callbacks().calling); tell(&EventSet::push_region, label.c_str()))
     ++callbacks().open_regions;
@@ -26,7 +26,7 @@ void pushRegion(Label name) {
 void popRegion() {
   if (device_hooks.pop_region != nullptr) device_hooks.pop_region();
   if (!listening()) return;
-  const auto turn = take_turn(&EventSet::pop_region);
+  const auto alone = lock_event(&EventSet::pop_region);
   recorder::end(Activity::region);
   fence_before(&EventSet::pop_region);
   const std::scoped_lock lock(callbacks().calling);

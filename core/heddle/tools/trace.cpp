@@ -65,28 +65,28 @@ void Trace::close_event(Nanoseconds time) {
   next_write_ = time + batch_time;
 }
 
-void Trace::add(const Span& span) {
-  const std::string_view name = or_unlabelled(span.label);
-  const char* const category = name_of(span.activity);
-  if (span.activity == Activity::section) {  // Those on a thread's own track must nest.
-    open_event(name, category, 'b', span.thread, span.start);
+void Trace::add(const TimedEvent& event) {
+  const std::string_view name = or_unlabelled(event.label);
+  const char* const category = name_of(event.activity);
+  if (event.activity == Activity::section) {  // Those on a thread's own track must nest.
+    open_event(name, category, 'b', event.thread, event.start);
     field("id", ++sections_);
     batch_ += '}';
-    open_event(name, category, 'e', span.thread, span.stop);
+    open_event(name, category, 'e', event.thread, event.stop);
     field("id", sections_);
   } else {
-    open_event(name, category, 'X', span.thread, span.start);
-    time_field("dur", span.stop - span.start);
+    open_event(name, category, 'X', event.thread, event.start);
+    time_field("dur", event.stop - event.start);
   }
   open_arguments();
-  if (!span.space.empty()) field("space", span.space);
-  if (span.activity == Activity::copy) {
-    field("from", span.from_label);
-    field("from_space", span.from_space);
-    field("bytes", span.bytes);
+  if (!event.space.empty()) field("space", event.space);
+  if (event.activity == Activity::copy) {
+    field("from", event.from_label);
+    field("from_space", event.from_space);
+    field("bytes", event.bytes);
   }
-  if (span.unfinished) field("unfinished", 1);
-  close_event(span.stop);
+  if (event.unfinished) field("unfinished", 1);
+  close_event(event.stop);
 }
 
 void Trace::add(const MemoryChange& change, int thread, Nanoseconds time) {

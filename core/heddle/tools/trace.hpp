@@ -5,8 +5,8 @@
 #include <string>
 #include <string_view>
 
-#include <heddle/tools/span.hpp>
-#include <heddle/tools/table.hpp>
+#include <heddle/tools/label_table.hpp>
+#include <heddle/tools/timed_event.hpp>
 #include <heddle/tools/trace_file.hpp>
 
 namespace heddle::detail::tools {
@@ -19,7 +19,7 @@ class Trace {
   /// To be called once start-up has succeeded.
   void keep() { file_.keep(); }
 
-  void add(const Span& span);
+  void add(const TimedEvent& event);
   void add(const MemoryChange& change, int thread, Nanoseconds time);
   void mark(std::string_view label, int thread, Nanoseconds time);
   void metadata(std::string_view key, std::string_view value, int thread, Nanoseconds time);
@@ -38,7 +38,7 @@ class Trace {
   std::string batch_;
   Nanoseconds next_write_ = 0;
   std::uint64_t sections_ = 0;
-  Table<MemoryUse> spaces_;
+  LabelTable<MemoryUse> spaces_;
 };
 
 }  // namespace heddle::detail::tools

@@ -5,7 +5,6 @@
 
 #include <heddle/core.hpp>
 #include <heddle/machine/resources.hpp>
-#include <heddle/space/tools.hpp>
 
 namespace heddle {
 
@@ -48,6 +47,11 @@ HEDDLE_FUNCTION auto common_view_alloc_prop(const Views&... /*views*/) {
 template <class T>
 inline constexpr bool is_space_v = is_space<T>::value;
 
+template <class T>
+using OwningRawPtr = T*;
+template <class T>
+using ObservingRawPtr = T*;
+
 /// Stands for a template argument that was not given.
 struct InvalidType {};
 
@@ -60,9 +64,3 @@ HEDDLE_FUNCTION void local_deep_copy_contiguous(const Arguments&... arguments) {
 }  // namespace Experimental
 
 }  // namespace heddle
-
-using Kokkos_Profiling_SpaceHandle = heddle::Tools::SpaceHandle;
-using Kokkos_Profiling_KokkosPDeviceInfo = heddle::Tools::KokkosPDeviceInfo;
-using Kokkos_Profiling_EventSet = heddle::Tools::Experimental::EventSet;
-using Kokkos_Tools_ToolSettings = heddle::Tools::Experimental::ToolSettings;
-using Kokkos_Tools_ToolProgrammingInterface = heddle::Tools::Experimental::ToolProgrammingInterface;

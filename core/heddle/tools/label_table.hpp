@@ -8,7 +8,7 @@
 #include <string_view>
 #include <utility>
 
-#include <heddle/tools/span.hpp>
+#include <heddle/tools/timed_event.hpp>
 
 namespace heddle::detail::tools {
 
@@ -16,7 +16,7 @@ inline constexpr const char* other_labels = "(other labels)";
 
 /// A row for each group and label. A key always leads to the same row, which once the table is full is a shared one.
 template <class Row>
-class Table {
+class LabelTable {
  public:
   static constexpr std::size_t most_rows = 4096, longest_label = 1024;
   using Key = std::pair<std::string, std::string>;

@@ -16,14 +16,14 @@ void fence_before(Function EventSet::*event) {
   if (wants_fence(event)) fence_for_tool();
 }
 
-std::recursive_mutex& turn_mutex();
+std::recursive_mutex& event_mutex();
 
-/// A tool that asks for global fences expects one kernel or copy at a time, so host threads take turns. A kernel's own
-/// threads do not: its launcher has the turn.
+/// A tool that asks for global fences expects one kernel or copy at a time, so host threads hold this lock for each. A
+/// kernel's own threads do not: its launcher has it.
 template <class Function>
-std::unique_lock<std::recursive_mutex> take_turn(Function EventSet::*event) {
+std::unique_lock<std::recursive_mutex> lock_event(Function EventSet::*event) {
   if (this_worker.in_kernel || !wants_fence(event)) return {};
-  return std::unique_lock(turn_mutex());
+  return std::unique_lock(event_mutex());
 }
 
 }  // namespace heddle::detail::tools

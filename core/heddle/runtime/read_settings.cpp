@@ -1,11 +1,10 @@
-#include <heddle/space/settings.hpp>
+#include <heddle/runtime/read_settings.hpp>
 
 #include <algorithm>
 #include <cstdio>
 #include <optional>
 #include <string>
 #include <string_view>
-#include <utility>
 #include <vector>
 
 #include <heddle/base/error.hpp>
@@ -72,7 +71,7 @@ constexpr Option options[] = {
     {"device-id", "=N       the GPU to use, counted among those visible (HEDDLE_VISIBLE_DEVICES=2,3)",
      &Settings::has_device_id,
      [](Settings& s, const Given& g) { s.set_device_id(g.integer(0)); }},
-    {"map-device-id-by", "=mpi_rank|random  pick a GPU in turn or by chance, not the nearest",
+    {"map-device-id-by", "=mpi_rank|random  pick a GPU by rank or by chance, not the nearest",
      &Settings::has_map_device_id_by,
      [](Settings& s, const Given& g) { s.set_map_device_id_by(device_mapping(g)); }},
     {"profile", "           print time by kernel and region, copies and peak memory at the end", &Settings::has_profile,
@@ -99,37 +98,47 @@ const Option* find_option(std::string_view name) {
   return found == std::end(options) ? nullptr : found;
 }
 
+/// Empty if the flag has neither prefix.
+std::string_view name_in(std::string_view flag) {
+  const bool ours = flag.starts_with("--heddle-") || flag.starts_with("--kokkos-");
+  return ours ? flag.substr(std::string_view("--heddle-").size()) : "";
+}
+
+/// Also with one dash, or with underscores.
+bool looks_like_ours(std::string_view flag) {
+  if (flag.starts_with("--")) flag.remove_prefix(1);
+  return flag.starts_with("-heddle") || flag.starts_with("-kokkos");
+}
+
 void print_help() {
   std::puts("Heddle's flags, each also spelled --kokkos-NAME, or HEDDLE_NAME or KOKKOS_NAME in the environment:");
   for (const Option& option : options) {
     if (option.help != nullptr) std::printf("  --heddle-%s%s\n", option.name.data(), option.help);
   }
-  std::puts("  --heddle-help");
+  std::puts("  --heddle-help              print this, and exit");
 }
 
 }  // namespace
 
-Settings settings_from_flags(int& argc, char** argv) {
-  constexpr std::size_t prefix_size = std::string_view("--heddle-").size();
-  Settings settings;
-  std::vector<char*> kept, unknown;
+Flags read_flags(int argc, char** argv) {
+  Flags flags;
+  Settings& settings = flags.settings;
+  std::vector<char*> unknown;
   bool help = false;
   for (int i = 0; i < argc; ++i) {
     const std::string_view argument = argv[i];
     const std::size_t equals = argument.find('=');
-    const std::string_view flag = argument.substr(0, equals);
-    if (!flag.starts_with("--heddle-") && !flag.starts_with("--kokkos-")) {
-      help = help || argument == "--help";
-      kept.push_back(argv[i]);
-    } else if (flag.substr(prefix_size) == "help") {
-      help = true;
-    } else if (const Option* option = find_option(flag.substr(prefix_size))) {
+    const std::string_view flag = argument.substr(0, equals), name = name_in(flag);
+    if (name == "help") {
+      help = flags.ask_to_exit = true;
+    } else if (const Option* option = find_option(name)) {
       Given given{std::string(flag), std::nullopt};
       if (equals != std::string_view::npos) given.value = argument.substr(equals + 1);
       option->set(settings, given);
     } else {
-      kept.push_back(argv[i]);
-      unknown.push_back(argv[i]);
+      help = help || argument == "--help";
+      flags.kept.push_back(argv[i]);
+      if (looks_like_ours(flag)) unknown.push_back(argv[i]);
     }
   }
 
@@ -139,11 +148,7 @@ Settings settings_from_flags(int& argc, char** argv) {
   for (const char* flag : unknown)
     warn({"the flag ", Label(flag), " is not known; --heddle-help lists those that are"});
   if (help) print_help();
-  if (std::cmp_less(kept.size(), argc)) {
-    argc = static_cast<int>(kept.size());
-    *std::ranges::copy(kept, argv).out = nullptr;
-  }
-  return settings;
+  return flags;
 }
 
 Settings complete_from_environment(Settings given) {

@@ -21,7 +21,7 @@ constexpr std::string_view or_unlabelled(std::string_view label) { return label.
 using Nanoseconds = std::uint64_t;
 
 /// Something that took time.
-struct Span {
+struct TimedEvent {
   Activity activity;
   std::string label;
   std::string space = {};                        ///< Where a kernel ran, or where a copy went.
