@@ -19,10 +19,10 @@ namespace detail::random {
 template <class Generator>
 struct RunsOfPool {
   static constexpr std::size_t run_length =
-      2 * (sizeof(Generator) - sizeof(Home));  // A larger state takes longer to make.
+      2 * (sizeof(Generator) - sizeof(StreamTag));  // A larger state takes longer to make.
   std::uint64_t stream;
   HEDDLE_FUNCTION Generator take(std::uint64_t run) const {
-    return Generator(Ticket{stream + run * golden_step, stream});
+    return Generator(StreamPosition{stream + run * golden_step, stream});
   }
   HEDDLE_FUNCTION void give_back(const Generator& /*generator*/) const {}
 };

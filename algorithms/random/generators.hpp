@@ -18,10 +18,10 @@ HEDDLE_FORCEINLINE_FUNCTION constexpr std::uint64_t mix(std::uint64_t x) {
 }
 
 /// What a generator's state is made from: a place in one of a pool's streams.
-struct Ticket {
+struct StreamPosition {
   std::uint64_t position, stream;
 
-  /// Word 0 depends on the position alone, and the others on both, so two tickets never give the same state.
+  /// Word 0 depends on the position alone, and the others on both, so two positions never give the same state.
   HEDDLE_FORCEINLINE_FUNCTION std::uint64_t word(std::uint64_t k) const {
     return k == 0 ? mix(position) : mix((mix(position) ^ stream) + k * golden_step);
   }
@@ -29,26 +29,27 @@ struct Ticket {
 
 namespace exposed {
 /// The stream that `free_state` returns a generator to. It is a whole word, so that no generator has padding.
-struct Home {
+struct StreamTag {
   static constexpr std::int64_t own = -1;  ///< That of the thread which frees it.
   std::int64_t impl_stream = own;
 };
 }  // namespace exposed
-using exposed::Home;
+using exposed::StreamTag;
 
 }  // namespace detail::random
 
 /// Vigna's xorshift64*, of period 2^64 - 1.
 template <class DeviceType>
-class Random_XorShift64 : public detail::random::Draws<Random_XorShift64<DeviceType>>, public detail::random::Home {
+class Random_XorShift64 : public detail::random::Draws<Random_XorShift64<DeviceType>>,
+                          public detail::random::StreamTag {
  public:
   using device_type = DeviceType;
 
   HEDDLE_FUNCTION Random_XorShift64(std::uint64_t state, int index = 0)
-      : Home{index}, state_(state != 0 ? state : detail::random::golden_step) {}
+      : StreamTag{index}, state_(state != 0 ? state : detail::random::golden_step) {}
   /// One round of mixing is enough, because each draw's own shifts and product are a second.
-  HEDDLE_FUNCTION explicit Random_XorShift64(detail::random::Ticket ticket)
-      : Random_XorShift64((ticket.position ^ ticket.position >> 32) * 0xbf58476d1ce4e5b9U, own) {}
+  HEDDLE_FUNCTION explicit Random_XorShift64(detail::random::StreamPosition start)
+      : Random_XorShift64((start.position ^ start.position >> 32) * 0xbf58476d1ce4e5b9U, own) {}
 
   HEDDLE_FORCEINLINE_FUNCTION std::uint64_t impl_bits() {
     state_ ^= state_ >> 12;
@@ -63,17 +64,18 @@ class Random_XorShift64 : public detail::random::Draws<Random_XorShift64<DeviceT
 
 /// Vigna's xorshift1024*, of period 2^1024 - 1.
 template <class DeviceType>
-class Random_XorShift1024 : public detail::random::Draws<Random_XorShift1024<DeviceType>>, public detail::random::Home {
+class Random_XorShift1024 : public detail::random::Draws<Random_XorShift1024<DeviceType>>,
+                            public detail::random::StreamTag {
  public:
   using device_type = DeviceType;
 
   /// From the 16 words states(index, ...), of which word `at` was the last to change. They must not all be zero.
   template <class States>
-  HEDDLE_FUNCTION Random_XorShift1024(const States& states, int at, int index = 0) : Home{index}, at_(at & 15) {
+  HEDDLE_FUNCTION Random_XorShift1024(const States& states, int at, int index = 0) : StreamTag{index}, at_(at & 15) {
     for (int k = 0; k < 16; ++k) state_[k] = states(index, k);
   }
-  HEDDLE_FUNCTION explicit Random_XorShift1024(detail::random::Ticket ticket) {
-    for (unsigned k = 0; k < 16; ++k) state_[k] = ticket.word(k);
+  HEDDLE_FUNCTION explicit Random_XorShift1024(detail::random::StreamPosition start) {
+    for (unsigned k = 0; k < 16; ++k) state_[k] = start.word(k);
   }
 
   HEDDLE_FORCEINLINE_FUNCTION std::uint64_t impl_bits() {
@@ -91,12 +93,12 @@ class Random_XorShift1024 : public detail::random::Draws<Random_XorShift1024<Dev
 
 /// Doty-Humphrey's Small Fast Counting generator, of period at least 2^64.
 template <class DeviceType>
-class Random_SFC64 : public detail::random::Draws<Random_SFC64<DeviceType>>, public detail::random::Home {
+class Random_SFC64 : public detail::random::Draws<Random_SFC64<DeviceType>>, public detail::random::StreamTag {
  public:
   using device_type = DeviceType;
 
-  HEDDLE_FUNCTION explicit Random_SFC64(detail::random::Ticket ticket)
-      : a_(ticket.word(0)), b_(ticket.word(1)), c_(ticket.word(2)) {}
+  HEDDLE_FUNCTION explicit Random_SFC64(detail::random::StreamPosition start)
+      : a_(start.word(0)), b_(start.word(1)), c_(start.word(2)) {}
 
   HEDDLE_FORCEINLINE_FUNCTION std::uint64_t impl_bits() {
     const std::uint64_t result = a_ + b_ + counter_++;

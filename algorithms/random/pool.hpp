@@ -8,7 +8,7 @@
 
 #include <heddle/algorithms/launch.hpp>
 #include <heddle/algorithms/random/counters.hpp>
-#include <heddle/algorithms/random/shelf.hpp>
+#include <heddle/algorithms/random/state_slot.hpp>
 
 namespace heddle {
 namespace detail::random {
@@ -34,28 +34,29 @@ HEDDLE_FORCEINLINE_FUNCTION unsigned device_thread() {
 
 namespace exposed {
 template <class DeviceType, class Generator>
-class Pool {
+class GeneratorPool {
  public:
   using device_type = typename DeviceType::device_type;
   using execution_space = typename device_type::execution_space;
   using generator_type = Generator;
 
   /// Has no streams until another is assigned to it, or `init` is called.
-  Pool() = default;
+  GeneratorPool() = default;
 
   /// By default there is a stream for each thread.
-  Pool(std::uint64_t seed) : Pool(seed, execution_space().concurrency()) {}
-  Pool(std::uint64_t seed, Number streams) : Pool(seed, 0, streams) {}
+  GeneratorPool(std::uint64_t seed) : GeneratorPool(seed, execution_space().concurrency()) {}
+  GeneratorPool(std::uint64_t seed, Number streams) : GeneratorPool(seed, 0, streams) {}
   /// Holds the streams from `first_stream` on, of all that the seed has.
-  Pool(std::uint64_t seed, std::uint64_t first_stream, Number streams)
-      : Pool(execution_space(), seed, first_stream, streams) {
+  GeneratorPool(std::uint64_t seed, std::uint64_t first_stream, Number streams)
+      : GeneratorPool(execution_space(), seed, first_stream, streams) {
     execution_space().fence();
   }
 
   /// These three do not wait for the instance.
-  Pool(const execution_space& space, std::uint64_t seed) : Pool(space, seed, space.concurrency()) {}
-  Pool(const execution_space& space, std::uint64_t seed, Number streams) : Pool(space, seed, 0, streams) {}
-  Pool(const execution_space& space, std::uint64_t seed, std::uint64_t first_stream, Number streams)
+  GeneratorPool(const execution_space& space, std::uint64_t seed) : GeneratorPool(space, seed, space.concurrency()) {}
+  GeneratorPool(const execution_space& space, std::uint64_t seed, Number streams)
+      : GeneratorPool(space, seed, 0, streams) {}
+  GeneratorPool(const execution_space& space, std::uint64_t seed, std::uint64_t first_stream, Number streams)
       : first_stream_(first_stream), streams_(streams.as<int>()) {
     if (!streams.fits<int>() || streams_ < 1) fail({"a random pool needs from 1 to 2^31 - 1 states, not ", streams});
     counters_ =
@@ -65,12 +66,12 @@ class Pool {
     if (pitch > 1)
       own_places_ =
           static_cast<unsigned>(pitch) * static_cast<unsigned>(heddle::min(streams_, execution_space().concurrency()));
-    shelves_ = decltype(shelves_)(heddle::view_alloc(space, "random pool: states"), streams.as() + own_places_);
+    slots_ = decltype(slots_)(heddle::view_alloc(space, "random pool: states"), streams.as() + own_places_);
     fills_ = decltype(fills_)("random pool: fills");
     *fills_.data() = mix(mix(~seed) + first_stream);
   }
 
-  void init(std::uint64_t seed, Number streams) { *this = Pool(seed, streams); }
+  void init(std::uint64_t seed, Number streams) { *this = GeneratorPool(seed, streams); }
 
   /// A generator of the calling thread's stream. A GPU's threads have no stream of their own, and get a new one.
   HEDDLE_FORCEINLINE_FUNCTION Generator get_state() const {
@@ -79,20 +80,19 @@ class Pool {
     }
     const int stream = streams_ > 0 ? static_cast<int>(device_thread() % static_cast<unsigned>(streams_)) : 0;
     check_stream(stream, streams_);
-    return new_state(stream, Home::own);
+    return new_state(stream, StreamTag::own);
   }
 
   /// The generator that the stream was last given back, or a new one if that is out.
   HEDDLE_FORCEINLINE_FUNCTION Generator get_state(int stream) const {
     check_stream(stream, streams_);
-    return shelf_of(stream).take(stream, [&] { return new_state(stream, stream); });
+    return slot_of(stream).take(stream, [&] { return new_state(stream, stream); });
   }
 
   /// The stream goes on from where this generator has got to.
   HEDDLE_FORCEINLINE_FUNCTION void free_state(const Generator& generator) const {
-    if (generator.impl_stream != Home::own) {
-      if (generator.impl_stream >= 0 && generator.impl_stream < streams_)
-        shelf_of(generator.impl_stream).put(generator);
+    if (generator.impl_stream != StreamTag::own) {
+      if (generator.impl_stream >= 0 && generator.impl_stream < streams_) slot_of(generator.impl_stream).put(generator);
     } else if constexpr (pitch > 1) {
       HEDDLE_IF_ON_HOST((free_own(generator);))
     }
@@ -107,16 +107,16 @@ class Pool {
  private:
   static constexpr std::uint64_t pitch = runs_on_host<execution_space> ? host_pitch : 1;
 
-  /// The workers' own shelves come first, in the places of their counters.
-  HEDDLE_FORCEINLINE_FUNCTION Shelf<Generator>& shelf_of(std::int64_t stream) const {
-    return shelves_.data()[own_places_ + static_cast<std::uint64_t>(stream)];
+  /// The workers' own slots come first, in the places of their counters.
+  HEDDLE_FORCEINLINE_FUNCTION StateSlot<Generator>& slot_of(std::int64_t stream) const {
+    return slots_.data()[own_places_ + static_cast<std::uint64_t>(stream)];
   }
 
-  HEDDLE_FORCEINLINE_FUNCTION Generator new_state(int stream, std::int64_t home) const {
+  HEDDLE_FORCEINLINE_FUNCTION Generator new_state(int stream, std::int64_t owner) const {
     const auto index = static_cast<std::uint64_t>(stream);
     Generator generator(
-        Ticket{heddle::atomic_fetch_add(counters_.data() + index * pitch, golden_step), first_stream_ + index});
-    generator.impl_stream = home;
+        StreamPosition{heddle::atomic_fetch_add(counters_.data() + index * pitch, golden_step), first_stream_ + index});
+    generator.impl_stream = owner;
     return generator;
   }
 
@@ -126,40 +126,40 @@ class Pool {
   HEDDLE_DETAIL_INLINE Generator state_on_host() const {
     const std::uint64_t place = own_place();
     if (place >= own_places_) return shared_state();
-    return shelves_.data()[place].take_own([&] {
-      return Generator(Ticket{counters_.data()[place] += golden_step, first_stream_ + place / pitch});
+    return slots_.data()[place].take_own([&] {
+      return Generator(StreamPosition{counters_.data()[place] += golden_step, first_stream_ + place / pitch});
     });
   }
 
   HEDDLE_DETAIL_INLINE void free_own(const Generator& generator) const {
     const std::uint64_t place = own_place();
-    if (place < own_places_) shelves_.data()[place].put_own(generator);
+    if (place < own_places_) slots_.data()[place].put_own(generator);
   }
 
   View<std::uint64_t*, device_type> counters_;
-  View<Shelf<Generator>*, device_type> shelves_;
+  View<StateSlot<Generator>*, device_type> slots_;
   View<std::uint64_t, HostSpace> fills_;
   std::uint64_t first_stream_ = 0;
   int streams_ = 0;
-  unsigned own_places_ = 0;  ///< The counters and shelves below this belong to host threads.
+  unsigned own_places_ = 0;  ///< The counters and slots below this belong to host threads.
   KeepsPlace keeps_place_;
 };
 }  // namespace exposed
-using exposed::Pool;
+using exposed::GeneratorPool;
 
 }  // namespace detail::random
 
 template <class DeviceType = DefaultExecutionSpace>
-struct Random_XorShift64_Pool : detail::random::Pool<DeviceType, Random_XorShift64<DeviceType>> {
-  using detail::random::Pool<DeviceType, Random_XorShift64<DeviceType>>::Pool;
+struct Random_XorShift64_Pool : detail::random::GeneratorPool<DeviceType, Random_XorShift64<DeviceType>> {
+  using detail::random::GeneratorPool<DeviceType, Random_XorShift64<DeviceType>>::GeneratorPool;
 };
 template <class DeviceType = DefaultExecutionSpace>
-struct Random_XorShift1024_Pool : detail::random::Pool<DeviceType, Random_XorShift1024<DeviceType>> {
-  using detail::random::Pool<DeviceType, Random_XorShift1024<DeviceType>>::Pool;
+struct Random_XorShift1024_Pool : detail::random::GeneratorPool<DeviceType, Random_XorShift1024<DeviceType>> {
+  using detail::random::GeneratorPool<DeviceType, Random_XorShift1024<DeviceType>>::GeneratorPool;
 };
 template <class DeviceType = DefaultExecutionSpace>
-struct Random_SFC64_Pool : detail::random::Pool<DeviceType, Random_SFC64<DeviceType>> {
-  using detail::random::Pool<DeviceType, Random_SFC64<DeviceType>>::Pool;
+struct Random_SFC64_Pool : detail::random::GeneratorPool<DeviceType, Random_SFC64<DeviceType>> {
+  using detail::random::GeneratorPool<DeviceType, Random_SFC64<DeviceType>>::GeneratorPool;
 };
 
 // Inherited constructors give no deduction guides, so `Random_XorShift64_Pool pool(seed)` needs these.

@@ -7,14 +7,14 @@ namespace heddle {
 namespace detail::standard {
 
 template <class On, class A, class B, class Same = Equal>
-HEDDLE_FUNCTION pair<A, B> mismatch(const On& on, Span<A> a, Span<B> b, const Same& same = {}) {
+HEDDLE_FUNCTION pair<A, B> mismatch(const On& on, Subrange<A> a, Subrange<B> b, const Same& same = {}) {
   const Index found =
       standard::first_true(on, heddle::min(a.size, b.size), standard::mapped(Not<Same>{same}, a.first, b.first));
   return {a.first + found, b.first + found};
 }
 
 template <class On, class A, class B, class Same = Equal>
-HEDDLE_FUNCTION bool equal(const On& on, Span<A> a, Span<B> b, const Same& same = {}) {
+HEDDLE_FUNCTION bool equal(const On& on, Subrange<A> a, Subrange<B> b, const Same& same = {}) {
   return (b.size == a.size || b.size == b.unknown) && standard::mismatch(on, a, b, same).first == a.last();
 }
 
@@ -28,7 +28,7 @@ struct EitherLess {
 };
 
 template <class On, class A, class B, class Compare = Less>
-HEDDLE_FUNCTION bool lexicographical_compare(const On& on, Span<A> a, Span<B> b, const Compare& less = {}) {
+HEDDLE_FUNCTION bool lexicographical_compare(const On& on, Subrange<A> a, Subrange<B> b, const Compare& less = {}) {
   const Index shared = heddle::min(a.size, b.size);
   const Index found = standard::first_true(on, shared, standard::mapped(EitherLess<Compare>{less}, a.first, b.first));
   if (found == shared) return a.size < b.size;
@@ -53,20 +53,20 @@ struct Occurrences {
 
 /// The first place where the tests find something of that length, or else the end.
 template <class On, class It, class Tests>
-HEDDLE_FUNCTION It first_fit(const On& on, Span<It> in, Index length, const Tests& tests) {
+HEDDLE_FUNCTION It first_fit(const On& on, Subrange<It> in, Index length, const Tests& tests) {
   if (length > in.size) return in.last();
   const Index places = in.size - length + 1, found = standard::first_true(on, places, tests);
   return found == places ? in.last() : in.first + found;
 }
 
 template <class On, class It, class P, class Same = Equal>
-HEDDLE_FUNCTION It search(const On& on, Span<It> in, Span<P> pattern, const Same& same = {}) {
+HEDDLE_FUNCTION It search(const On& on, Subrange<It> in, Subrange<P> pattern, const Same& same = {}) {
   return standard::first_fit(on, in, pattern.size,
                              Occurrences<It, P, Same>{in.first, pattern.first, pattern.size, same});
 }
 
 template <class On, class It, class P, class Same = Equal>
-HEDDLE_FUNCTION It find_end(const On& on, Span<It> in, Span<P> pattern, const Same& same = {}) {
+HEDDLE_FUNCTION It find_end(const On& on, Subrange<It> in, Subrange<P> pattern, const Same& same = {}) {
   if (pattern.size > in.size) return in.last();
   const Occurrences<It, P, Same> tests{in.first, pattern.first, pattern.size, same};
   const Index places = in.size - pattern.size + 1,
@@ -84,7 +84,7 @@ struct LongRuns {
 };
 
 template <class On, class It, class T, class Same = Equal>
-HEDDLE_FUNCTION It search_n(const On& on, Span<It> in, Number count, const T& value, const Same& same = {}) {
+HEDDLE_FUNCTION It search_n(const On& on, Subrange<It> in, Number count, const T& value, const Same& same = {}) {
   if (count.negative() || count.as() == 0) return in.first;
   if (!count.fits<Index>()) return in.last();
   return standard::first_fit(on, in, count.as<Index>(),
@@ -106,19 +106,33 @@ struct IsOneOf {
 };
 
 template <class On, class It, class P, class Same = Equal>
-HEDDLE_FUNCTION It find_first_of(const On& on, Span<It> in, Span<P> choices, const Same& same = {}) {
+HEDDLE_FUNCTION It find_first_of(const On& on, Subrange<It> in, Subrange<P> choices, const Same& same = {}) {
   return in.first + standard::first_true(
                         on, in.size, standard::mapped(IsOneOf<P, Same>{choices.first, choices.size, same}, in.first));
 }
 
 }  // namespace detail::standard
 
-HEDDLE_DETAIL_ALGORITHM(mismatch, 2, 2)
-HEDDLE_DETAIL_ALGORITHM(equal, 2, 2)
-HEDDLE_DETAIL_ALGORITHM(lexicographical_compare, 2, 2)
-HEDDLE_DETAIL_ALGORITHM(search, 2, 2)
-HEDDLE_DETAIL_ALGORITHM(find_end, 2, 2)
-HEDDLE_DETAIL_ALGORITHM(search_n, 1, 1)
-HEDDLE_DETAIL_ALGORITHM(find_first_of, 2, 2)
+namespace Experimental {
 
+// clang-format off
+template <class On, detail::Follows<On> In, class... Rest>
+HEDDLE_FUNCTION auto mismatch(const On& on, const In& in, Rest... rest) { HEDDLE_DETAIL_RUN(mismatch, 2, 2); }
+template <class On, detail::Follows<On> In, class... Rest>
+HEDDLE_FUNCTION auto equal(const On& on, const In& in, Rest... rest) { HEDDLE_DETAIL_RUN(equal, 2, 2); }
+template <class On, detail::Follows<On> In, class... Rest>
+HEDDLE_FUNCTION auto lexicographical_compare(const On& on, const In& in, Rest... rest) {
+  HEDDLE_DETAIL_RUN(lexicographical_compare, 2, 2);
+}
+template <class On, detail::Follows<On> In, class... Rest>
+HEDDLE_FUNCTION auto search(const On& on, const In& in, Rest... rest) { HEDDLE_DETAIL_RUN(search, 2, 2); }
+template <class On, detail::Follows<On> In, class... Rest>
+HEDDLE_FUNCTION auto find_end(const On& on, const In& in, Rest... rest) { HEDDLE_DETAIL_RUN(find_end, 2, 2); }
+template <class On, detail::Follows<On> In, class... Rest>
+HEDDLE_FUNCTION auto search_n(const On& on, const In& in, Rest... rest) { HEDDLE_DETAIL_RUN(search_n, 1, 1); }
+template <class On, detail::Follows<On> In, class... Rest>
+HEDDLE_FUNCTION auto find_first_of(const On& on, const In& in, Rest... rest) { HEDDLE_DETAIL_RUN(find_first_of, 2, 2); }
+// clang-format on
+
+}  // namespace Experimental
 }  // namespace heddle

@@ -59,7 +59,7 @@ struct BothExtremes {
 };
 
 template <bool Greatest, class On, class It, class Compare>
-HEDDLE_FUNCTION It extreme(const On& on, Span<It> in, const Compare& less) {
+HEDDLE_FUNCTION It extreme(const On& on, Subrange<It> in, const Compare& less) {
   using Kernel = Extreme<Greatest, false, It, Compare>;
   typename Kernel::value_type best;
   on.reduce(0, in.size, Kernel{in.first, less}, best);
@@ -67,15 +67,15 @@ HEDDLE_FUNCTION It extreme(const On& on, Span<It> in, const Compare& less) {
 }
 
 template <class On, class It, class Compare = Less>
-HEDDLE_FUNCTION It min_element(const On& on, Span<It> in, const Compare& less = {}) {
+HEDDLE_FUNCTION It min_element(const On& on, Subrange<It> in, const Compare& less = {}) {
   return standard::extreme<false>(on, in, less);
 }
 template <class On, class It, class Compare = Less>
-HEDDLE_FUNCTION It max_element(const On& on, Span<It> in, const Compare& less = {}) {
+HEDDLE_FUNCTION It max_element(const On& on, Subrange<It> in, const Compare& less = {}) {
   return standard::extreme<true>(on, in, less);
 }
 template <class On, class It, class Compare = Less>
-HEDDLE_FUNCTION pair<It, It> minmax_element(const On& on, Span<It> in, const Compare& less = {}) {
+HEDDLE_FUNCTION pair<It, It> minmax_element(const On& on, Subrange<It> in, const Compare& less = {}) {
   using Kernel = BothExtremes<It, Compare>;
   typename Kernel::value_type both;
   on.reduce(0, in.size, Kernel{{in.first, less}, {in.first, less}}, both);
@@ -84,8 +84,18 @@ HEDDLE_FUNCTION pair<It, It> minmax_element(const On& on, Span<It> in, const Com
 
 }  // namespace detail::standard
 
-HEDDLE_DETAIL_ALGORITHM(min_element, 1, 1)
-HEDDLE_DETAIL_ALGORITHM(max_element, 1, 1)
-HEDDLE_DETAIL_ALGORITHM(minmax_element, 1, 1)
+namespace Experimental {
 
+// clang-format off
+template <class On, detail::Follows<On> In, class... Rest>
+HEDDLE_FUNCTION auto min_element(const On& on, const In& in, Rest... rest) { HEDDLE_DETAIL_RUN(min_element, 1, 1); }
+template <class On, detail::Follows<On> In, class... Rest>
+HEDDLE_FUNCTION auto max_element(const On& on, const In& in, Rest... rest) { HEDDLE_DETAIL_RUN(max_element, 1, 1); }
+template <class On, detail::Follows<On> In, class... Rest>
+HEDDLE_FUNCTION auto minmax_element(const On& on, const In& in, Rest... rest) {
+  HEDDLE_DETAIL_RUN(minmax_element, 1, 1);
+}
+// clang-format on
+
+}  // namespace Experimental
 }  // namespace heddle

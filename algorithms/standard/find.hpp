@@ -7,81 +7,105 @@ namespace heddle {
 namespace detail::standard {
 
 template <class On, class It, class Predicate>
-HEDDLE_FUNCTION It find_if(const On& on, Span<It> in, const Predicate& predicate) {
+HEDDLE_FUNCTION It find_if(const On& on, Subrange<It> in, const Predicate& predicate) {
   return in.first + standard::first_true(on, in.size, standard::mapped(predicate, in.first));
 }
 template <class On, class It, class Predicate>
-HEDDLE_FUNCTION It find_if_not(const On& on, Span<It> in, const Predicate& predicate) {
+HEDDLE_FUNCTION It find_if_not(const On& on, Subrange<It> in, const Predicate& predicate) {
   return standard::find_if(on, in, Not<Predicate>{predicate});
 }
 template <class On, class It, class T>
-HEDDLE_FUNCTION It find(const On& on, Span<It> in, const T& value) {
+HEDDLE_FUNCTION It find(const On& on, Subrange<It> in, const T& value) {
   return standard::find_if(on, in, Matches<T>{value});
 }
 
 template <class On, class It, class Predicate>
-HEDDLE_FUNCTION bool any_of(const On& on, Span<It> in, const Predicate& predicate) {
+HEDDLE_FUNCTION bool any_of(const On& on, Subrange<It> in, const Predicate& predicate) {
   return standard::find_if(on, in, predicate) != in.last();
 }
 template <class On, class It, class Predicate>
-HEDDLE_FUNCTION bool none_of(const On& on, Span<It> in, const Predicate& predicate) {
+HEDDLE_FUNCTION bool none_of(const On& on, Subrange<It> in, const Predicate& predicate) {
   return !standard::any_of(on, in, predicate);
 }
 template <class On, class It, class Predicate>
-HEDDLE_FUNCTION bool all_of(const On& on, Span<It> in, const Predicate& predicate) {
+HEDDLE_FUNCTION bool all_of(const On& on, Subrange<It> in, const Predicate& predicate) {
   return !standard::any_of(on, in, Not<Predicate>{predicate});
 }
 
 template <class On, class It, class Predicate>
-HEDDLE_FUNCTION Index count_if(const On& on, Span<It> in, const Predicate& predicate) {
+HEDDLE_FUNCTION Index count_if(const On& on, Subrange<It> in, const Predicate& predicate) {
   return standard::count_true(on, in.size, standard::mapped(predicate, in.first));
 }
 template <class On, class It, class T>
-HEDDLE_FUNCTION Index count(const On& on, Span<It> in, const T& value) {
+HEDDLE_FUNCTION Index count(const On& on, Subrange<It> in, const T& value) {
   return standard::count_if(on, in, Matches<T>{value});
 }
 
 template <class On, class It, class Predicate>
-HEDDLE_FUNCTION It partition_point(const On& on, Span<It> in, const Predicate& predicate) {
+HEDDLE_FUNCTION It partition_point(const On& on, Subrange<It> in, const Predicate& predicate) {
   return standard::find_if_not(on, in, predicate);
 }
 template <class On, class It, class Predicate>
-HEDDLE_FUNCTION bool is_partitioned(const On& on, Span<It> in, const Predicate& predicate) {
+HEDDLE_FUNCTION bool is_partitioned(const On& on, Subrange<It> in, const Predicate& predicate) {
   const It point = standard::partition_point(on, in, predicate);
-  return standard::none_of(on, Span<It>{point, in.last() - point}, predicate);
+  return standard::none_of(on, Subrange<It>{point, in.last() - point}, predicate);
 }
 
 template <class On, class It, class Same = Equal>
-HEDDLE_FUNCTION It adjacent_find(const On& on, Span<It> in, const Same& same = {}) {
+HEDDLE_FUNCTION It adjacent_find(const On& on, Subrange<It> in, const Same& same = {}) {
   if (in.size == 0) return in.first;
   const Index found = standard::first_true(on, in.size - 1, standard::mapped(same, in.first, in.first + 1));
   return found == in.size - 1 ? in.last() : in.first + found;
 }
 
 template <class On, class It, class Compare = Less>
-HEDDLE_FUNCTION It is_sorted_until(const On& on, Span<It> in, const Compare& less = {}) {
+HEDDLE_FUNCTION It is_sorted_until(const On& on, Subrange<It> in, const Compare& less = {}) {
   if (in.size == 0) return in.first;
   return in.first + (1 + standard::first_true(on, in.size - 1, standard::mapped(less, in.first + 1, in.first)));
 }
 template <class On, class It, class Compare = Less>
-HEDDLE_FUNCTION bool is_sorted(const On& on, Span<It> in, const Compare& less = {}) {
+HEDDLE_FUNCTION bool is_sorted(const On& on, Subrange<It> in, const Compare& less = {}) {
   return standard::is_sorted_until(on, in, less) == in.last();
 }
 
 }  // namespace detail::standard
 
-HEDDLE_DETAIL_ALGORITHM(find_if, 1, 1)
-HEDDLE_DETAIL_ALGORITHM(find_if_not, 1, 1)
-HEDDLE_DETAIL_ALGORITHM(find, 1, 1)
-HEDDLE_DETAIL_ALGORITHM(any_of, 1, 1)
-HEDDLE_DETAIL_ALGORITHM(none_of, 1, 1)
-HEDDLE_DETAIL_ALGORITHM(all_of, 1, 1)
-HEDDLE_DETAIL_ALGORITHM(count_if, 1, 1)
-HEDDLE_DETAIL_ALGORITHM(count, 1, 1)
-HEDDLE_DETAIL_ALGORITHM(partition_point, 1, 1)
-HEDDLE_DETAIL_ALGORITHM(is_partitioned, 1, 1)
-HEDDLE_DETAIL_ALGORITHM(adjacent_find, 1, 1)
-HEDDLE_DETAIL_ALGORITHM(is_sorted_until, 1, 1)
-HEDDLE_DETAIL_ALGORITHM(is_sorted, 1, 1)
+namespace Experimental {
 
+// clang-format off
+template <class On, detail::Follows<On> In, class... Rest>
+HEDDLE_FUNCTION auto find_if(const On& on, const In& in, Rest... rest) { HEDDLE_DETAIL_RUN(find_if, 1, 1); }
+template <class On, detail::Follows<On> In, class... Rest>
+HEDDLE_FUNCTION auto find_if_not(const On& on, const In& in, Rest... rest) { HEDDLE_DETAIL_RUN(find_if_not, 1, 1); }
+template <class On, detail::Follows<On> In, class... Rest>
+HEDDLE_FUNCTION auto find(const On& on, const In& in, Rest... rest) { HEDDLE_DETAIL_RUN(find, 1, 1); }
+template <class On, detail::Follows<On> In, class... Rest>
+HEDDLE_FUNCTION auto any_of(const On& on, const In& in, Rest... rest) { HEDDLE_DETAIL_RUN(any_of, 1, 1); }
+template <class On, detail::Follows<On> In, class... Rest>
+HEDDLE_FUNCTION auto none_of(const On& on, const In& in, Rest... rest) { HEDDLE_DETAIL_RUN(none_of, 1, 1); }
+template <class On, detail::Follows<On> In, class... Rest>
+HEDDLE_FUNCTION auto all_of(const On& on, const In& in, Rest... rest) { HEDDLE_DETAIL_RUN(all_of, 1, 1); }
+template <class On, detail::Follows<On> In, class... Rest>
+HEDDLE_FUNCTION auto count_if(const On& on, const In& in, Rest... rest) { HEDDLE_DETAIL_RUN(count_if, 1, 1); }
+template <class On, detail::Follows<On> In, class... Rest>
+HEDDLE_FUNCTION auto count(const On& on, const In& in, Rest... rest) { HEDDLE_DETAIL_RUN(count, 1, 1); }
+template <class On, detail::Follows<On> In, class... Rest>
+HEDDLE_FUNCTION auto partition_point(const On& on, const In& in, Rest... rest) {
+  HEDDLE_DETAIL_RUN(partition_point, 1, 1);
+}
+template <class On, detail::Follows<On> In, class... Rest>
+HEDDLE_FUNCTION auto is_partitioned(const On& on, const In& in, Rest... rest) {
+  HEDDLE_DETAIL_RUN(is_partitioned, 1, 1);
+}
+template <class On, detail::Follows<On> In, class... Rest>
+HEDDLE_FUNCTION auto adjacent_find(const On& on, const In& in, Rest... rest) { HEDDLE_DETAIL_RUN(adjacent_find, 1, 1); }
+template <class On, detail::Follows<On> In, class... Rest>
+HEDDLE_FUNCTION auto is_sorted_until(const On& on, const In& in, Rest... rest) {
+  HEDDLE_DETAIL_RUN(is_sorted_until, 1, 1);
+}
+template <class On, detail::Follows<On> In, class... Rest>
+HEDDLE_FUNCTION auto is_sorted(const On& on, const In& in, Rest... rest) { HEDDLE_DETAIL_RUN(is_sorted, 1, 1); }
+// clang-format on
+
+}  // namespace Experimental
 }  // namespace heddle

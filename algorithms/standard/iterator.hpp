@@ -6,6 +6,7 @@
 #include <type_traits>
 
 #include <heddle/base/atomic_ref.hpp>
+#include <heddle/base/error.hpp>
 #include <heddle/base/forward.hpp>
 #include <heddle/base/macros.hpp>
 
@@ -14,6 +15,9 @@ namespace detail::iterators {
 
 template <class T, class Memory, bool Strided, class Reference = T&>
 class ViewIterator {
+  template <class U, class R>
+  using Like = ViewIterator<U, Memory, Strided, R>;
+
  public:
   using iterator_category = std::random_access_iterator_tag;
   using value_type = std::remove_const_t<T>;
@@ -27,9 +31,14 @@ class ViewIterator {
       : data_(data), stride_(stride), index_(index) {}
 
   using Const = ViewIterator<const T, Memory, Strided>;
-  template <std::same_as<Const> To>
-  HEDDLE_FUNCTION operator To() const {
-    return {data_, stride_, index_};
+  /// Adds const, or changes whether the stride is known to be 1.
+  template <class U, bool S, class R>
+  requires(std::is_same_v<const U, T> || std::is_same_v<R, Reference>) HEDDLE_FUNCTION explicit(S && !Strided)
+      ViewIterator(const ViewIterator<U, Memory, S, R>& other)
+      : data_(other.data_), stride_(other.stride_), index_(other.index_) {
+    if constexpr (S && !Strided) {
+      if (stride_ != 1) fail({"an iterator of stride ", stride_, " cannot become one of a contiguous View"});
+    }
   }
 
   HEDDLE_FORCEINLINE_FUNCTION reference operator[](difference_type i) const {
@@ -57,25 +66,37 @@ class ViewIterator {
 
   /// The two may come from different subviews of one View, and one may be const.
   template <class U, class R>
-  HEDDLE_FUNCTION difference_type operator-(const ViewIterator<U, Memory, Strided, R>& other) const {
+  HEDDLE_FUNCTION difference_type operator-(const Like<U, R>& other) const {
     const difference_type apart = data_ - other.data_;
     return index_ - other.index_ + (Strided && apart != 0 ? apart / stride_ : apart);
   }
 
-#define HEDDLE_DETAIL_COMPARE(op)                                                            \
-  template <class U, class R>                                                                \
-  HEDDLE_FUNCTION bool operator op(const ViewIterator<U, Memory, Strided, R>& other) const { \
-    return (*this - other) op 0;                                                             \
-  }
   // clang-format off
-  HEDDLE_DETAIL_COMPARE(==) HEDDLE_DETAIL_COMPARE(!=) HEDDLE_DETAIL_COMPARE(<)
-  HEDDLE_DETAIL_COMPARE(<=) HEDDLE_DETAIL_COMPARE(>) HEDDLE_DETAIL_COMPARE(>=)
-#undef HEDDLE_DETAIL_COMPARE
+  template <class U, class R>
+  HEDDLE_FUNCTION bool operator==(const Like<U, R>& other) const { return order(other) == 0; }
+  template <class U, class R>
+  HEDDLE_FUNCTION bool operator!=(const Like<U, R>& other) const { return order(other) != 0; }
+  template <class U, class R>
+  HEDDLE_FUNCTION bool operator<(const Like<U, R>& other) const { return order(other) < 0; }
+  template <class U, class R>
+  HEDDLE_FUNCTION bool operator<=(const Like<U, R>& other) const { return order(other) <= 0; }
+  template <class U, class R>
+  HEDDLE_FUNCTION bool operator>(const Like<U, R>& other) const { return order(other) > 0; }
+  template <class U, class R>
+  HEDDLE_FUNCTION bool operator>=(const Like<U, R>& other) const { return order(other) >= 0; }
+  // clang-format on
 
  private:
   template <class, class, bool, class>
   friend class ViewIterator;
-  // clang-format on
+
+  /// Has the sign of the difference. It goes by address, so iterators of different columns are never equal.
+  template <class Other>
+  HEDDLE_FUNCTION difference_type order(const Other& other) const {
+    const difference_type apart = data_ - other.data_;
+    if (!Strided || (apart == 0 && stride_ == other.stride_)) return apart + index_ - other.index_;
+    return apart + index_ * stride_ - other.index_ * other.stride_;
+  }
 
   // An index and not a moving pointer, which at the end of a column would lie outside the allocation.
   T* data_ = nullptr;
@@ -102,8 +123,7 @@ HEDDLE_FUNCTION auto end(const View<Data, Properties...>& view) {
 }
 template <class Data, class... Properties>
 HEDDLE_FUNCTION auto cbegin(const View<Data, Properties...>& view) {
-  typename decltype(Experimental::begin(view))::Const first = Experimental::begin(view);
-  return first;
+  return typename decltype(Experimental::begin(view))::Const(Experimental::begin(view));
 }
 template <class Data, class... Properties>
 HEDDLE_FUNCTION auto cend(const View<Data, Properties...>& view) {

@@ -26,51 +26,51 @@ HEDDLE_FUNCTION To transfer(const On& on, Index count, const From& from, const S
 
 /// Where a backward copy starts to write. A lone iterator is the end of its destination.
 template <class On, class In, class Out>
-HEDDLE_FUNCTION Out backward_start(const On& on, Span<In> in, Span<Out> out) {
+HEDDLE_FUNCTION Out backward_start(const On& on, Subrange<In> in, Subrange<Out> out) {
   standard::check_room(on, in, out);
   return (out.size == out.unknown ? out.first : out.last()) - in.size;
 }
 
 template <class On, class In, class Out>
-HEDDLE_FUNCTION Out copy(const On& on, Span<In> in, Span<Out> out) {
+HEDDLE_FUNCTION Out copy(const On& on, Subrange<In> in, Subrange<Out> out) {
   standard::check_room(on, in, out);
   return standard::transfer(on, in.size, in.first, in.first, out.first);
 }
 template <class On, class In, class Out>
-HEDDLE_FUNCTION Out copy_n(const On& on, Span<In> in, Number count, Span<Out> out) {
+HEDDLE_FUNCTION Out copy_n(const On& on, Subrange<In> in, Number count, Subrange<Out> out) {
   if (count.negative()) return out.first;
   return standard::copy(on, standard::leading(on, in, count), out);
 }
 template <class On, class In, class Out>
-HEDDLE_FUNCTION Out copy_backward(const On& on, Span<In> in, Span<Out> out) {
-  return standard::copy(on, in, Span<Out>{standard::backward_start(on, in, out)}) - in.size;
+HEDDLE_FUNCTION Out copy_backward(const On& on, Subrange<In> in, Subrange<Out> out) {
+  return standard::copy(on, in, Subrange<Out>{standard::backward_start(on, in, out)}) - in.size;
 }
 
 template <class On, class In, class Out>
-HEDDLE_FUNCTION Out move(const On& on, Span<In> in, Span<Out> out) {
+HEDDLE_FUNCTION Out move(const On& on, Subrange<In> in, Subrange<Out> out) {
   standard::check_room(on, in, out);
   return standard::transfer(on, in.size, in.first, Moved<In>{in.first}, out.first);
 }
 template <class On, class In, class Out>
-HEDDLE_FUNCTION Out move_backward(const On& on, Span<In> in, Span<Out> out) {
-  return standard::move(on, in, Span<Out>{standard::backward_start(on, in, out)}) - in.size;
+HEDDLE_FUNCTION Out move_backward(const On& on, Subrange<In> in, Subrange<Out> out) {
+  return standard::move(on, in, Subrange<Out>{standard::backward_start(on, in, out)}) - in.size;
 }
 
-/// How many elements stay in a span that is shifted.
+/// How many elements stay in a range that is shifted.
 template <class On, class It>
-HEDDLE_FUNCTION Index left_by_shift(const On& on, Span<It> in, Number places) {
+HEDDLE_FUNCTION Index left_by_shift(const On& on, Subrange<It> in, Number places) {
   if (places.negative()) fail({on.name, " of ", in.label, ": cannot shift by ", places, " places"});
   return places < in.size ? in.size - places.as<Index>() : 0;
 }
 template <class On, class It>
-HEDDLE_FUNCTION It shift_left(const On& on, Span<It> in, Number places) {
+HEDDLE_FUNCTION It shift_left(const On& on, Subrange<It> in, Number places) {
   const Index kept = standard::left_by_shift(on, in, places);
-  return kept == in.size ? in.last() : standard::move(on, Span<It>{in.last() - kept, kept}, in);
+  return kept == in.size ? in.last() : standard::move(on, Subrange<It>{in.last() - kept, kept}, in);
 }
 template <class On, class It>
-HEDDLE_FUNCTION It shift_right(const On& on, Span<It> in, Number places) {
+HEDDLE_FUNCTION It shift_right(const On& on, Subrange<It> in, Number places) {
   const Index kept = standard::left_by_shift(on, in, places);
-  return kept == in.size ? in.first : standard::move_backward(on, Span<It>{in.first, kept}, in);
+  return kept == in.size ? in.first : standard::move_backward(on, Subrange<It>{in.first, kept}, in);
 }
 
 template <class T>
@@ -86,18 +86,18 @@ struct Swap {
 };
 
 template <class On, class A, class B>
-HEDDLE_FUNCTION B swap_ranges(const On& on, Span<A> a, Span<B> b) {
+HEDDLE_FUNCTION B swap_ranges(const On& on, Subrange<A> a, Subrange<B> b) {
   standard::check_room(on, a, b);
   standard::visit(on, a.size, Swap<ValueOf<A>>(), a.first, b.first);
   return b.first + a.size;
 }
 
 template <class On, class It>
-HEDDLE_FUNCTION void reverse(const On& on, Span<It> in) {
+HEDDLE_FUNCTION void reverse(const On& on, Subrange<It> in) {
   standard::visit(on, in.size / 2, Swap<ValueOf<It>>(), in.first, standard::reversed(in.first, in.size));
 }
 template <class On, class In, class Out>
-HEDDLE_FUNCTION Out reverse_copy(const On& on, Span<In> in, Span<Out> out) {
+HEDDLE_FUNCTION Out reverse_copy(const On& on, Subrange<In> in, Subrange<Out> out) {
   standard::check_room(on, in, out);
   standard::assign(on, in.size, out.first, standard::reversed(in.first, in.size));
   return out.first + in.size;
@@ -107,8 +107,8 @@ HEDDLE_FUNCTION Out reverse_copy(const On& on, Span<In> in, Span<Out> out) {
 
 /// By three reversals, which need no second copy.
 template <class On, class It>
-HEDDLE_FUNCTION It rotate(const On& on, Span<It> in, Number middle) {
-  const Span<It> front = standard::leading(on, in, middle), back{front.last(), in.size - front.size};
+HEDDLE_FUNCTION It rotate(const On& on, Subrange<It> in, Number middle) {
+  const Subrange<It> front = standard::leading(on, in, middle), back{front.last(), in.size - front.size};
   if (front.size > 0 && back.size > 0) {
     standard::reverse(on, front);
     standard::reverse(on, back);
@@ -117,39 +117,53 @@ HEDDLE_FUNCTION It rotate(const On& on, Span<It> in, Number middle) {
   return in.first + back.size;
 }
 template <class On, class It>
-HEDDLE_FUNCTION It rotate(const On& on, Span<It> front, Span<It> last) {
-  return standard::rotate(on, Span<It>{front.first, last.first - front.first}, front.size);
+HEDDLE_FUNCTION It rotate(const On& on, Subrange<It> front, Subrange<It> last) {
+  return standard::rotate(on, Subrange<It>{front.first, last.first - front.first}, front.size);
 }
 
 template <class On, class In, class Out>
-HEDDLE_FUNCTION Out rotate_copy(const On& on, Span<In> in, Number middle, Span<Out> out) {
+HEDDLE_FUNCTION Out rotate_copy(const On& on, Subrange<In> in, Number middle, Subrange<Out> out) {
   standard::check_room(on, in, out);
-  const Span<In> front = standard::leading(on, in, middle);
+  const Subrange<In> front = standard::leading(on, in, middle);
   standard::assign(on, in.size - front.size, out.first, front.last());
   standard::assign(on, front.size, out.first + (in.size - front.size), front.first);
   return out.first + in.size;
 }
 template <class On, class In, class Out>
-HEDDLE_FUNCTION Out rotate_copy(const On& on, Span<In> front, Span<In> last, Span<Out> out) {
-  return standard::rotate_copy(on, Span<In>{front.first, last.first - front.first}, front.size, out);
+HEDDLE_FUNCTION Out rotate_copy(const On& on, Subrange<In> front, Subrange<In> last, Subrange<Out> out) {
+  return standard::rotate_copy(on, Subrange<In>{front.first, last.first - front.first}, front.size, out);
 }
 
 }  // namespace detail::standard
 
-HEDDLE_DETAIL_ALGORITHM(copy, 1, 2)
-HEDDLE_DETAIL_ALGORITHM(copy_n, 0, 3)
-HEDDLE_DETAIL_ALGORITHM(copy_backward, 1, 2)
-HEDDLE_DETAIL_ALGORITHM(move, 1, 2)
-HEDDLE_DETAIL_ALGORITHM(move_backward, 1, 2)
-HEDDLE_DETAIL_ALGORITHM(shift_left, 1, 1)
-HEDDLE_DETAIL_ALGORITHM(shift_right, 1, 1)
-HEDDLE_DETAIL_ALGORITHM(swap_ranges, 1, 2)
-HEDDLE_DETAIL_ALGORITHM(reverse, 1, 1)
-HEDDLE_DETAIL_ALGORITHM(reverse_copy, 1, 2)
-HEDDLE_DETAIL_ALGORITHM(rotate, 1, 2)
-HEDDLE_DETAIL_ALGORITHM(rotate_copy, 1, 3)
-
 namespace Experimental {
+
+// clang-format off
+template <class On, detail::Follows<On> In, class... Rest>
+HEDDLE_FUNCTION auto copy(const On& on, const In& in, Rest... rest) { HEDDLE_DETAIL_RUN(copy, 1, 2); }
+template <class On, detail::Follows<On> In, class... Rest>
+HEDDLE_FUNCTION auto copy_n(const On& on, const In& in, Rest... rest) { HEDDLE_DETAIL_RUN(copy_n, 0, 3); }
+template <class On, detail::Follows<On> In, class... Rest>
+HEDDLE_FUNCTION auto copy_backward(const On& on, const In& in, Rest... rest) { HEDDLE_DETAIL_RUN(copy_backward, 1, 2); }
+template <class On, detail::Follows<On> In, class... Rest>
+HEDDLE_FUNCTION auto move(const On& on, const In& in, Rest... rest) { HEDDLE_DETAIL_RUN(move, 1, 2); }
+template <class On, detail::Follows<On> In, class... Rest>
+HEDDLE_FUNCTION auto move_backward(const On& on, const In& in, Rest... rest) { HEDDLE_DETAIL_RUN(move_backward, 1, 2); }
+template <class On, detail::Follows<On> In, class... Rest>
+HEDDLE_FUNCTION auto shift_left(const On& on, const In& in, Rest... rest) { HEDDLE_DETAIL_RUN(shift_left, 1, 1); }
+template <class On, detail::Follows<On> In, class... Rest>
+HEDDLE_FUNCTION auto shift_right(const On& on, const In& in, Rest... rest) { HEDDLE_DETAIL_RUN(shift_right, 1, 1); }
+template <class On, detail::Follows<On> In, class... Rest>
+HEDDLE_FUNCTION auto swap_ranges(const On& on, const In& in, Rest... rest) { HEDDLE_DETAIL_RUN(swap_ranges, 1, 2); }
+template <class On, detail::Follows<On> In, class... Rest>
+HEDDLE_FUNCTION auto reverse(const On& on, const In& in, Rest... rest) { HEDDLE_DETAIL_RUN(reverse, 1, 1); }
+template <class On, detail::Follows<On> In, class... Rest>
+HEDDLE_FUNCTION auto reverse_copy(const On& on, const In& in, Rest... rest) { HEDDLE_DETAIL_RUN(reverse_copy, 1, 2); }
+template <class On, detail::Follows<On> In, class... Rest>
+HEDDLE_FUNCTION auto rotate(const On& on, const In& in, Rest... rest) { HEDDLE_DETAIL_RUN(rotate, 1, 2); }
+template <class On, detail::Follows<On> In, class... Rest>
+HEDDLE_FUNCTION auto rotate_copy(const On& on, const In& in, Rest... rest) { HEDDLE_DETAIL_RUN(rotate_copy, 1, 3); }
+// clang-format on
 
 /// Swaps two elements of Views, in the space that their memory belongs to.
 template <class A, class B>

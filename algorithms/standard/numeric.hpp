@@ -9,28 +9,29 @@ namespace heddle {
 namespace detail::standard {
 
 template <class On, class It, class T = ValueOf<It>, class Op = Plus>
-HEDDLE_FUNCTION T reduce(const On& on, Span<It> in, const T& start = T(), const Op& op = {}) {
+HEDDLE_FUNCTION T reduce(const On& on, Subrange<It> in, const T& start = T(), const Op& op = {}) {
   return standard::fold<T>(on, in.size, in.first, op, start);
 }
 
 template <class On, class It, class T, class Op, class Function>
-HEDDLE_FUNCTION T transform_reduce(const On& on, Span<It> in, const T& start, const Op& op, const Function& function) {
+HEDDLE_FUNCTION T transform_reduce(const On& on, Subrange<It> in, const T& start, const Op& op,
+                                   const Function& function) {
   return standard::fold<T>(on, in.size, standard::mapped(function, in.first), op, start);
 }
 template <class On, class A, class B, class T, class Op, class Function>
-HEDDLE_FUNCTION T transform_reduce(const On& on, Span<A> a, Span<B> b, const T& start, const Op& op,
+HEDDLE_FUNCTION T transform_reduce(const On& on, Subrange<A> a, Subrange<B> b, const T& start, const Op& op,
                                    const Function& function) {
   standard::check_room(on, a, b);
   return standard::fold<T>(on, a.size, standard::mapped(function, a.first, b.first), op, start);
 }
 template <class On, class A, class B, class T>
-HEDDLE_FUNCTION T transform_reduce(const On& on, Span<A> a, Span<B> b, const T& start) {
+HEDDLE_FUNCTION T transform_reduce(const On& on, Subrange<A> a, Subrange<B> b, const T& start) {
   return standard::transform_reduce(on, a, b, start, Plus(), Times());
 }
 
 /// `from` is the elements of `in`, or a function of them.
 template <bool Inclusive, class On, class In, class From, class Out, class Op, class Start>
-HEDDLE_FUNCTION Out prefixes(const On& on, Span<In> in, const From& from, Span<Out> out, const Op& op,
+HEDDLE_FUNCTION Out prefixes(const On& on, Subrange<In> in, const From& from, Subrange<Out> out, const Op& op,
                              const Start& start) {
   using T = std::conditional_t<std::is_same_v<Start, None>, ValueOf<From>, Start>;
   standard::check_room(on, in, out);
@@ -40,20 +41,22 @@ HEDDLE_FUNCTION Out prefixes(const On& on, Span<In> in, const From& from, Span<O
 }
 
 template <class On, class In, class Out, class T, class Op = Plus>
-HEDDLE_FUNCTION Out exclusive_scan(const On& on, Span<In> in, Span<Out> out, const T& start, const Op& op = {}) {
+HEDDLE_FUNCTION Out exclusive_scan(const On& on, Subrange<In> in, Subrange<Out> out, const T& start,
+                                   const Op& op = {}) {
   return standard::prefixes<false>(on, in, in.first, out, op, start);
 }
 template <class On, class In, class Out, class Op = Plus, class T = None>
-HEDDLE_FUNCTION Out inclusive_scan(const On& on, Span<In> in, Span<Out> out, const Op& op = {}, const T& start = {}) {
+HEDDLE_FUNCTION Out inclusive_scan(const On& on, Subrange<In> in, Subrange<Out> out, const Op& op = {},
+                                   const T& start = {}) {
   return standard::prefixes<true>(on, in, in.first, out, op, start);
 }
 template <class On, class In, class Out, class T, class Op, class Function>
-HEDDLE_FUNCTION Out transform_exclusive_scan(const On& on, Span<In> in, Span<Out> out, const T& start, const Op& op,
-                                             const Function& function) {
+HEDDLE_FUNCTION Out transform_exclusive_scan(const On& on, Subrange<In> in, Subrange<Out> out, const T& start,
+                                             const Op& op, const Function& function) {
   return standard::prefixes<false>(on, in, standard::mapped(function, in.first), out, op, start);
 }
 template <class On, class In, class Out, class Op, class Function, class T = None>
-HEDDLE_FUNCTION Out transform_inclusive_scan(const On& on, Span<In> in, Span<Out> out, const Op& op,
+HEDDLE_FUNCTION Out transform_inclusive_scan(const On& on, Subrange<In> in, Subrange<Out> out, const Op& op,
                                              const Function& function, const T& start = {}) {
   return standard::prefixes<true>(on, in, standard::mapped(function, in.first), out, op, start);
 }
@@ -73,7 +76,7 @@ struct Differences {
 };
 
 template <class On, class In, class Out, class Op = Minus>
-HEDDLE_FUNCTION Out adjacent_difference(const On& on, Span<In> in, Span<Out> out, const Op& op = {}) {
+HEDDLE_FUNCTION Out adjacent_difference(const On& on, Subrange<In> in, Subrange<Out> out, const Op& op = {}) {
   standard::check_room(on, in, out);
   if (standard::overlap(in.first, out.first, in.size) != in.size)
     fail({on.name, ": the source ", in.label, " overlaps the destination ", out.label});
@@ -83,12 +86,36 @@ HEDDLE_FUNCTION Out adjacent_difference(const On& on, Span<In> in, Span<Out> out
 
 }  // namespace detail::standard
 
-HEDDLE_DETAIL_ALGORITHM(reduce, 1, 1)
-HEDDLE_DETAIL_ALGORITHM(transform_reduce, 1, 2)
-HEDDLE_DETAIL_ALGORITHM(exclusive_scan, 1, 2)
-HEDDLE_DETAIL_ALGORITHM(inclusive_scan, 1, 2)
-HEDDLE_DETAIL_ALGORITHM(transform_exclusive_scan, 1, 2)
-HEDDLE_DETAIL_ALGORITHM(transform_inclusive_scan, 1, 2)
-HEDDLE_DETAIL_ALGORITHM(adjacent_difference, 1, 2)
+namespace Experimental {
 
+// clang-format off
+template <class On, detail::Follows<On> In, class... Rest>
+HEDDLE_FUNCTION auto reduce(const On& on, const In& in, Rest... rest) { HEDDLE_DETAIL_RUN(reduce, 1, 1); }
+template <class On, detail::Follows<On> In, class... Rest>
+HEDDLE_FUNCTION auto transform_reduce(const On& on, const In& in, Rest... rest) {
+  HEDDLE_DETAIL_RUN(transform_reduce, 1, 2);
+}
+template <class On, detail::Follows<On> In, class... Rest>
+HEDDLE_FUNCTION auto exclusive_scan(const On& on, const In& in, Rest... rest) {
+  HEDDLE_DETAIL_RUN(exclusive_scan, 1, 2);
+}
+template <class On, detail::Follows<On> In, class... Rest>
+HEDDLE_FUNCTION auto inclusive_scan(const On& on, const In& in, Rest... rest) {
+  HEDDLE_DETAIL_RUN(inclusive_scan, 1, 2);
+}
+template <class On, detail::Follows<On> In, class... Rest>
+HEDDLE_FUNCTION auto transform_exclusive_scan(const On& on, const In& in, Rest... rest) {
+  HEDDLE_DETAIL_RUN(transform_exclusive_scan, 1, 2);
+}
+template <class On, detail::Follows<On> In, class... Rest>
+HEDDLE_FUNCTION auto transform_inclusive_scan(const On& on, const In& in, Rest... rest) {
+  HEDDLE_DETAIL_RUN(transform_inclusive_scan, 1, 2);
+}
+template <class On, detail::Follows<On> In, class... Rest>
+HEDDLE_FUNCTION auto adjacent_difference(const On& on, const In& in, Rest... rest) {
+  HEDDLE_DETAIL_RUN(adjacent_difference, 1, 2);
+}
+// clang-format on
+
+}  // namespace Experimental
 }  // namespace heddle

@@ -16,7 +16,7 @@
 namespace heddle::detail::standard {
 
 template <class Space>
-struct OnSpace {
+struct SpaceRunner {
   using execution_space = Space;
   const Space& space;
   const char* name;
@@ -59,7 +59,7 @@ struct OnSpace {
 
 /// Every thread of the team makes the same calls, and gets the same results.
 template <class Team>
-struct OnTeam {
+struct TeamRunner {
   using execution_space = typename Team::execution_space;
   const Team& team;
   const char* name;

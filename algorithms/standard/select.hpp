@@ -8,7 +8,8 @@ namespace detail::standard {
 
 /// A destination need only hold what it is given, so a short one costs a pass that counts.
 template <class On, class In, class Tests, class Out, class Rest = None>
-HEDDLE_FUNCTION Index pack(const On& on, Span<In> in, const Tests& tests, Span<Out> out, Span<Rest> rest = {}) {
+HEDDLE_FUNCTION Index pack(const On& on, Subrange<In> in, const Tests& tests, Subrange<Out> out,
+                           Subrange<Rest> rest = {}) {
   if (out.size < in.size || rest.size < in.size) {
     const Index needed = standard::count_true(on, in.size, tests);
     standard::check_length(on, out, needed, in.label);
@@ -20,20 +21,20 @@ HEDDLE_FUNCTION Index pack(const On& on, Span<In> in, const Tests& tests, Span<O
 }
 
 template <class On, class In, class Out, class Predicate>
-HEDDLE_FUNCTION Out copy_if(const On& on, Span<In> in, Span<Out> out, const Predicate& predicate) {
+HEDDLE_FUNCTION Out copy_if(const On& on, Subrange<In> in, Subrange<Out> out, const Predicate& predicate) {
   return out.first + standard::pack(on, in, standard::mapped(predicate, in.first), out);
 }
 template <class On, class In, class Out, class Predicate>
-HEDDLE_FUNCTION Out remove_copy_if(const On& on, Span<In> in, Span<Out> out, const Predicate& predicate) {
+HEDDLE_FUNCTION Out remove_copy_if(const On& on, Subrange<In> in, Subrange<Out> out, const Predicate& predicate) {
   return standard::copy_if(on, in, out, Not<Predicate>{predicate});
 }
 template <class On, class In, class Out, class T>
-HEDDLE_FUNCTION Out remove_copy(const On& on, Span<In> in, Span<Out> out, const T& value) {
+HEDDLE_FUNCTION Out remove_copy(const On& on, Subrange<In> in, Subrange<Out> out, const T& value) {
   return standard::remove_copy_if(on, in, out, Matches<T>{value});
 }
 
 template <class On, class In, class Out, class Rest, class Predicate>
-HEDDLE_FUNCTION pair<Out, Rest> partition_copy(const On& on, Span<In> in, Span<Out> out, Span<Rest> rest,
+HEDDLE_FUNCTION pair<Out, Rest> partition_copy(const On& on, Subrange<In> in, Subrange<Out> out, Subrange<Rest> rest,
                                                const Predicate& predicate) {
   const Index passed = standard::pack(on, in, standard::mapped(predicate, in.first), out, rest);
   return {out.first + passed, rest.first + (in.size - passed)};
@@ -41,7 +42,7 @@ HEDDLE_FUNCTION pair<Out, Rest> partition_copy(const On& on, Span<In> in, Span<O
 
 /// The elements before the first that fails stay where they are.
 template <class On, class It, class Tests>
-HEDDLE_FUNCTION It pack_in_place(const On& on, Span<It> in, const Tests& tests) {
+HEDDLE_FUNCTION It pack_in_place(const On& on, Subrange<It> in, const Tests& tests) {
   const Index kept = standard::first_true(on, in.size, standard::mapped(Matches<bool>{false}, tests));
   if (kept == in.size) return in.last();
   const It rest = in.first + kept;
@@ -49,11 +50,11 @@ HEDDLE_FUNCTION It pack_in_place(const On& on, Span<It> in, const Tests& tests) 
 }
 
 template <class On, class It, class Predicate>
-HEDDLE_FUNCTION It remove_if(const On& on, Span<It> in, const Predicate& predicate) {
+HEDDLE_FUNCTION It remove_if(const On& on, Subrange<It> in, const Predicate& predicate) {
   return standard::pack_in_place(on, in, standard::mapped(Not<Predicate>{predicate}, in.first));
 }
 template <class On, class It, class T>
-HEDDLE_FUNCTION It remove(const On& on, Span<It> in, const T& value) {
+HEDDLE_FUNCTION It remove(const On& on, Subrange<It> in, const T& value) {
   return standard::remove_if(on, in, Matches<T>{value});
 }
 
@@ -65,23 +66,40 @@ struct RunStarts {
 };
 
 template <class On, class It, class Same = Equal>
-HEDDLE_FUNCTION It unique(const On& on, Span<It> in, const Same& same = {}) {
+HEDDLE_FUNCTION It unique(const On& on, Subrange<It> in, const Same& same = {}) {
   return standard::pack_in_place(on, in, RunStarts<It, Same>{in.first, same});
 }
 template <class On, class In, class Out, class Same = Equal>
-HEDDLE_FUNCTION Out unique_copy(const On& on, Span<In> in, Span<Out> out, const Same& same = {}) {
+HEDDLE_FUNCTION Out unique_copy(const On& on, Subrange<In> in, Subrange<Out> out, const Same& same = {}) {
   return out.first + standard::pack(on, in, RunStarts<In, Same>{in.first, same}, out);
 }
 
 }  // namespace detail::standard
 
-HEDDLE_DETAIL_ALGORITHM(copy_if, 1, 2)
-HEDDLE_DETAIL_ALGORITHM(remove_copy_if, 1, 2)
-HEDDLE_DETAIL_ALGORITHM(remove_copy, 1, 2)
-HEDDLE_DETAIL_ALGORITHM(partition_copy, 1, 3)
-HEDDLE_DETAIL_ALGORITHM(remove_if, 1, 1)
-HEDDLE_DETAIL_ALGORITHM(remove, 1, 1)
-HEDDLE_DETAIL_ALGORITHM(unique, 1, 1)
-HEDDLE_DETAIL_ALGORITHM(unique_copy, 1, 2)
+namespace Experimental {
 
+// clang-format off
+template <class On, detail::Follows<On> In, class... Rest>
+HEDDLE_FUNCTION auto copy_if(const On& on, const In& in, Rest... rest) { HEDDLE_DETAIL_RUN(copy_if, 1, 2); }
+template <class On, detail::Follows<On> In, class... Rest>
+HEDDLE_FUNCTION auto remove_copy_if(const On& on, const In& in, Rest... rest) {
+  HEDDLE_DETAIL_RUN(remove_copy_if, 1, 2);
+}
+template <class On, detail::Follows<On> In, class... Rest>
+HEDDLE_FUNCTION auto remove_copy(const On& on, const In& in, Rest... rest) { HEDDLE_DETAIL_RUN(remove_copy, 1, 2); }
+template <class On, detail::Follows<On> In, class... Rest>
+HEDDLE_FUNCTION auto partition_copy(const On& on, const In& in, Rest... rest) {
+  HEDDLE_DETAIL_RUN(partition_copy, 1, 3);
+}
+template <class On, detail::Follows<On> In, class... Rest>
+HEDDLE_FUNCTION auto remove_if(const On& on, const In& in, Rest... rest) { HEDDLE_DETAIL_RUN(remove_if, 1, 1); }
+template <class On, detail::Follows<On> In, class... Rest>
+HEDDLE_FUNCTION auto remove(const On& on, const In& in, Rest... rest) { HEDDLE_DETAIL_RUN(remove, 1, 1); }
+template <class On, detail::Follows<On> In, class... Rest>
+HEDDLE_FUNCTION auto unique(const On& on, const In& in, Rest... rest) { HEDDLE_DETAIL_RUN(unique, 1, 1); }
+template <class On, detail::Follows<On> In, class... Rest>
+HEDDLE_FUNCTION auto unique_copy(const On& on, const In& in, Rest... rest) { HEDDLE_DETAIL_RUN(unique_copy, 1, 2); }
+// clang-format on
+
+}  // namespace Experimental
 }  // namespace heddle

@@ -7,46 +7,46 @@ namespace heddle {
 namespace detail::standard {
 
 template <class On, class It, class Function>
-HEDDLE_FUNCTION Function for_each(const On& on, Span<It> in, const Function& function) {
+HEDDLE_FUNCTION Function for_each(const On& on, Subrange<It> in, const Function& function) {
   standard::visit(on, in.size, function, in.first);
   return function;
 }
 template <class On, class It, class Function>
-HEDDLE_FUNCTION It for_each_n(const On& on, Span<It> in, Number count, const Function& function) {
+HEDDLE_FUNCTION It for_each_n(const On& on, Subrange<It> in, Number count, const Function& function) {
   standard::for_each(on, standard::leading(on, in, count), function);
   return in.first + count.as<Index>();
 }
 
 template <class On, class It, class T>
-HEDDLE_FUNCTION void fill(const On& on, Span<It> out, const T& value) {
+HEDDLE_FUNCTION void fill(const On& on, Subrange<It> out, const T& value) {
   standard::assign(on, out.size, out.first, Constant<T>{value});
 }
 template <class On, class It, class T>
-HEDDLE_FUNCTION It fill_n(const On& on, Span<It> out, Number count, const T& value) {
+HEDDLE_FUNCTION It fill_n(const On& on, Subrange<It> out, Number count, const T& value) {
   if (count.negative()) return out.first;
   standard::fill(on, standard::leading(on, out, count), value);
   return out.first + count.as<Index>();
 }
 
 template <class On, class It, class Generator>
-HEDDLE_FUNCTION void generate(const On& on, Span<It> out, const Generator& generator) {
+HEDDLE_FUNCTION void generate(const On& on, Subrange<It> out, const Generator& generator) {
   standard::assign(on, out.size, out.first, standard::mapped(generator));
 }
 template <class On, class It, class Generator>
-HEDDLE_FUNCTION It generate_n(const On& on, Span<It> out, Number count, const Generator& generator) {
+HEDDLE_FUNCTION It generate_n(const On& on, Subrange<It> out, Number count, const Generator& generator) {
   if (count.negative()) return out.first;
   standard::generate(on, standard::leading(on, out, count), generator);
   return out.first + count.as<Index>();
 }
 
 template <class On, class In, class Out, class Function>
-HEDDLE_FUNCTION Out transform(const On& on, Span<In> in, Span<Out> out, const Function& function) {
+HEDDLE_FUNCTION Out transform(const On& on, Subrange<In> in, Subrange<Out> out, const Function& function) {
   standard::check_room(on, in, out);
   standard::assign(on, in.size, out.first, standard::mapped(function, in.first));
   return out.first + in.size;
 }
 template <class On, class A, class B, class Out, class Function>
-HEDDLE_FUNCTION Out transform(const On& on, Span<A> a, Span<B> b, Span<Out> out, const Function& function) {
+HEDDLE_FUNCTION Out transform(const On& on, Subrange<A> a, Subrange<B> b, Subrange<Out> out, const Function& function) {
   standard::check_room(on, a, b);
   standard::check_room(on, a, out);
   standard::assign(on, a.size, out.first, standard::mapped(function, a.first, b.first));
@@ -72,37 +72,55 @@ struct Replace {
 };
 
 template <class On, class It, class Predicate, class T>
-HEDDLE_FUNCTION void replace_if(const On& on, Span<It> in, const Predicate& predicate, const T& value) {
+HEDDLE_FUNCTION void replace_if(const On& on, Subrange<It> in, const Predicate& predicate, const T& value) {
   standard::visit(on, in.size, Replace<Predicate, T>{predicate, value}, in.first);
 }
 template <class On, class It, class Old, class T>
-HEDDLE_FUNCTION void replace(const On& on, Span<It> in, const Old& old, const T& value) {
+HEDDLE_FUNCTION void replace(const On& on, Subrange<It> in, const Old& old, const T& value) {
   standard::replace_if(on, in, Matches<Old>{old}, value);
 }
 template <class On, class In, class Out, class Predicate, class T>
-HEDDLE_FUNCTION Out replace_copy_if(const On& on, Span<In> in, Span<Out> out, const Predicate& predicate,
+HEDDLE_FUNCTION Out replace_copy_if(const On& on, Subrange<In> in, Subrange<Out> out, const Predicate& predicate,
                                     const T& value) {
   standard::check_room(on, in, out);
   standard::visit(on, in.size, Replace<Predicate, T>{predicate, value}, in.first, out.first);
   return out.first + in.size;
 }
 template <class On, class In, class Out, class Old, class T>
-HEDDLE_FUNCTION Out replace_copy(const On& on, Span<In> in, Span<Out> out, const Old& old, const T& value) {
+HEDDLE_FUNCTION Out replace_copy(const On& on, Subrange<In> in, Subrange<Out> out, const Old& old, const T& value) {
   return standard::replace_copy_if(on, in, out, Matches<Old>{old}, value);
 }
 
 }  // namespace detail::standard
 
-HEDDLE_DETAIL_ALGORITHM(for_each, 1, 1)
-HEDDLE_DETAIL_ALGORITHM(for_each_n, 0, 1)
-HEDDLE_DETAIL_ALGORITHM(fill, 1, 1)
-HEDDLE_DETAIL_ALGORITHM(fill_n, 0, 1)
-HEDDLE_DETAIL_ALGORITHM(generate, 1, 1)
-HEDDLE_DETAIL_ALGORITHM(generate_n, 0, 1)
-HEDDLE_DETAIL_ALGORITHM(transform, 1, 3)
-HEDDLE_DETAIL_ALGORITHM(replace_if, 1, 1)
-HEDDLE_DETAIL_ALGORITHM(replace, 1, 1)
-HEDDLE_DETAIL_ALGORITHM(replace_copy_if, 1, 2)
-HEDDLE_DETAIL_ALGORITHM(replace_copy, 1, 2)
+namespace Experimental {
 
+// clang-format off
+template <class On, detail::Follows<On> In, class... Rest>
+HEDDLE_FUNCTION auto for_each(const On& on, const In& in, Rest... rest) { HEDDLE_DETAIL_RUN(for_each, 1, 1); }
+template <class On, detail::Follows<On> In, class... Rest>
+HEDDLE_FUNCTION auto for_each_n(const On& on, const In& in, Rest... rest) { HEDDLE_DETAIL_RUN(for_each_n, 0, 1); }
+template <class On, detail::Follows<On> In, class... Rest>
+HEDDLE_FUNCTION auto fill(const On& on, const In& in, Rest... rest) { HEDDLE_DETAIL_RUN(fill, 1, 1); }
+template <class On, detail::Follows<On> In, class... Rest>
+HEDDLE_FUNCTION auto fill_n(const On& on, const In& in, Rest... rest) { HEDDLE_DETAIL_RUN(fill_n, 0, 1); }
+template <class On, detail::Follows<On> In, class... Rest>
+HEDDLE_FUNCTION auto generate(const On& on, const In& in, Rest... rest) { HEDDLE_DETAIL_RUN(generate, 1, 1); }
+template <class On, detail::Follows<On> In, class... Rest>
+HEDDLE_FUNCTION auto generate_n(const On& on, const In& in, Rest... rest) { HEDDLE_DETAIL_RUN(generate_n, 0, 1); }
+template <class On, detail::Follows<On> In, class... Rest>
+HEDDLE_FUNCTION auto transform(const On& on, const In& in, Rest... rest) { HEDDLE_DETAIL_RUN(transform, 1, 3); }
+template <class On, detail::Follows<On> In, class... Rest>
+HEDDLE_FUNCTION auto replace_if(const On& on, const In& in, Rest... rest) { HEDDLE_DETAIL_RUN(replace_if, 1, 1); }
+template <class On, detail::Follows<On> In, class... Rest>
+HEDDLE_FUNCTION auto replace(const On& on, const In& in, Rest... rest) { HEDDLE_DETAIL_RUN(replace, 1, 1); }
+template <class On, detail::Follows<On> In, class... Rest>
+HEDDLE_FUNCTION auto replace_copy_if(const On& on, const In& in, Rest... rest) {
+  HEDDLE_DETAIL_RUN(replace_copy_if, 1, 2);
+}
+template <class On, detail::Follows<On> In, class... Rest>
+HEDDLE_FUNCTION auto replace_copy(const On& on, const In& in, Rest... rest) { HEDDLE_DETAIL_RUN(replace_copy, 1, 2); }
+// clang-format on
+
+}  // namespace Experimental
 }  // namespace heddle

@@ -276,6 +276,17 @@ TEST(Draws, KeepToTheirIntervalAtTheLimits) {
   EXPECT_TRUE(fails_with([] { HostPool(1, 4).get_state(4); }, {"4 states has no state 4"}));
 }
 
+TEST(Draws, SpanIntervalsWiderThanTheirTypeCanCount) {
+  Random_Philox generator(3, 0);
+  int negative = 0, negative64 = 0;
+  for (int i = 0; i < 4000; ++i) {
+    negative += generator.rand(INT32_MIN, INT32_MAX) < 0 ? 1 : 0;
+    negative64 += generator.rand64(INT64_MIN, INT64_MAX) < 0 ? 1 : 0;
+  }
+  EXPECT_NEAR(negative, 2000, 200);
+  EXPECT_NEAR(negative64, 2000, 200);
+}
+
 TEST(HostRandom, AGeneratorMadeByHandSeedsItsStream) {
   const HostPool pool(1, 4);
   HostPool::generator_type mine(12345, 3);

@@ -137,6 +137,27 @@ HEDDLE_TEST(Standard, RefuseAShortDestinationBeforeTheyWrite) {
   EXPECT_EQ(vector_of(two), (Ints{2, 4}));
 }
 
+HEDDLE_TEST(Standard, IteratorsAreEqualOnlyAtTheSameElement) {
+  const View<int**, LayoutRight, TypeParam> table("table", 4, 3);
+  const auto first = ex::begin(subview(table, ALL, 0)), second = ex::begin(subview(table, ALL, 1));
+  EXPECT_TRUE(first != second && first < second && second < first + 1 && second + 1 >= first + 1);
+  EXPECT_TRUE(first + 2 == ex::cbegin(subview(table, make_pair(2, 4), 0)));
+  const decltype(first) row = ex::begin(subview(table, 0, ALL));
+  EXPECT_TRUE(row == first && row + 1 != first + 1 && row + 1 == second);
+}
+
+HEDDLE_TEST(Standard, OnlyAnIteratorOfStrideOneBecomesContiguous) {
+  const auto plain = view_of<TypeParam>(Ints{1, 2, 3});
+  const auto column = strided_view_of<TypeParam>(Ints{1, 2, 3});
+  using Contiguous = decltype(ex::begin(plain));
+  using Strided = decltype(ex::begin(column));
+  static_assert(!std::is_convertible_v<Strided, Contiguous>);
+  static_assert(!std::is_constructible_v<Contiguous, decltype(ex::cbegin(plain))>);
+  const Strided second = ex::begin(plain) + 1;
+  EXPECT_EQ(ex::reduce(TypeParam(), Contiguous(second), ex::end(plain)), 5);
+  EXPECT_TRUE(fails_with([&] { return Contiguous(ex::begin(column)); }, {"stride", "contiguous"}));
+}
+
 TEST(Iterators, ServeTheStandardLibrary) {
   const auto column = strided_view_of<DefaultHostExecutionSpace>(Ints{5, 2, 9, 1});
   static_assert(std::random_access_iterator<decltype(ex::begin(column))>);
@@ -153,6 +174,8 @@ TEST(HostStandard, TakePointersAtomicViewsAndElementsThatOnlyMove) {
   const View<int*, HostSpace, MemoryTraits<Atomic>> atomic(numbers.data(), 3);
   ex::reverse(space, atomic);
   EXPECT_EQ(ex::find(space, numbers.data(), numbers.data() + 3, 1), &numbers[2]);
+  int raw[] = {4, 5, 6};
+  EXPECT_EQ(ex::count(space, raw, raw + 3, 5) + ex::count("labelled", space, raw, raw + 3, 6), 2);
   std::vector<std::unique_ptr<int>> owners(3);
   owners[1] = std::make_unique<int>(7);
   ex::shift_left(space, owners.begin(), owners.end(), 1);

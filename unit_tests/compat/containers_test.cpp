@@ -114,10 +114,18 @@ HEDDLE_TEST(OldGraph, RowsKeepTheirEntries) {
   EXPECT_EQ(Kokkos::create_mirror_view(graph).rowConst(2)(2), 3);
 }
 
+HEDDLE_TEST(OldGraph, AVeryLongRowHasABlockToItself) {
+  using Graph = Kokkos::StaticCrsGraph<int, TypeParam>;
+  auto graph = Kokkos::create_staticcrsgraph<Graph>("graph", std::vector<int>{1, 1, 96, 1, 1});
+  graph.create_block_partitioning(5, 0);
+  EXPECT_THAT(elements_of(graph.row_block_offsets), ElementsAre(0, 2, 2, 3, 3, 5));
+}
+
 HEDDLE_TEST(OldGraph, TheMirrorOfAnUnmanagedGraphOwnsItsCopy) {
   const auto owner = Kokkos::create_staticcrsgraph<Kokkos::StaticCrsGraph<int, TypeParam>>(
       "graph", std::vector<std::vector<int>>{{4, 5}});
   const Kokkos::StaticCrsGraph<int, TypeParam, Kokkos::MemoryUnmanaged> graph(owner.entries, owner.row_map);
+  static_assert(decltype(graph)::host_mirror_type::memory_traits::is_unmanaged);
   const auto mirror = Kokkos::create_mirror(graph);
   ASSERT_EQ(mirror.entries.use_count(), 1);
   EXPECT_THAT(elements_of(mirror.entries), ElementsAre(4, 5));
@@ -157,7 +165,13 @@ TEST_F(Extras, AnErrorReporterKeepsReportsUpToItsCapacity) {
   EXPECT_EQ(errors.num_report_attempts(), 500);
   EXPECT_TRUE(errors.full());
 
+  Reporter smaller = errors;
+  smaller.resize(4);
+  EXPECT_EQ(smaller.num_reports(), 4);
+  EXPECT_EQ(smaller.num_report_attempts(), 500);
+
   errors.resize(20);
+  EXPECT_EQ(errors.num_report_attempts(), 10);
   EXPECT_FALSE(errors.full());
   const auto [reporters, reports] = errors.get_reports();
   ASSERT_EQ(reports.size(), 10U);

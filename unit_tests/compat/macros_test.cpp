@@ -96,6 +96,41 @@ HEDDLE_TEST(KokkosKernel, RunsTheBranchOfItsOwnSide) {
   EXPECT_EQ(on_host, heddle::test::is_gpu<TypeParam> ? 0 : 5);
 }
 
+KOKKOS_INLINE_FUNCTION int side_without_parentheses(const int* hint) {
+  int side = 0;
+  KOKKOS_NONTEMPORAL_PREFETCH_LOAD(hint);
+  KOKKOS_IF_ON_HOST(const int a = 1, b = 2; side = a + b;)
+  KOKKOS_IF_ON_DEVICE(side = 7;)
+  KOKKOS_IF_ON_HOST(((void)hint; KOKKOS_IF_ON_HOST((side *= 10;))))
+  return side;
+}
+
+HEDDLE_TEST(KokkosKernel, ABranchNeedsNoSecondPairOfParentheses) {
+  int side = 0;
+  Kokkos::parallel_reduce(
+      Kokkos::RangePolicy<TypeParam>(0, 1),
+      KOKKOS_FORCEINLINE_LAMBDA(int i, int& sum) { sum += side_without_parentheses(&i); }, side);
+  EXPECT_EQ(side, heddle::test::is_gpu<TypeParam> ? 7 : 30);
+}
+
+#if KOKKOS_VERSION >= 50100
+HEDDLE_TEST(KokkosKernel, EachConceptTakesOnlyItsOwnKind) {
+  const auto kinds = []<class T>(T* /*type*/) {
+    return std::vector<bool>{
+        Kokkos::ExecutionSpace<T>, Kokkos::MemorySpace<T>,        Kokkos::ExecutionPolicy<T>,    Kokkos::Reducer<T>,
+        Kokkos::TeamHandle<T>,     Kokkos::ArrayLayoutConcept<T>, Kokkos::MemoryTraitsConcept<T>};
+  };
+  using Teams = Kokkos::TeamPolicy<TypeParam>;
+  const std::tuple<const TypeParam*, typename TypeParam::memory_space*, Teams*, Kokkos::Sum<int>*,
+                   typename Teams::member_type*, Kokkos::LayoutLeft*, Kokkos::MemoryUnmanaged*>
+      types;
+  const auto table = std::apply([&](auto*... type) { return std::vector{kinds(type)...}; }, types);
+  for (std::size_t row = 0; row < table.size(); ++row) {
+    for (std::size_t column = 0; column < table.size(); ++column) EXPECT_EQ(table[row][column], row == column);
+  }
+}
+#endif
+
 HEDDLE_TEST(KokkosKernelDeathTest, AssertNamesTheConditionAndThePlace) {
   const auto kernel = KOKKOS_LAMBDA(int i) { KOKKOS_ASSERT(i != 42); };
   EXPECT_DEATH(heddle::test::run_to_the_end(Kokkos::RangePolicy<TypeParam>(0, 100), kernel),

@@ -39,10 +39,33 @@ HEDDLE_TEST(KokkosMalloc, FailureNamesTheLabelAndChangesNothing) {
   Kokkos::kokkos_free<TypeParam>(data);
 }
 
+HEDDLE_TEST(KokkosMalloc, NoBytesGiveNull) {
+  using Memory = typename TypeParam::memory_space;
+  EXPECT_EQ(Kokkos::kokkos_malloc<Memory>(0), nullptr);
+  EXPECT_EQ(Kokkos::kokkos_realloc<Memory>(Kokkos::kokkos_malloc<Memory>(8), 0), nullptr);
+  void* const none = Memory().allocate(0);
+  EXPECT_EQ(none, nullptr);
+  Memory().deallocate(none, 0);
+}
+
+HEDDLE_TEST(KokkosMalloc, RunningOutIsABadAllocThatDescribesTheRequest) {
+  using Memory = typename TypeParam::memory_space;
+  using Kokkos::Experimental::BadAlloc;
+  EXPECT_THROW((Kokkos::View<char*, Memory>("rho", too_many)), BadAlloc);
+  try {
+    Kokkos::kokkos_malloc<Memory>("rho", SIZE_MAX - 1);
+    ADD_FAILURE();
+  } catch (const BadAlloc& error) {
+    EXPECT_EQ(error.memory_space_name(), Memory::name());
+    EXPECT_EQ(error.allocation_size(), SIZE_MAX - 1);
+    EXPECT_EQ(error.label(), "rho");
+  }
+}
+
 using KokkosRawMemory = OnDefaultSpace;
 
-TEST_F(KokkosRawMemory, IsAlignedAndMayBeEmptyOrNull) {
-  for (void* data : {Kokkos::kokkos_malloc(0), Kokkos::kokkos_malloc<>("one", 1), Kokkos::kokkos_realloc(nullptr, 9)}) {
+TEST_F(KokkosRawMemory, IsAlignedAndMayBeNull) {
+  for (void* data : {Kokkos::kokkos_malloc<>("one", 1), Kokkos::kokkos_realloc(nullptr, 9)}) {
     EXPECT_TRUE(data != nullptr && reinterpret_cast<std::uintptr_t>(data) % 64 == 0);
     Kokkos::kokkos_free(data);
   }

@@ -44,6 +44,14 @@ HEDDLE_TEST(Scatter, MaxAndMinLeaveUntouchedElementsAlone) {
   EXPECT_THAT(elements_of(result), ElementsAre(-12, -50));
 }
 
+HEDDLE_TEST(Scatter, ContributesToATemporarySubview) {
+  const View<int*, TypeParam> result("result", 4);
+  const Sums<TypeParam> sums("sums", 2);
+  offer(sums, 6, 2, 1);
+  contribute(subview(result, make_pair(1, 3)), sums);
+  EXPECT_THAT(elements_of(result), ElementsAre(0, 3, 3, 0));
+}
+
 HEDDLE_TEST(Scatter, AnInfiniteElementSurvivesMax) {
   constexpr double infinity = std::numeric_limits<double>::infinity();
   const View<double*, TypeParam> result("result", 1);

@@ -167,6 +167,23 @@ HEDDLE_TEST(HashMap, ASetWorksWhenAllKeysCollide) {
   EXPECT_EQ(set.size(), 100U);
 }
 
+HEDDLE_TEST(HashMap, ASetErasesAndRehashes) {
+  UnorderedMap<int, void, TypeParam> set(100);
+  const RangePolicy<TypeParam> keys(0, 90);
+  parallel_for(
+      keys, HEDDLE_LAMBDA(int i) { set.insert(i); });
+  set.begin_erase();
+  parallel_for(
+      keys, HEDDLE_LAMBDA(int i) { set.erase(3 * i); });
+  set.end_erase();
+  set.rehash(1000);
+  int right = 0;
+  parallel_reduce(
+      keys, HEDDLE_LAMBDA(int i, int& sum) { sum += set.exists(i) == (i % 3 != 0) ? 1 : 0; }, right);
+  EXPECT_EQ(right, 90);
+  EXPECT_EQ(set.size(), 60U);
+}
+
 HEDDLE_TEST(HashMap, AnImpossibleCapacityIsRefused) {
   Counts<TypeParam> map(view_alloc("ids"), 1);
   count_keys(map, 3, 3);

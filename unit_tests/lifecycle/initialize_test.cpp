@@ -119,6 +119,7 @@ TEST(Lifecycle, MayEndAtExitWithALaunchInAHook) {
 }
 
 TEST(Guard, StartsAndEndsTheLibrary) {
+  static_assert(!std::is_move_constructible_v<ScopeGuard>);
   expect_in_child([] {
     bool inside = false;
     {

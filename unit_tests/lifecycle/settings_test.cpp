@@ -123,13 +123,31 @@ TEST(Flags, ForTuningArePassedOn) {
   });
 }
 
-TEST(Flags, ForHelpPrintItAndThePlainOneStays) {
+TEST(Flags, ThatAreMisspeltStayWithAWarning) {
   const auto body = [] {
-    CommandLine line{"p", "--help", "--kokkos-help"};
+    CommandLine line{"p", "--kokkos_num_threads=2", "-heddle-profile"};
     line.start();
+    return line.left() == "p --kokkos_num_threads=2 -heddle-profile";
+  };
+  expect_in_child(body, "warning.*--kokkos_num_threads=2.*warning.*-heddle-profile");
+}
+
+TEST(Flags, ThePlainHelpIsPrintedAndStays) {
+  const auto body = [] {
+    CommandLine line{"p", "--help"};
+    line.start();
+    std::puts("went on");
     return line.left() == "p --help";
   };
-  expect_in_child(body, "Heddle's flags.*--heddle-num-threads=N");
+  expect_in_child(body, "Heddle's flags.*--heddle-num-threads=N.*went on");
+}
+
+TEST(Flags, TheLibrarysOwnHelpEndsTheProgramWell) {
+  const auto body = [] {
+    CommandLine{"p", "--kokkos-help"}.start();
+    return false;
+  };
+  expect_in_child(body, "Heddle's flags");
 }
 
 TEST(Flags, CanPrintTheConfiguration) {

@@ -93,6 +93,27 @@ class Launcher(InstalledTest):
         self.succeeds(self.find(body))
         self.build("all")
 
+    def test_one_target_serves_both_of_cmakes_languages(self) -> None:
+        self.write("own.cu", "#include <Kokkos_Macros.hpp>\nstatic_assert(__cplusplus >= 202002 && KOKKOS_VERSION > 0);\n")
+        body = """
+            enable_language(CUDA)
+            find_package(Kokkos REQUIRED)
+            kokkos_check(OPTIONS multiple_cmake_languages)
+            add_library(both nvcc.cpp own.cu)
+            target_link_libraries(both PRIVATE Kokkos::kokkos)"""
+        self.succeeds(self.find(body, f"-DCMAKE_CUDA_COMPILER={NVCC}", f"-DCMAKE_CUDA_HOST_COMPILER={COMPILER}"))
+        self.build("all")
+
+    def test_nvccs_own_options_reach_it(self) -> None:
+        options = self.write("nvcc_options", "-DFROM_FILE")
+        source = self.write("options.cpp", "#ifndef FROM_FILE\n#error the file was not read\n#endif\n")
+        flags = ("--options-file", str(options), "--fmad", "false", "--diag-warn=550", "-src-in-ptx", "-lineinfo")
+        self.succeeds(self.launch(*flags, "-c", source, "-o", self.folder / "options.o"))
+        if "--Ofast-compile" in self.succeeds(run(NVCC, "--help")):
+            trace = self.folder / "times"
+            flags_now = ("-Ofc", "max", f"--fdevice-time-trace={trace}", "-DFROM_FILE")
+            self.assertIn("Ofast-compile", self.succeeds(self.launch(*flags_now, "--dryrun", "-c", source)))
+
     def test_the_variables_tell_of_cuda(self) -> None:
         body = """
             find_package(Kokkos REQUIRED COMPONENTS launch_compiler)

@@ -144,6 +144,7 @@ TEST(IterationCount, RunsInTheSpaceThatTheFunctorNames) {
 
 TEST(WallTimer, AgreesWithTheSteadyClockSinceItsLastReset) {
   using Clock = std::chrono::steady_clock;
+  static_assert(!std::is_move_constructible_v<Timer>);
   Timer timer;
   std::this_thread::sleep_for(std::chrono::milliseconds(2));
   EXPECT_GE(timer.seconds(), 0.002);

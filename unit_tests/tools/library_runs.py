@@ -23,7 +23,10 @@ class Library(SceneTest):
 
     def test_starts_and_ends_in_order(self) -> None:
         start = ["init 0 20240906 0", "settings 1 fencing", "interface 1", f"arguments <{PROGRAM.replace(' ', '_')}>"]
-        self.assertEqual(calls(self.play(LOAD, "--kokkos-tools-args=")), [*start, "finalize"])
+        *first, version, compiler, last = calls(self.play(LOAD, "--kokkos-tools-args="))
+        self.assertEqual((first, last), (start, "finalize"))
+        self.assertRegex(version, r"^metadata Heddle Version=\d+\.\d+")
+        self.assertRegex(compiler, "^metadata Compiler=.")
 
     def test_every_spelling_loads_it(self) -> None:
         for flag in ["--heddle-tools-libs", "--kokkos-tools-library"]:

@@ -11,7 +11,7 @@ namespace heddle::detail::standard {
 
 /// A View, a pair of iterators, or one iterator, whose size is not known.
 template <class It>
-struct Span {
+struct Subrange {
   static constexpr Index unknown = PTRDIFF_MAX;
   It first;
   Index size = unknown;
@@ -21,24 +21,24 @@ struct Span {
 };
 
 template <class On, class It>
-HEDDLE_FUNCTION void check_length(const On& on, const Span<It>& span, Index needed, Label source) {
-  if (span.size < needed)
-    fail({on.name, " from ", source, ": ", span.label, " has ", span.size, " elements, but needs ", needed});
+HEDDLE_FUNCTION void check_length(const On& on, const Subrange<It>& range, Index needed, Label source) {
+  if (range.size < needed)
+    fail({on.name, " from ", source, ": ", range.label, " has ", range.size, " elements, but needs ", needed});
 }
 
 /// Fails, before anything is written, if `to` is shorter than `from`.
 template <class On, class From, class To>
-HEDDLE_FUNCTION void check_room(const On& on, const Span<From>& from, const Span<To>& to) {
+HEDDLE_FUNCTION void check_room(const On& on, const Subrange<From>& from, const Subrange<To>& to) {
   standard::check_length(on, to, from.size, from.label);
 }
 
 /// The first `count` elements, which must be there.
 template <class On, class It>
-HEDDLE_FUNCTION Span<It> leading(const On& on, Span<It> span, Number count) {
-  if (count.negative() || Number(span.size) < count)
-    fail({on.name, ": ", count, " is not a count or a position in ", span.label, ", which has ", span.size,
+HEDDLE_FUNCTION Subrange<It> leading(const On& on, Subrange<It> range, Number count) {
+  if (count.negative() || Number(range.size) < count)
+    fail({on.name, ": ", count, " is not a count or a position in ", range.label, ", which has ", range.size,
           " elements"});
-  return {span.first, count.as<Index>(), span.label};
+  return {range.first, count.as<Index>(), range.label};
 }
 
 template <class From, class To>

@@ -12,14 +12,14 @@ namespace heddle::detail::random {
 
 /// Holds one generator or none; all zeros is none. A generator leaves when it is taken, so no two threads get the same.
 template <class Generator>
-class Shelf {
+class StateSlot {
  public:
-  /// These two are for a shelf that only the calling thread uses. `make()` stands in for a missing generator.
+  /// These two are for a slot that only the calling thread uses. `make()` stands in for a missing generator.
   template <class Make>
   HEDDLE_FORCEINLINE_FUNCTION Generator take_own(const Make& make) {
     if (__builtin_expect(status_ != full, 0)) return make();
     status_ = empty;
-    return unpack(words_, Home::own);
+    return unpack(words_, StreamTag::own);
   }
   HEDDLE_FORCEINLINE_FUNCTION void put_own(const Generator& generator) {
     const Packed packed = heddle::bit_cast<Packed>(generator);
@@ -27,7 +27,7 @@ class Shelf {
     status_ = full;
   }
 
-  /// These two are for any thread, and never wait: a shelf that is in use has nothing to give, and takes nothing.
+  /// These two are for any thread, and never wait: a slot that is in use has nothing to give, and takes nothing.
   template <class Make>
   HEDDLE_FUNCTION Generator take(int stream, const Make& make) {
     if (heddle::atomic_compare_exchange(&status_, full, busy) != full) return make();
@@ -47,8 +47,8 @@ class Shelf {
 
  private:
   static constexpr std::uint64_t empty = 0, full = 1, busy = 2;
-  static constexpr std::size_t size = (sizeof(Generator) - sizeof(Home)) / sizeof(std::uint64_t);
-  using Packed = Array<std::uint64_t, size + 1>;  ///< A generator's Home, and then its state.
+  static constexpr std::size_t size = (sizeof(Generator) - sizeof(StreamTag)) / sizeof(std::uint64_t);
+  using Packed = Array<std::uint64_t, size + 1>;  ///< A generator's StreamTag, and then its state.
 
   HEDDLE_FORCEINLINE_FUNCTION static Generator unpack(const std::uint64_t* words, std::int64_t stream) {
     Packed packed;
