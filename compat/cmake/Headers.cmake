@@ -44,6 +44,11 @@ endfunction()
 function(heddle_kokkos_generate_headers)
   set(templates "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/templates")
 
+  # A build tree of an earlier version may hold a generated header that has since become a real one.
+  file(GLOB real RELATIVE "${heddle_kokkos_source_dir}" "${heddle_kokkos_source_dir}/*.hpp")
+  list(TRANSFORM real PREPEND "${heddle_kokkos_generated_dir}/")
+  file(REMOVE ${real})
+
   heddle_kokkos_generate_parts(Kokkos_Core.hpp Kokkos_*.hpp ${heddle_kokkos_core_parts})
   heddle_kokkos_generate_parts(Kokkos_Core.hpp Kokkos_*.hpp Iterator PointerOwnership)
   heddle_kokkos_generate_parts(Kokkos_Core.hpp KokkosExp_*.hpp MDRangePolicy)

@@ -111,6 +111,21 @@ HEDDLE_TEST(Callbacks, SeeEachPatternOnceEvenIfItIsEmpty) {
   EXPECT_EQ(identifier.instance_id, space.impl_instance_id());
 }
 
+HEDDLE_TEST(Callbacks, ThatAreSetDuringAPauseLastUntilItsEnd) {
+  const Log log;
+  const auto launch = [](const char* label) { parallel_for(label, RangePolicy<TypeParam>(0, 1), Count<int>{}); };
+  tools::pause_tools();
+  tools::pause_tools();
+  launch("unseen");
+  tools::set_begin_parallel_for_callback(
+      [](const char* label, std::uint32_t, std::uint64_t*) { seen.emplace_back(label); });
+  EXPECT_TRUE(Tools::profileLibraryLoaded());
+  launch("during");
+  tools::resume_tools();
+  launch("after");
+  EXPECT_THAT(seen, ElementsAre("during", "f after", "end"));
+}
+
 HEDDLE_TEST(Callbacks, KnowAnUnlabelledKernelByItsType) {
   const Log log;
   parallel_for(RangePolicy<TypeParam>(0, 1), Count<int>{});

@@ -37,6 +37,7 @@ class Library(SceneTest):
 
     def test_only_the_flag_puts_the_program_before_the_arguments(self) -> None:
         self.assertRegex(calls(self.play(LOAD, "--kokkos-tools-args=-c  3"))[3], r"^arguments <[^>]+> <-c> <3>$")
+        self.assertRegex(calls(self.play(LOAD, '--kokkos-tools-args="-c 3"'))[3], r"^arguments <[^>]+> <-c> <3>$")
         self.assertIn("arguments <-c> <3>", calls(self.play(LOAD, KOKKOS_TOOLS_ARGS="-c 3")))
 
     def test_help_is_printed_in_place_of_the_run(self) -> None:

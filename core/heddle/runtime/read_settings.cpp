@@ -26,8 +26,10 @@ std::string file_name(const Given& given) {
   return given.text();
 }
 
-/// Tools take their flag's words as a command line, which starts with the program's name.
-std::string tool_arguments(std::string program, const std::string& words) {
+/// Tools take their flag's words as a command line, which starts with the program's name. Quotes that no shell
+/// removed are dropped.
+std::string tool_arguments(std::string program, std::string words) {
+  if (words.size() > 1 && words.front() == '"' && words.back() == '"') words = words.substr(1, words.size() - 2);
   std::ranges::replace(program, ' ', '_');
   return program + " " + words;
 }

@@ -112,14 +112,14 @@ void stop() {
   recorder::finish("finalize");
   Callbacks& state = callbacks();
   const std::scoped_lock lock(state.calling);
-  state.paused = false;  // A tool that is never finalized writes no report.
+  if (state.set.finalize == nullptr) state.resume();  // A tool that is never finalized writes no report.
   // An exception can leave regions open, and some tools would abort on that before it is caught.
   if (state.open_regions > 0 && state.of_library.pop_region != nullptr) {
     warn({"finalize closes ", state.open_regions, " profiling region(s) that were pushed and never popped"});
     for (; state.open_regions > 0; --state.open_regions) tell(&EventSet::pop_region);
   }
   tell(&EventSet::finalize);
-  state.set = {};
+  state.set = state.set_aside = {};
   state.changed();
 }
 

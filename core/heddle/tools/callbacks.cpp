@@ -1,5 +1,7 @@
 #include <heddle/tools/callbacks.hpp>
 
+#include <utility>
+
 #include <heddle/tools/recorder.hpp>
 
 namespace heddle {
@@ -13,15 +15,14 @@ Callbacks& callbacks() {
   return *only;
 }
 
-void Callbacks::changed() {
+namespace {
+
+bool has_any(const EventSet& set) {
   bool any = false;
 #define HEDDLE_DETAIL_ANY(Type, member, setter, symbol) any = any || set.member != nullptr;
   HEDDLE_DETAIL_CALLBACKS(HEDDLE_DETAIL_ANY)
-  recorder::pause(paused);
-  __atomic_store_n(&anyone_listens, (any && !paused) || recorder::is_on(), __ATOMIC_RELAXED);
+  return any;
 }
-
-namespace {
 
 template <class Value>
 void change(Value& field, const Value& value) {
@@ -31,6 +32,17 @@ void change(Value& field, const Value& value) {
 }
 
 }  // namespace
+
+void Callbacks::changed() {
+  recorder::pause(paused);
+  __atomic_store_n(&anyone_listens, has_any(set) || recorder::is_on(), __ATOMIC_RELAXED);
+}
+
+void Callbacks::resume() {
+  if (std::exchange(paused, false)) set = set_aside;
+  changed();
+}
+
 }  // namespace detail::tools
 
 namespace Tools::Experimental {
@@ -48,15 +60,23 @@ EventSet get_callbacks() {
 }
 void set_callbacks(const EventSet& given) { change(callbacks().set, given); }
 
-void pause_tools() { change(callbacks().paused, true); }
-void resume_tools() { change(callbacks().paused, false); }
+void pause_tools() {
+  detail::tools::Callbacks& state = callbacks();
+  const std::scoped_lock lock(state.calling);
+  if (!state.paused || detail::tools::has_any(state.set)) state.set_aside = std::exchange(state.set, {});
+  change(state.paused, true);
+}
+void resume_tools() {
+  const std::scoped_lock lock(callbacks().calling);
+  callbacks().resume();
+}
 
 }  // namespace Tools::Experimental
 
 bool Tools::profileLibraryLoaded() {
   if (!detail::tools::listening()) return false;
   const std::scoped_lock lock(detail::tools::callbacks().calling);
-  return !detail::tools::callbacks().paused;
+  return !detail::tools::callbacks().paused || detail::tools::has_any(detail::tools::callbacks().set);
 }
 
 }  // namespace heddle

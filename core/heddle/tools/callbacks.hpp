@@ -46,12 +46,14 @@ struct Callbacks {
   std::recursive_mutex calling;  ///< Guards what follows.
   EventSet set{};
   EventSet of_library{};  ///< What a loaded library defines, whether or not the program has replaced it.
+  EventSet set_aside{};   ///< By pause_tools.
   bool paused = false;
   bool fencing = true;    ///< Whether the tool wants all work complete at the borders of kernels and regions.
   long open_regions = 0;  ///< As the tool has seen them.
 
   /// To be called after `set` or `paused` changes, or the recorder starts or stops.
   void changed();
+  void resume();
 };
 Callbacks& callbacks();
 
@@ -67,7 +69,7 @@ template <class Function, class... Args>
 HEDDLE_DETAIL_CALLS_C bool tell(Function EventSet::*event, Args... args) {
   Callbacks& state = callbacks();
   const std::scoped_lock lock(state.calling);
-  if (state.paused || state.set.*event == nullptr) return false;
+  if (state.set.*event == nullptr) return false;
   (state.set.*event)(args...);
   return true;
 }
@@ -77,7 +79,7 @@ template <class Function>
 bool wants_fence(Function EventSet::*event) {
   Callbacks& state = callbacks();
   const std::scoped_lock lock(state.calling);
-  return state.fencing && !state.paused && state.set.*event != nullptr;
+  return state.fencing && state.set.*event != nullptr;
 }
 
 template <class Function>

@@ -148,7 +148,8 @@ void set_request_tool_settings_callback(requestToolSettingsFunction callback);
 EventSet get_callbacks();
 void set_callbacks(const EventSet& given);
 
-/// No callback is made between the two. They do not nest.
+/// The first sets all callbacks aside. The second puts them back, in place of any that were set since. They do not
+/// nest.
 void pause_tools();
 void resume_tools();
 
