@@ -9,10 +9,10 @@
 #include <vector>
 
 #include <heddle/backends/check/random_source.hpp>
-#include <heddle/backends/check/simt.hpp>
 #include <heddle/backends/check/stack.hpp>
 #include <heddle/backends/check/watch/detector.hpp>
 #include <heddle/backends/gpu/kernel.hpp>
+#include <heddle/backends/gpu/simt.hpp>
 #include <heddle/backends/host/teams/context.hpp>
 #include <heddle/base/call.hpp>
 

@@ -110,6 +110,9 @@ inline constinit KernelEntry entry_of = {run_threads<Body, Functor>, point_of<Bo
 
 namespace simt {
 
+inline constexpr unsigned warp_size = 32;
+using Mask = unsigned;
+
 HEDDLE_FORCEINLINE_FUNCTION unsigned lane() { return check::peek(check::here.lane); }
 HEDDLE_FORCEINLINE_FUNCTION unsigned lanes() { return check::peek(check::here.lanes); }
 HEDDLE_FORCEINLINE_FUNCTION unsigned thread() { return check::peek(check::here.thread); }
@@ -120,10 +123,10 @@ HEDDLE_FORCEINLINE_FUNCTION char* shared() { return check::peek(check::here.shar
 
 void barrier(int site = -__builtin_LINE());
 void pause();
-HEDDLE_FORCEINLINE_FUNCTION void sync_warp(unsigned mask) { check::meet(mask, nullptr, nullptr, 0, 0); }
+HEDDLE_FORCEINLINE_FUNCTION void sync_warp(Mask mask) { check::meet(mask, nullptr, nullptr, 0, 0); }
 
 template <class T>
-HEDDLE_FORCEINLINE_FUNCTION T shuffle(unsigned mask, const T& value, unsigned source) {
+HEDDLE_FORCEINLINE_FUNCTION T shuffle(Mask mask, const T& value, unsigned source) {
   T result = value;
   check::meet(mask, &value, &result, sizeof(T), source);
   return result;

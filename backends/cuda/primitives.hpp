@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <new>
 #include <type_traits>
 
 #include <heddle/backends/host/primitives.hpp>
@@ -160,23 +161,40 @@ __device__ __forceinline__ void fence() {
     asm volatile("fence.acq_rel.gpu;" ::: "memory");
 }
 
-/// A waiting thread cannot starve the holder in its own warp, since threads are scheduled independently.
+/// The action runs inside the loop, which the lanes of a warp leave together. So the holder of the lock gets on even
+/// if they run in lock step.
 template <class Action>
-__device__ auto exclusively(const void* address, Action action) {
+__device__ void under_lock(const void* address, const Action& action) {
   const std::uint64_t hash = reinterpret_cast<std::uintptr_t>(address) * std::uint64_t{0x9E3779B97F4A7C15};
   unsigned* const table = cuda::program_locks;
-  struct Hold {
-    __device__ explicit Hold(unsigned* word) : lock(word) {
-      while (atomicCAS(lock, 0, 1) != 0) __nanosleep(32);
+  unsigned* const lock = table != nullptr ? table + (hash >> (64 - cuda::lock_bits)) : cuda::file_locks + (hash >> 56);
+  const unsigned lanes = __activemask();
+  for (bool done = false;; __nanosleep(32)) {
+    if (!done && atomicCAS(lock, 0, 1) == 0) {
       fence<__ATOMIC_ACQUIRE>();
-    }
-    __device__ ~Hold() {
+      action();
       fence<__ATOMIC_RELEASE>();
       atomicExch(lock, 0);
+      done = true;
     }
-    unsigned* lock;
-  } const hold(table != nullptr ? table + (hash >> (64 - cuda::lock_bits)) : cuda::file_locks + (hash >> 56));
-  return action();
+    if (__all_sync(lanes, done)) return;
+  }
+}
+
+template <class Action>
+__device__ auto exclusively(const void* address, Action action) {
+  using Result = decltype(action());
+  if constexpr (std::is_void_v<Result>) {
+    cuda_atomics::under_lock(address, action);
+  } else {
+    union Room {  // Result may have no default constructor.
+      __device__ Room() {}
+      __device__ ~Room() { value.~Result(); }
+      Result value;
+    } room;
+    cuda_atomics::under_lock(address, [&] { ::new (&room.value) Result(action()); });
+    return room.value;
+  }
 }
 
 }  // namespace cuda_atomics

@@ -52,6 +52,9 @@ static __global__ void measure(std::size_t* bytes) {
 
 namespace simt {
 
+inline constexpr unsigned warp_size = 32;
+using Mask = unsigned;
+
 HEDDLE_FORCEINLINE_FUNCTION unsigned lane() { return HEDDLE_DETAIL_BUILT_IN(threadIdx.x); }
 HEDDLE_FORCEINLINE_FUNCTION unsigned lanes() { return HEDDLE_DETAIL_BUILT_IN(blockDim.x); }
 HEDDLE_FORCEINLINE_FUNCTION unsigned thread() { return HEDDLE_DETAIL_BUILT_IN(threadIdx.y); }
@@ -67,11 +70,10 @@ HEDDLE_FORCEINLINE_FUNCTION char* shared() {
 
 HEDDLE_FORCEINLINE_FUNCTION void barrier(int /*site*/ = 0) { HEDDLE_IF_ON_DEVICE((__syncthreads();)) }
 HEDDLE_FORCEINLINE_FUNCTION void pause() { HEDDLE_IF_ON_DEVICE((__nanosleep(32);)) }
-HEDDLE_FORCEINLINE_FUNCTION void sync_warp([[maybe_unused]] unsigned mask) { HEDDLE_IF_ON_DEVICE((__syncwarp(mask);)) }
+HEDDLE_FORCEINLINE_FUNCTION void sync_warp([[maybe_unused]] Mask mask) { HEDDLE_IF_ON_DEVICE((__syncwarp(mask);)) }
 
 template <class T>
-HEDDLE_FORCEINLINE_FUNCTION T shuffle([[maybe_unused]] unsigned mask, const T& value,
-                                      [[maybe_unused]] unsigned source) {
+HEDDLE_FORCEINLINE_FUNCTION T shuffle([[maybe_unused]] Mask mask, const T& value, [[maybe_unused]] unsigned source) {
   T result = value;
 #ifdef __CUDA_ARCH__
   constexpr std::size_t count = (sizeof(T) + 3) / 4;

@@ -30,78 +30,117 @@ struct Idle {
   HEDDLE_FUNCTION void operator()(const Idle& /*functor*/) const {}
 };
 
-/// A launch of a policy, and its walker. After is what the functor takes after its indices.
-template <class After, class Policy, class Functor>
-struct Prepared {
-  Prepared(const Call& call, const Policy& policy, const Functor& given)
-      : launch{.call = call,
-               .instance = policy.space().impl_instance(),
-               .kernel = {nullptr, nullptr, Policy::launch_bounds::maxTperB}},
-        walker(make_walker<After>(policy, given, launch)),
-        functor(given) {}
+/// The kernel that runs a body on a functor. Value is what it reduces, if anything.
+template <class Bounds, class Body, class Functor, class Value = void>
+GpuKernel kernel_for() {
+  GpuKernel kernel{};
+  if constexpr (sizeof(Body) + sizeof(Functor) > most_parameter_bytes) {
+    kernel = simt::kernel_of<Bounds, Indirect<Body, Functor>, Addresses>();
+    kernel.body = simt::measured<Body>();
+    kernel.functor = simt::measured<Functor>();
+  } else {
+    kernel = simt::kernel_of<Bounds, Body, Functor>();
+  }
+  if constexpr (std::is_class_v<Value>)
+    kernel.value = simt::measured<Value>();
+  else if constexpr (requires { typename Functor::impl_element_type; })
+    kernel.value = simt::measured<typename Functor::impl_element_type>();
+  return kernel;
+}
+
+/// A launch for `make_walker` to describe.
+template <class Policy>
+GpuLaunch blank_launch(const Call& call, const Policy& policy) {
+  return {.call = call,
+          .instance = policy.space().impl_instance(),
+          .kernel = {nullptr, nullptr, Policy::launch_bounds::maxTperB}};
+}
+
+/// A kernel's body, and its description for the drivers, who complete the body when they plan.
+template <LaunchKind Kind, class Policy, class Functor, class Reduction>
+struct TypedLaunch {
+  /// What the functor takes after its indices.
+  using After =
+      Concat<typename Reduction::Arguments, std::conditional_t<Kind == LaunchKind::scan, TypeList<bool>, TypeList<>>>;
+  using Walker = decltype(make_walker<After>(std::declval<const Policy&>(), std::declval<const Functor&>(),
+                                             std::declval<GpuLaunch&>()));
+  using Body = std::conditional_t<Kind == LaunchKind::for_each, ForBody<Walker>,
+                                  std::conditional_t<Kind == LaunchKind::reduce, ReduceBody<Walker, Reduction, Functor>,
+                                                     ScanBody<Walker, Reduction, Functor>>>;
+
+  TypedLaunch(const Call& call, const Policy& policy, const Functor& functor, const Reduction& given)
+      : launch(gpu::blank_launch(call, policy)),
+        reduction(given),
+        body(TypedLaunch::make_body(make_walker<After>(policy, functor, launch), functor)) {
+    using Bounds = typename Policy::launch_bounds;
+    launch.arguments = {{&body, sizeof(Body)}, {__builtin_addressof(functor), sizeof(Functor)}};
+    if constexpr (WalksTeams<Walker>) launch.shape = &body.walker.shape;
+    if constexpr (Kind == LaunchKind::for_each) {
+      launch.kernel = gpu::kernel_for<Bounds, Body, Functor>();
+    } else {
+      launch.kernel = gpu::kernel_for<Bounds, Body, Functor, typename Reduction::value_type>();
+      values = gpu::describe_values(reduction, sizeof(typename Body::T));
+      launch.values = &values;
+    }
+    if constexpr (Kind == LaunchKind::reduce) launch.reduce = &body.plan;
+    if constexpr (Kind == LaunchKind::scan) {
+      gpu::require_single_value(call, reduction);
+      values.count = 1;
+      launch.scan = &body.plan;
+    }
+  }
+  TypedLaunch(const TypedLaunch&) = delete;
+  TypedLaunch& operator=(const TypedLaunch&) = delete;
+
+  Body make_body(const Walker& walker, [[maybe_unused]] const Functor& functor) const {
+    if constexpr (Kind == LaunchKind::for_each)
+      return {walker, launch.size};
+    else
+      return {walker, Carried<Reduction, Functor>(reduction, functor)};
+  }
 
   GpuLaunch launch;
-  using Walker = decltype(make_walker<After>(std::declval<const Policy&>(), std::declval<const Functor&>(), launch));
-  Walker walker;
-  const Functor& functor;
+  Reduction reduction;
+  Body body;
+  GpuValues values = {};
+};
 
-  template <class Body, class Value = void>
-  const GpuLaunch& with_kernel() {
-    using Bounds = typename Policy::launch_bounds;
-    if constexpr (sizeof(Body) + sizeof(Functor) > most_parameter_bytes) {
-      launch.kernel = simt::kernel_of<Bounds, Indirect<Body, Functor>, Addresses>();
-      launch.kernel.body = simt::measured<Body>();
-      launch.kernel.functor = simt::measured<Functor>();
-    } else {
-      launch.kernel = simt::kernel_of<Bounds, Body, Functor>();
-    }
-    if constexpr (std::is_class_v<Value>)
-      launch.kernel.value = simt::measured<Value>();
-    else if constexpr (requires { typename Functor::impl_element_type; })
-      launch.kernel.value = simt::measured<typename Functor::impl_element_type>();
-    return launch;
-  }
+/// space/backend.hpp has the contract.
+template <LaunchKind Kind, class Policy, class Functor, class Reduction>
+class GpuCommand {
+ public:
+  GpuCommand(const Call& call, const Policy& policy, const Functor& functor, const Reduction& reduction)
+      : typed_(call, policy, functor, reduction), plan_(typed_.launch) {}
 
-  template <class Value = void, class Body>
-  const GpuLaunch& with(Body& body) {
-    if constexpr (WalksTeams<Walker>) launch.shape = &body.walker.shape;
-    launch.arguments = {{&body, sizeof(Body)}, {__builtin_addressof(functor), sizeof(Functor)}};
-    return with_kernel<Body, Value>();
-  }
+  void submit(const typename Policy::execution_space& space) const { plan_.submit(space.impl_instance()); }
+
+ private:
+  TypedLaunch<Kind, Policy, Functor, Reduction> typed_;
+  KeptPlan plan_;
 };
 
 template <class Space>
 struct GpuBackend {
   using Member = GpuMember<Space>;
   using Tokens = GpuTokens<typename Space::memory_space>;
+  template <LaunchKind Kind, class Policy, class Functor, class Reduction>
+  using Command = GpuCommand<Kind, Policy, Functor, Reduction>;
   static constexpr bool is_synchronous = false;
   static constexpr TeamLimits team_limits = gpu::team_limits;
 
   template <class Policy, class Functor>
   static void for_each(const Call& call, const Policy& policy, const Functor& functor) {
-    Prepared<TypeList<>, Policy, Functor> work(call, policy, functor);
-    ForBody<decltype(work.walker)> body{work.walker, work.launch.size};
-    gpu::drive_for(work.with(body));
+    gpu::launch_once(TypedLaunch<LaunchKind::for_each, Policy, Functor, NoResult>(call, policy, functor, {}).launch);
   }
-
   template <class Policy, class Functor, class Reduction>
   static void reduce(const Call& call, const Policy& policy, const Functor& functor, const Reduction& reduction) {
-    Prepared<typename Reduction::Arguments, Policy, Functor> work(call, policy, functor);
-    ReduceBody<decltype(work.walker), Reduction, Functor> body{work.walker,
-                                                               Carried<Reduction, Functor>(reduction, functor)};
-    using Value = typename Reduction::value_type;
-    gpu::drive_reduce(work.template with<Value>(body), gpu::describe_values(reduction, sizeof(Value)), body.plan);
+    gpu::launch_once(
+        TypedLaunch<LaunchKind::reduce, Policy, Functor, Reduction>(call, policy, functor, reduction).launch);
   }
-
   template <class Policy, class Functor, class Reduction>
   static void scan(const Call& call, const Policy& policy, const Functor& functor, const Reduction& reduction) {
-    gpu::require_single_value(call, reduction);
-    Prepared<Concat<typename Reduction::Arguments, TypeList<bool>>, Policy, Functor> work(call, policy, functor);
-    using Body = ScanBody<decltype(work.walker), Reduction, Functor>;
-    Body body{work.walker, Carried<Reduction, Functor>(reduction, functor)};
-    GpuValues values = gpu::describe_values(reduction, sizeof(typename Body::T));
-    values.count = 1;
-    gpu::drive_scan(work.template with<typename Reduction::value_type>(body), values, body.plan);
+    gpu::launch_once(
+        TypedLaunch<LaunchKind::scan, Policy, Functor, Reduction>(call, policy, functor, reduction).launch);
   }
 
   static void zero(const Call& call, const Space& space, void* data, std::size_t bytes, bool /*untouched*/) {
@@ -141,10 +180,11 @@ struct GpuBackend {
   }
 
   /// Streams share the whole device, so the weights mean nothing.
-  static void partition(const Space& /*space*/, const double* /*weights*/, Space* parts, std::size_t count) {
-    for (std::size_t i = 0; i < count; ++i) parts[i] = Space(NewInstance());
+  static void partition(const Space& space, const double* /*weights*/, Space* parts, std::size_t count) {
+    for (std::size_t i = 0; i < count; ++i) parts[i] = Space::impl_adopt(gpu::make_instance(space.impl_instance()));
   }
 
+  static int most_shared_scratch() { return gpu::most_shared_scratch(); }
   template <class... Args>
   static int team_size_max(const Args&... args) {
     return team_size(false, args...);
@@ -176,22 +216,23 @@ struct GpuBackend {
 
   template <class Policy, class Functor, class... Pattern>
   static int team_size(bool recommended, const Policy& policy, const Functor& functor, const Pattern&... pattern) {
-    Prepared<TypeList<>, Policy, Functor> work({"asking for", "a team size"}, policy, functor);
-    using Walker = decltype(work.walker);
+    GpuLaunch launch = gpu::blank_launch({"asking for", "a team size"}, policy);
+    using Walker = decltype(make_walker<TypeList<>>(policy, functor, launch));
+    using Bounds = typename Policy::launch_bounds;
+    gpu::make_walker<TypeList<>>(policy, functor, launch);
     if constexpr ((std::is_same_v<Pattern, ParallelForTag> || ...)) {
-      work.template with_kernel<ForBody<Walker>>();
+      launch.kernel = gpu::kernel_for<Bounds, ForBody<Walker>, Functor>();
     } else {
       using Reduction = decltype(likely_reduction<typename Policy::work_tag>(functor, pattern...));
       if constexpr (std::is_same_v<Reduction, NoReduction>) {
         // The kernel is not known, but one with the most registers that a thread can have still runs 256.
-        using Bounds = typename Policy::launch_bounds;
-        work.launch.kernel =
-            simt::kernel_of<std::conditional_t<Bounds::is_set, Bounds, LaunchBounds<256>>, Idle, Idle>();
+        launch.kernel = simt::kernel_of<std::conditional_t<Bounds::is_set, Bounds, LaunchBounds<256>>, Idle, Idle>();
       } else {
-        work.template with_kernel<ReduceBody<Walker, Reduction, Functor>, typename Reduction::value_type>();
+        launch.kernel =
+            gpu::kernel_for<Bounds, ReduceBody<Walker, Reduction, Functor>, Functor, typename Reduction::value_type>();
       }
     }
-    return gpu::team_size_for(work.launch, recommended);
+    return gpu::team_size_for(launch, recommended);
   }
 };
 

@@ -6,14 +6,6 @@
 
 namespace heddle::detail::gpu {
 
-inline constexpr unsigned warp_size = 32;
-
-/// Shared memory starts with this much for each warp, through which a block's collectives pass their values.
-inline constexpr unsigned staging_per_warp = 32;
-constexpr std::size_t staging_bytes(unsigned threads) {
-  return std::size_t{(threads + warp_size - 1) / warp_size} * staging_per_warp;
-}
-
 /// A type whose bytes cross between the host and the device, which must therefore lay it out alike.
 struct Crossing {
   std::size_t host_bytes = 0;

@@ -1,12 +1,14 @@
 // What a kernel's header code and the compiled drivers tell each other.
 //
-// A driver chooses the grid, fills in the plan that is part of the kernel's body, and then launches that body.
+// Planning chooses the grid and lays out the memory, and writes both into the kernel's body. Submitting launches that
+// body as it is: whatever changes from one submission to the next is in the device's memory.
 #pragma once
 
 #include <cstddef>
 #include <cstdint>
 
 #include <heddle/backends/gpu/kernel.hpp>
+#include <heddle/backends/gpu/simt.hpp>
 #include <heddle/backends/gpu/space.hpp>
 #include <heddle/base/call.hpp>
 #include <heddle/policy/team_policy.hpp>
@@ -17,7 +19,7 @@ namespace heddle::detail::gpu {
 inline constexpr TeamLimits team_limits = {.team_size = 1024,
                                            .vector_length = warp_size,
                                            .scratch_bytes = {std::size_t{1} << 30, std::size_t{1} << 30},
-                                           .portable_scratch_bytes = {46 << 10, 20 << 20}};
+                                           .portable_scratch_bytes = {46 << 10, 80 << 20}};
 
 /// Larger parameters go through device memory. CUDA's limit is 32,764 bytes, with padding.
 inline constexpr std::size_t most_parameter_bytes = 32000;
@@ -32,18 +34,6 @@ struct TeamRequest {
   const League* league = nullptr;
   const void* functor = nullptr;
   Number (*functor_scratch)(const void* functor, int members) = nullptr;
-};
-
-struct GpuLaunch {
-  Call call;
-  GpuInstance* instance;
-  std::uint64_t size = 0;  ///< Iterations: each is a thread's, or a block's if there are teams.
-  std::uint64_t tile = 0;  ///< The block size that the user asked for, if any.
-  TeamRequest teams = {};
-
-  GpuTeamShape* shape = nullptr;  ///< In the body, if there are teams.
-  GpuKernel kernel = {};
-  KernelArguments arguments = {};
 };
 
 struct ReducePlan {
@@ -61,8 +51,8 @@ struct ScanPlan {
   std::uint64_t size;
   unsigned tiles, items;  ///< A tile has `items` iterations for each thread of a block.
   unsigned offset;        ///< Of the tile's values in shared memory.
-  unsigned epoch;
-  unsigned* ticket;
+  /// The low half counts the tiles taken, and is zero between launches. The high half counts the launches.
+  std::uint64_t* ticket;
   std::uint64_t* tagged;
   void* mailbox;
 };
@@ -76,13 +66,47 @@ struct GpuValues {
   void (*deliver)(const void* reduction, const void* value);
 };
 
-void drive_for(const GpuLaunch& launch);
-void drive_reduce(const GpuLaunch& launch, const GpuValues& values, ReducePlan& plan);
-void drive_scan(const GpuLaunch& launch, const GpuValues& values, ScanPlan& plan);
+struct GpuLaunch {
+  Call call;
+  GpuInstance* instance;
+  std::uint64_t size = 0;  ///< Iterations: each is a thread's, or a block's if there are teams.
+  std::uint64_t tile = 0;  ///< The block size that the user asked for, if any.
+  TeamRequest teams = {};
+  GpuKernel kernel = {};
+  KernelArguments arguments = {};
+  const GpuValues* values = nullptr;  ///< Of a reduction or a scan.
+
+  // The parts of the body that planning fills in, where it has them.
+  GpuTeamShape* shape = nullptr;
+  ReducePlan* reduce = nullptr;
+  ScanPlan* scan = nullptr;
+};
+
+/// Plans a launch in the working memory of its instance, and submits it once.
+void launch_once(const GpuLaunch& launch);
+
+/// A launch that is planned in working memory of its own. The launch, and all that it points at, must outlive this.
+class KeptPlan {
+ public:
+  explicit KeptPlan(const GpuLaunch& launch);
+  KeptPlan(const KeptPlan&) = delete;
+  KeptPlan& operator=(const KeptPlan&) = delete;
+  ~KeptPlan();
+
+  /// Queues one kernel and nothing else, unless a result is on the host: then it also waits, and stores that.
+  void submit(GpuInstance* instance) const;
+
+ private:
+  struct State;
+  State* state_;
+};
+
 void drive_transfer(const Call& call, GpuInstance* instance, void* to, const void* from, std::size_t bytes);
 void drive_zero(const Call& call, GpuInstance* instance, void* data, std::size_t bytes);
 
 /// The size that AUTO gives if `recommended`, and otherwise the largest that can be launched.
 int team_size_for(const GpuLaunch& launch, bool recommended);
+/// What a team can have at level 0 on the default device.
+int most_shared_scratch();
 
 }  // namespace heddle::detail::gpu

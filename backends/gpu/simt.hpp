@@ -1,10 +1,10 @@
 // The SIMT interface on which the engine's kernels are written. The enabled device back end defines it, in namespace
 // heddle::detail::simt:
 //
-//   lane(), lanes()                 a block is threads() rows of lanes() threads; lanes() is a power of two up to 32
-//   thread(), threads()
-//   block(), blocks()
-//   barrier(site)                   waits for all threads of the block, and orders memory. All give the same site: a
+//   warp_size, Mask                 the threads of a warp, and an unsigned type with a bit for each
+//   lane(), lanes()                 a block is threads() rows of lanes() threads; lanes() is a power of two up to
+//   warp_size thread(), threads() block(), blocks() barrier(site)                   waits for all threads of the block,
+//   and orders memory. All give the same site: a
 //                                   user's line, 0 for the end of a team, or by default the caller's line, negated
 //   sync_warp(mask)                 the same for some threads of a warp, who all give the same mask
 //   shuffle(mask, value, source)    the bytes of the value that thread `source` of the warp gave
@@ -15,9 +15,24 @@
 //   HEDDLE_DETAIL_UNROLL(count)
 //   HEDDLE_DETAIL_ITERATION(k, call)     makes the call, which is the whole of iteration k for this thread
 //
-// Atomics and fences are the public ones.
+// Atomics and fences are the public ones. No loop of the engine waits for another thread of its own warp, so a warp may
+// run in lock step.
 #pragma once
+
+#include <cstddef>
 
 #include <heddle/base/macros.hpp>
 
 #include HEDDLE_DETAIL_SIMT_HEADER
+
+namespace heddle::detail::gpu {
+
+using simt::warp_size;
+
+/// Shared memory starts with this much for each warp, through which a block's collectives pass their values.
+inline constexpr unsigned staging_per_warp = 32;
+constexpr std::size_t staging_bytes(unsigned threads) {
+  return std::size_t{(threads + warp_size - 1) / warp_size} * staging_per_warp;
+}
+
+}  // namespace heddle::detail::gpu

@@ -16,7 +16,7 @@ namespace heddle::detail::gpu {
 struct GpuInstance;
 
 /// The caller is the first owner of each. An instance destroys a user's stream only if it `owns` it.
-GpuInstance* make_instance();
+GpuInstance* make_instance(GpuInstance* on_device_of = nullptr);
 GpuInstance* adopt_stream(void* stream, bool owns);
 void retain(GpuInstance* instance) noexcept;
 void release(GpuInstance* instance) noexcept;
@@ -70,6 +70,12 @@ class GpuExecution {
   std::uint32_t impl_instance_id() const { return instance_id(own_); }
   const void* impl_queue() const { return queue_of_instance(own_); }
   GpuInstance* impl_instance() const { return own_; }
+  /// Takes over the caller's share of the instance.
+  static Space impl_adopt(GpuInstance* instance) {
+    Space space;
+    space.own_ = instance;
+    return space;
+  }
 
  protected:
   explicit GpuExecution(GpuInstance* own) : own_(own) {}

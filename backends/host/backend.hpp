@@ -1,104 +1,163 @@
-// The Backend that Serial and OpenMP share: it pairs a policy's walker with a pattern's driver.
+// The Backend that Serial and OpenMP share: it plans a launch into a command, and submits that to a driver.
 #pragma once
 
 #include <cstddef>
 #include <cstdint>
+#include <new>
 #include <type_traits>
 
 #include <heddle/backends/host/drivers/copy.hpp>
-#include <heddle/backends/host/kernels/functor.hpp>
 #include <heddle/backends/host/kernels/kernels.hpp>
 #include <heddle/backends/host/kernels/nested.hpp>
+#include <heddle/backends/host/memory/scratch.hpp>
 #include <heddle/backends/host/space.hpp>
 #include <heddle/backends/host/teams/tokens.hpp>
 #include <heddle/backends/host/walkers/box.hpp>
 #include <heddle/backends/host/walkers/league.hpp>
 #include <heddle/backends/host/walkers/range.hpp>
+#include <heddle/base/worker.hpp>
 
 namespace heddle::detail::host {
 
-/// A policy, as the drivers and the kernel see it. After is what the functor takes after its indices.
-template <class After, class Policy, class Functor>
-struct Prepared {
-  HEDDLE_DETAIL_INLINE Prepared(const Call& call, const Policy& policy, const Functor& functor)
-      : launch{.call = call,
-               .instance = policy.space().impl_instance(),
-               .size = 0,
-               .chunk = static_cast<std::uint64_t>(PolicyAccess::chunk(policy)),
-               .dynamic = std::is_same_v<typename Policy::schedule_type::type, Dynamic>},
-        walker(make_walker<After>(policy, functor, launch)),
-        given(functor, launch) {
-    if constexpr (requires { walker.teams; }) launch.team = &walker.shape;
-  }
-
-  Launch launch;
-  using Walker = decltype(make_walker<After>(std::declval<const Policy&>(), std::declval<const Functor&>(), launch));
-  Walker walker;
-  LaunchFunctor<Functor> given;
-
-  HEDDLE_DETAIL_INLINE Kernel kernel(PieceFunction run) const { return {run, given.functor, &walker}; }
-
-  /// The reduction, with the launch's copy in place of a functor whose members it calls.
-  template <class Reduction>
-  HEDDLE_DETAIL_INLINE Reduction bound(Reduction reduction, [[maybe_unused]] const Functor& original) const {
-    if constexpr (requires { requires std::is_same_v<decltype(reduction.owner), const Functor*>; }) {
-      if (reduction.owner == __builtin_addressof(original)) reduction.owner = given.functor;
+/// Also tells the launch whether the functor holds a KeepsPlace.
+template <class Functor>
+[[gnu::flatten]] inline Functor* copy_borrowing(void* place, const Functor& original, Launch& launch) {
+  struct Borrowing {
+    HEDDLE_DETAIL_INLINE explicit Borrowing(bool& kept) : keeps_place(kept) {
+      running_worker().borrows = true;
+      running_worker().keeps_place = false;
     }
-    return reduction;
-  }
+    HEDDLE_DETAIL_INLINE ~Borrowing() {
+      keeps_place = running_worker().keeps_place;
+      running_worker().borrows = false;
+      running_worker().keeps_place = outer;
+    }
+    bool& keeps_place;
+    bool outer = running_worker().keeps_place;
+  } const borrowing(launch.always_forks);
+  return ::new (place) Functor(original);
+}
+
+/// Room for a functor: on the stack, unless it is large.
+template <class Functor, bool = sizeof(Functor) <= 4096>
+struct FunctorRoom {
+  HEDDLE_DETAIL_INLINE void* data() { return bytes; }
+  alignas(Functor) char bytes[sizeof(Functor)];
+};
+template <class Functor>
+struct FunctorRoom<Functor, false> : Scratch {
+  FunctorRoom() : Scratch(sizeof(Functor), alignof(Functor)) {}
 };
 
-template <class Policy, class Functor>
-HEDDLE_DETAIL_INLINE inline void start_for(const Call& call, const Policy& policy, const Functor& functor) {
-  const Prepared<TypeList<>, Policy, Functor> work(call, policy, functor);
-  constexpr PieceFunction run = run_piece<ForLoop, typename decltype(work)::Walker, Functor>;
-  host::drive_for(work.launch, work.kernel(run), history_of<run>);
-}
+/// The one copy of a functor that every thread runs. So a `mutable` member is one object, and the user's functor is
+/// left as it was. That functor keeps its Views alive, so the Views in the copy only borrow. Copies of those, such as
+/// subviews, then count no reference either.
+template <class Functor, bool = std::is_copy_constructible_v<Functor>>
+struct LaunchFunctor {
+  HEDDLE_DETAIL_INLINE LaunchFunctor(const Functor& original, Launch& launch)
+      : functor(host::copy_borrowing(room.data(), original, launch)) {}
+  HEDDLE_DETAIL_INLINE ~LaunchFunctor() { functor->~Functor(); }
+  FunctorRoom<Functor> room;
+  const Functor* functor;
+};
+/// One that cannot be copied is run as it is. It does not say what it holds, so it may keep its place.
+template <class Functor>
+struct LaunchFunctor<Functor, false> {
+  HEDDLE_DETAIL_INLINE LaunchFunctor(const Functor& original, Launch& launch) : functor(__builtin_addressof(original)) {
+    launch.always_forks = true;
+  }
+  const Functor* functor;
+};
 
-template <class Policy, class Functor, class Reduction>
-HEDDLE_DETAIL_INLINE inline void start_reduce(const Call& call, const Policy& policy, const Functor& functor,
-                                              const Reduction& reduction) {
-  const Prepared<typename Reduction::Arguments, Policy, Functor> work(call, policy, functor);
-  constexpr PieceFunction run = run_piece<LeafLoop<Pass::reduce, Reduction>, typename decltype(work)::Walker, Functor>;
-  const Reduction bound = work.bound(reduction, functor);
-  host::drive_reduce(work.launch, work.kernel(run), history_of<run>, ValuesOf<Reduction>::describe(bound));
-}
+/// A planned launch: the policy as a walker and a count of iterations, and the functor as a piece function. The threads
+/// are chosen at each submission, since timing has a say in that. space/backend.hpp has the contract.
+template <LaunchKind Kind, class Policy, class Functor, class Reduction>
+class HostCommand {
+  /// What the functor takes after its indices.
+  using After =
+      Concat<typename Reduction::Arguments, std::conditional_t<Kind == LaunchKind::scan, TypeList<bool>, TypeList<>>>;
+  using Walker = decltype(make_walker<After>(std::declval<const Policy&>(), std::declval<const Functor&>(),
+                                             std::declval<Launch&>()));
 
-template <class Policy, class Functor, class Reduction>
-HEDDLE_DETAIL_INLINE inline void start_scan(const Call& call, const Policy& policy, const Functor& functor,
-                                            const Reduction& reduction) {
-  using Slot = ValuesOf<Reduction>;
-  const Prepared<Concat<typename Reduction::Arguments, TypeList<bool>>, Policy, Functor> work(call, policy, functor);
-  using Walker = typename decltype(work)::Walker;
-  constexpr bool in_order = scans_in_order<Reduction>;
-  constexpr PieceFunction run =
-      run_piece<LeafLoop<in_order ? Pass::scan_either : Pass::scan_final, Reduction>, Walker, Functor>;
-  ScanOperations operations{nullptr, Slot::assign, Slot::chain};
-  if constexpr (!in_order) operations.sum = run_piece<LeafLoop<Pass::scan_sum, Reduction>, Walker, Functor>;
-  const Reduction bound = work.bound(reduction, functor);
-  host::drive_scan(work.launch, work.kernel(run), history_of<run>, Slot::describe(bound), operations);
-}
+ public:
+  HEDDLE_DETAIL_INLINE HostCommand(const Call& call, const Policy& policy, const Functor& functor,
+                                   const Reduction& reduction)
+      : launch_{.call = call,
+                .instance = &policy.space().impl_instance(),
+                .size = 0,
+                .chunk = static_cast<std::uint64_t>(PolicyAccess::chunk(policy)),
+                .dynamic = std::is_same_v<typename Policy::schedule_type::type, Dynamic>},
+        walker_(make_walker<After>(policy, functor, launch_)),
+        copy_(functor, launch_),
+        reduction_(reduction) {
+    if constexpr (requires { walker_.teams; }) launch_.team = &walker_.shape;
+    if constexpr (requires { requires std::is_same_v<decltype(reduction.owner), const Functor*>; }) {
+      if (reduction.owner == __builtin_addressof(functor)) reduction_.owner = copy_.functor;
+    }
+  }
+  HostCommand(const HostCommand&) = delete;
+  HostCommand& operator=(const HostCommand&) = delete;
+
+  /// On the policy's instance.
+  HEDDLE_DETAIL_INLINE void submit() const { drive(launch_); }
+  void submit(const typename Policy::execution_space& space) const {
+    Launch moved = launch_;
+    moved.instance = &space.impl_instance();
+    drive(moved);
+  }
+
+ private:
+  HEDDLE_DETAIL_INLINE Kernel kernel(PieceFunction run) const { return {run, copy_.functor, &walker_}; }
+
+  HEDDLE_DETAIL_INLINE void drive(const Launch& launch) const {
+    if constexpr (Kind == LaunchKind::for_each) {
+      constexpr PieceFunction run = run_piece<ForLoop, Walker, Functor>;
+      host::drive_for(launch, kernel(run), history_of<run>);
+    } else if constexpr (Kind == LaunchKind::reduce) {
+      constexpr PieceFunction run = run_piece<LeafLoop<Pass::reduce, Reduction>, Walker, Functor>;
+      host::drive_reduce(launch, kernel(run), history_of<run>, ValuesOf<Reduction>::describe(reduction_));
+    } else {
+      using Slot = ValuesOf<Reduction>;
+      constexpr bool in_order = scans_in_order<Reduction>;
+      constexpr PieceFunction run =
+          run_piece<LeafLoop<in_order ? Pass::scan_either : Pass::scan_final, Reduction>, Walker, Functor>;
+      ScanOperations operations{nullptr, Slot::assign, Slot::chain};
+      if constexpr (!in_order) operations.sum = run_piece<LeafLoop<Pass::scan_sum, Reduction>, Walker, Functor>;
+      host::drive_scan(launch, kernel(run), history_of<run>, Slot::describe(reduction_), operations);
+    }
+  }
+
+  Launch launch_;
+  Walker walker_;
+  LaunchFunctor<Functor> copy_;
+  Reduction reduction_;
+};
 
 template <class Space>
 struct HostBackend {
   using Member = HostMember<Space>;
   using Tokens = HostTokens;
+  template <LaunchKind Kind, class Policy, class Functor, class Reduction>
+  using Command = HostCommand<Kind, Policy, Functor, Reduction>;
   static constexpr bool is_synchronous = true;
   static constexpr TeamLimits team_limits = host::team_limits;
 
   template <class Policy, class Functor>
   HEDDLE_DETAIL_INLINE static void for_each(const Call& call, const Policy& policy, const Functor& functor) {
-    HEDDLE_DETAIL_ON_HOST_WITH_KERNELS((host::start_for(call, policy, functor);))
+    HEDDLE_DETAIL_ON_HOST_WITH_KERNELS(
+        (Command<LaunchKind::for_each, Policy, Functor, NoResult>(call, policy, functor, {}).submit();))
   }
   template <class Policy, class Functor, class Reduction>
   HEDDLE_DETAIL_INLINE static void reduce(const Call& call, const Policy& policy, const Functor& functor,
                                           const Reduction& reduction) {
-    HEDDLE_DETAIL_ON_HOST_WITH_KERNELS((host::start_reduce(call, policy, functor, reduction);))
+    HEDDLE_DETAIL_ON_HOST_WITH_KERNELS(
+        (Command<LaunchKind::reduce, Policy, Functor, Reduction>(call, policy, functor, reduction).submit();))
   }
   template <class Policy, class Functor, class Reduction>
   HEDDLE_DETAIL_INLINE static void scan(const Call& call, const Policy& policy, const Functor& functor,
                                         const Reduction& reduction) {
-    HEDDLE_DETAIL_ON_HOST_WITH_KERNELS((host::start_scan(call, policy, functor, reduction);))
+    HEDDLE_DETAIL_ON_HOST_WITH_KERNELS(
+        (Command<LaunchKind::scan, Policy, Functor, Reduction>(call, policy, functor, reduction).submit();))
   }
 
   static void zero(const Call& call, const Space& space, void* data, std::size_t bytes, bool untouched) {

@@ -29,7 +29,7 @@ struct MemberState {
 /// What the drivers know of a policy. A walker numbers its iterations from 0 to `size`.
 struct Launch {
   const Call& call;
-  Instance& instance;
+  Instance* instance;
   std::uint64_t size;
   std::uint64_t grain = 1;  ///< Where it can, a driver cuts at multiples of this.
   std::uint64_t chunk = 0;  ///< The user's chunk size, or 0.
@@ -54,9 +54,9 @@ struct WorkPiece {
   bool lanes = false;    ///< A long row may be summed in lanes.
 };
 
-/// What a kernel cost on earlier launches, for each power of two of its size. See cost.hpp.
+/// What a kernel cost on earlier launches, for each power of two of its size. Each is a ForkRecord.
 struct CostHistory {
-  std::uint32_t verdict[18];
+  std::uint32_t records[18];
 };
 
 using PieceFunction = void (*)(const void* functor, const void* walker, const WorkPiece& piece);

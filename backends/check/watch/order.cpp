@@ -1,5 +1,7 @@
 #include <heddle/backends/check/watch/order.hpp>
 
+#include <heddle/backends/gpu/simt.hpp>
+
 #include <algorithm>
 
 namespace heddle::detail::check {

@@ -3,10 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <mutex>
-#include <unordered_map>
-#include <vector>
 
-#include <heddle/backends/gpu/device/device.hpp>
 #include <heddle/base/error.hpp>
 #include <heddle/base/rounding.hpp>
 
@@ -14,28 +11,6 @@ namespace heddle::detail::gpu {
 namespace {
 
 constexpr unsigned largest_default_block = 256, smallest_default_block = 64, automatic_team_threads = 128;
-
-struct KernelInfo {
-  struct Occupancy {
-    unsigned threads;
-    std::size_t shared_bytes;
-    unsigned blocks;
-  };
-  driver::KernelLimits limits;
-  unsigned best_threads;
-  std::vector<Occupancy> occupancies = {};
-};
-
-struct Cache {
-  std::mutex mutex;
-  std::unordered_map<const void*, KernelInfo> kernels;
-};
-
-// Never destroyed: a static object may launch.
-Cache& cache() {
-  static auto* const only = new Cache;
-  return *only;
-}
 
 /// Of the usual block sizes, the largest that keeps the most threads resident.
 KernelInfo learn(const Call& call, const GpuKernel& kernel) {
@@ -54,9 +29,10 @@ KernelInfo learn(const Call& call, const GpuKernel& kernel) {
 
 }  // namespace
 
-GridChooser::GridChooser(const GpuLaunch& launch) : launch_(launch), device_(require_device(launch.call)) {
-  const std::scoped_lock lock(cache().mutex);
-  auto& kernels = cache().kernels;
+GridChooser::GridChooser(const GpuLaunch& launch)
+    : launch_(launch), device_(require_instance(launch.call, launch.instance).device) {
+  const std::scoped_lock lock(device_.loading);
+  auto& kernels = device_.kernels;
   auto found = kernels.find(launch.kernel.function);
   if (found == kernels.end()) found = kernels.emplace(launch.kernel.function, learn(launch.call, launch.kernel)).first;
   limits_ = found->second.limits;
@@ -65,8 +41,8 @@ GridChooser::GridChooser(const GpuLaunch& launch) : launch_(launch), device_(req
 
 unsigned GridChooser::resident(const Grid& grid) const {
   const unsigned threads = grid.threads * grid.lanes;
-  const std::scoped_lock lock(cache().mutex);
-  auto& known = cache().kernels.at(launch_.kernel.function).occupancies;
+  const std::scoped_lock lock(device_.loading);
+  auto& known = device_.kernels.at(launch_.kernel.function).occupancies;
   auto found = std::ranges::find_if(
       known, [&](const auto& entry) { return entry.threads == threads && entry.shared_bytes == grid.shared_bytes; });
   if (found == known.end()) {
@@ -74,7 +50,7 @@ unsigned GridChooser::resident(const Grid& grid) const {
     const unsigned blocks = driver::resident_blocks(launch_.call, launch_.kernel, threads, grid.shared_bytes);
     found = known.insert(known.end(), {threads, grid.shared_bytes, blocks});
   }
-  return std::max(found->blocks, 1U) * device_.multiprocessors;
+  return std::max(found->blocks, 1U) * device().multiprocessors;
 }
 
 Grid GridChooser::block(bool spread) const {
@@ -98,7 +74,7 @@ Grid GridChooser::block(bool spread) const {
   if (launch_.tile >= warp_size && launch_.tile <= limits_.threads) {
     threads = static_cast<unsigned>(launch_.tile);
   } else {
-    const std::uint64_t wanted_blocks = spread ? device_.multiprocessors : 1;
+    const std::uint64_t wanted_blocks = spread ? device().multiprocessors : 1;
     while (threads % smallest_default_block == 0 && threads / 2 * wanted_blocks >= launch_.size) threads /= 2;
   }
   return {.threads = threads, .shared_bytes = staging_bytes(threads)};
@@ -108,7 +84,7 @@ unsigned GridChooser::blocks_to_cover(const Grid& grid) const {
   std::uint64_t blocks = launch_.shape != nullptr ? launch_.size : divide_up(launch_.size, grid.threads);
   if (launch_.shape != nullptr && launch_.shape->scratch_bytes[1] != 0)
     blocks = std::min<std::uint64_t>({blocks, resident(grid), scratch_budget / launch_.shape->scratch_bytes[1]});
-  return static_cast<unsigned>(std::clamp<std::uint64_t>(blocks, 1, device_.grid_blocks));
+  return static_cast<unsigned>(std::clamp<std::uint64_t>(blocks, 1, device().grid_blocks));
 }
 
 int GridChooser::team_size(bool recommended) const {
@@ -146,7 +122,7 @@ void GridChooser::require_threads(const char* what, std::uint64_t threads) const
   };
   const unsigned bound = launch_.kernel.bound;
   if (bound != 0 && threads > bound) refuse("the policy's LaunchBounds allow", bound, "");
-  if (threads > device_.block_threads) refuse("a block of the device has", device_.block_threads, "");
+  if (threads > device().block_threads) refuse("a block of the device has", device().block_threads, "");
   refuse("this kernel's registers allow", limits_.threads, "; use team_size_max, AUTO or LaunchBounds");
 }
 
@@ -158,5 +134,12 @@ void GridChooser::require_shared(std::size_t bytes) const {
 }
 
 int team_size_for(const GpuLaunch& launch, bool recommended) { return GridChooser(launch).team_size(recommended); }
+
+// A block also needs room for its collectives, and for aligning the scratch.
+int most_shared_scratch() {
+  constexpr int reserved = 2 << 10;
+  const auto shared_bytes = static_cast<int>(devices().front().properties().shared_bytes);
+  return std::max(team_limits.portable_scratch_bytes[0], shared_bytes - reserved);
+}
 
 }  // namespace heddle::detail::gpu

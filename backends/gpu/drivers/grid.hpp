@@ -4,7 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include <heddle/backends/gpu/driver.hpp>
+#include <heddle/backends/gpu/device/device.hpp>
 #include <heddle/backends/gpu/launch.hpp>
 
 namespace heddle::detail::gpu {
@@ -28,7 +28,7 @@ class GridChooser {
 
   /// Fails if a block cannot have that much.
   void require_shared(std::size_t bytes) const;
-  const driver::Properties& device() const { return device_; }
+  const driver::Properties& device() const { return device_.properties(); }
 
  private:
   Grid team(unsigned members) const;
@@ -38,7 +38,7 @@ class GridChooser {
   void require_threads(const char* what, std::uint64_t threads) const;
 
   const GpuLaunch& launch_;
-  const driver::Properties& device_;
+  GpuDevice& device_;
   driver::KernelLimits limits_;
   unsigned best_threads_;
 };

@@ -1,9 +1,9 @@
 // How the tiles of a single-pass scan learn the total of all earlier tiles.
 //
-// Totals are published in levels: one for each tile, one for each 32 of those, and so on. A tile's number, written in
-// base 32, says how many entries of each level precede it. So a tile always joins the same entries in the same order,
-// whatever the timing, and floating-point scans give the same bits from run to run. No entry waits for another of its
-// own level, so there is no chain through the tiles.
+// Totals are published in levels: one for each tile, one for each warp_size of those, and so on. A tile's number,
+// written in that base, says how many entries of each level precede it. So a tile always joins the same entries in the
+// same order, whatever the timing, and floating-point scans give the same bits from run to run. No entry waits for
+// another of its own level, so there is no chain through the tiles.
 #pragma once
 
 #include <cstddef>
@@ -15,8 +15,8 @@
 
 namespace heddle::detail::gpu {
 
-/// A published value. Each 4 bytes of it share one atomic word with the launch's epoch, so that it needs no flag and no
-/// fence, and what earlier launches left needs no clearing.
+/// A published value. Each 4 bytes of it share one atomic word with the launch's number, its epoch, so that it needs no
+/// flag and no fence, and what earlier launches left needs no clearing.
 template <class T>
 struct PublishedTotal {
   static constexpr std::size_t words = (sizeof(T) + 3) / 4;
@@ -46,18 +46,19 @@ struct PublishedTotal {
 
 /// Called by a whole warp. Publishes a tile's total, and gives the first thread the join of all earlier tiles.
 template <class Reduction, class T>
-HEDDLE_FORCEINLINE_FUNCTION T look_back(const Reduction& reduction, const ScanPlan& plan, unsigned tile, T total) {
+HEDDLE_FORCEINLINE_FUNCTION T look_back(const Reduction& reduction, const ScanPlan& plan, unsigned tile, unsigned epoch,
+                                        T total) {
   const WarpPart warp(0, warp_size);
   auto* level = reinterpret_cast<PublishedTotal<T>*>(plan.tagged);
   T before = gpu::identity_of(reduction);
   bool ends_entry = true;  // Whether this tile is the last of its entry at this level, whose value is then `total`.
   for (unsigned entries = plan.tiles;; level += entries, entries /= warp_size, tile /= warp_size) {
-    if (ends_entry && warp.rank() == 0) level[tile].publish(total, plan.epoch);
+    if (ends_entry && warp.rank() == 0) level[tile].publish(total, epoch);
     if (tile == 0) return before;
 
     const unsigned digit = tile % warp_size;
     T earlier = gpu::identity_of(reduction);
-    if (warp.rank() < digit) level[tile - digit + warp.rank()].await(earlier, plan.epoch);
+    if (warp.rank() < digit) level[tile - digit + warp.rank()].await(earlier, epoch);
     warp.fold(reduction, earlier);
 
     ends_entry = ends_entry && digit == warp_size - 1;

@@ -32,14 +32,15 @@ struct ScanBody {
     T carry = gpu::identity_of(reduction);
     if (plan.size == 0 && rank == 0) finish(carry);
     for (unsigned round = 0;; ++round) {
-      const unsigned tile = simt::blocks() > 1 ? take_ticket() : round;
+      const std::uint64_t ticket = simt::blocks() > 1 ? take_ticket() : round;
+      const auto tile = static_cast<unsigned>(ticket), epoch = static_cast<unsigned>(ticket >> 32) + 1;
       if (tile >= plan.tiles) return;
       const std::uint64_t first = std::uint64_t{tile} * full;
       const unsigned count = plan.size - first < full ? static_cast<unsigned>(plan.size - first) : full;
 
       gather(reduction, at, first, count, cells);
       simt::barrier();
-      make_prefixes(reduction, tile, count, cells, carry);
+      make_prefixes(reduction, tile, epoch, count, cells, carry);
       simt::barrier();
       HEDDLE_DETAIL_UNROLL(1)
       for (unsigned j = rank; j < count; j += threads) {
@@ -51,12 +52,13 @@ struct ScanBody {
   }
 
   /// Tiles are taken in order, since blocks start in any. Each block draws one ticket too many, and the last of those
-  /// leaves the counter as zero again.
-  HEDDLE_FORCEINLINE_FUNCTION unsigned take_ticket() const {
-    unsigned ticket = 0;
+  /// leaves the counter ready for the next launch.
+  HEDDLE_FORCEINLINE_FUNCTION std::uint64_t take_ticket() const {
+    std::uint64_t ticket = 0;
     if (simt::thread() == 0) {
       ticket = heddle::atomic_fetch_inc(plan.ticket);
-      if (ticket == plan.tiles + simt::blocks() - 1) heddle::atomic_store(plan.ticket, 0);
+      if (static_cast<unsigned>(ticket) == plan.tiles + simt::blocks() - 1)
+        heddle::atomic_store(plan.ticket, ((ticket >> 32) + 1) << 32);
     }
     Block<true>::broadcast(ticket, 0);
     return ticket;
@@ -90,8 +92,8 @@ struct ScanBody {
 
   /// Replaces each cell by the join of all before it. Here each thread takes consecutive cells. A grid of one block
   /// keeps the total of its earlier tiles in `carry`.
-  HEDDLE_FORCEINLINE_FUNCTION void make_prefixes(const Single& reduction, unsigned tile, unsigned count, T* cells,
-                                                 T& carry) const {
+  HEDDLE_FORCEINLINE_FUNCTION void make_prefixes(const Single& reduction, unsigned tile, unsigned epoch, unsigned count,
+                                                 T* cells, T& carry) const {
     const unsigned begin = simt::thread() * plan.items, end = begin + plan.items < count ? begin + plan.items : count;
     T in_tile = gpu::identity_of(reduction), total = in_tile;
     for (unsigned j = begin; j < end; ++j) reduction.join(&in_tile, cells + j);
@@ -99,7 +101,7 @@ struct ScanBody {
 
     T prefix = carry;
     if (simt::blocks() > 1) {
-      if (simt::thread() < warp_size) prefix = gpu::look_back(reduction, plan, tile, total);
+      if (simt::thread() < warp_size) prefix = gpu::look_back(reduction, plan, tile, epoch, total);
       Block<true>::broadcast(prefix, 0);
     } else {
       reduction.join(&carry, &total);

@@ -4,7 +4,6 @@
 #include <cstdint>
 #include <utility>
 
-#include <heddle/base/error.hpp>
 #include <heddle/base/rounding.hpp>
 
 namespace heddle::detail::gpu {
@@ -45,11 +44,11 @@ void* GpuPool::take(const Call& call, std::size_t bytes, std::size_t alignment, 
   return data;
 }
 
-void GpuPool::give_back(void* data, std::span<const Queue> queues) {
+bool GpuPool::give_back(void* data, std::span<const Queue> queues) {
   const Call call{"freeing", "device memory"};
   const std::scoped_lock lock(mutex_);
   auto entry = in_use_.extract(data);
-  if (entry.empty()) fail({"the pointer to free is not from this memory space, or is freed already"});
+  if (entry.empty()) return false;
   Block& block = entry.mapped();
   for (const Queue& queue : queues) {
     if (const driver::Event event = driver::record(call, queue.stream)) block.marks.push_back({queue.name, event});
@@ -58,6 +57,7 @@ void GpuPool::give_back(void* data, std::span<const Queue> queues) {
   // One that could never be kept goes first, so that it does not push the others out.
   kept_.insert(block.bytes > limit_ ? kept_.begin() : kept_.end(), std::move(block));
   trim(call, limit_);
+  return true;
 }
 
 void GpuPool::limit(std::size_t bytes) {

@@ -25,7 +25,8 @@ class GpuPool {
   /// Null if the device has too little. Earlier users of the memory are done with it, or are ahead in `queue`.
   void* take(const Call& call, std::size_t bytes, std::size_t alignment, const void* queue);
   /// Does not wait: the memory is kept from reuse until the work that is in `queues` now is complete.
-  void give_back(void* data, std::span<const Queue> queues);
+  /// False if it is not in use from this pool.
+  bool give_back(void* data, std::span<const Queue> queues);
   /// Sets the most bytes that are kept, and frees what is over that.
   void limit(std::size_t bytes);
 

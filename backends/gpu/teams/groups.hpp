@@ -99,7 +99,9 @@ class WarpPart {
   }
 
  private:
-  HEDDLE_FORCEINLINE_FUNCTION unsigned mask() const { return ~0U >> (warp_size - width_) << first_; }
+  HEDDLE_FORCEINLINE_FUNCTION simt::Mask mask() const {
+    return ~simt::Mask{0} >> (unsigned{8 * sizeof(simt::Mask)} - width_) << first_;
+  }
 
   template <class T>
   HEDDLE_FORCEINLINE_FUNCTION T from(const T& value, unsigned position) const {

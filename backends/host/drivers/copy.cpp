@@ -97,7 +97,7 @@ void drive_copy(const Call& call, Instance& instance, const CopyEnds& ends, cons
   const Session session(instance, call);
   if (plan.size == 0) return;
   const Tiling tiling(ends, plan, block_sizes());
-  const Launch launch{call, instance, plan.size * ends.to_bytes / 8};
+  const Launch launch{call, &instance, plan.size * ends.to_bytes / 8};
   const Units tiles{0, tiling.count()};
   if (const std::size_t tile = tiling.contiguous_tile(); tile > 0) {
     // A worker then fetches one cache line of description, where the tiling would be six.
@@ -126,7 +126,7 @@ void drive_zero(const Call& call, Instance& instance, void* data, std::size_t by
   }
   Memory{data, untouched}.will_fill(bytes);
   const Session session(instance, call);
-  distribute(session, {call, instance, bytes / 8}, zero_history, Units{0, bytes, page},
+  distribute(session, {call, &instance, bytes / 8}, zero_history, Units{0, bytes, page},
              [start, untouched](std::uint64_t first, std::uint64_t last, const MemberState* /*member*/) {
                if (untouched) {
                  for (std::uint64_t at = first; at < last; at += page) start[at] = 0;

@@ -1,16 +1,65 @@
-// Shares out independent units of work: the common part of parallel_for, parallel_reduce and copies.
+// Shares out units of work between the caller and the pool: the common part of all drivers.
 #pragma once
 
 #include <algorithm>
+#include <atomic>
+#include <bit>
 #include <cstdint>
+#include <iterator>
 
-#include <heddle/backends/host/drivers/cost.hpp>
 #include <heddle/backends/host/launch.hpp>
 #include <heddle/backends/host/teams/teams.hpp>
+#include <heddle/backends/host/threads/fork_decision.hpp>
 #include <heddle/backends/host/threads/schedule.hpp>
 #include <heddle/backends/host/threads/session.hpp>
+#include <heddle/backends/host/threads/timers.hpp>
 
 namespace heddle::detail::host {
+
+/// Runs `units` by alone(units) on the caller, or together(units, timers) on the pool, or first one and then the other.
+template <class Alone, class Together>
+void run_by_cost(const Session& session, const Launch& launch, CostHistory& history, Units units, const Alone& alone,
+                 const Together& together) {
+  if (session.threads() == 1 || units.size() <= units.granule) return alone(units);
+  const auto size_class = static_cast<std::size_t>(std::bit_width(launch.size));
+  if (launch.always_forks || session.fork_ticks() == 0 || size_class >= std::size(history.records))
+    return together(units, WorkerTimers());
+
+  const std::atomic_ref kept(history.records[size_class]);
+  const std::uint32_t before = kept.load(std::memory_order_relaxed);
+  auto record = std::bit_cast<ForkRecord>(before);
+  const auto keep = [&](ForkRecord next) {
+    if (const auto after = std::bit_cast<std::uint32_t>(next); after != before)
+      kept.store(after, std::memory_order_relaxed);
+  };
+  const ForkDecision decision = record.decide();
+  if (decision == ForkDecision::fork) {
+    keep(record.after_fork());
+    return together(units, WorkerTimers());
+  }
+
+  const auto threads = static_cast<unsigned>(session.threads());
+  const ForkCost cost(session.fork_ticks(), threads);
+  if (decision == ForkDecision::try_caller) {
+    const int shift = static_cast<int>(std::bit_width(threads)) + 1;
+    const std::uint64_t sample = round_up(std::max<std::uint64_t>(units.size() >> shift, 1), units.granule);
+    const std::uint64_t start = ticks();
+    alone(Units{units.first, units.first + sample, units.granule});
+    units.first += sample;
+    if (record.stays_on_caller(cost, ticks() - start, sample, units.size())) {
+      alone(units);
+      return keep(record.after_caller(cost, ticks() - start));
+    }
+    record = record.after_slow_sample();
+  }
+
+  const Scratch memory(WorkerTimers::bytes(session.threads()));
+  const WorkerTimers timers(memory);
+  const std::uint64_t start = ticks();
+  together(units, timers);
+  const std::uint64_t elapsed = ticks() - start;
+  keep(record.after_timed_fork(cost, elapsed, timers.total(cost.expensive())));
+}
 
 /// Where `count` units may be cut. `chunk` is the user's wish or 0; `grain` is kept if that costs little balance.
 inline std::uint64_t granule_for(const Session& session, const Launch& launch, std::uint64_t count, std::uint64_t chunk,

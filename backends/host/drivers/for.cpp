@@ -8,8 +8,8 @@ namespace heddle::detail::host {
 
 void drive_for(const Launch& given, const Kernel& kernel, CostHistory& history) {
   if (tools::awaits(given.call))
-    return tools::report_kernel(given.call, device_word(given.instance), [&] { drive_for(given, kernel, history); });
-  const Session session(given.instance, given.call, kernel);
+    return tools::report_kernel(given.call, device_word(*given.instance), [&] { drive_for(given, kernel, history); });
+  const Session session(*given.instance, given.call, kernel);
   const Launch launch = session.placed(given);
   if (launch.size == 0) return;
   const Units iterations{0, launch.size, granule_for(session, launch, launch.size, launch.chunk, launch.grain)};

@@ -188,9 +188,9 @@ struct Reduce {
 
 void drive_reduce(const Launch& given, const Kernel& kernel, CostHistory& history, const Values& values) {
   if (tools::awaits(given.call))
-    return tools::report_kernel(given.call, device_word(given.instance),
+    return tools::report_kernel(given.call, device_word(*given.instance),
                                 [&] { drive_reduce(given, kernel, history, values); });
-  const Session session(given.instance, given.call, kernel);
+  const Session session(*given.instance, given.call, kernel);
   const Launch launch = session.placed(given);
   if (launch.size == 0) {
     const Slots identity(values, 1);

@@ -8,9 +8,9 @@ namespace heddle::detail::host {
 void drive_scan(const Launch& given, const Kernel& kernel, CostHistory& history, const Values& values,
                 const ScanOperations& operations) {
   if (tools::awaits(given.call))
-    return tools::report_kernel(given.call, device_word(given.instance),
+    return tools::report_kernel(given.call, device_word(*given.instance),
                                 [&] { drive_scan(given, kernel, history, values, operations); });
-  const Session session(given.instance, given.call, kernel);
+  const Session session(*given.instance, given.call, kernel);
   const Launch launch = session.placed(given);
   const Slots total(values, 1);
   values.operations.start(values.reduction, total[0]);

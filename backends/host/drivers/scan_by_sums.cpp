@@ -2,7 +2,7 @@
 // the final pass. So nothing is handed from worker to worker in turn.
 #include <algorithm>
 
-#include <heddle/backends/host/drivers/cost.hpp>
+#include <heddle/backends/host/drivers/distribute.hpp>
 #include <heddle/backends/host/drivers/leaves.hpp>
 #include <heddle/backends/host/drivers/scan.hpp>
 #include <heddle/backends/host/threads/stamps.hpp>

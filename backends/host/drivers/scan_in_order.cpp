@@ -10,7 +10,7 @@
 #include <atomic>
 #include <cstring>
 
-#include <heddle/backends/host/drivers/cost.hpp>
+#include <heddle/backends/host/drivers/distribute.hpp>
 #include <heddle/backends/host/drivers/leaves.hpp>
 #include <heddle/backends/host/drivers/scan.hpp>
 #include <heddle/backends/host/ticks.hpp>

@@ -14,7 +14,7 @@ namespace heddle::detail::host {
 inline constexpr TeamLimits team_limits = {.team_size = 1024,
                                            .vector_length = 1024,
                                            .scratch_bytes = {std::size_t{1} << 40, std::size_t{1} << 40},
-                                           .portable_scratch_bytes = {32 << 10, 20 << 20}};
+                                           .portable_scratch_bytes = {32 << 10, 80 << 20}};
 
 template <class Tag, class Space>
 struct LeagueWalker {

@@ -122,8 +122,6 @@ HEDDLE_DETAIL_INLINE inline void launch_accumulation(Label label, const Policy& 
   }
 }
 
-#undef HEDDLE_DETAIL_KERNEL_TYPE
-
 }  // namespace detail
 
 /// Calls functor(indices...) once for each iteration of a policy, or for each index below a count.

@@ -48,7 +48,7 @@ struct SizeOrAuto {
 struct TeamLimits {
   int team_size, vector_length;
   std::size_t scratch_bytes[2];   ///< For a whole team, at each level.
-  int portable_scratch_bytes[2];  ///< What scratch_size_max reports.
+  int portable_scratch_bytes[2];  ///< What scratch_size_max reports, unless a device has more.
 };
 
 struct League {
@@ -158,6 +158,9 @@ class TeamPolicy : public detail::PolicyBase<TeamPolicy<Traits...>, Traits...> {
   }
   static int vector_length_max() { return Backend::team_limits.vector_length; }
   static int scratch_size_max(int level) {
+    if constexpr (requires { Backend::most_shared_scratch(); }) {
+      if (level == 0) return Backend::most_shared_scratch();
+    }
     return Backend::team_limits.portable_scratch_bytes[detail::checked_scratch_level(level)];
   }
 

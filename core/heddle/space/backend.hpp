@@ -4,6 +4,7 @@
 #include <iosfwd>
 
 #include <heddle/base/label.hpp>
+#include <heddle/base/meta.hpp>
 
 namespace heddle {
 
@@ -19,11 +20,20 @@ struct NewInstance {};
 
 namespace detail {
 
+enum class LaunchKind { for_each, reduce, scan };
+
+/// The Reduction of a for_each.
+struct NoResult {
+  using Arguments = TypeList<>;
+};
+
 /// Specialised by each back end for its execution space, with these static members:
 ///
 ///   for_each(call, policy, functor)
 ///   reduce(call, policy, functor, reduction)      see reduce/reduction.hpp
 ///   scan(call, policy, functor, reduction)
+///   Command<kind, Policy, Functor, Reduction>     one of those three, planned from the same arguments. These must
+///                                                 outlive it. submit(space) runs it, any number of times
 ///   zero(call, space, data, bytes, untouched)     `untouched` memory is zero already, but has no pages yet
 ///   copy(call, space, to, from, plan)             assigns element by element; see space/copy_plan.hpp
 ///   fill(call, space, to, value, plan)

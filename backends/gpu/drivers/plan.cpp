@@ -1,35 +1,23 @@
-// The drivers: each lays out its pattern's memory, and launches.
+#include <heddle/backends/gpu/drivers/plan.hpp>
+
 #include <algorithm>
 #include <climits>
-#include <mutex>
 
-#include <heddle/backends/gpu/device/device.hpp>
 #include <heddle/backends/gpu/drivers/grid.hpp>
-#include <heddle/backends/gpu/launch.hpp>
 #include <heddle/base/error.hpp>
 #include <heddle/base/rounding.hpp>
-#include <heddle/tools/events.hpp>
 
 namespace heddle::detail::gpu {
 namespace {
 
 /// What a block's values may take of shared memory, so that several blocks stay resident.
 constexpr std::size_t shared_budget = 32 << 10;
-/// More scratch than this is not kept for the next launch.
-constexpr std::size_t most_kept_scratch = 32 << 20;
 
-/// One launch's hold on its instance.
-class Session {
+/// Gives a launch its parts of a workspace.
+class Planner {
  public:
-  explicit Session(const GpuLaunch& launch)
-      : launch_(launch), instance_(require_instance(launch.call, launch.instance)), lock_(instance_.launching) {}
-  Session(const Session&) = delete;
-  Session& operator=(const Session&) = delete;
-  ~Session() {
-    for (GpuBuffer* buffer : {&instance_.scratch, &instance_.tagged, &instance_.mailbox}) {
-      if (buffer->bytes > most_kept_scratch) buffer->clear();
-    }
-  }
+  Planner(const GpuLaunch& launch, const GpuInstance& instance, Workspace& workspace)
+      : launch_(launch), instance_(instance), workspace_(workspace) {}
 
   /// Gets the pattern's scratch, and after it the room for the teams' scratch and for large parameters.
   char* scratch(const Grid& grid, std::size_t bytes) {
@@ -40,9 +28,9 @@ class Session {
     const std::size_t body = level1 + (shape != nullptr ? padded(grid.blocks * shape->scratch_bytes[1]) : 0);
     const std::size_t functor = body + padded(arguments.body.size);
     const bool indirect = arguments.body.size + arguments.functor.size > most_parameter_bytes;
-    instance_.scratch.reserve(launch_.call, indirect ? functor + arguments.functor.size : body, instance_);
+    workspace_.scratch.reserve(launch_.call, indirect ? functor + arguments.functor.size : body, instance_);
 
-    char* const start = instance_.scratch.data;
+    char* const start = workspace_.scratch.data;
     if (indirect) addresses_ = {start + body, start + functor};
     if (shape != nullptr) {
       shape->level1 = start + level1;
@@ -52,55 +40,64 @@ class Session {
   }
 
   unsigned* counter() {
-    if (instance_.counter.reserve(launch_.call, sizeof(unsigned), instance_)) zero(instance_.counter);
-    return reinterpret_cast<unsigned*>(instance_.counter.data);
+    if (workspace_.counter.reserve(launch_.call, sizeof(unsigned), instance_)) zero(workspace_.counter);
+    return reinterpret_cast<unsigned*>(workspace_.counter.data);
   }
 
-  /// Words none of which has the epoch that is returned in `plan`.
+  /// A ticket, and words none of which has the number of a scan to come. Those numbers wrap, so a workspace that scans
+  /// share is cleared before then. One scan that is submitted again and again overwrites all of its words each time.
   void tagged_words(std::size_t count, ScanPlan& plan) {
-    if (instance_.tagged.reserve(launch_.call, count * 8, instance_) || instance_.epoch == UINT_MAX) {
-      zero(instance_.tagged);
-      instance_.epoch = 0;
+    constexpr std::size_t ticket_words = driver::allocation_alignment / 8;
+    if (workspace_.tagged.reserve(launch_.call, (ticket_words + count) * 8, instance_) ||
+        workspace_.scans == UINT_MAX) {
+      zero(workspace_.tagged);
+      workspace_.scans = 0;
     }
-    plan.tagged = reinterpret_cast<std::uint64_t*>(instance_.tagged.data);
-    plan.epoch = ++instance_.epoch;
+    ++workspace_.scans;
+    plan.ticket = reinterpret_cast<std::uint64_t*>(workspace_.tagged.data);
+    plan.tagged = plan.ticket + ticket_words;
   }
 
-  void* mailbox(const GpuValues& values) {
+  void* mailbox() {
+    const GpuValues& values = *launch_.values;
     if (values.deliver == nullptr) return nullptr;
-    instance_.mailbox.reserve(launch_.call, values.element_bytes * std::max<std::size_t>(values.count, 1), instance_);
-    return instance_.mailbox.data;
+    workspace_.mailbox.reserve(launch_.call, values.element_bytes * std::max<std::size_t>(values.count, 1), instance_);
+    return workspace_.mailbox.data;
   }
 
-  /// After `scratch`.
-  void launch(Grid grid, const GpuValues* values = nullptr) {
+  /// Once the body is complete.
+  LaunchPlan finish(Grid grid) const {
     grid.iterations = launch_.size;
     grid.has_teams = launch_.shape != nullptr;
     if (grid.has_teams) grid.shape = *launch_.shape;
-    const Call& call = launch_.call;
-    KernelArguments arguments = launch_.arguments;
     if (addresses_.body != nullptr) {
-      driver::copy(call, instance_.stream, const_cast<void*>(addresses_.body), arguments.body.data,
-                   arguments.body.size);
-      driver::copy(call, instance_.stream, const_cast<void*>(addresses_.functor), arguments.functor.data,
-                   arguments.functor.size);
-      arguments = {{"", 1}, {&addresses_, sizeof(addresses_)}};
+      upload(addresses_.body, launch_.arguments.body);
+      upload(addresses_.functor, launch_.arguments.functor);
     }
-    driver::launch(call, instance_.stream, launch_.kernel, grid, arguments);
-    note_work();
-    if (values == nullptr || values->deliver == nullptr) return;
-    driver::wait_for_stream(call, instance_.stream);
-    values->deliver(values->reduction, instance_.mailbox.data);
+    return {grid, addresses_, workspace_.mailbox.data};
   }
 
  private:
   void zero(const GpuBuffer& buffer) const { driver::zero(launch_.call, instance_.stream, buffer.data, buffer.bytes); }
+  void upload(const void* to, Bytes from) const {
+    driver::copy(launch_.call, instance_.stream, const_cast<void*>(to), from.data, from.size);
+  }
 
   const GpuLaunch& launch_;
-  GpuInstance& instance_;
-  std::scoped_lock<std::mutex> lock_;
+  const GpuInstance& instance_;
+  Workspace& workspace_;
   Addresses addresses_ = {};
 };
+
+LaunchPlan plan_for_kernel(const GpuLaunch& launch, Planner& planner) {
+  const GridChooser chooser(launch);
+  Grid grid = chooser.block(true);
+  if (launch.size == 0) return {{.blocks = 0}};
+  if (launch.shape == nullptr) grid.shared_bytes = 0;
+  grid.blocks = chooser.blocks_to_cover(grid);
+  planner.scratch(grid, 0);
+  return planner.finish(grid);
+}
 
 /// Gives each thread an array of its own: in shared memory if a block's fit there, and otherwise in the scratch, of
 /// which it returns the bytes for one block.
@@ -117,24 +114,7 @@ std::size_t place_arrays(const GpuLaunch& launch, const GpuValues& values, Grid&
   return 0;
 }
 
-}  // namespace
-
-void drive_for(const GpuLaunch& launch) {
-  if (tools::awaits(launch.call))
-    return tools::report_kernel(launch.call, device_word(launch.instance), [&] { drive_for(launch); });
-  const GridChooser chooser(launch);
-  Grid grid = chooser.block(true);
-  if (launch.size == 0) return;
-  if (launch.shape == nullptr) grid.shared_bytes = 0;
-  grid.blocks = chooser.blocks_to_cover(grid);
-  Session session(launch);
-  session.scratch(grid, 0);
-  session.launch(grid);
-}
-
-void drive_reduce(const GpuLaunch& launch, const GpuValues& values, ReducePlan& plan) {
-  if (tools::awaits(launch.call))
-    return tools::report_kernel(launch.call, device_word(launch.instance), [&] { drive_reduce(launch, values, plan); });
+LaunchPlan plan_reduce_kernel(const GpuLaunch& launch, const GpuValues& values, ReducePlan& plan, Planner& planner) {
   const GridChooser chooser(launch);
   Grid grid = chooser.block(false);
   const std::size_t block_bytes = values.is_array ? place_arrays(launch, values, grid, plan) : 0;
@@ -148,19 +128,16 @@ void drive_reduce(const GpuLaunch& launch, const GpuValues& values, ReducePlan& 
   plan.rounds = launch.size / workers;  // NOLINT(clang-analyzer-core.DivideZero): a grid has at least one block
   plan.rest = launch.size % workers;
 
-  Session session(launch);
   const std::size_t slot_bytes = round_up(grid.blocks * values.element_bytes * values.count, values.alignment);
-  char* const scratch = session.scratch(grid, slot_bytes + grid.blocks * block_bytes);
+  char* const scratch = planner.scratch(grid, slot_bytes + grid.blocks * block_bytes);
   plan.slots = scratch;
   plan.values = block_bytes != 0 ? scratch + slot_bytes : nullptr;
-  plan.arrived = session.counter();
-  plan.mailbox = session.mailbox(values);
-  session.launch(grid, &values);
+  plan.arrived = planner.counter();
+  plan.mailbox = planner.mailbox();
+  return planner.finish(grid);
 }
 
-void drive_scan(const GpuLaunch& launch, const GpuValues& values, ScanPlan& plan) {
-  if (tools::awaits(launch.call))
-    return tools::report_kernel(launch.call, device_word(launch.instance), [&] { drive_scan(launch, values, plan); });
+LaunchPlan plan_scan_kernel(const GpuLaunch& launch, const GpuValues& values, ScanPlan& plan, Planner& planner) {
   const GridChooser chooser(launch);
   Grid grid = chooser.block(false);
   const std::size_t bytes = values.element_bytes;
@@ -185,28 +162,19 @@ void drive_scan(const GpuLaunch& launch, const GpuValues& values, ScanPlan& plan
   // Blocks look back with a whole warp.
   if (tiles > 1 && grid.threads >= warp_size) grid.blocks = std::min(plan.tiles, chooser.resident(grid));
 
-  Session session(launch);
-  session.scratch(grid, 0);
-  if (grid.blocks > 1) {
-    plan.ticket = session.counter();
-    session.tagged_words((tiles + tiles / (warp_size - 1)) * divide_up(bytes, 4), plan);
-  }
-  plan.mailbox = session.mailbox(values);
-  session.launch(grid, &values);
+  planner.scratch(grid, 0);
+  if (grid.blocks > 1) planner.tagged_words((tiles + tiles / (warp_size - 1)) * divide_up(bytes, 4), plan);
+  plan.mailbox = planner.mailbox();
+  return planner.finish(grid);
 }
 
-void drive_transfer(const Call& call, GpuInstance* instance, void* to, const void* from, std::size_t bytes) {
-  driver::copy(call, require_instance(call, instance).stream, to, from, bytes);
-  note_work();
-}
+}  // namespace
 
-void drive_zero(const Call& call, GpuInstance* instance, void* data, std::size_t bytes) {
-  if (tools::awaits(call) && bytes != 0)
-    return tools::report_kernel(call, device_word(instance), [&] { drive_zero(call, instance, data, bytes); });
-  const GpuInstance& checked = require_instance(call, instance);
-  if (bytes == 0) return;
-  driver::zero(call, checked.stream, data, bytes);
-  note_work();
+LaunchPlan plan_launch(const GpuLaunch& launch, const GpuInstance& instance, Workspace& workspace) {
+  Planner planner(launch, instance, workspace);
+  if (launch.reduce != nullptr) return plan_reduce_kernel(launch, *launch.values, *launch.reduce, planner);
+  if (launch.scan != nullptr) return plan_scan_kernel(launch, *launch.values, *launch.scan, planner);
+  return plan_for_kernel(launch, planner);
 }
 
 }  // namespace heddle::detail::gpu
