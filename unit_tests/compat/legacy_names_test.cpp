@@ -4,6 +4,7 @@
 #include <thread>
 
 #include "support/errors.hpp"
+#include "support/spaces.hpp"
 
 namespace {
 
@@ -53,7 +54,25 @@ TEST(LegacyNames, HintsLeaveAPolicyItsRange) {
   EXPECT_TRUE(heddle::test::fails_with([] { E::DesiredOccupancy(101); }, {"percentage", "101"}));
 }
 
+struct AddIndex {
+  KOKKOS_FUNCTION void operator()(int i, int& sum) const { sum += i; }
+};
+
+HEDDLE_SPACE_SUITE(BatchSize);
+
+HEDDLE_TEST(BatchSize, NeedNotDivideTheRange) {
+  using Batch = Kokkos::Experimental::StaticBatchSize<4>;
+  static_assert(Batch::batch_size == 4 && std::is_void_v<typename Kokkos::RangePolicy<Batch>::work_tag>);
+  int sum = 0;
+  Kokkos::parallel_reduce(Kokkos::RangePolicy<TypeParam, Batch>(1, 11), AddIndex(), sum);
+  EXPECT_EQ(sum, 55);
+}
+
 struct Level {
+  template <template <class, class> class Range, class Index, class Member>
+  static Index steps(const Range<Index, Member>& range) {
+    return (range.end - range.start) / range.increment;
+  }
   template <class Index, class Member>
   static int of(const Kokkos::Impl::TeamThreadRangeBoundariesStruct<Index, Member>& range) {
     return range.end;
@@ -70,9 +89,10 @@ TEST(LegacyNames, FunctionsOverloadOnNestedRanges) {
       Kokkos::TeamPolicy<Host>(1, 1),
       [](const Kokkos::TeamPolicy<Host>::member_type& team, int& s) {
         s += Level::of(Kokkos::TeamThreadRange(team, 10)) + Level::of(Kokkos::ThreadVectorRange(team, 3));
+        s += 100 * Level::steps(Kokkos::TeamVectorRange(team, 2, 6));
       },
       sum);
-  EXPECT_EQ(sum, 7);
+  EXPECT_EQ(sum, 407);
 }
 
 TEST(LegacyNames, ContiguousViewsAreFilledAndCopiedLocally) {

@@ -93,6 +93,15 @@ HEDDLE_TEST(KokkosPartition, IsAVectorOfWorkingInstancesHoweverTheWeightsAreGive
   EXPECT_TRUE(fails_with([] { partition_space(TypeParam(), 1, -1); }, {"partition_space", "-1"}));
 }
 
+#if KOKKOS_VERSION >= 40700
+HEDDLE_TEST(KokkosPartition, IsAnArrayThatBindsToNames) {
+  const auto [first, second] = Kokkos::Experimental::partition_space(TypeParam(), 1, 3);
+  EXPECT_TRUE(first != second && first != TypeParam());
+  const std::array<TypeParam, 3> three = Kokkos::Experimental::partition_space(TypeParam(), 1, 1, 1);
+  EXPECT_TRUE(std::get<0>(three) != std::get<2>(three));
+}
+#endif
+
 static_assert(std::is_same_v<const Kokkos::Impl::ALL_t, decltype(Kokkos::ALL)>);
 static_assert(std::is_same_v<const Kokkos::Impl::WithoutInitializing_t, decltype(Kokkos::WithoutInitializing)>);
 static_assert(std::is_same_v<const Kokkos::Impl::AllowPadding_t, decltype(Kokkos::AllowPadding)>);

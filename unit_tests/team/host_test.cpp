@@ -27,7 +27,7 @@ TEST(HostTeam, AutoIsOneMemberAndTheMaximumIsTheThreadCount) {
   EXPECT_EQ(policy.team_size_recommended(TeamSize(), ParallelForTag()), 1);
   EXPECT_EQ(policy.team_size_max(TeamSize(), ParallelForTag()), Host().concurrency());
   EXPECT_EQ(Policy::scratch_size_max(0), 32 << 10);
-  EXPECT_EQ(Policy::scratch_size_max(1), 20 << 20);
+  EXPECT_EQ(Policy::scratch_size_max(1), 80 << 20);
 }
 
 TEST(HostTeam, AnyVectorLengthActsAsOne) {

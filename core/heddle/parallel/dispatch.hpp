@@ -129,9 +129,13 @@ template <detail::Work Work, class Functor>
 void parallel_for(detail::Label label, const Work& work, const Functor& functor) {
   detail::launch_for("parallel_for", label, detail::policy_for<Functor>(work), functor);
 }
+/// Marked for the device for the sake of a function template that serves teams too. It runs only on the host.
 template <detail::Work Work, class Functor>
-void parallel_for(const Work& work, const Functor& functor) {
-  heddle::parallel_for(detail::Label(), work, functor);
+HEDDLE_FUNCTION void parallel_for(const Work& work, const Functor& functor) {
+  HEDDLE_DETAIL_ON_HOST_WITH_KERNELS((heddle::parallel_for(detail::Label(), work, functor);))
+#ifdef HEDDLE_DETAIL_DEVICE_PASS
+  heddle::abort("heddle: parallel_for on an execution space cannot be called inside a kernel on the device");
+#endif
 }
 template <detail::PlainNumber Count, class Functor>
 void parallel_for(detail::Label label, Count count, const Functor& functor) {

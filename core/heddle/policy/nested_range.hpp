@@ -6,6 +6,7 @@
 #include <heddle/base/error.hpp>
 #include <heddle/base/macros.hpp>
 #include <heddle/policy/md_range_policy.hpp>
+#include <heddle/policy/range_policy.hpp>
 
 namespace heddle {
 namespace detail {
@@ -13,6 +14,7 @@ namespace detail {
 template <class T>
 concept TeamMember = requires {
   typename T::Nested;
+  typename T::team_handle;
 };
 
 /// Who shares a nested range: a team's threads, one thread's vector lanes, or all lanes of all threads.
@@ -22,9 +24,24 @@ namespace exposed {
 template <Sharers Level, class Member, class Index>
 struct NestedRange {
   using index_type = Index;
+  using team_handle = Member;
+  static constexpr Index increment = 1;
+
+  template <class Begin, class End>
+  HEDDLE_FORCEINLINE_FUNCTION NestedRange(const Member& team, const Begin& first, const End& last)
+      : member(team), start(static_cast<Index>(first)), end(static_cast<Index>(last)) {}
+
   const Member& member;
   Index start, end;
 };
+
+// Programs match a nested range as a template of two types, the index first.
+template <class Index, class Member>
+struct ThreadsRange : NestedRange<Sharers::threads, Member, Index> {};
+template <class Index, class Member>
+struct LanesRange : NestedRange<Sharers::lanes, Member, Index> {};
+template <class Index, class Member>
+struct TeamRange : NestedRange<Sharers::threads_and_lanes, Member, Index> {};
 
 template <Sharers Level, class Pattern, class Member>
 struct NestedBox {
@@ -48,12 +65,22 @@ struct Single {
   const Member& member;
 };
 }  // namespace exposed
-using exposed::NestedRange, exposed::NestedBox, exposed::Single;
+using exposed::NestedRange, exposed::ThreadsRange, exposed::LanesRange, exposed::TeamRange, exposed::NestedBox,
+    exposed::Single;
 
 /// Bounds may be enumerators or objects that convert, such as the elements of an Atomic View.
 template <class... T>
 using CommonIndex =
     std::common_type_t<std::conditional_t<std::is_integral_v<T>, T, decltype(std::declval<T>() + 0)>...>;
+
+/// Among a policy's traits, a member stands for its execution space.
+template <TeamMember Member>
+inline constexpr TraitKind kind_of<Member> = TraitKind::space;
+
+/// The range for a policy's traits, one of which is a member.
+template <class... Traits>
+using TeamRangeFor =
+    TeamRange<typename AnalyzePolicy<Traits...>::index_type, first_of<void, When<TeamMember<Traits>, Traits>...>>;
 
 }  // namespace detail
 
@@ -62,27 +89,81 @@ inline constexpr bool is_team_handle_v = detail::TeamMember<T>;
 template <class T>
 struct is_team_handle : std::bool_constant<is_team_handle_v<T>> {};
 
-#define HEDDLE_DETAIL_NESTED_RANGES(Name, level)                                                                \
-  template <detail::TeamMember Member, class Begin, class End>                                                  \
-  HEDDLE_FORCEINLINE_FUNCTION auto Name##Range(const Member& team, Begin begin, End end) {                      \
-    using Index = detail::CommonIndex<Begin, End>;                                                              \
-    return detail::NestedRange<level, Member, Index>{team, static_cast<Index>(begin), static_cast<Index>(end)}; \
-  }                                                                                                             \
-  template <detail::TeamMember Member, class Count>                                                             \
-  HEDDLE_FORCEINLINE_FUNCTION auto Name##Range(const Member& team, Count count) {                               \
-    return heddle::Name##Range(team, detail::CommonIndex<Count>{0}, count);                                     \
-  }                                                                                                             \
-  template <class Pattern, class Member>                                                                        \
-  struct Name##MDRange : detail::NestedBox<level, Pattern, Member> {                                            \
-    using detail::NestedBox<level, Pattern, Member>::NestedBox;                                                 \
-  };                                                                                                            \
-  template <class Member, class... Extents>                                                                     \
-  Name##MDRange(const Member&, Extents...)->Name##MDRange<Rank<sizeof...(Extents)>, Member>;
+/// Shared by the team's threads. All lanes of a thread run its iterations.
+template <detail::TeamMember Member, class Begin, class End>
+HEDDLE_FORCEINLINE_FUNCTION auto TeamThreadRange(const Member& team, Begin begin, End end) {
+  return detail::ThreadsRange<detail::CommonIndex<Begin, End>, Member>{{team, begin, end}};
+}
+template <detail::TeamMember Member, class Count>
+HEDDLE_FORCEINLINE_FUNCTION auto TeamThreadRange(const Member& team, Count count) {
+  return heddle::TeamThreadRange(team, detail::CommonIndex<Count>{0}, count);
+}
+template <class Pattern, class Member>
+struct TeamThreadMDRange : detail::NestedBox<detail::Sharers::threads, Pattern, Member> {
+  using detail::NestedBox<detail::Sharers::threads, Pattern, Member>::NestedBox;
+};
+template <class Member, class... Extents>
+TeamThreadMDRange(const Member&, Extents...) -> TeamThreadMDRange<Rank<sizeof...(Extents)>, Member>;
 
-HEDDLE_DETAIL_NESTED_RANGES(TeamThread, detail::Sharers::threads)
-HEDDLE_DETAIL_NESTED_RANGES(ThreadVector, detail::Sharers::lanes)
-HEDDLE_DETAIL_NESTED_RANGES(TeamVector, detail::Sharers::threads_and_lanes)
-#undef HEDDLE_DETAIL_NESTED_RANGES
+/// Shared by the vector lanes of the calling thread.
+template <detail::TeamMember Member, class Begin, class End>
+HEDDLE_FORCEINLINE_FUNCTION auto ThreadVectorRange(const Member& team, Begin begin, End end) {
+  return detail::LanesRange<detail::CommonIndex<Begin, End>, Member>{{team, begin, end}};
+}
+template <detail::TeamMember Member, class Count>
+HEDDLE_FORCEINLINE_FUNCTION auto ThreadVectorRange(const Member& team, Count count) {
+  return heddle::ThreadVectorRange(team, detail::CommonIndex<Count>{0}, count);
+}
+template <class Pattern, class Member>
+struct ThreadVectorMDRange : detail::NestedBox<detail::Sharers::lanes, Pattern, Member> {
+  using detail::NestedBox<detail::Sharers::lanes, Pattern, Member>::NestedBox;
+};
+template <class Member, class... Extents>
+ThreadVectorMDRange(const Member&, Extents...) -> ThreadVectorMDRange<Rank<sizeof...(Extents)>, Member>;
+
+/// Shared by all lanes of all threads of the team.
+template <detail::TeamMember Member, class Begin, class End>
+HEDDLE_FORCEINLINE_FUNCTION auto TeamVectorRange(const Member& team, Begin begin, End end) {
+  return detail::TeamRange<detail::CommonIndex<Begin, End>, Member>{{team, begin, end}};
+}
+template <detail::TeamMember Member, class Count>
+HEDDLE_FORCEINLINE_FUNCTION auto TeamVectorRange(const Member& team, Count count) {
+  return heddle::TeamVectorRange(team, detail::CommonIndex<Count>{0}, count);
+}
+template <class Pattern, class Member>
+struct TeamVectorMDRange : detail::NestedBox<detail::Sharers::threads_and_lanes, Pattern, Member> {
+  using detail::NestedBox<detail::Sharers::threads_and_lanes, Pattern, Member>::NestedBox;
+};
+template <class Member, class... Extents>
+TeamVectorMDRange(const Member&, Extents...) -> TeamVectorMDRange<Rank<sizeof...(Extents)>, Member>;
+
+/// A RangePolicy on a team's member is its TeamVectorRange. So one function template serves a space and a team.
+template <class... Traits>
+requires(detail::TeamMember<Traits> || ...) class RangePolicy<Traits...> : public detail::TeamRangeFor<Traits...> {
+  using Range = detail::TeamRangeFor<Traits...>;
+
+ public:
+  using team_handle = typename Range::team_handle;
+  using execution_type = team_handle;
+  using execution_space = typename team_handle::execution_space;
+  using member_type = typename Range::index_type;
+  using work_tag = typename AnalyzePolicy<Traits...>::work_tag;
+  static_assert(std::is_void_v<work_tag>, "heddle: a RangePolicy on a team's member takes no work tag");
+
+  template <class Begin, class End>
+  HEDDLE_FORCEINLINE_FUNCTION RangePolicy(const team_handle& team, Begin first, End last)
+      : Range{{team, first, last}} {}
+
+  HEDDLE_FORCEINLINE_FUNCTION const team_handle& space() const { return this->member; }
+  HEDDLE_FORCEINLINE_FUNCTION member_type begin() const { return Range::start; }
+  HEDDLE_FORCEINLINE_FUNCTION member_type end() const { return Range::end; }
+  /// A team does not share a range out in chunks.
+  HEDDLE_FORCEINLINE_FUNCTION int chunk_size() const { return 1; }
+  HEDDLE_FORCEINLINE_FUNCTION RangePolicy& set_chunk_size(int /*chunk*/) { return *this; }
+};
+
+template <detail::TeamMember Member, class Begin, class End>
+RangePolicy(const Member&, Begin, End) -> RangePolicy<Member>;
 
 template <detail::TeamMember Member>
 HEDDLE_FORCEINLINE_FUNCTION detail::Single<detail::Sharers::threads, Member> PerTeam(const Member& team) {

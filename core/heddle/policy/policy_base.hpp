@@ -50,7 +50,7 @@ class PolicyBase : public AnalyzePolicy<Traits...> {
 
  protected:
   PolicyBase() = default;
-  explicit PolicyBase(const execution_space& space, int chunk = 0) : space_(space), chunk_(chunk) {}
+  HEDDLE_FUNCTION explicit PolicyBase(const execution_space& space, int chunk = 0) : space_(space), chunk_(chunk) {}
 
  private:
   friend PolicyAccess;

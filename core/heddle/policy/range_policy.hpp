@@ -14,12 +14,16 @@ class RangePolicy : public detail::PolicyBase<RangePolicy<Traits...>, Traits...>
  public:
   using typename Base::execution_space;
   using typename Base::index_type;
+  using execution_type = execution_space;
   using member_type = index_type;
 
-  RangePolicy() = default;
+  RangePolicy() : is_blank_(true) {}
   RangePolicy(detail::Number begin, detail::Number end) : domain_{begin, end} {}
   RangePolicy(detail::Number begin, detail::Number end, ChunkSize chunk) : RangePolicy({}, begin, end, chunk) {}
-  RangePolicy(const execution_space& space, detail::Number begin, detail::Number end, ChunkSize chunk = ChunkSize(0))
+  /// Marked for the device for the sake of a function template that serves teams too. It runs only on the host.
+  HEDDLE_FUNCTION RangePolicy(const execution_space& space, detail::Number begin, detail::Number end)
+      : Base(space), domain_{begin, end} {}
+  RangePolicy(const execution_space& space, detail::Number begin, detail::Number end, ChunkSize chunk)
       : Base(space, chunk.value), domain_{begin, end} {}
   template <class... Others>
   RangePolicy(const RangePolicy<Others...>& other)
@@ -27,12 +31,15 @@ class RangePolicy : public detail::PolicyBase<RangePolicy<Traits...>, Traits...>
 
   index_type begin() const { return domain_.begin.template as<index_type>(); }
   index_type end() const { return domain_.end.template as<index_type>(); }
+  /// 0 for a policy that was given nothing.
+  int chunk_size() const { return is_blank_ && detail::PolicyAccess::chunk(*this) == 0 ? 0 : Base::chunk_size(); }
 
  private:
   friend detail::PolicyAccess;
   using Arguments = detail::TypeList<index_type>;
   HEDDLE_DETAIL_INLINE void check(const detail::Call& call) const { domain_.template check<index_type>(call); }
 
+  bool is_blank_ = false;
   detail::Interval domain_;
 };
 

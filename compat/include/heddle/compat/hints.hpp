@@ -18,6 +18,15 @@ constexpr bool operator==(WorkItemProperty::Hint<A> /*a*/, WorkItemProperty::Hin
   return A == B;
 }
 
+/// How many iterations a GPU's thread should take at a time.
+template <unsigned Iterations = 1>
+struct StaticBatchSize {
+  static_assert(Iterations > 0, "heddle: a StaticBatchSize is at least 1");
+  using static_batch_size = StaticBatchSize;
+  using type = StaticBatchSize;
+  static constexpr unsigned batch_size = Iterations;
+};
+
 struct MaximizeOccupancy {};
 
 /// The percentage of a GPU's threads that a kernel should fill.
@@ -48,6 +57,8 @@ requires is_execution_policy_v<Policy> Policy prefer(const Policy& policy, Maxim
 }  // namespace heddle::Experimental
 
 namespace heddle::detail {
+template <unsigned Iterations>
+inline constexpr TraitKind kind_of<Experimental::StaticBatchSize<Iterations>> = TraitKind::nothing;
 template <>
 inline constexpr TraitKind kind_of<Experimental::DesiredOccupancy> = TraitKind::nothing;
 template <>

@@ -26,11 +26,11 @@ using detail::cuda::ManageStream;
 
 // Programs name these to overload a function on the level of a team.
 template <class Index, class Member>
-using TeamThreadRangeBoundariesStruct = detail::NestedRange<detail::Sharers::threads, Member, Index>;
+using TeamThreadRangeBoundariesStruct = detail::ThreadsRange<Index, Member>;
 template <class Index, class Member>
-using ThreadVectorRangeBoundariesStruct = detail::NestedRange<detail::Sharers::lanes, Member, Index>;
+using ThreadVectorRangeBoundariesStruct = detail::LanesRange<Index, Member>;
 template <class Index, class Member>
-using TeamVectorRangeBoundariesStruct = detail::NestedRange<detail::Sharers::threads_and_lanes, Member, Index>;
+using TeamVectorRangeBoundariesStruct = detail::TeamRange<Index, Member>;
 template <class Member>
 using ThreadSingleStruct = detail::Single<detail::Sharers::threads, Member>;
 template <class Member>

@@ -1,0 +1,103 @@
+// The decision to fork, on made-up times.
+#include <gtest/gtest.h>
+
+#include <cstdint>
+
+#include <heddle/backends/host/threads/fork_decision.hpp>
+
+namespace heddle::test {
+namespace host_fork_decision_test {
+namespace {
+
+using detail::host::ForkCost, detail::host::ForkDecision, detail::host::ForkRecord;
+
+constexpr ForkCost cost(2000, 4);
+constexpr std::uint64_t light = 500, heavy = 100'000;
+
+/// A kernel on four threads, whose every launch has 16 equal units.
+struct Simulation {
+  /// Returns whether the launch forked.
+  bool launch(std::uint64_t work) {
+    const ForkDecision decision = record.decide();
+    if (decision == ForkDecision::fork) {
+      record = record.after_fork();
+      return true;
+    }
+    if (decision == ForkDecision::try_caller) {
+      if (record.stays_on_caller(cost, work / 16, 1, 15)) {
+        record = record.after_caller(cost, work);
+        return false;
+      }
+      record = record.after_slow_sample();
+    }
+    ++timed_forks;
+    record = record.after_timed_fork(cost, cost.fork + work / 4, work);
+    return true;
+  }
+
+  int forks_until_on_caller() {
+    int forks = 0;
+    while (forks < 100'000 && launch(light)) ++forks;
+    return forks;
+  }
+
+  ForkRecord record = {};
+  int timed_forks = 0;
+};
+
+TEST(ForkDecisions, AForkBreaksEvenOnLessWorkWithMoreThreads) {
+  EXPECT_EQ(ForkCost(2000, 2).break_even, 6000U);
+  EXPECT_EQ(ForkCost(2000, 4).break_even, 4000U);
+}
+
+TEST(ForkDecisions, ACheapKernelForksOnlyTheFirstTime) {
+  Simulation kernel;
+  EXPECT_TRUE(kernel.launch(light));
+  for (int i = 0; i < 100; ++i) ASSERT_FALSE(kernel.launch(light)) << i;
+}
+
+TEST(ForkDecisions, AnExpensiveKernelAlwaysForksAndIsTimedOnceInEight) {
+  Simulation kernel;
+  for (int i = 0; i < 800; ++i) ASSERT_TRUE(kernel.launch(heavy)) << i;
+  EXPECT_NEAR(kernel.timed_forks, 100, 1);
+}
+
+TEST(ForkDecisions, AKernelThatBecomesExpensiveForksInThatVeryLaunch) {
+  Simulation kernel;
+  kernel.forks_until_on_caller();
+  EXPECT_TRUE(kernel.launch(heavy));
+}
+
+TEST(ForkDecisions, AKernelThatBecomesCheapForksForAboutTwiceItsOldWork) {
+  Simulation kernel;
+  kernel.launch(heavy);
+  EXPECT_NEAR(kernel.forks_until_on_caller(), 2 * heavy / cost.fork, 16);
+}
+
+TEST(ForkDecisions, EachSlowTryOnTheCallerDoublesTheForksUpToALimit) {
+  Simulation kernel;
+  kernel.launch(light);
+  for (const int forks : {8, 16, 32, 64, 128, 256, 512, 512}) {
+    kernel.record = kernel.record.after_slow_sample();
+    int made = 0;
+    for (; kernel.record.decide() != ForkDecision::try_caller; ++made) kernel.launch(light);
+    EXPECT_NEAR(made, forks, 7);
+  }
+}
+
+TEST(ForkDecisions, TheCallerGetsLongerJustAfterAFork) {
+  const ForkRecord spread = ForkRecord().after_timed_fork(cost, cost.fork, light);
+  const ForkRecord settled = spread.after_caller(cost, light);
+  EXPECT_EQ(spread.after_caller(cost, 2 * cost.break_even).decide(), ForkDecision::try_caller);
+  EXPECT_NE(settled.after_caller(cost, 2 * cost.break_even).decide(), ForkDecision::try_caller);
+}
+
+TEST(ForkDecisions, AForkThatWaitedForItsThreadsCountsAsMany) {
+  const ForkRecord busy = ForkRecord().after_timed_fork(cost, heavy / 4, heavy);
+  EXPECT_NE(busy.after_timed_fork(cost, cost.fork, light).decide(), ForkDecision::try_caller);
+  EXPECT_EQ(busy.after_timed_fork(cost, 1000 * cost.fork, light).decide(), ForkDecision::try_caller);
+}
+
+}  // namespace
+}  // namespace host_fork_decision_test
+}  // namespace heddle::test
