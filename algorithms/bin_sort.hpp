@@ -73,12 +73,15 @@ class BinSort {
     detail::run_fenced<exec_space>([this](const exec_space& space) { create_permute_vector(space); });
   }
 
-  /// Moves the rows [begin, end) of a View or DynamicView as the keys would move. There must be as many as keys.
+  /// Moves the rows [begin, end) of a View or DynamicView as the keys would move. There must be as many as keys,
+  /// unless the View has none.
   template <detail::ExecutionSpace Exec, class Values>
   void sort(const Exec& space, const Values& values, detail::Number begin, detail::Number end) const {
     using Gather = detail::sorting::PermuteRows<Values, size_type, true>;
     using PutBack = detail::sorting::PermuteRows<Values, size_type, false>;
     detail::check_reach<Exec, Values, offset_type>();
+    check_rows("BinSort::sort", values, begin, end);
+    if (values.extent(0) == 0) return;
     check_sortable(values, begin, end);
     const auto staged =
         detail::temporary<typename Values::value_type>(space, "BinSort: rows", order_.size() * Gather::width(values));
@@ -127,7 +130,6 @@ class BinSort {
 
   template <class Values>
   void check_sortable(const Values& values, detail::Number begin, detail::Number end) const {
-    check_rows("BinSort::sort", values, begin, end);
     if (end.as() - begin.as() != order_.size()) {
       detail::fail({"BinSort::sort: there are ", order_.size(), " keys in ", keys_.impl_label(), ", but ",
                     end.as() - begin.as(), " values in ", values.impl_label()});

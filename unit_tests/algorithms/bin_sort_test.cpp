@@ -138,6 +138,7 @@ HEDDLE_TEST(BinSorts, NamesWhatIsWrong) {
   EXPECT_TRUE(fails_with([&] { own.create_permute_vector(); }, {"\"keys\"", "key 2 is in bin -2", "is 4"}));
   EXPECT_TRUE(fails_with([&] { own.sort(keys); }, {"create_permute_vector first"}));
   EXPECT_TRUE(fails_with([&] { own.sort(values); }, {"4 keys in \"keys\"", "3 values in \"values\""}));
+  EXPECT_NO_THROW(own.sort(Keys("none", 0)));
   EXPECT_TRUE(fails_with([&] { own.sort(values, 0, 4); }, {"[0, 4)", "3 elements"}));
   EXPECT_TRUE(fails_with([&] { BinSort<Keys, OwnBin>(keys, 1, 5, OwnBin()); }, {"[1, 5)", "4 elements"}));
   EXPECT_TRUE(
