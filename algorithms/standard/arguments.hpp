@@ -52,18 +52,20 @@ struct ArgumentReader {
   }
 };
 
-/// For the host alone, so that nvcc refuses a kernel that gives an algorithm a space.
 template <class Reader, class Algorithm, class Name, class Space, class... A>
 auto run_on_space(const char* name, const Algorithm& algorithm, const Name& label, const Space& space, A... arguments) {
   return Reader::call(algorithm, SpaceRunner<Space>{space, name, label}, arguments...);
 }
 
 /// `label` is "heddle::" and the algorithm's name.
+HEDDLE_DETAIL_CALLS_HOST
 template <int Pairs, int Sequences, class Algorithm, class On, class In, class... Rest>
 HEDDLE_FUNCTION auto run(const char* label, const Algorithm& algorithm, const On& on, const In& in,
                          const Rest&... rest) {
   using Reader = ArgumentReader<Algorithm, Pairs, Sequences, sizeof...(Rest) + (LabelLike<On> ? 0 : 1)>;
   const char* const name = label + sizeof("heddle::") - 1;
+  if constexpr (!TeamMember<On>)
+    HEDDLE_IF_ON_DEVICE((fail({name, ": inside a kernel an algorithm takes a team, not an execution space"});))
   if constexpr (LabelLike<On>)
     return standard::run_on_space<Reader>(name, algorithm, on, in, rest...);
   else if constexpr (ExecutionSpace<On>)

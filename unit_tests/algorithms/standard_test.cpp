@@ -2,6 +2,7 @@
 #include <memory>
 
 #include "algorithms/standard_cases.hpp"
+#include "support/death.hpp"
 #include "support/errors.hpp"
 
 namespace heddle::test::standard_test {
@@ -156,6 +157,16 @@ HEDDLE_TEST(Standard, OnlyAnIteratorOfStrideOneBecomesContiguous) {
   const Strided second = ex::begin(plain) + 1;
   EXPECT_EQ(ex::reduce(TypeParam(), Contiguous(second), ex::end(plain)), 5);
   EXPECT_TRUE(fails_with([&] { return Contiguous(ex::begin(column)); }, {"stride", "contiguous"}));
+}
+
+HEDDLE_SPACE_SUITE(StandardDeathTest);
+
+HEDDLE_TEST(StandardDeathTest, ADevicesKernelCannotGiveOneASpace) {
+  if (!is_gpu<TypeParam>) GTEST_SKIP() << "a host kernel may launch another";
+  const TypeParam space;
+  const View<int*, TypeParam> values("values", 2);
+  const auto kernel = HEDDLE_LAMBDA(int) { ex::fill(space, values, 1); };
+  EXPECT_DEATH(run_to_the_end(RangePolicy<TypeParam>(0, 1), kernel), "fill: .* takes a team");
 }
 
 TEST(Iterators, ServeTheStandardLibrary) {
