@@ -26,7 +26,7 @@ set(heddle_kokkos_processors
     ARMV9_GRACE=-mcpu=neoverse-v2
     POWER8=-mcpu=power8
     POWER9=-mcpu=power9
-    RISCV_SG2042=-march=rv64imafdcv
+    RISCV_SG2042=-march=rv64imafdc
     RISCV_RVA22V=-march=rv64imafdcv_zba_zbb_zbs
     RISCV_U74MC=-march=rv64imafdc_zicsr_zifencei)
 

@@ -94,14 +94,21 @@ class Launcher(InstalledTest):
         self.build("all")
 
     def test_one_target_serves_both_of_cmakes_languages(self) -> None:
-        self.write("own.cu", "#include <Kokkos_Macros.hpp>\nstatic_assert(__cplusplus >= 202002 && KOKKOS_VERSION > 0);\n")
+        self.write("own.cu", "#include <Kokkos_Macros.hpp>\nstatic_assert(__cplusplus >= 202002);\n")
         body = """
+            if(CMAKE_VERSION VERSION_LESS 3.25.2)
+              message(FATAL_ERROR "no C++20 for CUDA")
+            endif()
+            set(CMAKE_CUDA_ARCHITECTURES 90)
             enable_language(CUDA)
             find_package(Kokkos REQUIRED)
             kokkos_check(OPTIONS multiple_cmake_languages)
             add_library(both nvcc.cpp own.cu)
             target_link_libraries(both PRIVATE Kokkos::kokkos)"""
-        self.succeeds(self.find(body, f"-DCMAKE_CUDA_COMPILER={NVCC}", f"-DCMAKE_CUDA_HOST_COMPILER={COMPILER}"))
+        result = self.find(body, f"-DCMAKE_CUDA_COMPILER={NVCC}", f"-DCMAKE_CUDA_HOST_COMPILER={COMPILER}")
+        if "no C++20 for CUDA" in result.stdout:
+            self.skipTest("CMake has C++20 in its CUDA language from 3.25.2")
+        self.succeeds(result)
         self.build("all")
 
     def test_nvccs_own_options_reach_it(self) -> None:

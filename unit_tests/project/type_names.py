@@ -44,8 +44,8 @@ class TypeNames(unittest.TestCase):
                 # Back ends that exclude each other may each define one type. An unnamed namespace is its file's own.
                 places[name][file if "" in namespace.split("::") else namespace] = file
         self.assertIn("View", places)
-        shared = [f"{name}: {', '.join(at.values())}" for name, at in places.items() if len(at) > 1 and name not in SHARED]
-        self.assertFalse(shared, "\n" + "\n".join(shared))
+        shared = {name: [*at.values()] for name, at in places.items() if len(at) > 1 and name not in SHARED}
+        self.assertFalse(shared)
 
     def test_only_definitions_at_namespace_level_count(self) -> None:
         text = """
