@@ -76,7 +76,7 @@ class Options(ConsumerTest):
 
     @unittest.skipUnless(platform.machine() == "x86_64", "the flags are for x86-64")
     def test_a_processor_name_becomes_a_flag_for_users(self) -> None:
-        for name, flag in (("HSW", "-march=haswell"), ("ARMV84", "-march=armv8.4-a"), ("NATIVE", "-march=native")):
+        for name, flag in (("HSW", "-march=haswell"), ("NATIVE", "-march=native")):
             body = "get_target_property(flags Heddle::heddle INTERFACE_COMPILE_OPTIONS)\nmessage(${flags})"
             self.assertIn(flag, self.succeeds(self.configure(AS_KOKKOS + body, f"-DKokkos_ARCH_{name}=ON")))
 

@@ -140,6 +140,12 @@ class Launcher(InstalledTest):
         output = self.succeeds(self.configure(embedded, "-DKokkos_ENABLE_CUDA=ON", "-DKokkos_ARCH_AMPERE86=ON"))
         self.assertIn("=sm_86+compute_86>", output)
 
+    def test_the_newest_gpus_have_kokkos_names(self) -> None:
+        if "sm_103" not in self.succeeds(run(NVCC, "--list-gpu-code")):
+            self.skipTest("this nvcc has no sm_103")
+        body = 'add_subdirectory("${checkout}" kokkos)\nkokkos_check(ARCH blackwell103)'
+        self.succeeds(self.configure(body, "-DKokkos_ENABLE_CUDA=ON", "-DKokkos_ARCH_BLACKWELL103=ON"))
+
     def test_what_is_not_supported_is_refused_by_name(self) -> None:
         embedded = 'add_subdirectory("${checkout}" kokkos)'
         for option in ("Kokkos_ENABLE_CUDA_RELOCATABLE_DEVICE_CODE", "Kokkos_ENABLE_CUDA_UVM"):
