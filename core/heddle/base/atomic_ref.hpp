@@ -21,6 +21,8 @@ inline constexpr bool is_atomic_ref<AtomicRef<T>> = true;
 
 template <class T>
 concept IsAtomicRef = is_atomic_ref<std::remove_cvref_t<T>>;
+template <class A, class B>
+concept EitherIsAtomicRef = IsAtomicRef<A> || IsAtomicRef<B>;
 
 /// The value behind an AtomicRef; anything else passes through.
 template <class T>
@@ -35,25 +37,50 @@ namespace exposed {
 /// Built-in operators see through the conversion to T, but a class's templates and member operators do not. These
 /// load the operands and try again; as friends, they cost no other expression anything.
 struct AtomicRefOperators {
-#define HEDDLE_DETAIL_UNARY(op)                                                \
-  template <IsAtomicRef A>                                                     \
-  HEDDLE_FUNCTION friend auto operator op(const A& a)->decltype(op a.load()) { \
-    return op a.load();                                                        \
-  }
-#define HEDDLE_DETAIL_BINARY(op)                                                                               \
-  template <class A, class B>                                                                                  \
-  requires(IsAtomicRef<A> || IsAtomicRef<B>) HEDDLE_FUNCTION friend decltype(auto) operator op(A&& a, B&& b) { \
-    return detail::loaded(static_cast<A&&>(a)) op detail::loaded(static_cast<B&&>(b));                         \
-  }
+#define HEDDLE_DETAIL_LOADED(op) return detail::loaded(static_cast<A&&>(a)) op detail::loaded(static_cast<B&&>(b))
   // clang-format off
-  HEDDLE_DETAIL_UNARY(+) HEDDLE_DETAIL_UNARY(-) HEDDLE_DETAIL_UNARY(~) HEDDLE_DETAIL_UNARY(!)
-  HEDDLE_DETAIL_BINARY(+) HEDDLE_DETAIL_BINARY(-) HEDDLE_DETAIL_BINARY(*) HEDDLE_DETAIL_BINARY(/)
-  HEDDLE_DETAIL_BINARY(%) HEDDLE_DETAIL_BINARY(&) HEDDLE_DETAIL_BINARY(|) HEDDLE_DETAIL_BINARY(^)
-  HEDDLE_DETAIL_BINARY(<<) HEDDLE_DETAIL_BINARY(>>) HEDDLE_DETAIL_BINARY(==) HEDDLE_DETAIL_BINARY(!=)
-  HEDDLE_DETAIL_BINARY(<) HEDDLE_DETAIL_BINARY(>) HEDDLE_DETAIL_BINARY(<=) HEDDLE_DETAIL_BINARY(>=)
+  template <IsAtomicRef A>
+  HEDDLE_FUNCTION friend auto operator+(const A& a) -> decltype(+a.load()) { return +a.load(); }
+  template <IsAtomicRef A>
+  HEDDLE_FUNCTION friend auto operator-(const A& a) -> decltype(-a.load()) { return -a.load(); }
+  template <IsAtomicRef A>
+  HEDDLE_FUNCTION friend auto operator~(const A& a) -> decltype(~a.load()) { return ~a.load(); }
+  template <IsAtomicRef A>
+  HEDDLE_FUNCTION friend auto operator!(const A& a) -> decltype(!a.load()) { return !a.load(); }
+  template <class A, EitherIsAtomicRef<A> B>
+  HEDDLE_FUNCTION friend decltype(auto) operator+(A&& a, B&& b) { HEDDLE_DETAIL_LOADED(+); }
+  template <class A, EitherIsAtomicRef<A> B>
+  HEDDLE_FUNCTION friend decltype(auto) operator-(A&& a, B&& b) { HEDDLE_DETAIL_LOADED(-); }
+  template <class A, EitherIsAtomicRef<A> B>
+  HEDDLE_FUNCTION friend decltype(auto) operator*(A&& a, B&& b) { HEDDLE_DETAIL_LOADED(*); }
+  template <class A, EitherIsAtomicRef<A> B>
+  HEDDLE_FUNCTION friend decltype(auto) operator/(A&& a, B&& b) { HEDDLE_DETAIL_LOADED(/); }
+  template <class A, EitherIsAtomicRef<A> B>
+  HEDDLE_FUNCTION friend decltype(auto) operator%(A&& a, B&& b) { HEDDLE_DETAIL_LOADED(%); }
+  template <class A, EitherIsAtomicRef<A> B>
+  HEDDLE_FUNCTION friend decltype(auto) operator&(A&& a, B&& b) { HEDDLE_DETAIL_LOADED(&); }
+  template <class A, EitherIsAtomicRef<A> B>
+  HEDDLE_FUNCTION friend decltype(auto) operator|(A&& a, B&& b) { HEDDLE_DETAIL_LOADED(|); }
+  template <class A, EitherIsAtomicRef<A> B>
+  HEDDLE_FUNCTION friend decltype(auto) operator^(A&& a, B&& b) { HEDDLE_DETAIL_LOADED(^); }
+  template <class A, EitherIsAtomicRef<A> B>
+  HEDDLE_FUNCTION friend decltype(auto) operator<<(A&& a, B&& b) { HEDDLE_DETAIL_LOADED(<<); }
+  template <class A, EitherIsAtomicRef<A> B>
+  HEDDLE_FUNCTION friend decltype(auto) operator>>(A&& a, B&& b) { HEDDLE_DETAIL_LOADED(>>); }
+  template <class A, EitherIsAtomicRef<A> B>
+  HEDDLE_FUNCTION friend decltype(auto) operator==(A&& a, B&& b) { HEDDLE_DETAIL_LOADED(==); }
+  template <class A, EitherIsAtomicRef<A> B>
+  HEDDLE_FUNCTION friend decltype(auto) operator!=(A&& a, B&& b) { HEDDLE_DETAIL_LOADED(!=); }
+  template <class A, EitherIsAtomicRef<A> B>
+  HEDDLE_FUNCTION friend decltype(auto) operator<(A&& a, B&& b) { HEDDLE_DETAIL_LOADED(<); }
+  template <class A, EitherIsAtomicRef<A> B>
+  HEDDLE_FUNCTION friend decltype(auto) operator>(A&& a, B&& b) { HEDDLE_DETAIL_LOADED(>); }
+  template <class A, EitherIsAtomicRef<A> B>
+  HEDDLE_FUNCTION friend decltype(auto) operator<=(A&& a, B&& b) { HEDDLE_DETAIL_LOADED(<=); }
+  template <class A, EitherIsAtomicRef<A> B>
+  HEDDLE_FUNCTION friend decltype(auto) operator>=(A&& a, B&& b) { HEDDLE_DETAIL_LOADED(>=); }
   // clang-format on
-#undef HEDDLE_DETAIL_UNARY
-#undef HEDDLE_DETAIL_BINARY
+#undef HEDDLE_DETAIL_LOADED
 };
 
 struct BuiltInOperators {};
@@ -63,6 +90,7 @@ struct BuiltInOperators {};
 template <class T>
 class AtomicRef : std::conditional_t<std::is_class_v<T>, AtomicRefOperators, BuiltInOperators> {
   using Value = std::remove_cv_t<T>;
+  static constexpr bool writable = !std::is_const_v<T>;
 
  public:
   using value_type = T;
@@ -73,7 +101,7 @@ class AtomicRef : std::conditional_t<std::is_class_v<T>, AtomicRefOperators, Bui
   HEDDLE_FORCEINLINE_FUNCTION Value load() const { return heddle::atomic_load(address_); }
   HEDDLE_FORCEINLINE_FUNCTION operator Value() const { return load(); }
 
-  HEDDLE_FORCEINLINE_FUNCTION Value operator=(Value value) const requires(!std::is_const_v<T>) {
+  HEDDLE_FORCEINLINE_FUNCTION Value operator=(Value value) const requires writable {
     heddle::atomic_store(address_, value);
     return value;
   }
@@ -81,20 +109,20 @@ class AtomicRef : std::conditional_t<std::is_class_v<T>, AtomicRefOperators, Bui
   // NOLINTNEXTLINE(bugprone-unhandled-self-assignment)
   HEDDLE_FORCEINLINE_FUNCTION Value operator=(const AtomicRef& other) const { return *this = other.load(); }
 
-#define HEDDLE_DETAIL_COMPOUND(symbol, op)                                                      \
-  HEDDLE_FORCEINLINE_FUNCTION Value operator symbol(AtomicOperand<AtomicOp::op, Value> operand) \
-      const requires(!std::is_const_v<T>) {                                                     \
-    return detail::apply_then_fetch<AtomicOp::op>(address_, operand);                           \
-  }
-  // clang-format off
-  HEDDLE_DETAIL_COMPOUND(+=, add) HEDDLE_DETAIL_COMPOUND(-=, sub) HEDDLE_DETAIL_COMPOUND(*=, mul)
-  HEDDLE_DETAIL_COMPOUND(/=, div) HEDDLE_DETAIL_COMPOUND(%=, mod) HEDDLE_DETAIL_COMPOUND(&=, bit_and)
-  HEDDLE_DETAIL_COMPOUND(|=, bit_or) HEDDLE_DETAIL_COMPOUND(^=, bit_xor) HEDDLE_DETAIL_COMPOUND(<<=, lshift)
-  HEDDLE_DETAIL_COMPOUND(>>=, rshift)
-#undef HEDDLE_DETAIL_COMPOUND
+#define HEDDLE_DETAIL_NEW(op) return detail::apply_then_fetch<AtomicOp::op>(address_, x)
+  HEDDLE_FORCEINLINE_FUNCTION Value operator+=(Addend<Value> x) const requires writable { HEDDLE_DETAIL_NEW(add); }
+  HEDDLE_FORCEINLINE_FUNCTION Value operator-=(Addend<Value> x) const requires writable { HEDDLE_DETAIL_NEW(sub); }
+  HEDDLE_FORCEINLINE_FUNCTION Value operator*=(Value x) const requires writable { HEDDLE_DETAIL_NEW(mul); }
+  HEDDLE_FORCEINLINE_FUNCTION Value operator/=(Value x) const requires writable { HEDDLE_DETAIL_NEW(div); }
+  HEDDLE_FORCEINLINE_FUNCTION Value operator%=(Value x) const requires writable { HEDDLE_DETAIL_NEW(mod); }
+  HEDDLE_FORCEINLINE_FUNCTION Value operator&=(Value x) const requires writable { HEDDLE_DETAIL_NEW(bit_and); }
+  HEDDLE_FORCEINLINE_FUNCTION Value operator|=(Value x) const requires writable { HEDDLE_DETAIL_NEW(bit_or); }
+  HEDDLE_FORCEINLINE_FUNCTION Value operator^=(Value x) const requires writable { HEDDLE_DETAIL_NEW(bit_xor); }
+  HEDDLE_FORCEINLINE_FUNCTION Value operator<<=(unsigned x) const requires writable { HEDDLE_DETAIL_NEW(lshift); }
+  HEDDLE_FORCEINLINE_FUNCTION Value operator>>=(unsigned x) const requires writable { HEDDLE_DETAIL_NEW(rshift); }
+#undef HEDDLE_DETAIL_NEW
 
   HEDDLE_FORCEINLINE_FUNCTION Value operator++() const { return heddle::atomic_inc_fetch(address_); }
-  // clang-format on
   HEDDLE_FORCEINLINE_FUNCTION Value operator--() const { return heddle::atomic_dec_fetch(address_); }
   HEDDLE_FORCEINLINE_FUNCTION Value operator++(int) const { return heddle::atomic_fetch_inc(address_); }
   HEDDLE_FORCEINLINE_FUNCTION Value operator--(int) const { return heddle::atomic_fetch_dec(address_); }

@@ -97,19 +97,32 @@ template <class To, class From>
 HEDDLE_FUNCTION constexpr auto bit_cast_builtin(const From& from) noexcept -> decltype(heddle::bit_cast<To>(from)) {
   return heddle::bit_cast<To>(from);
 }
-
-#define HEDDLE_DETAIL_BUILTIN(name)                                                                                  \
-  template <class T, class... Count>                                                                                 \
-  HEDDLE_FUNCTION constexpr auto name##_builtin(T x, Count... count) noexcept->decltype(heddle::name(x, count...)) { \
-    return heddle::name(x, count...);                                                                                \
-  }
 // clang-format off
-HEDDLE_DETAIL_BUILTIN(byteswap) HEDDLE_DETAIL_BUILTIN(popcount) HEDDLE_DETAIL_BUILTIN(bit_width)
-HEDDLE_DETAIL_BUILTIN(countl_zero) HEDDLE_DETAIL_BUILTIN(countr_zero) HEDDLE_DETAIL_BUILTIN(countl_one)
-HEDDLE_DETAIL_BUILTIN(countr_one) HEDDLE_DETAIL_BUILTIN(has_single_bit) HEDDLE_DETAIL_BUILTIN(bit_floor)
-HEDDLE_DETAIL_BUILTIN(bit_ceil) HEDDLE_DETAIL_BUILTIN(rotl) HEDDLE_DETAIL_BUILTIN(rotr)
+template <std::integral T>
+requires(sizeof(T) <= 8) HEDDLE_FUNCTION constexpr T byteswap_builtin(T x) noexcept { return heddle::byteswap(x); }
+template <detail::BitWord T>
+HEDDLE_FUNCTION constexpr int popcount_builtin(T x) noexcept { return heddle::popcount(x); }
+template <detail::BitWord T>
+HEDDLE_FUNCTION constexpr int bit_width_builtin(T x) noexcept { return heddle::bit_width(x); }
+template <detail::BitWord T>
+HEDDLE_FUNCTION constexpr int countl_zero_builtin(T x) noexcept { return heddle::countl_zero(x); }
+template <detail::BitWord T>
+HEDDLE_FUNCTION constexpr int countr_zero_builtin(T x) noexcept { return heddle::countr_zero(x); }
+template <detail::BitWord T>
+HEDDLE_FUNCTION constexpr int countl_one_builtin(T x) noexcept { return heddle::countl_one(x); }
+template <detail::BitWord T>
+HEDDLE_FUNCTION constexpr int countr_one_builtin(T x) noexcept { return heddle::countr_one(x); }
+template <detail::BitWord T>
+HEDDLE_FUNCTION constexpr bool has_single_bit_builtin(T x) noexcept { return heddle::has_single_bit(x); }
+template <detail::BitWord T>
+HEDDLE_FUNCTION constexpr T bit_floor_builtin(T x) noexcept { return heddle::bit_floor(x); }
+template <detail::BitWord T>
+HEDDLE_FUNCTION constexpr T bit_ceil_builtin(T x) noexcept { return heddle::bit_ceil(x); }
+template <detail::BitWord T>
+HEDDLE_FUNCTION constexpr T rotl_builtin(T x, int count) noexcept { return heddle::rotl(x, count); }
+template <detail::BitWord T>
+HEDDLE_FUNCTION constexpr T rotr_builtin(T x, int count) noexcept { return heddle::rotr(x, count); }
 // clang-format on
-#undef HEDDLE_DETAIL_BUILTIN
 
 }  // namespace Experimental
 }  // namespace heddle
