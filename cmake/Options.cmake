@@ -14,6 +14,7 @@ string(COMPARE EQUAL "${heddle_build_type}" DEBUG heddle_debug_build)
 
 heddle_option(Heddle_ENABLE_INFO "Build and install the heddle-info program" ${PROJECT_IS_TOP_LEVEL})
 heddle_option(Heddle_ENABLE_MPI "Provide <heddle/mpi.hpp>, which sends Views and joins reducers across ranks" OFF)
+heddle_option(Heddle_ENABLE_LIBQUADMATH "Give __float128 the mathematical functions, from libquadmath" OFF)
 heddle_option(Heddle_ENABLE_TESTS "Build the tests (needs GoogleTest and Python)" OFF)
 heddle_option(Heddle_ENABLE_EXAMPLES "Build the examples" OFF)
 heddle_option(Heddle_ENABLE_BENCHMARKS "Build the benchmarks (needs Google Benchmark)" OFF)

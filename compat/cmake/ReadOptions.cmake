@@ -46,7 +46,7 @@ function(heddle_kokkos_read_switches)
   if(DEFINED Kokkos_ENABLE_HWLOC AND NOT Kokkos_ENABLE_HWLOC)
     set(Heddle_ENABLE_HWLOC OFF PARENT_SCOPE)
   endif()
-  set(shared DEBUG_BOUNDS_CHECK)
+  set(shared DEBUG_BOUNDS_CHECK LIBQUADMATH)
   # A parent that turns these on wants Kokkos' own programs, and has no use for Heddle's or for what they need.
   if(PROJECT_IS_TOP_LEVEL OR heddle_tribits_package STREQUAL "Kokkos")
     list(APPEND shared TESTS EXAMPLES BENCHMARKS)

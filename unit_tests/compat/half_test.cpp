@@ -19,6 +19,11 @@ static_assert(E::finite_max_v<Brain> == 0x1.FEp127 && E::epsilon_v<Brain> == 0x1
 static_assert(std::is_same_v<decltype(Ieee() * 2), Ieee> && std::is_same_v<decltype(Ieee() * 2.0F), float> &&
               std::is_same_v<decltype(2.0 - Ieee()), double> && std::is_same_v<decltype(Kokkos::exp(Brain())), Brain>);
 static_assert(Ieee(2048) + Ieee(1) == 2048 && Ieee(1) / 3 == 0x1.554p-2 && Brain(1) / 3 == 0x1.56p-2);
+static_assert(E::max_digits10_v<Ieee> == 5 && E::min_exponent10_v<Ieee> == -4 && E::max_exponent10_v<Brain> == 38);
+static_assert(E::denorm_min_v<Brain> == 0x1p-133 && Kokkos::reduction_identity<Ieee>::max() < -65504);
+static_assert(std::is_same_v<decltype(Kokkos::fma(Ieee(), Ieee(), Ieee())), Ieee> &&
+              std::is_same_v<decltype(Kokkos::pow(Ieee(), 2)), double> &&
+              std::is_same_v<decltype(Kokkos::hypot(Ieee(), Brain())), float>);
 
 template <class Half>
 void check_every_value() {
@@ -81,6 +86,44 @@ TEST_F(HalfKernels, ComputeReduceAndAddAtomically) {
   check_kernels<E::half_t>();
   check_kernels<E::bhalf_t>();
   EXPECT_EQ(E::cast_from_half<int>(E::cast_to_half(3.0)) + E::cast_from_bhalf<int>(E::cast_to_bhalf(4)), 7);
+}
+
+HEDDLE_SPACE_SUITE(HalfMath);
+
+template <class Space, class Half>
+void check_own_spacing() {
+  unsigned wrong = 0;
+  Kokkos::parallel_reduce(
+      Kokkos::RangePolicy<Space>(1, 2),
+      KOKKOS_LAMBDA(int i, unsigned& bits) {
+        const Half one = i, tiny = E::denorm_min_v<Half>, step = E::epsilon_v<Half>, x = 6.5 * i;
+        Half whole = 0;
+        int exponent = 0, quotient = 0;
+        const bool claims[] = {Kokkos::fpclassify(tiny) == FP_SUBNORMAL,
+                               !Kokkos::isnormal(tiny),
+                               Kokkos::isnormal(one),
+                               Kokkos::nexttoward(one, 1 + 1e-9) == one + step,
+                               Kokkos::nextafter(Half(0), -one) == -tiny,
+                               Kokkos::fma(one + step, one - step, -one) == -step * step,
+                               Kokkos::hypot(one, 2 * one, 2 * one) == 3,
+                               Kokkos::modf(x, &whole) == 0.5 && whole == 6,
+                               Kokkos::frexp(x, &exponent) == 0.8125 && exponent == 3,
+                               Kokkos::remquo(x, 2 * one, &quotient) == 0.5 && quotient == 3,
+                               Kokkos::ldexp(tiny, -1) == 0,
+                               Kokkos::scalbln(x, 2) == 26,
+                               Kokkos::lround(x) == 7,
+                               Kokkos::ilogb(x) == 2,
+                               Kokkos::isless(one, x),
+                               Kokkos::isunordered(Half(E::quiet_NaN_v<Half>), 1)};
+        for (unsigned k = 0; k < sizeof claims; ++k) bits |= (claims[k] ? 0U : 1U) << k;
+      },
+      Kokkos::BOr<unsigned>(wrong));
+  EXPECT_EQ(wrong, 0U);
+}
+
+HEDDLE_TEST(HalfMath, FunctionsUseTheTypesOwnSpacing) {
+  check_own_spacing<TypeParam, Ieee>();
+  check_own_spacing<TypeParam, Brain>();
 }
 
 }  // namespace

@@ -32,7 +32,7 @@ HEDDLE_SPACE_SUITE(KernelMath);
 #define COMPLEX_CALLS(X)                                                                                               \
   X(abs(z)) X(real(z)) X(imag(z)) X(conj(z)) X(polar(y, x)) X(exp(z)) X(log(z)) X(log10(z)) X(sqrt(z)) X(pow(z, y))    \
   X(pow(y, z)) X(pow(z, z)) X(sin(z)) X(cos(z)) X(tan(z)) X(sinh(z)) X(cosh(z)) X(tanh(z)) X(asin(z)) X(acos(z))       \
-  X(atan(z)) X(asinh(z)) X(acosh(z)) X(atanh(z)) X(conj(z) * (z + x) / (y - z))
+  X(atan(z)) X(asinh(z)) X(acosh(z)) X(atanh(z)) X(norm(z)) X(conj(z) * (z + x) / (y - z))
 // clang-format on
 
 #define NAME(call) #call,

@@ -4,10 +4,10 @@
 #include <concepts>
 #include <cstddef>
 #include <iosfwd>
-#include <limits>
 #include <type_traits>
 #include <utility>
 
+#include <heddle/base/limits.hpp>
 #include <heddle/base/macros.hpp>
 
 namespace heddle {
@@ -31,6 +31,8 @@ concept RealFor = std::is_convertible_v<const R&, T>;
 
 template <class T, class U>
 using CommonComplex = complex<std::common_type_t<T, U>>;
+template <StdComplex C>
+using Ours = complex<typename C::value_type>;
 
 }  // namespace detail
 
@@ -119,7 +121,7 @@ class alignas(sizeof(T) == 4 || sizeof(T) == 8 ? 2 * sizeof(T) : alignof(T)) com
   HEDDLE_FUNCTION static constexpr T magnitude(T x) noexcept { return x < T() ? -x : x; }
   /// Whether the sum of the two parts could overflow.
   HEDDLE_FUNCTION constexpr bool near_overflow() const noexcept {
-    constexpr T limit = std::numeric_limits<T>::max() / 2;
+    constexpr T limit = detail::Limits<T>::max() / 2;
     return magnitude(re_) > limit || magnitude(im_) > limit;
   }
 
@@ -155,37 +157,82 @@ HEDDLE_FUNCTION constexpr complex<T> operator-(const complex<T>& z) noexcept {
 }
 
 // Mixed operands compute in their common precision. A real operand stays real, which saves work and keeps an infinity
-// from meeting a zero imaginary part; `real_first` is the result when it comes first, in terms of `x` and `z`.
-#define HEDDLE_DETAIL_COMPLEX_OPERATOR(op, real_first)                                                          \
-  template <class T, class U>                                                                                   \
-  HEDDLE_FUNCTION constexpr detail::CommonComplex<T, U> operator op(const complex<T>& a,                        \
-                                                                    const complex<U>& b) noexcept {             \
-    return detail::CommonComplex<T, U>(a) op## = detail::CommonComplex<T, U>(b);                                \
-  }                                                                                                             \
-  template <class T, detail::RealFor<T> R>                                                                      \
-  HEDDLE_FUNCTION constexpr detail::CommonComplex<T, R> operator op(const complex<T>& a, const R& b) noexcept { \
-    return detail::CommonComplex<T, R>(a) op## = static_cast<std::common_type_t<T, R>>(b);                      \
-  }                                                                                                             \
-  template <class T, detail::RealFor<T> R>                                                                      \
-  HEDDLE_FUNCTION constexpr detail::CommonComplex<T, R> operator op(const R& a, const complex<T>& b) noexcept { \
-    const auto x = static_cast<std::common_type_t<T, R>>(a);                                                    \
-    detail::CommonComplex<T, R> z(b);                                                                           \
-    return real_first;                                                                                          \
-  }                                                                                                             \
-  template <class T, detail::StdComplex C>                                                                      \
-  HEDDLE_FUNCTION constexpr auto operator op(const complex<T>& a, const C& b) noexcept {                        \
-    return a op complex<typename C::value_type>(b);                                                             \
-  }                                                                                                             \
-  template <class T, detail::StdComplex C>                                                                      \
-  HEDDLE_FUNCTION constexpr auto operator op(const C& a, const complex<T>& b) noexcept {                        \
-    return complex<typename C::value_type>(a) op b;                                                             \
-  }
+// from meeting a zero imaginary part.
+#define HEDDLE_DETAIL_WIDE(z) detail::CommonComplex<T, U>(z)
+#define HEDDLE_DETAIL_REAL(x) static_cast<std::common_type_t<T, U>>(x)
 
-HEDDLE_DETAIL_COMPLEX_OPERATOR(+, z += x)
-HEDDLE_DETAIL_COMPLEX_OPERATOR(-, -z += x)
-HEDDLE_DETAIL_COMPLEX_OPERATOR(*, z *= x)
-HEDDLE_DETAIL_COMPLEX_OPERATOR(/, decltype(z)(x) /= z)
-#undef HEDDLE_DETAIL_COMPLEX_OPERATOR
+template <class T, class U>
+HEDDLE_FUNCTION constexpr detail::CommonComplex<T, U> operator+(const complex<T>& z, const complex<U>& w) noexcept {
+  return HEDDLE_DETAIL_WIDE(z) += HEDDLE_DETAIL_WIDE(w);
+}
+template <class T, detail::RealFor<T> U>
+HEDDLE_FUNCTION constexpr detail::CommonComplex<T, U> operator+(const complex<T>& z, const U& x) noexcept {
+  return HEDDLE_DETAIL_WIDE(z) += HEDDLE_DETAIL_REAL(x);
+}
+template <class T, detail::RealFor<T> U>
+HEDDLE_FUNCTION constexpr detail::CommonComplex<T, U> operator+(const U& x, const complex<T>& z) noexcept {
+  return HEDDLE_DETAIL_WIDE(z) += HEDDLE_DETAIL_REAL(x);
+}
+
+template <class T, class U>
+HEDDLE_FUNCTION constexpr detail::CommonComplex<T, U> operator-(const complex<T>& z, const complex<U>& w) noexcept {
+  return HEDDLE_DETAIL_WIDE(z) -= HEDDLE_DETAIL_WIDE(w);
+}
+template <class T, detail::RealFor<T> U>
+HEDDLE_FUNCTION constexpr detail::CommonComplex<T, U> operator-(const complex<T>& z, const U& x) noexcept {
+  return HEDDLE_DETAIL_WIDE(z) -= HEDDLE_DETAIL_REAL(x);
+}
+template <class T, detail::RealFor<T> U>
+HEDDLE_FUNCTION constexpr detail::CommonComplex<T, U> operator-(const U& x, const complex<T>& z) noexcept {
+  return -HEDDLE_DETAIL_WIDE(z) += HEDDLE_DETAIL_REAL(x);
+}
+
+template <class T, class U>
+HEDDLE_FUNCTION constexpr detail::CommonComplex<T, U> operator*(const complex<T>& z, const complex<U>& w) noexcept {
+  return HEDDLE_DETAIL_WIDE(z) *= HEDDLE_DETAIL_WIDE(w);
+}
+template <class T, detail::RealFor<T> U>
+HEDDLE_FUNCTION constexpr detail::CommonComplex<T, U> operator*(const complex<T>& z, const U& x) noexcept {
+  return HEDDLE_DETAIL_WIDE(z) *= HEDDLE_DETAIL_REAL(x);
+}
+template <class T, detail::RealFor<T> U>
+HEDDLE_FUNCTION constexpr detail::CommonComplex<T, U> operator*(const U& x, const complex<T>& z) noexcept {
+  return HEDDLE_DETAIL_WIDE(z) *= HEDDLE_DETAIL_REAL(x);
+}
+
+template <class T, class U>
+HEDDLE_FUNCTION constexpr detail::CommonComplex<T, U> operator/(const complex<T>& z, const complex<U>& w) noexcept {
+  return HEDDLE_DETAIL_WIDE(z) /= HEDDLE_DETAIL_WIDE(w);
+}
+template <class T, detail::RealFor<T> U>
+HEDDLE_FUNCTION constexpr detail::CommonComplex<T, U> operator/(const complex<T>& z, const U& x) noexcept {
+  return HEDDLE_DETAIL_WIDE(z) /= HEDDLE_DETAIL_REAL(x);
+}
+template <class T, detail::RealFor<T> U>
+HEDDLE_FUNCTION constexpr detail::CommonComplex<T, U> operator/(const U& x, const complex<T>& z) noexcept {
+  return HEDDLE_DETAIL_WIDE(HEDDLE_DETAIL_REAL(x)) /= HEDDLE_DETAIL_WIDE(z);
+}
+#undef HEDDLE_DETAIL_WIDE
+#undef HEDDLE_DETAIL_REAL
+
+// clang-format off
+template <class T, detail::StdComplex C>
+HEDDLE_FUNCTION constexpr auto operator+(const complex<T>& z, const C& w) noexcept { return z + detail::Ours<C>(w); }
+template <class T, detail::StdComplex C>
+HEDDLE_FUNCTION constexpr auto operator+(const C& z, const complex<T>& w) noexcept { return detail::Ours<C>(z) + w; }
+template <class T, detail::StdComplex C>
+HEDDLE_FUNCTION constexpr auto operator-(const complex<T>& z, const C& w) noexcept { return z - detail::Ours<C>(w); }
+template <class T, detail::StdComplex C>
+HEDDLE_FUNCTION constexpr auto operator-(const C& z, const complex<T>& w) noexcept { return detail::Ours<C>(z) - w; }
+template <class T, detail::StdComplex C>
+HEDDLE_FUNCTION constexpr auto operator*(const complex<T>& z, const C& w) noexcept { return z * detail::Ours<C>(w); }
+template <class T, detail::StdComplex C>
+HEDDLE_FUNCTION constexpr auto operator*(const C& z, const complex<T>& w) noexcept { return detail::Ours<C>(z) * w; }
+template <class T, detail::StdComplex C>
+HEDDLE_FUNCTION constexpr auto operator/(const complex<T>& z, const C& w) noexcept { return z / detail::Ours<C>(w); }
+template <class T, detail::StdComplex C>
+HEDDLE_FUNCTION constexpr auto operator/(const C& z, const complex<T>& w) noexcept { return detail::Ours<C>(z) / w; }
+// clang-format on
 
 // The language derives != and the swapped orders from these three.
 template <class T, class U>

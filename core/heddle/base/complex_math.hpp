@@ -39,6 +39,12 @@ HEDDLE_FUNCTION T abs(const complex<T>& z) {
   return static_cast<T>(hypot(z.real(), z.imag()));
 }
 
+/// The square of `abs`.
+template <class T>
+HEDDLE_FUNCTION constexpr T norm(const complex<T>& z) noexcept {
+  return z.real() * z.real() + z.imag() * z.imag();
+}
+
 template <class T>
 HEDDLE_FUNCTION complex<T> polar(const T& radius, const T& angle = T()) {
   if (angle == 0) return {radius, angle};  // an infinite radius times sin(0) would be NaN

@@ -1,29 +1,15 @@
-// Mathematical constants: `pi_v<T>` for a floating-point type, and `pi` for double.
+// Mathematical constants: `pi_v<T>` for a floating-point type, and `pi` for double. They are the standard library's.
 #pragma once
 
-#include <concepts>
+#include <numbers>
 
 namespace heddle::numbers {
 
-#define HEDDLE_DETAIL_CONSTANT(name, digits)            \
-  template <std::floating_point T>                      \
-  inline constexpr T name##_v = static_cast<T>(digits); \
-  inline constexpr double name = name##_v<double>
-
-HEDDLE_DETAIL_CONSTANT(e, 2.71828182845904523536028747135266249776L);
-HEDDLE_DETAIL_CONSTANT(log2e, 1.44269504088896340735992468100189213743L);
-HEDDLE_DETAIL_CONSTANT(log10e, 0.43429448190325182765112891891660508229L);
-HEDDLE_DETAIL_CONSTANT(pi, 3.14159265358979323846264338327950288420L);
-HEDDLE_DETAIL_CONSTANT(inv_pi, 0.31830988618379067153776752674502872407L);
-HEDDLE_DETAIL_CONSTANT(inv_sqrtpi, 0.56418958354775628694807945156077258584L);
-HEDDLE_DETAIL_CONSTANT(ln2, 0.69314718055994530941723212145817656808L);
-HEDDLE_DETAIL_CONSTANT(ln10, 2.30258509299404568401799145468436420760L);
-HEDDLE_DETAIL_CONSTANT(sqrt2, 1.41421356237309504880168872420969807857L);
-HEDDLE_DETAIL_CONSTANT(sqrt3, 1.73205080756887729352744634150587236694L);
-HEDDLE_DETAIL_CONSTANT(inv_sqrt3, 0.57735026918962576450914878050195745565L);
-HEDDLE_DETAIL_CONSTANT(egamma, 0.57721566490153286060651209008240243104L);
-HEDDLE_DETAIL_CONSTANT(phi, 1.61803398874989484820458683436563811772L);
-
-#undef HEDDLE_DETAIL_CONSTANT
+using std::numbers::e, std::numbers::log2e, std::numbers::log10e, std::numbers::pi, std::numbers::inv_pi,
+    std::numbers::inv_sqrtpi, std::numbers::ln2, std::numbers::ln10, std::numbers::sqrt2, std::numbers::sqrt3,
+    std::numbers::inv_sqrt3, std::numbers::egamma, std::numbers::phi;
+using std::numbers::e_v, std::numbers::log2e_v, std::numbers::log10e_v, std::numbers::pi_v, std::numbers::inv_pi_v,
+    std::numbers::inv_sqrtpi_v, std::numbers::ln2_v, std::numbers::ln10_v, std::numbers::sqrt2_v, std::numbers::sqrt3_v,
+    std::numbers::inv_sqrt3_v, std::numbers::egamma_v, std::numbers::phi_v;
 
 }  // namespace heddle::numbers

@@ -9,45 +9,41 @@
 #include <cstdlib>
 #include <type_traits>
 
+#include <heddle/base/limits.hpp>
 #include <heddle/base/macros.hpp>
+#include <heddle/base/quad_math.hpp>
 
 namespace heddle {
 
 // The suffixed forms come from the global namespace, because libstdc++ leaves many of them out of std.
-#define HEDDLE_DETAIL_MATH(name) using std::name, ::name##f, ::name##l;
-// clang-format off
 // Basic operations.
-HEDDLE_DETAIL_MATH(fabs) HEDDLE_DETAIL_MATH(fmod) HEDDLE_DETAIL_MATH(remainder) HEDDLE_DETAIL_MATH(remquo)
-HEDDLE_DETAIL_MATH(fma) HEDDLE_DETAIL_MATH(fmax) HEDDLE_DETAIL_MATH(fmin) HEDDLE_DETAIL_MATH(fdim)
-HEDDLE_DETAIL_MATH(nan)
+using std::abs, std::fabs, ::fabsf, ::fabsl, std::fmod, ::fmodf, ::fmodl, std::remainder, ::remainderf, ::remainderl,
+    std::remquo, ::remquof, ::remquol, std::fma, ::fmaf, ::fmal, std::fmax, ::fmaxf, ::fmaxl, std::fmin, ::fminf,
+    ::fminl, std::fdim, ::fdimf, ::fdiml, std::nan, ::nanf, ::nanl;
 // Exponentials and powers.
-HEDDLE_DETAIL_MATH(exp) HEDDLE_DETAIL_MATH(exp2) HEDDLE_DETAIL_MATH(expm1) HEDDLE_DETAIL_MATH(log)
-HEDDLE_DETAIL_MATH(log10) HEDDLE_DETAIL_MATH(log2) HEDDLE_DETAIL_MATH(log1p) HEDDLE_DETAIL_MATH(pow)
-HEDDLE_DETAIL_MATH(sqrt) HEDDLE_DETAIL_MATH(cbrt)
+using std::exp, ::expf, ::expl, std::exp2, ::exp2f, ::exp2l, std::expm1, ::expm1f, ::expm1l, std::log, ::logf, ::logl,
+    std::log10, ::log10f, ::log10l, std::log2, ::log2f, ::log2l, std::log1p, ::log1pf, ::log1pl, std::pow, ::powf,
+    ::powl, std::sqrt, ::sqrtf, ::sqrtl, std::cbrt, ::cbrtf, ::cbrtl;
 // Trigonometric and hyperbolic functions.
-HEDDLE_DETAIL_MATH(sin) HEDDLE_DETAIL_MATH(cos) HEDDLE_DETAIL_MATH(tan) HEDDLE_DETAIL_MATH(asin)
-HEDDLE_DETAIL_MATH(acos) HEDDLE_DETAIL_MATH(atan) HEDDLE_DETAIL_MATH(atan2) HEDDLE_DETAIL_MATH(sinh)
-HEDDLE_DETAIL_MATH(cosh) HEDDLE_DETAIL_MATH(tanh) HEDDLE_DETAIL_MATH(asinh) HEDDLE_DETAIL_MATH(acosh)
-HEDDLE_DETAIL_MATH(atanh)
+using std::sin, ::sinf, ::sinl, std::cos, ::cosf, ::cosl, std::tan, ::tanf, ::tanl, std::asin, ::asinf, ::asinl,
+    std::acos, ::acosf, ::acosl, std::atan, ::atanf, ::atanl, std::atan2, ::atan2f, ::atan2l, std::sinh, ::sinhf,
+    ::sinhl, std::cosh, ::coshf, ::coshl, std::tanh, ::tanhf, ::tanhl, std::asinh, ::asinhf, ::asinhl, std::acosh,
+    ::acoshf, ::acoshl, std::atanh, ::atanhf, ::atanhl;
 // Error and gamma functions.
-HEDDLE_DETAIL_MATH(erf) HEDDLE_DETAIL_MATH(erfc) HEDDLE_DETAIL_MATH(tgamma) HEDDLE_DETAIL_MATH(lgamma)
+using std::erf, ::erff, ::erfl, std::erfc, ::erfcf, ::erfcl, std::tgamma, ::tgammaf, ::tgammal, std::lgamma, ::lgammaf,
+    ::lgammal;
 // Rounding.
-HEDDLE_DETAIL_MATH(ceil) HEDDLE_DETAIL_MATH(floor) HEDDLE_DETAIL_MATH(trunc) HEDDLE_DETAIL_MATH(round)
-HEDDLE_DETAIL_MATH(lround) HEDDLE_DETAIL_MATH(llround) HEDDLE_DETAIL_MATH(nearbyint) HEDDLE_DETAIL_MATH(rint)
-HEDDLE_DETAIL_MATH(lrint) HEDDLE_DETAIL_MATH(llrint)
+using std::ceil, ::ceilf, ::ceill, std::floor, ::floorf, ::floorl, std::trunc, ::truncf, ::truncl, std::round, ::roundf,
+    ::roundl, std::lround, ::lroundf, ::lroundl, std::llround, ::llroundf, ::llroundl, std::nearbyint, ::nearbyintf,
+    ::nearbyintl, std::rint, ::rintf, ::rintl, std::lrint, ::lrintf, ::lrintl, std::llrint, ::llrintf, ::llrintl;
 // Sign, exponent and neighbours.
-HEDDLE_DETAIL_MATH(frexp) HEDDLE_DETAIL_MATH(ldexp) HEDDLE_DETAIL_MATH(modf) HEDDLE_DETAIL_MATH(scalbn)
-HEDDLE_DETAIL_MATH(scalbln) HEDDLE_DETAIL_MATH(ilogb) HEDDLE_DETAIL_MATH(logb) HEDDLE_DETAIL_MATH(nextafter)
-HEDDLE_DETAIL_MATH(nexttoward) HEDDLE_DETAIL_MATH(copysign)
-#undef HEDDLE_DETAIL_MATH
-using std::abs;
-// clang-format on
+using std::frexp, ::frexpf, ::frexpl, std::ldexp, ::ldexpf, ::ldexpl, std::modf, ::modff, ::modfl, std::scalbn,
+    ::scalbnf, ::scalbnl, std::scalbln, ::scalblnf, ::scalblnl, std::ilogb, ::ilogbf, ::ilogbl, std::logb, ::logbf,
+    ::logbl, std::nextafter, ::nextafterf, ::nextafterl, std::nexttoward, ::nexttowardf, ::nexttowardl, std::copysign,
+    ::copysignf, ::copysignl;
 using std::isfinite, std::isinf, std::isnan, std::signbit;
 
 namespace detail {
-
-template <class T>
-concept Arithmetic = std::is_arithmetic_v<T>;
 
 /// The type in which a mathematical function computes: integers count as double.
 template <class... T>
@@ -57,8 +53,13 @@ using Promoted = std::common_type_t<std::conditional_t<std::is_integral_v<T>, do
 
 using ::hypotf, ::hypotl;
 #ifdef __CUDACC__
+namespace detail {
+template <class T>
+concept NotQuad = Arithmetic<T> && !Quad<T>;
+}  // namespace detail
+
 // nvcc refuses std's hypot of three numbers in a kernel, and compiles its other functions below to nothing, silently.
-template <detail::Arithmetic T>
+template <detail::NotQuad T>
 HEDDLE_FUNCTION int fpclassify(T x) {
 #ifdef HEDDLE_DETAIL_DEVICE_PASS
   const auto size = fabs(static_cast<detail::Promoted<T>>(x));
@@ -69,30 +70,31 @@ HEDDLE_FUNCTION int fpclassify(T x) {
   return std::fpclassify(x);
 #endif
 }
-template <detail::Arithmetic T>
+template <detail::NotQuad T>
 HEDDLE_FUNCTION bool isnormal(T x) {
   return heddle::fpclassify(x) == FP_NORMAL;
 }
 
-#define HEDDLE_DETAIL_COMPARISON(name, expression)      \
-  template <detail::Arithmetic X, detail::Arithmetic Y> \
-  HEDDLE_FUNCTION bool name(X x, Y y) {                 \
-    const detail::Promoted<X, Y> a = x, b = y;          \
-    return expression;                                  \
-  }
-HEDDLE_DETAIL_COMPARISON(isgreater, a > b)
-HEDDLE_DETAIL_COMPARISON(isgreaterequal, a >= b)
-HEDDLE_DETAIL_COMPARISON(isless, a < b)
-HEDDLE_DETAIL_COMPARISON(islessequal, a <= b)
-HEDDLE_DETAIL_COMPARISON(islessgreater, a < b || b < a)
-HEDDLE_DETAIL_COMPARISON(isunordered, isnan(a) || isnan(b))
-#undef HEDDLE_DETAIL_COMPARISON
+// clang-format off
+template <detail::NotQuad X, detail::NotQuad Y>
+HEDDLE_FUNCTION bool isgreater(X x, Y y) { return detail::Promoted<X, Y>(x) > detail::Promoted<X, Y>(y); }
+template <detail::NotQuad X, detail::NotQuad Y>
+HEDDLE_FUNCTION bool isgreaterequal(X x, Y y) { return detail::Promoted<X, Y>(x) >= detail::Promoted<X, Y>(y); }
+template <detail::NotQuad X, detail::NotQuad Y>
+HEDDLE_FUNCTION bool isless(X x, Y y) { return detail::Promoted<X, Y>(x) < detail::Promoted<X, Y>(y); }
+template <detail::NotQuad X, detail::NotQuad Y>
+HEDDLE_FUNCTION bool islessequal(X x, Y y) { return detail::Promoted<X, Y>(x) <= detail::Promoted<X, Y>(y); }
+template <detail::NotQuad X, detail::NotQuad Y>
+HEDDLE_FUNCTION bool islessgreater(X x, Y y) { return heddle::isless(x, y) || heddle::isless(y, x); }
+template <detail::NotQuad X, detail::NotQuad Y>
+HEDDLE_FUNCTION bool isunordered(X x, Y y) { return isnan(heddle::fabs(x)) || isnan(heddle::fabs(y)); }
+// clang-format on
 
-template <detail::Arithmetic X, detail::Arithmetic Y>
+template <detail::NotQuad X, detail::NotQuad Y>
 HEDDLE_FUNCTION detail::Promoted<X, Y> hypot(X x, Y y) {
   return std::hypot(static_cast<detail::Promoted<X, Y>>(x), static_cast<detail::Promoted<X, Y>>(y));
 }
-template <detail::Arithmetic X, detail::Arithmetic Y, detail::Arithmetic Z>
+template <detail::NotQuad X, detail::NotQuad Y, detail::NotQuad Z>
 HEDDLE_FUNCTION detail::Promoted<X, Y, Z> hypot(X x, Y y, Z z) {
   HEDDLE_IF_ON_HOST((return std::hypot(x, y, z);))
   HEDDLE_IF_ON_DEVICE((return heddle::hypot(heddle::hypot(static_cast<detail::Promoted<X, Y, Z>>(x), y), z);))

@@ -1,10 +1,10 @@
 // The value that each built-in reducer starts from.
 #pragma once
 
-#include <limits>
 #include <type_traits>
 
 #include <heddle/base/forward.hpp>
+#include <heddle/base/limits.hpp>
 #include <heddle/base/macros.hpp>
 
 namespace heddle {
@@ -22,23 +22,27 @@ inline constexpr bool infinities_work = true;
 template <class T>
 struct reduction_identity;
 
-template <class T>
-requires std::is_arithmetic_v<T>
+template <detail::HasLimits T>
 struct reduction_identity<T> {
   HEDDLE_FUNCTION static constexpr T sum() { return T(0); }
   HEDDLE_FUNCTION static constexpr T prod() { return T(1); }
-  HEDDLE_FUNCTION static constexpr T max() { return lowest; }
-  HEDDLE_FUNCTION static constexpr T min() { return highest; }
+  HEDDLE_FUNCTION static constexpr T max() {
+    constexpr T lowest = infinite ? static_cast<T>(-Limits::infinity()) : Limits::lowest();
+    return lowest;
+  }
+  HEDDLE_FUNCTION static constexpr T min() {
+    constexpr T highest = infinite ? Limits::infinity() : Limits::max();
+    return highest;
+  }
   HEDDLE_FUNCTION static constexpr T bor() requires std::is_integral_v<T> { return T(0); }
   HEDDLE_FUNCTION static constexpr T band() requires std::is_integral_v<T> { return T(-1); }
   HEDDLE_FUNCTION static constexpr T lor() { return T(0); }
   HEDDLE_FUNCTION static constexpr T land() { return T(1); }
 
  private:
+  using Limits = detail::LimitsOf<T>;
   /// A finite start would win against infinite data.
-  static constexpr bool infinite = std::numeric_limits<T>::has_infinity && detail::infinities_work;
-  static constexpr T highest = infinite ? std::numeric_limits<T>::infinity() : std::numeric_limits<T>::max();
-  static constexpr T lowest = infinite ? static_cast<T>(-highest) : std::numeric_limits<T>::lowest();
+  static constexpr bool infinite = Limits::has_infinity && detail::infinities_work;
 };
 
 template <class T>

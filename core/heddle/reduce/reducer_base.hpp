@@ -4,6 +4,7 @@
 #include <type_traits>
 
 #include <heddle/base/forward.hpp>
+#include <heddle/base/limits.hpp>
 #include <heddle/base/macros.hpp>
 #include <heddle/memory/allocation.hpp>
 #include <heddle/space/concepts.hpp>
@@ -27,16 +28,13 @@ inline constexpr Algebra algebra_of = std::is_integral_v<T>                     
 template <class T>
 inline constexpr Algebra product_algebra_of = std::is_integral_v<T> ? Algebra::exact : Algebra::consecutive;
 
-template <class T>
-inline constexpr bool has_nan = std::is_floating_point_v<T>;
-
 /// What a join does with a NaN that it is offered. A reducer's own `join`, which programs call on their data, passes
 /// over it. An engine joins what a functor chose to keep, and so keeps it.
 enum class Nans { skip, keep };
 
 template <Nans Rule, class T>
 HEDDLE_FORCEINLINE_FUNCTION bool is_kept_nan([[maybe_unused]] const T& value) {
-  if constexpr (Rule == Nans::keep && has_nan<T>)
+  if constexpr (Rule == Nans::keep && RealNumber<T>)
     return value != value;  // NOLINT(misc-redundant-expression)
   else
     return false;

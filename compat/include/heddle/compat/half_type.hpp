@@ -7,10 +7,16 @@
 #include <type_traits>
 
 #include <heddle/base/bit.hpp>
+#include <heddle/base/limits.hpp>
 #include <heddle/base/macros.hpp>
 #include <heddle/base/math.hpp>
 
 namespace heddle::detail {
+
+/// Two halves, or a half and an integer.
+template <class H, class A, class B>
+concept GivesHalf = (std::is_same_v<A, H> ? std::is_same_v<B, H> || std::is_integral_v<B>
+                                          : std::is_same_v<B, H> && std::is_integral_v<A>);
 
 namespace exposed {
 /// A sign, ExponentBits and a fraction, laid out as in IEEE 754. Each operation computes in float and rounds to the
@@ -65,24 +71,25 @@ class Half {
     return before;
   }
 
-  // Two halves, or a half and an integer, give a half. With a wider type, and in comparisons, it converts to float.
-#define HEDDLE_DETAIL_HALF_OPERATOR(op)                                                \
-  template <class A, class B>                                                          \
-  requires(std::is_same_v<A, Half> ? std::is_same_v<B, Half> || std::is_integral_v<B>  \
-                                   : std::is_same_v<B, Half> && std::is_integral_v<A>) \
-      HEDDLE_FUNCTION friend constexpr Half                                            \
-      operator op(A a, B b) {                                                          \
-    return static_cast<float>(a) op static_cast<float>(b);                             \
-  }                                                                                    \
-  template <std::convertible_to<float> T>                                              \
-  HEDDLE_FUNCTION constexpr Half& operator op##=(T other) {                            \
-    return *this = *this op other;                                                     \
-  }
-  HEDDLE_DETAIL_HALF_OPERATOR(+)
-  HEDDLE_DETAIL_HALF_OPERATOR(-)
-  HEDDLE_DETAIL_HALF_OPERATOR(*)
-  HEDDLE_DETAIL_HALF_OPERATOR(/)
-#undef HEDDLE_DETAIL_HALF_OPERATOR
+  // With a wider type, and in comparisons, a half converts to float.
+  // clang-format off
+  template <class A, class B> requires GivesHalf<Half, A, B>
+  HEDDLE_FUNCTION friend constexpr Half operator+(A a, B b) { return static_cast<float>(a) + static_cast<float>(b); }
+  template <class A, class B> requires GivesHalf<Half, A, B>
+  HEDDLE_FUNCTION friend constexpr Half operator-(A a, B b) { return static_cast<float>(a) - static_cast<float>(b); }
+  template <class A, class B> requires GivesHalf<Half, A, B>
+  HEDDLE_FUNCTION friend constexpr Half operator*(A a, B b) { return static_cast<float>(a) * static_cast<float>(b); }
+  template <class A, class B> requires GivesHalf<Half, A, B>
+  HEDDLE_FUNCTION friend constexpr Half operator/(A a, B b) { return static_cast<float>(a) / static_cast<float>(b); }
+  template <std::convertible_to<float> T>
+  HEDDLE_FUNCTION constexpr Half& operator+=(T other) { return *this = *this + other; }
+  template <std::convertible_to<float> T>
+  HEDDLE_FUNCTION constexpr Half& operator-=(T other) { return *this = *this - other; }
+  template <std::convertible_to<float> T>
+  HEDDLE_FUNCTION constexpr Half& operator*=(T other) { return *this = *this * other; }
+  template <std::convertible_to<float> T>
+  HEDDLE_FUNCTION constexpr Half& operator/=(T other) { return *this = *this / other; }
+  // clang-format on
 
   template <class Char, class Traits>
   friend std::basic_istream<Char, Traits>& operator>>(std::basic_istream<Char, Traits>& in, Half& value) {
@@ -118,5 +125,14 @@ class Half {
 };
 }  // namespace exposed
 using exposed::Half;
+
+template <int E>
+inline constexpr bool is_real<Half<E>> = true;
+template <int E>
+struct Limits<Half<E>> : BinaryLimits<Half<E>, Half<E>::fraction_bits + 1, Half<E>::bias + 1> {
+  static constexpr Half<E> signaling_NaN() {
+    return Half<E>::from_bits(Half<E>::infinity_bits + Half<E>::one_exponent / 4);
+  }
+};
 
 }  // namespace heddle::detail

@@ -7,21 +7,13 @@
 
 namespace heddle {
 
-#define HEDDLE_DETAIL_TRAIT(name) using Experimental::name, Experimental::name##_v
-HEDDLE_DETAIL_TRAIT(round_error);
-HEDDLE_DETAIL_TRAIT(denorm_min);
-HEDDLE_DETAIL_TRAIT(quiet_NaN);
-HEDDLE_DETAIL_TRAIT(signaling_NaN);
-HEDDLE_DETAIL_TRAIT(norm_min);
-HEDDLE_DETAIL_TRAIT(finite_min);
-HEDDLE_DETAIL_TRAIT(finite_max);
-HEDDLE_DETAIL_TRAIT(digits10);
-HEDDLE_DETAIL_TRAIT(max_digits10);
-HEDDLE_DETAIL_TRAIT(min_exponent);
-HEDDLE_DETAIL_TRAIT(min_exponent10);
-HEDDLE_DETAIL_TRAIT(max_exponent);
-HEDDLE_DETAIL_TRAIT(max_exponent10);
-#undef HEDDLE_DETAIL_TRAIT
+using Experimental::round_error, Experimental::round_error_v, Experimental::denorm_min, Experimental::denorm_min_v,
+    Experimental::quiet_NaN, Experimental::quiet_NaN_v, Experimental::signaling_NaN, Experimental::signaling_NaN_v,
+    Experimental::norm_min, Experimental::norm_min_v, Experimental::finite_min, Experimental::finite_min_v,
+    Experimental::finite_max, Experimental::finite_max_v, Experimental::digits10, Experimental::digits10_v,
+    Experimental::max_digits10, Experimental::max_digits10_v, Experimental::min_exponent, Experimental::min_exponent_v,
+    Experimental::min_exponent10, Experimental::min_exponent10_v, Experimental::max_exponent,
+    Experimental::max_exponent_v, Experimental::max_exponent10, Experimental::max_exponent10_v;
 
 using Experimental::digits_v, Experimental::epsilon_v, Experimental::infinity_v, Experimental::radix_v;
 // Programs for Kokkos 4 have globals with these names, which `using namespace Kokkos` would make ambiguous.
