@@ -5,16 +5,53 @@
 
 #include <Kokkos_Core.hpp>
 
+#include <functional>
+
 #include <heddle/containers/simd.hpp>
+
+namespace heddle::detail {
+#if KOKKOS_VERSION < 50000
+template <Arithmetic T>
+inline constexpr int default_lanes<T> = native_lanes<double>;
+using NativeSimdAbi = Experimental::simd_abi::native<>;
+#else
+// A lane is a value now, so a function that changes its argument leaves the simd alone. Programs that assign to lanes
+// are older, and use native_simd.
+template <int N>
+inline constexpr bool lanes_are_references<Experimental::simd_abi::fixed_size<N>> = false;
+namespace exposed {
+struct NativeSimdAbi : Experimental::simd_abi::native<> {};
+}  // namespace exposed
+using exposed::NativeSimdAbi;
+#endif
+}  // namespace heddle::detail
 
 namespace heddle::Experimental {
 
 template <class T>
-using native_simd = simd<T>;
+using native_simd = basic_simd<T, detail::NativeSimdAbi>;
 template <class T>
-using native_simd_mask = simd_mask<T>;
+using native_simd_mask = basic_simd_mask<T, detail::NativeSimdAbi>;
 using element_aligned_tag = simd_flags<>;
 using vector_aligned_tag = simd_flags<simd_alignment_vector_aligned>;
+
+template <detail::Arithmetic T>
+HEDDLE_FUNCTION auto round_half_to_nearest_even(T x) {
+  return detail::round_to_even(x);
+}
+
+/// A masked reduction by one of the standard's operations, whose identity is known.
+template <class T, class Abi, template <class> class Join, class U>
+    HEDDLE_FORCEINLINE_FUNCTION T reduce(const basic_simd<T, Abi>& x,
+                                         const typename basic_simd<T, Abi>::mask_type& mask,
+                                         Join<U> join) requires std::is_invocable_v < Join<U>
+&, T, T > {
+  constexpr bool one = std::is_same_v<Join<U>, std::multiplies<U>>, all = std::is_same_v<Join<U>, std::bit_and<U>>;
+  static_assert(one || all || std::is_same_v<Join<U>, std::plus<U>> || std::is_same_v<Join<U>, std::bit_or<U>> ||
+                    std::is_same_v<Join<U>, std::bit_xor<U>>,
+                "heddle: a masked reduce by this operation needs an identity as its last argument");
+  return Experimental::reduce(x, mask, static_cast<T>(one ? 1 : all ? -1 : 0), join);
+}
 
 /// The lanes of a simd that a mask selects; or a plain number, if a bool does. It refers to that value.
 template <class Mask, class Value>

@@ -12,15 +12,22 @@
 namespace heddle {
 namespace detail {
 
-/// The doubles in one register of the processor that this file is compiled for. A GPU's threads are its lanes.
+/// The Ts in one register of the processor that this file is compiled for. A GPU's threads are its lanes.
+template <class T>
 inline constexpr int native_lanes = has_device ? 1 :
 #if defined(__AVX512F__)
-                                               8;
+                                               64 / sizeof(T);
 #elif defined(__AVX__)
-                                               4;
+                                               32 / sizeof(T);
 #else
-                                               2;
+                                               16 / sizeof(T);
 #endif
+
+// Kokkos' versions differ in these two, and compat/ specialises them.
+template <class T>
+inline constexpr int default_lanes = native_lanes<T>;
+template <class Abi>
+inline constexpr bool lanes_are_references = true;
 
 /// Whether N lanes are a vector of the compiler's. nvcc has none in kernels.
 template <int N>
@@ -66,7 +73,7 @@ struct fixed_size {
 using scalar = fixed_size<1>;
 /// As wide for every type as for double, so that values, indices and masks match lane for lane.
 template <class T = double>
-using native = fixed_size<detail::native_lanes>;
+using native = fixed_size<detail::native_lanes<double>>;
 }  // namespace simd_abi
 
 template <class T, class Abi>
@@ -74,11 +81,11 @@ class basic_simd;
 template <class T, class Abi>
 class basic_simd_mask;
 
-/// N lanes, or with N = 0 the native number.
+/// N lanes, or with N = 0 as many as a register holds.
 template <class T, int N = 0>
-using simd = basic_simd<T, simd_abi::fixed_size<N == 0 ? detail::native_lanes : N>>;
+using simd = basic_simd<T, simd_abi::fixed_size<N == 0 ? detail::default_lanes<T> : N>>;
 template <class T, int N = 0>
-using simd_mask = basic_simd_mask<T, simd_abi::fixed_size<N == 0 ? detail::native_lanes : N>>;
+using simd_mask = basic_simd_mask<T, simd_abi::fixed_size<N == 0 ? detail::default_lanes<T> : N>>;
 
 /// What a load or store may assume of its address. Processors no longer gain from knowing.
 template <class... Promises>
@@ -90,7 +97,8 @@ inline constexpr simd_flags<simd_alignment_vector_aligned> simd_flag_aligned{};
 }  // namespace Experimental
 }  // namespace heddle
 
-/// Returns a Result made from `whole`, an expression of vectors, or else from `lane`, an expression in i.
+/// The body of an operator. Returns a Result made from `whole`, an expression of vectors, or else from `lane`, an
+/// expression in i.
 #define HEDDLE_DETAIL_LANEWISE(Result, whole, lane)                                 \
   if constexpr (detail::is_vector<Abi::lanes>) {                                    \
     Result result;                                                                  \

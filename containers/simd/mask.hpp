@@ -5,7 +5,7 @@
 #include <type_traits>
 #include <utility>
 
-#include <heddle/base/atomic.hpp>
+#include <heddle/base/atomic_update.hpp>
 #include <heddle/containers/simd/lanes.hpp>
 
 namespace heddle {
@@ -13,6 +13,7 @@ namespace Experimental {
 
 template <class T, class Abi>
 class basic_simd_mask {
+  using Mask = basic_simd_mask;
   using Word = std::make_signed_t<detail::AtomicWord<T>>;
 
  public:
@@ -31,8 +32,9 @@ class basic_simd_mask {
     const auto word = [&](auto i) { return generator(i) ? -1 : 0; };
     impl_lanes = detail::generate_lanes<Word>(word, std::make_index_sequence<Abi::lanes>());
   }
-  template <class U>
-  HEDDLE_FORCEINLINE_FUNCTION basic_simd_mask(const basic_simd_mask<U, Abi>& other)
+  template <class U, class Other>
+  requires(Other::lanes == Abi::lanes)
+      HEDDLE_FORCEINLINE_FUNCTION basic_simd_mask(const basic_simd_mask<U, Other>& other)
       : basic_simd_mask([&](std::size_t i) { return other[i]; }) {}
 
   HEDDLE_FORCEINLINE_FUNCTION bool operator[](std::size_t i) const { return impl_lanes.at[i] != 0; }
@@ -46,20 +48,23 @@ class basic_simd_mask {
   HEDDLE_FORCEINLINE_FUNCTION basic_simd_mask& operator|=(const basic_simd_mask& b) { return *this = *this | b; }
   HEDDLE_FORCEINLINE_FUNCTION basic_simd_mask& operator^=(const basic_simd_mask& b) { return *this = *this ^ b; }
 
-// True is -1 in a vector, so an order of bools is the opposite order of their words.
-#define HEDDLE_DETAIL_OPERATOR(op, on_words)                                                                           \
-  HEDDLE_FORCEINLINE_FUNCTION friend basic_simd_mask operator op(const basic_simd_mask& a, const basic_simd_mask& b) { \
-    HEDDLE_DETAIL_LANEWISE(basic_simd_mask, a.impl_lanes.at on_words b.impl_lanes.at, (int{a[i]} op int{b[i]}) != 0)   \
-  }
-  // clang-format off
-  HEDDLE_DETAIL_OPERATOR(&&, &) HEDDLE_DETAIL_OPERATOR(||, |)
-  HEDDLE_DETAIL_OPERATOR(&, &) HEDDLE_DETAIL_OPERATOR(|, |) HEDDLE_DETAIL_OPERATOR(^, ^)
-  HEDDLE_DETAIL_OPERATOR(==, ==) HEDDLE_DETAIL_OPERATOR(!=, !=) HEDDLE_DETAIL_OPERATOR(<, >)
-  HEDDLE_DETAIL_OPERATOR(<=, >=) HEDDLE_DETAIL_OPERATOR(>, <) HEDDLE_DETAIL_OPERATOR(>=, <=)
-#undef HEDDLE_DETAIL_OPERATOR
+  // True is -1 in a vector, so an order of bools is the opposite order of their words.
+#define HEDDLE_DETAIL_BOTH(op, on_words) \
+  HEDDLE_DETAIL_LANEWISE(Mask, a.impl_lanes.at on_words b.impl_lanes.at, (int{a[i]} op int{b[i]}) != 0)
+  HEDDLE_FORCEINLINE_FUNCTION friend Mask operator&&(const Mask& a, const Mask& b) { HEDDLE_DETAIL_BOTH(&&, &); }
+  HEDDLE_FORCEINLINE_FUNCTION friend Mask operator||(const Mask& a, const Mask& b) { HEDDLE_DETAIL_BOTH(||, |); }
+  HEDDLE_FORCEINLINE_FUNCTION friend Mask operator&(const Mask& a, const Mask& b) { HEDDLE_DETAIL_BOTH(&, &); }
+  HEDDLE_FORCEINLINE_FUNCTION friend Mask operator|(const Mask& a, const Mask& b) { HEDDLE_DETAIL_BOTH(|, |); }
+  HEDDLE_FORCEINLINE_FUNCTION friend Mask operator^(const Mask& a, const Mask& b) { HEDDLE_DETAIL_BOTH(^, ^); }
+  HEDDLE_FORCEINLINE_FUNCTION friend Mask operator==(const Mask& a, const Mask& b) { HEDDLE_DETAIL_BOTH(==, ==); }
+  HEDDLE_FORCEINLINE_FUNCTION friend Mask operator!=(const Mask& a, const Mask& b) { HEDDLE_DETAIL_BOTH(!=, !=); }
+  HEDDLE_FORCEINLINE_FUNCTION friend Mask operator<(const Mask& a, const Mask& b) { HEDDLE_DETAIL_BOTH(<, >); }
+  HEDDLE_FORCEINLINE_FUNCTION friend Mask operator<=(const Mask& a, const Mask& b) { HEDDLE_DETAIL_BOTH(<=, >=); }
+  HEDDLE_FORCEINLINE_FUNCTION friend Mask operator>(const Mask& a, const Mask& b) { HEDDLE_DETAIL_BOTH(>, <); }
+  HEDDLE_FORCEINLINE_FUNCTION friend Mask operator>=(const Mask& a, const Mask& b) { HEDDLE_DETAIL_BOTH(>=, <=); }
+#undef HEDDLE_DETAIL_BOTH
 
   detail::Lanes<Word, Abi::lanes> impl_lanes;
-  // clang-format on
 };
 
 }  // namespace Experimental

@@ -12,13 +12,19 @@
 namespace heddle {
 namespace detail {
 
+/// Each of `rest` is converted to the type of `x`.
 template <class Function, class T, class Abi, class... Rest>
 HEDDLE_FORCEINLINE_FUNCTION auto each_lane(Function function, const Experimental::basic_simd<T, Abi>& x,
                                            const Rest&... rest) {
-  using Value = decltype(function(x[0], rest[0]...));
-  using Result = std::conditional_t<std::is_same_v<Value, bool>, Experimental::basic_simd_mask<T, Abi>,
-                                    Experimental::basic_simd<Value, Abi>>;
-  return Result([&](std::size_t i) { return function(x[i], rest[i]...); });
+  using Simd = Experimental::basic_simd<T, Abi>;
+  if constexpr ((std::is_same_v<Rest, Simd> && ...)) {
+    using Value = decltype(function(x[0], rest[0]...));
+    using Result =
+        std::conditional_t<std::is_same_v<Value, bool>, typename Simd::mask_type, Experimental::basic_simd<Value, Abi>>;
+    return Result([&](std::size_t i) { return function(x[i], rest[i]...); });
+  } else {
+    return detail::each_lane(function, x, Simd(rest)...);
+  }
 }
 
 #if defined(__SSE2__) && !defined(__CUDACC__)
@@ -36,16 +42,33 @@ concept HasRoots = requires(Lanes<T, N> x) {
   roots(x);
 };
 
+template <class V>
+concept IsSimd = requires(V x) {
+  typename V::mask_type;
+  x.impl_lanes;
+};
+
+/// Halves go to the even neighbour. `rint` would follow the rounding mode.
+template <class T>
+HEDDLE_FORCEINLINE_FUNCTION Promoted<T> round_to_even(T x) {
+  using Real = Promoted<T>;
+  const Real whole = heddle::trunc(x), half = Real(0.5), rest = heddle::fabs(static_cast<Real>(x) - whole);
+  const bool away = rest > half || (rest == half && heddle::trunc(whole * half) != whole * half);
+  return away ? whole + heddle::copysign(Real(1), whole) : whole;
+}
+
 }  // namespace detail
 
+// Beside the type, so that an unqualified call finds them.
+namespace Experimental {
+
 template <class T, class Abi>
-HEDDLE_FORCEINLINE_FUNCTION Experimental::basic_simd<detail::Promoted<T>, Abi> sqrt(
-    const Experimental::basic_simd<T, Abi>& x) {
-  using Result = Experimental::basic_simd<detail::Promoted<T>, Abi>;
+HEDDLE_FORCEINLINE_FUNCTION basic_simd<detail::Promoted<T>, Abi> sqrt(const basic_simd<T, Abi>& x) {
+  using Result = basic_simd<detail::Promoted<T>, Abi>;
   if constexpr (detail::HasRoots<T, Abi::lanes>) {
     return heddle::bit_cast<Result>(roots(x.impl_lanes));
   } else if constexpr (std::is_floating_point_v<T> && detail::is_vector<Abi::lanes> && sizeof x > 16) {
-    using Halves = Array<Experimental::simd<T, Abi::lanes / 2>, 2>;
+    using Halves = Array<simd<T, Abi::lanes / 2>, 2>;
     const auto halves = heddle::bit_cast<Halves>(x);
     return heddle::bit_cast<Result>(Halves{sqrt(halves[0]), sqrt(halves[1])});
   } else {
@@ -54,56 +77,97 @@ HEDDLE_FORCEINLINE_FUNCTION Experimental::basic_simd<detail::Promoted<T>, Abi> s
 }
 
 template <class T, class Abi>
-HEDDLE_FORCEINLINE_FUNCTION Experimental::basic_simd<T, Abi> abs(const Experimental::basic_simd<T, Abi>& x) {
+HEDDLE_FORCEINLINE_FUNCTION basic_simd<T, Abi> abs(const basic_simd<T, Abi>& x) {
   if constexpr (std::is_floating_point_v<T>)
     return detail::each_lane([](T lane) { return heddle::fabs(lane); }, x);
   else
     return Experimental::condition(x < 0, -x, x);
 }
 template <class T, class Abi>
-HEDDLE_FORCEINLINE_FUNCTION Experimental::basic_simd<T, Abi> min(const Experimental::basic_simd<T, Abi>& a,
-                                                                 const Experimental::basic_simd<T, Abi>& b) {
+HEDDLE_FORCEINLINE_FUNCTION basic_simd<T, Abi> min(const basic_simd<T, Abi>& a, const basic_simd<T, Abi>& b) {
   return Experimental::condition(b < a, b, a);
 }
 template <class T, class Abi>
-HEDDLE_FORCEINLINE_FUNCTION Experimental::basic_simd<T, Abi> max(const Experimental::basic_simd<T, Abi>& a,
-                                                                 const Experimental::basic_simd<T, Abi>& b) {
+HEDDLE_FORCEINLINE_FUNCTION basic_simd<T, Abi> max(const basic_simd<T, Abi>& a, const basic_simd<T, Abi>& b) {
   return Experimental::condition(a < b, b, a);
 }
 
-/// Halves go to the even neighbour, as in Kokkos' simd and unlike in the plain function. `rint` would
-/// follow the rounding mode.
+/// Halves go to the even neighbour, as in Kokkos' simd and unlike in the plain function.
 template <class T, class Abi>
-HEDDLE_FORCEINLINE_FUNCTION auto round(const Experimental::basic_simd<T, Abi>& x) {
-  const auto to_even = [](T lane) {
-    using Real = decltype(heddle::trunc(lane));
-    const Real whole = heddle::trunc(lane), half = Real(0.5), rest = heddle::fabs(static_cast<Real>(lane) - whole);
-    const bool away = rest > half || (rest == half && heddle::trunc(whole * half) != whole * half);
-    return away ? whole + heddle::copysign(Real(1), whole) : whole;
-  };
-  return detail::each_lane(to_even, x);
+HEDDLE_FORCEINLINE_FUNCTION auto round(const basic_simd<T, Abi>& x) {
+  return detail::each_lane([](T lane) { return detail::round_to_even(lane); }, x);
 }
 
 // Each lane gets the very bits that the plain function gives. Integers are computed as double.
-#define HEDDLE_DETAIL_LANES(name)                                                                         \
-  template <class T, class Abi, class... Rest>                                                            \
-  HEDDLE_FORCEINLINE_FUNCTION auto name(const Experimental::basic_simd<T, Abi>& x, const Rest&... rest) { \
-    return detail::each_lane([](auto... lanes) { return heddle::name(lanes...); }, x,                     \
-                             Experimental::basic_simd<T, Abi>(rest)...);                                  \
-  }
-
+#define HEDDLE_DETAIL_EACH(name, ...) \
+  return detail::each_lane([](auto... lanes) { return heddle::name(lanes...); }, __VA_ARGS__)
 // clang-format off
-HEDDLE_DETAIL_LANES(fabs) HEDDLE_DETAIL_LANES(fma) HEDDLE_DETAIL_LANES(fmax) HEDDLE_DETAIL_LANES(fmin)
-HEDDLE_DETAIL_LANES(fmod) HEDDLE_DETAIL_LANES(copysign) HEDDLE_DETAIL_LANES(floor) HEDDLE_DETAIL_LANES(ceil)
-HEDDLE_DETAIL_LANES(trunc) HEDDLE_DETAIL_LANES(exp) HEDDLE_DETAIL_LANES(exp2)
-HEDDLE_DETAIL_LANES(log) HEDDLE_DETAIL_LANES(log2) HEDDLE_DETAIL_LANES(log10) HEDDLE_DETAIL_LANES(pow)
-HEDDLE_DETAIL_LANES(cbrt) HEDDLE_DETAIL_LANES(hypot) HEDDLE_DETAIL_LANES(sin) HEDDLE_DETAIL_LANES(cos)
-HEDDLE_DETAIL_LANES(tan) HEDDLE_DETAIL_LANES(asin) HEDDLE_DETAIL_LANES(acos) HEDDLE_DETAIL_LANES(atan)
-HEDDLE_DETAIL_LANES(atan2) HEDDLE_DETAIL_LANES(sinh) HEDDLE_DETAIL_LANES(cosh) HEDDLE_DETAIL_LANES(tanh)
-HEDDLE_DETAIL_LANES(asinh) HEDDLE_DETAIL_LANES(acosh) HEDDLE_DETAIL_LANES(atanh) HEDDLE_DETAIL_LANES(erf)
-HEDDLE_DETAIL_LANES(erfc) HEDDLE_DETAIL_LANES(tgamma) HEDDLE_DETAIL_LANES(lgamma) HEDDLE_DETAIL_LANES(isnan)
-HEDDLE_DETAIL_LANES(isinf) HEDDLE_DETAIL_LANES(isfinite)
+template <detail::IsSimd V> HEDDLE_FORCEINLINE_FUNCTION auto fabs(const V& x) { HEDDLE_DETAIL_EACH(fabs, x); }
+template <detail::IsSimd V> HEDDLE_FORCEINLINE_FUNCTION auto floor(const V& x) { HEDDLE_DETAIL_EACH(floor, x); }
+template <detail::IsSimd V> HEDDLE_FORCEINLINE_FUNCTION auto ceil(const V& x) { HEDDLE_DETAIL_EACH(ceil, x); }
+template <detail::IsSimd V> HEDDLE_FORCEINLINE_FUNCTION auto trunc(const V& x) { HEDDLE_DETAIL_EACH(trunc, x); }
+template <detail::IsSimd V> HEDDLE_FORCEINLINE_FUNCTION auto exp(const V& x) { HEDDLE_DETAIL_EACH(exp, x); }
+template <detail::IsSimd V> HEDDLE_FORCEINLINE_FUNCTION auto exp2(const V& x) { HEDDLE_DETAIL_EACH(exp2, x); }
+template <detail::IsSimd V> HEDDLE_FORCEINLINE_FUNCTION auto log(const V& x) { HEDDLE_DETAIL_EACH(log, x); }
+template <detail::IsSimd V> HEDDLE_FORCEINLINE_FUNCTION auto log2(const V& x) { HEDDLE_DETAIL_EACH(log2, x); }
+template <detail::IsSimd V> HEDDLE_FORCEINLINE_FUNCTION auto log10(const V& x) { HEDDLE_DETAIL_EACH(log10, x); }
+template <detail::IsSimd V> HEDDLE_FORCEINLINE_FUNCTION auto cbrt(const V& x) { HEDDLE_DETAIL_EACH(cbrt, x); }
+template <detail::IsSimd V> HEDDLE_FORCEINLINE_FUNCTION auto sin(const V& x) { HEDDLE_DETAIL_EACH(sin, x); }
+template <detail::IsSimd V> HEDDLE_FORCEINLINE_FUNCTION auto cos(const V& x) { HEDDLE_DETAIL_EACH(cos, x); }
+template <detail::IsSimd V> HEDDLE_FORCEINLINE_FUNCTION auto tan(const V& x) { HEDDLE_DETAIL_EACH(tan, x); }
+template <detail::IsSimd V> HEDDLE_FORCEINLINE_FUNCTION auto asin(const V& x) { HEDDLE_DETAIL_EACH(asin, x); }
+template <detail::IsSimd V> HEDDLE_FORCEINLINE_FUNCTION auto acos(const V& x) { HEDDLE_DETAIL_EACH(acos, x); }
+template <detail::IsSimd V> HEDDLE_FORCEINLINE_FUNCTION auto atan(const V& x) { HEDDLE_DETAIL_EACH(atan, x); }
+template <detail::IsSimd V> HEDDLE_FORCEINLINE_FUNCTION auto sinh(const V& x) { HEDDLE_DETAIL_EACH(sinh, x); }
+template <detail::IsSimd V> HEDDLE_FORCEINLINE_FUNCTION auto cosh(const V& x) { HEDDLE_DETAIL_EACH(cosh, x); }
+template <detail::IsSimd V> HEDDLE_FORCEINLINE_FUNCTION auto tanh(const V& x) { HEDDLE_DETAIL_EACH(tanh, x); }
+template <detail::IsSimd V> HEDDLE_FORCEINLINE_FUNCTION auto asinh(const V& x) { HEDDLE_DETAIL_EACH(asinh, x); }
+template <detail::IsSimd V> HEDDLE_FORCEINLINE_FUNCTION auto acosh(const V& x) { HEDDLE_DETAIL_EACH(acosh, x); }
+template <detail::IsSimd V> HEDDLE_FORCEINLINE_FUNCTION auto atanh(const V& x) { HEDDLE_DETAIL_EACH(atanh, x); }
+template <detail::IsSimd V> HEDDLE_FORCEINLINE_FUNCTION auto erf(const V& x) { HEDDLE_DETAIL_EACH(erf, x); }
+template <detail::IsSimd V> HEDDLE_FORCEINLINE_FUNCTION auto erfc(const V& x) { HEDDLE_DETAIL_EACH(erfc, x); }
+template <detail::IsSimd V> HEDDLE_FORCEINLINE_FUNCTION auto tgamma(const V& x) { HEDDLE_DETAIL_EACH(tgamma, x); }
+template <detail::IsSimd V> HEDDLE_FORCEINLINE_FUNCTION auto lgamma(const V& x) { HEDDLE_DETAIL_EACH(lgamma, x); }
+template <detail::IsSimd V> HEDDLE_FORCEINLINE_FUNCTION auto isnan(const V& x) { HEDDLE_DETAIL_EACH(isnan, x); }
+template <detail::IsSimd V> HEDDLE_FORCEINLINE_FUNCTION auto isinf(const V& x) { HEDDLE_DETAIL_EACH(isinf, x); }
+template <detail::IsSimd V> HEDDLE_FORCEINLINE_FUNCTION auto isfinite(const V& x) { HEDDLE_DETAIL_EACH(isfinite, x); }
+
+// The arguments after the first may be plain numbers.
+template <detail::IsSimd V>
+HEDDLE_FORCEINLINE_FUNCTION auto fmax(const V& x, const auto& y) { HEDDLE_DETAIL_EACH(fmax, x, y); }
+template <detail::IsSimd V>
+HEDDLE_FORCEINLINE_FUNCTION auto fmin(const V& x, const auto& y) { HEDDLE_DETAIL_EACH(fmin, x, y); }
+template <detail::IsSimd V>
+HEDDLE_FORCEINLINE_FUNCTION auto fmod(const V& x, const auto& y) { HEDDLE_DETAIL_EACH(fmod, x, y); }
+template <detail::IsSimd V>
+HEDDLE_FORCEINLINE_FUNCTION auto copysign(const V& x, const auto& y) { HEDDLE_DETAIL_EACH(copysign, x, y); }
+template <detail::IsSimd V>
+HEDDLE_FORCEINLINE_FUNCTION auto pow(const V& x, const auto& y) { HEDDLE_DETAIL_EACH(pow, x, y); }
+template <detail::IsSimd V>
+HEDDLE_FORCEINLINE_FUNCTION auto hypot(const V& x, const auto& y) { HEDDLE_DETAIL_EACH(hypot, x, y); }
+template <detail::IsSimd V>
+HEDDLE_FORCEINLINE_FUNCTION auto atan2(const V& x, const auto& y) { HEDDLE_DETAIL_EACH(atan2, x, y); }
 // clang-format on
-#undef HEDDLE_DETAIL_LANES
+template <detail::IsSimd V>
+HEDDLE_FORCEINLINE_FUNCTION auto hypot(const V& x, const auto& y, const auto& z) {
+  HEDDLE_DETAIL_EACH(hypot, x, y, z);
+}
+template <detail::IsSimd V>
+HEDDLE_FORCEINLINE_FUNCTION auto fma(const V& x, const auto& y, const auto& z) {
+  HEDDLE_DETAIL_EACH(fma, x, y, z);
+}
+#undef HEDDLE_DETAIL_EACH
+
+}  // namespace Experimental
+
+using Experimental::sqrt, Experimental::abs, Experimental::min, Experimental::max, Experimental::round,
+    Experimental::fabs, Experimental::fma, Experimental::fmax, Experimental::fmin, Experimental::fmod,
+    Experimental::copysign, Experimental::floor, Experimental::ceil, Experimental::trunc, Experimental::exp,
+    Experimental::exp2, Experimental::log, Experimental::log2, Experimental::log10, Experimental::pow,
+    Experimental::cbrt, Experimental::hypot, Experimental::sin, Experimental::cos, Experimental::tan,
+    Experimental::asin, Experimental::acos, Experimental::atan, Experimental::atan2, Experimental::sinh,
+    Experimental::cosh, Experimental::tanh, Experimental::asinh, Experimental::acosh, Experimental::atanh,
+    Experimental::erf, Experimental::erfc, Experimental::tgamma, Experimental::lgamma, Experimental::isnan,
+    Experimental::isinf, Experimental::isfinite;
 
 }  // namespace heddle

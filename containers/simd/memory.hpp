@@ -10,7 +10,7 @@ namespace heddle {
 namespace detail {
 
 /// The simd that a call names, or else one of T with the lanes of Abi.
-template <class Named, class T, class Abi = Experimental::simd_abi::native<>>
+template <class Named, class T, class Abi = Experimental::simd_abi::fixed_size<default_lanes<T>>>
 using SimdOr = std::conditional_t<std::is_void_v<Named>, Experimental::basic_simd<std::remove_cvref_t<T>, Abi>, Named>;
 
 /// The lanes of `mask` whose index is inside a container or an array.
@@ -25,30 +25,37 @@ HEDDLE_FORCEINLINE_FUNCTION Mask inside(const Range& range, const Mask& mask, co
 
 namespace Experimental {
 
-// A pointer has no end to check, so the partial and the unchecked forms are the same.
-#define HEDDLE_DETAIL_LOAD_AND_STORE(load, store)                                                                 \
-  template <class Simd = void, class U, class... Flags>                                                           \
-  HEDDLE_FORCEINLINE_FUNCTION auto load(const U* from, simd_flags<Flags...> flags = {}) {                         \
-    return detail::SimdOr<Simd, U>(from, flags);                                                                  \
-  }                                                                                                               \
-  template <class Simd = void, class U, class M, class Abi, class... Flags>                                       \
-  HEDDLE_FORCEINLINE_FUNCTION auto load(const U* from, const basic_simd_mask<M, Abi>& mask,                       \
-                                        simd_flags<Flags...> flags = {}) {                                        \
-    return detail::SimdOr<Simd, U, Abi>(from, mask, flags);                                                       \
-  }                                                                                                               \
-  template <class T, class Abi, class U, class... Flags>                                                          \
-  HEDDLE_FORCEINLINE_FUNCTION void store(const basic_simd<T, Abi>& x, U* to, simd_flags<Flags...> flags = {}) {   \
-    x.copy_to(to, flags);                                                                                         \
-  }                                                                                                               \
-  template <class T, class Abi, class U, class M, class... Flags>                                                 \
-  HEDDLE_FORCEINLINE_FUNCTION void store(const basic_simd<T, Abi>& x, U* to, const basic_simd_mask<M, Abi>& mask, \
-                                         simd_flags<Flags...> = {}) {                                             \
-    for (std::size_t i = 0; i != x.size(); ++i)                                                                   \
-      if (mask[i]) to[i] = static_cast<U>(x[i]);                                                                  \
-  }
-HEDDLE_DETAIL_LOAD_AND_STORE(simd_unchecked_load, simd_unchecked_store)
-HEDDLE_DETAIL_LOAD_AND_STORE(simd_partial_load, simd_partial_store)
-#undef HEDDLE_DETAIL_LOAD_AND_STORE
+template <class Simd = void, class U, class... Flags>
+HEDDLE_FORCEINLINE_FUNCTION auto simd_unchecked_load(const U* from, simd_flags<Flags...> flags = {}) {
+  return detail::SimdOr<Simd, U>(from, flags);
+}
+template <class Simd = void, class U, class M, class Abi, class... Flags>
+HEDDLE_FORCEINLINE_FUNCTION auto simd_unchecked_load(const U* from, const basic_simd_mask<M, Abi>& mask,
+                                                     simd_flags<Flags...> flags = {}) {
+  return detail::SimdOr<Simd, U, Abi>(from, mask, flags);
+}
+template <class T, class Abi, class U, class... Flags>
+HEDDLE_FORCEINLINE_FUNCTION void simd_unchecked_store(const basic_simd<T, Abi>& x, U* to,
+                                                      simd_flags<Flags...> flags = {}) {
+  x.copy_to(to, flags);
+}
+template <class T, class Abi, class U, class M, class... Flags>
+HEDDLE_FORCEINLINE_FUNCTION void simd_unchecked_store(const basic_simd<T, Abi>& x, U* to,
+                                                      const basic_simd_mask<M, Abi>& mask,
+                                                      simd_flags<Flags...> /*flags*/ = {}) {
+  for (std::size_t i = 0; i != x.size(); ++i)
+    if (mask[i]) to[i] = static_cast<U>(x[i]);
+}
+
+// A pointer has no end to check, so the partial forms are the unchecked ones.
+template <class Simd = void, class U, class... MaskAndFlags>
+HEDDLE_FORCEINLINE_FUNCTION auto simd_partial_load(const U* from, MaskAndFlags... rest) {
+  return Experimental::simd_unchecked_load<Simd>(from, rest...);
+}
+template <class T, class Abi, class U, class... MaskAndFlags>
+HEDDLE_FORCEINLINE_FUNCTION void simd_partial_store(const basic_simd<T, Abi>& x, U* to, MaskAndFlags... rest) {
+  Experimental::simd_unchecked_store(x, to, rest...);
+}
 
 /// Lane i is from[indices[i]], or 0 where the mask leaves it out.
 template <class Simd = void, class Range, class M, class Index, class Abi, class... Flags>
@@ -84,20 +91,29 @@ HEDDLE_FORCEINLINE_FUNCTION void partial_scatter_to(const basic_simd<T, Abi>& x,
   Experimental::unchecked_scatter_to(x, to, detail::inside(to, mask, indices), indices);
 }
 
-#define HEDDLE_DETAIL_WITHOUT_MASK(gather, scatter)                                                            \
-  template <class Simd = void, class Range, class Index, class Abi, class... Flags>                            \
-  HEDDLE_FORCEINLINE_FUNCTION auto gather(const Range& from, const basic_simd<Index, Abi>& indices,            \
-                                          simd_flags<Flags...> = {}) {                                         \
-    return Experimental::gather<Simd>(from, basic_simd_mask<Index, Abi>(true), indices);                       \
-  }                                                                                                            \
-  template <class T, class Abi, class Range, class Index, class... Flags>                                      \
-  HEDDLE_FORCEINLINE_FUNCTION void scatter(const basic_simd<T, Abi>& x, Range&& to,                            \
-                                           const basic_simd<Index, Abi>& indices, simd_flags<Flags...> = {}) { \
-    Experimental::scatter(x, to, basic_simd_mask<Index, Abi>(true), indices);                                  \
-  }
-HEDDLE_DETAIL_WITHOUT_MASK(unchecked_gather_from, unchecked_scatter_to)
-HEDDLE_DETAIL_WITHOUT_MASK(partial_gather_from, partial_scatter_to)
-#undef HEDDLE_DETAIL_WITHOUT_MASK
+// With no mask, every lane is selected.
+template <class Simd = void, class Range, class Index, class Abi, class... Flags>
+HEDDLE_FORCEINLINE_FUNCTION auto unchecked_gather_from(const Range& from, const basic_simd<Index, Abi>& indices,
+                                                       simd_flags<Flags...> /*flags*/ = {}) {
+  return Experimental::unchecked_gather_from<Simd>(from, basic_simd_mask<Index, Abi>(true), indices);
+}
+template <class T, class Abi, class Range, class Index, class... Flags>
+HEDDLE_FORCEINLINE_FUNCTION void unchecked_scatter_to(const basic_simd<T, Abi>& x, Range&& to,
+                                                      const basic_simd<Index, Abi>& indices,
+                                                      simd_flags<Flags...> /*flags*/ = {}) {
+  Experimental::unchecked_scatter_to(x, to, basic_simd_mask<Index, Abi>(true), indices);
+}
+template <class Simd = void, class Range, class Index, class Abi, class... Flags>
+HEDDLE_FORCEINLINE_FUNCTION auto partial_gather_from(const Range& from, const basic_simd<Index, Abi>& indices,
+                                                     simd_flags<Flags...> /*flags*/ = {}) {
+  return Experimental::partial_gather_from<Simd>(from, basic_simd_mask<Index, Abi>(true), indices);
+}
+template <class T, class Abi, class Range, class Index, class... Flags>
+HEDDLE_FORCEINLINE_FUNCTION void partial_scatter_to(const basic_simd<T, Abi>& x, Range&& to,
+                                                    const basic_simd<Index, Abi>& indices,
+                                                    simd_flags<Flags...> /*flags*/ = {}) {
+  Experimental::partial_scatter_to(x, to, basic_simd_mask<Index, Abi>(true), indices);
+}
 
 }  // namespace Experimental
 }  // namespace heddle

@@ -40,21 +40,33 @@ HEDDLE_FORCEINLINE_FUNCTION T reduce(const basic_simd<T, Abi>& x, const typename
   }
   return result;
 }
+template <class T, class Abi, class Join>
+requires std::is_invocable_v<Join&, T, T> HEDDLE_FORCEINLINE_FUNCTION T
+reduce(const basic_simd<T, Abi>& x, const typename basic_simd<T, Abi>::mask_type& mask, Join join,
+       std::type_identity_t<T> identity) {
+  return Experimental::reduce(x, mask, identity, join);
+}
+
+template <class T, class Abi>
+HEDDLE_FORCEINLINE_FUNCTION T reduce_min(const basic_simd<T, Abi>& x) {
+  return Experimental::reduce(x, [](T a, T b) { return heddle::min(a, b); });
+}
+template <class T, class Abi>
+HEDDLE_FORCEINLINE_FUNCTION T reduce_max(const basic_simd<T, Abi>& x) {
+  return Experimental::reduce(x, [](T a, T b) { return heddle::max(a, b); });
+}
 
 // With no lane selected, each gives its reduction_identity.
-#define HEDDLE_DETAIL_EXTREME(name)                                                                                   \
-  template <class T, class Abi>                                                                                       \
-  HEDDLE_FORCEINLINE_FUNCTION T reduce_##name(const basic_simd<T, Abi>& x) {                                          \
-    return Experimental::reduce(x, [](T a, T b) { return heddle::name(a, b); });                                      \
-  }                                                                                                                   \
-  template <class T, class Abi>                                                                                       \
-  HEDDLE_FORCEINLINE_FUNCTION T reduce_##name(const basic_simd<T, Abi>& x,                                            \
-                                              const typename basic_simd<T, Abi>::mask_type& mask) {                   \
-    return Experimental::reduce(x, mask, reduction_identity<T>::name(), [](T a, T b) { return heddle::name(a, b); }); \
-  }
-HEDDLE_DETAIL_EXTREME(min)
-HEDDLE_DETAIL_EXTREME(max)
-#undef HEDDLE_DETAIL_EXTREME
+template <class T, class Abi>
+HEDDLE_FORCEINLINE_FUNCTION T reduce_min(const basic_simd<T, Abi>& x,
+                                         const typename basic_simd<T, Abi>::mask_type& mask) {
+  return Experimental::reduce(x, mask, reduction_identity<T>::min(), [](T a, T b) { return heddle::min(a, b); });
+}
+template <class T, class Abi>
+HEDDLE_FORCEINLINE_FUNCTION T reduce_max(const basic_simd<T, Abi>& x,
+                                         const typename basic_simd<T, Abi>::mask_type& mask) {
+  return Experimental::reduce(x, mask, reduction_identity<T>::max(), [](T a, T b) { return heddle::max(a, b); });
+}
 
 }  // namespace Experimental
 }  // namespace heddle

@@ -16,6 +16,7 @@ template <class T, class Abi>
 class basic_simd {
   static_assert(std::is_arithmetic_v<T> && !std::is_same_v<T, bool> && sizeof(T) <= 8,
                 "heddle: a simd holds integers, float or double");
+  using V = basic_simd;
 
  public:
   using value_type = T;
@@ -34,18 +35,21 @@ class basic_simd {
   template <detail::GeneratesLanes<T> Generator>
   HEDDLE_FORCEINLINE_FUNCTION explicit basic_simd(Generator generator)
       : impl_lanes(detail::generate_lanes<T>(generator, std::make_index_sequence<Abi::lanes>())) {}
-  template <class U>
-  HEDDLE_FORCEINLINE_FUNCTION explicit(!std::is_same_v<std::common_type_t<T, U>, T>)
-      basic_simd(const basic_simd<U, Abi>& other)
+  template <class U, class Other>
+  requires(Other::lanes == Abi::lanes)
+      HEDDLE_FORCEINLINE_FUNCTION explicit(!std::is_same_v<std::common_type_t<T, U>, T>)
+          basic_simd(const basic_simd<U, Other>& other)
       : basic_simd([&](std::size_t i) { return other[i]; }) {}
 
   /// Loads consecutive values.
   template <class U, class... Flags>
   HEDDLE_FORCEINLINE_FUNCTION basic_simd(const U* from, simd_flags<Flags...> /*flags*/)
       : basic_simd([from](std::size_t i) { return from[i]; }) {}
+  template <class U>
+  HEDDLE_FORCEINLINE_FUNCTION explicit basic_simd(const U* from) : basic_simd(from, simd_flags<>()) {}
   /// A lane that the mask leaves out is 0, and its address is not read.
   template <class U, class... Flags>
-  HEDDLE_FORCEINLINE_FUNCTION basic_simd(const U* from, const mask_type& mask, simd_flags<Flags...> /*flags*/)
+  HEDDLE_FORCEINLINE_FUNCTION basic_simd(const U* from, const mask_type& mask, simd_flags<Flags...> /*flags*/ = {})
       : basic_simd([&](std::size_t i) { return mask[i] ? from[i] : U(); }) {}
 
   template <class U, class... Flags>
@@ -62,7 +66,9 @@ class basic_simd {
   }
 
   HEDDLE_FORCEINLINE_FUNCTION T operator[](std::size_t i) const { return impl_lanes.at[i]; }
-  HEDDLE_FORCEINLINE_FUNCTION T& operator[](std::size_t i) { return reinterpret_cast<T*>(&impl_lanes.at)[i]; }
+  HEDDLE_FORCEINLINE_FUNCTION T& operator[](std::size_t i) requires detail::lanes_are_references<Abi> {
+    return reinterpret_cast<T*>(&impl_lanes.at)[i];
+  }
 
   HEDDLE_FORCEINLINE_FUNCTION basic_simd operator+() const { return *this; }
   HEDDLE_FORCEINLINE_FUNCTION basic_simd operator-() const {
@@ -73,24 +79,37 @@ class basic_simd {
   }
 
   // Friends are not templates, so either operand may be a plain number.
-#define HEDDLE_DETAIL_OPERATOR(Result, op)                                                          \
-  HEDDLE_FORCEINLINE_FUNCTION friend Result operator op(const basic_simd& a, const basic_simd& b) { \
-    HEDDLE_DETAIL_LANEWISE(Result, a.impl_lanes.at op b.impl_lanes.at, a[i] op b[i])                \
-  }
-#define HEDDLE_DETAIL_ARITHMETIC(op)     \
-  HEDDLE_DETAIL_OPERATOR(basic_simd, op) \
-  HEDDLE_FORCEINLINE_FUNCTION basic_simd& operator op##=(const basic_simd& other) { return *this = *this op other; }
-  // clang-format off
-  HEDDLE_DETAIL_ARITHMETIC(+) HEDDLE_DETAIL_ARITHMETIC(-) HEDDLE_DETAIL_ARITHMETIC(*) HEDDLE_DETAIL_ARITHMETIC(/)
-  HEDDLE_DETAIL_ARITHMETIC(%) HEDDLE_DETAIL_ARITHMETIC(&) HEDDLE_DETAIL_ARITHMETIC(|) HEDDLE_DETAIL_ARITHMETIC(^)
-  HEDDLE_DETAIL_ARITHMETIC(<<) HEDDLE_DETAIL_ARITHMETIC(>>)
-  HEDDLE_DETAIL_OPERATOR(mask_type, ==) HEDDLE_DETAIL_OPERATOR(mask_type, !=) HEDDLE_DETAIL_OPERATOR(mask_type, <)
-  HEDDLE_DETAIL_OPERATOR(mask_type, <=) HEDDLE_DETAIL_OPERATOR(mask_type, >) HEDDLE_DETAIL_OPERATOR(mask_type, >=)
-#undef HEDDLE_DETAIL_ARITHMETIC
-#undef HEDDLE_DETAIL_OPERATOR
+#define HEDDLE_DETAIL_BOTH(Result, op) HEDDLE_DETAIL_LANEWISE(Result, a.impl_lanes.at op b.impl_lanes.at, a[i] op b[i])
+  HEDDLE_FORCEINLINE_FUNCTION friend V operator+(const V& a, const V& b) { HEDDLE_DETAIL_BOTH(V, +); }
+  HEDDLE_FORCEINLINE_FUNCTION friend V operator-(const V& a, const V& b) { HEDDLE_DETAIL_BOTH(V, -); }
+  HEDDLE_FORCEINLINE_FUNCTION friend V operator*(const V& a, const V& b) { HEDDLE_DETAIL_BOTH(V, *); }
+  HEDDLE_FORCEINLINE_FUNCTION friend V operator/(const V& a, const V& b) { HEDDLE_DETAIL_BOTH(V, /); }
+  HEDDLE_FORCEINLINE_FUNCTION friend V operator%(const V& a, const V& b) { HEDDLE_DETAIL_BOTH(V, %); }
+  HEDDLE_FORCEINLINE_FUNCTION friend V operator&(const V& a, const V& b) { HEDDLE_DETAIL_BOTH(V, &); }
+  HEDDLE_FORCEINLINE_FUNCTION friend V operator|(const V& a, const V& b) { HEDDLE_DETAIL_BOTH(V, |); }
+  HEDDLE_FORCEINLINE_FUNCTION friend V operator^(const V& a, const V& b) { HEDDLE_DETAIL_BOTH(V, ^); }
+  HEDDLE_FORCEINLINE_FUNCTION friend V operator<<(const V& a, const V& b) { HEDDLE_DETAIL_BOTH(V, <<); }
+  HEDDLE_FORCEINLINE_FUNCTION friend V operator>>(const V& a, const V& b) { HEDDLE_DETAIL_BOTH(V, >>); }
+  HEDDLE_FORCEINLINE_FUNCTION friend mask_type operator==(const V& a, const V& b) { HEDDLE_DETAIL_BOTH(mask_type, ==); }
+  HEDDLE_FORCEINLINE_FUNCTION friend mask_type operator!=(const V& a, const V& b) { HEDDLE_DETAIL_BOTH(mask_type, !=); }
+  HEDDLE_FORCEINLINE_FUNCTION friend mask_type operator<(const V& a, const V& b) { HEDDLE_DETAIL_BOTH(mask_type, <); }
+  HEDDLE_FORCEINLINE_FUNCTION friend mask_type operator<=(const V& a, const V& b) { HEDDLE_DETAIL_BOTH(mask_type, <=); }
+  HEDDLE_FORCEINLINE_FUNCTION friend mask_type operator>(const V& a, const V& b) { HEDDLE_DETAIL_BOTH(mask_type, >); }
+  HEDDLE_FORCEINLINE_FUNCTION friend mask_type operator>=(const V& a, const V& b) { HEDDLE_DETAIL_BOTH(mask_type, >=); }
+#undef HEDDLE_DETAIL_BOTH
+
+  HEDDLE_FORCEINLINE_FUNCTION V& operator+=(const V& other) { return *this = *this + other; }
+  HEDDLE_FORCEINLINE_FUNCTION V& operator-=(const V& other) { return *this = *this - other; }
+  HEDDLE_FORCEINLINE_FUNCTION V& operator*=(const V& other) { return *this = *this * other; }
+  HEDDLE_FORCEINLINE_FUNCTION V& operator/=(const V& other) { return *this = *this / other; }
+  HEDDLE_FORCEINLINE_FUNCTION V& operator%=(const V& other) { return *this = *this % other; }
+  HEDDLE_FORCEINLINE_FUNCTION V& operator&=(const V& other) { return *this = *this & other; }
+  HEDDLE_FORCEINLINE_FUNCTION V& operator|=(const V& other) { return *this = *this | other; }
+  HEDDLE_FORCEINLINE_FUNCTION V& operator^=(const V& other) { return *this = *this ^ other; }
+  HEDDLE_FORCEINLINE_FUNCTION V& operator<<=(const V& other) { return *this = *this << other; }
+  HEDDLE_FORCEINLINE_FUNCTION V& operator>>=(const V& other) { return *this = *this >> other; }
 
   detail::Lanes<T, Abi::lanes> impl_lanes;
-  // clang-format on
 };
 
 /// `mask ? a : b` in each lane.

@@ -197,6 +197,27 @@ TEST_F(Extras, ADynamicViewSorts) {
   EXPECT_THAT(keys, ElementsAre(1, 2, 4, 5, 3));
 }
 
+TEST(HostExtras, SimdKnowsTheIdentitiesOfTheStandardOperations) {
+  namespace E = Kokkos::Experimental;
+  const E::simd<int, 4> x([](std::size_t i) { return 4 + i; });
+  EXPECT_EQ(E::reduce(x, x > 5, std::multiplies<>()), 42);
+  EXPECT_EQ(E::reduce(x, x > 9, std::multiplies<>()), 1);
+  EXPECT_EQ(E::reduce(x, x > 9, std::bit_and<>()), -1);
+  EXPECT_EQ(E::reduce(x, x > 9, std::bit_xor<int>()), 0);
+  EXPECT_EQ(E::hypot(x, 3)[0] + E::abs(-x)[1] + E::round_half_to_nearest_even(2.5), 12);
+}
+
+TEST(HostExtras, OnlyNativeSimdLendsItsLanes) {
+  namespace E = Kokkos::Experimental;
+  static_assert(E::native_simd<int>::size() == E::native_simd<double>::size());
+  E::native_simd<double> old(1);
+  old[0] = 5;
+  E::simd<double> current = old;
+  const auto twice = [](auto&& x) { return x *= 2; };
+  EXPECT_EQ(twice(current[0]), 10);
+  EXPECT_EQ(current[0], KOKKOS_VERSION < 50000 ? 10 : 5);
+}
+
 TEST(HostExtras, WhereChangesOnlyTheSelectedLanes) {
   namespace E = Kokkos::Experimental;
   using Ints = E::simd<int, 4>;

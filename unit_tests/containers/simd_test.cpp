@@ -18,8 +18,10 @@ using namespace Experimental;
 using testing::ElementsAre;
 
 static_assert(sizeof(simd<double>) == simd<double>::size() * sizeof(double) && std::is_trivial_v<simd<float, 4>>);
-static_assert(simd<int>::size() == simd<double>::size() && std::is_convertible_v<simd<float>, simd<double>> &&
-              !std::is_convertible_v<simd<double>, simd<int>>);
+static_assert(std::is_convertible_v<simd<float, 4>, simd<double, 4>> &&
+              !std::is_convertible_v<simd<double, 4>, simd<int, 4>>);
+static_assert(simd<float>::size() == (detail::has_device ? 1 : 2 * simd<double>::size()));
+static_assert(std::is_same_v<decltype(simd_unchecked_load(std::declval<float*>())), simd<float>>);
 
 /// Every operation must give in each lane what it gives for plain numbers.
 template <class T, int N>
@@ -74,6 +76,7 @@ TEST(Simd, TouchesOnlyTheAddressesThatItsMaskSelects) {
   float gathered[4];
   simd_unchecked_store(partial_gather_from(three, indices), gathered);
   EXPECT_THAT(gathered, ElementsAre(30, 0, 10, 0));
+  EXPECT_EQ(reduce(V(gathered)) + reduce(V(three.data(), first_three)), 100);
   loaded[0] = 9;
   partial_scatter_to(loaded, three, indices);
   EXPECT_THAT(three, ElementsAre(3, 20, 9));
@@ -84,6 +87,8 @@ TEST(Simd, AMaskedReductionUsesItsIdentityOnlyIfNoLaneIsSelected) {
   EXPECT_EQ(reduce(x, x > 3, -1, std::plus<>()), 9);
   EXPECT_EQ(reduce(x, x > 3, 0, std::multiplies<>()), 20);
   EXPECT_EQ(reduce(x, x > 9, -1, std::plus<>()), -1);
+  EXPECT_EQ(reduce(x, x > 3, std::multiplies<>(), -1), 20);
+  EXPECT_EQ(reduce(x, x > 9, std::multiplies<>(), -1), -1);
 }
 
 HEDDLE_SPACE_SUITE(SimdKernels);
