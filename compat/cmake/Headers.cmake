@@ -22,7 +22,6 @@ set(heddle_kokkos_unsupported_headers
     "Kokkos_Graph.hpp=graphs of kernels"
     "Kokkos_GraphNode.hpp=graphs of kernels"
     "Kokkos_Graph_fwd.hpp=graphs of kernels"
-    "Kokkos_MathematicalSpecialFunctions.hpp=special functions"
     "Kokkos_MemoryPool.hpp=MemoryPool"
     "Kokkos_SIMD_AVX2.hpp=simd types named for a processor"
     "Kokkos_SIMD_AVX512.hpp=simd types named for a processor"

@@ -8,6 +8,7 @@
 #include <heddle/core.hpp>
 
 #include <heddle/compat/algorithm_reducers.hpp>
+#include <heddle/compat/array_proxy.hpp>
 #include <heddle/compat/assert.hpp>
 #include <heddle/compat/concepts.hpp>
 #include <heddle/compat/half.hpp>
@@ -20,6 +21,7 @@
 #include <heddle/compat/tools.hpp>
 
 #ifndef HEDDLE_LEAN_INCLUDES
+#include <Kokkos_MathematicalSpecialFunctions.hpp>
 #include <Kokkos_TypeInfo.hpp>
 #include <heddle/algorithms/standard/iterator.hpp>
 #include <heddle/compat/partition.hpp>

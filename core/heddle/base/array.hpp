@@ -27,10 +27,19 @@ struct Elements<T, 0> {
   using type = NoElements<T>;
 };
 
+template <class Index>
+HEDDLE_FORCEINLINE_FUNCTION constexpr std::ptrdiff_t array_index(Index index, [[maybe_unused]] std::size_t size) {
+  static_assert(!std::is_floating_point_v<Index>, "heddle: an Array index must be an integer");
+  const auto i = static_cast<std::ptrdiff_t>(index);
+  if constexpr (bounds_checked)
+    if (static_cast<std::size_t>(i) >= size) detail::fail({"Array index ", i, " is outside its size ", size});
+  return i;
+}
+
 }  // namespace detail
 
-/// An aggregate of N elements, like std::array.
-template <class T, std::size_t N>
+/// An aggregate of N elements, like std::array. The defaults and the third parameter serve compat/.
+template <class T = void, std::size_t N = ~std::size_t{0}, class Proxy = void>
 struct Array {
   using value_type = T;
   using pointer = T*;
@@ -50,11 +59,11 @@ struct Array {
   // The index keeps its own type, so that an `int` draws no sign-conversion warning and is reported with its sign.
   template <class Index>
   HEDDLE_FORCEINLINE_FUNCTION constexpr T& operator[](Index i) {
-    return elements_[checked(i)];
+    return elements_[detail::array_index(i, N)];
   }
   template <class Index>
   HEDDLE_FORCEINLINE_FUNCTION constexpr const T& operator[](Index i) const {
-    return elements_[checked(i)];
+    return elements_[detail::array_index(i, N)];
   }
 
   HEDDLE_FORCEINLINE_FUNCTION constexpr T* data() noexcept { return elements_; }
@@ -70,16 +79,6 @@ struct Array {
     for (size_type i = 0; i != N; ++i)
       if (!(a[i] == b[i])) return false;
     return true;
-  }
-
- private:
-  template <class Index>
-  HEDDLE_FORCEINLINE_FUNCTION static constexpr std::ptrdiff_t checked(Index index) {
-    static_assert(!std::is_floating_point_v<Index>, "heddle: an Array index must be an integer");
-    const auto i = static_cast<std::ptrdiff_t>(index);
-    if constexpr (detail::bounds_checked)
-      if (i < 0 || i >= static_cast<std::ptrdiff_t>(N)) detail::fail({"Array index ", i, " is outside its size ", N});
-    return i;
   }
 };
 
