@@ -18,7 +18,7 @@ namespace heddle::detail::gpu {
 /// The device's own limits are lower, and are checked at the launch. Every GPU has 48 KiB for a block.
 inline constexpr TeamLimits team_limits = {.team_size = 1024,
                                            .vector_length = warp_size,
-                                           .scratch_bytes = {std::size_t{1} << 30, std::size_t{1} << 30},
+                                           .scratch_bytes = {std::size_t{1} << 30, std::size_t{1} << 40},
                                            .portable_scratch_bytes = {46 << 10, 80 << 20}};
 
 /// Larger parameters go through device memory. CUDA's limit is 32,764 bytes, with padding.

@@ -20,6 +20,24 @@ struct SumIndices {
   HEDDLE_FUNCTION void operator()(int i, int& sum, bool /*final*/) const { sum += i; }
 };
 
+struct BareSpace {
+  using execution_space = BareSpace;
+  using size_type = unsigned;
+};
+struct SpaceWrapper {
+  operator DefaultExecutionSpace() const { return {}; }
+};
+static_assert(std::is_same_v<decltype(TeamPolicy(BareSpace(), 1, 1)), TeamPolicy<BareSpace>>);
+static_assert(std::is_same_v<decltype(MDRangePolicy(BareSpace(), {0, 0}, {1, 1})), MDRangePolicy<BareSpace, Rank<2>>>);
+
+using Deduction = OnDefaultSpace;
+
+TEST_F(Deduction, ABoxTakesWhatConvertsToTheDefaultSpace) {
+  int sum = 0;
+  parallel_reduce(MDRangePolicy(SpaceWrapper(), {1}, {5}), SumIndices(), sum);
+  EXPECT_EQ(sum, 10);
+}
+
 HEDDLE_SPACE_SUITE(Policies);
 
 HEDDLE_TEST(Policies, SpacesMoveWithoutThrowingAndNameBothIntegerTypes) {

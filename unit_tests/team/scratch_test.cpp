@@ -100,6 +100,29 @@ HEDDLE_TEST(TeamScratch, AnOverrunGivesNullAndTakesNothing) {
 }
 
 template <class Space>
+struct OddAlignment {
+  struct Triple {
+    double x, y, z;
+  };
+  using Triples = Scratch<Triple*, Space>;
+
+  void prepare(TeamPolicy<Space>& policy) const {
+    policy.set_scratch_size(0, PerTeam(8 + Triples::shmem_size(2) + 50)).set_scratch_size(1, PerTeam(64));
+  }
+  HEDDLE_FUNCTION long operator()(const Team<Space>& team) const {
+    team.team_shmem().get_shmem(8);
+    const std::uintptr_t triples = address(Triples(team.team_shmem(), 2).data());
+    const std::uintptr_t raw = address(team.team_shmem().get_shmem_aligned(1, 40));
+    const bool exact = team.team_scratch(1).get_shmem(64) != nullptr && team.team_scratch(1).get_shmem(1) == nullptr;
+    return triples != 0 && triples % sizeof(Triple) == 0 && raw != 0 && raw % 40 == 0 && exact;
+  }
+};
+
+HEDDLE_TEST(TeamScratch, AnAlignmentNeedNotBeAPowerOfTwoAndLevelOneHasNothingToSpare) {
+  EXPECT_TRUE(all_answer<TypeParam>(OddAlignment<TypeParam>(), yes));
+}
+
+template <class Space>
 struct AsksForItself {
   std::size_t team_shmem_size(int team_size) const { return Scratch<long*, Space>::shmem_size(team_size); }
 

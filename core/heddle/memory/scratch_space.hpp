@@ -57,7 +57,9 @@ class ScratchMemorySpace {
   HEDDLE_FORCEINLINE_FUNCTION void* take(char*& next, const char* end, std::size_t bytes, std::size_t alignment) const {
     const auto parts = static_cast<std::size_t>(parts_);
     const auto left = static_cast<std::size_t>(end - next);
-    const std::size_t gap = -reinterpret_cast<std::uintptr_t>(next) % alignment;
+    const auto address = reinterpret_cast<std::uintptr_t>(next);
+    const bool is_power_of_two = (alignment & (alignment - 1)) == 0;
+    const std::size_t gap = (is_power_of_two ? -address : alignment - address % alignment) % alignment;
     const std::size_t stride = parts == 1 ? bytes : (bytes + alignment - 1) / alignment * alignment;
     if (bytes > left || gap + (parts - 1) * stride + bytes > left) {
       if constexpr (detail::watched) detail::watch_refused_scratch(gap + (parts - 1) * stride + bytes, left);

@@ -70,12 +70,15 @@ TypeList<std::conditional_t<(R > 0), T, T>...> repeat(std::index_sequence<R...>)
 
 template <class T>
 concept OtherSpace = ExecutionSpace<T> && !std::is_same_v<T, DefaultExecutionSpace>;
+template <class T>
+concept LikeDefaultSpace = !OtherSpace<T> && std::is_convertible_v<const T&, Dependent<DefaultExecutionSpace, T>>;
 
 /// The order that Iterate::Default stands for in a space.
 template <class Space>
 constexpr Iterate resolve(Iterate order) {
   if (order != Iterate::Default) return order;
-  return std::is_same_v<typename Space::array_layout, LayoutLeft> ? Iterate::Left : Iterate::Right;
+  constexpr bool left = requires { requires std::is_same_v<typename Space::array_layout, LayoutLeft>; };
+  return left ? Iterate::Left : Iterate::Right;
 }
 
 }  // namespace detail
@@ -163,12 +166,12 @@ MDRangePolicy(const L (&)[N], const U (&)[N], const T (&)[M]) -> MDRangePolicy<R
 template <class T, std::size_t N, class... Rest>
 MDRangePolicy(Array<T, N>, Rest...) -> MDRangePolicy<Rank<N>>;
 
-template <class L, class U, std::size_t N>
-MDRangePolicy(DefaultExecutionSpace, const L (&)[N], const U (&)[N]) -> MDRangePolicy<Rank<N>>;
-template <class L, class U, class T, std::size_t N, std::size_t M>
-MDRangePolicy(DefaultExecutionSpace, const L (&)[N], const U (&)[N], const T (&)[M]) -> MDRangePolicy<Rank<N>>;
-template <class T, std::size_t N, class... Rest>
-MDRangePolicy(DefaultExecutionSpace, Array<T, N>, Rest...) -> MDRangePolicy<Rank<N>>;
+template <detail::LikeDefaultSpace Space, class L, class U, std::size_t N>
+MDRangePolicy(Space, const L (&)[N], const U (&)[N]) -> MDRangePolicy<Rank<N>>;
+template <detail::LikeDefaultSpace Space, class L, class U, class T, std::size_t N, std::size_t M>
+MDRangePolicy(Space, const L (&)[N], const U (&)[N], const T (&)[M]) -> MDRangePolicy<Rank<N>>;
+template <detail::LikeDefaultSpace Space, class T, std::size_t N, class... Rest>
+MDRangePolicy(Space, Array<T, N>, Rest...) -> MDRangePolicy<Rank<N>>;
 
 template <detail::OtherSpace Space, class L, class U, std::size_t N>
 MDRangePolicy(Space, const L (&)[N], const U (&)[N]) -> MDRangePolicy<Space, Rank<N>>;

@@ -38,10 +38,12 @@ std::size_t League::scratch_asked(const Call& call, const TeamLimits& limits, in
 }
 
 /// Programs count their elements' bytes and forget alignment, so each thread's part, and the whole, get some room.
+/// Kokkos gives a team none to spare at level 1, and programs may find the end of it by asking for more.
 std::size_t League::scratch_bytes(const Call& call, const TeamLimits& limits, int level, int members,
                                   Number more) const {
   const std::size_t asked = scratch_asked(call, limits, level, members, more), threads = static_cast<unsigned>(members);
-  return asked == 0 ? 0 : round_up(asked + threads * (-thread_scratch[level].as() % 16), 16) + 16;
+  const std::size_t spare = level == 0 || thread_scratch[1].as() != 0 ? 16 : 0;
+  return asked == 0 ? 0 : round_up(asked + threads * (-thread_scratch[level].as() % 16), 16) + spare;
 }
 
 }  // namespace heddle::detail

@@ -64,6 +64,13 @@ struct League {
   std::size_t scratch_bytes(const Call& call, const TeamLimits& limits, int level, int members, Number more) const;
 };
 
+/// A policy can be named for a space that has no back end.
+template <class Space>
+struct MemberFor : std::type_identity<void> {};
+template <class Space>
+requires requires { typename Backend<Space>::Member; }
+struct MemberFor<Space> : std::type_identity<typename Backend<Space>::Member> {};
+
 /// The scratch at level 0 that a functor asks for, besides its policy's.
 template <class Functor>
 Number functor_scratch([[maybe_unused]] const Functor& functor, [[maybe_unused]] int members) {
@@ -103,7 +110,7 @@ class TeamPolicy : public detail::PolicyBase<TeamPolicy<Traits...>, Traits...> {
 
  public:
   using typename Base::execution_space;
-  using member_type = typename Backend::Member;
+  using member_type = typename detail::MemberFor<execution_space>::type;
 
   TeamPolicy() = default;
   TeamPolicy(detail::Number league_size, detail::SizeOrAuto team_size, detail::SizeOrAuto vector_length = 1)

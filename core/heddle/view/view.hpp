@@ -235,7 +235,7 @@ class View : public ViewTraits<Data, Properties...> {
 
  private:
   HEDDLE_FUNCTION static constexpr std::size_t scratch_alignment() {
-    return alignof(value_type) > 8 ? alignof(value_type) : 8;
+    return sizeof(value_type) > 8 ? sizeof(value_type) : 8;
   }
 
   template <class... Shape>
