@@ -75,16 +75,11 @@ HEDDLE_TEST(Policies, BoundsBelowAWarpStillReduceAndScan) {
   EXPECT_EQ(total, 499500);
 }
 
-template <class V>
-struct AddPlace {
-  V view;
-  HEDDLE_FUNCTION void operator()(int i) const { view(i) += i; }
-};
-
 /// Serves a space and a team alike.
 template <class Handle, class V>
 HEDDLE_FUNCTION void add_places(const Handle& handle, const V& view) {
-  parallel_for(RangePolicy(handle, 1, view.extent(0)), AddPlace<V>{view});
+  parallel_for(
+      RangePolicy(handle, 1, view.extent(0)), HEDDLE_LAMBDA(int i) { view(i) += i; });
 }
 
 template <class Space>
