@@ -60,9 +60,9 @@ void Machine::admit(Block& block) {
   block.is_broken = false;
   block.waiting_threads = in_order_ ? Shuffle(block.unfinished) : Shuffle(block.unfinished, random_);
   if (detector != nullptr) {
-    const auto seat = static_cast<std::size_t>(&block - blocks_.data());
-    block.running_block = &detector->admit(seat, block.number);
-    block.shared = detector->shared_memory(seat);
+    const auto slot = static_cast<std::size_t>(&block - blocks_.data());
+    block.running_block = &detector->admit(slot, block.number);
+    block.shared = detector->shared_memory(slot);
   } else {
     block.shared = block.unwatched_shared.data();
     poison({address_of(block.shared), grid_.shared_bytes});

@@ -65,17 +65,17 @@ void Detector::end() {
     say(operation.title() + " is NOT CHECKED: its file was compiled without Check's flags, or with -flto");
 }
 
-RunningBlock& Detector::admit(std::size_t seat, unsigned block) {
+RunningBlock& Detector::admit(std::size_t slot, unsigned block) {
   const gpu::Grid& grid = order_.operation().grid;
-  RunningBlock& running_block = running_blocks_[seat];
+  RunningBlock& running_block = running_blocks_[slot];
   running_block.block = block;
   running_block.team = grid.has_teams ? block : no_iteration;
   running_block.first_tick = 0;
-  running_block.scratch[0] = {address_of(shared_[seat]) + gpu::staging_bytes(grid.threads * grid.lanes),
+  running_block.scratch[0] = {address_of(shared_[slot]) + gpu::staging_bytes(grid.threads * grid.lanes),
                               grid.shape.scratch_bytes[0]};
   running_block.scratch[1] = {address_of(grid.shape.level1) + block * grid.shape.scratch_bytes[1],
                               grid.shape.scratch_bytes[1]};
-  if (grid.shared_bytes != 0) heap_.open({address_of(shared_[seat]), grid.shared_bytes}, true);
+  if (grid.shared_bytes != 0) heap_.open({address_of(shared_[slot]), grid.shared_bytes}, true);
   open_scratch(running_block);
   return running_block;
 }

@@ -25,8 +25,8 @@ class Detector {
   // What the machine does. The arguments are the kernel's body and functor.
   void begin(DeviceOperation& operation, Extent arguments);
   void end();
-  char* shared_memory(std::size_t seat) const { return shared_[seat]; }
-  RunningBlock& admit(std::size_t seat, unsigned block);
+  char* shared_memory(std::size_t slot) const { return shared_[slot]; }
+  RunningBlock& admit(std::size_t slot, unsigned block);
   void next_team(RunningBlock& running_block, unsigned tick);
   void dismiss(RunningBlock& running_block);
   /// From here on, accesses are this thread's.
