@@ -3,7 +3,7 @@
 
 # Sets `result` to each identifier in the headers, less those that the headers need as macros.
 function(heddle_names_in_headers result)
-  set(patterns core containers algorithms mpi backends compat/include)
+  set(patterns core interop containers algorithms mpi backends compat/include)
   list(TRANSFORM patterns REPLACE "^.+$" "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/../\\0/*.hpp")
   file(GLOB_RECURSE headers ${patterns})
   set(names "")

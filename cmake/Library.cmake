@@ -1,7 +1,7 @@
 # The library target, Heddle::heddle.
 
 include("${CMAKE_CURRENT_LIST_DIR}/GeneratedHeaders.cmake")
-set(heddle_library_folders containers algorithms) # What stands on the core.
+set(heddle_library_folders interop containers algorithms) # What stands on the core.
 if(Heddle_ENABLE_MPI)
   list(APPEND heddle_library_folders mpi)
 endif()

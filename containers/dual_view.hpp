@@ -8,14 +8,16 @@
 
 #include <heddle/containers/dual_view/sides.hpp>
 #include <heddle/containers/instance_of.hpp>
-#include <heddle/containers/resize_members.hpp>
+#include <heddle/copy/view_like.hpp>
 #include <heddle/core.hpp>
 
 namespace heddle {
 
 /// Copies and subviews share the elements and the marks, which only one host thread may use at a time.
 template <class Data, class... Properties>
-class DualView : public ViewTraits<Data, Properties...>, public detail::DualSides<View<Data, Properties...>> {
+class DualView : public ViewTraits<Data, Properties...>,
+                 public detail::DualSides<View<Data, Properties...>>,
+                 public detail::Resizable<DualView<Data, Properties...>> {
   using Sides = detail::DualSides<View<Data, Properties...>>;
   using Sides::one_allocation;
   template <class V, unsigned Flags>
@@ -37,20 +39,20 @@ class DualView : public ViewTraits<Data, Properties...>, public detail::DualSide
   using t_dev_const_randomread_um = WithTraits<t_dev_const, Unmanaged | RandomAccess>;
   using t_host_const_randomread_um = WithTraits<t_host_const, Unmanaged | RandomAccess>;
   using t_modified_flags = detail::ModifiedFlags;
-  using impl_resizes_itself = void;
+  static constexpr bool impl_dualview_is_single_device =
+      std::is_same_v<typename t_dev::device_type, typename t_host::device_type>;
   using Sides::d_view, Sides::h_view, Sides::modified_flags;
 
   DualView() = default;
 
   /// Allocates both sides. `shape` is extents or a layout.
   template <detail::LabelLike Name, class... Shape>
-  requires detail::ShapeArguments<typename traits::array_layout, Shape...> DualView(const Name& name, Shape... shape)
+  requires detail::ShapeArguments<traits, Shape...> DualView(const Name& name, Shape... shape)
       : DualView(heddle::view_alloc(name), shape...) {}
 
   /// An instance among the options initialises the device's side.
   template <detail::IsAllocOptions Options, class... Shape>
-  requires detail::ShapeArguments<typename traits::array_layout, Shape...> DualView(const Options& options,
-                                                                                    Shape... shape)
+  requires detail::ShapeArguments<traits, Shape...> DualView(const Options& options, Shape... shape)
       : Sides(t_dev(device_options(options), shape...), t_host()) {
     h_view = mirror<Options>(d_view);
     finish_building<Options>();
@@ -76,31 +78,23 @@ class DualView : public ViewTraits<Data, Properties...>, public detail::DualSide
   }
 
   /// Resizes both sides, and keeps the record of which is ahead.
-  template <detail::ResizeOptions Options, detail::ByValue... Shape>
-  void resize(const Options& options, Shape... shape) {
+  template <class Options, class... Shape>
+  void impl_resize(const Options& options, const Shape&... shape) {
     if (detail::has_shape(d_view, detail::wanted_mapping(d_view, shape...))) return;
     with_owner(options, [&](const auto& chosen) { this->resize_sides(chosen, shape...); });
   }
 
   /// Keeps no element. Neither side is ahead afterwards.
-  template <detail::ResizeOptions Options, detail::ByValue... Shape>
-  void realloc(const Options& options, Shape... shape) {
+  template <class Options, class... Shape>
+  void impl_realloc(const Options& options, const Shape&... shape) {
     with_owner(options, [&](const auto& chosen) { this->realloc_sides(chosen, shape...); });
   }
 
-  template <class... Shape>
-  requires detail::ShapeArguments<typename traits::array_layout, Shape...>
-  void resize(Shape... shape) { resize(view_alloc(), shape...); }
-  template <class... Shape>
-  requires detail::ShapeArguments<typename traits::array_layout, Shape...>
-  void realloc(Shape... shape) { realloc(view_alloc(), shape...); }
-  template <class... Arguments>
-  requires(detail::Uncopyable<Arguments> || ...) void resize(const Arguments&... arguments) {
-    resize(detail::by_value(arguments)...);
-  }
-  template <class... Arguments>
-  requires(detail::Uncopyable<Arguments> || ...) void realloc(const Arguments&... arguments) {
-    realloc(detail::by_value(arguments)...);
+  /// Copies the side of `from` that is up to date, and marks that side of `to`.
+  template <class ToData, class... To, class FromData, class... From, class... Instance>
+  static void impl_copy(const DualView<ToData, To...>& to, const DualView<FromData, From...>& from,
+                        const Instance&... instance) {
+    to.impl_copy_from(from, instance...);
   }
 
   HEDDLE_FUNCTION constexpr std::size_t span() const { return d_view.span(); }
@@ -155,7 +149,7 @@ class DualView : public ViewTraits<Data, Properties...>, public detail::DualSide
     if constexpr (host_builds<Options>) this->sync_host();
     DualView resized = *this;
     if constexpr (host_builds<Options> && !one_allocation)
-      resized.d_view = t_dev(device_options(options), detail::wanted_mapping(d_view, shape...).layout());
+      resized.d_view = t_dev(device_options(options), shape...);
     else
       heddle::resize(device_options(options), resized.d_view, shape...);
     if constexpr (one_allocation)
@@ -215,16 +209,6 @@ auto subview(const DualView<Data, Properties...>& dual, Slices... slices) {
   using Part = decltype(heddle::subview(dual.d_view, slices...));
   return DualView<typename Part::data_type, typename Part::array_layout, typename Part::device_type,
                   typename Part::memory_traits>(dual, slices...);
-}
-
-/// Copies the side of `from` that is up to date, and marks that side of `to`.
-template <class ToData, class... To, class FromData, class... From>
-void deep_copy(const DualView<ToData, To...>& to, const DualView<FromData, From...>& from) {
-  to.impl_copy_from(from);
-}
-template <detail::ExecutionSpace Space, class ToData, class... To, class FromData, class... From>
-void deep_copy(const Space& space, const DualView<ToData, To...>& to, const DualView<FromData, From...>& from) {
-  to.impl_copy_from(from, space);
 }
 
 }  // namespace heddle

@@ -5,29 +5,31 @@
 
 #include <cstddef>
 #include <type_traits>
+#include <utility>
 
-#include <heddle/containers/dyn_rank_view/ranked_layout.hpp>
+#include <heddle/containers/dyn_rank_view/members.hpp>
+#include <heddle/containers/dyn_rank_view/ranked_shape.hpp>
 #include <heddle/containers/instance_of.hpp>
-#include <heddle/containers/resize_members.hpp>
-#include <heddle/containers/view_wrapper.hpp>
+#include <heddle/copy/view_like.hpp>
 #include <heddle/core.hpp>
 
 namespace heddle {
 
 /// It stands on a View of rank 7, whose dimensions past rank() have extent 1.
 template <class T, class... Properties>
-class DynRankView : public ViewTraits<T, Properties...>, public detail::ViewWrapper<View<T*******, Properties...>> {
+class DynRankView : public detail::DynRankMembers<ViewTraits<T, Properties...>, View<T*******, Properties...>>,
+                    public detail::Resizable<DynRankView<T, Properties...>> {
   static_assert(ViewTraits<T, Properties...>::rank == 0, "heddle: a DynRankView's data type is its element type");
 
  public:
   using traits = ViewTraits<T*******, Properties...>;
   using drvtraits = ViewTraits<T, Properties...>;
   using view_type = View<T*******, Properties...>;
-  using typename drvtraits::array_layout;
-  using typename drvtraits::device_type;
-  using typename drvtraits::memory_traits;
-  using typename drvtraits::pointer_type;
-  using typename drvtraits::reference_type;
+  using array_layout = typename traits::array_layout;
+  using device_type = typename traits::device_type;
+  using memory_traits = typename traits::memory_traits;
+  using pointer_type = typename traits::pointer_type;
+  using reference_type = typename traits::reference_type;
 
   using type = DynRankView<T, array_layout, device_type, memory_traits>;
   using array_type = type;
@@ -35,12 +37,11 @@ class DynRankView : public ViewTraits<T, Properties...>, public detail::ViewWrap
   using non_const_type = DynRankView<std::remove_const_t<T>, array_layout, device_type, memory_traits>;
   using host_mirror_type = DynRankView<std::remove_const_t<T>, array_layout, typename traits::host_mirror_space>;
   using HostMirror = host_mirror_type;
-  using impl_resizes_itself = void;
+  using impl_view_type = view_type;
 
  private:
-  using Base = detail::ViewWrapper<view_type>;
-  using Base::view_;
-  using Ranked = detail::RankedLayout<array_layout>;
+  using detail::DynRankMembers<drvtraits, view_type>::view_;
+  using Ranked = detail::RankedShape<traits>;
   template <std::size_t Rank, class Layout = array_layout, class Traits = memory_traits>
   using OfRank = View<typename detail::DataOfRank<T, Rank>::type, Layout, device_type, Traits>;
 
@@ -53,24 +54,27 @@ class DynRankView : public ViewTraits<T, Properties...>, public detail::ViewWrap
   /// As for a View, the first argument is a label, view_alloc(...), a pointer or a team's scratch, and `shape` is
   /// extents or a layout. The rank is the number of extents.
   template <detail::ViewLabel<pointer_type> Name, class... Shape>
-  requires detail::ShapeArguments<array_layout, Shape...>
+  requires detail::RankedArguments<array_layout, Shape...>
   explicit DynRankView(Name&& name, Shape... shape)  // NOLINT(bugprone-forwarding-reference-overload)
       : DynRankView(heddle::view_alloc(name), shape...) {}
   template <detail::IsAllocOptions Options, class... Shape>
-  requires detail::ShapeArguments<array_layout, Shape...>
+  requires detail::RankedArguments<array_layout, Shape...>
   explicit DynRankView(const Options& options, Shape... shape) {
-    const Ranked ranked(options.label.label(), shape...);
-    view_ = view_type(options, ranked.layout);
-    set_rank(ranked.rank);
+    Ranked ranked(options.label.label(), options.accessor_argument, shape...);
+    ranked.check((Options::flags & detail::padding) != 0);
+    view_ = ranked.template make<view_type>(options);
+    rank_ = ranked.rank;
   }
   template <class Source, class... Shape>
-  requires(!detail::ViewLabel<Source, pointer_type> && detail::ShapeArguments<array_layout, Shape...> &&
+  requires(!detail::ViewLabel<Source, pointer_type> && detail::RankedArguments<array_layout, Shape...> &&
            (std::is_convertible_v<Source, pointer_type> || is_memory_space_v<std::remove_cvref_t<Source>>))
       HEDDLE_FUNCTION explicit DynRankView(Source&& source,
                                            Shape... shape) {  // NOLINT(bugprone-forwarding-reference-overload)
-    const Ranked ranked("(unmanaged)", shape...);
-    view_ = view_type(source, ranked.layout);
-    set_rank(ranked.rank);
+    std::size_t argument = detail::unset;
+    if constexpr (requires { source.accessor_argument; }) argument = source.accessor_argument;
+    const Ranked ranked("(unmanaged)", argument, shape...);
+    view_ = ranked.template make<view_type>(source);
+    rank_ = ranked.rank;
   }
   template <class First, class... Extents>
   requires(detail::Uncopyable<Extents> || ...) explicit DynRankView(First&& first, const Extents&... extents)
@@ -81,6 +85,16 @@ class DynRankView : public ViewTraits<T, Properties...>, public detail::ViewWrap
   requires detail::Assignable<drvtraits, ViewTraits<Other, OtherProperties...>> HEDDLE_FUNCTION DynRankView(
       const DynRankView<Other, OtherProperties...>& other)
       : DynRankView(other.impl_view(), Rank{other.rank()}) {}
+
+  /// Shares a View of rank 7, whose dimensions from `count` on must have extent 1.
+  HEDDLE_FUNCTION DynRankView(const view_type& view, std::size_t count)
+      : DynRankView(view, Rank{static_cast<unsigned>(count)}) {
+    if (count > detail::max_dynamic_rank)
+      detail::fail({"DynRankView ", view.impl_label(), " cannot have rank ", count});
+    for (std::size_t r = count; r != detail::max_dynamic_rank && view.is_allocated(); ++r) {
+      if (view.extent(r) != 1) detail::refuse_surplus_extent(view.impl_label(), r, view.extent(r), count);
+    }
+  }
 
   template <class Data, class... Other>
   requires std::is_convertible_v<View<Data, Other...>, OfRank<ViewTraits<Data, Other...>::rank>> HEDDLE_FUNCTION
@@ -116,55 +130,50 @@ class DynRankView : public ViewTraits<T, Properties...>, public detail::ViewWrap
             {"operator[] of DynRankView ", view_.impl_label(), " of rank ", rank_, " needs contiguous elements"});
     }
     const std::size_t size = view_.size(), step = rank_ > 1 ? 1 : view_.stride(0);
-    return Flat(view_.impl_allocation(), view_.data(), {&size, &step})(index);
+    return Flat(view_.impl_allocation(), view_.impl_handle(), {detail::Unchecked(), &size, &step},
+                view_.impl_slot())(index);
   }
 
-  HEDDLE_FUNCTION constexpr array_layout layout() const {
-    array_layout result = view_.layout();
-    for (std::size_t r = rank_; r != detail::max_dynamic_rank; ++r) result.dimension[r] = detail::unset;
-    return result;
-  }
-
-  /// The View of rank 7.
-  HEDDLE_FUNCTION view_type& DownCast() { return view_; }
-  HEDDLE_FUNCTION const view_type& DownCast() const { return view_; }
-  HEDDLE_FUNCTION const view_type& ConstDownCast() const { return view_; }
+  HEDDLE_FUNCTION constexpr array_layout layout() const { return Ranked::layout_of(view_, rank_); }
 
   template <class... Shape>
   HEDDLE_FUNCTION static constexpr std::size_t required_allocation_size(Shape... shape) {
-    return view_type::required_allocation_size(Ranked("(unmanaged)", shape...).layout);
+    return Ranked("(unmanaged)", detail::unset, shape...).bytes();
   }
   template <class... Shape>
   HEDDLE_FUNCTION static constexpr std::size_t shmem_size(Shape... shape) {
-    return view_type::shmem_size(Ranked("(scratch)", shape...).layout);
+    return detail::round_up(required_allocation_size(shape...), 8) + view_type::impl_scratch_alignment();
   }
 
-  /// As for a View. The rank may change.
-  template <detail::ResizeOptions Options, detail::ByValue... Shape>
-  void resize(const Options& options, Shape... shape) {
-    const Ranked ranked(view_.impl_label(), shape...);
-    heddle::resize(options, view_, ranked.layout);
-    set_rank(ranked.rank);
+  // The rank may change.
+  template <class Options, class... Shape>
+  void impl_resize(const Options& options, const Shape&... shape) {
+    reshape(
+        options, [&](const auto&... wanted) { heddle::resize(options, view_, wanted...); }, shape...);
   }
-  template <detail::ResizeOptions Options, detail::ByValue... Shape>
-  void realloc(const Options& options, Shape... shape) {
-    const Ranked ranked(view_.impl_label(), shape...);
-    heddle::realloc(options, view_, ranked.layout);
-    set_rank(ranked.rank);
+  template <class Options, class... Shape>
+  void impl_realloc(const Options& options, const Shape&... shape) {
+    reshape(
+        options, [&](const auto&... wanted) { heddle::realloc(options, view_, wanted...); }, shape...);
   }
 
-  template <class Data, class... Other>
-  auto impl_around(const View<Data, Other...>& view) const {
-    using Result = DynRankView<typename ViewTraits<Data, Other...>::value_type, Other...>;
-    return Result(view, typename Result::Rank{rank_});
+  template <class V>
+  auto impl_alias() const {
+    return around(V(view_));
   }
-  template <class Operand>
-  static auto impl_operand(const Operand& operand) {
-    if constexpr (is_view_v<Operand>)
-      return DynRankView<typename Operand::value_type, LayoutStride, typename Operand::device_type>(operand)
-          .impl_view();
-    else
-      return operand.impl_view();
+  template <class V, class Options>
+  auto impl_mirror(const Options& options) const {
+    return around(detail::allocate_like<V>(options, view_));
+  }
+  template <detail::DynRankOperand To, detail::DynRankOperand From, class... Instance>
+  static void impl_copy(const To& to, const From& from, const Instance&... instance) {
+    heddle::deep_copy(instance..., operand(to), operand(from));
+  }
+  template <class... Instance>
+  void impl_read(std::remove_const_t<T>& value, const Instance&... instance) const {
+    if (rank_ != 0)
+      detail::fail({"deep_copy to a value needs a rank of 0, but ", view_.impl_label(), " has rank ", rank_});
+    heddle::deep_copy(instance..., value, leading<0, array_layout, memory_traits>());
   }
 
   /// As a View of its own rank.
@@ -192,43 +201,56 @@ class DynRankView : public ViewTraits<T, Properties...>, public detail::ViewWrap
     unsigned value;
   };
 
+  template <class Data, class... Other>
+  auto around(const View<Data, Other...>& view) const {
+    using Result = DynRankView<typename ViewTraits<Data, Other...>::value_type, Other...>;
+    return Result(view, typename Result::Rank{rank_});
+  }
+  template <class Operand>
+  static auto operand(const Operand& given) {
+    if constexpr (requires { given.DownCast(); })
+      return given.DownCast();
+    else
+      return DynRankView<typename Operand::value_type, LayoutStride, typename Operand::device_type>(given).DownCast();
+  }
+
+  template <class Options, class Action, class... Shape>
+  void reshape(const Options& options, const Action& action, const Shape&... shape) {
+    const auto chosen = detail::options_for(options, view_);
+    Ranked ranked(view_.impl_label(), chosen.accessor_argument, shape...);
+    ranked.check((decltype(chosen)::flags & detail::padding) != 0);
+    if constexpr (traits::impl_is_customized)
+      action(ranked.mapping(), ranked.accessor());
+    else
+      action(ranked.mapping());
+    set_rank(ranked.rank);
+  }
+
   /// The dimensions of `view` from rank.value on have extent 1.
   template <class Data, class... Other>
   HEDDLE_FUNCTION DynRankView(const View<Data, Other...>& view, Rank rank) : rank_(rank.value) {
     static_assert(ViewTraits<Data, Other...>::rank <= detail::max_dynamic_rank,
                   "heddle: a DynRankView has at most 7 dimensions");
-    if constexpr (std::is_convertible_v<View<Data, Other...>, view_type> &&
-                  std::is_same_v<typename ViewTraits<Data, Other...>::array_layout, array_layout>) {
-      view_ = view;
-    } else {
-      constexpr bool left = std::is_same_v<array_layout, LayoutLeft>;
-      LayoutStride strides;
-      for (std::size_t r = 0; r != detail::max_dynamic_rank; ++r) {
-        strides.dimension[r] = view.extent(r);
-        strides.stride[r] = r < rank_ ? view.stride(r) : left ? view.span() : 1;
-      }
-      view_ = OfRank<detail::max_dynamic_rank, LayoutStride>(
-          detail::if_managed<traits>(view.impl_allocation()), view.data(),
-          detail::Mapping<typename traits::dimension, LayoutStride>(strides));
-      set_rank(rank_);
-    }
+    const auto mapping = Ranked::mapping_like(view, rank_);
+    view_ = view_type(detail::share_for<traits>(view.impl_allocation()), view.impl_handle(), mapping, view.impl_slot());
   }
 
-  /// LayoutRight of rank 7 allows any first stride, but operator() takes that of rank 1 to be 1.
-  HEDDLE_FORCEINLINE_FUNCTION void set_rank(unsigned rank) {
-    if (std::is_same_v<array_layout, LayoutRight> && rank == 1 && view_.extent(0) > 1 && view_.stride(0) != 1)
-      detail::refuse_stride(view_.impl_label(), 0, view_.stride(0), 1);
+  /// A resize that changes only the rank keeps the strides, which must suit the new one.
+  void set_rank(unsigned rank) {
+    Ranked::mapping_like(view_, rank);
     rank_ = rank;
   }
 
   /// The first Count dimensions, as a View.
   template <std::size_t Count, class Layout, class Traits>
   HEDDLE_FORCEINLINE_FUNCTION OfRank<Count, Layout, Traits> leading() const {
-    const std::size_t extents[] = {view_.extent(0), view_.extent(1), view_.extent(2), view_.extent(3),
-                                   view_.extent(4), view_.extent(5), view_.extent(6), 1};
-    const std::size_t strides[] = {view_.stride(0), view_.stride(1), view_.stride(2), view_.stride(3),
-                                   view_.stride(4), view_.stride(5), view_.stride(6), 1};
-    return {view_.impl_allocation(), view_.data(), {extents, strides}};
+    return leading<Count, Layout, Traits>(std::make_index_sequence<Count>());
+  }
+  template <std::size_t Count, class Layout, class Traits, std::size_t... R>
+  HEDDLE_FORCEINLINE_FUNCTION OfRank<Count, Layout, Traits> leading(std::index_sequence<R...>) const {
+    const std::size_t lengths[] = {static_cast<std::size_t>(view_.extent(R))..., 1};
+    const std::size_t strides[] = {static_cast<std::size_t>(view_.stride(R))..., 1};
+    return {view_.impl_allocation(), view_.impl_handle(), {detail::Unchecked(), lengths, strides}, view_.impl_slot()};
   }
 
   HEDDLE_FUNCTION void require_rank(std::size_t count, const char* what) const {

@@ -3,7 +3,6 @@
 
 #include <heddle/base/hide_macros.hpp>
 
-#include <heddle/containers/dynamic_view/copy.hpp>
 #include <heddle/containers/dynamic_view/view.hpp>
 
 #include <heddle/base/restore_macros.hpp>

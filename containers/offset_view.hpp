@@ -10,7 +10,7 @@
 #include <utility>
 
 #include <heddle/containers/instance_of.hpp>
-#include <heddle/containers/view_wrapper.hpp>
+#include <heddle/copy/view_like.hpp>
 #include <heddle/core.hpp>
 
 namespace heddle {
@@ -54,14 +54,16 @@ struct Corner {
 
 namespace Experimental {
 
+/// As its base it is the same elements, indexed from 0.
 template <class Data, class... Properties>
-class OffsetView : public ViewTraits<Data, Properties...>,
-                   public detail::ViewWrapper<typename View<Data, Properties...>::type> {
+class OffsetView : public View<Data, Properties...> {
+  using Base = View<Data, Properties...>;
+
  public:
   using traits = ViewTraits<Data, Properties...>;
-  using typename traits::array_layout;
-  using typename traits::pointer_type;
-  using typename traits::reference_type;
+  using typename Base::array_layout;
+  using typename Base::pointer_type;
+  using typename Base::reference_type;
   using view_type = typename View<Data, Properties...>::type;
   using begins_type = Array<std::int64_t, traits::rank>;
 
@@ -75,12 +77,10 @@ class OffsetView : public ViewTraits<Data, Properties...>,
       OffsetView<typename traits::non_const_data_type, array_layout, typename traits::host_mirror_space>;
   using HostMirror = host_mirror_type;
 
-  static constexpr std::integral_constant<std::size_t, traits::rank> rank = {};
-  static constexpr int Rank = traits::rank;
+  using Base::rank;
+  using impl_view_type = Base;
 
  private:
-  using Base = detail::ViewWrapper<view_type>;
-  using Base::view_;
   using Range = detail::IndexRange;
   using Corner = detail::Corner<traits::rank>;
   template <class Name>
@@ -109,17 +109,17 @@ class OffsetView : public ViewTraits<Data, Properties...>,
       if (__builtin_add_overflow(ranges[r].last, 1, &ends[r]))
         detail::fail({"OffsetView ", label, " cannot reach the index ", ranges[r].last, " in dimension ", r});
     }
-    view_ = view_type(options, layout_between(label, begins_, ends));
+    Base::operator=(Base(options, layout_between(label, begins_, ends)));
   }
   template <class Name, std::same_as<array_layout> Layout>
   requires allocates<Name> OffsetView(Name&& name, const Layout& layout, const Corner& begins)
-      : Base(view_type(as_options(name), layout)), begins_(begins.at) {}
+      : Base(as_options(name), layout), begins_(begins.at) {}
 
   /// Wraps memory that something else owns. The ends are not included.
   template <class Pointer>
   requires(std::is_convertible_v<Pointer, pointer_type> && !allocates<Pointer>)
       HEDDLE_FUNCTION OffsetView(Pointer&& data, const Corner& begins, const Corner& ends)
-      : Base(view_type(pointer_type{data}, layout_between("(unmanaged)", begins.at, ends.at))), begins_(begins.at) {}
+      : Base(pointer_type{data}, layout_between("(unmanaged)", begins.at, ends.at)), begins_(begins.at) {}
 
   /// Shares the elements of a View.
   template <class OtherData, class... Other>
@@ -142,6 +142,8 @@ class OffsetView : public ViewTraits<Data, Properties...>,
   HEDDLE_FORCEINLINE_FUNCTION reference_type operator[](Index index) const {
     return (*this)(index);
   }
+  template <class... Index>
+  reference_type access(Index... index) const = delete;
 
   HEDDLE_FUNCTION begins_type begins() const { return begins_; }
   /// 0 past the rank.
@@ -150,22 +152,20 @@ class OffsetView : public ViewTraits<Data, Properties...>,
   }
   /// One more than the last index.
   HEDDLE_FORCEINLINE_FUNCTION std::int64_t end(detail::Number r) const {
-    return begin(r) + static_cast<std::int64_t>(view_.extent(r));
+    return begin(r) + static_cast<std::int64_t>(this->extent(r));
   }
 
   /// The same elements, indexed from 0.
-  HEDDLE_FUNCTION view_type view() const { return view_; }
+  HEDDLE_FUNCTION view_type view() const { return impl_view(); }
+  HEDDLE_FORCEINLINE_FUNCTION const Base& impl_view() const { return *this; }
 
-  template <class OtherData, class... Other>
-  OffsetView<OtherData, Other...> impl_around(const View<OtherData, Other...>& view) const {
-    return {view, begins_};
+  template <class V>
+  auto impl_alias() const {
+    return around(V(impl_view()));
   }
-  template <class Operand>
-  static const auto& impl_operand(const Operand& operand) {
-    if constexpr (is_view_v<Operand>)
-      return operand;
-    else
-      return operand.impl_view();
+  template <class V, class Options>
+  auto impl_mirror(const Options& options) const {
+    return around(detail::allocate_like<V>(options, impl_view()));
   }
 
   /// The slice of view() that stands for a slice of dimension r.
@@ -177,7 +177,7 @@ class OffsetView : public ViewTraits<Data, Properties...>,
     } else if constexpr (detail::slice_kind<Slice> == detail::SliceKind::range) {
       const auto first = static_cast<std::int64_t>(slice.first), last = static_cast<std::int64_t>(slice.second);
       if (first < begin(r) || last < first || last > end(r)) {
-        detail::fail({"subview of OffsetView ", view_.impl_label(), ": [", first, ", ", last, ") is not within [",
+        detail::fail({"subview of OffsetView ", this->impl_label(), ": [", first, ", ", last, ") is not within [",
                       begin(r), ", ", end(r), ") in dimension ", r});
       }
       return pair(first - begin(r), last - begin(r));
@@ -187,6 +187,11 @@ class OffsetView : public ViewTraits<Data, Properties...>,
   }
 
  private:
+  template <class OtherData, class... Other>
+  OffsetView<OtherData, Other...> around(const View<OtherData, Other...>& view) const {
+    return {view, begins_};
+  }
+
   template <class Name>
   static auto as_options(const Name& name) {
     if constexpr (detail::IsAllocOptions<Name>)
@@ -211,7 +216,7 @@ class OffsetView : public ViewTraits<Data, Properties...>,
   template <std::size_t... R, class... Index>
   HEDDLE_FORCEINLINE_FUNCTION reference_type element(std::index_sequence<R...>, Index... index) const {
     if constexpr (detail::bounds_checked) (check_index(R, with_sign(R, index)), ...);
-    return view_((with_sign(R, index) - begins_[R])...);
+    return impl_view()((with_sign(R, index) - begins_[R])...);
   }
 
   /// A device's default index type is unsigned, so a generic functor's negative index arrives wrapped around.
@@ -225,7 +230,7 @@ class OffsetView : public ViewTraits<Data, Properties...>,
 
   HEDDLE_FUNCTION void check_index(std::size_t r, std::int64_t index) const {
     if (index >= begin(r) && index < end(r)) return;
-    detail::fail({"OffsetView ", view_.impl_label(), ": index ", index, " is outside [", begin(r), ", ", end(r),
+    detail::fail({"OffsetView ", this->impl_label(), ": index ", index, " is outside [", begin(r), ", ", end(r),
                   ") in dimension ", r});
   }
 

@@ -7,9 +7,9 @@
 #include <type_traits>
 
 #include <heddle/containers/instance_of.hpp>
-#include <heddle/containers/resize_members.hpp>
 #include <heddle/containers/scatter_view/copies.hpp>
 #include <heddle/containers/scatter_view/value.hpp>
+#include <heddle/copy/view_like.hpp>
 #include <heddle/core.hpp>
 
 namespace heddle {
@@ -43,7 +43,7 @@ namespace Experimental {
 template <class Data, class Layout = typename DefaultExecutionSpace::array_layout, class Space = DefaultExecutionSpace,
           class Op = ScatterSum, class Duplication = typename detail::ScatterDefaults<Space>::Duplication,
           class Contribution = typename detail::ScatterDefaults<Space>::template Contribution<Duplication>>
-class ScatterView {
+class ScatterView : public detail::Resizable<ScatterView<Data, Layout, Space, Op, Duplication, Contribution>> {
  public:
   using execution_space = typename Space::execution_space;
   using memory_space = typename Space::memory_space;
@@ -53,13 +53,13 @@ class ScatterView {
   using original_reference_type = typename original_view_type::reference_type;
   using internal_view_type = original_view_type;
   using internal_data_type = Data;
-  using impl_resizes_itself = void;
 
  private:
   static_assert(std::is_same_v<Op, ScatterSum> || std::is_same_v<Op, ScatterProd> || std::is_same_v<Op, ScatterMin> ||
                     std::is_same_v<Op, ScatterMax>,
                 "heddle: a ScatterView's operation is ScatterSum, ScatterProd, ScatterMin or ScatterMax");
   using T = original_value_type;
+  using Traits = typename original_view_type::traits;
   static constexpr detail::AtomicOp op = detail::scatter_op<Op>;
   static constexpr bool duplicated = std::is_same_v<Duplication, ScatterDuplicated>;
   static constexpr bool on_host = detail::ScatterDefaults<Space>::on_host;
@@ -82,13 +82,14 @@ class ScatterView {
 
   /// Starts from the identity. `shape` is extents or a layout.
   template <detail::LabelLike Name, class... Shape>
-  requires detail::ShapeArguments<Layout, Shape...> ScatterView(const Name& name, Shape... shape)
+  requires detail::ShapeArguments<Traits, Shape...> ScatterView(const Name& name, Shape... shape)
       : ScatterView(heddle::view_alloc(name), shape...) {}
   template <detail::IsAllocOptions Options, class... Shape>
-  requires detail::ShapeArguments<Layout, Shape...> ScatterView(const Options& options, Shape... shape) {
+  requires detail::ShapeArguments<Traits, Shape...> ScatterView(const Options& options, Shape... shape) {
     const detail::Label name = options.label.label();
     allocate(options.template space_or<execution_space>(), name,
-             detail::layout_from<typename original_view_type::dimension, Layout>(name, shape...));
+             detail::layout_of<Traits>(
+                 detail::checked_mapping<Traits>(name, detail::shape_from<Traits>(name, shape...), false)));
     finish(options);
   }
   template <class First, class... Extents>
@@ -114,7 +115,7 @@ class ScatterView {
       shared = !own;
     }
     return detail::ScatterAccess<Copy, op, std::is_same_v<Asked, ScatterAtomic>>(
-        Copy(first_.impl_allocation(), data, first_.impl_mapping()), shared);
+        Copy(first_.impl_allocation(), data, first_.mapping()), shared);
   }
 
   /// The first copy. Contributing into it leaves the whole result there, and needs no other View.
@@ -155,13 +156,13 @@ class ScatterView {
   }
 
   /// Keeps the updates of the elements that both shapes have. The others start from the identity.
-  template <detail::ResizeOptions Options, detail::ByValue... Shape>
-  void resize(const Options& options, Shape... shape) {
+  template <class Options, class... Shape>
+  void impl_resize(const Options& options, const Shape&... shape) {
     const auto wanted = detail::wanted_mapping(first_, shape...);
     if (detail::has_shape(first_, wanted)) return;
     const auto chosen = detail::options_for(options, first_);
     const auto space = chosen.template space_or<execution_space>();
-    ScatterView resized(chosen, wanted.layout());
+    ScatterView resized(chosen, shape...);
     if constexpr (std::is_void_v<typename decltype(chosen)::given_execution_space>) heddle::fence();
     join_into(space, detail::strided_array(resized.first_), 0);
     finish(chosen);
@@ -169,34 +170,19 @@ class ScatterView {
   }
 
   /// Keeps no update.
-  template <detail::ResizeOptions Options, detail::ByValue... Shape>
-  void realloc(const Options& options, Shape... shape) {
+  template <class Options, class... Shape>
+  void impl_realloc(const Options& options, const Shape&... shape) {
     const auto wanted = detail::wanted_mapping(first_, shape...);
     const auto chosen = detail::options_for(options, first_);
     if (!detail::has_shape(first_, wanted)) {
-      memory_space::resource().require_room(first_.impl_label(), wanted.span() * sizeof(T),
+      memory_space::resource().require_room(first_.impl_label(), wanted.required_span_size() * sizeof(T),
                                             first_.use_count() == 1 ? first_.span() * sizeof(T) : 0);
       *this = ScatterView();
-      *this = ScatterView(chosen, wanted.layout());
+      *this = ScatterView(chosen, shape...);
     } else if constexpr ((decltype(chosen)::flags & detail::no_initialization) == 0) {
       reset(chosen.template space_or<execution_space>());
       finish(chosen);
     }
-  }
-
-  template <class... Shape>
-  requires detail::ShapeArguments<Layout, Shape...>
-  void resize(Shape... shape) { resize(view_alloc(), shape...); }
-  template <class... Shape>
-  requires detail::ShapeArguments<Layout, Shape...>
-  void realloc(Shape... shape) { realloc(view_alloc(), shape...); }
-  template <class... Arguments>
-  requires(detail::Uncopyable<Arguments> || ...) void resize(const Arguments&... arguments) {
-    resize(detail::by_value(arguments)...);
-  }
-  template <class... Arguments>
-  requires(detail::Uncopyable<Arguments> || ...) void realloc(const Arguments&... arguments) {
-    realloc(detail::by_value(arguments)...);
   }
 
   int impl_copies() const { return copies_.count; }
@@ -215,19 +201,17 @@ class ScatterView {
 
   template <class Instance>
   void allocate(const Instance& space, detail::Label name, Layout layout) {
-    using Dimensions = typename original_view_type::dimension;
     // The copies need none of the gaps of a subview.
     if constexpr (Layout::is_extent_constructible) {
       layout.stride = detail::unset;
     } else {
       const int order[] = {0, 1, 2, 3, 4, 5, 6, 7};
-      layout = LayoutStride::order_dimensions(Dimensions::rank, order, layout.dimension);
+      layout = LayoutStride::order_dimensions(Traits::rank, order, layout.dimension);
     }
-    const detail::Mapping<Dimensions, Layout> mapping(
-        detail::checked_layout(name, detail::kind_of_view<T, Dimensions>, layout, false));
+    const auto mapping = detail::checked_mapping<Traits>(name, layout, false);
     int threads = 0;
     if constexpr (duplicated && on_host) threads = Instance::concurrency(space);
-    copies_ = detail::plan_scatter_copies(mapping.span(), sizeof(T), threads);
+    copies_ = detail::plan_scatter_copies(mapping.required_span_size(), sizeof(T), threads);
     constexpr unsigned flags = std::is_trivially_copyable_v<T> ? unsigned{detail::no_initialization} : 0U;
     const Flat all(detail::AllocOptions<flags, Instance>{name, space}, copies_.count * copies_.stride);
     first_ = original_view_type(all.impl_allocation(), all.data(), mapping);

@@ -122,7 +122,7 @@ void fill_random(const Space& space, const V& view, const Pool& pool, typename V
   }
   const std::size_t count = view.data() != nullptr ? view.size() : 0;
   const detail::random::Fill<T, Runs> kernel{
-      view.data(), detail::random::Numbering(view), count, detail::random::runs_of(pool), start, end};
+      detail::plain_data(view), detail::random::Numbering(view), count, detail::random::runs_of(pool), start, end};
   heddle::parallel_for("heddle::fill_random",
                        detail::LongRange<Space>(space, 0, detail::divide_up(count, Runs::run_length)), kernel);
 }

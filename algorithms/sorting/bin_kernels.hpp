@@ -103,7 +103,7 @@ struct PermuteRows {
 
   HEDDLE_FORCEINLINE_FUNCTION auto* start_of(int row) const {
     if constexpr (is_view_v<Values>)
-      return values.data() + static_cast<std::size_t>(row) * values.stride(0);
+      return detail::plain_data(values) + static_cast<std::size_t>(row) * values.stride(0);
     else
       return &values(row);  // A DynamicView is not one block.
   }

@@ -31,7 +31,7 @@ HEDDLE_FORCEINLINE_FUNCTION auto column_of(const V& view, std::size_t first = 0)
   static_assert(V::rank == 1, "heddle: a sort takes Views of rank 1");
   static_assert(!std::is_const_v<typename V::value_type>, "heddle: a View of const elements cannot be sorted");
   return Column<typename V::value_type, std::is_same_v<typename V::array_layout, LayoutStride>>{
-      view.data() + first * view.stride(0), view.stride(0)};
+      detail::plain_data(view) + first * view.stride(0), view.stride(0)};
 }
 
 template <class Keys, class Values = NoColumn>

@@ -115,7 +115,7 @@ template <class Data, class... Properties>
 HEDDLE_FUNCTION auto begin(const View<Data, Properties...>& view) {
   using V = View<Data, Properties...>;
   static_assert(V::rank == 1, "heddle: only a View of rank 1 has iterators");
-  return detail::iterators::IteratorOf<V>(view.data(), static_cast<std::ptrdiff_t>(view.stride(0)), 0);
+  return detail::iterators::IteratorOf<V>(detail::plain_data(view), static_cast<std::ptrdiff_t>(view.stride(0)), 0);
 }
 template <class Data, class... Properties>
 HEDDLE_FUNCTION auto end(const View<Data, Properties...>& view) {

@@ -2,7 +2,7 @@
 
 set(heddle_kokkos_core_parts
     Abort AnonymousSpace Array Assert Atomic BitManipulation Clamp Complex Concepts CopyViews Core_fwd DetectionIdiom
-    ExecPolicy Half HostSpace InitializeFinalize Layout MathematicalConstants MathematicalFunctions MemoryTraits MinMax
+    ExecPolicy Extents Half HostSpace InitializeFinalize Layout MathematicalConstants MathematicalFunctions MemoryTraits MinMax
     NumericTraits Pair Parallel Parallel_Reduce Printf Profiling_ProfileSection Profiling_ScopedRegion Rank
     ReductionIdentity ScopeGuard ScratchSpace Swap Timer UniqueToken Vectorization View hwloc)
 
@@ -17,7 +17,6 @@ set(heddle_kokkos_algorithms
 # Each with what Heddle lacks for it.
 set(heddle_kokkos_unsupported_headers
     "Kokkos_Crs.hpp=Crs"
-    "Kokkos_Extents.hpp=mdspan extents"
     "Kokkos_Future.hpp=tasks"
     "Kokkos_Graph.hpp=graphs of kernels"
     "Kokkos_GraphNode.hpp=graphs of kernels"

@@ -19,6 +19,8 @@
 #include <heddle/compat/malloc.hpp>
 #include <heddle/compat/numeric_traits.hpp>
 #include <heddle/compat/tools.hpp>
+#include <heddle/compat/view_hooks.hpp>
+#include <heddle/compat/view_names.hpp>
 
 #ifndef HEDDLE_LEAN_INCLUDES
 #include <Kokkos_MathematicalSpecialFunctions.hpp>
@@ -26,6 +28,7 @@
 #include <heddle/algorithms/standard/iterator.hpp>
 #include <heddle/compat/partition.hpp>
 #include <heddle/compat/standard_headers.hpp>
+#include <heddle/interop/mdspan.hpp>
 #include <heddle/memory/bad_alloc.hpp>
 #endif
 

@@ -14,7 +14,7 @@ auto bytes_of(const V& own, const SyncState::Region& region) {
   using Raw = RawElement<typename V::non_const_value_type>;
   using Result = View<Raw********, LayoutStride, typename V::device_type>;
   return Result(own.impl_allocation(), static_cast<Raw*>(region.data),
-                Mapping<typename Result::dimension, LayoutStride>(region.layout));
+                {Unchecked(), region.layout.dimension, region.layout.stride});
 }
 template <class V>
 auto bytes_of(const V& own) {

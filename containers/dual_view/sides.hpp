@@ -45,7 +45,7 @@ class DualSides {
   HEDDLE_FUNCTION const t_host& view_host() const { return h_view; }
   HEDDLE_FUNCTION const DeviceView& view_device() const { return d_view; }
   template <class Space>
-  HEDDLE_FUNCTION const auto& view() const {
+  HEDDLE_FUNCTION auto view() const {
     if constexpr (names_device<Space>) {
       static_assert(tracked || runs_on_host<Space>, "heddle: this DualView has no side that the space can use");
       return d_view;
@@ -58,7 +58,7 @@ class DualSides {
   template <detail::Space Space>
   auto read(const Space& /*space*/) const {
     acquire(side_of<Space>, true, false);
-    return typename std::remove_cvref_t<decltype(view<Space>())>::const_type(view<Space>());
+    return typename decltype(view<Space>())::const_type(view<Space>());
   }
   /// The space's side, up to date and marked as modified.
   template <detail::Space Space>

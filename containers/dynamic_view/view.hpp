@@ -4,7 +4,8 @@
 #include <cstddef>
 #include <type_traits>
 
-#include <heddle/containers/instance_of.hpp>
+#include <heddle/containers/dynamic_view/copy.hpp>
+#include <heddle/copy/view_like.hpp>
 #include <heddle/core.hpp>
 
 namespace heddle {
@@ -22,7 +23,8 @@ namespace Experimental {
 
 /// Copies share the elements and the size.
 template <class Data, class... Properties>
-class DynamicView : public ViewTraits<Data, Properties...> {
+class DynamicView : public ViewTraits<Data, Properties...>,
+                    public detail::NumberedStrides<DynamicView<Data, Properties...>> {
  public:
   using traits = ViewTraits<Data, Properties...>;
   using typename traits::device_type;
@@ -40,6 +42,7 @@ class DynamicView : public ViewTraits<Data, Properties...> {
   using uniform_const_type = const_type;
   using uniform_runtime_type = array_type;
   using uniform_runtime_const_type = const_type;
+  using impl_view_type = View<Data, Properties...>;
 
  private:
   using T = typename traits::non_const_value_type;
@@ -63,9 +66,11 @@ class DynamicView : public ViewTraits<Data, Properties...> {
     }
     shift_ = heddle::countr_zero(heddle::bit_ceil(min_chunk_size.as()));
     chunks_ = decltype(chunks_)(view_alloc(name, SequentialHostInit), chunks_for(max_extent.as()));
-    starts_ = decltype(starts_)(view_alloc(name), chunks_.size());
-    size_ = decltype(size_)(view_alloc(name));
-    host_size_ = heddle::create_mirror_view(size_);
+    starts_ = decltype(starts_)(view_alloc(name, WithoutInitializing), chunks_.size());
+    size_ = decltype(size_)(view_alloc(name, WithoutInitializing));
+    host_size_ = heddle::create_mirror_view(WithoutInitializing, size_);
+    host_size_() = 0;
+    heddle::deep_copy(size_, host_size_);
   }
 
   template <class OtherData, class... Other>
@@ -126,9 +131,30 @@ class DynamicView : public ViewTraits<Data, Properties...> {
   HEDDLE_FUNCTION constexpr std::size_t span() const { return 0; }
   HEDDLE_FUNCTION constexpr bool span_is_contiguous() const { return false; }
   HEDDLE_FUNCTION constexpr std::size_t stride(detail::Number /*r*/) const { return 0; }
-  HEDDLE_DETAIL_NUMBERED_STRIDES
 
   HEDDLE_FUNCTION detail::Label impl_label() const { return starts_.impl_label(); }
+
+  template <class V>
+  DynamicView impl_alias() const {
+    return *this;
+  }
+  /// It has the same chunks and size.
+  template <class V, class Options>
+  auto impl_mirror(const Options& options) const {
+    using Space = std::conditional_t<std::is_void_v<typename Options::given_memory_space>,
+                                     typename traits::host_mirror_space, typename V::memory_space>;
+    DynamicView<typename traits::non_const_data_type, Space> mirror(options, chunk_size(), chunk_max() * chunk_size());
+    mirror.resize_serial(size());
+    return mirror;
+  }
+  template <detail::ChunkedOperand To, detail::ChunkedOperand From, class... Instance>
+  static void impl_copy(const To& to, const From& from, const Instance&... /*instance*/) {
+    detail::copy_chunked(to, from);
+  }
+  template <class... Instance>
+  void impl_fill(const T& value, const Instance&... /*instance*/) const {
+    detail::assign_in_order<typename traits::execution_space>(*this, detail::SameEverywhere<T>{value}, size());
+  }
 
  private:
   template <class, class...>
@@ -139,7 +165,7 @@ class DynamicView : public ViewTraits<Data, Properties...> {
   void add_chunks(std::size_t first, std::size_t last) {
     const typename traits::execution_space space;
     const View<Chunk*, HostSpace> added(heddle::view_alloc(impl_label(), SequentialHostInit), last - first);
-    const View<Start*, HostSpace> starts(heddle::view_alloc(impl_label()), last - first);
+    const View<Start*, HostSpace> starts(heddle::view_alloc(impl_label(), WithoutInitializing), last - first);
     for (std::size_t c = 0; c != last - first; ++c) {
       added(c) = initializes_ ? Chunk(heddle::view_alloc(space, impl_label()), chunk_size())
                               : Chunk(heddle::view_alloc(space, impl_label(), WithoutInitializing), chunk_size());
@@ -159,8 +185,6 @@ class DynamicView : public ViewTraits<Data, Properties...> {
 
 }  // namespace Experimental
 
-template <class T>
-inline constexpr bool is_dynamic_view_v = detail::is_instance_of<Experimental::DynamicView, T>;
 template <class T>
 struct is_dynamic_view : std::bool_constant<is_dynamic_view_v<T>> {};
 

@@ -54,7 +54,7 @@ struct Measure {
     note(&reinterpret_cast<const AsMember<T>*>(place)->after);
     if constexpr (!std::is_final_v<T>) note(&reinterpret_cast<const AsBase<T>*>(place)->after);
 
-    if constexpr (is_view_v<T>) note(&value->impl_mapping()), note(&value->impl_allocation());
+    if constexpr (is_view_v<T>) note(&value->mapping()), note(&value->impl_allocation());
     if constexpr (requires { value->d_view; }) note(&value->d_view), note(&value->h_view), note(&value->modified_flags);
     if constexpr (requires { &value->second; }) note(&value->second);
     if constexpr (requires { value->dimension; }) note(&value->dimension), note(&value->stride);

@@ -13,7 +13,7 @@ TOOLS_UMBRELLA = "heddle/space/tools.hpp"
 UNDER_BACKENDS = ["base", "machine", "space", "tools", "memory", "runtime", "policy", "reduce"]
 LEVELS = [*UNDER_BACKENDS, "parallel", "layout", "view", "copy", UMBRELLA]
 # What stands on the core. Each may include the core and those before it.
-LIBRARIES = ["containers", "algorithms", "mpi"]
+LIBRARIES = ["interop", "containers", "algorithms", "mpi"]
 MPI_UMBRELLA = "mpi.hpp"
 ENGINES = {"host", "gpu"}
 # The core includes these files of a back end before anything of its own.

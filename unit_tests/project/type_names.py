@@ -6,7 +6,7 @@ from collections import defaultdict
 from pathlib import Path
 
 SOURCE = Path(__file__).resolve().parents[2]
-FOLDERS = ["core", "backends", "containers", "algorithms", "mpi", "compat/include"]
+FOLDERS = ["core", "backends", "interop", "containers", "algorithms", "mpi", "compat/include"]
 
 # Names that programs see in two namespaces.
 SHARED = {

@@ -59,7 +59,6 @@ HEDDLE_TEST(NewView, TakesItsOptionsInAnyOrder) {
   using V = View<int*, TypeParam>;
   const typename TypeParam::memory_space memory;
   EXPECT_EQ(V(view_alloc(WithoutInitializing, memory, std::string("a"), TypeParam()), 2).label(), "a");
-  EXPECT_EQ(V(ViewAllocateWithoutInitializing(std::string("b")), 2).label(), "b");
   EXPECT_EQ(elements_of(V(view_alloc(TypeParam(), "c"), 2)), (Ints{0, 0}));
 }
 
@@ -159,7 +158,7 @@ TEST(WrappedMemory, IsUsedAsItIsAndHasNoOwner) {
   const View<int**, LayoutLeft, HostSpace> view(data, 2, 3);
   EXPECT_EQ(elements_of(view), (Ints{1, 3, 5, 2, 4, 6}));
   EXPECT_EQ(view.use_count(), 0);
-  EXPECT_EQ((View<const int[6], HostSpace, MemoryUnmanaged>(view_wrap(data)).data()), data);
+  EXPECT_EQ((View<const int[6], HostSpace, MemoryUnmanaged>(data).data()), data);
   EXPECT_FALSE(View<int*>(nullptr, 0).is_allocated());
   EXPECT_FALSE(View<char*>(NULL, 0).is_allocated());  // NOLINT(modernize-use-nullptr)
 }

@@ -43,7 +43,7 @@ struct Model {
     std::size_t step = 1;
     for (std::size_t k = 0, turn = loose ? dice(0, 7) : 0; k < rank; ++k) {
       const std::size_t r = left ? k : (rank - 1 - k + turn) % rank;
-      if (loose || (k > 0 && fixed[0] == 0 && r == (left ? 1 : 0))) step += dice(0, 2);
+      if (loose || (k == 1 && (rank == 2 || fixed[left ? 0 : rank - 1] == 0))) step += dice(0, 2);
       strides[r] = step;
       step *= extents[r];
     }
@@ -56,7 +56,7 @@ struct Model {
     } else {
       Layout dense;
       for (std::size_t r = 0; r < extents.size(); ++r) dense.dimension[r] = extents[r];
-      if (extents.size() > 1) dense.stride = strides[std::is_same_v<Layout, LayoutLeft> ? 1 : 0];
+      if (extents.size() > 1) dense.stride = strides[std::is_same_v<Layout, LayoutLeft> ? 1 : extents.size() - 2];
       return dense;
     }
   }

@@ -46,8 +46,7 @@ TEST(HostSlices, OfTheFirstDimensionKeepLayoutLeft) {
 TEST(Indices, ReachPastFourBillionElements) {
   int origin = 0;
   const View<int**, LayoutRight, HostSpace> view(&origin, 100'000, 100'000);
-  const std::size_t last[] = {99'999, 99'999};
-  EXPECT_EQ((Sizes{view.size(), view.impl_mapping().offset(last)}), (Sizes{10'000'000'000, 9'999'999'999}));
+  EXPECT_EQ((Sizes{view.size(), view.mapping()(99'999, 99'999)}), (Sizes{10'000'000'000, 9'999'999'999}));
 }
 
 using Slices = OnDefaultSpace;

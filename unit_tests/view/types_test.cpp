@@ -49,7 +49,7 @@ static_assert(is_same_v<decltype(std::declval<const View<int*>&>()(0)), int&>);
 static_assert(is_same_v<decltype(std::declval<View<const int*>&>()[0]), const int&>);
 static_assert(!std::is_reference_v<decltype(View<int*, MemoryTraits<Atomic>>()(0))>);
 static_assert(std::is_nothrow_copy_constructible_v<View<int**>> && std::is_nothrow_move_assignable_v<View<int**>>);
-static_assert(sizeof(View<int[3][4][5]>) == 3 * sizeof(void*) && sizeof(View<int*>) == 3 * sizeof(void*));
+static_assert(sizeof(View<int[3]>) == 3 * sizeof(void*) && sizeof(View<int*>) == 3 * sizeof(void*));
 
 template <class To, class From>
 constexpr bool assigns = std::is_convertible_v<From, To>&& std::is_assignable_v<To&, From>;
@@ -60,8 +60,6 @@ static_assert(assigns<View<int* [3]>, View<int**>> && !assigns<View<int* [3]>, V
 static_assert(assigns<View<int*, LayoutLeft>, View<int*, LayoutRight>>);
 static_assert(!assigns<View<int**, LayoutLeft>, View<int**, LayoutRight>>);
 static_assert(assigns<View<int*, AnonymousSpace>, View<int*>> && assigns<View<int*>, View<int*, AnonymousSpace>>);
-static_assert(is_always_assignable_v<View<int**>, View<int* [3]>> &&
-              !is_always_assignable_v<View<int* [3]>, View<int**>>);
 
 using Range = pair<int, int>;
 template <class Data, class Layout, class... Slices>

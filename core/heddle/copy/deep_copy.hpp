@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <type_traits>
 
+#include <heddle/copy/by_index.hpp>
 #include <heddle/copy/transfer.hpp>
 #include <heddle/runtime/runtime.hpp>
 #include <heddle/space/copy_plan.hpp>
@@ -16,10 +17,10 @@ namespace detail {
 /// Out of line, to be compiled once for each type and not at every copy.
 template <class V>
 [[gnu::noinline]] StridedArray strided_array(const V& view) {
-  StridedArray array{view.impl_label(), view.data(), sizeof(typename V::value_type), V::rank(), {}, {}};
+  StridedArray array{view.impl_label(), detail::plain_data(view), sizeof(typename V::value_type), V::rank(), {}, {}};
   for (std::size_t r = 0; r != V::rank(); ++r) {
-    array.extent[r] = view.extent(r);
-    array.stride[r] = view.stride(r);
+    array.extent[r] = static_cast<std::size_t>(view.extent(r));
+    array.stride[r] = static_cast<std::size_t>(view.stride(r));
   }
   return array;
 }
@@ -46,7 +47,7 @@ constexpr bool check_copyable() {
   };
   static_assert(To::rank == From::rank, "heddle: deep_copy needs Views of the same rank");
   static_assert(converts, "heddle: deep_copy cannot convert the source's elements to the destination's");
-  return detail::check_writable<To>() && converts;
+  return detail::check_writable<To>() && converts && To::rank == From::rank;
 }
 
 /// The source of a copy, and not a value for the elements of a View of Views.
@@ -57,9 +58,17 @@ concept CopySource =
 /// A `fenced` copy or fill waits for all earlier work, and is complete when it returns.
 template <class Space, class To, class From>
 void copy_view(const Space& space, const To& to, const From& from, bool fenced) {
-  if constexpr (detail::check_copyable<typename To::traits, typename From::traits>()) {
-    using ToMemory = typename To::memory_space;
-    using FromMemory = typename From::memory_space;
+  using ToMemory = typename To::memory_space;
+  using FromMemory = typename From::memory_space;
+  if constexpr (!detail::check_copyable<typename To::traits, typename From::traits>()) {
+    return;
+  } else if constexpr (!PlainView<typename To::traits> || !PlainView<typename From::traits>) {
+    check_copy(detail::extents_array(to), detail::extents_array(from));
+    const CopyEvent event(ToMemory::name(), detail::scalar_array(to), FromMemory::name(), detail::scalar_array(from),
+                          fenced);
+    detail::copy_by_index({"deep_copy to", to.impl_label()}, space, to, from);
+    if (fenced) space.fence(CopyEvent::after);
+  } else {
     constexpr bool same_type = std::is_same_v<typename To::const_value_type, typename From::const_value_type>;
     const StridedArray target = detail::strided_array(to), source = detail::strided_array(from);
     const CopyPlan plan = plan_copy(target, source, same_type);
@@ -82,7 +91,15 @@ void copy_view(const Space& space, const To& to, const From& from, bool fenced) 
 
 template <class Space, class To>
 void fill_view(const Space& space, const To& to, typename To::const_value_type& value, bool fenced) {
-  if constexpr (detail::check_writable<typename To::traits>()) {
+  if constexpr (!detail::check_writable<typename To::traits>()) {
+    return;
+  } else if constexpr (!PlainView<typename To::traits>) {
+    const CopyEvent event(To::memory_space::name(), detail::scalar_array(to), __builtin_addressof(value), fenced);
+    detail::where_reached<typename To::memory_space>(space, [&](const auto& runner) {
+      detail::fill_by_index({"deep_copy to", to.impl_label()}, runner, to, value);
+    });
+    if (fenced) space.fence(CopyEvent::after);
+  } else {
     const StridedArray target = detail::strided_array(to);
     const CopyEvent event(To::memory_space::name(), target, __builtin_addressof(value), fenced);
     detail::where_reached<typename To::memory_space>(space, [&]<class S>(const S& runner) {
@@ -145,5 +162,25 @@ void deep_copy(typename ViewTraits<Data, Properties...>::non_const_value_type& v
   const typename ViewTraits<Data, Properties...>::execution_space space;
   detail::read_view(space, value, from, true);
 }
+
+namespace detail {
+
+template <class Container, class To, class From>
+concept CopiesItself = requires(const To& to, const From& from) {
+  Container::impl_copy(to, from);
+};
+
+/// deep_copy of Views, or of containers that know how.
+template <class To, class From, class... Instance>
+void copy_any(const To& to, const From& from, const Instance&... instance) {
+  if constexpr (CopiesItself<To, To, From>)
+    To::impl_copy(to, from, instance...);
+  else if constexpr (CopiesItself<From, To, From>)
+    From::impl_copy(to, from, instance...);
+  else
+    heddle::deep_copy(instance..., to, from);
+}
+
+}  // namespace detail
 
 }  // namespace heddle

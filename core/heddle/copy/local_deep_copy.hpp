@@ -5,49 +5,52 @@
 #include <type_traits>
 
 #include <heddle/base/error.hpp>
+#include <heddle/copy/by_index.hpp>
 #include <heddle/parallel/nested.hpp>
 #include <heddle/view/view.hpp>
 
 namespace heddle {
 namespace detail {
 
-/// The k-th element, counted with the first index running fastest if Left, and else the last.
-template <bool Left, class V>
-HEDDLE_FORCEINLINE_FUNCTION auto& nth_element_of(const V& view, std::size_t k) {
-  std::size_t offset = 0;
-  for (std::size_t step = 0; step != V::rank(); ++step) {
-    const std::size_t r = Left ? step : V::rank() - 1 - step;
-    const bool slowest = step + 1 == V::rank();
-    offset += (slowest ? k : k % view.extent(r)) * view.stride(r);
-    k /= view.extent(r);
-  }
-  return view.data()[offset];
-}
-
 /// `From` is a View or a value. for_each(count, body) calls body(k) once for each k below count.
 template <class To, class From, class ForEach>
 HEDDLE_FORCEINLINE_FUNCTION void copy_locally(const To& to, const From& from, const ForEach& for_each) {
   constexpr bool left = std::is_same_v<typename To::array_layout, LayoutLeft>;
   constexpr bool fills = std::is_same_v<From, typename To::value_type>;
-  bool flat = to.span_is_contiguous();
+  constexpr bool plain = [] {
+    if constexpr (fills)
+      return PlainView<typename To::traits>;
+    else
+      return PlainView<typename To::traits> && PlainView<typename From::traits>;
+  }();
+  [[maybe_unused]] bool flat = to.span_is_contiguous();
   if constexpr (!fills) {
     static_assert(To::rank() == From::rank(), "heddle: local_deep_copy needs Views of the same rank");
     for (std::size_t r = 0; r != To::rank(); ++r) {
-      if (to.extent(r) != from.extent(r)) {
+      if (Number(to.extent(r)).as() != Number(from.extent(r)).as()) {
         fail({"local_deep_copy from ", from.impl_label(), " to ", to.impl_label(), ": the extents ", from.extent(r),
               " and ", to.extent(r), " of dimension ", r, " differ"});
       }
-      flat = flat && to.stride(r) == from.stride(r);
+      if constexpr (plain) flat = flat && Number(to.stride(r)).as() == Number(from.stride(r)).as();
     }
     if (!from.is_allocated()) return;
   }
   if (!to.is_allocated()) return;
   for_each(to.size(), [&](std::size_t k) {
-    auto& element = flat ? to.data()[k] : detail::nth_element_of<left>(to, k);
+    if constexpr (plain) {
+      if (flat) {
+        if constexpr (fills)
+          to.data()[k] = from;
+        else
+          to.data()[k] = from.data()[k];
+        return;
+      }
+    }
     if constexpr (fills)
-      element = from;
+      detail::assign_through<From>(detail::nth_of_box<left>(to, to, k), from);
     else
-      element = flat ? from.data()[k] : detail::nth_element_of<left>(from, k);
+      detail::assign_through<typename From::non_const_value_type>(detail::nth_of_box<left>(to, to, k),
+                                                                  detail::nth_of_box<left>(from, to, k));
   });
 }
 

@@ -10,6 +10,7 @@ namespace heddle {
 namespace detail {
 
 /// A mirror function's leading arguments, as the options of an allocation. A space there names only the memory.
+inline AllocOptions<0> mirror_options() { return {}; }
 template <IsAllocOptions Options>
 const Options& mirror_options(const Options& options) {
   return options;
@@ -22,21 +23,25 @@ template <Space S>
 AllocOptions<0, void, typename S::memory_space> mirror_options(const S& /*space*/) {
   return {};
 }
+template <unsigned Flags, Space S>
+AllocOptions<Flags, void, typename S::memory_space> mirror_options(AllocFlag<Flags> /*flag*/, const S& /*space*/) {
+  return {};
+}
 
 template <class T>
 concept MirrorOptions = requires(const T& options) {
   detail::mirror_options(options);
 };
 
-/// The mirror of V that the options ask for: in the memory space that they name, or else on the host.
-template <class V, class Options, class Memory = typename Options::given_memory_space>
+/// The mirror of V in Memory, or on the host if that is void.
+template <class V, class Memory>
 struct Mirror {
-  using type = View<typename V::non_const_data_type, typename V::array_layout, Memory>;
+  using type = Respelled<typename V::traits, typename V::non_const_data_type, Memory>;
   static constexpr bool is_needed = !std::is_same_v<Memory, typename V::memory_space>;
   using alias = V;
 };
-template <class V, class Options>
-struct Mirror<V, Options, void> {
+template <class V>
+struct Mirror<V, void> {
   using type = typename V::host_mirror_type;
   static constexpr bool is_needed =
       !std::is_same_v<typename type::memory_space, typename V::memory_space> || std::is_const_v<typename V::value_type>;
@@ -45,76 +50,89 @@ struct Mirror<V, Options, void> {
 
 /// Whether a copy between the Views gives the destination only the bytes of objects, which it must not destroy.
 template <class To, class From>
-concept CopiesBytesOfObjects = !std::is_trivially_copyable_v<typename To::value_type> &&
-                               !Reaches<typename To::memory_space::execution_space, typename From::memory_space> &&
-                               !Reaches<typename From::memory_space::execution_space, typename To::memory_space>;
+concept CopiesBytesOfObjects =
+    !std::is_trivially_copyable_v<typename To::value_type> && PlainView<typename To::traits> &&
+    !Reaches<typename To::memory_space::execution_space, typename From::memory_space> &&
+    !Reaches<typename From::memory_space::execution_space, typename To::memory_space>;
+
+enum class Mirroring { always, if_needed, with_copy };
+
+/// Every mirror function, of a View or of a ViewLike container (see view_like.hpp) that stands on a V.
+template <Mirroring Kind, class V, class Options, class Source>
+auto mirror(Options options, const Source& source, [[maybe_unused]] Label label = {}) {
+  using Types = Mirror<V, typename Options::given_memory_space>;
+  constexpr bool fenced = std::is_void_v<typename Options::given_execution_space>;
+  if constexpr (Kind != Mirroring::always && !Types::is_needed) {
+    if constexpr (Kind == Mirroring::with_copy && fenced) heddle::fence();
+    if constexpr (is_view_v<Source>)
+      return typename Types::alias(source);
+    else
+      return source.template impl_alias<typename Types::alias>();
+  } else {
+    constexpr bool copies = Kind == Mirroring::with_copy;
+    if (options.label.label().size() == 0)
+      options.label = label.size() != 0 ? Text(label) : Text(source.impl_label(), copies ? "" : "_mirror");
+    constexpr bool as_bytes = copies && CopiesBytesOfObjects<typename Types::type, V>;
+    const auto chosen = detail::with_flags<(as_bytes ? no_initialization : 0U), (as_bytes ? sequential : 0U)>(options);
+    auto result = [&] {
+      if constexpr (is_view_v<Source>)
+        return detail::allocate_like<typename Types::type>(chosen, source);
+      else
+        return source.template impl_mirror<typename Types::type>(chosen);
+    }();
+    if constexpr (copies && fenced) detail::copy_any(result, source);
+    if constexpr (copies && !fenced) detail::copy_any(result, source, options.space);
+    return result;
+  }
+}
+
+/// With no space named, a View that the host can read is its own copy, even if its elements are const.
+template <class V>
+using HostSideOptions = AllocOptions<0, void, typename V::host_mirror_space::memory_space>;
 
 }  // namespace detail
 
-/// Always allocates, and does not copy. `options` is a space, WithoutInitializing, or view_alloc(...).
+// `options` is a space, WithoutInitializing, or view_alloc(...).
+
+/// Always allocates, and does not copy.
+template <class Data, class... Properties>
+auto create_mirror(const View<Data, Properties...>& view) {
+  return detail::mirror<detail::Mirroring::always, View<Data, Properties...>>(detail::mirror_options(), view);
+}
 template <detail::MirrorOptions Options, class Data, class... Properties>
 auto create_mirror(const Options& options, const View<Data, Properties...>& view) {
-  auto chosen = detail::mirror_options(options);
-  if (chosen.label.label().size() == 0) chosen.label = detail::Text(view.impl_label(), "_mirror");
-  return typename detail::Mirror<View<Data, Properties...>, decltype(chosen)>::type(chosen, view.layout());
+  return detail::mirror<detail::Mirroring::always, View<Data, Properties...>>(detail::mirror_options(options), view);
+}
+template <unsigned Flags, detail::Space Space, class Data, class... Properties>
+auto create_mirror(detail::AllocFlag<Flags> flag, const Space& space, const View<Data, Properties...>& view) {
+  return heddle::create_mirror(detail::mirror_options(flag, space), view);
 }
 
 /// The View itself if it is in the memory that is asked for; else create_mirror.
-template <detail::MirrorOptions Options, class Data, class... Properties>
-auto create_mirror_view(const Options& options, const View<Data, Properties...>& view) {
-  using Mirror =
-      detail::Mirror<View<Data, Properties...>, std::remove_cvref_t<decltype(detail::mirror_options(options))>>;
-  if constexpr (Mirror::is_needed)
-    return heddle::create_mirror(options, view);
-  else
-    return typename Mirror::alias(view);
-}
-
-template <class Data, class... Properties>
-auto create_mirror(const View<Data, Properties...>& view) {
-  return heddle::create_mirror(view_alloc(), view);
-}
 template <class Data, class... Properties>
 auto create_mirror_view(const View<Data, Properties...>& view) {
-  return heddle::create_mirror_view(view_alloc(), view);
+  return detail::mirror<detail::Mirroring::if_needed, View<Data, Properties...>>(detail::mirror_options(), view);
 }
-
-template <unsigned Flags, detail::Space Space, class Data, class... Properties>
-auto create_mirror(detail::AllocFlag<Flags> flag, const Space& /*space*/, const View<Data, Properties...>& view) {
-  return heddle::create_mirror(heddle::view_alloc(flag, typename Space::memory_space()), view);
+template <detail::MirrorOptions Options, class Data, class... Properties>
+auto create_mirror_view(const Options& options, const View<Data, Properties...>& view) {
+  return detail::mirror<detail::Mirroring::if_needed, View<Data, Properties...>>(detail::mirror_options(options), view);
 }
 template <unsigned Flags, detail::Space Space, class Data, class... Properties>
-auto create_mirror_view(detail::AllocFlag<Flags> flag, const Space& /*space*/, const View<Data, Properties...>& view) {
-  return heddle::create_mirror_view(heddle::view_alloc(flag, typename Space::memory_space()), view);
+auto create_mirror_view(detail::AllocFlag<Flags> flag, const Space& space, const View<Data, Properties...>& view) {
+  return heddle::create_mirror_view(detail::mirror_options(flag, space), view);
 }
 
 /// create_mirror_view, and deep_copy if that allocated. An instance in view_alloc(...) makes the copy, unfenced.
+template <class Data, class... Properties>
+auto create_mirror_view_and_copy(const View<Data, Properties...>& view) {
+  using V = View<Data, Properties...>;
+  return detail::mirror<detail::Mirroring::with_copy, V>(detail::HostSideOptions<V>(), view);
+}
 template <detail::MirrorOptions Options, class Data, class... Properties>
 auto create_mirror_view_and_copy(const Options& options, const View<Data, Properties...>& view,
                                  detail::Label label = {}) {
-  auto chosen = detail::mirror_options(options);
-  using Chosen = decltype(chosen);
-  using Mirror = detail::Mirror<View<Data, Properties...>, Chosen>;
-  constexpr bool fenced = std::is_void_v<typename Chosen::given_execution_space>;
-  if constexpr (Mirror::is_needed) {
-    if (chosen.label.label().size() == 0) chosen.label = label.size() != 0 ? label : view.impl_label();
-    constexpr bool as_bytes = detail::CopiesBytesOfObjects<typename Mirror::type, View<Data, Properties...>>;
-    constexpr unsigned add = as_bytes ? detail::no_initialization : 0U, drop = as_bytes ? detail::sequential : 0U;
-    typename Mirror::type mirror(detail::with_flags<add, drop>(chosen), view.layout());
-    if constexpr (fenced)
-      heddle::deep_copy(mirror, view);
-    else
-      heddle::deep_copy(chosen.space, mirror, view);
-    return mirror;
-  } else {
-    if constexpr (fenced) fence();
-    return typename Mirror::alias(view);
-  }
-}
-template <class Data, class... Properties>
-auto create_mirror_view_and_copy(const View<Data, Properties...>& view) {
-  return heddle::create_mirror_view_and_copy(
-      typename ViewTraits<Data, Properties...>::host_mirror_space::memory_space(), view);
+  using V = View<Data, Properties...>;
+  return detail::mirror<detail::Mirroring::with_copy, V>(detail::mirror_options(options), view, label);
 }
 
 }  // namespace heddle

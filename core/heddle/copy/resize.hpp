@@ -30,20 +30,46 @@ auto options_for(const Options& options, const V& view) {
 /// The mapping that `shape` asks for, once checked.
 template <class V, class... Shape>
 auto wanted_mapping(const V& view, const Shape&... shape) {
-  using Dims = typename V::dimension;
-  using Layout = typename V::array_layout;
   const Label label = view.impl_label();
-  return Mapping<Dims, Layout>(detail::checked_layout(label, kind_of_view<typename V::value_type, Dims>,
-                                                      detail::layout_from<Dims, Layout>(label, shape...), false));
+  return detail::checked_mapping<typename V::traits>(label, detail::shape_from<typename V::traits>(label, shape...),
+                                                     false);
 }
 
-template <class V, class Mapping>
-bool has_shape(const V& view, const Mapping& wanted) {
-  bool same = view.is_allocated() || wanted.size() == 0;
-  for (std::size_t r = 0; r != V::rank(); ++r) {
-    same = same && view.extent(r) == wanted.extent(r) && (!Mapping::strided || view.stride(r) == wanted.stride(r));
+/// The gaps of a layout that has an order do not count.
+template <class V>
+bool has_shape(const V& view, const typename V::mapping_type& wanted) {
+  if (!view.is_allocated() && wanted.required_span_size() != 0) return false;
+  if constexpr (std::is_same_v<CarrierOf<typename V::traits>, LayoutStride> || !V::traits::impl_has_strides)
+    return view.mapping() == wanted;
+  else
+    return view.extents() == wanted.extents();
+}
+
+/// The accessor that the arguments of resize or realloc ask for, or else one like the View's own.
+template <class V, class... Shape>
+typename V::accessor_type wanted_accessor([[maybe_unused]] const V& view,
+                                          [[maybe_unused]] const typename V::mapping_type& mapping,
+                                          [[maybe_unused]] std::size_t argument,
+                                          [[maybe_unused]] const Shape&... shape) {
+  if constexpr (!V::traits::impl_is_customized) {
+    return {};
+  } else if ((AccessorLike<Shape> || ...) || argument != unset ||
+             detail::accessor_argument(V::rank(), shape...) != unset) {
+    return detail::accessor_from<typename V::traits>(view.impl_label(), mapping, argument, shape...);
+  } else {
+    return detail::has_shape(view, mapping) ? view.accessor()
+                                            : detail::accessor_like<typename V::accessor_type>(view, mapping, false);
   }
-  return same;
+}
+
+/// `shape` gave `mapping`. A plain View is made from the former, which AllowPadding may lengthen.
+template <class V, class Options, class... Shape>
+V reshaped(const Options& options, [[maybe_unused]] const typename V::mapping_type& mapping,
+           [[maybe_unused]] const typename V::accessor_type& accessor, [[maybe_unused]] const Shape&... shape) {
+  if constexpr (V::traits::impl_is_customized)
+    return V(options, mapping, accessor);
+  else
+    return V(options, shape...);
 }
 
 /// Elements that were made with SequentialHostInit are assigned the same way: a View that a device assigns owns
@@ -75,15 +101,25 @@ void reset_in_sequence(const V& view) {
 template <detail::ResizeOptions Options, class Data, class... Properties, detail::ByValue... Shape>
 void resize(const Options& options, View<Data, Properties...>& view, Shape... shape) {
   using V = View<Data, Properties...>;
-  const auto wanted = detail::wanted_mapping(view, shape...);
-  if (detail::has_shape(view, wanted)) return;
+  using Memory = typename V::memory_space;
   const auto chosen = detail::options_for(options, view);
+  const auto wanted = detail::wanted_mapping(view, shape...);
+  const auto accessor = detail::wanted_accessor(view, wanted, chosen.accessor_argument, shape...);
+  if (detail::has_shape(view, wanted) && detail::is_same_accessor(accessor, view.accessor())) return;
   auto space = chosen.template space_or<typename V::execution_space>();
   constexpr bool fenced = std::is_void_v<typename decltype(chosen)::given_execution_space>;
 
-  V resized(chosen, wanted.layout());
-  {
-    using Memory = typename V::memory_space;
+  V resized = detail::reshaped<V>(chosen, wanted, accessor, shape...);
+  if constexpr (!detail::PlainView<typename V::traits>) {
+    // Elements of another width have no part in common that could be assigned.
+    const bool alike = detail::scalars_per_element(accessor) == detail::scalars_per_element(view.accessor());
+    if (!alike && view.size() != 0)
+      detail::fail({"resize of ", view.impl_label(), " cannot change the scalars in each element; use realloc"});
+    const detail::CopyEvent event(Memory::name(), detail::scalar_array(resized), Memory::name(),
+                                  detail::scalar_array(view), fenced);
+    detail::assign_by_index({"resize", view.impl_label()}, space, resized, view);
+    if constexpr (fenced) space.fence(detail::CopyEvent::after);
+  } else {
     const detail::StridedArray to = detail::strided_array(resized), from = detail::strided_array(view);
     const detail::CopyEvent event(Memory::name(), to, Memory::name(), from, fenced);
     if constexpr (detail::AssignsInSequence<decltype(chosen), typename V::value_type>) {
@@ -103,16 +139,20 @@ template <detail::ResizeOptions Options, class Data, class... Properties, detail
 void realloc(const Options& options, View<Data, Properties...>& view, Shape... shape) {
   using V = View<Data, Properties...>;
   using T = typename V::value_type;
-  const auto wanted = detail::wanted_mapping(view, shape...);
   const auto chosen = detail::options_for(options, view);
+  const auto wanted = detail::wanted_mapping(view, shape...);
+  const auto accessor = detail::wanted_accessor(view, wanted, chosen.accessor_argument, shape...);
   using Chosen = decltype(chosen);
-  if (!detail::has_shape(view, wanted)) {
+  if (!detail::has_shape(view, wanted) || !detail::is_same_accessor(accessor, view.accessor())) {
     // So that a request that cannot be met leaves the View as it was.
-    V::memory_space::resource().require_room(view.impl_label(), wanted.span() * sizeof(T),
-                                             view.use_count() == 1 ? view.span() * sizeof(T) : 0);
+    constexpr std::size_t bytes = sizeof(*view.data());
+    detail::check_scalars(view.impl_label(), static_cast<std::size_t>(wanted.required_span_size()),
+                          detail::scalars_per_element(accessor), bytes);
+    V::memory_space::resource().require_room(view.impl_label(), detail::scalars_for(wanted, accessor) * bytes,
+                                             view.use_count() == 1 ? view.impl_scalars() * bytes : 0);
     view = V();
-    view = V(chosen, wanted.layout());
-  } else if constexpr (detail::AssignsInSequence<Chosen, T>) {
+    view = detail::reshaped<V>(chosen, wanted, accessor, shape...);
+  } else if constexpr (detail::AssignsInSequence<Chosen, T> && detail::PlainView<typename V::traits>) {
     heddle::fence();
     detail::reset_in_sequence(view);
   } else if constexpr ((Chosen::flags & detail::no_initialization) == 0) {

@@ -1,19 +1,20 @@
-// How indices map to memory.
+// The layouts of Views: objects that carry extents and strides, and name a mapping.
 #pragma once
 
 #include <cstddef>
+#include <type_traits>
 
 #include <heddle/base/forward.hpp>
 #include <heddle/base/macros.hpp>
+#include <heddle/base/meta.hpp>
+#include <heddle/layout/mapping.hpp>
 
 namespace heddle {
-
-inline constexpr std::size_t ARRAY_LAYOUT_MAX_RANK = detail::max_rank;
 
 namespace detail {
 
 /// An extent or stride that was not given.
-inline constexpr std::size_t unset = ~std::size_t{0};
+inline constexpr std::size_t unset = dynamic_extent;
 
 namespace exposed {
 template <class Layout>
@@ -34,7 +35,7 @@ struct DenseLayout {
   }
 
   std::size_t dimension[max_rank];
-  /// The one stride that may be larger than the extents imply: stride(1) of LayoutLeft, stride(0) of LayoutRight.
+  /// The distance between contiguous rows: stride(1) of LayoutLeft, stride(rank - 2) of LayoutRight.
   std::size_t stride = unset;
 };
 }  // namespace exposed
@@ -84,15 +85,30 @@ struct LayoutStride {
   std::size_t stride[detail::max_rank];
 };
 
-}  // namespace heddle
+namespace detail {
 
-/// The members stride_0() to stride_7() of a class that has stride(r).
-#define HEDDLE_DETAIL_NUMBERED_STRIDES                                         \
-  HEDDLE_FUNCTION constexpr std::size_t stride_0() const { return stride(0); } \
-  HEDDLE_FUNCTION constexpr std::size_t stride_1() const { return stride(1); } \
-  HEDDLE_FUNCTION constexpr std::size_t stride_2() const { return stride(2); } \
-  HEDDLE_FUNCTION constexpr std::size_t stride_3() const { return stride(3); } \
-  HEDDLE_FUNCTION constexpr std::size_t stride_4() const { return stride(4); } \
-  HEDDLE_FUNCTION constexpr std::size_t stride_5() const { return stride(5); } \
-  HEDDLE_FUNCTION constexpr std::size_t stride_6() const { return stride(6); } \
-  HEDDLE_FUNCTION constexpr std::size_t stride_7() const { return stride(7); }
+/// The layout with a `mapping` that stands behind a View's layout: its own, or that of the class that it extends.
+template <class Layout>
+struct DefaultMappingLayout {
+  using type = first_of<Layout, When<std::is_base_of_v<LayoutRight, Layout>, layout_right_padded<>>,
+                        When<std::is_base_of_v<LayoutLeft, Layout>, layout_left_padded<>>,
+                        When<std::is_base_of_v<LayoutStride, Layout>, layout_stride>>;
+};
+
+/// compat/ lets a library choose another.
+template <class Layout>
+struct MappingLayout : DefaultMappingLayout<Layout> {};
+
+/// The way back.
+template <class Layout>
+struct ArrayLayout {
+  using type = Layout;
+};
+template <BuiltInLayout Layout>
+struct ArrayLayout<Layout> {
+  using type = first_of<LayoutStride, When<Layout::impl_order == IndexOrder::left, LayoutLeft>,
+                        When<Layout::impl_order == IndexOrder::right, LayoutRight>>;
+};
+
+}  // namespace detail
+}  // namespace heddle

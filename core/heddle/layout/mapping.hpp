@@ -1,180 +1,297 @@
-// The extents and strides of a View, and the arithmetic on its indices.
+// The built-in mappings from indices to offsets, as mdspan's layouts have them.
 #pragma once
 
 #include <cstddef>
 #include <type_traits>
 #include <utility>
 
-#include <heddle/base/error.hpp>
-#include <heddle/base/macros.hpp>
-#include <heddle/layout/layout.hpp>
+#include <heddle/base/array.hpp>
+#include <heddle/base/rounding.hpp>
+#include <heddle/layout/extents.hpp>
 
-namespace heddle::detail {
+namespace heddle {
+namespace detail {
 
-/// Sizes have a type of their own, so that a compiler knows that no store of an element changes them.
-enum class StoredSize : std::size_t {};
+/// Which index is contiguous: the first, the last, or one that only the strides tell.
+enum class IndexOrder { left, right, any };
 
-template <std::size_t N, int Which>
-struct Sizes {
-  HEDDLE_FORCEINLINE_FUNCTION constexpr std::size_t get(std::size_t r) const {
-    return static_cast<std::size_t>(sizes[r]);
-  }
-  HEDDLE_FORCEINLINE_FUNCTION constexpr void set(std::size_t r, std::size_t size) { sizes[r] = StoredSize{size}; }
-  StoredSize sizes[N] = {};
+namespace exposed {
+template <class Extents, class Layout>
+class StridedMapping;
+
+/// Padding is 0 for a layout that has none.
+template <class Layout, IndexOrder Order, std::size_t Padding>
+struct StridedLayout {
+  static constexpr IndexOrder impl_order = Order;
+  static constexpr std::size_t impl_padding = Padding;
+  template <class Extents>
+  using mapping = StridedMapping<Extents, Layout>;
 };
-template <int Which>
-struct Sizes<0, Which> {};
+}  // namespace exposed
+using exposed::StridedLayout;
+using exposed::StridedMapping;
 
-/// A strided layout stores every stride. A dense one keeps one of its own, so that a block of a matrix has the
-/// matrix's layout. No slice gives an all-static array of a higher rank a gap.
-template <class Dims, class Layout>
-inline constexpr std::size_t stored_strides = std::is_same_v<Layout, LayoutStride>
-                                                  ? Dims::rank
-                                                  : (Dims::rank == 2 || (Dims::rank > 2 && Dims::rank_dynamic > 0) ? 1
-                                                                                                                   : 0);
+template <class Layout>
+concept BuiltInLayout = requires {
+  Layout::impl_order;
+};
 
-/// Stores only what is not known when compiling. The parts that may be empty are bases: nvcc 13.0 gives an empty
-/// [[no_unique_address]] member room on the device and none on the host.
-template <class Dims, class Layout>
-class Mapping : Sizes<Dims::rank_dynamic, 0>, Sizes<stored_strides<Dims, Layout>, 1> {
-  using Extents = Sizes<Dims::rank_dynamic, 0>;
-  using Strides = Sizes<stored_strides<Dims, Layout>, 1>;
+template <class Mapping>
+concept AlwaysStrided = Mapping::is_always_strided();
+
+}  // namespace detail
+
+/// The first index is contiguous, and there are no gaps.
+struct layout_left : detail::StridedLayout<layout_left, detail::IndexOrder::left, 0> {};
+/// The last index is contiguous, and there are no gaps.
+struct layout_right : detail::StridedLayout<layout_right, detail::IndexOrder::right, 0> {};
+/// Each dimension has its own stride.
+struct layout_stride : detail::StridedLayout<layout_stride, detail::IndexOrder::any, 0> {};
+/// The same orders, with each contiguous row lengthened to a multiple of Padding.
+template <std::size_t Padding = dynamic_extent>
+struct layout_left_padded : detail::StridedLayout<layout_left_padded<Padding>, detail::IndexOrder::left, Padding> {};
+template <std::size_t Padding = dynamic_extent>
+struct layout_right_padded : detail::StridedLayout<layout_right_padded<Padding>, detail::IndexOrder::right, Padding> {};
+
+namespace detail {
+
+/// Whether the types allow a built-in mapping To to stand for a From. The strides are checked when that runs.
+template <class To, class From>
+constexpr bool orders_agree() {
+  constexpr IndexOrder order = To::layout_type::impl_order;
+  if constexpr (BuiltInLayout<typename From::layout_type>) {
+    constexpr IndexOrder other = From::layout_type::impl_order;
+    return To::extents_type::rank() <= 1 || order == other || order == IndexOrder::any || other == IndexOrder::any;
+  }
+  return true;
+}
+
+/// `from` as the built-in mapping To. It fails, naming name(), if an extent or a stride cannot be kept.
+template <class To, bool Gapless, class From, class Name, std::size_t... R>
+HEDDLE_FORCEINLINE_FUNCTION constexpr To convert_mapping(const From& from, [[maybe_unused]] const Name& name,
+                                                         std::index_sequence<R...>) {
+  using Index = typename To::index_type;
+  const std::size_t lengths[] = {static_cast<std::size_t>(from.extents().extent(R))..., 0};
+  const std::size_t strides[] = {static_cast<std::size_t>(from.stride(R))..., 0};
+  if constexpr (most_of<Index> < most_of<typename From::index_type>) {
+    auto most = static_cast<std::size_t>(from.required_span_size());
+    ((most = lengths[R] > most ? lengths[R] : most), ...);
+    if (most > most_of<Index>) detail::refuse_for_index_type(name(), most, most_of<Index>);
+  }
+  constexpr bool same_kind = std::is_same_v<typename To::layout_type, typename From::layout_type>;
+  constexpr bool keeps_strides = To::layout_type::impl_order == IndexOrder::any || (same_kind && !Gapless);
+  const To to = keeps_strides ? To(Unchecked(), lengths, strides)
+                              : To(Unchecked(), lengths, Gapless ? dynamic_extent : To::impl_pitch(lengths, strides));
+  [[maybe_unused]] const auto check = [&](std::size_t r) HEDDLE_DETAIL_INLINE {
+    const auto length = static_cast<std::size_t>(to.extents().extent(r));
+    if (length != lengths[r]) detail::refuse_static_extent(name(), r, lengths[r], length);
+  };
+  [[maybe_unused]] const auto check_stride = [&](std::size_t r) HEDDLE_DETAIL_INLINE {
+    const auto stride = static_cast<std::size_t>(to.stride(r));
+    if (stride != strides[r] && lengths[r] > 1 && to.impl_size() > 0)
+      detail::refuse_stride(name(), r, strides[r], stride);
+  };
+  (check(R), ...);
+  if constexpr (!keeps_strides) (check_stride(R), ...);
+  return to;
+}
+
+template <class Extents, class Layout>
+inline constexpr std::size_t stored_strides = Layout::impl_order == IndexOrder::any              ? Extents::rank()
+                                              : Layout::impl_padding != 0 && Extents::rank() > 1 ? Extents::rank() - 1
+                                                                                                 : 0;
+
+/// A padded layout stores each stride but the one that is 1, so that an index costs one multiplication.
+template <class Extents, class Layout>
+class exposed::StridedMapping : Sizes<typename Extents::index_type, stored_strides<Extents, Layout>> {
+  static constexpr std::size_t count = Extents::rank(), stored = stored_strides<Extents, Layout>;
+  static constexpr bool any_order = Layout::impl_order == IndexOrder::any,
+                        left = Layout::impl_order == IndexOrder::left;
+  static constexpr std::size_t fastest = left || count == 0 ? 0 : count - 1;
+  /// The dimension of the first stored stride.
+  static constexpr std::size_t first = left ? 1 : 0;
+  using Ranks = std::make_index_sequence<count>;
+  using Slots = std::make_index_sequence<stored>;
+
+  /// A change that no strides can refuse, or one between a layout and its padded form.
+  template <class Other>
+  static constexpr bool is_implicit = std::is_convertible_v<typename Other::extents_type, Extents> &&
+                                      (any_order || count == 0 ||
+                                       requires { requires Other::layout_type::impl_order != IndexOrder::any; });
 
  public:
-  static constexpr std::size_t rank = Dims::rank, rank_dynamic = Dims::rank_dynamic;
-  static constexpr bool strided = std::is_same_v<Layout, LayoutStride>, left = std::is_same_v<Layout, LayoutLeft>;
-  static constexpr bool paddable = !strided && stored_strides<Dims, Layout> > 0;
-  static constexpr std::size_t padded_dimension = left ? 1 : 0;
+  using extents_type = Extents;
+  using index_type = typename Extents::index_type;
+  using size_type = typename Extents::size_type;
+  using rank_type = std::size_t;
+  using layout_type = Layout;
+  static constexpr std::size_t padding_value = Layout::impl_padding;
 
-  static_assert(strided || left || std::is_same_v<Layout, LayoutRight>,
-                "heddle: a View's layout is LayoutLeft, LayoutRight or LayoutStride");
+  HEDDLE_FORCEINLINE_FUNCTION constexpr StridedMapping() {
+    if constexpr (stored > 0 && Extents::rank_dynamic() < count) set_pitch(dynamic_extent, Slots());
+  }
+  HEDDLE_FORCEINLINE_FUNCTION constexpr StridedMapping(const Extents& shape) : extents_(shape) {
+    set_pitch(dynamic_extent, Slots());
+  }
+  template <NumberLike Padding>
+  requires(padding_value != 0) HEDDLE_FUNCTION constexpr StridedMapping(const Extents& shape, Padding padding)
+      : extents_(shape) {
+    if (Number(padding) < Number(length(fastest) == 0 ? 0 : 1)) fail({"a layout cannot have the padding ", padding});
+    set_pitch(length(fastest) == 0 ? 0 : detail::round_up(length(fastest), Number(padding).as()), Slots());
+  }
+  template <class Strides>
+  requires(any_order&& requires(const Strides& given) { given[0]; })
+      HEDDLE_FUNCTION constexpr StridedMapping(const Extents& shape, const Strides& given)
+      : extents_(shape) {
+    std::size_t all[count + 1] = {};
+    for (std::size_t r = 0; r != count; ++r) all[r] = static_cast<std::size_t>(given[r]);
+    set_strides(all, Slots());
+  }
+  /// Kokkos' mdspan takes a plain array of strides after a tag.
+  template <class Tag, class Strides>
+  requires(any_order&& requires { typename Tag::impl_takes_any_strides; })
+      HEDDLE_FUNCTION constexpr StridedMapping(Tag /*tag*/, const Extents& shape, const Strides& given)
+      : StridedMapping(shape, given) {}
+  template <AlwaysStrided Other>
+  requires(detail::extents_agree<Extents, typename Other::extents_type>() &&
+           detail::orders_agree<StridedMapping, Other>() && !requires { typename Other::accessor_type; })
+      HEDDLE_FUNCTION constexpr explicit(!is_implicit<Other>) StridedMapping(const Other& other)
+      : StridedMapping(detail::convert_mapping<StridedMapping, false>(
+            other, [] { return Label("(mapping)"); }, Ranks())) {}
 
-  HEDDLE_FORCEINLINE_FUNCTION constexpr Mapping() {
-    if constexpr (paddable && rank_dynamic == 0) Strides::set(0, dense_stride());
+  HEDDLE_FORCEINLINE_FUNCTION constexpr StridedMapping(Unchecked tag, const std::size_t* lengths,
+                                                       const std::size_t* all_strides)
+      : extents_(tag, lengths) {
+    if constexpr (stored > 0) set_strides(all_strides, Slots());
+  }
+  /// `pitch` is the distance between rows, or dynamic_extent for the least that the layout allows.
+  HEDDLE_FORCEINLINE_FUNCTION constexpr StridedMapping(Unchecked tag, const std::size_t* lengths, std::size_t pitch)
+      : extents_(tag, lengths) {
+    if constexpr (stored > 0) set_pitch(pitch, Slots());
   }
 
-  /// Takes what it stores from arrays of `rank` entries, and ignores the rest.
-  HEDDLE_FORCEINLINE_FUNCTION constexpr Mapping(const std::size_t* extents, const std::size_t* strides) {
-    if constexpr (rank_dynamic > 0) copy<Extents>(extents, std::make_index_sequence<rank_dynamic>());
-    if constexpr (strided && rank > 0) copy<Strides>(strides, Ranks());
-    if constexpr (paddable) set_padded_stride(strides[padded_dimension]);
+  HEDDLE_FORCEINLINE_FUNCTION constexpr const Extents& extents() const noexcept { return extents_; }
+
+  template <NumberLike... Index>
+  requires(sizeof...(Index) == count) HEDDLE_FORCEINLINE_FUNCTION constexpr index_type operator()(
+      Index... index) const noexcept {
+    const index_type at[] = {static_cast<index_type>(index)..., 0};
+    return impl_offset<false>(at, Ranks());
   }
 
-  /// Does not check the layout.
-  HEDDLE_FORCEINLINE_FUNCTION constexpr explicit Mapping(const Layout& layout) {
-    if constexpr (rank_dynamic > 0) {
-      for (std::size_t r = 0; r < rank_dynamic; ++r)
-        Extents::set(r, layout.dimension[r] == unset ? 1 : layout.dimension[r]);
-    }
-    if constexpr (strided && rank > 0) copy<Strides>(layout.stride, Ranks());
-    if constexpr (paddable) set_padded_stride(layout.stride == unset ? dense_stride() : layout.stride);
+  /// Past the rank, a layout with an order goes on as if the extents were 1.
+  HEDDLE_FORCEINLINE_FUNCTION constexpr index_type stride(rank_type r) const noexcept {
+    return static_cast<index_type>(impl_stride<false>(r));
   }
-
-  HEDDLE_FORCEINLINE_FUNCTION constexpr std::size_t extent(std::size_t r) const {
-    if constexpr (rank_dynamic > 0) {
-      if (r < rank_dynamic) return Extents::get(r);
-    }
-    return Dims::static_extent(r);
+  HEDDLE_FUNCTION constexpr Array<index_type, count> strides() const noexcept {
+    Array<index_type, count> all = {};
+    for (std::size_t r = 0; r != count; ++r) all[r] = stride(r);
+    return all;
   }
-
-  HEDDLE_FORCEINLINE_FUNCTION constexpr std::size_t stride(std::size_t r) const {
-    if constexpr (strided && rank > 0) {
-      return r < rank ? Strides::get(r) : 0;
-    } else if constexpr (left) {
-      return r == 0 ? 1 : padded_stride() * product(1, r, Ranks());
-    } else {
-      return r == 0 ? padded_stride() : product(r + 1, rank, Ranks());
-    }
-  }
-
-  HEDDLE_FORCEINLINE_FUNCTION constexpr std::size_t size() const { return product(0, rank, Ranks()); }
 
   /// From the first element to just past the last.
-  HEDDLE_FORCEINLINE_FUNCTION constexpr std::size_t span() const {
-    if constexpr (strided || paddable)
-      return size() == 0 ? 0 : 1 + last_offset(Ranks());
+  HEDDLE_FORCEINLINE_FUNCTION constexpr index_type required_span_size() const noexcept {
+    if constexpr (stored > 0)
+      return static_cast<index_type>(impl_size() == 0 ? 0 : 1 + last_offset(Ranks()));
     else
-      return size();
+      return static_cast<index_type>(impl_size());
   }
 
-  /// Whether every offset is known, when compiling, to fit an int.
-  HEDDLE_FUNCTION static constexpr bool int_suffices() {
-    return !strided && rank_dynamic == 0 && Mapping().size() < (std::size_t{1} << 31);
+  HEDDLE_FUNCTION static constexpr bool is_always_unique() noexcept { return true; }
+  HEDDLE_FUNCTION static constexpr bool is_always_exhaustive() noexcept { return stored == 0; }
+  HEDDLE_FUNCTION static constexpr bool is_always_strided() noexcept { return true; }
+  HEDDLE_FUNCTION static constexpr bool is_unique() noexcept { return true; }
+  HEDDLE_FUNCTION constexpr bool is_exhaustive() const noexcept {
+    return static_cast<std::size_t>(required_span_size()) == impl_size();
+  }
+  HEDDLE_FUNCTION static constexpr bool is_strided() noexcept { return true; }
+
+  template <AlwaysStrided Other>
+  HEDDLE_FUNCTION constexpr bool operator==(const Other& other) const noexcept {
+    bool same = extents_ == other.extents();
+    if constexpr (count > 0 && Other::extents_type::rank() == count) {
+      for (std::size_t r = 0; r != count; ++r)
+        same = same && impl_stride<false>(r) == static_cast<std::size_t>(other.stride(r));
+    }
+    return same;
   }
 
-  /// `at` holds `rank` indices.
-  template <class Offset>
-  HEDDLE_FORCEINLINE_FUNCTION constexpr Offset offset(const Offset* at) const {
-    if constexpr (strided) {
-      return strided_offset(at, Ranks());
-    } else if constexpr (rank <= 1) {
-      return at[0];
+  HEDDLE_FORCEINLINE_FUNCTION constexpr std::size_t impl_size() const { return product(0, count, Ranks()); }
+
+  /// A caller that knows that the rows have no gaps says Gapless, and so gets constants from static extents.
+  template <bool Gapless>
+  HEDDLE_FORCEINLINE_FUNCTION constexpr std::size_t impl_stride(std::size_t r) const {
+    if constexpr (stored == 0 || Gapless) {
+      return left || any_order ? product(0, r, Ranks()) : product(r + 1, count, Ranks());
     } else if constexpr (left) {
-      return at[0] + static_cast<Offset>(padded_stride()) * dense_offset(at, std::make_index_sequence<rank - 1>());
+      return r == 0      ? 1
+             : r < count ? static_cast<std::size_t>(this->sizes[r - 1])
+                         : static_cast<std::size_t>(this->sizes[stored - 1]) * length(stored);
     } else {
-      return at[0] * static_cast<Offset>(padded_stride()) + dense_offset(at, std::make_index_sequence<rank - 1>());
+      return r < stored ? static_cast<std::size_t>(this->sizes[r]) : any_order ? 0 : 1;
     }
   }
 
-  HEDDLE_FUNCTION constexpr Layout layout() const {
-    Layout result;
-    for (std::size_t r = 0; r != rank; ++r) {
-      result.dimension[r] = extent(r);
-      if constexpr (strided) result.stride[r] = stride(r);
+  /// The fastest index is added last, so that neighbours along it share the rest of the sum.
+  template <bool Gapless, class Offset, std::size_t... R>
+  HEDDLE_FORCEINLINE_FUNCTION constexpr Offset impl_offset(const Offset* at, std::index_sequence<R...>) const {
+    if constexpr (count <= 1 && !any_order) {
+      return at[0];
+    } else if constexpr (stored == 0 || Gapless) {
+      return static_cast<Offset>(
+          (Offset{0} + ... +
+           (at[left ? count - 1 - R : R] * static_cast<Offset>(impl_stride<Gapless>(left ? count - 1 - R : R)))));
+    } else {
+      return static_cast<Offset>(
+          (Offset{0} + ... +
+           (at[left ? count - 1 - R : R] *
+            (R < stored ? static_cast<Offset>(this->sizes[(left ? stored - 1 - R : R) % stored]) : Offset{1}))));
     }
-    if constexpr (paddable) result.stride = size() == 0 || padded_stride() == dense_stride() ? unset : padded_stride();
-    return result;
+  }
+
+  /// The distance between rows that these strides have. That of a dimension of extent 1 says nothing.
+  HEDDLE_FORCEINLINE_FUNCTION static constexpr std::size_t impl_pitch(const std::size_t* lengths,
+                                                                      const std::size_t* all_strides) {
+    if (count < 2) return dynamic_extent;
+    std::size_t r = left ? 1 : count - 2;
+    for (std::size_t k = 2; k < count && lengths[r] == 1; ++k) r = left ? k : count - 1 - k;
+    return count == 2 || lengths[r] > 1 ? all_strides[r] : dynamic_extent;
   }
 
  private:
-  using Ranks = std::make_index_sequence<rank>;
-
-  // Folds take the place of loops here, so that a View stays in registers at any optimisation level.
-  template <class To, std::size_t... R>
-  HEDDLE_FORCEINLINE_FUNCTION constexpr void copy(const std::size_t* from, std::index_sequence<R...>) {
-    (To::set(R, from[R]), ...);
+  HEDDLE_FORCEINLINE_FUNCTION constexpr std::size_t length(std::size_t r) const {
+    return static_cast<std::size_t>(extents_.extent(r));
   }
   template <std::size_t... R>
-  HEDDLE_FORCEINLINE_FUNCTION constexpr std::size_t product([[maybe_unused]] std::size_t first,
-                                                            [[maybe_unused]] std::size_t last,
+  HEDDLE_FORCEINLINE_FUNCTION constexpr std::size_t product([[maybe_unused]] std::size_t begin,
+                                                            [[maybe_unused]] std::size_t end,
                                                             std::index_sequence<R...>) const {
-    return (std::size_t{1} * ... * (first < R + 1 && R < last ? extent(R) : 1));
+    return (std::size_t{1} * ... * (begin < R + 1 && R < end ? static_cast<std::size_t>(extents_.extent(R)) : 1));
   }
   template <std::size_t... R>
   HEDDLE_FORCEINLINE_FUNCTION constexpr std::size_t last_offset(std::index_sequence<R...>) const {
-    return (std::size_t{0} + ... + ((extent(R) - 1) * stride(R)));
+    return (std::size_t{0} + ... + ((static_cast<std::size_t>(extents_.extent(R)) - 1) * impl_stride<false>(R)));
   }
-  template <std::size_t... R>
-  HEDDLE_FORCEINLINE_FUNCTION constexpr std::size_t strided_offset([[maybe_unused]] const std::size_t* at,
-                                                                   std::index_sequence<R...>) const {
-    return (std::size_t{0} + ... + (at[R] * Strides::get(R)));
+  template <std::size_t... K>
+  HEDDLE_FORCEINLINE_FUNCTION constexpr void set_strides([[maybe_unused]] const std::size_t* all,
+                                                         std::index_sequence<K...>) {
+    ((this->sizes[K] = static_cast<typename StridedMapping::Size>(all[first + K])), ...);
   }
-  /// The offset in dimensions 1 and up, from the fastest of them to the slowest. Each index has a term of its own, so
-  /// that elements that differ in one index share the other terms, which Horner's rule would compute again.
-  template <class Offset, std::size_t... R>
-  HEDDLE_FORCEINLINE_FUNCTION constexpr Offset dense_offset(const Offset* at, std::index_sequence<R...>) const {
-    Offset sum = 0, step = 1;
-    ((sum += at[left ? 1 + R : rank - 1 - R] * step, step *= static_cast<Offset>(extent(left ? 1 + R : rank - 1 - R))),
+  template <std::size_t... K>
+  HEDDLE_FORCEINLINE_FUNCTION constexpr void set_pitch([[maybe_unused]] std::size_t pitch, std::index_sequence<K...>) {
+    if constexpr (any_order)
+      pitch = 1;
+    else if constexpr (padding_value != dynamic_extent && padding_value != 0)
+      pitch = detail::round_up(length(fastest), padding_value);
+    else if (pitch == dynamic_extent)
+      pitch = length(fastest);
+    ((this->sizes[left ? K : stored - 1 - K] = static_cast<typename StridedMapping::Size>(pitch),
+      pitch *= length(left ? K + 1 : stored - 1 - K)),
      ...);
-    return sum;
   }
 
-  HEDDLE_FORCEINLINE_FUNCTION constexpr std::size_t dense_stride() const {
-    return left ? extent(0) : product(1, rank, Ranks());
-  }
-  HEDDLE_FORCEINLINE_FUNCTION constexpr void set_padded_stride(std::size_t stride) {
-    if constexpr (int_suffices()) {
-      if (stride > (std::size_t{1} << 31) / extent(padded_dimension))
-        fail({"a View with two static extents cannot have the stride ", stride, "; make an extent dynamic"});
-    }
-    Strides::set(0, stride);
-  }
-  HEDDLE_FORCEINLINE_FUNCTION constexpr std::size_t padded_stride() const {
-    if constexpr (paddable)
-      return Strides::get(0);
-    else
-      return dense_stride();
-  }
+  Extents extents_;
 };
 
-}  // namespace heddle::detail
+}  // namespace detail
+}  // namespace heddle

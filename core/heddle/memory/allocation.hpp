@@ -119,14 +119,4 @@ class Allocation {
   std::uintptr_t bits_ = borrowed;  ///< The record's address, and the flag. With no record, the flag alone.
 };
 
-/// What a View with these traits keeps of the one that a program makes it from. An Unmanaged View may outlive the
-/// record, so it keeps nothing.
-template <class Traits>
-HEDDLE_FORCEINLINE_FUNCTION decltype(auto) if_managed([[maybe_unused]] const Allocation& allocation) {
-  if constexpr (Traits::is_managed)
-    return allocation;
-  else
-    return Allocation();
-}
-
 }  // namespace heddle::detail

@@ -66,7 +66,7 @@ class ExactSum {
   template <class... Properties>
   HEDDLE_FUNCTION ExactSum(const View<T, Properties...>& result)
       : owner_(result.impl_allocation()),
-        result_{result.data(), nullptr},
+        result_{detail::plain_data(result), nullptr},
         is_variable_(false),
         on_device_(detail::device_can_write<View<T, Properties...>>) {}
 

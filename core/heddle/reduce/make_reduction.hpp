@@ -39,9 +39,10 @@ struct Destination {
 template <class Result>
 HEDDLE_FORCEINLINE_FUNCTION auto destination_of(Result& result) {
   if constexpr (is_view_v<Result>) {
-    return Destination<typename Result::value_type>{result.data(), result.data() != nullptr ? result.size() : 0,
-                                                    Result::rank == 1 ? result.stride(0) : 1, result.impl_label(),
-                                                    device_can_write<Result>};
+    return Destination<typename Result::value_type>{detail::plain_data(result),
+                                                    result.data() != nullptr ? result.size() : 0,
+                                                    Result::rank == 1 ? static_cast<std::size_t>(result.stride(0)) : 1,
+                                                    result.impl_label(), device_can_write<Result>};
   } else if constexpr (std::is_array_v<Result>) {
     return Destination<std::remove_extent_t<Result>>{result, std::extent_v<Result>};
   } else if constexpr (std::is_pointer_v<Result>) {

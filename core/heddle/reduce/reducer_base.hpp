@@ -6,6 +6,7 @@
 #include <heddle/base/forward.hpp>
 #include <heddle/base/limits.hpp>
 #include <heddle/base/macros.hpp>
+#include <heddle/base/plain_view.hpp>
 #include <heddle/memory/allocation.hpp>
 #include <heddle/space/concepts.hpp>
 
@@ -76,7 +77,7 @@ class ReducerBase {
   template <class... Properties>
   HEDDLE_FUNCTION ReducerBase(const View<value_type, Properties...>& result)
       : owner_(result.impl_allocation()),
-        result_(result.data()),
+        result_(detail::plain_data(result)),
         is_variable_(false),
         on_device_(device_can_write<View<value_type, Properties...>>) {}
 

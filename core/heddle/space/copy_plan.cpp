@@ -70,9 +70,13 @@ std::uintptr_t end_of(const StridedArray& array) {
   return start_of(array) + span_in_elements(array) * array.element_bytes;
 }
 
+[[noreturn]] void refuse_copy(const StridedArray& to, const StridedArray& from, const char* why, Piece detail = "") {
+  fail({"deep_copy from ", from.label, " (", Shape{from.extent, from.rank}, ") to ", to.label, " (",
+        Shape{to.extent, to.rank}, "): ", why, detail});
+}
+
 bool overlap(const StridedArray& a, const StridedArray& b) {
-  if (end_of(a) <= start_of(b) || end_of(b) <= start_of(a)) return false;
-  return Overlap(a, b).at(static_cast<std::int64_t>(start_of(b) - start_of(a)));
+  return !are_apart(a, b) && Overlap(a, b).at(static_cast<std::int64_t>(start_of(b) - start_of(a)));
 }
 
 CopyPlan pack(CopyPlan plan, std::size_t CopyPlan::Dimension::*side) {
@@ -153,23 +157,26 @@ CopyPlan plan_common_corner(const StridedArray& to, const StridedArray& from) {
   return plan;
 }
 
-CopyPlan plan_copy(const StridedArray& to, const StridedArray& from, bool same_type) {
-  const auto refuse = [&](const char* why, Piece detail = "") {
-    fail({"deep_copy from ", from.label, " (", Shape{from.extent, from.rank}, ") to ", to.label, " (",
-          Shape{to.extent, to.rank}, "): ", why, detail});
-  };
+void check_copy(const StridedArray& to, const StridedArray& from) {
   for (std::size_t r = 0; r < to.rank; ++r) {
-    if (to.extent[r] != from.extent[r]) refuse("the extents differ in dimension ", r);
+    if (to.extent[r] != from.extent[r]) refuse_copy(to, from, "the extents differ in dimension ", r);
   }
-  if ((to.data == nullptr) != (from.data == nullptr) && std::count(to.extent, to.extent + to.rank, 0) == 0) {
-    refuse(to.data == nullptr ? "the destination" : "the source", " is not allocated");
-  }
+  if ((to.data == nullptr) != (from.data == nullptr) && std::count(to.extent, to.extent + to.rank, 0) == 0)
+    refuse_copy(to, from, to.data == nullptr ? "the destination" : "the source", " is not allocated");
+}
+
+bool are_apart(const StridedArray& a, const StridedArray& b) {
+  return end_of(a) <= start_of(b) || end_of(b) <= start_of(a);
+}
+
+CopyPlan plan_copy(const StridedArray& to, const StridedArray& from, bool same_type) {
+  check_copy(to, from);
   const CopyPlan plan = plan_common_corner(to, from);
   if (plan.size == 0) return plan;
 
   if (is_in_step(plan) && to.data == from.data && to.element_bytes == from.element_bytes)
     return same_type ? CopyPlan() : plan;
-  if (overlap(to, from)) refuse("their elements overlap");
+  if (overlap(to, from)) refuse_copy(to, from, "their elements overlap");
   return plan;
 }
 

@@ -31,7 +31,12 @@ struct CopyPlan {
   std::size_t size = 0;  ///< Elements in all; 0 when there is nothing to do.
 };
 
-/// Fails if the extents differ, or if an element of one array overlaps an element of the other. A copy of an array
+/// Fails if the extents differ, or if only one array has data.
+void check_copy(const StridedArray& to, const StridedArray& from);
+/// Whether one array ends before the other starts.
+bool are_apart(const StridedArray& a, const StridedArray& b);
+
+/// Also fails if an element of one array overlaps an element of the other. A copy of an array
 /// onto itself is nothing to do if the elements have the same type, and otherwise converts each in its place.
 CopyPlan plan_copy(const StridedArray& to, const StridedArray& from, bool same_type);
 /// Copies the corner that both arrays have, between different allocations.

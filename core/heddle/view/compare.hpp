@@ -17,25 +17,21 @@ HEDDLE_FUNCTION bool operator==(const View<AData, A...>& a, const View<BData, B.
               std::is_same_v<typename X::array_layout, typename Y::array_layout> &&
               std::is_same_v<typename X::memory_space, typename Y::memory_space> && X::rank == Y::rank &&
               static_cast<const void*>(a.data()) == static_cast<const void*>(b.data()) && a.span() == b.span();
-  for (std::size_t r = 0; r != X::rank; ++r) same = same && a.extent(r) == b.extent(r);
-  return same;
+  if constexpr (!X::impl_has_strides && std::is_same_v<typename X::mapping_type, typename Y::mapping_type>)
+    same = same && a.mapping() == b.mapping();
+  return same && a.extents() == b.extents();
 }
 
 /// Whether the types allow `to = from` and the extents of `from` match the static ones of `to`.
 template <class ToData, class... To, class FromData, class... From>
 constexpr bool is_assignable(const View<ToData, To...>& to, const View<FromData, From...>& from) {
   bool fits = detail::Assignable<ViewTraits<ToData, To...>, ViewTraits<FromData, From...>>;
-  for (std::size_t r = to.rank_dynamic(); r != to.rank(); ++r) fits = fits && to.static_extent(r) == from.extent(r);
+  for (std::size_t r = 0; r != to.rank(); ++r) {
+    const std::size_t fixed = to.extents().static_extent(r);
+    fits = fits && (fixed == dynamic_extent || fixed == static_cast<std::size_t>(from.extent(r)));
+  }
   return fits;
 }
-
-/// Whether the types alone show that a From can be assigned to a To.
-template <class To, class From>
-inline constexpr bool is_always_assignable_v =
-    detail::Assignable<typename std::remove_cvref_t<To>::traits, typename std::remove_cvref_t<From>::traits>&&
-    std::remove_cvref_t<To>::rank_dynamic() >= std::remove_cvref_t<From>::rank_dynamic();
-template <class To, class From>
-struct is_always_assignable : std::bool_constant<is_always_assignable_v<To, From>> {};
 
 template <class Data, class... Properties>
 HEDDLE_FUNCTION constexpr unsigned rank(const View<Data, Properties...>& /*view*/) {

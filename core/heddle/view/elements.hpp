@@ -9,6 +9,9 @@
 #include <heddle/memory/allocation.hpp>
 #include <heddle/memory/reach.hpp>
 #include <heddle/parallel/dispatch.hpp>
+#include <heddle/space/watch.hpp>
+#include <heddle/tools/profiling.hpp>
+#include <heddle/view/traits.hpp>
 #include <heddle/view/view_alloc.hpp>
 
 namespace heddle::detail {
@@ -70,6 +73,16 @@ T* allocate_elements(Allocation& owner, Label label, const Space& space, std::si
     }
   }
   return data;
+}
+
+/// Tells a back end that watches accesses how to name the elements. Those of a View that is not plain are one row.
+template <class V>
+void watch_elements(const V& view) {
+  constexpr std::size_t rank = PlainView<typename V::traits> ? V::traits::rank : 1;
+  std::size_t strides[rank + 1] = {1};
+  if constexpr (PlainView<typename V::traits>) view.stride(strides);
+  strides[rank] = view.impl_scalars();
+  watch_view(view.impl_label(), view.data(), sizeof(*view.data()), strides, rank);
 }
 
 }  // namespace heddle::detail

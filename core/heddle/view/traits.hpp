@@ -4,152 +4,242 @@
 #include <cstddef>
 #include <type_traits>
 
-#include <heddle/base/atomic_ref.hpp>
 #include <heddle/base/forward.hpp>
 #include <heddle/base/meta.hpp>
+#include <heddle/base/plain_view.hpp>
 #include <heddle/layout/layout.hpp>
 #include <heddle/memory/host_space.hpp>
 #include <heddle/space/concepts.hpp>
+#include <heddle/view/accessor.hpp>
+#include <heddle/view/data_type.hpp>
 
 namespace heddle {
-
-enum MemoryTraitsFlags : unsigned { Unmanaged = 1, RandomAccess = 2, Atomic = 4, Restrict = 8, Aligned = 16 };
-
-/// Unmanaged: the View holds no reference. Atomic: every access to an element is atomic. The others are promises
-/// that a back end may use or ignore.
-template <unsigned Flags = 0>
-struct MemoryTraits {
-  using memory_traits = MemoryTraits;
-  static constexpr unsigned impl_value = Flags;
-  static constexpr bool is_unmanaged = (Flags & Unmanaged) != 0;
-  static constexpr bool is_random_access = (Flags & RandomAccess) != 0;
-  static constexpr bool is_atomic = (Flags & Atomic) != 0;
-  static constexpr bool is_restrict = (Flags & Restrict) != 0;
-  static constexpr bool is_aligned = (Flags & Aligned) != 0;
-};
-
-using MemoryManaged = MemoryTraits<>;
-using MemoryUnmanaged = MemoryTraits<Unmanaged>;
-using MemoryRandomAccess = MemoryTraits<Unmanaged | RandomAccess>;
-
 namespace detail {
 
-namespace exposed {
-/// Dynamic extents come first, then the static ones.
-template <std::size_t Dynamic, std::size_t... Static>
-struct Dimensions {
-  static constexpr std::size_t rank_dynamic = Dynamic, rank = Dynamic + sizeof...(Static);
+enum class ViewProperty { ignored, space, memory_traits, layout, extents, accessor, unknown };
 
-  /// 0 for a dynamic dimension, and 1 past the rank.
-  HEDDLE_FORCEINLINE_FUNCTION static constexpr std::size_t static_extent(std::size_t r) {
-    std::size_t extent = r + 1 <= Dynamic ? 0 : 1;
-    [[maybe_unused]] std::size_t position = Dynamic;
-    ((extent = r == position++ ? Static : extent), ...);
-    return extent;
+template <template <class> class>
+struct HasMapping;
+
+template <class P>
+constexpr ViewProperty classify_view_property() {
+  if constexpr (std::is_void_v<P>)
+    return ViewProperty::ignored;
+  else if constexpr (is_array_layout_v<P>)
+    return ViewProperty::layout;
+  else if constexpr (Space<P>)
+    return ViewProperty::space;
+  else if constexpr (is_memory_traits_v<P>)
+    return ViewProperty::memory_traits;
+  else if constexpr (AccessorLike<P>)
+    return ViewProperty::accessor;
+  else if constexpr (ExtentsLike<P>)
+    return ViewProperty::extents;
+  else if constexpr (requires { typename HasMapping<P::template mapping>; })
+    return ViewProperty::layout;
+  else
+    return ViewProperty::unknown;
+}
+template <class P>
+inline constexpr ViewProperty view_property = detail::classify_view_property<P>();
+
+/// How the Views that derive from one are written: with a data type, as most programs do...
+struct ClassicSpelling {
+  template <class Data, class Extents, class... Properties>
+  using view = View<Data, Properties...>;
+};
+/// ...or with an element type and extents, if it names its extents or its accessor.
+template <class Accessor, class Memory>
+struct MdspanSpelling {
+  template <class T, class Extents, class Layout, class Space, class... Traits>
+  static auto spell() {
+    using To = typename Space::memory_space;
+    if constexpr (std::is_void_v<Accessor>) {
+      return std::type_identity<View<T, Extents, Layout, Space, Traits...>>();
+    } else if constexpr (AccessorTraits<Accessor>::built_in) {
+      constexpr unsigned flags = (0U | ... | Traits::impl_value) & (Unmanaged | Atomic);
+      return std::type_identity<View<T, Extents, Layout, ViewAccessor<T, To, flags>>>();
+    } else {
+      using Other = typename Rebound<Accessor, T, Memory, To>::type;
+      return std::type_identity<View<T, Extents, Layout, Space, Traits..., Other>>();
+    }
   }
-};
-}  // namespace exposed
-using exposed::Dimensions;
-
-/// Takes `double**[3]` apart, and puts it together again around another element type. `double(*)[3]` and
-/// `double[][3]` mean the same as `double*[3]`.
-template <class T, std::size_t Dynamic = 0, std::size_t... Static>
-struct DataType {
-  using element = T;
-  using dimensions = Dimensions<Dynamic, Static...>;
-  template <class Other>
-  using with = Other;
-};
-template <class T, std::size_t Dynamic, std::size_t... Static>
-struct DataType<T*, Dynamic, Static...> : DataType<T, Dynamic + 1, Static...> {
-  template <class Other>
-  using with = typename DataType<T, Dynamic + 1, Static...>::template with<Other>*;
-};
-template <class T, std::size_t N, std::size_t Dynamic, std::size_t... Static>
-struct DataType<T[N], Dynamic, Static...> : DataType<T, Dynamic, Static..., N> {
-  template <class Other>
-  using with = typename DataType<T, Dynamic, Static..., N>::template with<Other>[N];
-};
-template <class T>
-struct DataType<T[]> : DataType<T, 1> {
-  template <class Other>
-  using with = typename DataType<T, 1>::template with<Other>[];
+  template <class Data, class Extents, class... Properties>
+  using view = typename decltype(spell<typename DataType<Data>::element, Extents, Properties...>())::type;
 };
 
-/// T with Rank dynamic dimensions.
-template <class T, std::size_t Rank>
-struct DataOfRank : DataOfRank<T*, Rank - 1> {};
-template <class T>
-struct DataOfRank<T, 0> {
-  using type = T;
+/// An accessor may imply the space and the memory traits.
+template <class Accessor>
+struct ImpliedBy {
+  using Space = DefaultExecutionSpace;
+  using Traits = MemoryTraits<>;
+};
+template <class Accessor>
+requires requires { typename Accessor::memory_space; }
+struct ImpliedBy<Accessor> : ImpliedBy<void> {
+  using Space = typename Accessor::memory_space;
+};
+template <class T, class Memory, unsigned Flags>
+struct ImpliedBy<ViewAccessor<T, Memory, Flags>> {
+  using Space = Memory;
+  using Traits = MemoryTraits<Flags>;
 };
 
-/// The device of the host side of a View in Space: its own execution and memory space, where the host can use those.
-template <class Execution, class Memory>
-struct HostSideOf {
-  static constexpr bool keeps_memory = MemoryAccess<HostSpace, Memory>::accessible;
-  static constexpr bool keeps_execution = MemoryAccess<HostSpace, typename Execution::memory_space>::accessible;
-  using type =
-      std::conditional_t<!keeps_memory, HostSpace,
-                         Device<std::conditional_t<keeps_execution, Execution, DefaultHostExecutionSpace>, Memory>>;
+/// Space itself, if the host can use both its parts; or else the nearest that it can.
+template <class Space, class Execution = typename Space::execution_space, class Memory = typename Space::memory_space>
+using HostSideOf = first_of<Space, When<!MemoryAccess<HostSpace, Memory>::accessible, HostSpace>,
+                            When<!MemoryAccess<HostSpace, typename Execution::memory_space>::accessible,
+                                 Device<DefaultHostExecutionSpace, Memory>>>;
+
+/// All that does not depend on the data type, and so is worked out once for many Views.
+template <class... Properties>
+struct ViewProperties {
+  template <ViewProperty Kind, class Default>
+  using pick = first_of<Default, When<view_property<Properties> == Kind, Properties>...>;
+  template <ViewProperty Kind>
+  static constexpr int count = (0 + ... + (view_property<Properties> == Kind));
+  static constexpr bool valid = count<ViewProperty::unknown> == 0 && count<ViewProperty::space> <= 1 &&
+                                count<ViewProperty::memory_traits> <= 1 && count<ViewProperty::layout> <= 1 &&
+                                count<ViewProperty::extents> <= 1 && count<ViewProperty::accessor> <= 1;
+
+  using Extents = pick<ViewProperty::extents, void>;
+  using Accessor = pick<ViewProperty::accessor, void>;
+  using Space = pick<ViewProperty::space, typename ImpliedBy<Accessor>::Space>;
+  using Traits = pick<ViewProperty::memory_traits, typename ImpliedBy<Accessor>::Traits>;
+  using Execution = typename Space::execution_space;
+  using Memory = typename Space::memory_space;
+  using Layout = pick<ViewProperty::layout, typename Execution::array_layout>;
+  using HostSide = HostSideOf<std::conditional_t<count<ViewProperty::space> == 0, Space, Memory>>;
+  static constexpr bool classic = std::is_void_v<Extents> && std::is_void_v<Accessor>;
+  using Spelling = std::conditional_t<classic, ClassicSpelling, MdspanSpelling<Accessor, Memory>>;
+};
+
+/// The index type and accessor of a View that names neither. compat/ lets an element type choose others.
+template <class T, class Layout, class Device, class Traits>
+struct ViewDefaults {
+  using index_type = std::size_t;
+  using accessor_type = ViewAccessor<T, typename Device::memory_space, Traits::impl_value&(Unmanaged | Atomic)>;
 };
 
 /// Stands apart from ViewTraits, because clang stops instantiating a class whose own assertion fails.
-template <std::size_t Rank, class... Properties>
+template <bool Valid, std::size_t Rank>
 struct CheckViewArguments {
-  static constexpr int layouts = (0 + ... + is_array_layout_v<Properties>), spaces = (0 + ... + Space<Properties>),
-                       trait_sets = (0 + ... + is_memory_traits_v<Properties>),
-                       voids = (0 + ... + std::is_void_v<Properties>);
-  static_assert(layouts <= 1 && spaces <= 1 && trait_sets <= 1 &&
-                    layouts + spaces + trait_sets + voids == sizeof...(Properties),
-                "heddle: after its data type, a View takes at most one layout, one space and one MemoryTraits");
+  static_assert(Valid,
+                "heddle: after its data type, a View takes at most one layout, one space and one MemoryTraits, and "
+                "may take extents and an accessor");
   static_assert(Rank <= max_rank, "heddle: a View has at most 8 dimensions");
 };
 
+namespace exposed {
+template <class Extents>
+struct Dimensions {
+  static constexpr std::size_t rank = Extents::rank(), rank_dynamic = Extents::rank_dynamic();
+};
+}  // namespace exposed
+
 }  // namespace detail
 
-/// Properties are a layout, a space and MemoryTraits. Each may be left out or be void.
+/// Properties are a layout, a space, MemoryTraits, extents and an accessor. Each may be left out or be void. With
+/// extents, Data is the element type.
 template <class Data, class... Properties>
 struct ViewTraits {
  private:
-  using Parsed = detail::DataType<Data>;
-  using Space = detail::first_of<DefaultExecutionSpace, detail::When<detail::Space<Properties>, Properties>...>;
-
-  static_assert(sizeof(detail::CheckViewArguments<Parsed::dimensions::rank, Properties...>) > 0);  // NOLINT
+  using Given = detail::ViewProperties<Properties...>;
+  static constexpr bool names_extents = !std::is_void_v<typename Given::Extents>;
 
  public:
-  using value_type = typename Parsed::element;
+  using data_type = typename detail::DataOf<Data, typename Given::Extents>::type;
+  using value_type = typename detail::DataType<data_type>::element;
   using const_value_type = const value_type;
   using non_const_value_type = std::remove_const_t<value_type>;
-  using data_type = Data;
-  using const_data_type = typename Parsed::template with<const_value_type>;
-  using non_const_data_type = typename Parsed::template with<non_const_value_type>;
+  using const_data_type = typename detail::DataType<data_type>::template with<const_value_type>;
+  using non_const_data_type = typename detail::DataType<data_type>::template with<non_const_value_type>;
   using scalar_array_type = data_type;
   using const_scalar_array_type = const_data_type;
   using non_const_scalar_array_type = non_const_data_type;
 
-  using execution_space = typename Space::execution_space;
-  using memory_space = typename Space::memory_space;
+  using execution_space = typename Given::Execution;
+  using memory_space = typename Given::Memory;
   using device_type = Device<execution_space, memory_space>;
-  using host_mirror_space =
-      std::conditional_t<std::is_same_v<typename detail::HostSideOf<execution_space, memory_space>::type, device_type>,
-                         Space, typename detail::HostSideOf<execution_space, memory_space>::type>;
+  using host_mirror_space = typename Given::HostSide;
   using size_type = typename memory_space::size_type;
-
-  using array_layout = detail::first_of<typename execution_space::array_layout,
-                                        detail::When<is_array_layout_v<Properties>, Properties>...>;
-  using memory_traits = detail::first_of<MemoryTraits<>, detail::When<is_memory_traits_v<Properties>, Properties>...>;
-  using dimension = typename Parsed::dimensions;
+  using array_layout = typename detail::ArrayLayout<typename Given::Layout>::type;
+  using memory_traits = typename Given::Traits;
   using specialize = void;
 
-  using pointer_type = value_type*;
-  using reference_type = std::conditional_t<memory_traits::is_atomic, detail::AtomicRef<value_type>, value_type&>;
+ private:
+  using Defaults = detail::ViewDefaults<value_type, array_layout, device_type, memory_traits>;
 
-  static constexpr unsigned rank = dimension::rank, rank_dynamic = dimension::rank_dynamic;
+ public:
+  // The same, as an mdspan names it.
+  using element_type = value_type;
+  using extents_type =
+      std::conditional_t<names_extents, typename Given::Extents,
+                         typename detail::DataType<data_type>::template extents_type<typename Defaults::index_type>>;
+  using index_type = typename extents_type::index_type;
+  using rank_type = std::size_t;
+  using layout_type = typename detail::MappingLayout<typename Given::Layout>::type;
+  using mapping_type = typename layout_type::template mapping<extents_type>;
+  using accessor_type = std::conditional_t<std::is_void_v<typename Given::Accessor>, typename Defaults::accessor_type,
+                                           typename Given::Accessor>;
+  using data_handle_type = typename detail::AccessorTraits<accessor_type>::handle;
+  using reference = typename detail::AccessorTraits<accessor_type>::reference;
+
+  using dimension = detail::exposed::Dimensions<extents_type>;
+  using pointer_type = typename detail::AccessorTraits<accessor_type>::pointer;
+  using reference_type = reference;
+
+  static constexpr unsigned rank = extents_type::rank(), rank_dynamic = extents_type::rank_dynamic();
   static constexpr bool is_hostspace = std::is_same_v<memory_space, HostSpace>;
   static constexpr bool is_managed = !memory_traits::is_unmanaged;
   static constexpr bool is_random_access = memory_traits::is_random_access;
-  static constexpr bool reference_type_is_lvalue_reference = !memory_traits::is_atomic;
+  static constexpr bool reference_type_is_lvalue_reference = std::is_lvalue_reference_v<reference>;
+
+  using impl_given = Given;
+  /// Whether the accessor is from outside; and whether the mapping is built in.
+  static constexpr bool impl_is_customized = !detail::AccessorTraits<accessor_type>::built_in,
+                        impl_has_strides = detail::BuiltInLayout<layout_type>;
+  /// Above rank 2, rows of a static length have no gaps between them, so that their strides are constants.
+  static constexpr bool impl_gapless = [] {
+    if constexpr (impl_has_strides && rank > 2)
+      return layout_type::impl_padding == dynamic_extent &&
+             extents_type::static_extent(layout_type::impl_order == detail::IndexOrder::left ? 0 : rank - 1) !=
+                 dynamic_extent;
+    else
+      return false;
+  }();
+
+  static_assert(sizeof(detail::CheckViewArguments<Given::valid, rank>) > 0);  // NOLINT
 };
 
+namespace detail {
+
+template <class To, class From>
+constexpr bool mappings_convert() {
+  using A = typename To::mapping_type;
+  using B = typename From::mapping_type;
+  if constexpr (!detail::extents_agree<typename To::extents_type, typename From::extents_type>())
+    return false;
+  else if constexpr (To::impl_has_strides)
+    return AlwaysStrided<B> && detail::orders_agree<A, B>();
+  else
+    return std::is_constructible_v<A, const B&>;
+}
+
+/// What can be known from the two ViewTraits. Extents and strides are checked when the assignment runs.
+template <class To, class From>
+concept Assignable =
+    AddsConst<typename From::value_type, typename To::value_type> &&
+    MemoryAccess<typename To::memory_space, typename From::memory_space>::assignable &&
+    (To::impl_is_customized == From::impl_is_customized) &&
+    (!To::impl_is_customized || std::is_constructible_v<typename To::accessor_type, typename From::accessor_type>)&&(
+        detail::mappings_convert<To, From>());
+
+/// The View with these traits, but for its data type and its space, and with other MemoryTraits if any.
+template <class Traits, class Data, class Space, class... MemoryTraits>
+using Respelled =
+    typename Traits::impl_given::Spelling::template view<Data, typename Traits::extents_type,
+                                                         typename Traits::impl_given::Layout, Space, MemoryTraits...>;
+
+}  // namespace detail
 }  // namespace heddle

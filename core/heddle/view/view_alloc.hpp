@@ -8,6 +8,7 @@
 #include <heddle/base/meta.hpp>
 #include <heddle/base/text.hpp>
 #include <heddle/space/concepts.hpp>
+#include <heddle/view/accessor.hpp>
 
 namespace heddle {
 namespace detail {
@@ -24,6 +25,8 @@ template <class T>
 inline constexpr unsigned flags_of = 0;
 template <unsigned Flags>
 inline constexpr unsigned flags_of<AllocFlag<Flags>> = Flags;
+template <>
+inline constexpr unsigned flags_of<AccessorArg_t> = no_effect;
 
 namespace exposed {
 /// Execution and Memory are void where they were not given.
@@ -44,6 +47,7 @@ struct AllocOptions {
 
   Text label{};
   std::conditional_t<std::is_void_v<Execution>, AllocFlag<0>, Execution> space{};
+  std::size_t accessor_argument = unset;
 };
 }  // namespace exposed
 using exposed::AllocOptions;
@@ -57,7 +61,7 @@ concept IsAllocOptions = requires {
 template <unsigned Add, unsigned Drop, unsigned Flags, class Execution, class Memory>
 AllocOptions<(Flags & ~Drop) | Add, Execution, Memory> with_flags(
     const AllocOptions<Flags, Execution, Memory>& options) {
-  return {options.label, options.space};
+  return {options.label, options.space, options.accessor_argument};
 }
 
 }  // namespace detail
@@ -69,7 +73,7 @@ inline constexpr detail::AllocFlag<detail::padding> AllowPadding{};
 /// Constructs and destroys the elements one by one on the calling thread.
 inline constexpr detail::AllocFlag<detail::sequential> SequentialHostInit{};
 
-/// Gathers a label, a memory space, an execution space instance and the flags above, in any order.
+/// Gathers a label, a memory space, an execution space instance, an AccessorArg_t and the flags above, in any order.
 template <class... Args>
 auto view_alloc(const Args&... args) {
   static_assert(
@@ -85,20 +89,11 @@ auto view_alloc(const Args&... args) {
       options.label = detail::Label(arg);
     else if constexpr (is_execution_space_v<Arg>)
       options.space = arg;
+    else if constexpr (std::is_same_v<Arg, AccessorArg_t>)
+      options.accessor_argument = arg.value;
   };
   (take(args), ...);
   return options;
-}
-
-/// view_alloc(label, WithoutInitializing).
-struct ViewAllocateWithoutInitializing : detail::AllocOptions<detail::no_initialization> {
-  explicit ViewAllocateWithoutInitializing(detail::Label name = {}) : AllocOptions{name} {}
-};
-
-/// Marks a pointer as memory that a View is to wrap.
-template <class T>
-HEDDLE_FUNCTION constexpr T* view_wrap(T* data) {
-  return data;
 }
 
 }  // namespace heddle

@@ -49,7 +49,7 @@ struct MemorySpaceAccess {
 
 template <class S>
 struct HostMirror {
-  using Space = typename ViewTraits<int, S>::host_mirror_space;
+  using Space = detail::HostSideOf<S>;
 };
 
 /// The order of an MDRangePolicy that suits a layout.

@@ -1,20 +1,12 @@
-// The errors that a View can give inside a kernel. They are in a header because a GPU cannot call the library.
+// The errors in a shape. They are in a header because a GPU cannot call the library.
 #pragma once
 
 #include <cstddef>
 #include <cstdint>
 
 #include <heddle/base/error.hpp>
-#include <heddle/memory/allocation.hpp>
-#include <heddle/memory/host_space.hpp>
-#include <heddle/space/watch.hpp>
 
 namespace heddle::detail {
-
-/// What a brief Unmanaged alias keeps of its allocation: the label, in a build where an access can be refused.
-HEDDLE_FORCEINLINE_FUNCTION Allocation for_errors(const Allocation& allocation) {
-  return bounds_checked || has_device ? allocation.borrow() : Allocation();
-}
 
 HEDDLE_DETAIL_REFUSAL void refuse_extent(Label label, std::size_t dimension, Number extent) {
   if (extent.negative()) fail({"View ", label, ": the extent ", extent, " of dimension ", dimension, " is negative"});
@@ -37,42 +29,20 @@ HEDDLE_DETAIL_REFUSAL void refuse_stride(Label label, std::size_t dimension, std
         dimension, " is not ", needed, "; use LayoutStride, or deep_copy"});
 }
 
+HEDDLE_DETAIL_REFUSAL void refuse_for_index_type(Label label, std::size_t count, std::size_t most) {
+  fail({"View ", label, " has an extent or span of ", count, ", but its index type counts only to ", most});
+}
+
 template <class Index>
 HEDDLE_DETAIL_REFUSAL void refuse_index(Label label, std::size_t dimension, Index index, std::size_t extent) {
   fail({"View ", label, ": the index ", Number(index), " is outside dimension ", dimension, ", whose extent is ",
         extent});
 }
 
-HEDDLE_DETAIL_REFUSAL void refuse_no_data(Label label) {
-  fail({"View ", label, " has no data: it is not allocated, or did not fit in scratch"});
-}
-
 HEDDLE_DETAIL_REFUSAL void refuse_slice(Label label, std::size_t dimension, Number begin, Number end,
                                         std::size_t extent) {
   fail({"subview of ", label, ": the range [", begin, ", ", end, ") is ", end < begin ? "inverted, in" : "outside",
         " dimension ", dimension, ", whose extent is ", extent});
-}
-
-HEDDLE_DETAIL_REFUSAL void refuse_access(const char* kind, Label label, const char* space, const char* side,
-                                         const char* advice) {
-  fail({kind, label, " is in the ", space, " memory space, which code on the ", side, " cannot touch; ", advice});
-}
-
-/// Fails unless the calling side, the host or the device, can touch Memory.
-template <class Memory>
-HEDDLE_FORCEINLINE_FUNCTION void require_access([[maybe_unused]] const char* kind,
-                                                [[maybe_unused]] const Allocation& owner,
-                                                [[maybe_unused]] const char* advice,
-                                                [[maybe_unused]] const volatile void* element = nullptr) {
-  if constexpr (watched) {
-    bool can_touch = MemoryAccess<HostSpace, Memory>::accessible;
-    HEDDLE_IF_ON_DEVICE((can_touch = MemoryAccess<DeviceMemory, Memory>::accessible;))
-    if (can_touch || watch_wrong_side(element)) return;
-  }
-  if constexpr (!MemoryAccess<HostSpace, Memory>::accessible)
-    HEDDLE_IF_ON_HOST((detail::refuse_access(kind, owner.label(), Memory::name(), "host", advice);))
-  if constexpr (!MemoryAccess<DeviceMemory, Memory>::accessible)
-    HEDDLE_IF_ON_DEVICE((detail::refuse_access(kind, owner.label(), Memory::name(), "device", advice);))
 }
 
 }  // namespace heddle::detail

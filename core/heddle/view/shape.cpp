@@ -1,4 +1,4 @@
-#include <heddle/view/geometry.hpp>
+#include <heddle/view/shape.hpp>
 
 #include <algorithm>
 #include <cstdint>
@@ -25,14 +25,16 @@ void check_extents(Label label, const ViewKind& kind, std::size_t* extents) {
   for (std::size_t r = 0; r < max_rank; ++r) {
     const std::size_t given = extents[r], fixed = kind.static_extent[r];
     if (given == unset) {
-      if (any_given && fixed == 0)
+      if (any_given && fixed == dynamic_extent)
         fail({"View ", label, " has rank ", kind.rank, ", but the extent of dimension ", r, " is missing, or is -1"});
-      if (r < kind.rank) extents[r] = std::max<std::size_t>(fixed, 1);
+      if (r < kind.rank) extents[r] = fixed == dynamic_extent ? 1 : fixed;
     } else if (given > PTRDIFF_MAX) {
       refuse_extent(label, r, given);
+    } else if (given > kind.most_offset) {
+      refuse_for_index_type(label, given, kind.most_offset);
     } else if (r >= kind.rank) {
       if (given > 1) refuse_surplus_extent(label, r, given, kind.rank);
-    } else if (fixed != 0 && given != fixed) {
+    } else if (fixed != dynamic_extent && given != fixed) {
       refuse_static_extent(label, r, given, fixed);
     }
   }
@@ -44,6 +46,8 @@ void check_bytes(Label label, const ViewKind& kind, const std::size_t* extents, 
     fail({"View ", label, ": the size of ", Shape{extents, kind.rank}, " elements of ", kind.element_bytes,
           " bytes overflows"});
   }
+  if (size != 0 && std::max(size, span) > kind.most_offset)
+    refuse_for_index_type(label, std::max(size, span), kind.most_offset);
 }
 
 /// A dense layout is `rows` runs of `row` elements, and only the distance between those runs can be padded.
@@ -51,11 +55,11 @@ template <class Layout>
 Layout checked_dense(Label label, const ViewKind& kind, Layout layout, bool pad) {
   std::size_t* const extents = layout.dimension;
   check_extents(label, kind, extents);
-  const std::size_t split = std::min<std::size_t>(kind.rank, 1);
+  constexpr bool left = std::is_same_v<Layout, LayoutLeft>;
+  const std::size_t split = kind.rank == 0 ? 0 : left ? 1 : kind.rank - 1;
   std::size_t row = product(extents, extents + split), rows = product(extents + split, extents + kind.rank);
-  if constexpr (std::is_same_v<Layout, LayoutRight>) std::swap(row, rows);
+  if constexpr (!left) std::swap(row, rows);
 
-  // A stride left over from a layout whose extents were then enlarged would make elements overlap.
   if (layout.stride < row || kind.rank < 2) layout.stride = unset;
   const std::size_t line = memory_alignment / kind.element_bytes;
   if (pad && layout.stride == unset && kind.rank >= 2 && memory_alignment % kind.element_bytes == 0 &&
@@ -67,6 +71,11 @@ Layout checked_dense(Label label, const ViewKind& kind, Layout layout, bool pad)
 }
 
 }  // namespace
+
+void check_scalars(Label label, std::size_t count, std::size_t width, std::size_t scalar_bytes) {
+  if (times(times(count, width), scalar_bytes) > PTRDIFF_MAX)
+    fail({"View ", label, ": the size of ", count, " elements of ", width, " x ", scalar_bytes, " bytes overflows"});
+}
 
 LayoutLeft checked_layout(Label label, const ViewKind& kind, LayoutLeft layout, bool pad) {
   return checked_dense(label, kind, layout, pad);

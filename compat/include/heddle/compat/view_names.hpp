@@ -1,0 +1,60 @@
+// Kokkos' further spellings for Views.
+#pragma once
+
+#include <cstddef>
+#include <type_traits>
+
+#include <heddle/core.hpp>
+
+namespace heddle {
+
+inline constexpr std::size_t ARRAY_LAYOUT_MAX_RANK = detail::max_rank;
+
+using MemoryManaged = MemoryTraits<>;
+using MemoryRandomAccess = MemoryTraits<RandomAccess>;
+
+/// view_alloc(label, WithoutInitializing).
+struct ViewAllocateWithoutInitializing : detail::AllocOptions<detail::no_initialization> {
+  explicit ViewAllocateWithoutInitializing(detail::Label name = {}) : AllocOptions{name} {}
+};
+
+namespace detail::exposed {
+template <class T>
+struct WrappedPointer {
+  HEDDLE_FUNCTION constexpr operator T*() const { return data; }
+  T* data;
+  std::size_t accessor_argument;
+};
+}  // namespace detail::exposed
+
+/// Marks a pointer as memory that a View is to wrap.
+template <class T>
+HEDDLE_FUNCTION constexpr T* view_wrap(T* data) {
+  return data;
+}
+template <class T>
+HEDDLE_FUNCTION constexpr detail::exposed::WrappedPointer<T> view_wrap(T* data, AccessorArg_t argument) {
+  return {data, argument.value};
+}
+
+/// Whether the types alone show that a From can be assigned to a To.
+template <class To, class From>
+inline constexpr bool is_always_assignable_v =
+    detail::Assignable<typename std::remove_cvref_t<To>::traits, typename std::remove_cvref_t<From>::traits>&&
+    std::remove_cvref_t<To>::rank_dynamic() >= std::remove_cvref_t<From>::rank_dynamic();
+template <class To, class From>
+struct is_always_assignable : std::bool_constant<is_always_assignable_v<To, From>> {};
+
+struct mdspan_non_standard_tag {
+  using impl_takes_any_strides = void;
+};
+inline constexpr mdspan_non_standard_tag mdspan_non_standard{};
+
+namespace Experimental {
+using heddle::layout_left_padded, heddle::layout_right_padded;
+
+template <class T, class Memory = typename DefaultExecutionSpace::memory_space, class Traits = MemoryTraits<>>
+using Accessor = ViewAccessor<T, Memory, Traits::impl_value&(Unmanaged | Atomic)>;
+}  // namespace Experimental
+
+}  // namespace heddle

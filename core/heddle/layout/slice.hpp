@@ -1,0 +1,258 @@
+// The mapping of a part of an array, for subview and submdspan.
+#pragma once
+
+#include <cstddef>
+#include <type_traits>
+#include <utility>
+
+#include <heddle/layout/mapping.hpp>
+
+namespace heddle {
+
+/// The slice that keeps a whole dimension, under mdspan's name and under the View's.
+struct full_extent_t {
+  explicit full_extent_t() = default;
+};
+inline constexpr full_extent_t full_extent{};
+struct ALL_t {
+  HEDDLE_FUNCTION constexpr const ALL_t& operator()() const { return *this; }
+  HEDDLE_FUNCTION constexpr operator full_extent_t() const { return full_extent_t(); }
+  friend constexpr bool operator==(ALL_t, ALL_t) = default;
+};
+inline constexpr ALL_t ALL{};
+
+/// What a layout's own `submdspan_mapping(mapping, slices...)` returns.
+template <class Mapping>
+struct submdspan_mapping_result {
+  Mapping mapping;
+  std::size_t offset;
+};
+
+namespace detail {
+
+enum class SliceKind { index, range, stepped, all, invalid };
+
+template <class T>
+concept PairOfNumbers = NumberLike<decltype(T::first)> && NumberLike<decltype(T::second)>;
+template <class T>
+concept SteppedSlice = NumberLike<decltype(T::offset)> && NumberLike<decltype(T::stride)>;
+
+template <class T>
+inline constexpr SliceKind slice_kind = std::is_same_v<T, ALL_t> || std::is_same_v<T, full_extent_t> ? SliceKind::all
+                                        : PairOfNumbers<T>                                           ? SliceKind::range
+                                        : SteppedSlice<T>                               ? SliceKind::stepped
+                                        : NumberLike<T> && !std::is_floating_point_v<T> ? SliceKind::index
+                                                                                        : SliceKind::invalid;
+
+/// What the kinds of slices say of the result's type.
+struct SlicePlan {
+  std::size_t rank = 0;
+  std::size_t kept[max_rank] = {}, static_extent[max_rank] = {};
+  bool keeps_order = false;  ///< One stride between rows describes it.
+  bool gapless = false;      ///< So do its extents alone.
+};
+
+/// A `classic` View has its dynamic extents first, and keeps its order in fewer cases than an mdspan.
+template <class Extents>
+constexpr SlicePlan plan_slices(const SliceKind* kinds, IndexOrder order, bool padded, bool classic) {
+  SlicePlan plan;
+  for (std::size_t r = 0; r != Extents::rank(); ++r) {
+    if (kinds[r] == SliceKind::index) continue;
+    const std::size_t fixed = kinds[r] == SliceKind::all ? Extents::static_extent(r) : dynamic_extent;
+    for (std::size_t k = 0; classic && fixed == dynamic_extent && k != plan.rank; ++k) plan.static_extent[k] = fixed;
+    plan.kept[plan.rank] = r;
+    plan.static_extent[plan.rank++] = fixed;
+  }
+  plan.keeps_order = plan.gapless = order != IndexOrder::any;
+  if (plan.rank == 0 || order == IndexOrder::any) return plan;
+
+  // Dimensions are counted from the fastest. Only the slowest, and the rows, may be cut short.
+  const bool left = order == IndexOrder::left;
+  for (std::size_t k = 0, before = 0; k != plan.rank; ++k) {
+    const std::size_t r = plan.kept[left ? k : plan.rank - 1 - k], place = left ? r : Extents::rank() - 1 - r;
+    const bool whole = kinds[r] == SliceKind::all || (kinds[r] == SliceKind::range && k + 1 == plan.rank);
+    const bool follows = place == (k == 0 ? 0 : before + 1);
+    const bool free_gap = !classic || plan.rank == 2;
+    plan.gapless = plan.gapless && whole && follows && !(padded && k > 0);
+    plan.keeps_order = plan.keeps_order && (follows || (k == 1 && free_gap)) &&
+                       (whole || (k == 0 && kinds[r] == SliceKind::range && (left || free_gap)));
+    before = place;
+  }
+  return plan;
+}
+
+template <class Extents, IndexOrder Order, bool Padded, bool Classic, class... Slices>
+struct SlicedShape {
+  static constexpr SliceKind kinds[max_rank + 1] = {slice_kind<Slices>...};
+  static constexpr SlicePlan plan = detail::plan_slices<Extents>(kinds, Order, Padded, Classic);
+
+  template <std::size_t... R>
+  static extents<typename Extents::index_type, plan.static_extent[R]...> extents_of(std::index_sequence<R...>);
+  using extents_type = decltype(extents_of(std::make_index_sequence<plan.rank>()));
+  using layout_type = first_of<layout_stride, When<plan.gapless && !Classic && Order == IndexOrder::left, layout_left>,
+                               When<plan.gapless && !Classic, layout_right>,
+                               When<plan.keeps_order && Order == IndexOrder::left, layout_left_padded<>>,
+                               When<plan.keeps_order, layout_right_padded<>>>;
+};
+
+template <class Mapping, bool Classic, class... Slices>
+struct SliceOf : SlicedShape<typename Mapping::extents_type, IndexOrder::any, false, Classic, Slices...> {};
+template <class Extents, class Layout, bool Classic, class... Slices>
+struct SliceOf<StridedMapping<Extents, Layout>, Classic, Slices...>
+    : SlicedShape<Extents, Layout::impl_order, Layout::impl_padding != 0, Classic, Slices...> {};
+
+/// `whole` has extent(r), stride(r) and impl_label(). A slice outside it is an error, except for an index where the
+/// result is empty anyway. Calls at(r, index) with the first index in each dimension.
+template <class Result, class Whole, class At, class... Slices>
+HEDDLE_FORCEINLINE_FUNCTION constexpr Result slice_strides([[maybe_unused]] const Whole& whole,
+                                                           [[maybe_unused]] const At& at, const Slices&... slices) {
+  std::size_t lengths[sizeof...(Slices) + 1] = {}, strides[sizeof...(Slices) + 1] = {};
+  [[maybe_unused]] std::size_t r = 0, kept = 0;
+  [[maybe_unused]] const auto take = [&]<class Slice>(const Slice& slice) HEDDLE_DETAIL_INLINE {
+    if constexpr (slice_kind<Slice> != SliceKind::index) {
+      const auto length = static_cast<std::size_t>(whole.extent(r));
+      strides[kept] = static_cast<std::size_t>(whole.stride(r));
+      lengths[kept] = length;
+      if constexpr (slice_kind<Slice> == SliceKind::range) {
+        const Number begin = slice.first, end = slice.second;
+        if (begin.as() > end.as() || end.as() > length) detail::refuse_slice(whole.impl_label(), r, begin, end, length);
+        at(r, begin.as());
+        lengths[kept] = end.as() - begin.as();
+      } else if constexpr (slice_kind<Slice> == SliceKind::stepped) {
+        const Number begin = slice.offset, reach = slice.extent, step = slice.stride;
+        if (begin.as() > length || reach.as() > length - begin.as())
+          detail::refuse_slice(whole.impl_label(), r, begin, begin.as<std::int64_t>() + reach.as<std::int64_t>(),
+                               length);
+        if (reach.as() != 0 && step < Number(1)) fail({"subview of ", whole.impl_label(), " cannot step by ", step});
+        at(r, begin.as());
+        lengths[kept] = detail::divide_up(reach.as(), step.as());
+        if (lengths[kept] > 1) strides[kept] *= step.as();
+      }
+      ++kept;
+    }
+    ++r;
+  };
+  (take(slices), ...);
+  const Result part(Unchecked(), lengths, strides);
+
+  r = 0;
+  [[maybe_unused]] const auto check = [&]<class Slice>(const Slice& slice) HEDDLE_DETAIL_INLINE {
+    if constexpr (slice_kind<Slice> == SliceKind::index) {
+      // One register holds the index for the check, the refusal and then the offset.
+      const auto index = Number(slice).as<std::conditional_t<std::is_unsigned_v<Slice>, std::size_t, std::ptrdiff_t>>();
+      const auto length = static_cast<std::size_t>(whole.extent(r));
+      if (static_cast<std::size_t>(index) >= length && part.impl_size() > 0)
+        detail::refuse_index(whole.impl_label(), r, index, length);
+      at(r, static_cast<std::size_t>(index));
+    }
+    ++r;
+  };
+  (check(slices), ...);
+  return part;
+}
+
+template <class Result, class Whole, class... Slices>
+HEDDLE_FORCEINLINE_FUNCTION constexpr submdspan_mapping_result<Result> slice_strided(const Whole& whole,
+                                                                                     const Slices&... slices) {
+  std::size_t offset = 0;
+  const auto at = [&](std::size_t r, std::size_t index)
+                      HEDDLE_DETAIL_INLINE { offset += index * static_cast<std::size_t>(whole.stride(r)); };
+  const Result part = detail::slice_strides<Result>(whole, at, slices...);
+  return {part, offset};
+}
+
+namespace exposed {
+/// The layout of a part of a Whole mapping that has no strides: it shifts the indices, and asks that mapping. The
+/// part keeps the dimensions Kept.
+template <class Whole, std::size_t... Kept>
+struct ShiftedLayout {
+  template <class Extents>
+  struct mapping {
+    using extents_type = Extents;
+    using index_type = typename Extents::index_type;
+    using size_type = typename Extents::size_type;
+    using rank_type = std::size_t;
+    using layout_type = ShiftedLayout;
+
+    HEDDLE_FUNCTION constexpr const Extents& extents() const { return shape; }
+    template <class... Index>
+    HEDDLE_FORCEINLINE_FUNCTION constexpr index_type operator()(Index... index) const {
+      auto at = origin;
+      ((at[Kept] += static_cast<index_type>(index)), ...);
+      return ask(at, std::make_index_sequence<Whole::extents_type::rank()>());
+    }
+    HEDDLE_FUNCTION constexpr index_type required_span_size() const { return whole.required_span_size(); }
+    HEDDLE_FUNCTION static constexpr bool is_always_unique() { return Whole::is_always_unique(); }
+    HEDDLE_FUNCTION static constexpr bool is_always_exhaustive() { return false; }
+    HEDDLE_FUNCTION static constexpr bool is_always_strided() { return false; }
+    HEDDLE_FUNCTION constexpr bool is_unique() const { return whole.is_unique(); }
+    HEDDLE_FUNCTION static constexpr bool is_exhaustive() { return false; }
+    HEDDLE_FUNCTION static constexpr bool is_strided() { return false; }
+    HEDDLE_FUNCTION constexpr bool operator==(const mapping& other) const {
+      return whole == other.whole && origin == other.origin && shape == other.shape;
+    }
+
+    template <class At, std::size_t... R>
+    HEDDLE_FORCEINLINE_FUNCTION constexpr index_type ask([[maybe_unused]] const At& at,
+                                                         std::index_sequence<R...>) const {
+      return whole(at[R]...);
+    }
+
+    Whole whole;
+    Array<index_type, Whole::extents_type::rank()> origin = {};
+    Extents shape;
+  };
+};
+}  // namespace exposed
+using exposed::ShiftedLayout;
+
+/// A mapping as slice_strides asks of it. One that has no strides gives zeros.
+template <class Mapping>
+struct NamedMapping {
+  HEDDLE_FORCEINLINE_FUNCTION constexpr auto extent(std::size_t r) const { return mapping.extents().extent(r); }
+  HEDDLE_FORCEINLINE_FUNCTION constexpr auto stride([[maybe_unused]] std::size_t r) const {
+    if constexpr (AlwaysStrided<Mapping>)
+      return mapping.stride(r);
+    else
+      return 0;
+  }
+  HEDDLE_FORCEINLINE_FUNCTION constexpr Label impl_label() const { return label; }
+  const Mapping& mapping;
+  Label label;
+};
+
+template <class Sliced, class Mapping, std::size_t... K>
+auto shifted_mapping(std::index_sequence<K...>) ->
+    typename ShiftedLayout<Mapping, Sliced::plan.kept[K]...>::template mapping<typename Sliced::extents_type>;
+
+template <class Slice>
+using MdspanSlice = std::conditional_t<std::is_same_v<Slice, ALL_t>, full_extent_t, Slice>;
+
+/// Slices any mapping: by its own submdspan_mapping, which is found by ADL, by its strides, or by shifting indices.
+template <class Mapping, class... Slices>
+HEDDLE_FORCEINLINE_FUNCTION constexpr auto slice_mapping(const Mapping& mapping, Label label, const Slices&... slices) {
+  using Sliced = SliceOf<Mapping, false, Slices...>;
+  using Strided = StridedMapping<typename Sliced::extents_type, typename Sliced::layout_type>;
+  const NamedMapping<Mapping> whole{mapping, label};
+  if constexpr (BuiltInLayout<typename Mapping::layout_type>) {
+    return detail::slice_strided<Strided>(whole, slices...);
+  } else if constexpr (requires { submdspan_mapping(mapping, MdspanSlice<Slices>(slices)...); }) {
+    detail::slice_strided<Strided>(whole, slices...);  // For its checks.
+    return submdspan_mapping(mapping, MdspanSlice<Slices>(slices)...);
+  } else if constexpr (AlwaysStrided<Mapping>) {
+    return detail::slice_strided<Strided>(whole, slices...);
+  } else {
+    static_assert(((slice_kind<Slices> != SliceKind::stepped) && ...),
+                  "heddle: a layout that has no strides needs a submdspan_mapping of its own to take a strided_slice");
+    using Part = decltype(detail::shifted_mapping<Sliced, Mapping>(std::make_index_sequence<Sliced::plan.rank>()));
+    Part part{mapping, {}, {}};
+    const auto at = [&](std::size_t r, std::size_t index) {
+      part.origin[r] = static_cast<typename Part::index_type>(index);
+    };
+    part.shape = detail::slice_strides<Strided>(whole, at, slices...).extents();
+    return submdspan_mapping_result<Part>{part, 0};
+  }
+}
+
+}  // namespace detail
+}  // namespace heddle

@@ -1,0 +1,39 @@
+// The errors of touching memory that is not there, or is out of reach.
+#pragma once
+
+#include <cstddef>
+
+#include <heddle/base/error.hpp>
+#include <heddle/memory/allocation.hpp>
+#include <heddle/memory/host_space.hpp>
+#include <heddle/space/watch.hpp>
+
+namespace heddle::detail {
+
+HEDDLE_DETAIL_REFUSAL void refuse_no_data(Label label) {
+  fail({"View ", label, " has no data: it is not allocated, or did not fit in scratch"});
+}
+
+HEDDLE_DETAIL_REFUSAL void refuse_access(const char* kind, Label label, const char* space, const char* side,
+                                         const char* advice) {
+  fail({kind, label, " is in the ", space, " memory space, which code on the ", side, " cannot touch; ", advice});
+}
+
+/// Fails unless the calling side, the host or the device, can touch Memory.
+template <class Memory>
+HEDDLE_FORCEINLINE_FUNCTION void require_access([[maybe_unused]] const char* kind,
+                                                [[maybe_unused]] const Allocation& owner,
+                                                [[maybe_unused]] const char* advice,
+                                                [[maybe_unused]] const volatile void* element = nullptr) {
+  if constexpr (watched) {
+    bool can_touch = MemoryAccess<HostSpace, Memory>::accessible;
+    HEDDLE_IF_ON_DEVICE((can_touch = MemoryAccess<DeviceMemory, Memory>::accessible;))
+    if (can_touch || watch_wrong_side(element)) return;
+  }
+  if constexpr (!MemoryAccess<HostSpace, Memory>::accessible)
+    HEDDLE_IF_ON_HOST((detail::refuse_access(kind, owner.label(), Memory::name(), "host", advice);))
+  if constexpr (!MemoryAccess<DeviceMemory, Memory>::accessible)
+    HEDDLE_IF_ON_DEVICE((detail::refuse_access(kind, owner.label(), Memory::name(), "device", advice);))
+}
+
+}  // namespace heddle::detail

@@ -1,0 +1,218 @@
+// The member types of a View, and the members that follow from its mapping.
+#pragma once
+
+#include <cstddef>
+#include <type_traits>
+#include <utility>
+
+#include <heddle/base/error.hpp>
+#include <heddle/base/rounding.hpp>
+#include <heddle/view/shape.hpp>
+#include <heddle/view/traits.hpp>
+
+namespace heddle {
+
+/// Defined in <heddle/interop/mdspan.hpp>.
+template <class T, class Extents, class Layout = layout_right, class Accessor = default_accessor<T>>
+class mdspan;
+
+namespace detail {
+
+/// That header also specialises these, for both directions between a View and an mdspan of any library.
+template <class From, class To>
+inline constexpr bool mdspan_converts = false;
+template <class From, class To>
+struct MdspanConversion;
+
+/// A string literal is always a label. Any other `char*` is the data of a View of characters.
+template <class Arg, class Pointer>
+concept ViewLabel = LabelLike<std::remove_cvref_t<Arg>> &&
+    (!ConvertsTo<Arg, Pointer> || std::is_same_v<std::remove_extent_t<std::remove_reference_t<Arg>>, const char>);
+
+/// What a View with these traits keeps of the one that a program makes it from. An Unmanaged View may outlive the
+/// record, so it keeps nothing.
+template <class Traits>
+HEDDLE_FORCEINLINE_FUNCTION decltype(auto) share_for([[maybe_unused]] const Allocation& allocation) {
+  if constexpr (Traits::is_managed)
+    return allocation;
+  else
+    return Allocation();
+}
+
+template <class Function, class Index, std::size_t... R>
+HEDDLE_FORCEINLINE_FUNCTION constexpr decltype(auto) call_with(const Function& function,
+                                                               [[maybe_unused]] const Index* at,
+                                                               std::index_sequence<R...>) {
+  return function(at[R]...);
+}
+
+template <class Traits>
+constexpr bool fits_int() {
+  if constexpr (Traits::impl_has_strides && Traits::rank_dynamic == 0) {
+    const std::size_t size = typename Traits::mapping_type().required_span_size();
+    return Traits::layout_type::impl_order != IndexOrder::any && size > 0 && size < (std::size_t{1} << 31);
+  } else {
+    return false;
+  }
+}
+
+namespace exposed {
+
+/// For a class Self that has stride(r).
+template <class Self>
+struct NumberedStrides {
+  HEDDLE_FUNCTION constexpr std::size_t stride_0() const { return static_cast<const Self&>(*this).stride(0); }
+  HEDDLE_FUNCTION constexpr std::size_t stride_1() const { return static_cast<const Self&>(*this).stride(1); }
+  HEDDLE_FUNCTION constexpr std::size_t stride_2() const { return static_cast<const Self&>(*this).stride(2); }
+  HEDDLE_FUNCTION constexpr std::size_t stride_3() const { return static_cast<const Self&>(*this).stride(3); }
+  HEDDLE_FUNCTION constexpr std::size_t stride_4() const { return static_cast<const Self&>(*this).stride(4); }
+  HEDDLE_FUNCTION constexpr std::size_t stride_5() const { return static_cast<const Self&>(*this).stride(5); }
+  HEDDLE_FUNCTION constexpr std::size_t stride_6() const { return static_cast<const Self&>(*this).stride(6); }
+  HEDDLE_FUNCTION constexpr std::size_t stride_7() const { return static_cast<const Self&>(*this).stride(7); }
+};
+
+template <class Self, class Traits>
+class ViewMembers : public Traits, public NumberedStrides<Self> {
+  using Index = typename Traits::index_type;
+  using Layout = typename Traits::array_layout;
+  using Data = typename Traits::data_type;
+  using ConstData = typename Traits::const_data_type;
+  template <class D>
+  using Like = Respelled<Traits, D, typename Traits::device_type, typename Traits::memory_traits>;
+  template <class D, class Memory = typename Traits::memory_space>
+  using Uniform =
+      View<D,
+           std::conditional_t<Traits::rank == 0 || (Traits::rank == 1 && std::is_same_v<Layout, LayoutRight>),
+                              LayoutLeft, Layout>,
+           Device<typename Traits::execution_space, Memory>, MemoryTraits<>>;
+  using RuntimeData = typename DataOfRank<typename Traits::value_type, Traits::rank>::type;
+  using RuntimeConstData = typename DataOfRank<typename Traits::const_value_type, Traits::rank>::type;
+
+ public:
+  using type = Like<Data>;
+  using array_type = type;
+  using const_type = Like<ConstData>;
+  using non_const_type = Like<typename Traits::non_const_data_type>;
+  using host_mirror_type =
+      Respelled<Traits, typename Traits::non_const_data_type,
+                Device<DefaultHostExecutionSpace, typename Traits::host_mirror_space::memory_space>>;
+  using HostMirror = host_mirror_type;
+  using mdspan_type = mdspan<typename Traits::element_type, typename Traits::extents_type, typename Traits::layout_type,
+                             typename Traits::accessor_type>;
+
+  /// One spelling for Views that differ only in how they were written, or in their MemoryTraits, so that a function
+  /// is compiled once for all of them. `runtime` also forgets static extents, and `nomemspace` the memory space.
+  using uniform_type = Uniform<Data>;
+  using uniform_const_type = Uniform<ConstData>;
+  using uniform_runtime_type = Uniform<RuntimeData>;
+  using uniform_runtime_const_type = Uniform<RuntimeConstData>;
+  using uniform_nomemspace_type = Uniform<Data, AnonymousSpace>;
+  using uniform_const_nomemspace_type = Uniform<ConstData, AnonymousSpace>;
+  using uniform_runtime_nomemspace_type = Uniform<RuntimeData, AnonymousSpace>;
+  using uniform_runtime_const_nomemspace_type = Uniform<RuntimeConstData, AnonymousSpace>;
+
+  /// Objects, so that both `V::rank` and `v.rank()` work.
+  static constexpr std::integral_constant<std::size_t, Traits::rank> rank = {};
+  static constexpr std::integral_constant<std::size_t, Traits::rank_dynamic> rank_dynamic = {};
+  static constexpr int Rank = Traits::rank;
+
+  HEDDLE_FORCEINLINE_FUNCTION constexpr const typename Traits::extents_type& extents() const {
+    return self().mapping().extents();
+  }
+  /// 1 from the rank up to 7.
+  HEDDLE_FORCEINLINE_FUNCTION constexpr Index extent(Number r) const {
+    return static_cast<const Self&>(*this).mapping().extents().extent(r.as());
+  }
+  HEDDLE_FORCEINLINE_FUNCTION constexpr int extent_int(Number r) const {
+    return detail::narrow<int>(extent(r), "extent_int of View ", [this] { return self().impl_label(); });
+  }
+  /// 0 for a dynamic dimension.
+  HEDDLE_FORCEINLINE_FUNCTION static constexpr std::size_t static_extent(Number r) {
+    const std::size_t fixed = Traits::extents_type::static_extent(r.as());
+    return fixed == dynamic_extent ? 0 : fixed;
+  }
+
+  template <NumberLike R>
+  HEDDLE_FORCEINLINE_FUNCTION constexpr Index stride(R r) const {
+    const auto& mapping = static_cast<const Self&>(*this).mapping();
+    if constexpr (Traits::impl_has_strides) {
+      return static_cast<Index>(mapping.template impl_stride<Traits::impl_gapless>(static_cast<std::size_t>(r)));
+    } else {
+      static_assert(
+          requires { mapping.stride(0); }, "heddle: this View's layout has no strides");
+      return mapping.stride(static_cast<std::size_t>(r));
+    }
+  }
+  /// Writes every stride, and then the span.
+  template <class Integer>
+  HEDDLE_FUNCTION void stride(Integer* strides) const {
+    for (std::size_t r = 0; r <= Traits::rank; ++r) {
+      strides[r] = detail::narrow<Integer>(r == Traits::rank ? span() : static_cast<std::size_t>(stride(r)),
+                                           "a stride of View ", [this] { return self().impl_label(); });
+    }
+  }
+
+  HEDDLE_FORCEINLINE_FUNCTION constexpr std::size_t size() const {
+    if constexpr (Traits::impl_has_strides)
+      return static_cast<const Self&>(*this).mapping().impl_size();
+    else
+      return StridedMapping<typename Traits::extents_type, layout_right>(extents()).impl_size();
+  }
+  HEDDLE_FUNCTION constexpr bool empty() const { return size() == 0; }
+  HEDDLE_FORCEINLINE_FUNCTION constexpr std::size_t span() const {
+    return static_cast<std::size_t>(self().mapping().required_span_size());
+  }
+  HEDDLE_FUNCTION constexpr bool span_is_contiguous() const { return self().mapping().is_exhaustive(); }
+  HEDDLE_FUNCTION constexpr Layout layout() const {
+    static_assert(Traits::impl_has_strides, "heddle: a layout from outside has no layout object; use mapping()");
+    return detail::layout_of<Traits>(self().mapping());
+  }
+  HEDDLE_FUNCTION constexpr bool is_allocated() const {
+    if constexpr (std::is_pointer_v<typename Traits::pointer_type>)
+      return self().data() != nullptr;
+    else
+      return true;
+  }
+  /// Needs <string>.
+  StringFor<Self> label() const { return StringFor<Self>(self().impl_label().data(), self().impl_label().size()); }
+
+  /// The same elements, with no owner. Needs <heddle/interop/mdspan.hpp>, as does the conversion.
+  template <class Accessor = ViewAccessor<typename Traits::element_type, typename Traits::memory_space,
+                                          Unmanaged | (Traits::memory_traits::impl_value & Atomic)>>
+  requires(!Traits::impl_is_customized) HEDDLE_FUNCTION auto to_mdspan(const Accessor& accessor = {}) const {
+    return mdspan<typename Accessor::element_type, typename Traits::extents_type, typename Traits::layout_type,
+                  Accessor>(self().data(), self().mapping(), accessor);
+  }
+  HEDDLE_FUNCTION auto to_mdspan() const requires Traits::impl_is_customized {
+    return mdspan_type(typename Traits::data_handle_type(self().impl_handle()), self().mapping(), self().accessor());
+  }
+  template <template <class, class, class, class> class Mdspan, class T, class Extents, class Policy, class Accessor>
+  requires mdspan_converts<Self, Mdspan<T, Extents, Policy, Accessor>> HEDDLE_FUNCTION
+  operator Mdspan<T, Extents, Policy, Accessor>() const {
+    return MdspanConversion<Self, Mdspan<T, Extents, Policy, Accessor>>::convert(self());
+  }
+
+  template <class... Shape>
+  HEDDLE_FUNCTION static constexpr std::size_t required_allocation_size(Shape... shape) {
+    return detail::bytes_for<Traits>(shape...);
+  }
+  /// The scratch to ask for, with room to align the View.
+  template <class... Shape>
+  HEDDLE_FUNCTION static constexpr std::size_t shmem_size(Shape... shape) {
+    return detail::round_up(detail::bytes_for<Traits>(shape...), 8) + impl_scratch_alignment();
+  }
+  HEDDLE_FUNCTION static constexpr std::size_t impl_scratch_alignment() {
+    constexpr std::size_t own = sizeof(std::remove_pointer_t<typename Traits::pointer_type>);
+    return own > 8 ? own : 8;
+  }
+
+ private:
+  HEDDLE_FORCEINLINE_FUNCTION constexpr const Self& self() const { return static_cast<const Self&>(*this); }
+};
+
+}  // namespace exposed
+using exposed::NumberedStrides;
+using exposed::ViewMembers;
+
+}  // namespace detail
+}  // namespace heddle
