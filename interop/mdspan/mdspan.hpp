@@ -5,7 +5,7 @@
 #include <type_traits>
 #include <utility>
 
-#include <heddle/layout/slice.hpp>
+#include <heddle/interop/outside/slice.hpp>
 #include <heddle/view/members.hpp>
 
 namespace heddle {

@@ -4,7 +4,7 @@
 #include <cstddef>
 #include <type_traits>
 
-#include <heddle/core.hpp>
+#include <heddle/interop/mdspan.hpp>
 
 namespace outside {
 

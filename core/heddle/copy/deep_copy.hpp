@@ -58,17 +58,13 @@ concept CopySource =
 /// A `fenced` copy or fill waits for all earlier work, and is complete when it returns.
 template <class Space, class To, class From>
 void copy_view(const Space& space, const To& to, const From& from, bool fenced) {
-  using ToMemory = typename To::memory_space;
-  using FromMemory = typename From::memory_space;
   if constexpr (!detail::check_copyable<typename To::traits, typename From::traits>()) {
     return;
   } else if constexpr (!PlainView<typename To::traits> || !PlainView<typename From::traits>) {
-    check_copy(detail::extents_array(to), detail::extents_array(from));
-    const CopyEvent event(ToMemory::name(), detail::scalar_array(to), FromMemory::name(), detail::scalar_array(from),
-                          fenced);
-    detail::copy_by_index({"deep_copy to", to.impl_label()}, space, to, from);
-    if (fenced) space.fence(CopyEvent::after);
+    detail::copy_outside(space, to, from, fenced);
   } else {
+    using ToMemory = typename To::memory_space;
+    using FromMemory = typename From::memory_space;
     constexpr bool same_type = std::is_same_v<typename To::const_value_type, typename From::const_value_type>;
     const StridedArray target = detail::strided_array(to), source = detail::strided_array(from);
     const CopyPlan plan = plan_copy(target, source, same_type);
@@ -94,11 +90,7 @@ void fill_view(const Space& space, const To& to, typename To::const_value_type& 
   if constexpr (!detail::check_writable<typename To::traits>()) {
     return;
   } else if constexpr (!PlainView<typename To::traits>) {
-    const CopyEvent event(To::memory_space::name(), detail::scalar_array(to), __builtin_addressof(value), fenced);
-    detail::where_reached<typename To::memory_space>(space, [&](const auto& runner) {
-      detail::fill_by_index({"deep_copy to", to.impl_label()}, runner, to, value);
-    });
-    if (fenced) space.fence(CopyEvent::after);
+    detail::fill_outside(space, to, value, fenced);
   } else {
     const StridedArray target = detail::strided_array(to);
     const CopyEvent event(To::memory_space::name(), target, __builtin_addressof(value), fenced);

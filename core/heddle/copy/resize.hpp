@@ -45,33 +45,6 @@ bool has_shape(const V& view, const typename V::mapping_type& wanted) {
     return view.extents() == wanted.extents();
 }
 
-/// The accessor that the arguments of resize or realloc ask for, or else one like the View's own.
-template <class V, class... Shape>
-typename V::accessor_type wanted_accessor([[maybe_unused]] const V& view,
-                                          [[maybe_unused]] const typename V::mapping_type& mapping,
-                                          [[maybe_unused]] std::size_t argument,
-                                          [[maybe_unused]] const Shape&... shape) {
-  if constexpr (!V::traits::impl_is_customized) {
-    return {};
-  } else if ((AccessorLike<Shape> || ...) || argument != unset ||
-             detail::accessor_argument(V::rank(), shape...) != unset) {
-    return detail::accessor_from<typename V::traits>(view.impl_label(), mapping, argument, shape...);
-  } else {
-    return detail::has_shape(view, mapping) ? view.accessor()
-                                            : detail::accessor_like<typename V::accessor_type>(view, mapping, false);
-  }
-}
-
-/// `shape` gave `mapping`. A plain View is made from the former, which AllowPadding may lengthen.
-template <class V, class Options, class... Shape>
-V reshaped(const Options& options, [[maybe_unused]] const typename V::mapping_type& mapping,
-           [[maybe_unused]] const typename V::accessor_type& accessor, [[maybe_unused]] const Shape&... shape) {
-  if constexpr (V::traits::impl_is_customized)
-    return V(options, mapping, accessor);
-  else
-    return V(options, shape...);
-}
-
 /// Elements that were made with SequentialHostInit are assigned the same way: a View that a device assigns owns
 /// nothing.
 template <class Options, class T>
@@ -94,73 +67,71 @@ void reset_in_sequence(const V& view) {
                           [&](std::size_t at, std::size_t /*source*/) { view.data()[at] = typename V::value_type(); });
 }
 
-}  // namespace detail
-
-/// Keeps the elements that both shapes have, and initialises the rest. Equal extents change nothing. `options` is
-/// WithoutInitializing, an instance or view_alloc(...); `shape` is extents or a layout.
-template <detail::ResizeOptions Options, class Data, class... Properties, detail::ByValue... Shape>
-void resize(const Options& options, View<Data, Properties...>& view, Shape... shape) {
-  using V = View<Data, Properties...>;
-  using Memory = typename V::memory_space;
+template <class Options, class V, class... Shape>
+void resize_plain(const Options& options, V& view, const Shape&... shape) {
+  if (detail::has_shape(view, detail::wanted_mapping(view, shape...))) return;
   const auto chosen = detail::options_for(options, view);
-  const auto wanted = detail::wanted_mapping(view, shape...);
-  const auto accessor = detail::wanted_accessor(view, wanted, chosen.accessor_argument, shape...);
-  if (detail::has_shape(view, wanted) && detail::is_same_accessor(accessor, view.accessor())) return;
   auto space = chosen.template space_or<typename V::execution_space>();
   constexpr bool fenced = std::is_void_v<typename decltype(chosen)::given_execution_space>;
 
-  V resized = detail::reshaped<V>(chosen, wanted, accessor, shape...);
-  if constexpr (!detail::PlainView<typename V::traits>) {
-    // Elements of another width have no part in common that could be assigned.
-    const bool alike = detail::scalars_per_element(accessor) == detail::scalars_per_element(view.accessor());
-    if (!alike && view.size() != 0)
-      detail::fail({"resize of ", view.impl_label(), " cannot change the scalars in each element; use realloc"});
-    const detail::CopyEvent event(Memory::name(), detail::scalar_array(resized), Memory::name(),
-                                  detail::scalar_array(view), fenced);
-    detail::assign_by_index({"resize", view.impl_label()}, space, resized, view);
-    if constexpr (fenced) space.fence(detail::CopyEvent::after);
-  } else {
-    const detail::StridedArray to = detail::strided_array(resized), from = detail::strided_array(view);
-    const detail::CopyEvent event(Memory::name(), to, Memory::name(), from, fenced);
-    if constexpr (detail::AssignsInSequence<decltype(chosen), typename V::value_type>) {
+  V resized(chosen, shape...);
+  {
+    using Where = typename V::memory_space;
+    const StridedArray to = detail::strided_array(resized), from = detail::strided_array(view);
+    const CopyEvent event(Where::name(), to, Where::name(), from, fenced);
+    if constexpr (AssignsInSequence<decltype(chosen), typename V::value_type>) {
       if constexpr (!fenced) space.fence();
       detail::copy_in_sequence(resized, view);
     } else {
-      detail::copy_elements<Memory, Memory>({"resize", from.label}, space, resized.data(), view.data(),
+      detail::copy_elements<Where, Where>({"resize", from.label}, space, resized.data(), view.data(),
                                             detail::plan_common_corner(to, from));
     }
-    if constexpr (fenced) space.fence(detail::CopyEvent::after);
+    if constexpr (fenced) space.fence(CopyEvent::after);
   }
   view = std::move(resized);
+}
+
+template <class Options, class V, class... Shape>
+void realloc_plain(const Options& options, V& view, const Shape&... shape) {
+  using T = typename V::value_type;
+  const auto wanted = detail::wanted_mapping(view, shape...);
+  if (!detail::has_shape(view, wanted)) {
+    // So that a request that cannot be met leaves the View as it was.
+    V::memory_space::resource().require_room(view.impl_label(),
+                                             static_cast<std::size_t>(wanted.required_span_size()) * sizeof(T),
+                                             view.use_count() == 1 ? view.span() * sizeof(T) : 0);
+    view = V();
+    view = V(options, shape...);
+  } else if constexpr (AssignsInSequence<Options, T>) {
+    heddle::fence();
+    detail::reset_in_sequence(view);
+  } else if constexpr ((Options::flags & no_initialization) == 0) {
+    if constexpr (std::is_void_v<typename Options::given_execution_space>)
+      heddle::deep_copy(view, T());
+    else
+      heddle::deep_copy(options.space, view, T());
+  }
+}
+
+}  // namespace detail
+
+/// Keeps the elements that both shapes have, and initialises the rest. Equal extents change nothing. `options` is
+/// WithoutInitializing, an instance or view_alloc(...); `shape` is as for the View's constructor.
+template <detail::ResizeOptions Options, class Data, class... Properties, detail::ByValue... Shape>
+void resize(const Options& options, View<Data, Properties...>& view, Shape... shape) {
+  if constexpr (detail::PlainView<ViewTraits<Data, Properties...>>)
+    detail::resize_plain(options, view, shape...);
+  else
+    detail::resize_outside<true>(detail::options_for(options, view), view, shape...);
 }
 
 /// Keeps no element, and frees the old allocation before it makes the new one. Equal extents keep the allocation.
 template <detail::ResizeOptions Options, class Data, class... Properties, detail::ByValue... Shape>
 void realloc(const Options& options, View<Data, Properties...>& view, Shape... shape) {
-  using V = View<Data, Properties...>;
-  using T = typename V::value_type;
-  const auto chosen = detail::options_for(options, view);
-  const auto wanted = detail::wanted_mapping(view, shape...);
-  const auto accessor = detail::wanted_accessor(view, wanted, chosen.accessor_argument, shape...);
-  using Chosen = decltype(chosen);
-  if (!detail::has_shape(view, wanted) || !detail::is_same_accessor(accessor, view.accessor())) {
-    // So that a request that cannot be met leaves the View as it was.
-    constexpr std::size_t bytes = sizeof(*view.data());
-    detail::check_scalars(view.impl_label(), static_cast<std::size_t>(wanted.required_span_size()),
-                          detail::scalars_per_element(accessor), bytes);
-    V::memory_space::resource().require_room(view.impl_label(), detail::scalars_for(wanted, accessor) * bytes,
-                                             view.use_count() == 1 ? view.impl_scalars() * bytes : 0);
-    view = V();
-    view = detail::reshaped<V>(chosen, wanted, accessor, shape...);
-  } else if constexpr (detail::AssignsInSequence<Chosen, T> && detail::PlainView<typename V::traits>) {
-    heddle::fence();
-    detail::reset_in_sequence(view);
-  } else if constexpr ((Chosen::flags & detail::no_initialization) == 0) {
-    if constexpr (std::is_void_v<typename Chosen::given_execution_space>)
-      heddle::deep_copy(view, T());
-    else
-      heddle::deep_copy(chosen.space, view, T());
-  }
+  if constexpr (detail::PlainView<ViewTraits<Data, Properties...>>)
+    detail::realloc_plain(detail::options_for(options, view), view, shape...);
+  else
+    detail::resize_outside<false>(detail::options_for(options, view), view, shape...);
 }
 
 template <class Data, class... Properties, detail::ByValue... Shape>

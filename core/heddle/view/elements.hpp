@@ -7,6 +7,7 @@
 
 #include <heddle/base/forward.hpp>
 #include <heddle/memory/allocation.hpp>
+#include <heddle/memory/host_space.hpp>
 #include <heddle/memory/reach.hpp>
 #include <heddle/parallel/dispatch.hpp>
 #include <heddle/space/watch.hpp>
@@ -44,20 +45,35 @@ void for_elements(const Call& call, const Space& space, std::size_t count, const
   }
 }
 
+/// Points `owner` at new memory, which `space` zeroes if asked. It is the same for all scalar types.
+template <class MemorySpace, class Space>
+void* allocate_bytes(Allocation& owner, Label label, const Space& space, std::size_t bytes, std::size_t alignment,
+                     bool zeroed) {
+  Memory memory{};
+  owner = Allocation(MemorySpace::resource(), label, bytes, alignment, memory, detail::queue_of(space));
+  if (zeroed) Backend<Space>::zero({"View", label}, space, memory.data, bytes, memory.untouched);
+  return memory.data;
+}
+extern template void* allocate_bytes<HostSpace>(Allocation&, Label, const DefaultHostExecutionSpace&, std::size_t,
+                                                std::size_t, bool);
+
 /// Points `owner` at `count` new elements, which are value-initialised on `space` unless Flags say otherwise.
 template <class T, unsigned Flags, class MemorySpace, class Space>
 T* allocate_elements(Allocation& owner, Label label, const Space& space, std::size_t count) {
   static_assert((Flags & sequential) == 0 || MemoryAccess<HostSpace, MemorySpace>::accessible,
                 "heddle: SequentialHostInit needs memory that the host can touch");
-  Memory memory{};
-  owner = Allocation(MemorySpace::resource(), label, count * sizeof(T), alignof(T), memory, detail::queue_of(space));
-  T* const data = static_cast<T*>(memory.data);
-  if constexpr ((Flags & no_initialization) != 0) {
-    static_assert((Flags & sequential) == 0, "heddle: SequentialHostInit and WithoutInitializing exclude each other");
-    if constexpr (!std::is_trivially_copyable_v<T>) owner.mark_unconstructed();
-  } else if constexpr (starts_as_zeros<T>) {
-    Backend<Space>::zero({"View", label}, space, data, count * sizeof(T), memory.untouched);
+  constexpr bool initializes = (Flags & no_initialization) == 0;
+  static_assert(initializes || (Flags & sequential) == 0,
+                "heddle: SequentialHostInit and WithoutInitializing exclude each other");
+  if constexpr (!initializes || starts_as_zeros<T>) {
+    void* const data =
+        detail::allocate_bytes<MemorySpace>(owner, label, space, count * sizeof(T), alignof(T), initializes);
+    if constexpr (!initializes && !std::is_trivially_copyable_v<T>) owner.mark_unconstructed();
+    return static_cast<T*>(data);
   } else {
+    Memory memory{};
+    owner = Allocation(MemorySpace::resource(), label, count * sizeof(T), alignof(T), memory, detail::queue_of(space));
+    T* const data = static_cast<T*>(memory.data);
     constexpr bool one_by_one = (Flags & sequential) != 0;
     // A constructor of the program's own may write nothing.
     if constexpr (std::is_trivially_default_constructible_v<T>) memory.will_fill(count * sizeof(T));
@@ -71,8 +87,8 @@ T* allocate_elements(Allocation& owner, Label label, const Space& space, std::si
           },
           count);
     }
+    return data;
   }
-  return data;
 }
 
 /// Tells a back end that watches accesses how to name the elements. Those of a View that is not plain are one row.

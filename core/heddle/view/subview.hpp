@@ -18,13 +18,16 @@ auto subview_type() {
   using Mapping = typename Traits::mapping_type;
   using Device = typename Traits::device_type;
   using Kept = MemoryTraits<Traits::memory_traits::impl_value & ~unsigned{Aligned}>;
+  using Spelling [[maybe_unused]] = MdspanSpelling<typename Given::Accessor, typename Traits::memory_space>;
   if constexpr (Given::classic && Traits::impl_has_strides && is_array_layout_v<typename Given::Layout>) {
     using Sliced = SliceOf<Mapping, true, Slices...>;
     using Layout = std::conditional_t<Sliced::plan.keeps_order, typename Traits::array_layout, LayoutStride>;
     return std::type_identity<View<typename DataOf<T, typename Sliced::extents_type>::type, Layout, Device, Kept>>();
+  } else if constexpr (Traits::impl_has_strides) {
+    using Part = SliceOf<Mapping, false, Slices...>;
+    return Spelling::template spell<T, typename Part::extents_type, typename Part::layout_type, Device, Kept>();
   } else {
     using Part = decltype(detail::slice_mapping(std::declval<const Mapping&>(), {}, std::declval<Slices>()...).mapping);
-    using Spelling = MdspanSpelling<typename Given::Accessor, typename Traits::memory_space>;
     return Spelling::template spell<T, typename Part::extents_type, typename Part::layout_type, Device, Kept>();
   }
 }

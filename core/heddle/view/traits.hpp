@@ -121,13 +121,20 @@ struct ViewDefaults {
   using accessor_type = ViewAccessor<T, typename Device::memory_space, Traits::impl_value&(Unmanaged | Atomic)>;
 };
 
+/// <heddle/interop/mdspan.hpp> makes this true.
+template <class Properties>
+inline constexpr bool takes_outside = false;
+template <class Properties, bool Plain>
+concept Supported = Plain || takes_outside<Properties>;
+
 /// Stands apart from ViewTraits, because clang stops instantiating a class whose own assertion fails.
-template <bool Valid, std::size_t Rank>
+template <bool Valid, std::size_t Rank, bool Known>
 struct CheckViewArguments {
   static_assert(Valid,
                 "heddle: after its data type, a View takes at most one layout, one space and one MemoryTraits, and "
                 "may take extents and an accessor");
   static_assert(Rank <= max_rank, "heddle: a View has at most 8 dimensions");
+  static_assert(Known, "heddle: include <heddle/interop/mdspan.hpp> for a View with a layout or accessor of your own");
 };
 
 namespace exposed {
@@ -209,7 +216,9 @@ struct ViewTraits {
       return false;
   }();
 
-  static_assert(sizeof(detail::CheckViewArguments<Given::valid, rank>) > 0);  // NOLINT
+  static_assert(sizeof(detail::CheckViewArguments<Given::valid, rank,
+                                                  detail::Supported<Given, impl_has_strides && !impl_is_customized>>) >
+                0);  // NOLINT
 };
 
 namespace detail {
