@@ -15,7 +15,10 @@ void drive_scan(const Launch& given, const Kernel& kernel, CostHistory& history,
   const Slots total(values, 1);
   values.operations.start(values.reduction, total[0]);
   const Scan scan{session, launch, kernel, values, operations, total[0]};
-  if (launch.size != 0) (operations.sum != nullptr ? scan_by_sums : scan_in_order)(scan, history);
+  if (session.threads() == 1)
+    scan.final_pass({0, launch.size}, total[0]);
+  else if (launch.size != 0)
+    (operations.sum != nullptr ? scan_by_sums : scan_in_order)(scan, history);
   values.finish(total[0]);
 }
 

@@ -41,6 +41,7 @@ std::size_t League::scratch_asked(const Call& call, const TeamLimits& limits, in
 /// Kokkos gives a team none to spare at level 1, and programs may find the end of it by asking for more.
 std::size_t League::scratch_bytes(const Call& call, const TeamLimits& limits, int level, int members,
                                   Number more) const {
+  if ((team_scratch[level].as() | thread_scratch[level].as() | more.as()) == 0) return 0;
   const std::size_t asked = scratch_asked(call, limits, level, members, more), threads = static_cast<unsigned>(members);
   const std::size_t spare = level == 0 || thread_scratch[1].as() != 0 ? 16 : 0;
   return asked == 0 ? 0 : round_up(asked + threads * (-thread_scratch[level].as() % 16), 16) + spare;
