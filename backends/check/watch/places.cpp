@@ -104,8 +104,8 @@ std::vector<std::string> lines_of(const Segment& segment, const Trace& calls) {
 }
 
 bool is_library(std::string_view line) {
-  for (const char* folder :
-       {"base", "space", "policy", "reduce", "parallel", "view", "copy", "containers", "algorithms", "mpi", "compat"}) {
+  for (const char* folder : {"base", "space", "tools", "memory", "runtime", "policy", "reduce", "parallel", "layout",
+                             "view", "copy", "interop", "containers", "algorithms", "mpi", "compat"}) {
     if (line.find(std::string("/heddle/") + folder + '/') != std::string_view::npos) return true;
   }
   return std::ranges::any_of(std::array{"/backends/check/", "/backends/gpu/", "/backends/host/", "/Kokkos_",
