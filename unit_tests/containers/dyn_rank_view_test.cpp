@@ -128,5 +128,23 @@ TEST(MovedDynRankView, StaysAnOwner) {
   EXPECT_EQ(other.use_count(), 2);
 }
 
+HEDDLE_TEST(DynRank, KeepsTheGapsBetweenRowsAtAnyRank) {
+  LayoutRight layout(2, 2, 3);
+  layout.stride = 4;
+  const DynRankView<int, LayoutRight, TypeParam> padded = numbered(View<int***, LayoutRight, TypeParam>("v", layout));
+  EXPECT_EQ(padded.layout().stride, 4U);
+  const DynRankView<int, LayoutRight, TypeParam> wrapped(padded.data(), padded.layout());
+  const auto host = create_mirror(wrapped);
+  deep_copy(host, wrapped);
+  EXPECT_EQ((Ints{host(0, 1, 0), host(1, 1, 2)}), (Ints{4, 12}));
+}
+
+HEDDLE_TEST(DynRank, TakesAViewOfRankSevenWithARank) {
+  using Dynamic = DynRankView<int, TypeParam>;
+  const typename Dynamic::view_type seven("seven", 2, 3, 1, 1, 1, 1, 1);
+  EXPECT_EQ(Dynamic(seven, 2).rank(), 2U);
+  EXPECT_TRUE(fails_with([&] { Dynamic(seven, 1); }, {"\"seven\"", "rank 1", "extent 3"}));
+}
+
 }  // namespace
 }  // namespace heddle::test::dyn_rank_view_test

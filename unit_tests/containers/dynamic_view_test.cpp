@@ -77,5 +77,18 @@ HEDDLE_TEST(Chunked, RefusesSizesThatItCannotHave) {
   EXPECT_EQ(Dynamic().size(), 0U);
 }
 
+HEDDLE_TEST(Chunked, IsCopiedAndFilledInAnInstancesOrder) {
+  const TypeParam space = new_instance<TypeParam>();
+  DynamicView<int*, TypeParam> ids("ids", 4, 100);
+  ids.resize_serial(10);
+  deep_copy(space, ids, 3);
+  parallel_for(
+      RangePolicy<TypeParam>(space, 0, 10), HEDDLE_LAMBDA(int i) { ids(i) *= i; });
+  const auto host = create_mirror(WithoutInitializing, ids);
+  deep_copy(space, host, ids);
+  space.fence();
+  EXPECT_EQ((Ints{host(0), host(5), host(9)}), (Ints{0, 15, 27}));
+}
+
 }  // namespace
 }  // namespace heddle::test::dynamic_view_test

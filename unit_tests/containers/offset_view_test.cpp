@@ -80,5 +80,18 @@ TEST(OffsetOnHost, BadRangesAreRefusedInTheUsersIndices) {
   EXPECT_TRUE(fails_with([&] { subview(grid, ALL, pair(0, 2)); }, {"\"u\"", "[0, 2)", "[1, 3)"}));
 }
 
+template <class... Arguments>
+std::size_t size_of_view(const View<Arguments...>& view) {
+  return view.size();
+}
+
+HEDDLE_TEST(Offset, IsAViewOfTheSameElementsFromZero) {
+  const OffsetView<int*, TypeParam> halo("halo", {-2, 1});
+  EXPECT_EQ(size_of_view(halo), 4U);
+  numbered(View<int*, TypeParam>(halo));
+  const auto host = create_mirror_view_and_copy(halo);
+  EXPECT_EQ((Ints{host(-2), host(1)}), (Ints{1, 4}));
+}
+
 }  // namespace
 }  // namespace heddle::test::offset_view_test

@@ -62,6 +62,29 @@ HEDDLE_TEST(NewView, TakesItsOptionsInAnyOrder) {
   EXPECT_EQ(elements_of(V(view_alloc(TypeParam(), "c"), 2)), (Ints{0, 0}));
 }
 
+HEDDLE_TEST(NewView, TooFewExtentsAreRefusedOnlyIfThatCodeRuns) {
+  const auto make = [](int rank) { return rank == 1 ? View<int**, TypeParam>("rho", 4) : View<int**, TypeParam>("rho", 4, 2); };
+  auto view = make(2);
+  EXPECT_TRUE(fails_with([&] { make(1); }, {"\"rho\"", "2 dynamic dimensions", "given 1"}));
+  EXPECT_TRUE(fails_with([&] { resize(view, 3); }, {"\"rho\"", "given 1"}));
+  EXPECT_EQ(extents_of(view), (Sizes{4, 2}));
+}
+
+HEDDLE_TEST(NewView, ALayoutsStrideIsTheDistanceBetweenContiguousRows) {
+  LayoutRight layout(2, 3, 4);
+  layout.stride = 5;
+  const View<int***, LayoutRight, TypeParam> padded("padded", layout);
+  EXPECT_EQ(strides_of(padded), (Sizes{15, 5, 1}));
+  EXPECT_EQ((View<int***, LayoutRight, TypeParam>(padded.data(), padded.layout()).mapping()), padded.mapping());
+  EXPECT_EQ((View<int***, LayoutRight, TypeParam>("dense", 2, 3, 4).layout().stride), 4U);
+
+  using Static = View<int** [4], LayoutRight, TypeParam>;
+  EXPECT_EQ(strides_of(Static("static", layout)), (Sizes{12, 4, 1}));
+  EXPECT_TRUE(fails_with([&] { Static(padded.data(), layout); }, {"stride 5", "is not 4"}));
+  EXPECT_TRUE(fails_with([&] { Static(padded.data(), padded.mapping()); }, {"stride 15", "is not 12"}));
+  EXPECT_TRUE(fails_with([&] { Static{padded}; }, {"\"padded\"", "stride 15"}));
+}
+
 HEDDLE_TEST(NewView, TooLargeForMemoryNamesTheSpaceAndTheSize) {
   EXPECT_TRUE(fails_with([] { View<double*, TypeParam>("rho", std::size_t{1} << 50); },
                          {"\"rho\"", TypeParam::memory_space::name(), "9007199254740992"}));

@@ -31,7 +31,8 @@ TEST_F(Conversion, ToAnotherStaticExtentFailsAndChangesNothing) {
   View<int* [3]> to("to", 2);
   const View<int**> from("rho", 4, 5);
   EXPECT_FALSE(is_assignable(to, from));
-  EXPECT_TRUE(is_assignable(from, to));
+  EXPECT_TRUE(is_assignable(View<int**>(), to));
+  EXPECT_FALSE(is_assignable(from, to));  // It is const.
   EXPECT_TRUE(fails_with([&] { to = from; }, {"\"rho\"", "static extent 3", "5"}));
   EXPECT_EQ(to.label(), "to");
   EXPECT_EQ(from.use_count(), 1);

@@ -61,6 +61,8 @@ static_assert(assigns<View<int*, LayoutLeft>, View<int*, LayoutRight>>);
 static_assert(!assigns<View<int**, LayoutLeft>, View<int**, LayoutRight>>);
 static_assert(assigns<View<int*, AnonymousSpace>, View<int*>> && assigns<View<int*>, View<int*, AnonymousSpace>>);
 
+static_assert(is_same_v<View<int*, DefaultHostExecutionSpace>::host_mirror_space, HostSpace>);
+
 using Range = pair<int, int>;
 template <class Data, class Layout, class... Slices>
 using LayoutOf = typename Subview<View<Data, Layout>, Slices...>::array_layout;

@@ -64,7 +64,7 @@ inline constexpr auto most_of = static_cast<std::size_t>(std::numeric_limits<Ind
 /// Whether a conversion cannot fail.
 template <class To, class From>
 constexpr bool extents_always_fit() {
-  bool fit = most_of<typename To::index_type> >= most_of<typename From::index_type>;
+  bool fit = To::rank() == From::rank() && most_of<typename To::index_type> >= most_of<typename From::index_type>;
   for (std::size_t r = 0; r != To::rank(); ++r)
     fit = fit && (To::static_extent(r) == dynamic_extent || To::static_extent(r) == From::static_extent(r));
   return fit;

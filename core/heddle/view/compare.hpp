@@ -23,9 +23,10 @@ HEDDLE_FUNCTION bool operator==(const View<AData, A...>& a, const View<BData, B.
 }
 
 /// Whether the types allow `to = from` and the extents of `from` match the static ones of `to`.
-template <class ToData, class... To, class FromData, class... From>
-constexpr bool is_assignable(const View<ToData, To...>& to, const View<FromData, From...>& from) {
-  bool fits = detail::Assignable<ViewTraits<ToData, To...>, ViewTraits<FromData, From...>>;
+template <class To, class FromData, class... From>
+constexpr auto is_assignable(To&& to, const View<FromData, From...>& from) -> decltype(to.impl_handle(), true) {
+  using Target = std::remove_reference_t<To>;
+  bool fits = !std::is_const_v<Target> && detail::Assignable<typename Target::traits, ViewTraits<FromData, From...>>;
   for (std::size_t r = 0; r != to.rank(); ++r) {
     const std::size_t fixed = to.extents().static_extent(r);
     fits = fits && (fixed == dynamic_extent || fixed == static_cast<std::size_t>(from.extent(r)));
