@@ -131,7 +131,8 @@ TEST(MovedDynRankView, StaysAnOwner) {
 HEDDLE_TEST(DynRank, KeepsTheGapsBetweenRowsAtAnyRank) {
   LayoutRight layout(2, 2, 3);
   layout.stride = 4;
-  const DynRankView<int, LayoutRight, TypeParam> padded = numbered(View<int***, LayoutRight, TypeParam>("v", layout));
+  const DynRankView<int, LayoutRight, TypeParam> padded =
+      test::numbered(View<int***, LayoutRight, TypeParam>("v", layout));
   EXPECT_EQ(padded.layout().stride, 4U);
   const DynRankView<int, LayoutRight, TypeParam> wrapped(padded.data(), padded.layout());
   const auto host = create_mirror(wrapped);

@@ -88,7 +88,7 @@ std::size_t size_of_view(const View<Arguments...>& view) {
 HEDDLE_TEST(Offset, IsAViewOfTheSameElementsFromZero) {
   const OffsetView<int*, TypeParam> halo("halo", {-2, 1});
   EXPECT_EQ(size_of_view(halo), 4U);
-  numbered(View<int*, TypeParam>(halo));
+  test::numbered(View<int*, TypeParam>(halo));
   const auto host = create_mirror_view_and_copy(halo);
   EXPECT_EQ((Ints{host(-2), host(1)}), (Ints{1, 4}));
 }

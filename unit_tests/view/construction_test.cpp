@@ -63,7 +63,9 @@ HEDDLE_TEST(NewView, TakesItsOptionsInAnyOrder) {
 }
 
 HEDDLE_TEST(NewView, TooFewExtentsAreRefusedOnlyIfThatCodeRuns) {
-  const auto make = [](int rank) { return rank == 1 ? View<int**, TypeParam>("rho", 4) : View<int**, TypeParam>("rho", 4, 2); };
+  const auto make = [](int rank) {
+    return rank == 1 ? View<int**, TypeParam>("rho", 4) : View<int**, TypeParam>("rho", 4, 2);
+  };
   auto view = make(2);
   EXPECT_TRUE(fails_with([&] { make(1); }, {"\"rho\"", "2 dynamic dimensions", "given 1"}));
   EXPECT_TRUE(fails_with([&] { resize(view, 3); }, {"\"rho\"", "given 1"}));

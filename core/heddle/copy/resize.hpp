@@ -84,7 +84,7 @@ void resize_plain(const Options& options, V& view, const Shape&... shape) {
       detail::copy_in_sequence(resized, view);
     } else {
       detail::copy_elements<Where, Where>({"resize", from.label}, space, resized.data(), view.data(),
-                                            detail::plan_common_corner(to, from));
+                                          detail::plan_common_corner(to, from));
     }
     if constexpr (fenced) space.fence(CopyEvent::after);
   }

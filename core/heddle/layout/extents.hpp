@@ -69,6 +69,9 @@ constexpr bool extents_always_fit() {
     fit = fit && (To::static_extent(r) == dynamic_extent || To::static_extent(r) == From::static_extent(r));
   return fit;
 }
+/// A concept, since clang 14 evaluates `explicit(...)` before it checks the constraints.
+template <class To, class From>
+concept AlwaysFits = ExtentsLike<From> && detail::extents_always_fit<To, From>();
 
 }  // namespace detail
 
@@ -99,7 +102,7 @@ class extents : detail::Sizes<Index, (0 + ... + (Static == dynamic_extent))> {
   }
   template <detail::ExtentsLike Other>
   requires(detail::extents_agree<extents, Other>())
-      HEDDLE_FUNCTION constexpr explicit(!detail::extents_always_fit<extents, Other>()) extents(const Other& other) {
+      HEDDLE_FUNCTION constexpr explicit(!detail::AlwaysFits<extents, Other>) extents(const Other& other) {
     for (std::size_t r = 0; r != count; ++r) take(r, other.extent(r));
   }
   HEDDLE_FORCEINLINE_FUNCTION constexpr extents(detail::Unchecked /*tag*/, [[maybe_unused]] const std::size_t* all) {

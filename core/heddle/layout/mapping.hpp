@@ -96,6 +96,11 @@ HEDDLE_FORCEINLINE_FUNCTION constexpr To convert_mapping(const From& from, [[may
   return to;
 }
 
+/// Only a change from any strides to an order, or to narrower extents, has to be asked for.
+template <class From, class Extents, class Layout>
+concept ConvertsImplicitly = std::is_convertible_v<typename From::extents_type, Extents> &&
+    (Layout::impl_order == IndexOrder::any || Extents::rank() == 0 || From::layout_type::impl_order != IndexOrder::any);
+
 template <class Extents, class Layout>
 inline constexpr std::size_t stored_strides = Layout::impl_order == IndexOrder::any              ? Extents::rank()
                                               : Layout::impl_padding != 0 && Extents::rank() > 1 ? Extents::rank() - 1
@@ -112,12 +117,6 @@ class exposed::StridedMapping : Sizes<typename Extents::index_type, stored_strid
   static constexpr std::size_t first = left ? 1 : 0;
   using Ranks = std::make_index_sequence<count>;
   using Slots = std::make_index_sequence<stored>;
-
-  /// A change that no strides can refuse, or one between a layout and its padded form.
-  template <class Other>
-  static constexpr bool is_implicit = std::is_convertible_v<typename Other::extents_type, Extents> &&
-                                      (any_order || count == 0 ||
-                                       requires { requires Other::layout_type::impl_order != IndexOrder::any; });
 
  public:
   using extents_type = Extents;
@@ -155,7 +154,7 @@ class exposed::StridedMapping : Sizes<typename Extents::index_type, stored_strid
   template <AlwaysStrided Other>
   requires(detail::extents_agree<Extents, typename Other::extents_type>() &&
            detail::orders_agree<StridedMapping, Other>() && !requires { typename Other::accessor_type; })
-      HEDDLE_FUNCTION constexpr explicit(!is_implicit<Other>) StridedMapping(const Other& other)
+      HEDDLE_FUNCTION constexpr explicit(!ConvertsImplicitly<Other, Extents, Layout>) StridedMapping(const Other& other)
       : StridedMapping(detail::convert_mapping<StridedMapping, false>(
             other, [] { return Label("(mapping)"); }, Ranks())) {}
 

@@ -39,8 +39,9 @@ HEDDLE_FUNCTION constexpr detail::exposed::WrappedPointer<T> view_wrap(T* data, 
 
 /// Whether the types alone show that a From can be assigned to a To.
 template <class To, class From>
-inline constexpr bool is_always_assignable_v = !std::is_const_v<std::remove_reference_t<To>> &&
-    detail::Assignable<typename std::remove_cvref_t<To>::traits, typename std::remove_cvref_t<From>::traits>&&
+inline constexpr bool is_always_assignable_v =
+    !std::is_const_v<std::remove_reference_t<To>> &&
+    detail::Assignable<typename std::remove_cvref_t<To>::traits, typename std::remove_cvref_t<From>::traits> &&
     std::remove_cvref_t<To>::rank_dynamic() >= std::remove_cvref_t<From>::rank_dynamic();
 template <class To, class From>
 struct is_always_assignable : std::bool_constant<is_always_assignable_v<To, From>> {};
