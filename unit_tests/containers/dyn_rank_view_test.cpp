@@ -1,7 +1,7 @@
 #include <heddle/containers/dyn_rank_view.hpp>
 
 #include "support/errors.hpp"
-#include "support/spaces.hpp"
+#include "support/views.hpp"
 
 namespace heddle::test::dyn_rank_view_test {
 namespace {

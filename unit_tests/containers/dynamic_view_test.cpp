@@ -3,7 +3,7 @@
 #include <gmock/gmock.h>
 
 #include "support/errors.hpp"
-#include "support/spaces.hpp"
+#include "support/views.hpp"
 
 namespace heddle::test::dynamic_view_test {
 namespace {

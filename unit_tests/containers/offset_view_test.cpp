@@ -1,7 +1,7 @@
 #include <heddle/containers/offset_view.hpp>
 
 #include "support/errors.hpp"
-#include "support/spaces.hpp"
+#include "support/views.hpp"
 
 namespace heddle::test::offset_view_test {
 namespace {
