@@ -9,6 +9,7 @@
 #include <heddle/algorithms/random/generators.hpp>
 #include <heddle/algorithms/random/philox.hpp>
 #include <heddle/algorithms/random/rand.hpp>
+#include <heddle/base/plain_view.hpp>
 #include <heddle/base/rounding.hpp>
 
 namespace heddle {

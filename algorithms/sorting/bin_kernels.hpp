@@ -6,6 +6,7 @@
 
 #include <heddle/algorithms/launch.hpp>
 #include <heddle/algorithms/sorting/serial.hpp>
+#include <heddle/base/plain_view.hpp>
 
 namespace heddle::detail::sorting {
 

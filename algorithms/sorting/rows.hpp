@@ -8,6 +8,7 @@
 #include <heddle/base/bit.hpp>
 #include <heddle/base/error.hpp>
 #include <heddle/base/forward.hpp>
+#include <heddle/base/plain_view.hpp>
 
 namespace heddle::detail::sorting {
 

@@ -71,7 +71,7 @@ HEDDLE_FUNCTION auto run(const char* label, const Algorithm& algorithm, const On
   else if constexpr (ExecutionSpace<On>)
     return standard::run_on_space<Reader>(name, algorithm, label, on, in, rest...);
   else
-    return Reader::call(algorithm, TeamRunner<On>{on, name}, in, rest...);
+    return Reader::call(algorithm, TeamRunner<On>{on, name}, std::decay_t<const In&>(in), rest...);
 }
 
 }  // namespace heddle::detail::standard

@@ -9,6 +9,7 @@
 #include <heddle/base/error.hpp>
 #include <heddle/base/forward.hpp>
 #include <heddle/base/macros.hpp>
+#include <heddle/base/plain_view.hpp>
 
 namespace heddle {
 namespace detail::iterators {

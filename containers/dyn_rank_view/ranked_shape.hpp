@@ -45,7 +45,7 @@ class RankedShape {
     ViewKind kind = kind_of_view<std::remove_pointer_t<typename Traits::pointer_type>, typename Traits::extents_type>;
     kind.rank = rank;
     for (std::size_t r = rank; r != max_rank; ++r) kind.static_extent[r] = 1;
-    layout_ = checked_layout(label_, kind, layout_, pad);
+    layout_ = detail::checked_layout(label_, kind, layout_, pad);
   }
 
   HEDDLE_FUNCTION constexpr Mapping mapping() const {

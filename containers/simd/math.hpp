@@ -170,4 +170,14 @@ using Experimental::sqrt, Experimental::abs, Experimental::min, Experimental::ma
     Experimental::erf, Experimental::erfc, Experimental::tgamma, Experimental::lgamma, Experimental::isnan,
     Experimental::isinf, Experimental::isfinite;
 
+// Or those would hide the plain functions from code in that namespace.
+namespace Experimental {
+using heddle::sqrt, heddle::abs, heddle::min, heddle::max, heddle::round, heddle::fabs, heddle::fma, heddle::fmax,
+    heddle::fmin, heddle::fmod, heddle::copysign, heddle::floor, heddle::ceil, heddle::trunc, heddle::exp, heddle::exp2,
+    heddle::log, heddle::log2, heddle::log10, heddle::pow, heddle::cbrt, heddle::hypot, heddle::sin, heddle::cos,
+    heddle::tan, heddle::asin, heddle::acos, heddle::atan, heddle::atan2, heddle::sinh, heddle::cosh, heddle::tanh,
+    heddle::asinh, heddle::acosh, heddle::atanh, heddle::erf, heddle::erfc, heddle::tgamma, heddle::lgamma,
+    heddle::isnan, heddle::isinf, heddle::isfinite;
+}  // namespace Experimental
+
 }  // namespace heddle

@@ -108,7 +108,8 @@ StridedArray extents_array(const V& view) {
 template <class Space, class To, class From>
 void copy_scalars(const Call& call, const Space& space, const To& to, const From& from) {
   detail::copy_elements<typename To::memory_space, typename From::memory_space>(
-      call, space, to.data(), from.data(), plan_copy(detail::scalar_array(to), detail::scalar_array(from), true));
+      call, space, to.data(), from.data(),
+      detail::plan_copy(detail::scalar_array(to), detail::scalar_array(from), true));
 }
 
 /// Whether to copy the scalars of one View to those of the other is to copy its elements, and nothing else.
@@ -134,7 +135,7 @@ void copy_by_index(const Call& call, const Space& space, const To& to, const Fro
   using Far = Respelled<Traits, typename Traits::non_const_data_type, typename To::memory_space>;
   if (to.size() == 0 || !to.is_allocated() || !from.is_allocated()) return;
   const bool apart = detail::is_self_contained(to) && detail::is_self_contained(from) &&
-                     are_apart(detail::scalar_array(to), detail::scalar_array(from));
+                     detail::are_apart(detail::scalar_array(to), detail::scalar_array(from));
   if constexpr (std::is_same_v<typename To::pointer_type, typename Near::pointer_type>) {
     if ((apart || to.data() == from.data()) && detail::have_same_scalars(to, from))
       return detail::copy_scalars(call, space, to, from);
@@ -165,7 +166,7 @@ void copy_by_index(const Call& call, const Space& space, const To& to, const Fro
 
 template <class Space, class To, class From>
 void copy_outside(const Space& space, const To& to, const From& from, bool fenced) {
-  check_copy(detail::extents_array(to), detail::extents_array(from));
+  detail::check_copy(detail::extents_array(to), detail::extents_array(from));
   const CopyEvent event(To::memory_space::name(), detail::scalar_array(to), From::memory_space::name(),
                         detail::scalar_array(from), fenced);
   detail::copy_by_index({"deep_copy to", to.impl_label()}, space, to, from);

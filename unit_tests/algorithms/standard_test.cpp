@@ -159,6 +159,19 @@ HEDDLE_TEST(Standard, OnlyAnIteratorOfStrideOneBecomesContiguous) {
   EXPECT_TRUE(fails_with([&] { return Contiguous(ex::begin(column)); }, {"stride", "contiguous"}));
 }
 
+HEDDLE_TEST(Standard, ATeamTakesAPlainArray) {
+  using Policy = TeamPolicy<TypeParam>;
+  int total = 0;
+  parallel_reduce(
+      Policy(1, 1),
+      HEDDLE_LAMBDA(const typename Policy::member_type& team, int& sum) {
+        const int terms[] = {1, 2, 3};
+        sum += ex::reduce(team, terms, terms + 3);
+      },
+      total);
+  EXPECT_EQ(total, 6);
+}
+
 HEDDLE_SPACE_SUITE(StandardDeathTest);
 
 HEDDLE_TEST(StandardDeathTest, ADevicesKernelCannotGiveOneASpace) {

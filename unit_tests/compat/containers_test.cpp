@@ -209,6 +209,7 @@ TEST(HostExtras, SimdKnowsTheIdentitiesOfTheStandardOperations) {
 
 TEST(HostExtras, OnlyNativeSimdLendsItsLanes) {
   namespace E = Kokkos::Experimental;
+  static_assert(E::max(1, 2) == 2, "the functions of simd leave the plain ones in sight");
   static_assert(E::native_simd<int>::size() == E::native_simd<double>::size());
   E::native_simd<double> old(1);
   old[0] = 5;

@@ -41,6 +41,19 @@ struct Nearer {
   }
 };
 
+HEDDLE_TEST(KokkosValues, ASearchByComparatorFindsElementZeroOfAnUnsignedIndex) {
+  using Ends = Kokkos::MinMaxLocScalar<double, std::size_t>;
+  Ends both{};
+  const Kokkos::MinMaxFirstLastLocCustomComparator ends(both, Nearer{5000});
+  Kokkos::parallel_reduce(
+      Kokkos::RangePolicy<TypeParam>(0, 3000),
+      KOKKOS_LAMBDA(std::size_t i, Ends & v) {
+        ends.join(v, {i + 0.0, i + 0.0, i, i});
+      },
+      ends);
+  EXPECT_THAT((std::vector{both.min_loc, both.max_loc}), ElementsAre(2999U, 0U));
+}
+
 HEDDLE_TEST(KokkosValues, SearchesFollowTheirComparator) {
   Kokkos::ValLocScalar<double, int> nearest{}, furthest{};
   Kokkos::MinMaxLocScalar<double, int> both{};

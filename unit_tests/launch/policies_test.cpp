@@ -91,6 +91,8 @@ struct AddPlacesToRows {
     int sum = 0;
     parallel_reduce(range, SumIndices(), sum);
     wrong += sum != 12 || range.begin() != 3 || range.end() != 6 || &range.space() != &team ? 1 : 0;
+    parallel_reduce(RangePolicy(team, -3, 2), SumIndices(), sum);
+    wrong += sum != -5 ? 1 : 0;
   }
 };
 

@@ -5,6 +5,7 @@
 #include <string>
 
 #include <heddle/runtime/device_choice.hpp>
+#include <heddle/runtime/read_settings.hpp>
 
 #include "placement/variables.hpp"
 #include "support/errors.hpp"

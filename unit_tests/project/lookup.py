@@ -17,6 +17,13 @@ NODE = re.compile(r"([| `]*-)?(\w+) ")
 PLACE = re.compile(r"(?:(<scratch space>|[^ <>,]+):(\d+)|col):(\d+)")
 # Types bring their own of these. `fail` takes only a braced list, which brings no namespace.
 OPEN_CALLS = {"kokkos_swap", "make_walker", "lifecycle_of", "fail"}
+# So do layouts, accessors and element types from outside.
+OPEN_CALLS |= {
+    "submdspan_mapping",
+    "allocation_size_from_mapping_and_accessor",
+    "accessor_from_mapping_and_accessor_arg",
+    "customize_view_arguments",
+}
 # A type of number brings its own sqrt and the rest.
 OPEN_FILES = ("/math.hpp", "/complex_math.hpp")
 

@@ -118,6 +118,26 @@ struct OddAlignment {
   }
 };
 
+template <class Space>
+struct CountedByHand {
+  struct Nine {
+    double values[9];
+  };
+  void prepare(TeamPolicy<Space>& policy) const {
+    policy.set_scratch_size(0, PerTeam(8 + 2 * sizeof(Nine))).set_scratch_size(1, PerTeam(4 * sizeof(Nine)));
+  }
+  HEDDLE_FUNCTION long operator()(const Team<Space>& team) const {
+    using Nines = Scratch<Nine*, Space>;
+    team.team_scratch(0).get_shmem(8);
+    return Nines(team.team_scratch(0), 2).is_allocated() && Nines(team.team_scratch(1), 1).is_allocated() &&
+           Nines(team.team_scratch(1), 3).is_allocated();
+  }
+};
+
+HEDDLE_TEST(TeamScratch, StructsFitInTheBytesThatTheyTake) {
+  EXPECT_TRUE(all_answer<TypeParam>(CountedByHand<TypeParam>(), yes));
+}
+
 HEDDLE_TEST(TeamScratch, AnAlignmentNeedNotBeAPowerOfTwoAndLevelOneHasNothingToSpare) {
   EXPECT_TRUE(all_answer<TypeParam>(OddAlignment<TypeParam>(), yes));
 }

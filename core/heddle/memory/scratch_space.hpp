@@ -45,6 +45,18 @@ class ScratchMemorySpace {
                                              : take(next_[1], end_[1], wanted, unit);
   }
 
+  /// Room for a View of T. Kokkos starts it at a multiple of sizeof(T), and shmem_size allows for that. But programs
+  /// also count the bytes themselves, so that gap is left only at level 0, which has bytes to spare, and if it fits.
+  template <class T>
+  HEDDLE_FORCEINLINE_FUNCTION T* impl_take(std::size_t bytes) const {
+    if constexpr (sizeof(T) > ALIGN && sizeof(T) != alignof(T)) {
+      const std::size_t gap = (sizeof(T) - reinterpret_cast<std::uintptr_t>(next_[0]) % sizeof(T)) % sizeof(T);
+      if (level_ == 0 && gap + static_cast<std::size_t>(parts_) * bytes <= static_cast<std::size_t>(end_[0] - next_[0]))
+        return static_cast<T*>(get_shmem_aligned(bytes, sizeof(T)));
+    }
+    return static_cast<T*>(get_shmem_aligned(bytes, alignof(T) > ALIGN ? alignof(T) : ALIGN));
+  }
+
   /// Makes this the handle for a level. With `parts` above 1, each request is one of that many equal pieces.
   HEDDLE_FORCEINLINE_FUNCTION const ScratchMemorySpace& set_team_thread_mode(int level, int parts, int part) const {
     level_ = level;

@@ -77,10 +77,13 @@ using CommonIndex =
 template <TeamMember Member>
 inline constexpr TraitKind kind_of<Member> = TraitKind::space;
 
-/// The range for a policy's traits, one of which is a member.
+/// The range for a policy's traits, one of which is a member. Its index is signed by default, as bounds may be
+/// negative.
 template <class... Traits>
-using TeamRangeFor =
-    TeamRange<typename AnalyzePolicy<Traits...>::index_type, first_of<void, When<TeamMember<Traits>, Traits>...>>;
+using TeamRangeFor = TeamRange<std::conditional_t<((kind_of<Traits> == TraitKind::index_type) || ...),
+                                                  typename AnalyzePolicy<Traits...>::index_type,
+                                                  std::make_signed_t<typename AnalyzePolicy<Traits...>::index_type>>,
+                               first_of<void, When<TeamMember<Traits>, Traits>...>>;
 
 }  // namespace detail
 

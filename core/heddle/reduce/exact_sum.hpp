@@ -5,6 +5,7 @@
 #include <type_traits>
 
 #include <heddle/base/error.hpp>
+#include <heddle/base/plain_view.hpp>
 #include <heddle/reduce/exact_value.hpp>
 #include <heddle/reduce/reduction.hpp>
 

@@ -8,6 +8,7 @@
 #include <heddle/base/call.hpp>
 #include <heddle/base/error.hpp>
 #include <heddle/base/forward.hpp>
+#include <heddle/base/plain_view.hpp>
 #include <heddle/policy/signature.hpp>
 #include <heddle/reduce/join_into.hpp>
 #include <heddle/reduce/reduction.hpp>

@@ -183,7 +183,7 @@ struct AccessorTraits : StoredHandle<typename Accessor::data_handle_type> {
   static constexpr bool built_in = false;
   using reference = typename Accessor::reference;
   using handle = typename Accessor::data_handle_type;
-  using Slot = AccessorSlot<Accessor>;
+  using held = Accessor;
 };
 template <class T, class Memory, unsigned Flags>
 struct AccessorTraits<ViewAccessor<T, Memory, Flags>> {
@@ -192,7 +192,7 @@ struct AccessorTraits<ViewAccessor<T, Memory, Flags>> {
   using pointer = T*;
   using reference = std::conditional_t<(Flags & Atomic) != 0, AtomicRef<T>, T&>;
   using handle = std::conditional_t<(Flags & Unmanaged) != 0, T*, SharedHandle<T, Memory>>;
-  using Slot = AccessorSlot<void>;
+  using held = void;
 };
 
 // An accessor may have either of two functions, which are found by ADL.

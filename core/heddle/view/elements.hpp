@@ -98,7 +98,7 @@ void watch_elements(const V& view) {
   std::size_t strides[rank + 1] = {1};
   if constexpr (PlainView<typename V::traits>) view.stride(strides);
   strides[rank] = view.impl_scalars();
-  watch_view(view.impl_label(), view.data(), sizeof(*view.data()), strides, rank);
+  detail::watch_view(view.impl_label(), view.data(), sizeof(*view.data()), strides, rank);
 }
 
 }  // namespace heddle::detail

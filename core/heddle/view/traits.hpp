@@ -203,6 +203,7 @@ struct ViewTraits {
   static constexpr bool reference_type_is_lvalue_reference = std::is_lvalue_reference_v<reference>;
 
   using impl_given = Given;
+  using impl_held_accessor = typename detail::AccessorTraits<accessor_type>::held;
   /// Whether the accessor is from outside; and whether the mapping is built in.
   static constexpr bool impl_is_customized = !detail::AccessorTraits<accessor_type>::built_in,
                         impl_has_strides = detail::BuiltInLayout<layout_type>;

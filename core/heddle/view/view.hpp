@@ -24,7 +24,7 @@ HEDDLE_FORCEINLINE_FUNCTION auto subview(const View<Data, Properties...>& view, 
 /// frees them. A const View still gives mutable elements.
 template <class Data, class... Properties>
 class View : public detail::ViewMembers<View<Data, Properties...>, ViewTraits<Data, Properties...>>,
-             detail::AccessorTraits<typename ViewTraits<Data, Properties...>::accessor_type>::Slot {
+             detail::AccessorSlot<typename ViewTraits<Data, Properties...>::impl_held_accessor> {
  public:
   using traits = ViewTraits<Data, Properties...>;
   using array_layout = typename traits::array_layout;
@@ -35,7 +35,7 @@ class View : public detail::ViewMembers<View<Data, Properties...>, ViewTraits<Da
  private:
   using Index = typename traits::index_type;
   using Handle = typename detail::AccessorTraits<typename traits::accessor_type>::type;
-  using Slot = typename detail::AccessorTraits<typename traits::accessor_type>::Slot;
+  using Slot = detail::AccessorSlot<typename traits::impl_held_accessor>;
   using Ranks = std::make_index_sequence<traits::rank>;
   static constexpr bool custom = traits::impl_is_customized;
 
@@ -109,8 +109,8 @@ class View : public detail::ViewMembers<View<Data, Properties...>, ViewTraits<Da
     check_offsets();
     if constexpr (custom)
       this->impl_accessor = detail::accessor_from<traits>("(scratch)", mapping_, detail::unset, shape...);
-    const std::size_t bytes = impl_scalars() * sizeof(*data());
-    data_ = Handle(static_cast<pointer_type>(scratch.get_shmem_aligned(bytes, View::impl_scratch_alignment())));
+    using Scalar = std::remove_pointer_t<pointer_type>;
+    data_ = Handle(scratch.template impl_take<Scalar>(impl_scalars() * sizeof(Scalar)));
   }
 
   template <class OtherData, class... OtherProperties>

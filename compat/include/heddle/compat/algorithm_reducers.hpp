@@ -20,19 +20,22 @@ struct StdPartPointScalar {
 
 namespace detail {
 
-/// The value that a search starts from is extreme only for `<`. So one that has no location loses to any that has.
 template <bool Least, Tie Rule, class Less, class T, class Index>
 HEDDLE_FUNCTION void search_by(const Less& less, T& value, Index& location, const T& other,
                                const Index& other_location) {
   const auto beats = [&](const T& a, const T& b) { return Least ? less(a, b) : less(b, a); };
-  const Index nowhere = Search<Least, Rule>::template nowhere<Index>();
   const bool wins_tie = Rule == Tie::smaller ? other_location < location : location < other_location;
-  if ((location == nowhere) != (other_location == nowhere)
-          ? location == nowhere
-          : beats(other, value) || (wins_tie && !beats(value, other))) {
+  if (beats(other, value) || (wins_tie && !beats(value, other))) {
     value = other;
     location = other_location;
   }
+}
+
+/// The value that a search starts from is extreme only for `<`, so only its location shows that it has found nothing.
+/// That of a search for the last place may be a real one, 0.
+template <class Index>
+HEDDLE_FUNCTION bool is_nowhere(const Index& first_location) {
+  return first_location == Search<true, Tie::smaller>::template nowhere<Index>();
 }
 
 namespace exposed {
@@ -50,7 +53,12 @@ class ComparingReducer : public Base {
 
   HEDDLE_FUNCTION void join(value_type& into, const value_type& from) const {
     if constexpr (requires { into.val; }) {
-      detail::search_by<Least, Tie::smaller>(less_, into.val, into.loc, from.val, from.loc);
+      if (detail::is_nowhere(into.loc) != detail::is_nowhere(from.loc))
+        into = detail::is_nowhere(into.loc) ? from : into;
+      else
+        detail::search_by<Least, Tie::smaller>(less_, into.val, into.loc, from.val, from.loc);
+    } else if (detail::is_nowhere(into.min_loc) != detail::is_nowhere(from.min_loc)) {
+      into = detail::is_nowhere(into.min_loc) ? from : into;
     } else {
       detail::search_by<true, Tie::smaller>(less_, into.min_val, into.min_loc, from.min_val, from.min_loc);
       detail::search_by<false, Tie::larger>(less_, into.max_val, into.max_loc, from.max_val, from.max_loc);

@@ -26,7 +26,9 @@ struct ViewCustomArguments {
 
 /// A library specialises this to name the mdspan layout behind an array layout of its own.
 template <class Layout>
-struct LayoutFromArrayLayout : detail::DefaultMappingLayout<Layout> {};
+struct LayoutFromArrayLayout {
+  using type = typename detail::DefaultMappingLayout<Layout>::type;
+};
 
 /// An accessor that also names its memory space, which only code that can touch it may use.
 template <class Memory, class Nested>
