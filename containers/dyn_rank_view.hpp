@@ -20,6 +20,7 @@ template <class T, class... Properties>
 class DynRankView : public detail::DynRankMembers<ViewTraits<T, Properties...>, View<T*******, Properties...>>,
                     public detail::Resizable<DynRankView<T, Properties...>> {
   static_assert(ViewTraits<T, Properties...>::rank == 0, "heddle: a DynRankView's data type is its element type");
+  static_assert(ViewTraits<T, Properties...>::ImplGiven::classic, "heddle: a DynRankView names no extents or accessor");
 
  public:
   using traits = ViewTraits<T*******, Properties...>;
@@ -148,26 +149,26 @@ class DynRankView : public detail::DynRankMembers<ViewTraits<T, Properties...>, 
   // The rank may change.
   template <class Options, class... Shape>
   void impl_resize(const Options& options, const Shape&... shape) {
-    reshape(
+    impl_reshape(
         options, [&](const auto&... wanted) { heddle::resize(options, view_, wanted...); }, shape...);
   }
   template <class Options, class... Shape>
   void impl_realloc(const Options& options, const Shape&... shape) {
-    reshape(
+    impl_reshape(
         options, [&](const auto&... wanted) { heddle::realloc(options, view_, wanted...); }, shape...);
   }
 
   template <class V>
   auto impl_alias() const {
-    return around(V(view_));
+    return impl_around(V(view_));
   }
   template <class V, class Options>
   auto impl_mirror(const Options& options) const {
-    return around(detail::allocate_like<V>(options, view_));
+    return impl_around(detail::allocate_like<V>(options, view_));
   }
   template <detail::DynRankOperand To, detail::DynRankOperand From, class... Instance>
   static void impl_copy(const To& to, const From& from, const Instance&... instance) {
-    heddle::deep_copy(instance..., operand(to), operand(from));
+    heddle::deep_copy(instance..., impl_operand(to), impl_operand(from));
   }
   template <class... Instance>
   void impl_read(std::remove_const_t<T>& value, const Instance&... instance) const {
@@ -202,12 +203,14 @@ class DynRankView : public detail::DynRankMembers<ViewTraits<T, Properties...>, 
   };
 
   template <class Data, class... Other>
-  auto around(const View<Data, Other...>& view) const {
-    using Result = DynRankView<typename ViewTraits<Data, Other...>::value_type, Other...>;
+  auto impl_around(const View<Data, Other...>& view) const {
+    using Result =
+        std::conditional_t<std::is_same_v<View<Data, Other...>, typename view_type::host_mirror_type>, host_mirror_type,
+                           DynRankView<typename ViewTraits<Data, Other...>::value_type, Other...>>;
     return Result(view, typename Result::Rank{rank_});
   }
   template <class Operand>
-  static auto operand(const Operand& given) {
+  static auto impl_operand(const Operand& given) {
     if constexpr (requires { given.DownCast(); })
       return given.DownCast();
     else
@@ -215,7 +218,7 @@ class DynRankView : public detail::DynRankMembers<ViewTraits<T, Properties...>, 
   }
 
   template <class Options, class Action, class... Shape>
-  void reshape(const Options& options, const Action& action, const Shape&... shape) {
+  void impl_reshape(const Options& options, const Action& action, const Shape&... shape) {
     const auto chosen = detail::options_for(options, view_);
     Ranked ranked(view_.impl_label(), chosen.accessor_argument, shape...);
     ranked.check((decltype(chosen)::flags & detail::padding) != 0);

@@ -161,11 +161,11 @@ class OffsetView : public View<Data, Properties...> {
 
   template <class V>
   auto impl_alias() const {
-    return around(V(impl_view()));
+    return impl_around(V(impl_view()));
   }
   template <class V, class Options>
   auto impl_mirror(const Options& options) const {
-    return around(detail::allocate_like<V>(options, impl_view()));
+    return impl_around(detail::allocate_like<V>(options, impl_view()));
   }
 
   /// The slice of view() that stands for a slice of dimension r.
@@ -188,8 +188,9 @@ class OffsetView : public View<Data, Properties...> {
 
  private:
   template <class OtherData, class... Other>
-  OffsetView<OtherData, Other...> around(const View<OtherData, Other...>& view) const {
-    return {view, begins_};
+  auto impl_around(const View<OtherData, Other...>& view) const {
+    constexpr bool is_mirror = std::is_same_v<View<OtherData, Other...>, typename Base::host_mirror_type>;
+    return std::conditional_t<is_mirror, host_mirror_type, OffsetView<OtherData, Other...>>(view, begins_);
   }
 
   template <class Name>

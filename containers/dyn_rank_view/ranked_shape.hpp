@@ -22,11 +22,11 @@ class RankedShape {
   static constexpr bool left = std::is_same_v<Layout, LayoutLeft>, strided = std::is_same_v<Layout, LayoutStride>;
 
  public:
-  /// If the accessor is from outside and `argument` is unset, the last number is the accessor's.
+  /// If the accessor takes a number and `argument` is unset, the last number is the accessor's.
   HEDDLE_FUNCTION constexpr RankedShape(Label label, std::size_t argument, const Layout& given)
       : label_(label), layout_(given), argument_(argument) {
     for (unsigned r = 0; r != max_rank; ++r) rank = given.dimension[r] != unset ? r + 1 : rank;
-    if (Traits::impl_is_customized && argument == unset && rank > 0) argument_ = given.dimension[--rank];
+    if (TakesAccessorArgument<Traits> && argument == unset && rank > 0) argument_ = given.dimension[--rank];
     if (rank > max_dynamic_rank && given.dimension[--rank] > 1)
       fail(
           {"DynRankView ", label, " has at most 7 dimensions, but was given an eighth extent of ", given.dimension[7]});
@@ -105,8 +105,11 @@ class RankedShape {
       layout.dimension[r] = static_cast<std::size_t>(view.extent(r));
       if constexpr (strided) layout.stride[r] = static_cast<std::size_t>(view.stride(r));
     }
-    if constexpr (!strided)
-      layout.stride = count < 2 ? unset : static_cast<std::size_t>(view.stride(left ? 1 : count - 2));
+    // Programs change the rank of such a layout, so it has a stride only if there are gaps.
+    if constexpr (!strided) {
+      const auto pitch = count < 2 ? unset : static_cast<std::size_t>(view.stride(left ? 1 : count - 2));
+      if (count > 1 && pitch != layout.dimension[left ? 0 : count - 1]) layout.stride = pitch;
+    }
     return layout;
   }
 

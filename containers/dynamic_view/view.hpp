@@ -42,7 +42,8 @@ class DynamicView : public ViewTraits<Data, Properties...>,
   using uniform_const_type = const_type;
   using uniform_runtime_type = array_type;
   using uniform_runtime_const_type = const_type;
-  using impl_view_type = View<Data, Properties...>;
+  /// Not const, so that a mirror in the same memory is always the DynamicView itself.
+  using impl_view_type = View<typename traits::non_const_data_type, Properties...>;
 
  private:
   using T = typename traits::non_const_value_type;

@@ -35,8 +35,10 @@ class mdspan {
   requires std::is_constructible_v<Extents, Given...> HEDDLE_FUNCTION constexpr explicit mdspan(data_handle_type data,
                                                                                                 Given... given)
       : data_(data), mapping_(Extents(given...)) {}
-  template <detail::ListOfNumbers List>
-  HEDDLE_FUNCTION constexpr mdspan(data_handle_type data, const List& given) : data_(data), mapping_(Extents(given)) {}
+  template <class List>
+  requires(detail::ListOfNumbers<List, Extents::rank()> || detail::ListOfNumbers<List, Extents::rank_dynamic()>)
+      HEDDLE_FUNCTION constexpr mdspan(data_handle_type data, const List& given)
+      : data_(data), mapping_(Extents(given)) {}
   HEDDLE_FUNCTION constexpr mdspan(data_handle_type data, const Extents& shape) : data_(data), mapping_(shape) {}
   HEDDLE_FUNCTION constexpr mdspan(data_handle_type data, const mapping_type& map) : data_(data), mapping_(map) {}
   HEDDLE_FUNCTION constexpr mdspan(data_handle_type data, const mapping_type& map, const Accessor& access)
@@ -62,7 +64,7 @@ class mdspan {
     }
     return accessor_.access(data_, static_cast<std::size_t>(mapping_(static_cast<index_type>(index)...)));
   }
-  template <detail::ListOfNumbers List>
+  template <detail::ListOfNumbers<Extents::rank()> List>
   HEDDLE_FORCEINLINE_FUNCTION constexpr reference operator()(const List& indices) const {
     return detail::call_with(*this, indices.data(), Ranks());
   }
@@ -124,9 +126,9 @@ requires std::is_pointer_v<std::remove_reference_t<Pointer>> mdspan(Pointer&&)
 ->mdspan<std::remove_pointer_t<std::remove_reference_t<Pointer>>, extents<std::size_t>>;
 template <class T, detail::NumberLike First, detail::NumberLike... Rest>
 explicit mdspan(T*, First, Rest...) -> mdspan<T, dextents<std::size_t, 1 + sizeof...(Rest)>>;
-template <class T, template <class, std::size_t> class List, class Index, std::size_t N>
-requires detail::ListOfNumbers<List<Index, N>> mdspan(T*, const List<Index, N>&)
-->mdspan<T, dextents<std::size_t, N>>;
+template <class T, class List, std::size_t Rank = detail::fixed_size<List>(),
+          class = std::enable_if_t<Rank != dynamic_extent>>
+mdspan(T*, const List&) -> mdspan<T, dextents<std::size_t, Rank>>;
 template <class T, class Index, std::size_t... Static>
 mdspan(T*, const extents<Index, Static...>&) -> mdspan<T, extents<Index, Static...>>;
 template <class T, class Mapping>

@@ -79,6 +79,7 @@ using MdspanSlice = std::conditional_t<std::is_same_v<Slice, ALL_t>, full_extent
 /// Slices any mapping: by its own submdspan_mapping, which is found by ADL, by its strides, or by shifting indices.
 template <class Mapping, class... Slices>
 HEDDLE_FORCEINLINE_FUNCTION constexpr auto slice_mapping(const Mapping& mapping, Label label, const Slices&... slices) {
+  static_assert(sizeof...(Slices) <= max_rank, "heddle: submdspan takes at most 8 dimensions");
   using Sliced = SliceOf<Mapping, false, Slices...>;
   using Strided = StridedMapping<typename Sliced::extents_type, typename Sliced::layout_type>;
   const NamedMapping<Mapping> whole{mapping, label};

@@ -147,5 +147,23 @@ HEDDLE_TEST(DynRank, TakesAViewOfRankSevenWithARank) {
   EXPECT_TRUE(fails_with([&] { Dynamic(seven, 1); }, {"\"seven\"", "rank 1", "extent 3"}));
 }
 
+HEDDLE_TEST(DynRank, TheLayoutOfADenseOneMayChangeItsRank) {
+  using Dynamic = DynRankView<int, LayoutRight, TypeParam>;
+  LayoutRight layout = Dynamic("matrix", 4, 8).layout();
+  layout.dimension[2] = 3;
+  EXPECT_EQ(Dynamic("box", layout).span(), 96U);
+  static_assert(std::is_same_v<decltype(create_mirror(Dynamic())), typename Dynamic::host_mirror_type>);
+}
+
+struct Growing : DynRankView<int, HostSpace> {
+  void resize(int count) { heddle::resize(*this, count); }
+};
+
+TEST(DerivedContainer, MayResizeItselfThroughTheFreeFunction) {
+  Growing growing;
+  growing.resize(5);
+  EXPECT_EQ(growing.size(), 5U);
+}
+
 }  // namespace
 }  // namespace heddle::test::dyn_rank_view_test

@@ -90,5 +90,12 @@ HEDDLE_TEST(Chunked, IsCopiedAndFilledInAnInstancesOrder) {
   EXPECT_EQ((Ints{host(0), host(5), host(9)}), (Ints{0, 15, 27}));
 }
 
+TEST(ConstChunks, AreTheirOwnMirrorOnTheHost) {
+  DynamicView<int*, HostSpace> ids("ids", 4, 100);
+  ids.resize_serial(3);
+  ids(2) = 7;
+  EXPECT_EQ(create_mirror_view(DynamicView<const int*, HostSpace>(ids))(2), 7);
+}
+
 }  // namespace
 }  // namespace heddle::test::dynamic_view_test

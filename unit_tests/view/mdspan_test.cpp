@@ -26,6 +26,12 @@ static_assert(std::is_convertible_v<extents<int, 2>, dextents<long, 1>> &&
               !std::is_convertible_v<dextents<long, 1>, dextents<int, 1>> &&
               !std::is_constructible_v<extents<int, 2>, extents<int, 3>>);
 
+static_assert(std::is_convertible_v<std::array<int, 2>, dextents<int, 2>> &&
+              !std::is_constructible_v<dextents<int, 1>, std::array<int, 2>>);
+#ifndef __clang__
+static_assert(layout_left::mapping(extents(2, 3))(1, 2) == 5);
+#endif
+
 using Box = dextents<int, 3>;
 static_assert(layout_left::mapping<Box>(Box(2, 3, 4))(1, 1, 2) == 15 &&
               layout_right::mapping<Box>(Box(2, 3, 4))(1, 1, 2) == 18);
@@ -131,7 +137,7 @@ HEDDLE_TEST(Mdspan, WorksOnAViewsElementsInKernels) {
 TEST(MdspanConversion, KeepsTheGapsOfABlockOrRefusesThem) {
   const View<int**, HostSpace> matrix("matrix", 5, 6);
   const auto block = subview(matrix, pair(1, 4), pair(2, 4));
-  const View<const int**, HostSpace> again(block.to_mdspan());
+  const View<const int**, HostSpace> again = block.to_mdspan();
   EXPECT_EQ(&again(2, 1), &matrix(3, 3));
   EXPECT_EQ(again.use_count(), 0);
   using Dense = mdspan<int, dextents<int, 2>>;

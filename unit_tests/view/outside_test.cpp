@@ -200,6 +200,20 @@ HEDDLE_TEST(OutsideAccessor, ResizeKeepsTheWidth) {
   EXPECT_EQ(numbers_of(duals), std::vector<double>(16));
 }
 
+/// Stands for one that assumes an alignment, which a subview does not have.
+struct WholeOnly : default_accessor<int> {
+  using offset_policy = default_accessor<int>;
+};
+
+TEST(OffsetPolicy, IsTheAccessorOfASubview) {
+  using V = View<int* [3], HostSpace, WholeOnly>;
+  const V whole("whole", 8, 3);
+  const auto row = subview(whole, 5, ALL);
+  static_assert(std::is_same_v<decltype(row)::accessor_type, default_accessor<int>>);
+  EXPECT_EQ(&row(1), whole.data() + 16);
+  EXPECT_EQ(V::required_allocation_size(8, 3), 24 * sizeof(int));
+}
+
 HEDDLE_SPACE_SUITE(MdspanArguments);
 
 HEDDLE_TEST(MdspanArguments, ChooseTheIndexTypeAndWhichExtentsAreStatic) {

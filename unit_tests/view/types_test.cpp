@@ -63,6 +63,17 @@ static_assert(assigns<View<int*, AnonymousSpace>, View<int*>> && assigns<View<in
 
 static_assert(is_same_v<View<int*, DefaultHostExecutionSpace>::host_mirror_space, HostSpace>);
 
+// A View's private names hide none of these from a class that derives from it.
+using Index = char;
+using Layout = char;
+using Data = char;
+using Handle = char;
+constexpr int custom = 1, element = 2, self = 3;
+struct Extended : View<int*> {
+  static constexpr int sum = sizeof(Index) + sizeof(Layout) + sizeof(Data) + sizeof(Handle) + custom + element + self;
+};
+static_assert(Extended::sum == 10);
+
 using Range = pair<int, int>;
 template <class Data, class Layout, class... Slices>
 using LayoutOf = typename Subview<View<Data, Layout>, Slices...>::array_layout;

@@ -42,11 +42,11 @@ class Resizable {
   /// `shape` is extents or a layout, and may follow WithoutInitializing, an instance or view_alloc(...).
   template <ByValue... Shape>
   void resize(Shape... shape) {
-    run(std::true_type(), shape...);
+    impl_run(std::true_type(), shape...);
   }
   template <ByValue... Shape>
   void realloc(Shape... shape) {
-    run(std::false_type(), shape...);
+    impl_run(std::false_type(), shape...);
   }
   template <class... Arguments>
   requires(Uncopyable<Arguments> || ...) void resize(const Arguments&... arguments) {
@@ -59,15 +59,15 @@ class Resizable {
 
  private:
   template <class Keeps, ResizeOptions Options, class... Shape>
-  void run(Keeps /*keeps*/, const Options& options, const Shape&... shape) {
+  void impl_run(Keeps /*keeps*/, const Options& options, const Shape&... shape) {
     if constexpr (Keeps::value)
       static_cast<Self&>(*this).impl_resize(options, shape...);
     else
       static_cast<Self&>(*this).impl_realloc(options, shape...);
   }
   template <class Keeps, class... Shape>
-  requires(!ResizeOptions<Shape> && ...) void run(Keeps keeps, const Shape&... shape) {
-    run(keeps, heddle::view_alloc(), shape...);
+  requires(!ResizeOptions<Shape> && ...) void impl_run(Keeps keeps, const Shape&... shape) {
+    impl_run(keeps, heddle::view_alloc(), shape...);
   }
 };
 }  // namespace exposed
@@ -143,22 +143,24 @@ auto create_mirror_view_and_copy(const Options& options, const Container& contai
   return detail::mirror_container<detail::Mirroring::with_copy>(container, label, options);
 }
 
+// These call the container's own member, which a derived class may hide with one that calls them.
+
 template <detail::ResizesItself Container, detail::ByValue... Shape>
 void resize(Container& container, Shape... shape) {
-  container.resize(shape...);
+  static_cast<typename Container::impl_resizable&>(container).resize(shape...);
 }
 template <detail::ResizeOptions Options, detail::ResizesItself Container, detail::ByValue... Shape>
 void resize(const Options& options, Container& container, Shape... shape) {
-  container.resize(options, shape...);
+  static_cast<typename Container::impl_resizable&>(container).resize(options, shape...);
 }
 
 template <detail::ResizesItself Container, detail::ByValue... Shape>
 void realloc(Container& container, Shape... shape) {
-  container.realloc(shape...);
+  static_cast<typename Container::impl_resizable&>(container).realloc(shape...);
 }
 template <detail::ResizeOptions Options, detail::ResizesItself Container, detail::ByValue... Shape>
 void realloc(const Options& options, Container& container, Shape... shape) {
-  container.realloc(options, shape...);
+  static_cast<typename Container::impl_resizable&>(container).realloc(options, shape...);
 }
 
 }  // namespace heddle

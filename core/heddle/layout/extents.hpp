@@ -41,10 +41,19 @@ concept ExtentsLike = requires(const T& shape) {
   requires !requires { shape.size(); };
 };
 
+/// The size that the type of an array or a span fixes.
 template <class T>
-concept ListOfNumbers = requires(const T& list) {
+constexpr std::size_t fixed_size() {
+  if constexpr (requires { std::tuple_size<T>::value; })
+    return std::tuple_size<T>::value;
+  else if constexpr (requires { requires T::extent != dynamic_extent; })
+    return T::extent;
+  else
+    return dynamic_extent;
+}
+template <class T, std::size_t Size>
+concept ListOfNumbers = (detail::fixed_size<T>() == Size) && requires(const T& list) {
   requires NumberLike<decltype(list[0])>;
-  list.size();
 };
 
 /// Whether some array could have both kinds of extents.
@@ -94,10 +103,9 @@ class extents : detail::Sizes<Index, (0 + ... + (Static == dynamic_extent))> {
     [[maybe_unused]] std::size_t k = 0;
     (take(sizeof...(Given) == count ? k++ : impl_nth_dynamic(k++), given), ...);
   }
-  template <detail::ListOfNumbers List>
-  HEDDLE_FUNCTION constexpr extents(const List& given) {
-    if (given.size() != count && given.size() != dynamic)
-      detail::fail({"extents of rank ", count, " were given a list of ", given.size()});
+  template <class List>
+  requires(detail::ListOfNumbers<List, count> || detail::ListOfNumbers<List, dynamic>)
+      HEDDLE_FUNCTION constexpr explicit(!detail::ListOfNumbers<List, dynamic>) extents(const List& given) {
     for (std::size_t k = 0; k != given.size(); ++k) take(given.size() == count ? k : impl_nth_dynamic(k), given[k]);
   }
   template <detail::ExtentsLike Other>

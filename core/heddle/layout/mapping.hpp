@@ -19,6 +19,13 @@ namespace exposed {
 template <class Extents, class Layout>
 class StridedMapping;
 
+template <std::size_t Padding>
+struct PaddingValue {
+  static constexpr std::size_t padding_value = Padding;
+};
+template <>
+struct PaddingValue<0> {};
+
 /// Padding is 0 for a layout that has none.
 template <class Layout, IndexOrder Order, std::size_t Padding>
 struct StridedLayout {
@@ -38,6 +45,20 @@ concept BuiltInLayout = requires {
 
 template <class Mapping>
 concept AlwaysStrided = Mapping::is_always_strided();
+
+// These have names because g++ 12 crashes when it deduces a mapping from a constructor that spells them out.
+template <class T>
+concept Subscripted = requires(const T& list) {
+  list[0];
+};
+template <class T>
+concept StridesTag = requires {
+  typename T::impl_takes_any_strides;
+};
+template <class T>
+concept HasAccessor = requires {
+  typename T::accessor_type;
+};
 
 }  // namespace detail
 
@@ -108,7 +129,8 @@ inline constexpr std::size_t stored_strides = Layout::impl_order == IndexOrder::
 
 /// A padded layout stores each stride but the one that is 1, so that an index costs one multiplication.
 template <class Extents, class Layout>
-class exposed::StridedMapping : Sizes<typename Extents::index_type, stored_strides<Extents, Layout>> {
+class exposed::StridedMapping : public PaddingValue<Layout::impl_padding>,
+                                Sizes<typename Extents::index_type, stored_strides<Extents, Layout>> {
   static constexpr std::size_t count = Extents::rank(), stored = stored_strides<Extents, Layout>;
   static constexpr bool any_order = Layout::impl_order == IndexOrder::any,
                         left = Layout::impl_order == IndexOrder::left;
@@ -124,7 +146,6 @@ class exposed::StridedMapping : Sizes<typename Extents::index_type, stored_strid
   using size_type = typename Extents::size_type;
   using rank_type = std::size_t;
   using layout_type = Layout;
-  static constexpr std::size_t padding_value = Layout::impl_padding;
 
   HEDDLE_FORCEINLINE_FUNCTION constexpr StridedMapping() {
     if constexpr (stored > 0 && Extents::rank_dynamic() < count) set_pitch(dynamic_extent, Slots());
@@ -133,13 +154,13 @@ class exposed::StridedMapping : Sizes<typename Extents::index_type, stored_strid
     set_pitch(dynamic_extent, Slots());
   }
   template <NumberLike Padding>
-  requires(padding_value != 0) HEDDLE_FUNCTION constexpr StridedMapping(const Extents& shape, Padding padding)
+  requires(Layout::impl_padding != 0) HEDDLE_FUNCTION constexpr StridedMapping(const Extents& shape, Padding padding)
       : extents_(shape) {
     if (Number(padding) < Number(length(fastest) == 0 ? 0 : 1)) fail({"a layout cannot have the padding ", padding});
     set_pitch(length(fastest) == 0 ? 0 : detail::round_up(length(fastest), Number(padding).as()), Slots());
   }
   template <class Strides>
-  requires(any_order&& requires(const Strides& given) { given[0]; })
+  requires(Layout::impl_order == IndexOrder::any && Subscripted<Strides>)
       HEDDLE_FUNCTION constexpr StridedMapping(const Extents& shape, const Strides& given)
       : extents_(shape) {
     std::size_t all[count + 1] = {};
@@ -148,12 +169,12 @@ class exposed::StridedMapping : Sizes<typename Extents::index_type, stored_strid
   }
   /// Kokkos' mdspan takes a plain array of strides after a tag.
   template <class Tag, class Strides>
-  requires(any_order&& requires { typename Tag::impl_takes_any_strides; })
+  requires(Layout::impl_order == IndexOrder::any && StridesTag<Tag>)
       HEDDLE_FUNCTION constexpr StridedMapping(Tag /*tag*/, const Extents& shape, const Strides& given)
       : StridedMapping(shape, given) {}
   template <AlwaysStrided Other>
   requires(detail::extents_agree<Extents, typename Other::extents_type>() &&
-           detail::orders_agree<StridedMapping, Other>() && !requires { typename Other::accessor_type; })
+           detail::orders_agree<StridedMapping, Other>() && !HasAccessor<Other>)
       HEDDLE_FUNCTION constexpr explicit(!ConvertsImplicitly<Other, Extents, Layout>) StridedMapping(const Other& other)
       : StridedMapping(detail::convert_mapping<StridedMapping, false>(
             other, [] { return Label("(mapping)"); }, Ranks())) {}
@@ -280,8 +301,8 @@ class exposed::StridedMapping : Sizes<typename Extents::index_type, stored_strid
   HEDDLE_FORCEINLINE_FUNCTION constexpr void set_pitch([[maybe_unused]] std::size_t pitch, std::index_sequence<K...>) {
     if constexpr (any_order)
       pitch = 1;
-    else if constexpr (padding_value != dynamic_extent && padding_value != 0)
-      pitch = detail::round_up(length(fastest), padding_value);
+    else if constexpr (Layout::impl_padding != dynamic_extent && Layout::impl_padding != 0)
+      pitch = detail::round_up(length(fastest), Layout::impl_padding);
     else if (pitch == dynamic_extent)
       pitch = length(fastest);
     ((this->sizes[left ? K : stored - 1 - K] = static_cast<typename StridedMapping::Size>(pitch),

@@ -29,9 +29,10 @@ struct MemoryTraits {
 using MemoryUnmanaged = MemoryTraits<Unmanaged>;
 
 namespace detail {
-/// The same type, with or without a further const.
+/// The same type, with or without a further const or volatile.
 template <class From, class To>
-concept AddsConst = std::is_same_v<To, From> || std::is_same_v<To, const From>;
+concept AddsConst = std::is_same_v<To, From> || std::is_same_v<To, const From> || std::is_same_v<To, volatile From> ||
+    std::is_same_v<To, const volatile From>;
 }  // namespace detail
 
 template <class T>
@@ -48,6 +49,8 @@ struct default_accessor {
   HEDDLE_FORCEINLINE_FUNCTION constexpr T& access(T* data, std::size_t i) const noexcept { return data[i]; }
   HEDDLE_FORCEINLINE_FUNCTION constexpr T* offset(T* data, std::size_t i) const noexcept { return data + i; }
 };
+
+namespace detail::exposed {
 
 /// A pointer that shares the ownership of a View's allocation.
 template <class T, class Memory>
@@ -119,6 +122,8 @@ struct ViewAccessor {
   }
 };
 
+}  // namespace detail::exposed
+
 /// A number from which a View makes its accessor: how many scalars an element takes.
 struct AccessorArg_t {
   std::size_t value;
@@ -128,6 +133,8 @@ template <class Accessor>
 struct AccessorTypeTag {};
 
 namespace detail {
+
+using exposed::SharedHandle, exposed::ViewAccessor;
 
 template <class A>
 concept AccessorLike = requires {

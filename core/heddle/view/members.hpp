@@ -71,28 +71,29 @@ struct NumberedStrides {
   HEDDLE_FUNCTION constexpr std::size_t stride_7() const { return static_cast<const Self&>(*this).stride(7); }
 };
 
+/// Private names have a prefix, since they would hide a program's own in the classes that it derives from a View.
 template <class Self, class Traits>
 class ViewMembers : public Traits, public NumberedStrides<Self> {
-  using Index = typename Traits::index_type;
-  using Layout = typename Traits::array_layout;
-  using Data = typename Traits::data_type;
-  using ConstData = typename Traits::const_data_type;
+  using ImplIndex = typename Traits::index_type;
+  using ImplLayout = typename Traits::array_layout;
+  using ImplData = typename Traits::data_type;
+  using ImplConstData = typename Traits::const_data_type;
   template <class D>
-  using Like = Respelled<Traits, D, typename Traits::device_type, typename Traits::memory_traits>;
+  using ImplLike = Respelled<Traits, D, typename Traits::device_type, typename Traits::memory_traits>;
   template <class D, class Memory = typename Traits::memory_space>
-  using Uniform =
+  using ImplUniform =
       View<D,
-           std::conditional_t<Traits::rank == 0 || (Traits::rank == 1 && std::is_same_v<Layout, LayoutRight>),
-                              LayoutLeft, Layout>,
+           std::conditional_t<Traits::rank == 0 || (Traits::rank == 1 && std::is_same_v<ImplLayout, LayoutRight>),
+                              LayoutLeft, ImplLayout>,
            Device<typename Traits::execution_space, Memory>, MemoryTraits<>>;
-  using RuntimeData = typename DataOfRank<typename Traits::value_type, Traits::rank>::type;
-  using RuntimeConstData = typename DataOfRank<typename Traits::const_value_type, Traits::rank>::type;
+  using ImplRuntimeData = typename DataOfRank<typename Traits::value_type, Traits::rank>::type;
+  using ImplRuntimeConstData = typename DataOfRank<typename Traits::const_value_type, Traits::rank>::type;
 
  public:
-  using type = Like<Data>;
+  using type = ImplLike<ImplData>;
   using array_type = type;
-  using const_type = Like<ConstData>;
-  using non_const_type = Like<typename Traits::non_const_data_type>;
+  using const_type = ImplLike<ImplConstData>;
+  using non_const_type = ImplLike<typename Traits::non_const_data_type>;
   using host_mirror_type =
       Respelled<Traits, typename Traits::non_const_data_type,
                 Device<DefaultHostExecutionSpace, typename Traits::host_mirror_space::memory_space>>;
@@ -102,14 +103,14 @@ class ViewMembers : public Traits, public NumberedStrides<Self> {
 
   /// One spelling for Views that differ only in how they were written, or in their MemoryTraits, so that a function
   /// is compiled once for all of them. `runtime` also forgets static extents, and `nomemspace` the memory space.
-  using uniform_type = Uniform<Data>;
-  using uniform_const_type = Uniform<ConstData>;
-  using uniform_runtime_type = Uniform<RuntimeData>;
-  using uniform_runtime_const_type = Uniform<RuntimeConstData>;
-  using uniform_nomemspace_type = Uniform<Data, AnonymousSpace>;
-  using uniform_const_nomemspace_type = Uniform<ConstData, AnonymousSpace>;
-  using uniform_runtime_nomemspace_type = Uniform<RuntimeData, AnonymousSpace>;
-  using uniform_runtime_const_nomemspace_type = Uniform<RuntimeConstData, AnonymousSpace>;
+  using uniform_type = ImplUniform<ImplData>;
+  using uniform_const_type = ImplUniform<ImplConstData>;
+  using uniform_runtime_type = ImplUniform<ImplRuntimeData>;
+  using uniform_runtime_const_type = ImplUniform<ImplRuntimeConstData>;
+  using uniform_nomemspace_type = ImplUniform<ImplData, AnonymousSpace>;
+  using uniform_const_nomemspace_type = ImplUniform<ImplConstData, AnonymousSpace>;
+  using uniform_runtime_nomemspace_type = ImplUniform<ImplRuntimeData, AnonymousSpace>;
+  using uniform_runtime_const_nomemspace_type = ImplUniform<ImplRuntimeConstData, AnonymousSpace>;
 
   /// Objects, so that both `V::rank` and `v.rank()` work.
   static constexpr std::integral_constant<std::size_t, Traits::rank> rank = {};
@@ -117,14 +118,14 @@ class ViewMembers : public Traits, public NumberedStrides<Self> {
   static constexpr int Rank = Traits::rank;
 
   HEDDLE_FORCEINLINE_FUNCTION constexpr const typename Traits::extents_type& extents() const {
-    return self().mapping().extents();
+    return impl_self().mapping().extents();
   }
   /// 1 from the rank up to 7.
-  HEDDLE_FORCEINLINE_FUNCTION constexpr Index extent(Number r) const {
+  HEDDLE_FORCEINLINE_FUNCTION constexpr ImplIndex extent(Number r) const {
     return static_cast<const Self&>(*this).mapping().extents().extent(r.as());
   }
   HEDDLE_FORCEINLINE_FUNCTION constexpr int extent_int(Number r) const {
-    return detail::narrow<int>(extent(r), "extent_int of View ", [this] { return self().impl_label(); });
+    return detail::narrow<int>(extent(r), "extent_int of View ", [this] { return impl_self().impl_label(); });
   }
   /// 0 for a dynamic dimension.
   HEDDLE_FORCEINLINE_FUNCTION static constexpr std::size_t static_extent(Number r) {
@@ -133,10 +134,10 @@ class ViewMembers : public Traits, public NumberedStrides<Self> {
   }
 
   template <NumberLike R>
-  HEDDLE_FORCEINLINE_FUNCTION constexpr Index stride(R r) const {
+  HEDDLE_FORCEINLINE_FUNCTION constexpr ImplIndex stride(R r) const {
     const auto& mapping = static_cast<const Self&>(*this).mapping();
     if constexpr (Traits::impl_has_strides) {
-      return static_cast<Index>(mapping.template impl_stride<Traits::impl_gapless>(static_cast<std::size_t>(r)));
+      return static_cast<ImplIndex>(mapping.template impl_stride<Traits::impl_gapless>(static_cast<std::size_t>(r)));
     } else {
       static_assert(
           requires { mapping.stride(0); }, "heddle: this View's layout has no strides");
@@ -148,7 +149,7 @@ class ViewMembers : public Traits, public NumberedStrides<Self> {
   HEDDLE_FUNCTION void stride(Integer* strides) const {
     for (std::size_t r = 0; r <= Traits::rank; ++r) {
       strides[r] = detail::narrow<Integer>(r == Traits::rank ? span() : static_cast<std::size_t>(stride(r)),
-                                           "a stride of View ", [this] { return self().impl_label(); });
+                                           "a stride of View ", [this] { return impl_self().impl_label(); });
     }
   }
 
@@ -160,36 +161,39 @@ class ViewMembers : public Traits, public NumberedStrides<Self> {
   }
   HEDDLE_FUNCTION constexpr bool empty() const { return size() == 0; }
   HEDDLE_FORCEINLINE_FUNCTION constexpr std::size_t span() const {
-    return static_cast<std::size_t>(self().mapping().required_span_size());
+    return static_cast<std::size_t>(impl_self().mapping().required_span_size());
   }
-  HEDDLE_FUNCTION constexpr bool span_is_contiguous() const { return self().mapping().is_exhaustive(); }
-  HEDDLE_FUNCTION constexpr Layout layout() const {
+  HEDDLE_FUNCTION constexpr bool span_is_contiguous() const { return impl_self().mapping().is_exhaustive(); }
+  HEDDLE_FUNCTION constexpr ImplLayout layout() const {
     static_assert(Traits::impl_has_strides, "heddle: a layout from outside has no layout object; use mapping()");
-    return detail::layout_of<Traits>(self().mapping());
+    return detail::layout_of<Traits>(impl_self().mapping());
   }
   HEDDLE_FUNCTION constexpr bool is_allocated() const {
     if constexpr (std::is_pointer_v<typename Traits::pointer_type>)
-      return self().data() != nullptr;
+      return impl_self().data() != nullptr;
     else
       return true;
   }
   /// Needs <string>.
-  StringFor<Self> label() const { return StringFor<Self>(self().impl_label().data(), self().impl_label().size()); }
+  StringFor<Self> label() const {
+    return StringFor<Self>(impl_self().impl_label().data(), impl_self().impl_label().size());
+  }
 
   /// The same elements, with no owner. Needs <heddle/interop/mdspan.hpp>, as does the conversion.
   template <class Accessor = ViewAccessor<typename Traits::element_type, typename Traits::memory_space,
                                           Unmanaged | (Traits::memory_traits::impl_value & Atomic)>>
   requires(!Traits::impl_is_customized) HEDDLE_FUNCTION auto to_mdspan(const Accessor& accessor = {}) const {
     return mdspan<typename Accessor::element_type, typename Traits::extents_type, typename Traits::layout_type,
-                  Accessor>(self().data(), self().mapping(), accessor);
+                  Accessor>(impl_self().data(), impl_self().mapping(), accessor);
   }
   HEDDLE_FUNCTION auto to_mdspan() const requires Traits::impl_is_customized {
-    return mdspan_type(typename Traits::data_handle_type(self().impl_handle()), self().mapping(), self().accessor());
+    return mdspan_type(typename Traits::data_handle_type(impl_self().impl_handle()), impl_self().mapping(),
+                       impl_self().accessor());
   }
   template <template <class, class, class, class> class Mdspan, class T, class Extents, class Policy, class Accessor>
   requires mdspan_converts<Self, Mdspan<T, Extents, Policy, Accessor>> HEDDLE_FUNCTION
   operator Mdspan<T, Extents, Policy, Accessor>() const {
-    return MdspanConversion<Self, Mdspan<T, Extents, Policy, Accessor>>::convert(self());
+    return MdspanConversion<Self, Mdspan<T, Extents, Policy, Accessor>>::convert(impl_self());
   }
 
   template <class... Shape>
@@ -207,7 +211,7 @@ class ViewMembers : public Traits, public NumberedStrides<Self> {
   }
 
  private:
-  HEDDLE_FORCEINLINE_FUNCTION constexpr const Self& self() const { return static_cast<const Self&>(*this); }
+  HEDDLE_FORCEINLINE_FUNCTION constexpr const Self& impl_self() const { return static_cast<const Self&>(*this); }
 };
 
 }  // namespace exposed

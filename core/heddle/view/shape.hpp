@@ -56,6 +56,11 @@ inline constexpr bool is_shape_object<Traits, First, Rest...> = ShapeObject<Trai
 template <class Traits, class... Args>
 concept ShapeArguments = Numbers<Args...> || is_shape_object<Traits, Args...>;
 
+template <class Traits>
+concept TakesAccessorArgument = Traits::impl_is_customized &&
+    (MadeFromMapping<typename Traits::accessor_type, typename Traits::mapping_type> ||
+     std::is_constructible_v<typename Traits::accessor_type, std::size_t>);
+
 /// The layout that can carry a View's extents before they are checked.
 template <class Traits>
 using CarrierOf =
@@ -185,7 +190,7 @@ HEDDLE_FORCEINLINE_FUNCTION constexpr typename Traits::mapping_type wrapped_mapp
     if constexpr (most_of<typename Traits::index_type> < PTRDIFF_MAX) detail::check_index_type<Traits>(label, shape);
     const Mapping mapping = detail::mapping_of<Traits>(shape, Ranks());
     if constexpr (Traits::impl_has_strides && Traits::rank > 1 && Shape::is_extent_constructible) {
-      if constexpr (Traits::impl_gapless || Mapping::padding_value != dynamic_extent) {
+      if constexpr (Traits::impl_gapless || Traits::layout_type::impl_padding != dynamic_extent) {
         constexpr std::size_t r = std::is_same_v<Shape, LayoutLeft> ? 1 : Traits::rank - 2;
         const auto pitch = static_cast<std::size_t>(mapping.stride(r));
         if (shape.stride != unset && shape.stride > pitch) detail::refuse_stride(label, r, shape.stride, pitch);
@@ -253,7 +258,7 @@ template <class Traits, class... Shape>
 HEDDLE_FUNCTION constexpr std::size_t bytes_for(const Shape&... shape) {
   constexpr std::size_t count = sizeof...(Shape);
   constexpr bool numbers = count > 0 && Numbers<Shape...>;
-  constexpr bool short_form = Traits::impl_is_customized && count == Traits::rank_dynamic + 1;
+  constexpr bool short_form = TakesAccessorArgument<Traits> && count == Traits::rank_dynamic + 1;
   const auto mapping = [&] {
     if constexpr (numbers && (short_form || count == Traits::rank + 1)) {
       [[maybe_unused]] const std::int64_t given[] = {static_cast<std::int64_t>(shape)...};

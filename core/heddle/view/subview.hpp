@@ -11,14 +11,24 @@
 namespace heddle {
 namespace detail {
 
+template <class Accessor>
+struct OffsetPolicy {
+  using type = typename Accessor::offset_policy;
+};
+template <>
+struct OffsetPolicy<void> {
+  using type = void;
+};
+
 template <class Traits, class... Slices>
 auto subview_type() {
-  using Given = typename Traits::impl_given;
+  using Given = typename Traits::ImplGiven;
   using T = typename Traits::value_type;
   using Mapping = typename Traits::mapping_type;
   using Device = typename Traits::device_type;
   using Kept = MemoryTraits<Traits::memory_traits::impl_value & ~unsigned{Aligned}>;
-  using Spelling [[maybe_unused]] = MdspanSpelling<typename Given::Accessor, typename Traits::memory_space>;
+  using Spelling [[maybe_unused]] =
+      MdspanSpelling<typename OffsetPolicy<typename Given::Accessor>::type, typename Traits::memory_space>;
   if constexpr (Given::classic && Traits::impl_has_strides && is_array_layout_v<typename Given::Layout>) {
     using Sliced = SliceOf<Mapping, true, Slices...>;
     using Layout = std::conditional_t<Sliced::plan.keeps_order, typename Traits::array_layout, LayoutStride>;

@@ -128,19 +128,28 @@ template <class Properties, bool Plain>
 concept Supported = Plain || takes_outside<Properties>;
 
 /// Stands apart from ViewTraits, because clang stops instantiating a class whose own assertion fails.
-template <bool Valid, std::size_t Rank, bool Known>
+template <class Data, class Given, std::size_t Rank, bool Known>
 struct CheckViewArguments {
-  static_assert(Valid,
+  static_assert(Given::valid,
                 "heddle: after its data type, a View takes at most one layout, one space and one MemoryTraits, and "
                 "may take extents and an accessor");
   static_assert(Rank <= max_rank, "heddle: a View has at most 8 dimensions");
   static_assert(Known, "heddle: include <heddle/interop/mdspan.hpp> for a View with a layout or accessor of your own");
+  static_assert(std::is_void_v<typename Given::Extents> || !(std::is_pointer_v<Data> || std::is_array_v<Data>),
+                "heddle: a View that names its extents takes an element type, with no * or []");
+  static_assert(std::is_void_v<typename Given::Accessor> ||
+                    Given::Traits::is_atomic == ImpliedBy<typename Given::Accessor>::Traits::is_atomic,
+                "heddle: a View's own accessor decides how its elements are accessed, so it cannot also be Atomic");
 };
 
 namespace exposed {
 template <class Extents>
 struct Dimensions {
   static constexpr std::size_t rank = Extents::rank(), rank_dynamic = Extents::rank_dynamic();
+  /// 0 for a dynamic dimension.
+  HEDDLE_FORCEINLINE_FUNCTION static constexpr std::size_t static_extent(std::size_t r) {
+    return Extents::static_extent(r) == dynamic_extent ? 0 : Extents::static_extent(r);
+  }
 };
 }  // namespace exposed
 
@@ -150,12 +159,10 @@ struct Dimensions {
 /// extents, Data is the element type.
 template <class Data, class... Properties>
 struct ViewTraits {
- private:
-  using Given = detail::ViewProperties<Properties...>;
-  static constexpr bool names_extents = !std::is_void_v<typename Given::Extents>;
+  using ImplGiven = detail::ViewProperties<Properties...>;
+  static constexpr bool impl_names_extents = !std::is_void_v<typename ImplGiven::Extents>;
 
- public:
-  using data_type = typename detail::DataOf<Data, typename Given::Extents>::type;
+  using data_type = typename detail::DataOf<Data, typename ImplGiven::Extents>::type;
   using value_type = typename detail::DataType<data_type>::element;
   using const_value_type = const value_type;
   using non_const_value_type = std::remove_const_t<value_type>;
@@ -165,30 +172,28 @@ struct ViewTraits {
   using const_scalar_array_type = const_data_type;
   using non_const_scalar_array_type = non_const_data_type;
 
-  using execution_space = typename Given::Execution;
-  using memory_space = typename Given::Memory;
+  using execution_space = typename ImplGiven::Execution;
+  using memory_space = typename ImplGiven::Memory;
   using device_type = Device<execution_space, memory_space>;
-  using host_mirror_space = typename Given::HostSide;
+  using host_mirror_space = typename ImplGiven::HostSide;
   using size_type = typename memory_space::size_type;
-  using array_layout = typename detail::ArrayLayout<typename Given::Layout>::type;
-  using memory_traits = typename Given::Traits;
+  using array_layout = typename detail::ArrayLayout<typename ImplGiven::Layout>::type;
+  using memory_traits = typename ImplGiven::Traits;
   using specialize = void;
 
- private:
-  using Defaults = detail::ViewDefaults<value_type, array_layout, device_type, memory_traits>;
+  using ImplDefaults = detail::ViewDefaults<value_type, array_layout, device_type, memory_traits>;
 
- public:
   // The same, as an mdspan names it.
   using element_type = value_type;
-  using extents_type =
-      std::conditional_t<names_extents, typename Given::Extents,
-                         typename detail::DataType<data_type>::template extents_type<typename Defaults::index_type>>;
+  using extents_type = std::conditional_t<
+      impl_names_extents, typename ImplGiven::Extents,
+      typename detail::DataType<data_type>::template extents_type<typename ImplDefaults::index_type>>;
   using index_type = typename extents_type::index_type;
   using rank_type = std::size_t;
-  using layout_type = typename detail::MappingLayout<typename Given::Layout>::type;
+  using layout_type = typename detail::MappingLayout<typename ImplGiven::Layout>::type;
   using mapping_type = typename layout_type::template mapping<extents_type>;
-  using accessor_type = std::conditional_t<std::is_void_v<typename Given::Accessor>, typename Defaults::accessor_type,
-                                           typename Given::Accessor>;
+  using accessor_type = std::conditional_t<std::is_void_v<typename ImplGiven::Accessor>,
+                                           typename ImplDefaults::accessor_type, typename ImplGiven::Accessor>;
   using data_handle_type = typename detail::AccessorTraits<accessor_type>::handle;
   using reference = typename detail::AccessorTraits<accessor_type>::reference;
 
@@ -202,7 +207,6 @@ struct ViewTraits {
   static constexpr bool is_random_access = memory_traits::is_random_access;
   static constexpr bool reference_type_is_lvalue_reference = std::is_lvalue_reference_v<reference>;
 
-  using impl_given = Given;
   using impl_held_accessor = typename detail::AccessorTraits<accessor_type>::held;
   /// Whether the accessor is from outside; and whether the mapping is built in.
   static constexpr bool impl_is_customized = !detail::AccessorTraits<accessor_type>::built_in,
@@ -217,8 +221,8 @@ struct ViewTraits {
       return false;
   }();
 
-  static_assert(sizeof(detail::CheckViewArguments<Given::valid, rank,
-                                                  detail::Supported<Given, impl_has_strides && !impl_is_customized>>) >
+  static_assert(sizeof(detail::CheckViewArguments<
+                       Data, ImplGiven, rank, detail::Supported<ImplGiven, impl_has_strides && !impl_is_customized>>) >
                 0);  // NOLINT
 };
 
@@ -248,8 +252,8 @@ concept Assignable =
 /// The View with these traits, but for its data type and its space, and with other MemoryTraits if any.
 template <class Traits, class Data, class Space, class... MemoryTraits>
 using Respelled =
-    typename Traits::impl_given::Spelling::template view<Data, typename Traits::extents_type,
-                                                         typename Traits::impl_given::Layout, Space, MemoryTraits...>;
+    typename Traits::ImplGiven::Spelling::template view<Data, typename Traits::extents_type,
+                                                        typename Traits::ImplGiven::Layout, Space, MemoryTraits...>;
 
 }  // namespace detail
 }  // namespace heddle

@@ -33,11 +33,11 @@ class View : public detail::ViewMembers<View<Data, Properties...>, ViewTraits<Da
   using reference_type = typename traits::reference;
 
  private:
-  using Index = typename traits::index_type;
-  using Handle = typename detail::AccessorTraits<typename traits::accessor_type>::type;
-  using Slot = detail::AccessorSlot<typename traits::impl_held_accessor>;
-  using Ranks = std::make_index_sequence<traits::rank>;
-  static constexpr bool custom = traits::impl_is_customized;
+  using ImplIndex = typename traits::index_type;
+  using ImplHandle = typename detail::AccessorTraits<typename traits::accessor_type>::type;
+  using ImplSlot = detail::AccessorSlot<typename traits::impl_held_accessor>;
+  using ImplRanks = std::make_index_sequence<traits::rank>;
+  static constexpr bool impl_custom = traits::impl_is_customized;
 
  public:
   View() = default;
@@ -47,10 +47,10 @@ class View : public detail::ViewMembers<View<Data, Properties...>, ViewTraits<Da
   template <detail::ViewLabel<pointer_type> Name, class... Shape>
   requires detail::ShapeArguments<traits, Shape...>
   explicit View(Name&& name, Shape... shape) {  // NOLINT(bugprone-forwarding-reference-overload)
-    if constexpr (custom)
+    if constexpr (impl_custom)
       *this = View(heddle::view_alloc(name), shape...);
     else
-      allocate<0>(name, typename traits::execution_space(), true, detail::shape_from<traits>(name, shape...));
+      impl_allocate<0>(name, typename traits::execution_space(), true, detail::shape_from<traits>(name, shape...));
   }
 
   /// Allocates with the options of view_alloc. If those name an instance, it initialises the elements unfenced.
@@ -60,11 +60,11 @@ class View : public detail::ViewMembers<View<Data, Properties...>, ViewTraits<Da
     const detail::Label name = options.label.label();
     const auto space = options.template space_or<typename traits::execution_space>();
     constexpr bool fenced = std::is_void_v<typename Options::given_execution_space>;
-    if constexpr (custom) {
-      allocate<Options::flags>(name, space, fenced, detail::shape_from<traits>(name, shape...),
-                               options.accessor_argument, shape...);
+    if constexpr (impl_custom) {
+      impl_allocate<Options::flags>(name, space, fenced, detail::shape_from<traits>(name, shape...),
+                                    options.accessor_argument, shape...);
     } else {
-      allocate<Options::flags>(name, space, fenced, detail::shape_from<traits>(name, shape...));
+      impl_allocate<Options::flags>(name, space, fenced, detail::shape_from<traits>(name, shape...));
     }
   }
 
@@ -75,13 +75,13 @@ class View : public detail::ViewMembers<View<Data, Properties...>, ViewTraits<Da
   /// Wraps memory that something else owns.
   template <class Pointer, class... Shape>
   requires(detail::ShapeArguments<traits, Shape...> && !detail::ViewLabel<Pointer, pointer_type> &&
-           (detail::ConvertsTo<Pointer, pointer_type> || detail::ConvertsTo<Pointer, Handle>))
+           (detail::ConvertsTo<Pointer, pointer_type> || detail::ConvertsTo<Pointer, ImplHandle>))
       HEDDLE_FORCEINLINE_FUNCTION explicit View(Pointer&& data,
                                                 Shape... shape)  // NOLINT(bugprone-forwarding-reference-overload)
       : data_(data),
         mapping_(detail::wrapped_mapping<traits>("(unmanaged)", detail::shape_from<traits>("(unmanaged)", shape...))) {
-    check_offsets();
-    if constexpr (custom) {
+    impl_check_offsets();
+    if constexpr (impl_custom) {
       std::size_t argument = detail::unset;
       if constexpr (requires { data.accessor_argument; }) argument = data.accessor_argument;
       this->impl_accessor = detail::accessor_from<traits>("(unmanaged)", mapping_, argument, shape...);
@@ -95,7 +95,7 @@ class View : public detail::ViewMembers<View<Data, Properties...>, ViewTraits<Da
 
   /// Shares the allocation of another View's data_handle().
   template <class T, class Memory, class... Shape>
-  requires detail::is_shape_object<traits, Shape...> HEDDLE_FUNCTION View(const SharedHandle<T, Memory>& handle,
+  requires detail::is_shape_object<traits, Shape...> HEDDLE_FUNCTION View(const detail::SharedHandle<T, Memory>& handle,
                                                                           Shape... shape)
       : View(handle.get(), shape...) {
     allocation_ = detail::share_for<traits>(handle.impl_allocation());
@@ -106,17 +106,17 @@ class View : public detail::ViewMembers<View<Data, Properties...>, ViewTraits<Da
   requires detail::ShapeArguments<traits, Shape...> HEDDLE_FORCEINLINE_FUNCTION explicit View(
       const ScratchMemorySpace<Space>& scratch, Shape... shape)
       : mapping_(detail::wrapped_mapping<traits>("(scratch)", detail::shape_from<traits>("(scratch)", shape...))) {
-    check_offsets();
-    if constexpr (custom)
+    impl_check_offsets();
+    if constexpr (impl_custom)
       this->impl_accessor = detail::accessor_from<traits>("(scratch)", mapping_, detail::unset, shape...);
     using Scalar = std::remove_pointer_t<pointer_type>;
-    data_ = Handle(scratch.template impl_take<Scalar>(impl_scalars() * sizeof(Scalar)));
+    data_ = ImplHandle(scratch.template impl_take<Scalar>(impl_scalars() * sizeof(Scalar)));
   }
 
   template <class OtherData, class... OtherProperties>
   requires detail::Assignable<traits, ViewTraits<OtherData, OtherProperties...>> HEDDLE_FORCEINLINE_FUNCTION View(
       const View<OtherData, OtherProperties...>& other)
-      : View(detail::share_for<traits>(other.allocation_), other.data_, mapping_from(other), other.impl_slot()) {}
+      : View(detail::share_for<traits>(other.allocation_), other.data_, impl_mapping_from(other), other.impl_slot()) {}
 
   /// A subview of another View.
   template <class OtherData, class... OtherProperties, class Slice, class... Slices>
@@ -125,54 +125,54 @@ class View : public detail::ViewMembers<View<Data, Properties...>, ViewTraits<Da
 
   /// Wraps the elements of an mdspan, Heddle's or the standard library's.
   template <class Mdspan>
-  requires detail::mdspan_converts<Mdspan, View> HEDDLE_FUNCTION explicit(traits::is_managed) View(const Mdspan& other)
+  requires detail::mdspan_converts<Mdspan, View> HEDDLE_FUNCTION View(const Mdspan& other)
       : View(detail::MdspanConversion<Mdspan, View>::convert(other)) {}
 
   /// For the library: another look at an allocation. An Unmanaged View keeps the label, where an access can be refused.
-  HEDDLE_FORCEINLINE_FUNCTION View(const detail::Allocation& allocation, Handle data, const mapping_type& mapping,
-                                   const Slot& slot = {})
-      : Slot(slot),
+  HEDDLE_FORCEINLINE_FUNCTION View(const detail::Allocation& allocation, ImplHandle data, const mapping_type& mapping,
+                                   const ImplSlot& slot = {})
+      : ImplSlot(slot),
         data_(data),
         mapping_(mapping),
         allocation_(traits::is_managed
                         ? allocation
                         : (detail::bounds_checked || detail::has_device ? allocation.borrow() : detail::Allocation())) {
-    check_offsets();
+    impl_check_offsets();
   }
 
   template <class... Indices>
   HEDDLE_FORCEINLINE_FUNCTION reference_type operator()(Indices... index) const {
     static_assert(sizeof...(Indices) == traits::rank, "heddle: a View takes one index for each of its dimensions");
-    return element(index...);
+    return impl_element(index...);
   }
 
   template <class Only>
   HEDDLE_FORCEINLINE_FUNCTION reference_type operator[](Only index) const {
     static_assert(traits::rank == 1, "heddle: operator[] is for Views of rank 1");
-    return element(index);
+    return impl_element(index);
   }
 
   /// Takes up to 8 indices. Those past the rank must be 0, and those left out are.
   template <class... Indices>
   HEDDLE_FORCEINLINE_FUNCTION reference_type access(Indices... index) const {
-    return element(index...);
+    return impl_element(index...);
   }
 
   HEDDLE_FORCEINLINE_FUNCTION constexpr const mapping_type& mapping() const { return mapping_; }
   HEDDLE_FORCEINLINE_FUNCTION constexpr decltype(auto) accessor() const {
-    if constexpr (custom)
+    if constexpr (impl_custom)
       return (this->impl_accessor);
     else
       return typename traits::accessor_type();
   }
   HEDDLE_FORCEINLINE_FUNCTION typename traits::data_handle_type data_handle() const {
-    if constexpr (std::is_same_v<Handle, typename traits::data_handle_type>)
+    if constexpr (std::is_same_v<ImplHandle, typename traits::data_handle_type>)
       return data_;
     else
       return {allocation_, data_};
   }
   HEDDLE_FORCEINLINE_FUNCTION constexpr pointer_type data() const {
-    if constexpr (std::is_same_v<Handle, pointer_type>)
+    if constexpr (std::is_same_v<ImplHandle, pointer_type>)
       return data_;
     else
       return data_.get();
@@ -184,16 +184,16 @@ class View : public detail::ViewMembers<View<Data, Properties...>, ViewTraits<Da
   /// Lets go of the allocation, and wraps `data` with the same extents.
   HEDDLE_FUNCTION void assign_data(pointer_type data) {
     allocation_ = detail::Allocation();
-    data_ = Handle(data);
+    data_ = ImplHandle(data);
   }
 
   HEDDLE_FORCEINLINE_FUNCTION const detail::Allocation& impl_allocation() const { return allocation_; }
-  HEDDLE_FORCEINLINE_FUNCTION const Handle& impl_handle() const { return data_; }
-  HEDDLE_FORCEINLINE_FUNCTION const Slot& impl_slot() const { return *this; }
+  HEDDLE_FORCEINLINE_FUNCTION const ImplHandle& impl_handle() const { return data_; }
+  HEDDLE_FORCEINLINE_FUNCTION const ImplSlot& impl_slot() const { return *this; }
   HEDDLE_FORCEINLINE_FUNCTION detail::Label impl_label() const { return allocation_.label(); }
   /// How many objects data() points to.
   HEDDLE_FORCEINLINE_FUNCTION constexpr std::size_t impl_scalars() const {
-    if constexpr (custom)
+    if constexpr (impl_custom)
       return detail::scalars_for(mapping_, this->impl_accessor);
     else
       return static_cast<std::size_t>(mapping_.required_span_size());
@@ -204,9 +204,9 @@ class View : public detail::ViewMembers<View<Data, Properties...>, ViewTraits<Da
   friend class View;
 
   /// Whether every offset is known, when compiling, to fit an int. At rank 2 that takes a check of the one stride.
-  static constexpr bool int_suffices = detail::fits_int<traits>();
-  HEDDLE_FORCEINLINE_FUNCTION void check_offsets() const {
-    if constexpr (int_suffices && traits::rank == 2) {
+  static constexpr bool impl_int_suffices = detail::fits_int<traits>();
+  HEDDLE_FORCEINLINE_FUNCTION void impl_check_offsets() const {
+    if constexpr (impl_int_suffices && traits::rank == 2) {
       const std::size_t r = traits::layout_type::impl_order == detail::IndexOrder::left ? 1 : 0;
       if (this->stride(r) > (std::size_t{1} << 31) / this->extent(r))
         detail::fail(
@@ -215,10 +215,10 @@ class View : public detail::ViewMembers<View<Data, Properties...>, ViewTraits<Da
   }
 
   template <class Other>
-  HEDDLE_FORCEINLINE_FUNCTION static mapping_type mapping_from(const Other& other) {
+  HEDDLE_FORCEINLINE_FUNCTION static mapping_type impl_mapping_from(const Other& other) {
     if constexpr (traits::impl_has_strides && !std::is_same_v<mapping_type, typename Other::mapping_type>) {
       return detail::convert_mapping<mapping_type, traits::impl_gapless>(
-          other.mapping_, [&]() HEDDLE_DETAIL_INLINE { return other.impl_label(); }, Ranks());
+          other.mapping_, [&]() HEDDLE_DETAIL_INLINE { return other.impl_label(); }, ImplRanks());
     } else {
       return mapping_type(other.mapping_);
     }
@@ -226,18 +226,18 @@ class View : public detail::ViewMembers<View<Data, Properties...>, ViewTraits<Da
 
   /// Out of line, to be compiled once for each type and not at every use.
   template <unsigned Flags, class Space, class Shape, class... ForAccessor>
-  [[gnu::noinline]] void allocate(detail::Label name, const Space& space, bool fenced, const Shape& shape,
-                                  const ForAccessor&... for_accessor) {
+  [[gnu::noinline]] void impl_allocate(detail::Label name, const Space& space, bool fenced, const Shape& shape,
+                                       const ForAccessor&... for_accessor) {
     static_assert(traits::is_managed, "heddle: an Unmanaged View cannot allocate; give it a pointer or another View");
     using Scalar = std::remove_const_t<std::remove_pointer_t<pointer_type>>;
     mapping_ = detail::checked_mapping<traits>(name, shape, (Flags & detail::padding) != 0);
-    check_offsets();
-    if constexpr (custom) this->impl_accessor = detail::accessor_from<traits>(name, mapping_, for_accessor...);
+    impl_check_offsets();
+    if constexpr (impl_custom) this->impl_accessor = detail::accessor_from<traits>(name, mapping_, for_accessor...);
     if constexpr (!detail::PlainView<traits>)
       detail::check_scalars(name, this->span(), detail::scalars_per_element(accessor()), sizeof(Scalar));
     using Memory = typename traits::memory_space;
     detail::where_reached<Memory>(space, [&](const auto& runner) {
-      data_ = Handle(detail::allocate_elements<Scalar, Flags, Memory>(allocation_, name, runner, impl_scalars()));
+      data_ = ImplHandle(detail::allocate_elements<Scalar, Flags, Memory>(allocation_, name, runner, impl_scalars()));
     });
     if constexpr (detail::watched) detail::watch_elements(*this);
     // On the host there is nothing to wait for, but tools expect the fence.
@@ -246,42 +246,42 @@ class View : public detail::ViewMembers<View<Data, Properties...>, ViewTraits<Da
   }
 
   template <class... Indices>
-  HEDDLE_FORCEINLINE_FUNCTION reference_type element(Indices... index) const {
+  HEDDLE_FORCEINLINE_FUNCTION reference_type impl_element(Indices... index) const {
     static_assert(((detail::NumberLike<Indices> && !std::is_floating_point_v<Indices>)&&...),
                   "heddle: a View's indices are integers");
     if constexpr (detail::bounds_checked) {
       [[maybe_unused]] std::size_t r = 0;
-      (check_index(r++, index), ...);
+      (impl_check_index(r++, index), ...);
       if (!this->is_allocated()) detail::refuse_no_data(impl_label());
     }
     // In int, a compiler can see that `tile(e / 16, e % 16)` is element e, and vectorise.
-    using Offset = std::conditional_t<int_suffices && (std::is_same_v<Indices, int> && ...), int, Index>;
+    using Offset = std::conditional_t<impl_int_suffices && (std::is_same_v<Indices, int> && ...), int, ImplIndex>;
     const Offset at[(sizeof...(Indices) > traits::rank ? sizeof...(Indices) : traits::rank) + (traits::rank == 0)] = {
         static_cast<Offset>(index)...};
     Offset offset = 0;
     if constexpr (traits::impl_has_strides)
-      offset = mapping_.template impl_offset<traits::impl_gapless>(at, Ranks());
+      offset = mapping_.template impl_offset<traits::impl_gapless>(at, ImplRanks());
     else
-      offset = detail::call_with(mapping_, at, Ranks());
+      offset = detail::call_with(mapping_, at, ImplRanks());
     if constexpr (detail::has_device) {
       const void* address = nullptr;
-      if constexpr (!custom) address = const_cast<const typename traits::non_const_value_type*>(data_ + offset);
+      if constexpr (!impl_custom) address = const_cast<const typename traits::non_const_value_type*>(data_ + offset);
       detail::require_access<typename traits::memory_space>("View ", allocation_, "use a mirror and deep_copy",
                                                             address);
     }
     // What the built-in accessor does, with one call less for the compiler to inline.
-    if constexpr (!custom && !traits::memory_traits::is_atomic)
+    if constexpr (!impl_custom && !traits::memory_traits::is_atomic)
       return data_[offset];
     else
       return accessor().access(typename traits::data_handle_type(data_), static_cast<std::size_t>(offset));
   }
 
-  HEDDLE_FORCEINLINE_FUNCTION void check_index(std::size_t r, detail::Number index) const {
+  HEDDLE_FORCEINLINE_FUNCTION void impl_check_index(std::size_t r, detail::Number index) const {
     const auto length = static_cast<std::size_t>(this->extent(r));
     if (index.as() >= length) detail::refuse_index(impl_label(), r, index, length);
   }
 
-  Handle data_{};
+  ImplHandle data_{};
   mapping_type mapping_;  ///< Not [[no_unique_address]]: see Sizes. As a base it would slow the copies in kernels.
   /// Assigned last, because letting go of the old allocation may destroy the source: `node = node(0).next`.
   detail::Allocation allocation_;

@@ -11,9 +11,9 @@ namespace Impl {
 
 using heddle::AccessorArg_t, heddle::AccessorTypeTag;
 template <class T, class Memory>
-using ReferenceCountedDataHandle = SharedHandle<T, Memory>;
+using ReferenceCountedDataHandle = detail::SharedHandle<T, Memory>;
 template <class T, class Memory>
-using CheckedReferenceCountedAccessor = ViewAccessor<T, Memory>;
+using CheckedReferenceCountedAccessor = detail::ViewAccessor<T, Memory>;
 
 /// `customize_view_arguments(ViewArguments<...>)`, found by ADL, may return the ViewCustomArguments of such Views.
 template <class T, class Layout, class Device, class Traits>
@@ -50,8 +50,8 @@ struct SpaceAwareAccessor : private Nested {
       : Nested(other.nested_accessor()) {}
   template <class T, class OtherMemory, unsigned Flags>
   requires(detail::MemoryAccess<Memory, OtherMemory>::assignable&&
-               std::is_convertible_v<ViewAccessor<T, OtherMemory, Flags>, Nested>)
-      HEDDLE_FUNCTION constexpr SpaceAwareAccessor(ViewAccessor<T, OtherMemory, Flags> /*other*/) {}
+               std::is_convertible_v<detail::ViewAccessor<T, OtherMemory, Flags>, Nested>)
+      HEDDLE_FUNCTION constexpr SpaceAwareAccessor(detail::ViewAccessor<T, OtherMemory, Flags> /*other*/) {}
 
   HEDDLE_FORCEINLINE_FUNCTION constexpr reference access(const data_handle_type& data, std::size_t i) const {
     if constexpr (detail::has_device)

@@ -54,8 +54,11 @@ inline constexpr mdspan_non_standard_tag mdspan_non_standard{};
 namespace Experimental {
 using heddle::layout_left_padded, heddle::layout_right_padded;
 
+template <std::size_t Rank, class Index = std::size_t>
+using dims = dextents<Index, Rank>;
+
 template <class T, class Memory = typename DefaultExecutionSpace::memory_space, class Traits = MemoryTraits<>>
-using Accessor = ViewAccessor<T, Memory, Traits::impl_value&(Unmanaged | Atomic)>;
+using Accessor = detail::ViewAccessor<T, Memory, Traits::impl_value&(Unmanaged | Atomic)>;
 }  // namespace Experimental
 
 }  // namespace heddle
