@@ -141,7 +141,7 @@ void copy_by_index(const Call& call, const Space& space, const To& to, const Fro
       return detail::copy_scalars(call, space, to, from);
   }
   const auto aside = [&] {
-    const Near near = detail::allocate_like<Near>(heddle::view_alloc("deep_copy"), from);
+    Near near = detail::allocate_like<Near>(heddle::view_alloc("deep_copy"), from);
     detail::assign_by_index(call, space, near, from);
     return near;
   };

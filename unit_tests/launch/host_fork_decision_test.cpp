@@ -71,7 +71,7 @@ TEST(ForkDecisions, AKernelThatBecomesExpensiveForksInThatVeryLaunch) {
 TEST(ForkDecisions, AKernelThatBecomesCheapForksForAboutTwiceItsOldWork) {
   Simulation kernel;
   kernel.launch(heavy);
-  EXPECT_NEAR(kernel.forks_until_on_caller(), 2 * heavy / cost.fork, 16);
+  EXPECT_NEAR(kernel.forks_until_on_caller(), 2.0 * heavy / cost.fork, 16);
 }
 
 TEST(ForkDecisions, EachSlowTryOnTheCallerDoublesTheForksUpToALimit) {

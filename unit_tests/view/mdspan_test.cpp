@@ -36,7 +36,8 @@ using Box = dextents<int, 3>;
 static_assert(layout_left::mapping<Box>(Box(2, 3, 4))(1, 1, 2) == 15 &&
               layout_right::mapping<Box>(Box(2, 3, 4))(1, 1, 2) == 18);
 static_assert(layout_left_padded<4>::mapping<Box>(Box(5, 3, 2)).strides() == Array{1, 8, 24});
-static_assert(layout_right_padded<>::mapping<Box>(Box(2, 3, 5), 4).strides() == Array{24, 8, 1});
+constexpr std::array<int, 3> padded_strides = layout_right_padded<>::mapping<Box>(Box(2, 3, 5), 4).strides();
+static_assert(padded_strides == std::array{24, 8, 1});
 static_assert(layout_right_padded<>::mapping<Box>(Box(2, 3, 5), 4).required_span_size() == 45);
 static_assert(layout_stride::mapping<Box>(Box(2, 3, 4), std::array{1, 8, 2}).is_exhaustive());
 static_assert(!std::is_constructible_v<layout_left::mapping<Box>, layout_right::mapping<Box>> &&

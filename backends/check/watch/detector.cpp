@@ -6,6 +6,7 @@
 
 #include <heddle/backends/check/simt.hpp>
 #include <heddle/backends/check/watch/bugs.hpp>
+#include <heddle/backends/gpu/simt.hpp>
 #include <heddle/base/rounding.hpp>
 #include <heddle/base/worker.hpp>
 #include <heddle/tools/profiling.hpp>

@@ -7,44 +7,9 @@
 
 #include <heddle/base/array.hpp>
 #include <heddle/base/rounding.hpp>
-#include <heddle/layout/extents.hpp>
+#include <heddle/layout/mdspan_layouts.hpp>
 
-namespace heddle {
-namespace detail {
-
-/// Which index is contiguous: the first, the last, or one that only the strides tell.
-enum class IndexOrder { left, right, any };
-
-namespace exposed {
-template <class Extents, class Layout>
-class StridedMapping;
-
-template <std::size_t Padding>
-struct PaddingValue {
-  static constexpr std::size_t padding_value = Padding;
-};
-template <>
-struct PaddingValue<0> {};
-
-/// Padding is 0 for a layout that has none.
-template <class Layout, IndexOrder Order, std::size_t Padding>
-struct StridedLayout {
-  static constexpr IndexOrder impl_order = Order;
-  static constexpr std::size_t impl_padding = Padding;
-  template <class Extents>
-  using mapping = StridedMapping<Extents, Layout>;
-};
-}  // namespace exposed
-using exposed::StridedLayout;
-using exposed::StridedMapping;
-
-template <class Layout>
-concept BuiltInLayout = requires {
-  Layout::impl_order;
-};
-
-template <class Mapping>
-concept AlwaysStrided = Mapping::is_always_strided();
+namespace heddle::detail {
 
 // These have names because g++ 12 crashes when it deduces a mapping from a constructor that spells them out.
 template <class T>
@@ -60,21 +25,27 @@ concept HasAccessor = requires {
   typename T::accessor_type;
 };
 
-}  // namespace detail
+namespace exposed {
+/// It also converts to a std::array.
+template <class Index, std::size_t N>
+struct StrideList : Array<Index, N> {
+  template <template <class, std::size_t> class List>
+  requires(!std::is_base_of_v<List<Index, N>, Array<Index, N>>) HEDDLE_FUNCTION constexpr operator List<Index, N>()
+      const {
+    List<Index, N> list = {};
+    for (std::size_t r = 0; r != N; ++r) list[r] = (*this)[r];
+    return list;
+  }
+};
 
-/// The first index is contiguous, and there are no gaps.
-struct layout_left : detail::StridedLayout<layout_left, detail::IndexOrder::left, 0> {};
-/// The last index is contiguous, and there are no gaps.
-struct layout_right : detail::StridedLayout<layout_right, detail::IndexOrder::right, 0> {};
-/// Each dimension has its own stride.
-struct layout_stride : detail::StridedLayout<layout_stride, detail::IndexOrder::any, 0> {};
-/// The same orders, with each contiguous row lengthened to a multiple of Padding.
-template <std::size_t Padding = dynamic_extent>
-struct layout_left_padded : detail::StridedLayout<layout_left_padded<Padding>, detail::IndexOrder::left, Padding> {};
-template <std::size_t Padding = dynamic_extent>
-struct layout_right_padded : detail::StridedLayout<layout_right_padded<Padding>, detail::IndexOrder::right, Padding> {};
+template <std::size_t Padding>
+struct PaddingValue {
+  static constexpr std::size_t padding_value = Padding;
+};
+template <>
+struct PaddingValue<0> {};
 
-namespace detail {
+}  // namespace exposed
 
 /// Whether the types allow a built-in mapping To to stand for a From. The strides are checked when that runs.
 template <class To, class From>
@@ -203,8 +174,8 @@ class exposed::StridedMapping : public PaddingValue<Layout::impl_padding>,
   HEDDLE_FORCEINLINE_FUNCTION constexpr index_type stride(rank_type r) const noexcept {
     return static_cast<index_type>(impl_stride<false>(r));
   }
-  HEDDLE_FUNCTION constexpr Array<index_type, count> strides() const noexcept {
-    Array<index_type, count> all = {};
+  HEDDLE_FUNCTION constexpr auto strides() const noexcept {
+    StrideList<index_type, count> all = {};
     for (std::size_t r = 0; r != count; ++r) all[r] = stride(r);
     return all;
   }
@@ -313,5 +284,4 @@ class exposed::StridedMapping : public PaddingValue<Layout::impl_padding>,
   Extents extents_;
 };
 
-}  // namespace detail
-}  // namespace heddle
+}  // namespace heddle::detail

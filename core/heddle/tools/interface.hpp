@@ -175,7 +175,7 @@ ExecutionSpaceIdentifier identifier_from_devid(std::uint32_t device);
 namespace heddle::detail::tools {
 /// Instance 0 stands for all of a back end's.
 std::uint32_t device_word(Tools::Experimental::DeviceType type, std::uint32_t instance);
-Tools::Experimental::DeviceType device_type_of(std::uint32_t number);
+Tools::Experimental::DeviceType device_type_of(std::uint32_t type);
 }  // namespace heddle::detail::tools
 
 namespace heddle::Tools::Experimental {

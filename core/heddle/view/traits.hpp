@@ -221,9 +221,9 @@ struct ViewTraits {
       return false;
   }();
 
-  static_assert(sizeof(detail::CheckViewArguments<
-                       Data, ImplGiven, rank, detail::Supported<ImplGiven, impl_has_strides && !impl_is_customized>>) >
-                0);  // NOLINT
+  static_assert(
+      alignof(detail::CheckViewArguments<Data, ImplGiven, rank,
+                                         detail::Supported<ImplGiven, impl_has_strides && !impl_is_customized>>) > 0);
 };
 
 namespace detail {
