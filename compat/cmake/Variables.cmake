@@ -1,6 +1,10 @@
 # The Kokkos_* variables that projects read. heddle_kokkos_variables lists their names, for the installed package.
 
-set(Kokkos_OPTIONS COMPLEX_ALIGN DEPRECATED_CODE_4 IMPL_MDSPAN LIBDL)
+set(Kokkos_OPTIONS COMPLEX_ALIGN IMPL_MDSPAN LIBDL)
+# The old spellings are always there. As in Kokkos 5, programs are told so only on request.
+if(heddle_kokkos_major LESS 5 OR Kokkos_ENABLE_DEPRECATED_CODE_4)
+  list(APPEND Kokkos_OPTIONS DEPRECATED_CODE_4)
+endif()
 if(heddle_kokkos_major GREATER_EQUAL 5)
   list(APPEND Kokkos_OPTIONS DEPRECATED_CODE_5)
 endif()

@@ -46,6 +46,7 @@ class MovedInstall(InstalledTest):
             endforeach()
             expect(Kokkos_VERSION 5.2.1)
             expect(Kokkos_VERSION_PATCH 1)
+            expect(Kokkos_ENABLE_DEPRECATED_CODE_4 OFF)
             expect(Kokkos_ENABLE_DEPRECATED_CODE_5 ON)
             expect(Kokkos_ENABLE_IMPL_VIEW_LEGACY OFF)"""
         self.succeeds(self.find(body))
