@@ -223,20 +223,18 @@ class exposed::StridedMapping : public PaddingValue<Layout::impl_padding>,
     }
   }
 
-  /// The fastest index is added last, so that neighbours along it share the rest of the sum.
-  template <bool Gapless, class Offset, std::size_t... R>
-  HEDDLE_FORCEINLINE_FUNCTION constexpr Offset impl_offset(const Offset* at, std::index_sequence<R...>) const {
+  /// Up to rank 3 the fastest index is added last, so that neighbours along it share the rest of the sum. Above that,
+  /// kernels loop over a slow index that picks a field, and g++ shares the sum over the fast ones only if it comes
+  /// first.
+  template <bool Gapless, class Offset, std::size_t... K>
+  HEDDLE_FORCEINLINE_FUNCTION constexpr Offset impl_offset(const Offset* at, std::index_sequence<K...>) const {
     if constexpr (count <= 1 && !any_order) {
       return at[0];
-    } else if constexpr (stored == 0 || Gapless) {
-      return static_cast<Offset>(
-          (Offset{0} + ... +
-           (at[left ? count - 1 - R : R] * static_cast<Offset>(impl_stride<Gapless>(left ? count - 1 - R : R)))));
+    } else if constexpr (count <= 3) {
+      return static_cast<Offset>((Offset{0} + ... + term<Gapless, count - 1 - K>(at)));
     } else {
-      return static_cast<Offset>(
-          (Offset{0} + ... +
-           (at[left ? count - 1 - R : R] *
-            (R < stored ? static_cast<Offset>(this->sizes[(left ? stored - 1 - R : R) % stored]) : Offset{1}))));
+      return static_cast<Offset>(term<Gapless, count - 1>(at) +
+                                 (Offset{0} + ... + (K + 1 < count ? term<Gapless, K>(at) : Offset{0})));
     }
   }
 
@@ -250,6 +248,21 @@ class exposed::StridedMapping : public PaddingValue<Layout::impl_padding>,
   }
 
  private:
+  /// What the K-th fastest index adds to an offset.
+  template <bool Gapless, std::size_t K, class Offset>
+  HEDDLE_FORCEINLINE_FUNCTION constexpr Offset term(const Offset* at) const {
+    constexpr std::size_t r = left ? K : count - 1 - K;
+    if constexpr (K == 0 && !any_order)
+      return at[r];
+    else if constexpr (stored == 0 || (Gapless && has_static_stride(K)))
+      return static_cast<Offset>(at[r] * static_cast<Offset>(impl_stride<true>(r)));
+    else
+      return static_cast<Offset>(at[r] * static_cast<Offset>(this->sizes[r - first]));
+  }
+  static constexpr bool has_static_stride(std::size_t k) {
+    return k == 0 || (Extents::static_extent(left ? k - 1 : count - k) != dynamic_extent && has_static_stride(k - 1));
+  }
+
   HEDDLE_FORCEINLINE_FUNCTION constexpr std::size_t length(std::size_t r) const {
     return static_cast<std::size_t>(extents_.extent(r));
   }
