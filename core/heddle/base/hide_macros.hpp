@@ -8,5 +8,5 @@
 #pragma push_macro("HEDDLE_DETAIL_MACROS_HIDDEN")
 #ifndef HEDDLE_DETAIL_MACROS_HIDDEN
 #define HEDDLE_DETAIL_MACROS_HIDDEN
-#include <heddle/generated/hide_macros.hpp>
+#include <heddle/generated/hide_any_macros.hpp>
 #endif
