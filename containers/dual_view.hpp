@@ -158,8 +158,13 @@ class DualView : public ViewTraits<Data, Properties...>,
       heddle::resize(HostOptions<Options>(), resized.h_view, shape...);
     resized.forget_shared_state();
     resized.template finish_building<Options>();
-    if (this->need_sync_host()) resized.modify_device();
-    if (this->need_sync_device()) resized.modify_host();
+    if (this->need_sync_device())
+      resized.modify_host();
+    else if (this->need_sync_host() && !this->is_presumed())
+      resized.modify_device();
+    else if (!one_allocation && !host_builds<Options> &&
+             (this->is_presumed() || resized.d_view.data() != d_view.data()))
+      resized.modified_flags->presume_device();
     *this = resized;
   }
 

@@ -161,6 +161,7 @@ class DualSides {
   }
 
   bool is_part() const { return is_part_; }
+  bool is_presumed() const { return modified_flags.is_allocated() && modified_flags->is_presumed(); }
   /// Whether the host's side holds objects that only the host may make, assign and destroy.
   bool host_owns() const { return modified_flags.is_allocated() && modified_flags->host_owns; }
   void note_host_owns() {
@@ -203,6 +204,7 @@ class DualSides {
         if (!is_allocated()) return;
         modified_flags = new_state();  // The two Views were assigned to a default-made DualView.
       }
+      if (side == Side::host && is_presumed()) modified_flags->clear(Side::device);
       if (!one_allocation && is_behind(side)) detail::refuse_both_sides_modified(d_view.impl_label(), side);
       if (is_part_ && !one_allocation)
         modified_flags->mark_part(side, detail::strided_array(h_view), detail::strided_array(d_view));

@@ -39,7 +39,10 @@ SyncState* SyncState::make(Allocation& owner) {
 
 SyncState::~SyncState() { delete marks_; }
 
-void SyncState::raise(Side side) { flags[static_cast<int>(side)] = std::max({flags[0], flags[1], 1U}); }
+void SyncState::raise(Side side) {
+  flags[static_cast<int>(side)] = std::max({flags[0], flags[1], 1U});
+  presumed_ = false;
+}
 
 void SyncState::forget_parts() {
   flags_of_parts_[0] = flags_of_parts_[1] = 0;
@@ -66,7 +69,13 @@ void SyncState::clear(Side side) {
   flags[static_cast<int>(side)] = 0;
   if (other_stays_ahead) return;
   flags[static_cast<int>(opposite(side))] = 0;
+  presumed_ = false;
   forget_parts();
+}
+
+void SyncState::presume_device() {
+  mark(Side::device);
+  presumed_ = true;
 }
 
 void SyncState::set_whole(const StridedArray& host, const StridedArray& device, CopyListed copy_listed) {

@@ -44,6 +44,9 @@ class SyncState {
     return flags[0] == flags_of_parts_[0] && flags[1] == flags_of_parts_[1] && (flags[0] | flags[1]) != 0;
   }
   void clear(Side side);
+  /// Marks the device, as Kokkos does in a resize. Both sides hold the same values, so a mark on the host may follow.
+  void presume_device();
+  bool is_presumed() const { return presumed_; }
 
   /// Remembers the DualView that subviews are cut from, since they must be able to copy beyond themselves.
   void set_whole(const StridedArray& host, const StridedArray& device, CopyListed copy_listed);
@@ -65,7 +68,8 @@ class SyncState {
   void forget_parts();
 
   unsigned flags_of_parts_[2] = {};  ///< As the last mark of a subview left them.
-  Marks* marks_ = nullptr;           ///< Owned; null until a subview is made.
+  bool presumed_ = false;
+  Marks* marks_ = nullptr;  ///< Owned; null until a subview is made.
 };
 
 [[noreturn, gnu::cold]] void refuse_both_sides_modified(Label label, Side second);

@@ -95,6 +95,7 @@ HEDDLE_TEST(DualMarks, RandomSubviewsOfPaddedSidesMatchAModel) {
   DualView<int***, LayoutLeft, TypeParam> padded(view_alloc("padded", AllowPadding), 131, 2, 2);
   match_a_model<TypeParam>(padded, 20);
   resize(AllowPadding, padded, 133, 2, 2);
+  padded.clear_sync_state();
   match_a_model<TypeParam>(padded, 21);
 }
 

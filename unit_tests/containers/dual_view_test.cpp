@@ -169,6 +169,33 @@ HEDDLE_TEST(Dual, SharedMemoryAsTheHostsSpaceWaitsForTheDevice) {
   EXPECT_EQ(dual.h_view(0), 3);
 }
 
+HEDDLE_TEST(Dual, ResizeMarksTheDeviceIfNeitherSideIsMarked) {
+  DualView<int*, TypeParam> dual("dual", 2);
+  resize(dual, 2);
+  EXPECT_FALSE(dual.need_sync_host());
+  resize(dual, 3);
+  add_on_device(dual.d_view, 4);
+  heddle::fence();
+  dual.sync_host();
+  EXPECT_THAT(values(dual.h_view), ElementsAre(4, 4, 4));
+}
+
+HEDDLE_TEST(Dual, TheMarkOfAResizeGivesWayToTheHost) {
+  DualView<int*, TypeParam> dual("dual", 1);
+  resize(dual, 2);
+  resize(dual, 3);
+  add_on_host(dual.h_view, 5);
+  dual.modify_host();
+  EXPECT_THAT(values(dual.read(TypeParam())), ElementsAre(5, 5, 5));
+
+  resize(dual, 2);
+  dual.modify_device();
+  resize(dual, 1);
+  if constexpr (is_gpu<TypeParam>) {
+    EXPECT_TRUE(fails_with([&] { dual.modify_host(); }, {"both sides"}));
+  }
+}
+
 HEDDLE_TEST(Dual, RandomOperationsMatchOneArray) {
   const TypeParam space;
   for (unsigned seed = 0; seed < 8; ++seed) {
