@@ -49,7 +49,7 @@ struct Option {
 };
 
 // clang-format off
-constexpr Option options[] = {
+constexpr Option known_options[] = {
     {"num-threads", "=N     threads of the host pool, by default one for each core", &Settings::has_num_threads,
      [](Settings& s, const Given& g) { s.set_num_threads(g.integer(1, most_threads)); }},
     {"bind-threads", "      keep each thread of the host pool on cores of its own", &Settings::has_bind_threads,
@@ -96,8 +96,8 @@ constexpr Option options[] = {
 // clang-format on
 
 const Option* find_option(std::string_view name) {
-  const auto* found = std::ranges::find(options, name, &Option::name);
-  return found == std::end(options) ? nullptr : found;
+  const auto* found = std::ranges::find(known_options, name, &Option::name);
+  return found == std::end(known_options) ? nullptr : found;
 }
 
 /// Empty if the flag has neither prefix.
@@ -114,7 +114,7 @@ bool looks_like_ours(std::string_view flag) {
 
 void print_help() {
   std::puts("Heddle's flags, each also spelled --kokkos-NAME, or HEDDLE_NAME or KOKKOS_NAME in the environment:");
-  for (const Option& option : options) {
+  for (const Option& option : known_options) {
     if (option.help != nullptr) std::printf("  --heddle-%s%s\n", option.name.data(), option.help);
   }
   std::puts("  --heddle-help              print this, and exit");
@@ -164,7 +164,7 @@ Settings complete_from_environment(Settings given) {
   check("map-device-id-by", given.get_map_device_id_by());
   if (!given.has_tools_libs()) check_tool_variables();
 
-  for (const Option& option : options) {
+  for (const Option& option : known_options) {
     if ((given.*option.is_set)()) continue;
     if (const auto value = library_variable(option.name)) option.set(given, *value);
   }
