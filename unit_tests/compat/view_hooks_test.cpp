@@ -11,7 +11,10 @@
 
 namespace view_hooks_test {
 
-struct Derivatives : outside::Dual {};
+struct Derivatives : outside::Dual {
+  Derivatives() = default;
+  HEDDLE_FUNCTION explicit Derivatives(const Dual& value) : Dual(value) {}
+};
 
 template <class T, class Layout, class Device, class Traits>
 requires std::is_same_v<const T, const Derivatives>
