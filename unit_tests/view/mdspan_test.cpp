@@ -28,7 +28,7 @@ static_assert(std::is_convertible_v<extents<int, 2>, dextents<long, 1>> &&
 
 static_assert(std::is_convertible_v<std::array<int, 2>, dextents<int, 2>> &&
               !std::is_constructible_v<dextents<int, 1>, std::array<int, 2>>);
-#ifndef __clang__
+#if !defined(__clang__) && !defined(__NVCC__)
 static_assert(layout_left::mapping(extents(2, 3))(1, 2) == 5);
 #endif
 
