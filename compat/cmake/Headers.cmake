@@ -16,20 +16,13 @@ set(heddle_kokkos_algorithms
 
 # Each with what Heddle lacks for it.
 set(heddle_kokkos_unsupported_headers
-    "Kokkos_Crs.hpp=Crs"
     "Kokkos_Future.hpp=tasks"
-    "Kokkos_Graph.hpp=graphs of kernels"
-    "Kokkos_GraphNode.hpp=graphs of kernels"
-    "Kokkos_Graph_fwd.hpp=graphs of kernels"
-    "Kokkos_MemoryPool.hpp=MemoryPool"
     "Kokkos_SIMD_AVX2.hpp=simd types named for a processor"
     "Kokkos_SIMD_AVX512.hpp=simd types named for a processor"
     "Kokkos_SIMD_NEON.hpp=simd types named for a processor"
     "Kokkos_TaskScheduler.hpp=tasks"
     "Kokkos_TaskScheduler_fwd.hpp=tasks"
-    "Kokkos_Tuners.hpp=tuning interface"
-    "Kokkos_WorkGraphPolicy.hpp=WorkGraphPolicy"
-    "KokkosExp_InterOp.hpp=View types for Python")
+    "Kokkos_Tuners.hpp=tuning interface")
 
 # Each further argument replaces the * of `pattern`, to name a header that only includes `whole`.
 function(heddle_kokkos_generate_parts whole pattern)

@@ -1,4 +1,4 @@
-// error: Kokkos_Graph.hpp is not supported, as Heddle has no graphs of kernels
-#include <Kokkos_Graph.hpp>
+// error: Kokkos_TaskScheduler.hpp is not supported, as Heddle has no tasks
+#include <Kokkos_TaskScheduler.hpp>
 
-auto misuse = Kokkos::Experimental::create_graph([](const auto&) {});
+Kokkos::TaskScheduler<Kokkos::Serial> misuse;
