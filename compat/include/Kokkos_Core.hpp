@@ -28,6 +28,7 @@
 #include <heddle/algorithms/standard/iterator.hpp>
 #include <heddle/compat/partition.hpp>
 #include <heddle/compat/standard_headers.hpp>
+#include <heddle/containers/crs.hpp>
 #include <heddle/interop/mdspan.hpp>
 #include <heddle/memory/bad_alloc.hpp>
 #endif

@@ -1,0 +1,6 @@
+// Crs under Kokkos' name.
+#pragma once
+
+#include <Kokkos_Core.hpp>
+
+#include <heddle/containers/crs.hpp>
