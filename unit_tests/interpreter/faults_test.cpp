@@ -41,6 +41,20 @@ TEST(InterpretedFaultsDeathTest, HostFreedAndMisalignedAddresses) {
                cudaErrorMisalignedAddress, "misaligned");
 }
 
+TEST(InterpretedFaultsDeathTest, AnotherDevicesMemoryNeedsPeerAccessAtTheTimeOfTheLaunch) {
+  constexpr const char* message = "from device 1 to memory of device 0";
+  const auto write_from_1 = [](int* data) { cudaSetDevice(1), write<<<1, 1>>>(data); };
+  expect_fault(write_from_1, cudaErrorIllegalAddress, message);
+  expect_fault([&](int* data) { cudaDeviceEnablePeerAccess(1, 0), write_from_1(data); }, cudaErrorIllegalAddress,
+               message);
+  expect_fault(
+      [&](int* data) {
+        cudaSetDevice(1), cudaDeviceEnablePeerAccess(0, 0), write_from_1(data);
+        cudaDeviceDisablePeerAccess(0), write_from_1(data);
+      },
+      cudaErrorIllegalAddress, message);
+}
+
 TEST(InterpretedFaultsDeathTest, TheHostCannotTouchDeviceMemory) {
   GTEST_FLAG_SET(death_test_style, "threadsafe");
   EXPECT_EXIT(*static_cast<volatile int*>(DeviceArray<int>(1).data()) = 1, testing::KilledBySignal(SIGSEGV), "");

@@ -1,30 +1,15 @@
 // Work runs as late as CUDA allows, and no later.
 #include <gtest/gtest.h>
 
+#include <string>
+#include <thread>
+
 #include "interpreter/device_array.hpp"
+#include "interpreter/digits.hpp"
 
 namespace heddle::test::streams_test {
 
-__global__ void append(int* digits, int digit) { *digits = 10 * *digits + digit; }
-
-class InterpretedStreams : public testing::Test {
- protected:
-  void SetUp() override {
-    ASSERT_EQ(cudaMallocHost(&digits, sizeof(int)), cudaSuccess);
-    *digits = 0;
-    ASSERT_EQ(cudaStreamCreate(&blocking), cudaSuccess);
-    ASSERT_EQ(cudaStreamCreateWithFlags(&apart, cudaStreamNonBlocking), cudaSuccess);
-  }
-  void TearDown() override {
-    EXPECT_EQ(cudaStreamDestroy(blocking), cudaSuccess);
-    EXPECT_EQ(cudaStreamDestroy(apart), cudaSuccess);
-    EXPECT_EQ(cudaFreeHost(digits), cudaSuccess);
-  }
-  void queue(cudaStream_t stream, int digit) const { append<<<1, 1, 0, stream>>>(digits, digit); }
-
-  int* digits = nullptr;
-  cudaStream_t blocking = nullptr, apart = nullptr;
-};
+using InterpretedStreams = Digits;
 
 TEST_F(InterpretedStreams, AWaitRunsOnlyItsOwnStream) {
   queue(apart, 1), queue(blocking, 2), queue(blocking, 3);
@@ -93,6 +78,37 @@ TEST_F(InterpretedStreams, ACopyPastAnAllocationIsRefused) {
   int two[2] = {};
   EXPECT_EQ(cudaMemcpy(one.data(), two, sizeof(two), cudaMemcpyDefault), cudaErrorInvalidValue);
   EXPECT_EQ(cudaGetLastError(), cudaErrorInvalidValue);
+}
+
+TEST_F(InterpretedStreams, ACopyOrFillOfRowsLeavesTheGaps) {
+  const DeviceArray<char> rows(std::vector<char>(8, '.'));
+  char letters[] = "abcdef";
+  ASSERT_EQ(cudaMemcpy2DAsync(rows.data(), 4, letters, 3, 2, 2, cudaMemcpyDefault, blocking), cudaSuccess);
+  letters[0] = 'X';
+  ASSERT_EQ(cudaMemset2D(rows.data() + 3, 4, '|', 1, 2), cudaSuccess);
+  EXPECT_EQ(std::string(rows.read().data(), 8), "ab.|de.|");
+  ASSERT_EQ(cudaMemcpy2D(letters, 2, rows.data() + 1, 4, 2, 2, cudaMemcpyDefault), cudaSuccess);
+  EXPECT_STREQ(letters, "b.e.ef");
+  EXPECT_EQ(cudaMemcpy2D(letters, 1, rows.data(), 4, 2, 2, cudaMemcpyDefault), cudaErrorInvalidPitchValue);
+  EXPECT_EQ(cudaMemset2D(rows.data(), 4, 0, 1, 3), cudaErrorInvalidValue);
+}
+
+TEST_F(InterpretedStreams, AHostFunctionRunsInOrderOnAnotherThreadAndMayNotCallCuda) {
+  struct Seen {
+    const int* digits;
+    int then = 0;
+    std::thread::id thread = {};
+    cudaError_t error = cudaSuccess;
+  } seen{digits};
+  const auto look = [](void* data) {
+    Seen& own = *static_cast<Seen*>(data);
+    own = {nullptr, *own.digits, std::this_thread::get_id(), cudaDeviceSynchronize()};
+  };
+  queue(apart, 1), cudaLaunchHostFunc(apart, look, &seen), queue(apart, 2);
+  ASSERT_EQ(cudaStreamSynchronize(apart), cudaSuccess);
+  EXPECT_EQ(seen.then, 1);
+  EXPECT_NE(seen.thread, std::this_thread::get_id());
+  EXPECT_EQ(seen.error, cudaErrorNotPermitted);
 }
 
 }  // namespace heddle::test::streams_test

@@ -71,7 +71,7 @@ void system_call(Thread& thread, std::string_view name, std::span<const Operand>
   if (name == "vprintf") {
     give(print(thread, read_text(thread, argument(0)), argument(1)));
   } else if (name == "malloc") {
-    give(global_memory().allocate(MemoryKind::device, argument(0)));
+    give(global_memory().allocate(MemoryKind::device, argument(0), thread.device()));
   } else if (name == "free") {
     if (argument(0) == 0) return;
     const Allocation* const allocation = global_memory().find(argument(0));

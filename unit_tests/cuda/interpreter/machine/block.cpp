@@ -46,6 +46,7 @@ void Block::start(Launch& launch, Word number, RandomSource& random) {
   live_ = static_cast<unsigned>(volume(launch.block));
   at_barrier_ = 0;
   memory_.reset(launch.parameters, launch.shared_bytes);
+  memory_.device = launch.device;
   if (threads_.size() < live_) threads_.resize(live_);
   warps_.assign((live_ + warp_size - 1) / warp_size, {0, 0});
   order_.resize(live_);

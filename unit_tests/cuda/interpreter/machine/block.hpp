@@ -20,6 +20,7 @@ using RandomSource = std::mt19937;
 inline Word volume(const dim3& size) { return Word{size.x} * size.y * size.z; }
 
 struct Launch {
+  int device;
   Function* kernel;
   dim3 grid, block;
   Word shared_bytes;

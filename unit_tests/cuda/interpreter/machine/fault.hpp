@@ -21,4 +21,8 @@ template <class... Parts>
   throw Fault{code, text.str()};
 }
 
+inline void require(bool valid, cudaError_t otherwise = cudaErrorInvalidValue) {
+  if (!valid) throw Fault{otherwise};
+}
+
 }  // namespace heddle::interpreter

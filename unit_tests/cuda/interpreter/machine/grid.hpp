@@ -7,6 +7,7 @@ namespace heddle::interpreter {
 
 /// The limits are those of compute capability 9.0.
 namespace gpu {
+inline constexpr int most_devices = 16;
 inline constexpr int multiprocessors = 2, threads_per_multiprocessor = 2048, blocks_per_multiprocessor = 32;
 inline constexpr Word shared_per_multiprocessor = 228 << 10, reserved_shared_per_block = 1 << 10;
 inline constexpr Word shared_per_block = 48 << 10, shared_per_block_on_request = 227 << 10;

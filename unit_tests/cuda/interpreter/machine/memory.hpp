@@ -5,6 +5,8 @@
 #include <cstdint>
 #include <deque>
 #include <map>
+#include <set>
+#include <utility>
 #include <vector>
 
 namespace heddle::interpreter {
@@ -32,35 +34,46 @@ enum class MemoryKind { device, managed, pinned, registered };
 
 struct Allocation {
   bool holds(Word address, Word count) const { return address - start < bytes && count <= bytes - (address - start); }
+  /// The device that it lies on, or `everyone`.
+  int owner() const { return kind == MemoryKind::device ? device : everyone; }
+  bool needs_peer_access(int from) const { return owner() != everyone && owner() != from; }
+
+  static constexpr int everyone = -1;
 
   Word start = 0, bytes = 0;
   MemoryKind kind = MemoryKind::device;
+  int device = 0;  ///< That was current when it was made.
 };
 
 class GlobalMemory {
  public:
+  /// Of each device.
   static constexpr Word capacity = Word{16} << 30;
 
   /// The address, or 0 if there is too little.
-  Word allocate(MemoryKind kind, Word bytes);
+  Word allocate(MemoryKind kind, Word bytes, int device);
   /// Lets kernels touch memory that the program owns.
   void enter(const Allocation& allocation);
   void release(Word start);
 
   /// The allocation that holds an address, or null. The pointer stays valid: after a release it holds nothing, or
-  /// describes a later allocation.
+  /// describes a later allocation that has the same owner.
   const Allocation* find(Word address) const;
-  /// As `find`, but it fails unless the allocation holds all the bytes.
-  const Allocation& require(Word address, Word bytes) const;
-  Word free_bytes() const { return capacity - used_; }
+  /// As `find`, but it fails unless the allocation holds all the bytes and the device can touch them.
+  const Allocation& require(Word address, Word bytes, int device) const;
+  bool can_touch(int device, const Allocation& allocation) const;
+  Word free_bytes(int device) { return capacity - used_[device]; }
+
+  /// Each pair is a device, and another whose memory it may touch.
+  std::set<std::pair<int, int>> peers;
 
  private:
   const Allocation* nearest_below(Word address) const;
 
   std::map<Word, Allocation*> live_;
   std::deque<Allocation> records_;
-  std::vector<Allocation*> spare_records_;
-  Word used_ = 0;
+  std::map<int, std::vector<Allocation*>> spare_records_;  ///< By owner.
+  std::map<int, Word> used_;                               ///< By device.
 };
 
 GlobalMemory& global_memory();

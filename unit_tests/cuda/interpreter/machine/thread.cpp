@@ -119,9 +119,12 @@ std::byte* Thread::look_up(Space space, Word address, Word bytes, Access access,
     case Window::parameter:
       if (access != Access::read) fail(cudaErrorIllegalAddress, "a write to a kernel's parameter");
       return within(memory_->parameters, offset, bytes, "parameters");
-    default:
-      current_->last_allocation = &global_memory().require(address, bytes);
+    default: {
+      const Allocation& found = global_memory().require(address, bytes, device());
+      // Each device has its own copy of the code. Access to a peer is looked up each time, since it can end.
+      if (!found.needs_peer_access(device())) current_->last_allocation = &found;
       return bytes_at(address);
+    }
   }
 }
 

@@ -49,6 +49,7 @@ class BlockMemory {
   std::span<std::byte> segment(Word number);
 
   std::span<std::byte> parameters;
+  int device = 0;
 
  private:
   struct Segment {
@@ -117,6 +118,7 @@ class Thread {
     yield();
   }
 
+  int device() const { return memory_->device; }
   unsigned lane() const { return get<unsigned>({registers::lane}); }
   const Instruction& instruction() const { return *current_; }
 

@@ -9,7 +9,7 @@
 
 namespace heddle::interpreter {
 
-Module::Module(std::string_view text) {
+Module::Module(std::string_view text, int device) : device_(device) {
   for (Reader reader(text); !reader.peek().empty();) {
     const std::string_view word = reader.peek();
     if (word == ".entry" || word == ".func") {
@@ -72,7 +72,7 @@ void Module::make(Variable& variable) {
     return;
   }
 
-  const Word address = global_memory().allocate(MemoryKind::device, declared.bytes);
+  const Word address = global_memory().allocate(MemoryKind::device, declared.bytes, device_);
   if (address == 0) fail(cudaErrorMemoryAllocation, "there is no room for the variable ", declared.name);
   variable.symbol = {address, declared.bytes};  // Already now, since its value may hold its own address.
   std::fill_n(bytes_at(address), declared.bytes, std::byte{0});

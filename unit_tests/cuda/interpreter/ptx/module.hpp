@@ -1,4 +1,4 @@
-// The functions and variables of one source file's PTX. Each is made when it is first asked for.
+// The functions and variables of one source file's PTX, on one device. Each is made when it is first asked for.
 #pragma once
 
 #include <optional>
@@ -14,7 +14,7 @@ namespace heddle::interpreter {
 class Module {
  public:
   /// The text must outlive the module.
-  explicit Module(std::string_view text);
+  Module(std::string_view text, int device);
   Module(const Module&) = delete;
   Module& operator=(const Module&) = delete;
 
@@ -36,7 +36,7 @@ class Module {
 
   std::unordered_map<std::string_view, Function> functions_;
   std::unordered_map<std::string_view, Variable> variables_;
-  int architecture_ = 0;
+  int device_, architecture_ = 0;
 };
 
 }  // namespace heddle::interpreter

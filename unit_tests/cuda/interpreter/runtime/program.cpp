@@ -6,27 +6,36 @@
 #include <algorithm>
 #include <cstring>
 #include <deque>
+#include <map>
 #include <mutex>
 #include <optional>
 #include <unordered_map>
 
 #include "machine/grid.hpp"
 #include "ptx/module.hpp"
-#include "runtime/device.hpp"
+#include "runtime/runtime.hpp"
 
 namespace heddle::interpreter {
 namespace {
 
+std::string_view ptx_in(const char* fat_binary);
+
 struct SourceFile {
   explicit SourceFile(const char* data) : fat_binary(data) {}
   const char* fat_binary;
-  std::optional<Module> module;
+  std::map<int, Module> modules;  ///< By device.
+
+  Module& module() {
+    const auto found = modules.find(current_device());
+    if (found != modules.end()) return found->second;
+    return modules.try_emplace(current_device(), ptx_in(fat_binary), current_device()).first->second;
+  }
 };
 
 struct Registered {
   SourceFile* file;
   const char* name;
-  std::optional<Kernel> kernel = {};
+  std::map<int, Kernel> kernels = {};  ///< By device.
 };
 
 struct Registry {
@@ -61,8 +70,6 @@ Registered& find_registered(const void* host_address, cudaError_t otherwise, con
   const std::scoped_lock lock(registry().mutex);
   const auto found = registry().entries.find(host_address);
   if (found == registry().entries.end()) fail(otherwise, "nvcc's pass for the device did not make this ", what);
-  SourceFile& file = *found->second.file;
-  if (!file.module) file.module.emplace(ptx_in(file.fat_binary));
   return found->second;
 }
 
@@ -75,17 +82,17 @@ void add_entry(void** file, const void* host_address, const char* name) {
 
 Kernel& find_kernel(const void* host_address) {
   Registered& entry = find_registered(host_address, cudaErrorInvalidDeviceFunction, "kernel");
-  if (entry.kernel) return *entry.kernel;
-  Module& module = *entry.file->module;
+  if (const auto known = entry.kernels.find(current_device()); known != entry.kernels.end()) return known->second;
+  Module& module = entry.file->module();
   Function* const function = module.kernel(entry.name);
   if (function == nullptr) fail(cudaErrorInvalidDeviceFunction, "the PTX has no kernel ", entry.name);
   const Word unasked = gpu::shared_per_block - std::min(function->static_shared_bytes, gpu::shared_per_block);
-  return entry.kernel.emplace(Kernel{function, module.architecture(), unasked});
+  return entry.kernels[current_device()] = {function, module.architecture(), unasked};
 }
 
 Symbol find_variable(const void* host_address) {
   const Registered& entry = find_registered(host_address, cudaErrorInvalidSymbol, "variable");
-  const std::optional<Symbol> symbol = entry.file->module->symbol(entry.name);
+  const std::optional<Symbol> symbol = entry.file->module().symbol(entry.name);
   if (!symbol) fail(cudaErrorInvalidSymbol, "the PTX has no variable ", entry.name);
   return *symbol;
 }

@@ -12,7 +12,7 @@ struct Kernel {
   Word most_dynamic_shared_bytes;
 };
 
-/// These fail if nvcc's pass for the device did not make it.
+/// As the current device has them. These fail if nvcc's pass for the device did not make it.
 Kernel& find_kernel(const void* host_address);
 Symbol find_variable(const void* host_address);
 

@@ -14,7 +14,11 @@
 
 namespace heddle::interpreter {
 
+struct Capture;
 struct Stream;
+
+/// Of the calling thread.
+int& current_device();
 
 /// A point in a stream, which is reached once that many of its operations are done.
 struct Mark {
@@ -30,31 +34,40 @@ struct Stream {
     std::vector<Mark> after;  ///< In other streams.
   };
 
+  bool is_blocking() const { return (flags & cudaStreamNonBlocking) == 0; }
+
+  int device = 0;
   unsigned flags = 0;
+  bool is_legacy = false;
   std::uint64_t done = 0;
   std::deque<Operation> pending = {};
   unsigned polls = 0;  ///< Since it was last given work.
   bool is_destroyed = false;
+  std::shared_ptr<Capture> capture = {};       ///< That it is part of.
+  std::vector<cudaGraphNode_t> frontier = {};  ///< What its next captured node depends on.
 };
 
 class Streams {
  public:
   explicit Streams(RandomSource& random) : random_(random) {}
 
+  /// On the current device.
   cudaStream_t create(unsigned flags);
   /// Its work is still done.
   void destroy(cudaStream_t handle);
-  /// Fails unless the stream exists.
+  /// Fails unless the stream exists. The default streams are those of the current device.
   const std::shared_ptr<Stream>& find(cudaStream_t handle);
+  const std::shared_ptr<Stream>& legacy(int device);
 
-  void enqueue(cudaStream_t handle, std::function<void()> run, std::vector<Mark> after = {});
+  /// These know nothing of captures.
+  void enqueue(const std::shared_ptr<Stream>& stream, std::function<void()> run, std::vector<Mark> after = {});
   /// After all that a new operation would wait for.
-  Mark end_of(cudaStream_t handle);
+  Mark end_of(const std::shared_ptr<Stream>& stream);
 
   /// Runs what the mark depends on, and nothing else.
   static void wait_for(const Mark& mark);
-  /// Runs all work, taking the streams in a random order.
-  void wait_for_all();
+  /// Runs all the work of a device, taking its streams in a random order.
+  void wait_for_device(int device);
   /// Whether the mark is reached. Asking often enough runs an operation, so that a loop which polls comes to an end.
   static bool poll(const Mark& mark);
 
@@ -63,7 +76,7 @@ class Streams {
   std::vector<Mark> implicit_waits(const std::shared_ptr<Stream>& stream);
 
   RandomSource& random_;
-  std::shared_ptr<Stream> legacy_ = std::make_shared<Stream>();
+  std::map<int, std::shared_ptr<Stream>> legacy_;             ///< By device.
   std::map<std::uintptr_t, std::shared_ptr<Stream>> others_;  ///< By handle. No handle is used twice.
   std::uintptr_t last_handle_ = 0x100;
 };

@@ -1,9 +1,9 @@
-// The runtime's functions that choose and describe the device. There is one.
+// The runtime's functions that choose and describe the devices, which are all alike.
 #include <cstdio>
 #include <map>
 
 #include "machine/grid.hpp"
-#include "runtime/device.hpp"
+#include "runtime/runtime.hpp"
 
 using namespace heddle::interpreter;
 
@@ -67,8 +67,8 @@ int attribute(cudaDeviceAttr which) {
 /// Stores what a function was asked for.
 template <class T, class Ask>
 cudaError_t answer(int device, T* result, const Ask& ask) {
-  return serve([&](Device& /*state*/) {
-    require(device == 0, cudaErrorInvalidDevice);
+  return serve([&](Runtime& runtime) {
+    runtime.require_device(device);
     require(result != nullptr);
     *result = ask();
   });
@@ -77,23 +77,35 @@ cudaError_t answer(int device, T* result, const Ask& ask) {
 }  // namespace
 
 cudaError_t cudaGetDeviceCount(int* count) {
-  return answer(0, count, [] { return 1; });
+  if (count != nullptr) *count = 0;
+  return serve([&](Runtime& runtime) {
+    require(count != nullptr);
+    *count = runtime.devices;
+  });
 }
-cudaError_t cudaGetDevice(int* device) {
-  return answer(0, device, [] { return 0; });
-}
+cudaError_t cudaGetDevice(int* device) { return answer(0, device, current_device); }
 cudaError_t cudaSetDevice(int device) {
-  return serve([&](Device& /*state*/) { require(device == 0, cudaErrorInvalidDevice); });
+  return serve([&](Runtime& runtime) {
+    runtime.require_device(device);
+    current_device() = device;
+  });
 }
 
-cudaError_t cudaGetDeviceProperties(cudaDeviceProp* prop, int device) { return answer(device, prop, properties); }
+cudaError_t cudaGetDeviceProperties(cudaDeviceProp* prop, int device) {
+  return answer(device, prop, [&] {
+    cudaDeviceProp own = properties();
+    own.pciDeviceID = device;
+    own.uuid.bytes[0] = static_cast<char>(device);
+    return own;
+  });
+}
 cudaError_t cudaDeviceGetAttribute(int* value, cudaDeviceAttr attr, int device) {
   return answer(device, value, [&] { return attribute(attr); });
 }
 cudaError_t cudaDeviceGetPCIBusId(char* pciBusId, int len, int device) {
-  return serve([&](Device& /*state*/) {
-    require(device == 0, cudaErrorInvalidDevice);
-    std::snprintf(pciBusId, static_cast<std::size_t>(len), "0000:00:00.0");
+  return serve([&](Runtime& runtime) {
+    runtime.require_device(device);
+    std::snprintf(pciBusId, static_cast<std::size_t>(len), "0000:00:%02x.0", static_cast<unsigned>(device));
   });
 }
 
@@ -106,5 +118,33 @@ cudaError_t cudaDriverGetVersion(int* driverVersion) { return cudaRuntimeGetVers
 cudaError_t cudaDeviceSetLimit(cudaLimit /*limit*/, size_t /*value*/) { return cudaDeviceSynchronize(); }
 
 cudaError_t cudaDeviceSynchronize() {
-  return serve([](Device& device) { device.streams.wait_for_all(); });
+  return serve([](Runtime& runtime) {
+    runtime.captures.require_none_on(current_device(), "cudaDeviceSynchronize");
+    runtime.streams.wait_for_device(current_device());
+  });
+}
+
+cudaError_t cudaDeviceCanAccessPeer(int* canAccessPeer, int device, int peerDevice) {
+  return serve([&](Runtime& runtime) {
+    runtime.require_device(device);
+    runtime.require_device(peerDevice);
+    *canAccessPeer = device != peerDevice ? 1 : 0;
+  });
+}
+cudaError_t cudaDeviceEnablePeerAccess(int peerDevice, unsigned flags) {
+  return serve([&](Runtime& runtime) {
+    runtime.require_device(peerDevice);
+    require(peerDevice != current_device(), cudaErrorInvalidDevice);
+    require(flags == 0);
+    require(!global_memory().peers.contains({current_device(), peerDevice}), cudaErrorPeerAccessAlreadyEnabled);
+    runtime.streams.wait_for_device(current_device());  // Earlier kernels must not gain by running late.
+    global_memory().peers.emplace(current_device(), peerDevice);
+  });
+}
+cudaError_t cudaDeviceDisablePeerAccess(int peerDevice) {
+  return serve([&](Runtime& runtime) {
+    runtime.require_device(peerDevice);
+    runtime.streams.wait_for_device(current_device());
+    require(global_memory().peers.erase({current_device(), peerDevice}) != 0, cudaErrorPeerAccessNotEnabled);
+  });
 }

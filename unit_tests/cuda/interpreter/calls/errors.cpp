@@ -3,7 +3,7 @@
 #include <array>
 #include <utility>
 
-#include "runtime/device.hpp"
+#include "runtime/runtime.hpp"
 
 namespace {
 
@@ -37,6 +37,23 @@ constexpr std::array error_texts = {
     HEDDLE_ERROR(cudaErrorInvalidPc, "a kernel jumped to what is not code"),
     HEDDLE_ERROR(cudaErrorLaunchFailure, "a kernel failed"),
     HEDDLE_ERROR(cudaErrorNotSupported, "the interpreter cannot do this"),
+    HEDDLE_ERROR(cudaErrorNoDevice, "there is no device"),
+    HEDDLE_ERROR(cudaErrorInvalidPitchValue, "a pitch is less than the width"),
+    HEDDLE_ERROR(cudaErrorIllegalState, "the stream is not in the right state"),
+    HEDDLE_ERROR(cudaErrorOperatingSystem, "a call of the operating system failed"),
+    HEDDLE_ERROR(cudaErrorPeerAccessAlreadyEnabled, "peer access is on already"),
+    HEDDLE_ERROR(cudaErrorPeerAccessNotEnabled, "peer access is not on"),
+    HEDDLE_ERROR(cudaErrorNotPermitted, "the call is not permitted here"),
+    HEDDLE_ERROR(cudaErrorStreamCaptureUnsupported, "the call is not permitted during a capture"),
+    HEDDLE_ERROR(cudaErrorStreamCaptureInvalidated, "an earlier error invalidated the capture"),
+    HEDDLE_ERROR(cudaErrorStreamCaptureMerge, "the call would merge two captures"),
+    HEDDLE_ERROR(cudaErrorStreamCaptureUnmatched, "the capture began in another stream"),
+    HEDDLE_ERROR(cudaErrorStreamCaptureUnjoined, "a stream has not rejoined its capture"),
+    HEDDLE_ERROR(cudaErrorStreamCaptureIsolation, "a capture would depend on work outside it"),
+    HEDDLE_ERROR(cudaErrorStreamCaptureImplicit, "the default stream would depend on a capture"),
+    HEDDLE_ERROR(cudaErrorCapturedEvent, "the event was recorded in a capture"),
+    HEDDLE_ERROR(cudaErrorStreamCaptureWrongThread, "the capture began on another thread"),
+    HEDDLE_ERROR(cudaErrorGraphExecUpdateFailure, "the graph has another shape"),
     HEDDLE_ERROR(cudaErrorUnknown, "an error that the interpreter never gives"),
 };
 #undef HEDDLE_ERROR
@@ -53,7 +70,7 @@ const char* cudaGetErrorName(cudaError_t error) { return text_of(error).name; }
 const char* cudaGetErrorString(cudaError_t error) { return text_of(error).meaning; }
 
 cudaError_t cudaPeekAtLastError() {
-  serve([](Device& /*device*/) {});  // A lost device sets it anew.
+  serve([](Runtime& /*runtime*/) {});  // A lost device sets it anew.
   return last_error();
 }
 

@@ -1,31 +1,14 @@
 // The runtime's functions that describe and launch kernels.
-#include <cstring>
 #include <vector>
 
 #include "machine/grid.hpp"
-#include "runtime/device.hpp"
+#include "runtime/operations.hpp"
 #include "runtime/program.hpp"
+#include "runtime/runtime.hpp"
 
 using namespace heddle::interpreter;
 
 namespace {
-
-bool fits(const dim3& size, const dim3& largest) {
-  return volume(size) != 0 && size.x <= largest.x && size.y <= largest.y && size.z <= largest.z;
-}
-
-/// A fault of the kernel shows when something waits for it, and in every call after that.
-void enqueue_launch(Device& device, cudaStream_t stream, Launch launch) {
-  device.streams.enqueue(stream, [&device, launch = std::move(launch)]() mutable {
-    try {
-      run_grid(launch, device.random);
-    } catch (const Fault& fault) {
-      device.lost = fault.code;
-      throw;
-    }
-  });
-  if (device.launches_block) Streams::wait_for(device.streams.end_of(stream));
-}
 
 /// What `<<<>>>` holds, until the kernel's stub takes it. The arguments may launch kernels themselves.
 struct CallConfiguration {
@@ -39,18 +22,15 @@ thread_local std::vector<CallConfiguration> call_configurations;
 
 cudaError_t cudaLaunchKernel(const void* func, dim3 gridDim, dim3 blockDim, void** args, size_t sharedMem,
                              cudaStream_t stream) {
-  return serve([&](Device& device) {
-    const Kernel& kernel = find_kernel(func);
-    Function& function = *kernel.function;
-    require(fits(gridDim, gpu::largest_grid) && fits(blockDim, gpu::largest_block) &&
-                volume(blockDim) <= gpu::largest_block.x,
-            cudaErrorInvalidConfiguration);
-    require(volume(blockDim) <= function.most_threads && sharedMem <= kernel.most_dynamic_shared_bytes);
-
-    Launch launch{&function, gridDim, blockDim, sharedMem, std::vector(function.parameter_bytes, garbage)};
-    for (const Operand& parameter : function.parameters)
-      std::memcpy(launch.parameters.data() + offset_of(parameter.plus), *args++, parameter.bytes);
-    enqueue_launch(device, stream, std::move(launch));
+  return serve([&](Runtime& runtime) {
+    const std::shared_ptr<Stream>& queue = runtime.usable(stream);
+    if (queue->device != current_device()) {
+      fail(cudaErrorInvalidResourceHandle, "a kernel is launched on device ", current_device(),
+           " in a stream of device ", queue->device);
+    }
+    if (runtime.submit(stream, kernel_work(runtime, func, gridDim, blockDim, sharedMem, args)) &&
+        runtime.launches_block)
+      Streams::wait_for(runtime.streams.end_of(queue));
   });
 }
 
@@ -58,14 +38,15 @@ cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t* config, const void* fu
   for (unsigned k = 0; k < config->numAttrs; ++k) {
     // That one only lets a kernel start early.
     if (const int id = config->attrs[k].id; id != cudaLaunchAttributeProgrammaticStreamSerialization)
-      return serve(
-          [&](Device& /*device*/) { fail(cudaErrorNotSupported, "the launch attribute number ", id, " is unknown"); });
+      return serve([&](Runtime& /*runtime*/) {
+        fail(cudaErrorNotSupported, "the launch attribute number ", id, " is unknown");
+      });
   }
   return cudaLaunchKernel(func, config->gridDim, config->blockDim, args, config->dynamicSmemBytes, config->stream);
 }
 
 cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attr, const void* func) {
-  return serve([&](Device& /*device*/) {
+  return serve([&](Runtime& /*runtime*/) {
     const Kernel& kernel = find_kernel(func);
     *attr = {};
     attr->maxThreadsPerBlock = static_cast<int>(kernel.function->most_threads);
@@ -77,7 +58,7 @@ cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attr, const void* func) {
 
 /// The other attributes are hints.
 cudaError_t cudaFuncSetAttribute(const void* func, cudaFuncAttribute attr, int value) {
-  return serve([&](Device& /*device*/) {
+  return serve([&](Runtime& /*runtime*/) {
     Kernel& kernel = find_kernel(func);
     if (attr != cudaFuncAttributeMaxDynamicSharedMemorySize) return;
     require(value >= 0 && kernel.function->static_shared_bytes + value <= gpu::shared_per_block_on_request);
@@ -87,7 +68,7 @@ cudaError_t cudaFuncSetAttribute(const void* func, cudaFuncAttribute attr, int v
 
 #if CUDART_VERSION >= 12040
 cudaError_t cudaFuncGetParamInfo(const void* func, size_t paramIndex, size_t* paramOffset, size_t* paramSize) {
-  return serve([&](Device& /*device*/) {
+  return serve([&](Runtime& /*runtime*/) {
     const std::vector<Operand>& parameters = find_kernel(func).function->parameters;
     require(paramIndex < parameters.size() && paramOffset != nullptr);
     *paramOffset = offset_of(parameters[paramIndex].plus);
@@ -98,7 +79,7 @@ cudaError_t cudaFuncGetParamInfo(const void* func, size_t paramIndex, size_t* pa
 
 cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int* numBlocks, const void* func, int blockSize,
                                                           size_t dynamicSMemSize) {
-  return serve([&](Device& /*device*/) {
+  return serve([&](Runtime& /*runtime*/) {
     const Kernel& kernel = find_kernel(func);
     const bool can_launch = dynamicSMemSize <= kernel.most_dynamic_shared_bytes;
     *numBlocks = can_launch ? static_cast<int>(resident_blocks(*kernel.function, blockSize, dynamicSMemSize)) : 0;
