@@ -175,8 +175,9 @@ class ScatterView : public detail::Resizable<ScatterView<Data, Layout, Space, Op
     const auto wanted = detail::wanted_mapping(first_, shape...);
     const auto chosen = detail::options_for(options, first_);
     if (!detail::has_shape(first_, wanted)) {
-      memory_space::resource().require_room(first_.impl_label(), wanted.required_span_size() * sizeof(T),
-                                            first_.use_count() == 1 ? first_.span() * sizeof(T) : 0);
+      detail::Allocator<memory_space>::resource().require_room(first_.impl_label(),
+                                                               wanted.required_span_size() * sizeof(T),
+                                                               first_.use_count() == 1 ? first_.span() * sizeof(T) : 0);
       *this = ScatterView();
       *this = ScatterView(chosen, shape...);
     } else if constexpr ((decltype(chosen)::flags & detail::no_initialization) == 0) {

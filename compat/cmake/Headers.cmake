@@ -44,7 +44,7 @@ function(heddle_kokkos_generate_headers)
   heddle_kokkos_generate_parts(Kokkos_Core.hpp Kokkos_*.hpp Iterator PointerOwnership)
   heddle_kokkos_generate_parts(Kokkos_Core.hpp KokkosExp_*.hpp MDRangePolicy)
   heddle_kokkos_generate_parts(Kokkos_Core.hpp impl/Kokkos_*.hpp Error InitializationSettings Profiling
-                               Profiling_Interface QuadPrecisionMath Tools)
+                               Profiling_Interface QuadPrecisionMath SharedAlloc SharedAlloc_timpl Tools)
   heddle_kokkos_generate_parts(Kokkos_SIMD.hpp Kokkos_SIMD_*.hpp Common Common_Math Scalar)
   heddle_kokkos_generate_parts(Kokkos_Sort.hpp sorting/Kokkos_*PublicAPI.hpp BinOps BinSort NestedSort Sort SortByKey)
   heddle_kokkos_generate_parts(Kokkos_StdAlgorithms.hpp std_algorithms/Kokkos_*.hpp ${heddle_kokkos_algorithms})

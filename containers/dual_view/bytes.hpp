@@ -40,8 +40,8 @@ void copy_listed(Side to, void* device, const std::size_t* offsets, void* packed
   using Space = typename Memory::execution_space;
   const Space space;
   const Call call{"DualView", "sync"};
-  const Staging<std::size_t> list(Memory::resource(), {{}, count}, detail::queue_of(space));
-  const Staging<Raw> landed(Memory::resource(), {{}, count}, detail::queue_of(space));
+  const Staging<std::size_t> list(Space::memory_space::resource(), {{}, count}, detail::queue_of(space));
+  const Staging<Raw> landed(Space::memory_space::resource(), {{}, count}, detail::queue_of(space));
   Backend<Space>::transfer(call, space, list.raw(), offsets, count * sizeof(std::size_t));
   if (to == Side::device) Backend<Space>::transfer(call, space, landed.raw(), packed, count * sizeof(Raw));
   detail::launch_for(call.name, call.label, RangePolicy<Space, IndexType<std::size_t>>(space, 0, count),

@@ -97,9 +97,9 @@ void realloc_plain(const Options& options, V& view, const Shape&... shape) {
   const auto wanted = detail::wanted_mapping(view, shape...);
   if (!detail::has_shape(view, wanted)) {
     // So that a request that cannot be met leaves the View as it was.
-    V::memory_space::resource().require_room(view.impl_label(),
-                                             static_cast<std::size_t>(wanted.required_span_size()) * sizeof(T),
-                                             view.use_count() == 1 ? view.span() * sizeof(T) : 0);
+    Allocator<typename V::memory_space>::resource().require_room(
+        view.impl_label(), static_cast<std::size_t>(wanted.required_span_size()) * sizeof(T),
+        view.use_count() == 1 ? view.span() * sizeof(T) : 0);
     view = V();
     view = V(options, shape...);
   } else if constexpr (AssignsInSequence<Options, T>) {

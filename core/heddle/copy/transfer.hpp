@@ -58,12 +58,20 @@ void copy_through_staging(const Call& call, const Space& device, To* to, const F
     copy_on.template operator()<ToDevice>(to, reinterpret_cast<const From*>(landed.raw()), unpacking);
 }
 
+/// compat/ defines this, for a program's own memory space that no kernel can touch.
+template <class ToMemory, class FromMemory>
+struct ForeignCopy;
+template <class Memory>
+concept Reachable = Reaches<DefaultHostExecutionSpace, Memory> || Reaches<DefaultExecutionSpace, Memory>;
+
 /// Runs a plan in the order of the work on `space`. Between the host and a device, elements of one type go as bytes.
 template <class ToMemory, class FromMemory, class Space, class To, class From>
 void copy_elements(const Call& call, const Space& space, To* to, const From* from, const CopyPlan& plan) {
   using Host = Dependent<DefaultHostExecutionSpace, Space>;
   if constexpr (Reaches<Space, ToMemory> && Reaches<Space, FromMemory>) {
     Backend<Space>::copy(call, space, to, from, plan);
+  } else if constexpr (!Reachable<ToMemory> || !Reachable<FromMemory>) {
+    ForeignCopy<ToMemory, FromMemory>::run(call, space, to, from, plan);
   } else if constexpr (Reaches<Space, HostSpace>) {
     detail::with_other_space<Dependent<DefaultExecutionSpace, Space>>(
         space, [&](const auto& device) { detail::copy_elements<ToMemory, FromMemory>(call, device, to, from, plan); });

@@ -8,6 +8,7 @@
 #include <string_view>
 
 #include <heddle/base/error.hpp>
+#include <heddle/memory/record.hpp>
 #include <heddle/memory/spare_references.hpp>
 #include <heddle/space/all_spaces.hpp>
 #include <heddle/space/backend.hpp>
@@ -37,10 +38,9 @@ Record* record_of(std::uintptr_t bits) {
   return reinterpret_cast<Record*>(bits & ~std::uintptr_t{1});  // NOLINT(performance-no-int-to-ptr)
 }
 
-/// Gives up `count` references, and frees the allocation if they were the last.
-void drop(std::uintptr_t bits, int count) noexcept {
-  Record* const record = record_of(bits);
-  if (record->owners.fetch_sub(count, std::memory_order_acq_rel) != count) return;
+std::uintptr_t bits_of(const void* record) { return reinterpret_cast<std::uintptr_t>(record); }
+
+void free_record(Record* record) noexcept {
   if (is_finalized()) {
     if (!record->may_outlive)
       fail_fatally({"View ", record->label(), " is freed after finalize; let it go out of scope before that call"});
@@ -49,10 +49,18 @@ void drop(std::uintptr_t bits, int count) noexcept {
   }
   record->resource->await_users();
   if (record->destroy != nullptr) record->destroy(record->label(), record->data, record->count);
-  if (tools::listening()) tools::report_free(record->resource->name, record->label(), record->data, record->bytes);
+  if (tools::listening() && !record->resource->foreign)
+    tools::report_free(record->resource->name, record->label(), record->data, record->bytes);
   record->resource->free(record->data);
   if (device_hooks.retire != nullptr) return device_hooks.retire(record, record->data);
   ::operator delete(record);
+}
+
+/// Gives up `count` references. If they were the last, it frees the allocation and says so.
+bool drop(std::uintptr_t bits, int count) noexcept {
+  const bool last = record_of(bits)->owners.fetch_sub(count, std::memory_order_acq_rel) == count;
+  if (last) free_record(record_of(bits));
+  return last;
 }
 
 constinit thread_local SpareReferences* spares = nullptr;
@@ -72,7 +80,7 @@ Allocation::Allocation(const MemoryResource& resource, Label label, std::size_t 
 
   // If a functor's copy constructor is what allocates, the original does not keep this alive.
   this_worker.borrows = false;
-  if (tools::listening()) tools::report_allocation(resource.name, label, record->data, bytes);
+  if (tools::listening() && !resource.foreign) tools::report_allocation(resource.name, label, record->data, bytes);
 }
 
 void Allocation::destroy_with(Destroy destroy, std::size_t count) const {
@@ -112,6 +120,14 @@ int Allocation::use_count_of(std::uintptr_t bits) {
          (spares != nullptr ? spares->held(bits & ~borrowed) : 0);
 }
 
+void* RecordAccess::address(const Allocation& allocation) { return record_of(allocation.bits_); }
+void* RecordAccess::data(const void* record) { return static_cast<const Record*>(record)->data; }
+std::size_t RecordAccess::bytes(const void* record) { return static_cast<const Record*>(record)->bytes; }
+Label RecordAccess::label(const void* record) { return Allocation::label_of(bits_of(record)); }
+int RecordAccess::use_count(const void* record) { return Allocation::use_count_of(bits_of(record)); }
+void RecordAccess::retain(void* record) { record_of(bits_of(record))->owners.fetch_add(1, std::memory_order_relaxed); }
+bool RecordAccess::release(void* record) { return drop(bits_of(record), 1); }
+
 SpareReferences::SpareReferences() noexcept : outer_(spares) { spares = this; }
 
 SpareReferences::~SpareReferences() {
@@ -148,7 +164,8 @@ void SpareReferences::put(std::uintptr_t bits) {
   const int count = held(bits) + 1;
   if (record_of(bits)->owners.load(std::memory_order_relaxed) == count) {
     if (spare.bits == bits) spare.count = 0;
-    return drop(bits, count);
+    drop(bits, count);
+    return;
   }
   const Spare evicted = spare;
   spare = {bits, count};

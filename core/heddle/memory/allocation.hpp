@@ -7,6 +7,7 @@
 #include <heddle/base/label.hpp>
 #include <heddle/base/macros.hpp>
 #include <heddle/base/worker.hpp>
+#include <heddle/memory/reach.hpp>
 #include <heddle/memory/resource.hpp>
 
 namespace heddle::detail {
@@ -86,6 +87,8 @@ class Allocation {
   }
 
  private:
+  friend struct RecordAccess;
+
   // These take the bits by value: an address would force the whole View out of registers.
   static std::uintptr_t share(std::uintptr_t bits) noexcept;
   static void retain(std::uintptr_t bits) noexcept;
@@ -117,6 +120,18 @@ class Allocation {
 
   static constexpr std::uintptr_t borrowed = 1;
   std::uintptr_t bits_ = borrowed;  ///< The record's address, and the flag. With no record, the flag alone.
+};
+
+/// Where a memory space's bytes come from. compat/ specialises this for a program's own space, whose `object` may be
+/// the one that view_alloc was given.
+template <class Space>
+struct Allocator {
+  static const MemoryResource& resource() { return Space::resource(); }
+  template <class Instance>
+  static Allocation allocate(Label label, std::size_t bytes, std::size_t alignment, Memory& memory,
+                             const Instance& instance, const void* /*object*/) {
+    return {Space::resource(), label, bytes, alignment, memory, detail::queue_of(instance)};
+  }
 };
 
 }  // namespace heddle::detail

@@ -14,6 +14,7 @@ namespace exposed {
 template <class Self, class Execution, class Size>
 struct MemorySpace {
   using memory_space = Self;
+  using impl_built_in = Self;  ///< A program's own space may derive from one of ours.
   using execution_space = Execution;
   using device_type = Device<execution_space, memory_space>;
   using size_type = Size;

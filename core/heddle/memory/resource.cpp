@@ -69,7 +69,7 @@ Memory MemoryResource::allocate(Label label, std::size_t bytes, std::size_t alig
 void* MemoryResource::allocate_reported(Label label, std::size_t bytes) const {
   if (bytes == 0) return nullptr;
   void* const data = allocate(label, bytes).data;
-  if (tools::listening()) tools::report_allocation(name, label, data, bytes);
+  if (tools::listening() && !foreign) tools::report_allocation(name, label, data, bytes);
   return data;
 }
 
@@ -80,12 +80,13 @@ void MemoryResource::await_users() const noexcept {
 void MemoryResource::free_reported(Label label, void* data, std::size_t bytes) const {
   await_users();
   if (data == nullptr) return;
-  if (tools::listening()) tools::report_free(name, label, data, bytes);
+  if (tools::listening() && !foreign) tools::report_free(name, label, data, bytes);
   free(data);
 }
 
 void MemoryResource::require_room(Label label, std::size_t bytes, std::size_t freed) const {
-  if (bytes <= freed) return;
+  // A program's own space may count its calls, or never reuse what is freed.
+  if (bytes <= freed || foreign) return;
   void* const trial = try_allocate(label, bytes - freed, memory_alignment, nullptr).data;
   if (trial == nullptr) refuse(label, bytes);
   free(trial);

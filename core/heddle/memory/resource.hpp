@@ -27,6 +27,8 @@ struct MemoryResource {
   void (*free)(void* data);
   /// Whether kernels on a device can touch this memory. `free` then keeps it from reuse until Heddle's own are done.
   bool on_device = false;
+  /// Whether this stands for a program's own memory space, which tells the tools itself.
+  bool foreign = false;
 
   /// Before a program's memory is freed. Programs rely on that being a fence, as it is in Kokkos.
   void await_users() const noexcept;

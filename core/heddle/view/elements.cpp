@@ -5,6 +5,6 @@
 namespace heddle::detail {
 
 template void* allocate_bytes<HostSpace>(Allocation&, Label, const DefaultHostExecutionSpace&, std::size_t, std::size_t,
-                                         bool);
+                                         bool, const void*);
 
 }  // namespace heddle::detail

@@ -48,18 +48,19 @@ void for_elements(const Call& call, const Space& space, std::size_t count, const
 /// Points `owner` at new memory, which `space` zeroes if asked. It is the same for all scalar types.
 template <class MemorySpace, class Space>
 void* allocate_bytes(Allocation& owner, Label label, const Space& space, std::size_t bytes, std::size_t alignment,
-                     bool zeroed) {
+                     bool zeroed, const void* object) {
   Memory memory{};
-  owner = Allocation(MemorySpace::resource(), label, bytes, alignment, memory, detail::queue_of(space));
+  owner = Allocator<MemorySpace>::allocate(label, bytes, alignment, memory, space, object);
   if (zeroed) Backend<Space>::zero({"View", label}, space, memory.data, bytes, memory.untouched);
   return memory.data;
 }
 extern template void* allocate_bytes<HostSpace>(Allocation&, Label, const DefaultHostExecutionSpace&, std::size_t,
-                                                std::size_t, bool);
+                                                std::size_t, bool, const void*);
 
 /// Points `owner` at `count` new elements, which are value-initialised on `space` unless Flags say otherwise.
 template <class T, unsigned Flags, class MemorySpace, class Space>
-T* allocate_elements(Allocation& owner, Label label, const Space& space, std::size_t count) {
+T* allocate_elements(Allocation& owner, Label label, const Space& space, std::size_t count,
+                     const void* object = nullptr) {
   static_assert((Flags & sequential) == 0 || MemoryAccess<HostSpace, MemorySpace>::accessible,
                 "heddle: SequentialHostInit needs memory that the host can touch");
   constexpr bool initializes = (Flags & no_initialization) == 0;
@@ -67,12 +68,12 @@ T* allocate_elements(Allocation& owner, Label label, const Space& space, std::si
                 "heddle: SequentialHostInit and WithoutInitializing exclude each other");
   if constexpr (!initializes || starts_as_zeros<T>) {
     void* const data =
-        detail::allocate_bytes<MemorySpace>(owner, label, space, count * sizeof(T), alignof(T), initializes);
+        detail::allocate_bytes<MemorySpace>(owner, label, space, count * sizeof(T), alignof(T), initializes, object);
     if constexpr (!initializes && !std::is_trivially_copyable_v<T>) owner.mark_unconstructed();
     return static_cast<T*>(data);
   } else {
     Memory memory{};
-    owner = Allocation(MemorySpace::resource(), label, count * sizeof(T), alignof(T), memory, detail::queue_of(space));
+    owner = Allocator<MemorySpace>::allocate(label, count * sizeof(T), alignof(T), memory, space, object);
     T* const data = static_cast<T*>(memory.data);
     constexpr bool one_by_one = (Flags & sequential) != 0;
     // A constructor of the program's own may write nothing.

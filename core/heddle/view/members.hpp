@@ -24,6 +24,14 @@ inline constexpr bool mdspan_converts = false;
 template <class From, class To>
 struct MdspanConversion;
 
+// compat/ defines these, for frameworks that read a View's parts.
+namespace exposed {
+class Tracker;
+template <class Traits, class... More>
+class ViewMapping;
+}  // namespace exposed
+using exposed::Tracker;
+
 /// A string literal is always a label. Any other `char*` is the data of a View of characters.
 template <class Arg, class Pointer>
 concept ViewLabel = LabelLike<std::remove_cvref_t<Arg>> &&
@@ -195,6 +203,11 @@ class ViewMembers : public Traits, public NumberedStrides<Self> {
   operator Mdspan<T, Extents, Policy, Accessor>() const {
     return MdspanConversion<Self, Mdspan<T, Extents, Policy, Accessor>>::convert(impl_self());
   }
+
+  HEDDLE_FUNCTION const Tracker& impl_track() const {
+    return reinterpret_cast<const Tracker&>(impl_self().impl_allocation());
+  }
+  HEDDLE_FUNCTION auto impl_map() const { return ViewMapping<Traits, void>(impl_self().data(), impl_self().mapping()); }
 
   template <class... Shape>
   HEDDLE_FUNCTION static constexpr std::size_t required_allocation_size(Shape... shape) {

@@ -50,7 +50,8 @@ class View : public detail::ViewMembers<View<Data, Properties...>, ViewTraits<Da
     if constexpr (impl_custom)
       *this = View(heddle::view_alloc(name), shape...);
     else
-      impl_allocate<0>(name, typename traits::execution_space(), true, detail::shape_from<traits>(name, shape...));
+      impl_allocate<0>(name, typename traits::execution_space(), nullptr, true,
+                       detail::shape_from<traits>(name, shape...));
   }
 
   /// Allocates with the options of view_alloc. If those name an instance, it initialises the elements unfenced.
@@ -60,11 +61,13 @@ class View : public detail::ViewMembers<View<Data, Properties...>, ViewTraits<Da
     const detail::Label name = options.label.label();
     const auto space = options.template space_or<typename traits::execution_space>();
     constexpr bool fenced = std::is_void_v<typename Options::given_execution_space>;
+    const void* const object =
+        std::is_same_v<decltype(options.memory), typename traits::memory_space> ? &options.memory : nullptr;
     if constexpr (impl_custom) {
-      impl_allocate<Options::flags>(name, space, fenced, detail::shape_from<traits>(name, shape...),
+      impl_allocate<Options::flags>(name, space, object, fenced, detail::shape_from<traits>(name, shape...),
                                     options.accessor_argument, shape...);
     } else {
-      impl_allocate<Options::flags>(name, space, fenced, detail::shape_from<traits>(name, shape...));
+      impl_allocate<Options::flags>(name, space, object, fenced, detail::shape_from<traits>(name, shape...));
     }
   }
 
@@ -127,6 +130,10 @@ class View : public detail::ViewMembers<View<Data, Properties...>, ViewTraits<Da
   template <class Mdspan>
   requires detail::mdspan_converts<Mdspan, View> HEDDLE_FUNCTION View(const Mdspan& other)
       : View(detail::MdspanConversion<Mdspan, View>::convert(other)) {}
+
+  /// From an impl_track() and an impl_map(), which compat/ supplies.
+  template <class Map>
+  HEDDLE_FUNCTION View(const detail::Tracker& tracker, const Map& map) : View(map.template impl_view<View>(tracker)) {}
 
   /// For the library: another look at an allocation. An Unmanaged View keeps the label, where an access can be refused.
   HEDDLE_FORCEINLINE_FUNCTION View(const detail::Allocation& allocation, ImplHandle data, const mapping_type& mapping,
@@ -226,8 +233,8 @@ class View : public detail::ViewMembers<View<Data, Properties...>, ViewTraits<Da
 
   /// Out of line, to be compiled once for each type and not at every use.
   template <unsigned Flags, class Space, class Shape, class... ForAccessor>
-  [[gnu::noinline]] void impl_allocate(detail::Label name, const Space& space, bool fenced, const Shape& shape,
-                                       const ForAccessor&... for_accessor) {
+  [[gnu::noinline]] void impl_allocate(detail::Label name, const Space& space, const void* object, bool fenced,
+                                       const Shape& shape, const ForAccessor&... for_accessor) {
     static_assert(traits::is_managed, "heddle: an Unmanaged View cannot allocate; give it a pointer or another View");
     using Scalar = std::remove_const_t<std::remove_pointer_t<pointer_type>>;
     mapping_ = detail::checked_mapping<traits>(name, shape, (Flags & detail::padding) != 0);
@@ -237,7 +244,8 @@ class View : public detail::ViewMembers<View<Data, Properties...>, ViewTraits<Da
       detail::check_scalars(name, this->span(), detail::scalars_per_element(accessor()), sizeof(Scalar));
     using Memory = typename traits::memory_space;
     detail::where_reached<Memory>(space, [&](const auto& runner) {
-      data_ = ImplHandle(detail::allocate_elements<Scalar, Flags, Memory>(allocation_, name, runner, impl_scalars()));
+      data_ = ImplHandle(
+          detail::allocate_elements<Scalar, Flags, Memory>(allocation_, name, runner, impl_scalars(), object));
     });
     if constexpr (detail::watched) detail::watch_elements(*this);
     // On the host there is nothing to wait for, but tools expect the fence.

@@ -48,6 +48,8 @@ struct AllocOptions {
   Text label{};
   std::conditional_t<std::is_void_v<Execution>, AllocFlag<0>, Execution> space{};
   std::size_t accessor_argument = unset;
+  /// Only a program's own memory space has anything to keep.
+  std::conditional_t<std::is_void_v<Memory> || std::is_empty_v<Memory>, AllocFlag<0>, Memory> memory{};
 };
 }  // namespace exposed
 using exposed::AllocOptions;
@@ -61,7 +63,7 @@ concept IsAllocOptions = requires {
 template <unsigned Add, unsigned Drop, unsigned Flags, class Execution, class Memory>
 AllocOptions<(Flags & ~Drop) | Add, Execution, Memory> with_flags(
     const AllocOptions<Flags, Execution, Memory>& options) {
-  return {options.label, options.space, options.accessor_argument};
+  return {options.label, options.space, options.accessor_argument, options.memory};
 }
 
 }  // namespace detail
@@ -91,6 +93,8 @@ auto view_alloc(const Args&... args) {
       options.space = arg;
     else if constexpr (std::is_same_v<Arg, AccessorArg_t>)
       options.accessor_argument = arg.value;
+    else if constexpr (is_memory_space_v<Arg> && !std::is_empty_v<Arg>)
+      options.memory = arg;
   };
   (take(args), ...);
   return options;

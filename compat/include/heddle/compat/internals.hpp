@@ -4,6 +4,8 @@
 #include <cstddef>
 #include <type_traits>
 
+#include <heddle/compat/memory_spaces.hpp>
+#include <heddle/compat/view_parts.hpp>
 #include <heddle/core.hpp>
 
 namespace heddle::Impl {
@@ -22,6 +24,7 @@ using detail::PerTeamValue;
 using detail::PerThreadValue;
 #ifdef HEDDLE_ENABLE_CUDA
 using detail::cuda::ManageStream;
+using CudaTeamMember = TeamPolicy<Cuda>::member_type;
 #endif
 
 // Programs name these to overload a function on the level of a team.
@@ -40,13 +43,6 @@ using heddle::ALL_t;
 using WithoutInitializing_t = detail::AllocFlag<detail::no_initialization>;
 using AllowPadding_t = detail::AllocFlag<detail::padding>;
 
-template <class From, class To>
-struct MemorySpaceAccess {
-  static constexpr bool assignable = detail::MemoryAccess<From, To>::assignable;
-  static constexpr bool accessible = detail::MemoryAccess<From, To>::accessible;
-  static constexpr bool deepcopy = true;
-};
-
 template <class S>
 struct HostMirror {
   using Space = detail::HostSideOf<S>;
@@ -59,23 +55,6 @@ struct layout_iterate_type_selector {
                                                      : std::is_same_v<Layout, LayoutRight> ? Iterate::Right
                                                                                            : Iterate::Default;
   static constexpr Iterate inner_iteration_pattern = outer_iteration_pattern;
-};
-
-/// Making one copies bytes from one memory space to another, as deep_copy does.
-template <class To, class From, class Space = typename To::execution_space>
-struct DeepCopy {
-  DeepCopy(void* to, const void* from, std::size_t bytes) {
-    heddle::deep_copy(wrap<To, char>(to, bytes), wrap<From, const char>(from, bytes));
-  }
-  DeepCopy(const Space& space, void* to, const void* from, std::size_t bytes) {
-    heddle::deep_copy(space, wrap<To, char>(to, bytes), wrap<From, const char>(from, bytes));
-  }
-
- private:
-  template <class Memory, class Byte, class Void>
-  static auto wrap(Void* data, std::size_t bytes) {
-    return View<Byte*, Memory, MemoryUnmanaged>(static_cast<Byte*>(data), bytes);
-  }
 };
 
 }  // namespace heddle::Impl

@@ -9,7 +9,7 @@ namespace heddle {
 
 template <class Space = DefaultExecutionSpace::memory_space>
 void* kokkos_malloc(detail::Label label, std::size_t bytes) {
-  return detail::allocate_raw(Space::memory_space::resource(), label, bytes);
+  return detail::allocate_raw(detail::Allocator<typename Space::memory_space>::resource(), label, bytes);
 }
 template <class Space = DefaultExecutionSpace::memory_space>
 void* kokkos_malloc(std::size_t bytes) {
