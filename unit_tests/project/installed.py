@@ -1,10 +1,11 @@
 """An install of the build under test serves find_package(Heddle) and find_package(Kokkos)."""
 
+import shlex
 import unittest
 from pathlib import Path
 
-from build_tree import BACKENDS, CMAKE, DIRECTORY, SOURCE, run
-from consumer import CXX17_SOURCE, ConsumerTest, InstalledTest, files_under, install
+from build_tree import BACKENDS, CMAKE, COMPILER, DIRECTORY, FLAGS, SOURCE, run
+from consumer import CONSUMERS, CXX17_SOURCE, ConsumerTest, InstalledTest, files_under, install
 
 
 class MovedInstall(InstalledTest):
@@ -93,6 +94,49 @@ class MovedInstall(InstalledTest):
             kokkos_compilation(GLOBAL)"""
         self.succeeds(self.find(body))
 
+    def test_components_are_libraries_that_carry_their_properties(self) -> None:
+        body = """
+            find_package(Kokkos REQUIRED)
+            foreach(name kokkoscore kokkoscontainers kokkosalgorithms kokkossimd)
+              get_target_property(file Kokkos::${name} LOCATION)
+              get_target_property(library Heddle::heddle LOCATION)
+              expect(file "${library}")
+            endforeach()
+            get_target_property(features Kokkos::kokkoscore INTERFACE_COMPILE_FEATURES)
+            expect(features cxx_std_20)
+            get_target_property(linked Kokkos::kokkos INTERFACE_LINK_LIBRARIES)
+            expect(linked "Kokkos::kokkoscore;Kokkos::kokkoscontainers;Kokkos::kokkosalgorithms;Kokkos::kokkossimd")
+            get_target_property(includes Kokkos::kokkos INTERFACE_INCLUDE_DIRECTORIES)
+            if(NOT EXISTS "${includes}/Kokkos_Core.hpp")
+              message(FATAL_ERROR "no headers in ${includes}")
+            endif()"""
+        self.succeeds(self.find(body))
+
+    def test_the_common_file_stands_alone(self) -> None:
+        common = self.prefix / "lib64/cmake/Kokkos/KokkosConfigCommon.cmake"
+        self.assertIn(f'set(Kokkos_DEVICES "{";".join(BACKENDS)}")', common.read_text())
+        self.succeeds(self.configure(f'include("{common}")\nkokkos_check(DEVICES {BACKENDS[0]})'))
+
+    @unittest.skipIf({"CUDA", "CHECK"} & {*BACKENDS}, "these need a compiler or flags of their own")
+    def test_a_link_line_for_kokkos_needs_no_flag_of_ours(self) -> None:
+        library = next(self.prefix.glob("lib*/libkokkoscore.*")).parent
+        probe = self.folder / "probe.cpp"
+        probe.write_text(
+            "namespace Kokkos { void initialize(int&, char*[]); void finalize(); bool is_initialized(); }\n"
+            "int main(int n, char** words) {\n"
+            "  Kokkos::initialize(n, words);\n"
+            "  const bool started = Kokkos::is_initialized();\n"
+            "  Kokkos::finalize();\n"
+            "  return started ? 0 : 1;\n"
+            "}\n"
+        )
+        program = self.folder / "plain"
+        link = [f"-L{library}", f"-Wl,-rpath,{library}", "-lkokkoscontainers", "-lkokkoscore", "-lkokkossimd"]
+        for source in (probe, CONSUMERS / "kokkos_program.cpp"):
+            flags = [*shlex.split(FLAGS), "-std=c++20", f"-I{self.prefix}/include"]
+            self.succeeds(run(COMPILER, *flags, source, "-o", program, *link))
+            self.succeeds(run(program))
+
     def test_kokkos_check_answers_or_stops(self) -> None:
         body = f"""
             find_package(Kokkos REQUIRED)
@@ -112,7 +156,7 @@ class OccupiedPrefix(ConsumerTest):
         return path
 
     def test_a_real_kokkos_is_left_untouched(self) -> None:
-        for name in ("include/Kokkos_Core.hpp", "lib64/cmake/Kokkos/KokkosConfig.cmake"):
+        for name in ("include/Kokkos_Core.hpp", "lib64/cmake/Kokkos/KokkosConfig.cmake", "lib/libkokkoscore.a"):
             prefix = self.folder / Path(name).stem
             planted = self.plant(prefix / name)
             self.fails(install(prefix), "will not overwrite")
