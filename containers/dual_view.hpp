@@ -13,12 +13,20 @@
 
 namespace heddle {
 
+namespace detail {
+/// compat/ spells this as Kokkos 4 does, where it is asked to.
+template <class Data, class... Properties>
+struct DeviceSide {
+  using type = View<Data, Properties...>;
+};
+}  // namespace detail
+
 /// Copies and subviews share the elements and the marks, which only one host thread may use at a time.
 template <class Data, class... Properties>
 class DualView : public ViewTraits<Data, Properties...>,
-                 public detail::DualSides<View<Data, Properties...>>,
+                 public detail::DualSides<typename detail::DeviceSide<Data, Properties...>::type>,
                  public detail::Resizable<DualView<Data, Properties...>> {
-  using Sides = detail::DualSides<View<Data, Properties...>>;
+  using Sides = detail::DualSides<typename detail::DeviceSide<Data, Properties...>::type>;
   using Sides::one_allocation;
   template <class V, unsigned Flags>
   using WithTraits =
@@ -26,18 +34,18 @@ class DualView : public ViewTraits<Data, Properties...>,
 
  public:
   using traits = ViewTraits<Data, Properties...>;
-  using t_dev = View<Data, Properties...>;
-  using t_dev_const = View<typename traits::const_data_type, Properties...>;
+  using t_dev = typename detail::DeviceSide<Data, Properties...>::type;
+  using t_dev_const = typename detail::DeviceSide<typename traits::const_data_type, Properties...>::type;
   using t_host = typename Sides::t_host;
-  using t_host_const = typename t_host::const_type;
+  using t_host_const = t_host;
   using t_dev_um = WithTraits<t_dev, Unmanaged>;
   using t_host_um = WithTraits<t_host, Unmanaged>;
   using t_dev_const_um = WithTraits<t_dev_const, Unmanaged>;
-  using t_host_const_um = WithTraits<t_host_const, Unmanaged>;
+  using t_host_const_um = WithTraits<typename t_host::const_type, Unmanaged>;
   using t_dev_const_randomread = WithTraits<t_dev_const, RandomAccess>;
-  using t_host_const_randomread = WithTraits<t_host_const, RandomAccess>;
+  using t_host_const_randomread = t_host;
   using t_dev_const_randomread_um = WithTraits<t_dev_const, Unmanaged | RandomAccess>;
-  using t_host_const_randomread_um = WithTraits<t_host_const, Unmanaged | RandomAccess>;
+  using t_host_const_randomread_um = t_host;
   using t_modified_flags = detail::ModifiedFlags;
   static constexpr bool impl_dualview_is_single_device =
       std::is_same_v<typename t_dev::device_type, typename t_host::device_type>;
@@ -198,7 +206,7 @@ class DualView : public ViewTraits<Data, Properties...>,
   template <class Options>
   static t_host mirror(const t_dev& device) {
     if constexpr (one_allocation)
-      return device;
+      return t_host(device.impl_allocation(), const_cast<Element*>(device.data()), device.mapping());
     else
       return heddle::create_mirror(HostOptions<Options>(), device);
   }

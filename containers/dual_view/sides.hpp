@@ -15,9 +15,7 @@ namespace exposed {
 template <class DeviceView>
 class DualSides {
  protected:
-  using t_host =
-      std::conditional_t<std::is_const_v<typename DeviceView::value_type>,
-                         typename DeviceView::host_mirror_type::const_type, typename DeviceView::host_mirror_type>;
+  using t_host = typename DeviceView::host_mirror_type;  ///< As in Kokkos, its elements are never const.
   static constexpr bool one_allocation =
       std::is_same_v<typename t_host::memory_space, typename DeviceView::memory_space>;
   using Element = typename DeviceView::non_const_value_type;
