@@ -1,4 +1,5 @@
 heddle_option(Heddle_CUDA_INTERPRETER "Build the Cuda back end, and run its programs on a PTX interpreter with no GPU" OFF)
+heddle_option(Heddle_ENABLE_CUDA_RELOCATABLE_DEVICE_CODE "Let a kernel call device functions of other source files" OFF)
 if(Heddle_CUDA_INTERPRETER)
   set(Heddle_ENABLE_CUDA ON)
 endif()

@@ -10,6 +10,7 @@
 
 #include <heddle/backends/cuda/backend.hpp>
 #include <heddle/backends/cuda/errors.hpp>
+#include <heddle/backends/cuda/lock_users.hpp>
 #include <heddle/backends/gpu/device/device.hpp>
 #include <heddle/memory/pages.hpp>
 #include <heddle/runtime/device_choice.hpp>
@@ -240,6 +241,7 @@ KernelLimits load(const Call& call, const GpuKernel& kernel) {
   HEDDLE_CUDA(call, cudaFuncSetAttribute, kernel.function, cudaFuncAttributeMaxDynamicSharedMemorySize,
               static_cast<int>(shared_bytes));
   share_locks(call, kernel.module);
+  for (const void* symbol : cuda::lock_users()) share_locks(call, symbol);
   return {static_cast<unsigned>(attributes.maxThreadsPerBlock), shared_bytes};
 }
 

@@ -1,4 +1,5 @@
-// Function qualifiers, abort and atomics under nvcc. Under a host compiler, a file may use all but kernels.
+// Function qualifiers, abort and atomics in a file that is compiled as CUDA. Under a host compiler, a file may use all
+// but kernels.
 #pragma once
 
 #include <cstddef>
@@ -6,12 +7,14 @@
 #include <new>
 #include <type_traits>
 
+#include <heddle/backends/cuda/locks.hpp>
 #include <heddle/backends/host/primitives.hpp>
 
 #define HEDDLE_DETAIL_SIMT_HEADER <heddle/backends/cuda/simt.hpp>
 
 #ifdef __CUDACC__
 #define HEDDLE_FUNCTION __host__ __device__
+#define HEDDLE_DETAIL_ATOMICS cuda_atomics
 #ifdef __CUDACC_EXTENDED_LAMBDA__
 #define HEDDLE_DETAIL_IS_DEVICE_LAMBDA __nv_is_extended_device_lambda_closure_type
 #endif
@@ -23,7 +26,6 @@
   { HEDDLE_DETAIL_UNWRAP code }
 #define HEDDLE_DETAIL_DEVICE_PASS
 #define HEDDLE_DETAIL_PRINTF ::printf
-#define HEDDLE_DETAIL_ATOMICS cuda_atomics
 #else
 #define HEDDLE_IF_ON_HOST(code) \
   { HEDDLE_DETAIL_UNWRAP code }
@@ -33,21 +35,12 @@
 
 namespace heddle::detail::cuda {
 
-/// Each source file has its own device variables. The first launch from a file points this at the program's one table.
-static __device__ unsigned* program_locks;
-/// For a file whose kernels are all a program's own `__global__` functions.
-static __device__ unsigned file_locks[256];
-
 /// Whether a thread has failed, and its message.
 static __device__ unsigned failing;
 static __device__ char failure[512];
 
 }  // namespace heddle::detail::cuda
 #endif
-
-namespace heddle::detail::cuda {
-inline constexpr int lock_bits = 16;
-}
 
 #ifdef __CUDA_ARCH__
 namespace heddle::detail {
@@ -167,7 +160,8 @@ template <class Action>
 __device__ void under_lock(const void* address, const Action& action) {
   const std::uint64_t hash = reinterpret_cast<std::uintptr_t>(address) * std::uint64_t{0x9E3779B97F4A7C15};
   unsigned* const table = cuda::program_locks;
-  unsigned* const lock = table != nullptr ? table + (hash >> (64 - cuda::lock_bits)) : cuda::file_locks + (hash >> 56);
+  unsigned* const lock = table != nullptr ? table + (hash >> (64 - cuda::lock_bits))
+                                          : cuda::file_locks<cuda::VoidFor<Action>>.words + (hash >> 56);
   const unsigned lanes = __activemask();
   for (bool done = false;; __nanosleep(32)) {
     if (!done && atomicCAS(lock, 0, 1) == 0) {
@@ -199,4 +193,17 @@ __device__ auto exclusively(const void* address, Action action) {
 
 }  // namespace cuda_atomics
 }  // namespace heddle::detail
+#elif defined(__CUDACC__)
+namespace heddle::detail::cuda_atomics {
+
+using namespace host_atomics;
+
+/// Both passes must instantiate the same device variables.
+template <class Action>
+inline auto exclusively(const void* address, Action action) {
+  static_assert(sizeof(cuda::file_locks<cuda::VoidFor<Action>>) != 0);
+  return host_atomics::exclusively(address, action);
+}
+
+}  // namespace heddle::detail::cuda_atomics
 #endif

@@ -1,4 +1,4 @@
-# Sends the C++ files that use Heddle through nvcc. Both a checkout and an installed package include this file.
+# Has the C++ files that use Heddle compiled as CUDA. Both a checkout and an installed package include this file.
 #
 # CMake's CUDA language would drop a project's C++ flags and miss sources in generator expressions. So the library
 # target gives its users a marker definition, and a launcher in front of every compile command looks for it.
@@ -90,6 +90,23 @@ function(heddle_compile_users_with_nvcc target codes launcher)
   endif()
 endfunction()
 
+# Has the device code of every program and shared library linked first, by way of the script <launcher>.
+function(heddle_link_device_code target codes launcher)
+  set_property(TARGET ${target} APPEND PROPERTY INTERFACE_COMPILE_OPTIONS
+               "$<BUILD_INTERFACE:$<$<COMPILE_LANG_AND_ID:CUDA,NVIDIA>:-rdc=true>>")
+  set(host "${CMAKE_CXX_COMPILER}")
+  if(host MATCHES "nvcc_wrapper$")
+    set(host g++)
+    if(DEFINED ENV{NVCC_WRAPPER_DEFAULT_COMPILER})
+      set(host "$ENV{NVCC_WRAPPER_DEFAULT_COMPILER}")
+    endif()
+  endif()
+  list(TRANSFORM codes REPLACE "^.*_(.*)$" "-gencode=arch=compute_\\1,code=\\0")
+  list(JOIN codes " " options)
+  set_property(GLOBAL PROPERTY HEDDLE_DEVICE_LINKER
+               "\"${launcher}\" \"--nvcc=${CUDAToolkit_NVCC_EXECUTABLE}\" \"--host=${host}\" ${options} --")
+endfunction()
+
 # With the global property HEDDLE_NVCC_SCOPE set to `chosen`, only files that define HEDDLE_DETAIL_NVCC_CHOSEN go to nvcc.
 function(heddle_hook_nvcc)
   get_property(launcher GLOBAL PROPERTY HEDDLE_NVCC_LAUNCHER)
@@ -97,28 +114,36 @@ function(heddle_hook_nvcc)
   if(scope STREQUAL "chosen")
     string(APPEND launcher " --chosen")
   endif()
-  get_property(rule GLOBAL PROPERTY RULE_LAUNCH_COMPILE)
-  set_property(GLOBAL PROPERTY RULE_LAUNCH_COMPILE "${launcher} ${rule}")
+  heddle_prefix_launch_rules(RULE_LAUNCH_COMPILE "${launcher}")
+  get_property(linker GLOBAL PROPERTY HEDDLE_DEVICE_LINKER)
+  if(linker)
+    heddle_prefix_launch_rules(RULE_LAUNCH_LINK "${linker}")
+  endif()
+endfunction()
+
+function(heddle_prefix_launch_rules property launcher)
+  get_property(rule GLOBAL PROPERTY ${property})
+  set_property(GLOBAL PROPERTY ${property} "${launcher} ${rule}")
 
   # A directory's or a target's own rule hides the global one.
   set(directories "${CMAKE_SOURCE_DIR}")
   while(directories)
     list(POP_FRONT directories directory)
-    heddle_prefix_launch_rule("${launcher}" DIRECTORY "${directory}")
+    heddle_prefix_launch_rule(${property} "${launcher}" DIRECTORY "${directory}")
     get_property(targets DIRECTORY "${directory}" PROPERTY BUILDSYSTEM_TARGETS)
     foreach(target IN LISTS targets)
-      heddle_prefix_launch_rule("${launcher}" TARGET ${target})
+      heddle_prefix_launch_rule(${property} "${launcher}" TARGET ${target})
     endforeach()
     get_property(children DIRECTORY "${directory}" PROPERTY SUBDIRECTORIES)
     list(APPEND directories ${children})
   endwhile()
 endfunction()
 
-function(heddle_prefix_launch_rule launcher kind name)
-  get_property(present ${kind} "${name}" PROPERTY RULE_LAUNCH_COMPILE SET)
-  get_property(rule ${kind} "${name}" PROPERTY RULE_LAUNCH_COMPILE)
+function(heddle_prefix_launch_rule property launcher kind name)
+  get_property(present ${kind} "${name}" PROPERTY ${property} SET)
+  get_property(rule ${kind} "${name}" PROPERTY ${property})
   string(FIND "${rule}" "${launcher}" position)
   if(present AND position EQUAL -1)
-    set_property(${kind} "${name}" PROPERTY RULE_LAUNCH_COMPILE "${launcher} ${rule}")
+    set_property(${kind} "${name}" PROPERTY ${property} "${launcher} ${rule}")
   endif()
 endfunction()

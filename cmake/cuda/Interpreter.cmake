@@ -8,11 +8,9 @@ target_link_options(heddle INTERFACE
                     "LINKER:--push-state,--no-as-needed,$<TARGET_FILE:Heddle::cuda_interpreter>,--pop-state")
 set_property(TARGET heddle APPEND PROPERTY INSTALL_RPATH "$ORIGIN")
 
-# The interpreter reads plain text. The launcher sees the definition, and gives nvcc the same option.
-target_compile_definitions(heddle PUBLIC HEDDLE_CUDA_INTERPRETER)
+# The interpreter reads plain text. The launcher gives the same option.
 target_compile_options(heddle INTERFACE "$<$<COMPILE_LANG_AND_ID:CUDA,NVIDIA>:-Xfatbin=-compress=false>")
 
-string(APPEND heddle_plain_compile_flags " -DHEDDLE_CUDA_INTERPRETER")
 string(APPEND heddle_plain_link_flags " -lheddle_cuda_interpreter -ldl")
 string(APPEND heddle_pkgconfig_libraries "-Wl,-rpath,\${libdir}")
 message(STATUS "Heddle: programs run on the PTX interpreter, and never on a GPU")

@@ -1,6 +1,9 @@
 # The Kokkos_* variables that projects read. heddle_kokkos_variables lists their names, for the installed package.
 
-set(Kokkos_OPTIONS COMPLEX_ALIGN IMPL_MDSPAN LIBDL)
+set(Kokkos_OPTIONS IMPL_MDSPAN LIBDL)
+if(Heddle_ENABLE_COMPLEX_ALIGN)
+  list(PREPEND Kokkos_OPTIONS COMPLEX_ALIGN)
+endif()
 # The old spellings are always there. As in Kokkos 5, programs are told so only on request.
 if(heddle_kokkos_major LESS 5 OR Kokkos_ENABLE_DEPRECATED_CODE_4)
   list(APPEND Kokkos_OPTIONS DEPRECATED_CODE_4)
@@ -16,6 +19,9 @@ if(Heddle_ENABLE_DEBUG_BOUNDS_CHECK)
 endif()
 if(Heddle_ENABLE_CUDA)
   list(APPEND Kokkos_OPTIONS CUDA_LAMBDA CUDA_CONSTEXPR MULTIPLE_CMAKE_LANGUAGES)
+  if(Heddle_ENABLE_CUDA_RELOCATABLE_DEVICE_CODE)
+    list(APPEND Kokkos_OPTIONS CUDA_RELOCATABLE_DEVICE_CODE)
+  endif()
 endif()
 
 set(Kokkos_DEVICES ${Heddle_BACKENDS})
@@ -50,7 +56,9 @@ set(Kokkos_CXX_COMPILER_VERSION "${CMAKE_CXX_COMPILER_VERSION}")
 set(heddle_kokkos_variables
     DEVICES OPTIONS TPLS ARCH CUDA_ARCHITECTURES VERSION VERSION_MAJOR VERSION_MINOR VERSION_PATCH
     COMPILE_LANGUAGE CXX_STANDARD CXX_COMPILER CXX_COMPILER_ID CXX_COMPILER_VERSION)
-foreach(name IN LISTS heddle_kokkos_devices ITEMS DEBUG DEBUG_BOUNDS_CHECK DEPRECATED_CODE_4 HWLOC IMPL_VIEW_LEGACY LIBQUADMATH)
+foreach(name IN LISTS heddle_kokkos_devices
+             ITEMS COMPLEX_ALIGN CUDA_RELOCATABLE_DEVICE_CODE DEBUG DEBUG_BOUNDS_CHECK DEPRECATED_CODE_4 HWLOC
+                   IMPL_VIEW_LEGACY LIBQUADMATH)
   set(Kokkos_ENABLE_${name} OFF)
   list(APPEND heddle_kokkos_variables ENABLE_${name})
 endforeach()

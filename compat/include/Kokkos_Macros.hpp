@@ -10,6 +10,11 @@
 
 // A macro, because programs reopen the namespace to specialise templates, and an alias cannot be reopened.
 #ifndef Kokkos
+// What a file put in the namespace before it included any header.
+namespace Kokkos {}
+namespace heddle {
+using namespace ::Kokkos;
+}
 #define Kokkos heddle
 #endif
 

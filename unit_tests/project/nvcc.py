@@ -148,9 +148,9 @@ class Launcher(InstalledTest):
 
     def test_what_is_not_supported_is_refused_by_name(self) -> None:
         embedded = 'add_subdirectory("${checkout}" kokkos)'
-        for option in ("Kokkos_ENABLE_CUDA_RELOCATABLE_DEVICE_CODE", "Kokkos_ENABLE_CUDA_UVM"):
-            self.fails(self.configure(embedded, "-DKokkos_ENABLE_CUDA=ON", f"-D{option}=ON"), f"{option} is on")
-        self.fails(self.launch("-rdc=true", "-c", "nvcc.cpp"), "relocatable device code")
+        options = ("-DKokkos_ENABLE_CUDA=ON", "-DKokkos_ENABLE_CUDA_UVM=ON")
+        self.fails(self.configure(embedded, *options), "Kokkos_ENABLE_CUDA_UVM is on")
+        self.fails(self.launch("-rdc=true", "-c", "nvcc.cpp"), "Heddle_ENABLE_CUDA_RELOCATABLE_DEVICE_CODE=ON")
 
     def test_a_host_call_from_a_kernel_is_an_error(self) -> None:
         text = "inline int host() { return 1; }\n__host__ __device__ int both() { return host(); }\n"

@@ -89,7 +89,7 @@ void system_call(Thread& thread, std::string_view name, std::span<const Operand>
                  three(registers::thread_index).c_str(), read_text(thread, argument(0)).c_str());
     throw Fault{cudaErrorAssert};
   } else {
-    fail(cudaErrorNotSupported, "the function ", name, " is unknown");
+    fail(cudaErrorNotSupported, "the function ", name, " is unknown, or no source file defines it");
   }
 }
 

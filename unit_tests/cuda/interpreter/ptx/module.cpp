@@ -9,14 +9,19 @@
 
 namespace heddle::interpreter {
 
-Module::Module(std::string_view text, int device) : device_(device) {
+Module::Module(std::span<const std::string_view> texts, int device) : device_(device) {
+  for (const std::string_view text : texts) read(text, files_.emplace_back());
+}
+
+void Module::read(std::string_view text, File& file) {
+  Linkage linkage = Linkage::internal;
   for (Reader reader(text); !reader.peek().empty();) {
     const std::string_view word = reader.peek();
     if (word == ".entry" || word == ".func") {
-      add_function(reader);
+      add_function(reader, file, linkage);
     } else if (word == ".global" || word == ".const" || word == ".shared") {
       const Reader declaration = reader;
-      variables_.insert_or_assign(reader.take_declaration().name, Variable{declaration});
+      add(reader.take_declaration().name, {&file, linkage, {}, declaration});
       reader.skip_past(";");
     } else if (reader.accept(".target")) {
       const std::string_view number = reader.take().substr(std::string_view("sm_").size());
@@ -26,44 +31,76 @@ Module::Module(std::string_view text, int device) : device_(device) {
     } else {
       reader.take();
     }
+    linkage = word == ".visible"                     ? Linkage::visible
+              : word == ".weak" || word == ".common" ? Linkage::weak
+              : word == ".extern"                    ? Linkage::external
+                                                     : Linkage::internal;
   }
 }
 
-void Module::add_function(Reader& reader) {
+void Module::add_function(Reader& reader, File& file, Linkage linkage) {
   const Reader start = reader;
   reader.take();
   if (reader.peek() == "(") reader.skip_past(")");
   const std::string_view name = reader.take();
-  Function& function = functions_[name];
-  function.name = name;
   while (reader.peek() != "{") {
-    if (reader.accept(".pragma"))
+    if (reader.accept(".pragma")) {
       reader.skip_past(";");
-    else if (reader.take() == ";")
+    } else if (reader.take() == ";") {
+      file.try_emplace(name, Entity{&file, Linkage::external, {name}});
       return;
+    }
   }
   reader.skip_block();
-  function.decode = [this, start] {
-    return parse_function(start, [this](std::string_view used) { return symbol(used); });
+  const auto decode = [this, start, &file] {
+    return parse_function(start, [&](std::string_view used) { return symbol(file, used); });
   };
+  add(name, {&file, linkage, {name, decode}});
+}
+
+void Module::add(std::string_view name, Entity entity) {
+  File& file = *entity.file;
+  Entity& added = file.insert_or_assign(name, std::move(entity)).first->second;
+  if (added.linkage < Linkage::weak) return;
+  Entity*& chosen = shared_[name];
+  if (chosen == nullptr || chosen->linkage < added.linkage)
+    chosen = &added;
+  else if (chosen != &added && added.linkage == Linkage::visible)
+    fail(cudaErrorInvalidPtx, "two source files define ", name);
+}
+
+/// The compilers give what is private to a file a name of its own, if the host can name it.
+Module::Entity* Module::find_for_host(std::string_view name) {
+  if (const auto found = shared_.find(name); found != shared_.end()) return found->second;
+  for (File& file : files_) {
+    if (const auto found = file.find(name); found != file.end() && found->second.linkage == Linkage::internal)
+      return &found->second;
+  }
+  return nullptr;
 }
 
 Function* Module::kernel(std::string_view name) {
-  const auto found = functions_.find(name);
-  return found != functions_.end() ? &found->second.ready() : nullptr;
+  Entity* const found = find_for_host(name);
+  return found != nullptr ? &found->function.ready() : nullptr;
 }
 
-std::optional<Symbol> Module::symbol(std::string_view name) {
-  if (const auto function = functions_.find(name); function != functions_.end())
-    return Symbol{function->second.address()};
-  const auto found = variables_.find(name);
-  if (found == variables_.end()) return std::nullopt;
-  if (!found->second.symbol) make(found->second);
-  return found->second.symbol;
+std::optional<Symbol> Module::variable(std::string_view name) {
+  const Entity* const found = find_for_host(name);
+  return found != nullptr ? symbol(*found->file, name) : std::nullopt;
 }
 
-void Module::make(Variable& variable) {
-  Reader reader = variable.declaration;
+std::optional<Symbol> Module::symbol(File& file, std::string_view name) {
+  const auto own = file.find(name);
+  if (own == file.end()) return std::nullopt;
+  const auto linked = own->second.linkage != Linkage::internal ? shared_.find(name) : shared_.end();
+  Entity& entity = linked != shared_.end() ? *linked->second : own->second;
+  if (!entity.declaration) return Symbol{entity.function.address()};
+  if (!entity.symbol) make(entity);
+  return entity.symbol;
+}
+
+void Module::make(Entity& variable) {
+  Reader reader = *variable.declaration;
   const bool is_shared = reader.peek() == ".shared";
   const Declaration declared = reader.take_declaration();
   if (is_shared) {
@@ -72,6 +109,7 @@ void Module::make(Variable& variable) {
     return;
   }
 
+  if (variable.linkage == Linkage::external) fail(cudaErrorInvalidPtx, "no source file defines ", declared.name);
   const Word address = global_memory().allocate(MemoryKind::device, declared.bytes, device_);
   if (address == 0) fail(cudaErrorMemoryAllocation, "there is no room for the variable ", declared.name);
   variable.symbol = {address, declared.bytes};  // Already now, since its value may hold its own address.
@@ -80,17 +118,17 @@ void Module::make(Variable& variable) {
   for (Word offset = 0; !reader.accept(";");) {
     if (reader.accept("{") || reader.accept("}") || reader.accept(",")) continue;
     if (offset >= declared.bytes) fail(cudaErrorInvalidPtx, "the variable ", declared.name, " has too many values");
-    const Word value = parse_value(reader);
+    const Word value = parse_value(reader, *variable.file);
     std::memcpy(bytes_at(address) + offset, &value, declared.element_bytes);
     offset += declared.element_bytes;
   }
 }
 
 /// A number, an address such as `generic(name) + 8`, or one byte of an address, such as `0xFF00(name)`.
-Word Module::parse_value(Reader& reader) {
+Word Module::parse_value(Reader& reader, File& file) {
   const auto in_brackets = [&] {
     reader.expect("(");
-    const Word inner = parse_value(reader);
+    const Word inner = parse_value(reader, file);
     reader.expect(")");
     return inner;
   };
@@ -102,7 +140,7 @@ Word Module::parse_value(Reader& reader) {
     value = in_brackets();
   } else {
     const std::string_view name = reader.take();
-    const std::optional<Symbol> named = symbol(name);
+    const std::optional<Symbol> named = symbol(file, name);
     if (!named) fail(cudaErrorInvalidPtx, "the PTX has no symbol ", name);
     value = named->address;
   }

@@ -10,6 +10,7 @@
 #include <mutex>
 #include <optional>
 #include <unordered_map>
+#include <vector>
 
 #include "machine/grid.hpp"
 #include "ptx/module.hpp"
@@ -20,27 +21,28 @@ namespace {
 
 std::string_view ptx_in(const char* fat_binary);
 
-struct SourceFile {
-  explicit SourceFile(const char* data) : fat_binary(data) {}
-  const char* fat_binary;
-  std::map<int, Module> modules;  ///< By device.
+/// One source file, or all that a device link has joined.
+struct Binary {
+  std::vector<const char*> fat_binaries;
+  std::map<int, Module> modules = {};  ///< By device.
 
   Module& module() {
-    const auto found = modules.find(current_device());
-    if (found != modules.end()) return found->second;
-    return modules.try_emplace(current_device(), ptx_in(fat_binary), current_device()).first->second;
+    if (const auto found = modules.find(current_device()); found != modules.end()) return found->second;
+    std::vector<std::string_view> texts;
+    for (const char* const fat_binary : fat_binaries) texts.push_back(ptx_in(fat_binary));
+    return modules.try_emplace(current_device(), texts, current_device()).first->second;
   }
 };
 
 struct Registered {
-  SourceFile* file;
+  Binary* file;
   const char* name;
   std::map<int, Kernel> kernels = {};  ///< By device.
 };
 
 struct Registry {
   std::mutex mutex;  ///< Its own, since a library may be loaded while a kernel runs.
-  std::deque<SourceFile> files;
+  std::deque<Binary> files;
   std::unordered_map<const void*, Registered> entries;
 };
 
@@ -75,7 +77,7 @@ Registered& find_registered(const void* host_address, cudaError_t otherwise, con
 
 void add_entry(void** file, const void* host_address, const char* name) {
   const std::scoped_lock lock(registry().mutex);
-  registry().entries[host_address] = {reinterpret_cast<SourceFile*>(file), name};
+  registry().entries[host_address] = {reinterpret_cast<Binary*>(file), name};
 }
 
 }  // namespace
@@ -92,7 +94,7 @@ Kernel& find_kernel(const void* host_address) {
 
 Symbol find_variable(const void* host_address) {
   const Registered& entry = find_registered(host_address, cudaErrorInvalidSymbol, "variable");
-  const std::optional<Symbol> symbol = entry.file->module().symbol(entry.name);
+  const std::optional<Symbol> symbol = entry.file->module().variable(entry.name);
   if (!symbol) fail(cudaErrorInvalidSymbol, "the PTX has no variable ", entry.name);
   return *symbol;
 }
@@ -107,8 +109,16 @@ extern "C" {
 
 void** __cudaRegisterFatBinary(void* wrapper) {
   const std::scoped_lock lock(registry().mutex);
-  const auto* const data = static_cast<const __fatBinC_Wrapper_t*>(wrapper)->data;
-  return reinterpret_cast<void**>(&registry().files.emplace_back(reinterpret_cast<const char*>(data)));
+  const auto& given = *static_cast<const __fatBinC_Wrapper_t*>(wrapper);
+  Binary& binary = registry().files.emplace_back();
+  if (given.version == FATBINC_LINK_VERSION) {
+    // What the device link made is machine code. The PTX is in what it was made from.
+    for (auto* const* part = static_cast<const char* const*>(given.filename_or_fatbins); *part != nullptr; ++part)
+      binary.fat_binaries.push_back(*part);
+  } else {
+    binary.fat_binaries.push_back(reinterpret_cast<const char*>(given.data));
+  }
+  return reinterpret_cast<void**>(&binary);
 }
 void __cudaRegisterFatBinaryEnd(void** /*file*/) {}
 /// Static objects may launch kernels after this, and a library that is loaded in the same place replaces the entries.

@@ -27,10 +27,16 @@ SWITCHES = {
     "serial": ("Heddle_ENABLE_SERIAL", True, "The Serial back end"),
     "openmp": ("Heddle_ENABLE_OPENMP", True, "The OpenMP back end"),
     "cuda": ("Heddle_ENABLE_CUDA", False, "The Cuda back end"),
+    "cuda_relocatable_device_code": (
+        "Heddle_ENABLE_CUDA_RELOCATABLE_DEVICE_CODE",
+        False,
+        "Let a kernel call device functions of other source files",
+    ),
     "check": ("Heddle_ENABLE_CHECK", False, "The Check back end, an emulated GPU"),
     "hwloc": ("Heddle_ENABLE_HWLOC", True, "Read the machine's topology with hwloc"),
     "mpi": ("Heddle_ENABLE_MPI", False, "Send Views and join reducers across MPI ranks"),
     "shared": ("BUILD_SHARED_LIBS", True, "Build a shared library"),
+    "complex_align": ("Heddle_ENABLE_COMPLEX_ALIGN", True, "Align complex numbers to their size"),
     "debug_bounds_check": ("Heddle_ENABLE_DEBUG_BOUNDS_CHECK", False, "Check the indices of Views"),
 }
 ARCHITECTURES_OPTION = "CMAKE_CUDA_ARCHITECTURES"
@@ -51,6 +57,7 @@ class HeddleBase(CMakePackage, CudaPackage):
     depends_on("cuda@12.1:", when="+cuda")
 
     conflicts("+check", when="+cuda", msg="the Cuda and Check back ends exclude each other")
+    conflicts("+cuda_relocatable_device_code", when="~cuda", msg="relocatable device code needs +cuda")
     conflicts("cuda_arch=none", when="+cuda", msg="+cuda needs the GPU's architecture, such as cuda_arch=90")
     conflicts("%gcc@:10", msg="Heddle needs C++20")
 

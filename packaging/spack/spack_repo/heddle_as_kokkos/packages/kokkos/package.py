@@ -10,7 +10,7 @@ except ImportError:  # Spack before 1.0
 # What other recipes ask of Kokkos, and Heddle has in every build or has no need of.
 WITHOUT_EFFECT = "pic wrapper cuda_lambda cuda_constexpr aggressive_vectorization deprecated_code tuning"
 # What they may ask to be off.
-LACKING = "rocm sycl threads hpx openacc openmptarget cuda_uvm cuda_relocatable_device_code"
+LACKING = "rocm sycl threads hpx openacc openmptarget cuda_uvm"
 
 
 class Kokkos(HeddleBase):
