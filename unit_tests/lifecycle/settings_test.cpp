@@ -1,12 +1,15 @@
 // Flags, environment variables and InitializationSettings.
 #include <gtest/gtest.h>
 
+#include <algorithm>
+#include <cctype>
 #include <cstdlib>
 #include <initializer_list>
 #include <string>
 #include <vector>
 
 #include <heddle/core.hpp>
+#include <heddle/runtime/read_settings.hpp>
 
 #include "lifecycle/child.hpp"
 #include "support/errors.hpp"
@@ -72,6 +75,61 @@ TEST(Flags, ForDevicesAndToolsAreAcceptedQuietly) {
     return line.left() == "p" && show_warnings() && !tune_internals();
   };
   expect_no_warning_in_child(body);
+}
+
+struct Known {
+  std::string name, value;  ///< No value for a Boolean.
+  bool (InitializationSettings::*is_set)() const;
+};
+
+std::vector<Known> known_settings() {
+  using S = InitializationSettings;
+  return {{"num-threads", "2", &S::has_num_threads},
+          {"bind-threads", "", &S::has_bind_threads},
+          {"cache-mib", "1", &S::has_cache_mib},
+          {"check-seed", "2", &S::has_check_seed},
+          {"check-keep-going", "", &S::has_check_keep_going},
+          {"check-exempt", "a,b=c", &S::has_check_exempt},
+          {"check-detect", "", &S::has_check_detect},
+          {"always-fork", "", &S::has_always_fork},
+          {"disable-warnings", "", &S::has_disable_warnings},
+          {"print-configuration", "", &S::has_print_configuration},
+          {"device-id", "0", &S::has_device_id},
+          {"map-device-id-by", "random", &S::has_map_device_id_by},
+          {"profile", "", &S::has_profile},
+          {"trace", "run.json", &S::has_trace},
+          {"tune-internals", "", &S::has_tune_internals},
+          {"tools-help", "", &S::has_tools_help},
+          {"tools-libs", "a.so", &S::has_tools_libs},
+          {"tools-library", "a.so", &S::has_tools_libs},
+          {"profile-library", "a.so", &S::has_tools_libs},
+          {"tools-args", "-c 3", &S::has_tools_args}};
+}
+
+TEST(Flags, AreAllRemovedInEachForm) {
+  expect_in_child([] {
+    return std::ranges::all_of(known_settings(), [](const Known& known) {
+      const std::string full = known.name + "=" + (known.value.empty() ? "no" : known.value);
+      const std::string bare = known.value.empty() ? known.name : full;
+      const std::string forms[] = {"--heddle-" + full, "--kokkos-" + full, "--heddle-" + bare, "--kokkos-" + bare};
+      CommandLine line{"p", forms[0].c_str(), "-in", forms[1].c_str(), forms[2].c_str(), "lj", forms[3].c_str()};
+      const detail::Flags flags = detail::read_flags(line.argc, line.argv.data());
+      return flags.kept == std::vector{line.argv[0], line.argv[2], line.argv[5]} && (flags.settings.*known.is_set)();
+    });
+  });
+}
+
+TEST(Environment, HasAVariableForEachSettingInBothSpellings) {
+  expect_in_child([] {
+    return std::ranges::all_of(known_settings(), [](const Known& known) {
+      return std::ranges::all_of(std::vector<std::string>{"heddle-", "kokkos-"}, [&](std::string name) {
+        for (char& c : name += known.name) c = c == '-' ? '_' : static_cast<char>(std::toupper(c));
+        clear_environment();
+        setenv(name.c_str(), known.value.empty() ? "1" : known.value.c_str(), 1);
+        return (detail::complete_from_environment({}).*known.is_set)();
+      });
+    });
+  });
 }
 
 TEST(Flags, MayBeAbsent) {

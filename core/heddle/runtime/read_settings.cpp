@@ -118,6 +118,7 @@ void print_help() {
     if (option.help != nullptr) std::printf("  --heddle-%s%s\n", option.name.data(), option.help);
   }
   std::puts("  --heddle-help              print this, and exit");
+  std::puts("Variables, as in HEDDLE_PROFILE=1, also reach a program that reads its command line itself.");
 }
 
 }  // namespace

@@ -5,7 +5,6 @@
 #include <cstdlib>
 #include <iostream>
 #include <mutex>
-#include <optional>
 #include <vector>
 
 #include <heddle/base/error.hpp>
@@ -24,7 +23,6 @@ namespace {
 using detail::backends, detail::current_phase, detail::Phase;
 
 std::atomic<bool> tuning_asked{false};
-std::atomic<bool> tools_started{false};
 
 struct Hook {
   void* callable;
@@ -58,16 +56,13 @@ void start(const InitializationSettings& settings, const char* program) {
   const InitializationSettings chosen = detail::complete_from_environment(settings);
   detail::disable_warnings(chosen.get_disable_warnings());
   tuning_asked = chosen.get_tune_internals();
-  std::optional<detail::tools::Startup> tools;
-  if (!tools_started) tools.emplace(chosen, program);
+  detail::tools::Startup tools(chosen, program);
   for (const auto* backend : backends()) backend->initialize(chosen);
   current_phase = Phase::running;
   if (chosen.get_print_configuration()) print_configuration(std::cout);
-  if (!tools) return;
-  tools->start();
-  tools_started = true;
+  tools.start();
   if (!chosen.get_tools_help()) return detail::tools::declare_configuration();
-  tools->print_help();
+  tools.print_help();
   finalize();
   std::exit(EXIT_SUCCESS);
 }
@@ -123,9 +118,8 @@ void detail::push_finalize_hook(void* hook, void (*run_and_delete)(void*)) {
 }
 
 void detail::start_tools_alone(int argc, char* argv[]) {
-  if (tools_started) return;
+  if (tools::have_started()) return;
   tools::Startup(read_flags(argc, argv).settings, argc > 0 ? argv[0] : nullptr).start();
-  tools_started = true;
 }
 
 void detail::stop_tools_alone() { tools::stop(); }

@@ -19,6 +19,24 @@ namespace {
 
 constexpr std::uint64_t interface_version = 20240906;
 
+/// Each kind of tool starts once in a process, though Tools::initialize and initialize may both ask for it.
+struct Started {
+  bool anything = false, profile = false;
+  std::string libraries, trace;
+};
+Started& started() {
+  static auto* const only = new Started;
+  return *only;
+}
+
+/// `wanted`, unless that kind of tool has been started.
+std::string unless_started(const char* kind, const std::string& wanted, const std::string& earlier) {
+  if (earlier.empty()) return wanted;
+  if (!wanted.empty() && wanted != earlier)
+    warn({"the ", kind, " ", Label(wanted), " is not used, since Tools::initialize has started ", Label(earlier)});
+  return {};
+}
+
 /// Of several libraries, the first is loaded: a tool that forwards its events loads the next itself. None is ever
 /// closed, since tools leave handlers and threads behind.
 EventSet load(const std::string& paths) {
@@ -68,24 +86,37 @@ void give_arguments(const std::string& arguments, const std::string& program) {
 Startup::Startup(const InitializationSettings& settings, const char* program)
     : program_(program != nullptr ? program : "program"),
       arguments_(settings.get_tools_args()),
-      library_(load(settings.get_tools_libs())) {
+      libraries_(unless_started("tool library", settings.get_tools_libs(), started().libraries)),
+      library_(load(libraries_)) {
   if (settings.get_tools_help()) return;
-  if (settings.get_profile()) profile_ = std::make_unique<Profile>(world_rank());
-  if (const std::string path = settings.get_trace(); !path.empty())
-    trace_ = std::make_unique<Trace>(path, world_rank(), program_);
+  if (settings.get_profile() && !started().profile) profile_ = std::make_unique<Profile>(world_rank());
+  trace_path_ = unless_started("trace file", settings.get_trace(), started().trace);
+  if (!trace_path_.empty()) trace_ = std::make_unique<Trace>(trace_path_, world_rank(), program_);
 }
 
 Startup::~Startup() = default;
 
 void Startup::start() {
   if (trace_) trace_->keep();
+  Started& so_far = started();
+  const bool is_first = !std::exchange(so_far.anything, true);
+  if (profile_) so_far.profile = true;
+  if (trace_) so_far.trace = trace_path_;
+  if (!libraries_.empty()) so_far.libraries = libraries_;
+
   recorder::start(std::move(profile_), std::move(trace_));
+  if (!is_first && libraries_.empty()) {
+    const std::scoped_lock lock(callbacks().calling);
+    return callbacks().changed();
+  }
   install(library_);
-  event_mutex();  // Made now, since a child would wait for ever for a thread that was making it.
-  in_forked_children([] {
-    forget_holder(callbacks().calling);
-    forget_holder(event_mutex());
-  });
+  if (is_first) {
+    event_mutex();  // Made now, since a child would wait for ever for a thread that was making it.
+    in_forked_children([] {
+      forget_holder(callbacks().calling);
+      forget_holder(event_mutex());
+    });
+  }
 
   tell(&EventSet::init, 0, interface_version, 0U, nullptr);
   Tools::Experimental::ToolSettings wishes{.requires_global_fencing = true, .padding = {}};
@@ -102,6 +133,8 @@ void Startup::start() {
 void Startup::print_help() {
   if (!tell(&EventSet::print_help, program_.data())) std::puts("No tool that has help to print is loaded.");
 }
+
+bool have_started() { return started().anything; }
 
 void declare_configuration() {
   tell(&EventSet::declare_metadata, "Heddle Version", HEDDLE_VERSION_STRING);

@@ -18,17 +18,19 @@ class Startup {
   Startup(const InitializationSettings& settings, const char* program);
   ~Startup();
 
-  /// Once the back ends run.
+  /// Starts what an earlier Startup has not.
   void start();
   /// Has the tool print its help.
   void print_help();
 
  private:
-  std::string program_, arguments_;
+  std::string program_, arguments_, libraries_, trace_path_;
   Tools::Experimental::EventSet library_{};
   std::unique_ptr<Profile> profile_;
   std::unique_ptr<Trace> trace_;
 };
+
+bool have_started();
 
 /// Tells the tool, as metadata, what this build is.
 void declare_configuration();

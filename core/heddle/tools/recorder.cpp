@@ -88,16 +88,20 @@ void on_terminate() {
 
 void start(std::unique_ptr<Profile> profile, std::unique_ptr<Trace> trace) {
   if (!profile && !trace) return;
-  only = new Recorder{std::move(profile), std::move(trace)};
-  this_thread();
-  on = true;
-  in_forked_children([] {  // A child leaves the reports to its parent, and would write over them.
-    on = false;
-    forget_holder(only->mutex);
-  });
-  std::atexit([] { finish("exit, without finalize"); });
-  only->next_terminate = std::set_terminate(on_terminate);
-  before_abort = [] { finish("an error"); };
+  if (only == nullptr) {
+    only = new Recorder{};
+    this_thread();
+    in_forked_children([] {  // A child leaves the reports to its parent, and would write over them.
+      on = false;
+      forget_holder(only->mutex);
+    });
+    std::atexit([] { finish("exit, without finalize"); });
+    before_abort = [] { finish("an error"); };
+  }
+  const std::scoped_lock lock(only->mutex);
+  if (profile) only->profile = std::move(profile);
+  if (trace) only->trace = std::move(trace);
+  if (!on.exchange(true)) only->next_terminate = std::set_terminate(on_terminate);
 }
 
 void finish(const char* ending) noexcept {

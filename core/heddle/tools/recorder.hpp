@@ -16,7 +16,8 @@ class Trace;
 
 namespace recorder {
 
-/// Either may be null. Both are finished by `finish`, or else at exit, std::terminate or heddle::abort.
+/// Either may be null, and may come with a later call. Both are finished by `finish`, or else at exit, std::terminate
+/// or heddle::abort.
 void start(std::unique_ptr<Profile> profile, std::unique_ptr<Trace> trace);
 /// `ending` completes "from initialize to".
 void finish(const char* ending) noexcept;
