@@ -28,6 +28,25 @@ class Library(SceneTest):
         self.assertRegex(version, r"^metadata Heddle Version=\d+\.\d+")
         self.assertRegex(compiler, "^metadata Compiler=.")
 
+    def test_variables_reach_a_program_that_passes_no_arguments(self) -> None:
+        run = self.play("tour", START="settings", KOKKOS_TOOLS_LIBS=TOOL, HEDDLE_PROFILE="1", HEDDLE_TRACE="t.json")
+        self.assertIn("finalize", calls(run))
+        self.assertIn("Kernels", run.output)
+        self.assertIn("norm", (self.folder / "t.json").read_text())
+
+    def test_initialize_starts_what_tools_initialize_did_not(self) -> None:
+        run = self.play(LOAD, "--heddle-trace=t.json", "tour", START="tools first", HEDDLE_PROFILE="1")
+        self.assertEqual([call.split()[0] for call in calls(run) if re.match("init|final", call)], ["init", "finalize"])
+        self.assertEqual(run.output.count("Heddle's profile"), 1)
+        self.assertIn("norm", (self.folder / "t.json").read_text())
+
+        run = self.play(
+            "--heddle-profile", "--heddle-trace=b", "tour", START="tools first", HEDDLE_TRACE="a", KOKKOS_TOOLS_LIBS=TOOL
+        )
+        self.assertEqual(sum(call.startswith("init") for call in calls(run)), 1)
+        self.assertRegex(run.output, "reduce .* norm")
+        self.assertRegex(run.errors, 'warning: the trace file "b" is not used.*"a"')
+
     def test_every_spelling_loads_it(self) -> None:
         for flag in ["--heddle-tools-libs", "--kokkos-tools-library"]:
             self.assertIn("finalize", calls(self.play(f"{flag}={TOOL}")))

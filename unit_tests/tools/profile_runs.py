@@ -7,7 +7,7 @@ import unittest
 from scene import Run, SceneTest
 
 PROFILE = "--heddle-profile"
-FIGURES = {"Kernels": 5, "Regions": 5, "Fences": 5, "Copies": 4, "Peak memory": 3}
+FIGURES = {"Kernels": 5, "Other kernels": 5, "Regions": 5, "Fences": 5, "Copies": 4, "Peak memory": 3}
 
 
 def table(run: Run, title: str) -> dict[str, list[float]]:
@@ -37,6 +37,20 @@ class Profile(SceneTest):
         self.assertNotIn("profile", self.play("tour").output)
         self.assertNotIn("profile", self.play(f"{PROFILE}=no", "tour", HEDDLE_PROFILE="1").output)
         self.assertIn("Kernels", self.play("tour", HEDDLE_PROFILE="1").output)
+
+    def test_leads_with_the_slowest_kernels_and_ends_with_the_rest(self) -> None:
+        run = self.play(PROFILE, "long_run", "30")
+        *slowest, (words, in_all) = table(run, "Kernels").items()
+        rest = table(run, "Other kernels").values()
+        self.assertEqual((len(slowest), len(rest), words, in_all[2]), (20, 10, "(10 more, under Other kernels)", 10))
+        self.assertGreaterEqual(min(row[0] for _, row in slowest), max(row[0] for row in rest))
+        self.assertIn("over 30 launches", run.output)
+
+    def test_gives_each_unlabelled_kernel_a_short_name_of_its_own(self) -> None:
+        names = [name.split(maxsplit=2)[2] for name in table(self.play(PROFILE, "unlabelled"), "Kernels")]
+        self.assertEqual(len(set(names)), 4)
+        self.assertEqual(sum(name.startswith("Wordy<") for name in names), 2)
+        self.assertLessEqual(max(map(len, names)), 84)
 
     def test_times_lie_within_each_other(self) -> None:
         run = self.play(PROFILE, "naps")

@@ -80,6 +80,19 @@ void naps(const Texts& /*texts*/) {
   Profiling::endParallelFor(id);
 }
 
+/// Two of these differ only deep inside their names.
+template <class... Parts>
+struct Wordy : Nothing {};
+template <int Number>
+using WordyKernel = Wordy<std::map<std::string, Wordy<std::integral_constant<int, Number>>>, Texts, Texts, Texts>;
+
+void unlabelled(const Texts& /*texts*/) {
+  parallel_for(1, WordyKernel<1>{});
+  parallel_for(1, WordyKernel<2>{});
+  parallel_for(RangePolicy<Host>(0, 1), [](int /*i*/) {});
+  parallel_for(RangePolicy<Host>(0, 1), [](int /*i*/) {});
+}
+
 void threads(const Texts& /*texts*/) {
   std::vector<std::jthread> all(3);
   for (std::jthread& thread : all) {
@@ -146,14 +159,19 @@ void ending(const Texts& texts) {
 
 int main(int argc, char** argv) {
   try {
-    initialize(argc, argv);
+    const std::string start = std::getenv("START") != nullptr ? std::getenv("START") : "";
+    if (start == "tools first") detail::start_tools_alone(0, nullptr);
+    if (start == "settings")
+      initialize(InitializationSettings().set_num_threads(1));
+    else
+      initialize(argc, argv);
   } catch (const std::runtime_error& error) {
     std::fprintf(stderr, "%s\n", error.what());
     return 3;
   }
   const std::map<std::string, void (*)(const Texts&)> scenes = {
-      {"tour", tour},         {"labels", labels},       {"naps", naps},    {"threads", threads},
-      {"long_run", long_run}, {"full_disk", full_disk}, {"ending", ending}};
+      {"tour", tour},         {"labels", labels},       {"naps", naps},     {"threads", threads},
+      {"long_run", long_run}, {"full_disk", full_disk}, {"ending", ending}, {"unlabelled", unlabelled}};
   if (argc > 1) scenes.at(argv[1])(Texts(argv + 2, argv + argc));
   finalize();
 }

@@ -6,6 +6,7 @@
 #include <heddle/space/lifecycles.hpp>
 #include <heddle/tools/events.hpp>
 #include <heddle/tools/fencing.hpp>
+#include <heddle/tools/kernel_label.hpp>
 #include <heddle/tools/names.hpp>
 #include <heddle/tools/recorder.hpp>
 
@@ -44,12 +45,13 @@ void finally(Work work, Work last) {
   last();
 }
 
-std::uint64_t begin(const Pair& pair, std::string label, std::uint32_t device) {
+std::uint64_t begin(const Pair& pair, std::string label, std::uint32_t device, const char* brief = "") {
   static constinit std::atomic<std::uint64_t> last_id{0};
   std::uint64_t id = ++last_id;  // A tool may write its own.
   if (pair.activity != Activity::fence) fence_before(pair.begin);
   tell(pair.begin, label.c_str(), device, &id);
-  recorder::begin({.activity = pair.activity, .label = std::move(label), .space = space_name(device), .id = id});
+  recorder::begin(
+      {.activity = pair.activity, .label = std::move(label), .brief = brief, .space = space_name(device), .id = id});
   return id;
 }
 
@@ -107,7 +109,8 @@ bool is_unreported_kernel(const Call& call) {
 void report_kernel(const Call& call, std::uint32_t device, Work launch) {
   const Pair& pair = *pair_of(call);
   const auto alone = lock_event(pair.begin);
-  const std::uint64_t id = begin(pair, kernel_name(call), device);
+  const std::uint64_t id =
+      begin(pair, kernel_name(call), device, call.label.ends_at(0) ? functor_name(call.name, call.kernel_type) : "");
   const Call* const outer = std::exchange(reported_call, &call);
   finally(launch, [&] {
     reported_call = outer;

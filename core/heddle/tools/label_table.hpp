@@ -31,6 +31,8 @@ class LabelTable {
     return rows_[key_];
   }
 
+  void copy_row(const Key& key, const LabelTable& from) { rows_[key] = from.rows_.at(key); }
+
   const std::map<Key, Row>& rows() const { return rows_; }
 
  private:

@@ -7,12 +7,15 @@
 #include <map>
 #include <memory>
 #include <mutex>
+#include <set>
 #include <string_view>
 #include <typeinfo>
 
 #include <heddle/base/macros.hpp>
 #include <heddle/machine/forking.hpp>
 #include <heddle/tools/interface.hpp>
+#include <heddle/tools/kernel_label.hpp>
+#include <heddle/tools/type_names.hpp>
 
 namespace heddle {
 
@@ -36,7 +39,32 @@ std::string spell_kernel_type(const char* mangled) {
   return tag == "void" ? spelled : spelled.append("/").append(tag);
 }
 
+struct FunctorNames {
+  std::string full, brief;
+};
+
+/// No two types get the same brief name. The names are never freed.
+const FunctorNames& names_of(const void* kernel_type) {
+  constexpr std::size_t brief_width = 80;
+  const std::scoped_lock lock(detail::tables_mutex);
+  static auto* const known = new std::map<std::string, FunctorNames, std::less<>>;
+  static auto* const taken = new std::set<std::string>;
+  const char* const mangled = static_cast<const std::type_info*>(kernel_type)->name();
+  if (const auto found = known->find(std::string_view(mangled)); found != known->end()) return found->second;
+
+  const std::string full = detail::tools::unwrap_lambdas(spell_kernel_type(mangled));
+  const std::string shortened = detail::tools::shorten(full, brief_width);
+  std::string brief = shortened;
+  for (int twin = 2; !taken->insert(brief).second; ++twin) brief = shortened + " [" + std::to_string(twin) + "]";
+  return known->emplace(mangled, FunctorNames{full, brief}).first->second;
+}
+
 }  // namespace
+
+const char* detail::functor_name(const char* call_name, const void* kernel_type) {
+  const bool is_pattern = std::string_view(call_name).find("parallel_") != std::string_view::npos;
+  return is_pattern && kernel_type != nullptr ? names_of(kernel_type).brief.c_str() : "";
+}
 
 std::string detail::tools::kernel_name(const Call& call) {
   const std::string_view name = call.name;
@@ -46,13 +74,7 @@ std::string detail::tools::kernel_name(const Call& call) {
     return "Kokkos::View::initialization [" + text_of(call.label) +
            (call.kernel_type != nullptr ? "]" : "] via memset");
   if (call.label.size() != 0) return text_of(call.label);
-  if (call.kernel_type == nullptr) return call.name;
-
-  const std::scoped_lock lock(tables_mutex);
-  static auto* const known = new std::map<std::string, std::string, std::less<>>;
-  const char* const mangled = static_cast<const std::type_info*>(call.kernel_type)->name();
-  const auto found = known->find(std::string_view(mangled));
-  return (found != known->end() ? found : known->emplace(mangled, spell_kernel_type(mangled)).first)->second;
+  return call.kernel_type != nullptr ? names_of(call.kernel_type).full : call.name;
 }
 
 const char* detail::tools::space_name(std::uint32_t device) {

@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <cstdio>
+#include <functional>
 #include <map>
 #include <string>
+#include <utility>
 
 #include <heddle/tools/escape.hpp>
 
@@ -64,6 +66,26 @@ class Page {
   std::string prefix_, text_;
 };
 
+/// The kernels that took the longest, and the rest.
+std::pair<LabelTable<Times>, LabelTable<Times>> split_off_slowest(const LabelTable<Times>& kernels) {
+  constexpr std::size_t most_shown = 20;
+  std::multimap<Nanoseconds, const LabelTable<Times>::Key*, std::greater<>> sorted;
+  for (const auto& [key, row] : kernels.rows()) sorted.emplace(row.total, &key);
+  LabelTable<Times> slowest, rest;
+  for (const auto& [total, key] : sorted) (slowest.rows().size() < most_shown ? slowest : rest).copy_row(*key, kernels);
+  return {slowest, rest};
+}
+
+Times sum_of(const LabelTable<Times>& table) {
+  Times sum;
+  for (const auto& [key, row] : table.rows()) {
+    sum.calls += row.calls;
+    sum.total += row.total;
+    sum.longest = std::max(sum.longest, row.longest);
+  }
+  return sum;
+}
+
 }  // namespace
 
 void Times::add(const TimedEvent& event) {
@@ -74,7 +96,7 @@ void Times::add(const TimedEvent& event) {
 }
 
 void Profile::add(const TimedEvent& event) {
-  const std::string_view label = or_unlabelled(event.label);
+  const std::string_view label = event.brief.empty() ? or_unlabelled(event.label) : event.brief;
   if (event.unfinished && unfinished_++ == 0) first_unfinished_ = label;
   if (event.activity == Activity::copy) {
     const std::string route = event.from_space + " -> " + event.space;
@@ -98,6 +120,8 @@ void Profile::add(const MemoryChange& change) {
 void Profile::print(Nanoseconds elapsed, const char* ending) const {
   Page page(rank_ ? "[rank " + std::to_string(*rank_) + "] " : "");
   page.line("Heddle's profile:" + right(elapsed, 1e9, 6, 0) + " seconds from initialize to " + ending);
+  const Times all = sum_of(kernels_);
+  page.line("In kernels:" + right(all.total, 1e9, 6, 0) + " seconds, over" + right(all.calls, 0) + " launches");
   if (unfinished_ != 0) {
     page.line("Begun and never ended: " + printable(first_unfinished_) +
               (unfinished_ > 1 ? ", and " + std::to_string(unfinished_ - 1) + " more" : ""));
@@ -109,7 +133,11 @@ void Profile::print(Nanoseconds elapsed, const char* ending) const {
            right(row.calls, 12) + right(row.total, 1e3 * static_cast<double>(row.calls), 1, 13) +
            right(row.longest, 1e3, 1, 13);
   };
-  page.table("Kernels", time_headings, "pattern space", {&kernels_}, &Times::total, times);
+  const auto [slowest, rest] = split_off_slowest(kernels_);
+  LabelTable<Times> rest_in_all;
+  if (const std::size_t count = rest.rows().size(); count != 0)
+    rest_in_all.row("", "(" + std::to_string(count) + " more, under Other kernels)") = sum_of(rest);
+  page.table("Kernels", time_headings, "pattern space", {&slowest, &rest_in_all}, &Times::total, times);
   page.table("Regions", time_headings, "kind", {&regions_}, &Times::total, times);
   page.table("Fences", time_headings, "space", {&fences_}, &Times::total, times);
   page.table("Copies", "     seconds    GB/s       calls           bytes", "spaces", {&routes_, &copies_},
@@ -121,6 +149,7 @@ void Profile::print(Nanoseconds elapsed, const char* ending) const {
              &MemoryUse::peak, [](const MemoryUse& row) {
                return right(row.peak, 1 << 20, 3, 12) + right(row.peak, 16) + right(row.allocations, 13);
              });
+  page.table("Other kernels", time_headings, "pattern space", {&rest}, &Times::total, times);
 
   std::fflush(stdout);
   std::fwrite(page.text().data(), 1, page.text().size(), stdout);

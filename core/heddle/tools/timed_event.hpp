@@ -24,6 +24,7 @@ using Nanoseconds = std::uint64_t;
 struct TimedEvent {
   Activity activity;
   std::string label;
+  std::string_view brief = {};                   ///< For the profile, if the label is the name of a type.
   std::string space = {};                        ///< Where a kernel ran, or where a copy went.
   std::string from_label = {}, from_space = {};  ///< Of a copy.
   std::uint64_t bytes = 0;                       ///< Of a copy.
