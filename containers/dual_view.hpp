@@ -170,8 +170,7 @@ class DualView : public ViewTraits<Data, Properties...>,
       resized.modify_host();
     else if (this->need_sync_host() && !this->is_presumed())
       resized.modify_device();
-    else if (!one_allocation && !host_builds<Options> &&
-             (this->is_presumed() || resized.d_view.data() != d_view.data()))
+    else if (!one_allocation && !host_builds<Options>)
       resized.modified_flags->presume_device();
     *this = resized;
   }

@@ -107,6 +107,9 @@ auto deep_copy(const Space& space, typename From::non_const_value_type& value, c
   from.impl_read(value, space);
 }
 
+// These are apart from the overloads for a View, which must name View<...> to be more specialised than a program's own
+// generic overloads, and to yield to those for a class that derives from a View.
+
 template <detail::ViewLike Container>
 auto create_mirror(const Container& container) {
   return detail::mirror_container<detail::Mirroring::always>(container, {});
