@@ -22,6 +22,31 @@ HEDDLE_FORCEINLINE_FUNCTION void store_release(Word* address, Word word) {
   HEDDLE_IF_ON_DEVICE((heddle::store_fence(); heddle::atomic_store(address, word);))
 }
 
+template <class Word>
+HEDDLE_FORCEINLINE_FUNCTION Word fetch_or_acquire(Word* address, Word bits) {
+  Word word = 0;
+  HEDDLE_IF_ON_HOST((word = __atomic_fetch_or(address, bits, __ATOMIC_ACQUIRE);))
+  HEDDLE_IF_ON_DEVICE((word = heddle::atomic_fetch_or(address, bits); heddle::load_fence();))
+  return word;
+}
+
+template <class Word>
+HEDDLE_FORCEINLINE_FUNCTION Word fetch_and_release(Word* address, Word bits) {
+  Word word = 0;
+  HEDDLE_IF_ON_HOST((word = __atomic_fetch_and(address, bits, __ATOMIC_RELEASE);))
+  HEDDLE_IF_ON_DEVICE((heddle::store_fence(); word = heddle::atomic_fetch_and(address, bits);))
+  return word;
+}
+
+/// Both a release and an acquire. A device has no fence here, and relies on one before and on one after.
+template <class Word>
+HEDDLE_FORCEINLINE_FUNCTION Word fetch_add_ordered(Word* address, Word term) {
+  Word word = 0;
+  HEDDLE_IF_ON_HOST((word = __atomic_fetch_add(address, term, __ATOMIC_ACQ_REL);))
+  HEDDLE_IF_ON_DEVICE((word = heddle::atomic_fetch_add(address, term);))
+  return word;
+}
+
 void yield_thread() noexcept;
 
 /// One pass of a loop that waits for another thread, which on the host may have no core to run on.

@@ -29,6 +29,8 @@
 #include <heddle/compat/partition.hpp>
 #include <heddle/compat/standard_headers.hpp>
 #include <heddle/containers/crs.hpp>
+#include <heddle/containers/memory_pool.hpp>
+#include <heddle/containers/work_graph_policy.hpp>
 #include <heddle/interop/mdspan.hpp>
 #include <heddle/memory/bad_alloc.hpp>
 #endif

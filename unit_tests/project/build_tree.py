@@ -23,7 +23,10 @@ INTERPRETER = _settings.getboolean("interpreter", False)
 BACKEND_FOLDERS = _settings["backend_folders"].split(";")
 INCLUDE_DIRS = list(dict.fromkeys(Path(entry) for entry in _settings["include_dirs"].split(";") if entry))
 MPI_FLAGS = [f"-isystem{entry}" for entry in _settings.get("mpi_include_dirs", "").split(";") if entry]
-CONTAINERS = "bitset crs dual_view dyn_rank_view dynamic_view hash offset_view scatter_view simd sparse_grid unordered_map"
+CONTAINERS = (
+    "bitset crs dual_view dyn_rank_view dynamic_view hash memory_pool offset_view scatter_view simd sparse_grid "
+    "unordered_map work_graph_policy"
+)
 ALGORITHMS = "bin_sort nested_sort random sort standard"
 
 Result = subprocess.CompletedProcess[str]

@@ -11,6 +11,7 @@
 #include <heddle/policy/range_policy.hpp>
 #include <heddle/reduce/make_reduction.hpp>
 #include <heddle/space/backend.hpp>
+#include <heddle/tools/kernel_label.hpp>
 
 namespace heddle {
 namespace detail {
@@ -40,6 +41,8 @@ template <class Policy>
 inline constexpr bool is_range_policy = false;
 template <class... Traits>
 inline constexpr bool is_range_policy<RangePolicy<Traits...>> = true;
+template <class Policy>
+inline constexpr bool is_work_graph_policy = false;
 
 // A constant, so that a name for tools costs a launch one store and the compiler no function.
 #ifdef __cpp_rtti
@@ -55,7 +58,10 @@ HEDDLE_DETAIL_INLINE inline void launch_for(const char* name, Label label, const
                 detail::check_for<Functor, LeadingArguments<Policy>>()) {
     const Call call{name, label, HEDDLE_DETAIL_KERNEL_TYPE};
     PolicyAccess::check(policy, call);
-    Backend<typename Policy::execution_space>::for_each(call, policy, functor);
+    if constexpr (is_work_graph_policy<Policy>)
+      policy.impl_launch(call, functor);
+    else
+      Backend<typename Policy::execution_space>::for_each(call, policy, functor);
   }
 }
 
@@ -84,7 +90,7 @@ HEDDLE_DETAIL_INLINE inline void check_result_space([[maybe_unused]] const Call&
     }
   } else if constexpr (is_view_v<Result>) {
     if constexpr (!Reaches<Space, Result>) {
-      fail({call.name, " ", call.label, ": the result ", result.impl_label(), " is in the ",
+      fail({call.name, " ", label_of(call), ": the result ", result.impl_label(), " is in the ",
             Result::memory_space::name(), " memory space, which ", Space::name(), " cannot touch"});
     }
   }
@@ -110,6 +116,8 @@ HEDDLE_DETAIL_INLINE inline void launch_accumulation(Label label, const Policy& 
       detail::reduction_for<Scan, typename Policy::work_tag>(call, functor, std::forward<Results>(results)...);
   if constexpr (Scan && (!is_range_policy<Policy> || sizeof...(Results) > 1)) {
     static_assert(!Scan, "heddle: parallel_scan takes a count or a RangePolicy, and at most one total");
+  } else if constexpr (is_work_graph_policy<Policy>) {
+    static_assert(Scan, "heddle: a WorkGraphPolicy runs only with parallel_for");
   } else if constexpr (detail::check_runs_on<Functor, typename Policy::execution_space>() &&
                        detail::check_accumulation<Scan, Functor, LeadingArguments<Policy>, decltype(reduction)>()) {
     PolicyAccess::check(policy, call);

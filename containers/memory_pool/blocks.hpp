@@ -1,0 +1,133 @@
+// Which blocks of a MemoryPool are in use. No thread ever waits for another, so a warp may run in lock step.
+//
+// A thread first reserves a place in a superblock, by adding to its count. That keeps the superblock's size from
+// changing, and means that one of its bits is clear, which the thread then finds and sets. A release undoes both, the
+// bit first.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include <heddle/containers/hand_off.hpp>
+#include <heddle/containers/memory_pool/shape.hpp>
+#include <heddle/core.hpp>
+
+namespace heddle::detail::memory_pool {
+
+template <class Space>
+class Blocks {
+ public:
+  static constexpr std::size_t no_room = ~std::size_t{0};
+
+  Blocks() = default;
+  explicit Blocks(const PoolShape& chosen)
+      : shape(chosen),
+        states("MemoryPool::states", shape.superblocks),
+        bits_("MemoryPool::bits", std::size_t{shape.superblocks} * shape.words_for(shape.least_block)),
+        hints_("MemoryPool::hints", shape.greatest_block + 1) {}
+
+  /// The offset of a block of 2^block bytes. Failing that, of the next larger size that has one free.
+  HEDDLE_FUNCTION std::size_t take(unsigned block) const {
+    for (;;) {
+      Search among_own, among_empty, among_larger;
+      if (search(block, false, among_own)) return take_bit(among_own);
+      if (search(block, true, among_empty)) return take_bit(among_empty);
+      if (const unsigned larger = among_empty.sizes_with_room >> block; larger != 0) {
+        if (search(block + heddle::countr_zero(larger), false, among_larger)) return take_bit(among_larger);
+      } else if (among_own.sum == among_empty.sum) {
+        return no_room;  // No state changed between the two searches, so all were full at the same time.
+      }
+    }
+  }
+
+  /// False if no block that is in use starts at the offset.
+  HEDDLE_FUNCTION bool give_back(std::size_t offset) const {
+    if (offset >> shape.superblock >= shape.superblocks) return false;
+    const auto superblock = static_cast<unsigned>(offset >> shape.superblock);
+    const State state = heddle::atomic_load(&states(superblock));
+    const auto within = static_cast<unsigned>(offset - (std::size_t{superblock} << shape.superblock));
+    const unsigned index = within >> block_of(state), bit = 1U << index % 32;
+    if (count_of(state) == 0 || index << block_of(state) != within) return false;
+    if ((detail::fetch_and_release(word_of(superblock, index / 32), ~bit) & bit) == 0) return false;
+    detail::fetch_add_ordered(&states(superblock), one_fewer);
+    return true;
+  }
+
+  PoolShape shape;
+  View<State*, Space> states;
+
+ private:
+  struct Search {
+    unsigned superblock = 0;       ///< Where a place was reserved.
+    State before = 0;              ///< Its state just before that.
+    State sum = 0;                 ///< Of the states that were passed over.
+    unsigned sizes_with_room = 0;  ///< Among those, a bit for each exponent.
+  };
+
+  HEDDLE_FUNCTION bool has_room(State state) const {
+    return count_of(state) < 1U << (shape.superblock - block_of(state));
+  }
+  HEDDLE_FUNCTION unsigned* word_of(unsigned superblock, unsigned word) const {
+    return &bits_(std::size_t{superblock} * shape.words_for(shape.least_block) + word);
+  }
+
+  /// Reserves a place in a superblock of this size, from the one that last had room on.
+  HEDDLE_FUNCTION bool search(unsigned block, bool takes_empty, Search& found) const {
+    const unsigned first = heddle::atomic_load(&hints_(block));
+    for (unsigned step = 0; step < shape.superblocks; ++step) {
+      found.superblock = first + step < shape.superblocks ? first + step : first + step - shape.superblocks;
+      if (reserve(block, takes_empty, found)) {
+        if (step != 0) heddle::atomic_store(&hints_(block), found.superblock);
+        return true;
+      }
+      found.sum += found.before;
+      if (has_room(found.before)) found.sizes_with_room |= 1U << block_of(found.before);
+    }
+    return false;
+  }
+
+  /// It adds first and takes that back if it was wrong, since thousands of threads would each retry an exchange.
+  HEDDLE_FUNCTION bool reserve(unsigned block, bool takes_empty, Search& found) const {
+    State* const state = &states(found.superblock);
+    for (State& seen = found.before;;) {
+      seen = heddle::atomic_load(state);
+      if (block_of(seen) == block && has_room(seen)) {
+        seen = detail::fetch_add_ordered(state, State{1});
+        if (block_of(seen) == block && has_room(seen)) return true;
+        detail::fetch_add_ordered(state, one_fewer);
+      } else if (takes_empty && count_of(seen) == 0) {
+        const State resized = with_block(seen, block) + 1;
+        if (heddle::atomic_compare_exchange(state, seen, resized) != seen) continue;
+        seen = resized - 1;
+        static_cast<void>(detail::load_acquire(state));  // The memory comes from the owners of blocks of another size.
+        return true;
+      } else {
+        return false;
+      }
+    }
+  }
+
+  /// While a superblock fills for the first time, the count is the number of a clear bit. Later the search goes through
+  /// the words in an order that differs from thread to thread.
+  HEDDLE_FUNCTION std::size_t take_bit(const Search& found) const {
+    const unsigned block = block_of(found.before), blocks = 1U << (shape.superblock - block);
+    const unsigned all = blocks < 32 ? (1U << blocks) - 1 : ~0U, last_word = shape.words_for(block) - 1;
+    const auto mixed = static_cast<unsigned>((found.before ^ found.before >> 32) * 0x9E3779B97F4A7C15 >> 32);
+    unsigned word = count_of(found.before) / 32, place = count_of(found.before) % 32;
+    for (;;) {
+      const unsigned seen = detail::fetch_or_acquire(word_of(found.superblock, word), 1U << place);
+      if ((seen >> place & 1) == 0) break;
+      unsigned clear = all & ~seen;
+      while (clear == 0) {
+        word = (word + (mixed >> 5 | 1)) & last_word;
+        clear = all & ~heddle::atomic_load(word_of(found.superblock, word));
+      }
+      place = (mixed + heddle::countr_zero(heddle::rotr(clear, static_cast<int>(mixed % 32)))) % 32;
+    }
+    return (std::size_t{found.superblock} << shape.superblock) + (std::size_t{word * 32 + place} << block);
+  }
+
+  View<unsigned*, Space> bits_, hints_;
+};
+
+}  // namespace heddle::detail::memory_pool
