@@ -92,7 +92,7 @@ class MemoryPool {
     }
   }
 
-  detail::memory_pool::Blocks<typename Space::device_type> blocks_;
+  detail::memory_pool::BlockTable<typename Space::device_type> blocks_;
   View<char*, typename Space::device_type> bytes_;
 };
 

@@ -96,7 +96,7 @@ class WorkGraphPolicy : public detail::PolicyBase<WorkGraphPolicy<Traits...>, Tr
   void check(const detail::Call& /*call*/) const {}
 
   View<Item*, memory_space> words_;
-  detail::work_graph::Plan plan_;
+  detail::work_graph::GraphPlan plan_;
 };
 
 template <class... Traits>

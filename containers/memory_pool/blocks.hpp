@@ -15,12 +15,12 @@
 namespace heddle::detail::memory_pool {
 
 template <class Space>
-class Blocks {
+class BlockTable {
  public:
   static constexpr std::size_t no_room = ~std::size_t{0};
 
-  Blocks() = default;
-  explicit Blocks(const PoolShape& chosen)
+  BlockTable() = default;
+  explicit BlockTable(const PoolShape& chosen)
       : shape(chosen),
         states("MemoryPool::states", shape.superblocks),
         bits_("MemoryPool::bits", std::size_t{shape.superblocks} * shape.words_for(shape.least_block)),

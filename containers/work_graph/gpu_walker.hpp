@@ -22,7 +22,7 @@ struct RunOnDevice {
         heddle::atomic_dec(plan.waiting() + plan.successors()[k]);
       heddle::atomic_store(plan.waiting() + item, finished);
     }
-    Dependent<Plan, Policy> plan;
+    Dependent<GraphPlan, Policy> plan;
     Item item;
   };
 
@@ -49,7 +49,7 @@ struct RunOnDevice {
   }
 
   Functor functor;
-  Dependent<Plan, Policy> plan;
+  Dependent<GraphPlan, Policy> plan;
 };
 
 }  // namespace heddle::detail::work_graph

@@ -13,12 +13,12 @@
 namespace heddle::detail::work_graph {
 namespace {
 
-std::span<const Item> successors_of(const Plan& plan, Item item) {
+std::span<const Item> successors_of(const GraphPlan& plan, Item item) {
   return {plan.successors() + plan.starts()[item], plan.successors() + plan.starts()[item + 1]};
 }
 
 /// Each item that still waits does so for another such item, so going back from any of them leads into a cycle.
-[[noreturn]] void refuse_cycle(const Plan& plan, Label graph) {
+[[noreturn]] void refuse_cycle(const GraphPlan& plan, Label graph) {
   std::vector<Item> before(plan.items);
   Item first = 0;
   for (Item item = 0; item < plan.items; ++item) {
@@ -30,7 +30,7 @@ std::span<const Item> successors_of(const Plan& plan, Item item) {
   std::vector<Item> cycle{first};
   while (before[cycle.back()] != first) cycle.push_back(before[cycle.back()]);
   std::ranges::reverse(cycle);
-  std::ranges::rotate(cycle, std::ranges::min_element(cycle));
+  std::rotate(cycle.begin(), std::ranges::min_element(cycle), cycle.end());
 
   constexpr std::size_t most_shown = 8;
   std::string path;
@@ -42,7 +42,7 @@ std::span<const Item> successors_of(const Plan& plan, Item item) {
 
 }  // namespace
 
-void complete(const Plan& plan, Label graph) {
+void complete(const GraphPlan& plan, Label graph) {
   for (Item item = 0; item < plan.items; ++item) {
     for (const Item after : successors_of(plan, item)) ++plan.needs()[after];
   }
@@ -62,7 +62,7 @@ void complete(const Plan& plan, Label graph) {
 
 /// Each slot is written once and read once. A worker draws the number of a slot, and waits until that is filled.
 struct ReadyItems::Queue {
-  Queue(const Plan& plan, int workers)
+  Queue(const GraphPlan& plan, int workers)
       : waiting(plan.items), slots(static_cast<std::size_t>(plan.items) + workers), unfinished(plan.items) {
     std::size_t roots = 0;
     for (std::atomic<Item>& slot : slots) slot.store(none, std::memory_order_relaxed);
@@ -80,7 +80,7 @@ struct ReadyItems::Queue {
   alignas(64) std::atomic<Item> unfinished;
 };
 
-ReadyItems::ReadyItems(const Plan& plan, int workers)
+ReadyItems::ReadyItems(const GraphPlan& plan, int workers)
     : plan_(plan), queue_(workers > 1 ? new Queue(plan, workers) : nullptr) {}
 ReadyItems::~ReadyItems() { delete queue_; }
 
@@ -89,7 +89,7 @@ ReadyItems::Worker::~Worker() {
 }
 
 Item ReadyItems::Worker::next() {
-  const Plan& plan = ready_.plan_;
+  const GraphPlan& plan = ready_.plan_;
   if (ready_.queue_ == nullptr) return finished_ < plan.items ? plan.order()[finished_++] : none;
 
   Queue& queue = *ready_.queue_;

@@ -12,7 +12,7 @@ namespace heddle::detail::work_graph {
 using Item = std::int32_t;
 
 /// Arrays that follow each other in one block of words, so that one copy takes them to a device.
-struct Plan {
+struct GraphPlan {
   /// Where the successors of each item start, and one more.
   HEDDLE_FUNCTION Item* starts() const { return words; }
   HEDDLE_FUNCTION Item* successors() const { return starts() + items + 1; }
@@ -32,14 +32,14 @@ struct Plan {
 };
 
 /// Fills the rest of a plan on the host, which has its starts and successors and is otherwise 0. A cycle is an error.
-void complete(const Plan& plan, Label graph);
+void complete(const GraphPlan& plan, Label graph);
 
 /// The items of one launch on the host that are ready to run.
 class ReadyItems {
  public:
   static constexpr Item none = -1;
 
-  ReadyItems(const Plan& plan, int workers);
+  ReadyItems(const GraphPlan& plan, int workers);
   ReadyItems(const ReadyItems&) = delete;
   ReadyItems& operator=(const ReadyItems&) = delete;
   ~ReadyItems();
@@ -67,7 +67,7 @@ class ReadyItems {
 
  private:
   struct Queue;
-  Plan plan_;
+  GraphPlan plan_;
   Queue* queue_ = nullptr;  ///< Owned. A lone worker has none, and follows the plan's order.
 };
 

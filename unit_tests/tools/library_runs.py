@@ -40,9 +40,8 @@ class Library(SceneTest):
         self.assertEqual(run.output.count("Heddle's profile"), 1)
         self.assertIn("norm", (self.folder / "t.json").read_text())
 
-        run = self.play(
-            "--heddle-profile", "--heddle-trace=b", "tour", START="tools first", HEDDLE_TRACE="a", KOKKOS_TOOLS_LIBS=TOOL
-        )
+        variables = {"START": "tools first", "HEDDLE_TRACE": "a", "KOKKOS_TOOLS_LIBS": TOOL}
+        run = self.play("--heddle-profile", "--heddle-trace=b", "tour", status=0, **variables)
         self.assertEqual(sum(call.startswith("init") for call in calls(run)), 1)
         self.assertRegex(run.output, "reduce .* norm")
         self.assertRegex(run.errors, 'warning: the trace file "b" is not used.*"a"')
