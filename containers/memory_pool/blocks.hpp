@@ -46,8 +46,8 @@ class BlockTable {
     const auto superblock = static_cast<unsigned>(offset >> shape.superblock);
     const State state = heddle::atomic_load(&states(superblock));
     const auto within = static_cast<unsigned>(offset - (std::size_t{superblock} << shape.superblock));
-    const unsigned index = within >> block_of(state), bit = 1U << index % 32;
-    if (count_of(state) == 0 || index << block_of(state) != within) return false;
+    const unsigned index = within >> memory_pool::block_of(state), bit = 1U << index % 32;
+    if (memory_pool::count_of(state) == 0 || index << memory_pool::block_of(state) != within) return false;
     if ((detail::fetch_and_release(word_of(superblock, index / 32), ~bit) & bit) == 0) return false;
     detail::fetch_add_ordered(&states(superblock), one_fewer);
     return true;
@@ -65,7 +65,7 @@ class BlockTable {
   };
 
   HEDDLE_FUNCTION bool has_room(State state) const {
-    return count_of(state) < 1U << (shape.superblock - block_of(state));
+    return memory_pool::count_of(state) < 1U << (shape.superblock - memory_pool::block_of(state));
   }
   HEDDLE_FUNCTION unsigned* word_of(unsigned superblock, unsigned word) const {
     return &bits_(std::size_t{superblock} * shape.words_for(shape.least_block) + word);
@@ -81,7 +81,7 @@ class BlockTable {
         return true;
       }
       found.sum += found.before;
-      if (has_room(found.before)) found.sizes_with_room |= 1U << block_of(found.before);
+      if (has_room(found.before)) found.sizes_with_room |= 1U << memory_pool::block_of(found.before);
     }
     return false;
   }
@@ -91,12 +91,12 @@ class BlockTable {
     State* const state = &states(found.superblock);
     for (State& seen = found.before;;) {
       seen = heddle::atomic_load(state);
-      if (block_of(seen) == block && has_room(seen)) {
+      if (memory_pool::block_of(seen) == block && has_room(seen)) {
         seen = detail::fetch_add_ordered(state, State{1});
-        if (block_of(seen) == block && has_room(seen)) return true;
+        if (memory_pool::block_of(seen) == block && has_room(seen)) return true;
         detail::fetch_add_ordered(state, one_fewer);
-      } else if (takes_empty && count_of(seen) == 0) {
-        const State resized = with_block(seen, block) + 1;
+      } else if (takes_empty && memory_pool::count_of(seen) == 0) {
+        const State resized = memory_pool::with_block(seen, block) + 1;
         if (heddle::atomic_compare_exchange(state, seen, resized) != seen) continue;
         seen = resized - 1;
         static_cast<void>(detail::load_acquire(state));  // The memory comes from the owners of blocks of another size.
@@ -110,10 +110,10 @@ class BlockTable {
   /// While a superblock fills for the first time, the count is the number of a clear bit. Later the search goes through
   /// the words in an order that differs from thread to thread.
   HEDDLE_FUNCTION std::size_t take_bit(const Search& found) const {
-    const unsigned block = block_of(found.before), blocks = 1U << (shape.superblock - block);
+    const unsigned block = memory_pool::block_of(found.before), blocks = 1U << (shape.superblock - block);
     const unsigned all = blocks < 32 ? (1U << blocks) - 1 : ~0U, last_word = shape.words_for(block) - 1;
     const auto mixed = static_cast<unsigned>((found.before ^ found.before >> 32) * 0x9E3779B97F4A7C15 >> 32);
-    unsigned word = count_of(found.before) / 32, place = count_of(found.before) % 32;
+    unsigned word = memory_pool::count_of(found.before) / 32, place = memory_pool::count_of(found.before) % 32;
     for (;;) {
       const unsigned seen = detail::fetch_or_acquire(word_of(found.superblock, word), 1U << place);
       if ((seen >> place & 1) == 0) break;
