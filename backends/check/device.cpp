@@ -17,8 +17,8 @@ DeviceOperation& Watch::begin(DeviceOperation operation) {
   return history.begin(std::move(operation));
 }
 
-EmulatedDevice::EmulatedDevice(std::uint64_t seed, const InitializationSettings& settings)
-    : random(seed), reporter(settings) {
+EmulatedDevice::EmulatedDevice(int random_seed, const InitializationSettings& settings)
+    : seed(random_seed), random(static_cast<std::uint64_t>(seed)), reporter(settings) {
   if (settings.has_check_detect() && !settings.get_check_detect()) return;
   if (!has_instrumented_code) {
     say(std::string("Check is NOT LOOKING for races or bad accesses, because ") +
@@ -33,18 +33,24 @@ EmulatedDevice::EmulatedDevice(std::uint64_t seed, const InitializationSettings&
 
 bool EmulatedDevice::knows(const void* address) const {
   if (watch != nullptr) return arena.memory.holds(address_of(address));
+  return allocation_at(address) != nullptr;
+}
+
+const EmulatedMemory* EmulatedDevice::allocation_at(const void* address) const {
   const auto* const byte = static_cast<const char*>(address);
   auto after = allocations.upper_bound(byte);
-  if (after == allocations.begin()) return false;
+  if (after == allocations.begin()) return nullptr;
   --after;
-  return std::less<>()(byte, after->first + after->second);
+  return std::less<>()(byte, after->first + after->second.bytes) ? &after->second : nullptr;
 }
 
 void on_host_access(Extent extent, Use use, std::uintptr_t code) {
   if (hook_state.busy || extent.bytes == 0) return;
   const Unwatched unwatched;
   HostSide& host = device->watch->host;
-  if (host.is_plainly_lawful(extent)) return;
+  if (hook_state.in_host_node) return host.access_by_node(extent, use, *device->host_node, code);
+  // A host node may be waiting for this thread, which must then not wait for the device.
+  if (host.is_plainly_lawful(extent) || device->host_node != nullptr) return;
   const Hold hold;
   // Only running the queued work shows what it touches. That is no fence.
   if (arena.memory.holds(extent.start)) device->queues.run_all();
@@ -74,7 +80,7 @@ WideAtomic::WideAtomic(const void* address, std::size_t bytes, bool writes) : wa
 
 WideAtomic::~WideAtomic() {
   hook_state.busy = was_busy_;
-  if (detector != nullptr && !was_busy_) hook_state.read_limit = hook_state.write_limit = arena.memory.bytes;
+  if (detector != nullptr && !was_busy_) hook_state.read_limit = hook_state.write_limit = detector->quick_limit();
 }
 
 }  // namespace check

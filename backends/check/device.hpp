@@ -1,6 +1,7 @@
 // The state of the emulated device.
 #pragma once
 
+#include <atomic>
 #include <cstddef>
 #include <cstdint>
 #include <map>
@@ -28,19 +29,28 @@ struct Watch {
   Detector kernels;
 };
 
+struct EmulatedMemory {
+  std::size_t bytes;
+  int device;  ///< -1 if every device can touch it.
+};
+
+/// Stands for both devices, which differ only in the memory that their kernels may touch.
 struct EmulatedDevice {
-  EmulatedDevice(std::uint64_t seed, const InitializationSettings& settings);
+  EmulatedDevice(int random_seed, const InitializationSettings& settings);
 
   /// Whether the address is in memory that a GPU could read at any later time.
   bool knows(const void* address) const;
+  const EmulatedMemory* allocation_at(const void* address) const;
 
-  std::mutex mutex;
+  std::recursive_mutex mutex;  ///< A host node runs under it.
+  int seed;
   RandomSource random;
   Reporter reporter;
   Machine machine{random, reporter};
   Queues queues{random};
   std::unique_ptr<Watch> watch;  ///< Null in the plain emulator.
-  std::map<const char*, std::size_t> allocations;
+  std::map<const char*, EmulatedMemory> allocations;
+  std::atomic<const DeviceOperation*> host_node = nullptr;  ///< The one that is running.
   std::size_t bytes_left = physical_memory_bytes();
   std::uint64_t launches = 0, blocks = 0, fences = 0;
 };
@@ -51,7 +61,7 @@ extern constinit EmulatedDevice* device;
 /// Guards all of the device, so one host thread at a time runs its work.
 class Hold {
   Unwatched unwatched_;
-  std::scoped_lock<std::mutex> lock_{device->mutex};
+  std::scoped_lock<std::recursive_mutex> lock_{device->mutex};
 };
 
 /// For an access by host code that is in the arena, or near memory that a copy has yet to fill.

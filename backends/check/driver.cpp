@@ -5,11 +5,10 @@
 #include <cstdlib>
 #include <cstring>
 #include <memory>
-#include <new>
 #include <string>
 
 #include <heddle/backends/check/backend.hpp>
-#include <heddle/backends/check/device.hpp>
+#include <heddle/backends/check/work.hpp>
 #include <heddle/backends/gpu/device/device.hpp>
 #include <heddle/base/rounding.hpp>
 #include <heddle/space/device_hooks.hpp>
@@ -22,38 +21,13 @@ constexpr unsigned multiprocessors = 4, threads_per_multiprocessor = 1024;
 /// A larger copy from ordinary host memory is made at once, so as not to hold the data twice.
 constexpr std::size_t most_staged_bytes = 16 << 20;
 
-/// The plain emulator's limit is far below a GPU's, so that ordinary tests pass it. The detector is quickest if no
-/// thread of a parallel_for has a second iteration.
-unsigned grid_blocks() { return device->watch != nullptr ? 0x7FFF'FFFF : 65535; }
+/// For the work that prepares memory, which is on no instance.
+constexpr unsigned set_up_instance = ~0U;
 
 struct Event {
   std::shared_ptr<Stream> stream;
   std::uint64_t end;
 };
-
-/// Room for some bytes, aligned for any type.
-std::shared_ptr<char> make_room(std::size_t bytes) {
-  static constexpr std::align_val_t alignment{gpu::driver::allocation_alignment};
-  return {static_cast<char*>(::operator new(bytes, alignment)),
-          [](char* memory) { ::operator delete(memory, alignment); }};
-}
-
-std::shared_ptr<char> snapshot(gpu::Bytes bytes) {
-  auto copy = make_room(bytes.size);
-  std::memcpy(copy.get(), bytes.data, bytes.size);
-  return copy;
-}
-
-/// Describes work that is about to be queued.
-DeviceOperation announce(const Call& call, const Stream& stream) {
-  const std::string label(call.label.data(), call.label.size());
-  DeviceOperation work = {call.name, label, stream.number, 0, device->reporter.exempts(label)};
-  if (device->watch == nullptr) return work;
-  device->watch->host.note_queued();
-  work.queued_at = device->watch->history.now();
-  work.trace = trace_here();
-  return work;
-}
 
 void note_wait(unsigned instance) {
   ++device->fences;
@@ -63,7 +37,8 @@ void note_wait(unsigned instance) {
 /// Queues a copy, or with no source a fill with zeros. `staged` holds the source if that is the host's.
 void enqueue_copy(const Call& call, Stream& stream, void* to, const void* from, std::size_t bytes,
                   std::shared_ptr<char> staged = nullptr) {
-  DeviceOperation copy = announce(call, stream);
+  DeviceOperation copy = describe(call, -1);
+  announce(copy, stream);
   const Extent source = {address_of(from), from != nullptr ? bytes : 0}, destination = {address_of(to), bytes};
   if (!device->knows(to)) {
     stream.filling_host_until = stream.end() + 1;
@@ -84,18 +59,19 @@ void enqueue_copy(const Call& call, Stream& stream, void* to, const void* from, 
   device->queues.add(stream, {std::move(run), held, queued_at});
 }
 
-/// Runs a launch whose body is followed, at `offset`, by its functor.
-void run_launch(DeviceOperation launch, std::size_t offset, std::size_t functor_bytes) {
-  const char* const functor = static_cast<const char*>(launch.body.get()) + offset;
-  const Extent arguments = {address_of(launch.body.get()), offset + functor_bytes};
-  const auto before = snapshot({functor, functor_bytes});
-  ++device->launches;
-  device->blocks += launch.grid.blocks;
-  DeviceOperation& placed = device->watch != nullptr ? device->watch->begin(launch) : launch;
-  if (device->machine.run(placed, functor, arguments) || std::memcmp(before.get(), functor, functor_bytes) != 0) {
-    fail_fatally({launch.name, " ", Label(launch.label),
-                  ": the kernel changed a mutable member of its functor, which is read-only on a GPU"});
-  }
+gpu::driver::Properties properties_of(int number) {
+  return {.description = "Check: an emulated GPU, with the seed " + std::to_string(device->seed) +
+                         (device->watch != nullptr ? ", watching every access" : ", watching no access"),
+          .unavailable = "",
+          .device = number,
+          .devices = device_count,
+          .multiprocessors = multiprocessors,
+          .threads_per_multiprocessor = threads_per_multiprocessor,
+          .block_threads = most_block_threads,
+          .grid_blocks = grid_blocks(),
+          .shared_bytes = most_shared_bytes,
+          .memory_bytes = physical_memory_bytes(),
+          .reuses_memory = device->watch == nullptr};
 }
 
 void refuse_in_kernel(Message message) {
@@ -125,37 +101,35 @@ using check::Hold;
 
 Properties open(const InitializationSettings& settings) {
   const int seed = settings.has_check_seed() ? settings.get_check_seed() : 1;
-  device = new check::EmulatedDevice(static_cast<std::uint64_t>(seed), settings);
+  device = new check::EmulatedDevice(seed, settings);
   on_kernel_failure = check::refuse_in_kernel;
   device_hooks.retire = [](void* record, const void* data) noexcept {
     const Hold hold;
     if (device->watch != nullptr) device->watch->host.forget_view(data);
-    device->queues.delete_later(record);
+    device->queues.delete_later(record, device->host_node == nullptr);
   };
-  return {.description = "Check: an emulated GPU, with the seed " + std::to_string(seed) +
-                         (device->watch != nullptr ? ", watching every access" : ", watching no access"),
-          .unavailable = "",
-          .device = 0,
-          .devices = 1,
-          .multiprocessors = check::multiprocessors,
-          .threads_per_multiprocessor = check::threads_per_multiprocessor,
-          .block_threads = check::most_block_threads,
-          .grid_blocks = check::grid_blocks(),
-          .shared_bytes = check::most_shared_bytes,
-          .memory_bytes = device->bytes_left,
-          .reuses_memory = device->watch == nullptr};
+  // A job script that is written for a larger machine still runs.
+  return check::properties_of(settings.has_device_id() ? std::max(settings.get_device_id(), 0) % check::device_count
+                                                       : 0);
+}
+
+Properties open_device(const Call& /*call*/, int number) {
+  const Hold hold;
+  if (device->watch != nullptr) device->watch->host.names_devices = true;
+  return check::properties_of(number);
 }
 
 void close() {}
 
-void* allocate(const Call& /*call*/, MemoryKind kind, std::size_t bytes) {
+void* allocate(const Call& /*call*/, int number, MemoryKind kind, std::size_t bytes) {
   const Hold hold;
   if (bytes > device->bytes_left) return nullptr;
+  const int home = kind == MemoryKind::device ? number : -1;
   void* const data = device->watch != nullptr
-                         ? device->watch->heap.allocate(kind, bytes)
+                         ? device->watch->heap.allocate(kind, bytes, home)
                          : std::aligned_alloc(allocation_alignment, round_up(bytes, allocation_alignment));
   if (data == nullptr) return nullptr;
-  device->allocations.emplace(static_cast<const char*>(data), bytes);
+  device->allocations.emplace(static_cast<const char*>(data), check::EmulatedMemory{bytes, home});
   device->bytes_left -= bytes;
   if (device->watch == nullptr) check::poison({check::address_of(data), bytes});
   return data;
@@ -167,41 +141,59 @@ void note_use(Label label, void* data, std::size_t bytes, bool by_engine) {
   device->watch->heap.open({check::address_of(data), bytes}, by_engine).label.assign(label.data(), label.size());
 }
 
-void free(MemoryKind /*kind*/, void* data) noexcept {
+void free(int /*number*/, MemoryKind /*kind*/, void* data) noexcept {
   const Hold hold;
-  device->bytes_left += device->allocations.extract(static_cast<const char*>(data)).mapped();
+  device->bytes_left += device->allocations.extract(static_cast<const char*>(data)).mapped().bytes;
   if (device->watch != nullptr) return device->watch->heap.free(data);
   std::free(data);
 }
 
-Stream create_stream(const Call& /*call*/) {
+int device_of(const Call& /*call*/, const void* data) {
   const Hold hold;
-  return device->queues.create();
+  const check::EmulatedMemory* const memory = device->allocation_at(data);
+  return memory != nullptr ? memory->device : -1;
 }
 
-void check_stream(const Call& /*call*/, Stream /*stream*/) {}
-
-void destroy_stream(Stream stream) noexcept {
+void write_now(const Call& call, int /*number*/, void* to, const void* from, std::size_t bytes) {
   const Hold hold;
-  device->queues.destroy(static_cast<check::Stream*>(stream));
+  check::Stream own = {.number = check::set_up_instance};
+  check::enqueue_copy(call, own, to, from, bytes);
+  device->queues.run_until(own, own.end());
+  if (device->watch != nullptr) device->watch->host.await(own.number, device->queues.oldest());
 }
 
-void wait_for_stream(const Call& /*call*/, Stream stream) {
+GpuStream create_stream(const Call& /*call*/, int number) {
   const Hold hold;
-  auto& queue = *static_cast<check::Stream*>(stream);
+  return {device->queues.create(), number};
+}
+
+GpuStream identify_stream(const Call& call, void* /*handle*/) {
+  fail({call.name, " ", call.label, ": a program has no streams of its own on Check"});
+}
+
+void destroy_stream(GpuStream stream) noexcept {
+  const Hold hold;
+  device->queues.destroy(&check::queue_of(stream));
+}
+
+void wait_for_stream(const Call& /*call*/, GpuStream stream) {
+  const Hold hold;
+  auto& queue = check::queue_of(stream);
   device->queues.run_until(queue, queue.end());
   check::note_wait(queue.number);
 }
 
-void wait_for_device(const Call& /*call*/) {
+// The engine waits for no device without the others.
+bool wait_for_device(const Call& /*call*/, int /*number*/) {
   const Hold hold;
   device->queues.run_all();
   check::note_wait(0);
+  return true;
 }
 
-Event record(const Call& /*call*/, Stream stream) {
+Event record(const Call& /*call*/, GpuStream stream) {
   const Hold hold;
-  auto* const queue = static_cast<check::Stream*>(stream);
+  auto* const queue = &check::queue_of(stream);
   if (queue->waiting.empty()) return nullptr;
   return new check::Event{device->queues.share(queue), queue->end()};
 }
@@ -220,9 +212,9 @@ void wait_for_event(const Call& /*call*/, Event event) {
 
 void release(Event event) noexcept { delete static_cast<check::Event*>(event); }
 
-void copy(const Call& call, Stream stream, void* to, const void* from, std::size_t bytes) {
+void copy(const Call& call, GpuStream stream, void* to, const void* from, std::size_t bytes) {
   const Hold hold;
-  auto& queue = *static_cast<check::Stream*>(stream);
+  auto& queue = check::queue_of(stream);
   if (device->knows(from)) return check::enqueue_copy(call, queue, to, from, bytes);
 
   device->queues.run_until(queue, queue.filling_host_until);  // One of those may fill the source.
@@ -231,41 +223,29 @@ void copy(const Call& call, Stream stream, void* to, const void* from, std::size
   if (!is_staged) device->queues.run_until(queue, queue.end());
 }
 
-void zero(const Call& call, Stream stream, void* data, std::size_t bytes) {
+void zero(const Call& call, GpuStream stream, void* data, std::size_t bytes) {
   const Hold hold;
-  check::enqueue_copy(call, *static_cast<check::Stream*>(stream), data, nullptr, bytes);
+  check::enqueue_copy(call, check::queue_of(stream), data, nullptr, bytes);
 }
 
-KernelLimits load(const Call& /*call*/, const GpuKernel& /*kernel*/) {
+KernelLimits load(const Call& /*call*/, int /*number*/, const GpuKernel& /*kernel*/) {
   return {check::most_block_threads, check::most_shared_bytes};
 }
 
-unsigned resident_blocks(const Call& /*call*/, const GpuKernel& /*kernel*/, unsigned threads,
+unsigned resident_blocks(const Call& /*call*/, int /*number*/, const GpuKernel& /*kernel*/, unsigned threads,
                          std::size_t shared_bytes) {
   return static_cast<unsigned>(std::min(check::threads_per_multiprocessor / round_up(threads, warp_size),
                                         check::most_shared_bytes / std::max<std::size_t>(shared_bytes, 1)));
 }
 
-void launch(const Call& call, Stream stream, const GpuKernel& kernel, const Grid& grid,
+void launch(const Call& call, GpuStream stream, const GpuKernel& kernel, const Grid& grid,
             const KernelArguments& arguments) {
-  const unsigned threads = grid.threads * grid.lanes;
-  if (threads < 1 || threads > (kernel.bound != 0 ? kernel.bound : check::most_block_threads) || grid.blocks < 1 ||
-      grid.blocks > check::grid_blocks() || grid.shared_bytes > check::most_shared_bytes) {
-    fail({call.name, " ", call.label, ": the device cannot launch ", grid.blocks, " blocks of ", threads,
-          " threads with ", grid.shared_bytes, " bytes of shared memory"});
-  }
   const Hold hold;
-  const std::size_t offset = round_up(arguments.body.size, allocation_alignment), bytes = arguments.functor.size;
-  const auto copies = check::make_room(offset + bytes);
-  std::memcpy(copies.get(), arguments.body.data, arguments.body.size);
-  std::memcpy(copies.get() + offset, arguments.functor.data, bytes);
-
-  auto& queue = *static_cast<check::Stream*>(stream);
-  check::DeviceOperation work = check::announce(call, queue);
-  work.entry = static_cast<const check::KernelEntry*>(kernel.function);
-  work.body = copies;
-  work.grid = grid;
-  device->queues.add(queue, {[=] { check::run_launch(work, offset, bytes); }, offset + bytes, work.queued_at});
+  check::KernelWork work(call, stream.device, kernel, grid, arguments);
+  check::Stream& queue = check::queue_of(stream);
+  check::announce(work.operation, queue);
+  device->queues.add(
+      queue, {[work] { work.run(work.operation); }, work.offset + work.functor_bytes, work.operation.queued_at});
 }
 
 }  // namespace gpu::driver

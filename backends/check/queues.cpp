@@ -62,10 +62,10 @@ void Queues::run_next(Stream& stream) {
   to_delete_.clear();
 }
 
-void Queues::delete_later(void* memory) {
+void Queues::delete_later(void* memory, bool may_run_work) {
   if (waiting_ == 0) return ::operator delete(memory);
   to_delete_.push_back(memory);
-  if (to_delete_.size() > most_to_delete) run_all();
+  if (may_run_work && to_delete_.size() > most_to_delete) run_all();
 }
 
 }  // namespace heddle::detail::check

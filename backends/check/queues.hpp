@@ -18,7 +18,7 @@ struct Stream {
     std::size_t bytes;  ///< What it holds of the host's memory.
     std::uint64_t queued_at = 0;
   };
-  std::deque<Work> waiting;
+  std::deque<Work> waiting{};
   std::uint64_t done = 0;
   std::uint64_t filling_host_until = 0;  ///< The end of its last copy to ordinary host memory.
   unsigned number = 0;                   ///< As its instance's, from 1.
@@ -45,7 +45,7 @@ class Queues {
   std::uint64_t oldest() const;
 
   /// Calls `::operator delete` once the work that is waiting now has run.
-  void delete_later(void* memory);
+  void delete_later(void* memory, bool may_run_work);
 
  private:
   void run_next(Stream& stream);

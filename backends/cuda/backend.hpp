@@ -8,6 +8,9 @@
 
 // As the CUDA runtime declares them. nvcc includes its header in every file, and no other compiler needs it.
 struct CUstream_st;
+struct CUgraph_st;
+struct CUgraphExec_st;
+struct CUgraphNode_st;
 struct cudaDeviceProp;
 
 namespace heddle {
@@ -37,7 +40,7 @@ class Cuda : public detail::gpu::ExecutionSpace<Cuda, CudaSpace> {
   Cuda() = default;
   /// An instance with a stream of its own.
   explicit Cuda(NewInstance /*tag*/) : GpuExecution(detail::gpu::make_instance()) {}
-  /// An instance on a user's stream, which must outlive it, or else be left to it to destroy.
+  /// An instance on a user's stream, of any device. The stream must outlive it, or else be left to it to destroy.
   explicit Cuda(CUstream_st* stream, bool destroys_stream = false)
       : GpuExecution(detail::gpu::adopt_stream(stream, destroys_stream)) {}
   /// A stream converts, but a literal 0 does not.
@@ -48,11 +51,30 @@ class Cuda : public detail::gpu::ExecutionSpace<Cuda, CudaSpace> {
   static constexpr const char* name() { return "Cuda"; }
 
   CUstream_st* cuda_stream() const { return static_cast<CUstream_st*>(detail::gpu::stream_of(impl_instance())); }
-  static int cuda_device();
-  static const cudaDeviceProp& cuda_device_prop();
+  int cuda_device() const { return device_number(); }
+  const cudaDeviceProp& cuda_device_prop() const;
 };
 
+namespace detail::cuda {
+
+/// Adds to `graph` a node of all that `queue` puts in the instance's stream, and gives that node.
+void* add_capture(gpu::CompiledGraph& graph, void* after, gpu::GpuInstance* instance, Label label, FunctionRef<> queue);
+
+struct CudaGraph : gpu::GpuGraph<Cuda, CUgraphExec_st*> {
+  using NativeGraph = CUgraph_st*;
+  using NativeNode = CUgraphNode_st*;
+  using GpuGraph::GpuGraph;
+
+  void* add_capture(void* after, const Cuda& space, Label label, FunctionRef<> queue) {
+    return cuda::add_capture(*this, after, space.impl_instance(), label, queue);
+  }
+};
+
+}  // namespace detail::cuda
+
 template <>
-struct detail::Backend<Cuda> : detail::gpu::Backend<Cuda> {};
+struct detail::Backend<Cuda> : detail::gpu::Backend<Cuda> {
+  using Graph = cuda::CudaGraph;
+};
 
 }  // namespace heddle

@@ -32,6 +32,11 @@ std::string advice(cudaError_t error) {
       return "the kernel was built for the architectures " HEDDLE_DETAIL_CUDA_ARCHITECTURES
              ", which this GPU cannot run; build with -DCMAKE_CUDA_ARCHITECTURES=" +
              std::to_string(architecture);
+    case cudaErrorStreamCaptureUnsupported:
+    case cudaErrorStreamCaptureImplicit:
+    case cudaErrorStreamCaptureInvalidated:
+      return "a stream is being captured, and that capture has failed or does not allow this. A fence, and whatever "
+             "else waits for the stream, cannot be captured";
     case cudaErrorAssert:
     case cudaErrorIllegalAddress:
     case cudaErrorIllegalInstruction:

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <type_traits>
 
+#include <heddle/backends/gpu/graph.hpp>
 #include <heddle/backends/gpu/kernels/copy.hpp>
 #include <heddle/backends/gpu/kernels/for.hpp>
 #include <heddle/backends/gpu/kernels/nested.hpp>
@@ -113,6 +114,7 @@ class GpuCommand {
       : typed_(call, policy, functor, reduction), plan_(typed_.launch) {}
 
   void submit(const typename Policy::execution_space& space) const { plan_.submit(space.impl_instance()); }
+  const KeptPlan& plan() const { return plan_; }
 
  private:
   TypedLaunch<Kind, Policy, Functor, Reduction> typed_;
@@ -125,6 +127,7 @@ struct GpuBackend {
   using Tokens = GpuTokens<typename Space::memory_space>;
   template <LaunchKind Kind, class Policy, class Functor, class Reduction>
   using Command = GpuCommand<Kind, Policy, Functor, Reduction>;
+  using Graph = GpuGraph<Space>;
   static constexpr bool is_synchronous = false;
   static constexpr TeamLimits team_limits = gpu::team_limits;
 
@@ -157,10 +160,9 @@ struct GpuBackend {
     if constexpr (std::is_same_v<To, From> && std::is_trivially_copyable_v<To>) {
       using Raw = RawElement<To>;
       if (is_one_run(plan)) return transfer(call, space, to, from, plan.size * sizeof(To));
-      for_plan(call, space,
-               CopyElements<Raw, Raw>{reinterpret_cast<Raw*>(to), reinterpret_cast<const Raw*>(from), plan});
+      copy_by_kernel(call, space, reinterpret_cast<Raw*>(to), reinterpret_cast<const Raw*>(from), plan);
     } else {
-      for_plan(call, space, CopyElements<To, From>{to, from, plan});
+      copy_by_kernel(call, space, to, from, plan);
     }
   }
 
@@ -173,10 +175,14 @@ struct GpuBackend {
       const bool is_dense = plan.dimension[0].extent == plan.size && plan.dimension[0].to == 1;
       if (is_dense && __builtin_memcmp(&raw, &nothing, sizeof(T)) == 0)
         return gpu::drive_zero(call, space.impl_instance(), to, plan.size * sizeof(T));
-      for_plan(call, space, FillElements<Raw>{reinterpret_cast<Raw*>(to), raw, plan});
+      fill_by_kernel(call, space, FillElements<Raw>{reinterpret_cast<Raw*>(to), raw, plan});
     } else {
-      for_plan(call, space, FillElements<T>{to, value, plan});
+      fill_by_kernel(call, space, FillElements<T>{to, value, plan});
     }
+  }
+
+  static Space instance_for(const Call& call, const void* data) {
+    return handle_of(gpu::instance_for(call, nullptr, data));
   }
 
   /// Streams share the whole device, so the weights mean nothing.
@@ -195,9 +201,28 @@ struct GpuBackend {
   }
 
  private:
+  static Space handle_of(GpuInstance* instance) {
+    if (instance != nullptr) gpu::retain(instance);
+    return Space::impl_adopt(instance);
+  }
+
   template <class Functor>
-  static void for_plan(const Call& call, const Space& space, const Functor& functor) {
-    for_each(call, RangePolicy<Space, IndexType<std::size_t>>(space, 0, functor.plan.size), functor);
+  static void for_plan(const Call& call, GpuInstance* instance, const Functor& functor) {
+    for_each(call, RangePolicy<Space, IndexType<std::size_t>>(handle_of(instance), 0, functor.plan.size), functor);
+  }
+
+  template <class To, class From>
+  static void copy_by_kernel(const Call& call, const Space& space, To* to, const From* from, const CopyPlan& plan) {
+    const StridedSource source = {from, &plan, sizeof(From), alignof(From), &Space::memory_space::resource()};
+    gpu::where_memory_is(call, space.impl_instance(), to, source, [&](GpuInstance* runner, const void* elements) {
+      for_plan(call, runner, CopyElements<To, From>{to, static_cast<const From*>(elements), plan});
+    });
+  }
+
+  template <class T>
+  static void fill_by_kernel(const Call& call, const Space& space, const FillElements<T>& functor) {
+    gpu::where_memory_is(call, space.impl_instance(), functor.to, {},
+                         [&](GpuInstance* runner, const void* /*elements*/) { for_plan(call, runner, functor); });
   }
 
   /// The Reduction that a functor, with a reducer or without, is likely to be launched with.

@@ -11,7 +11,9 @@
 #include <heddle/backends/gpu/simt.hpp>
 #include <heddle/backends/gpu/space.hpp>
 #include <heddle/base/call.hpp>
+#include <heddle/base/function_ref.hpp>
 #include <heddle/policy/team_policy.hpp>
+#include <heddle/space/copy_plan.hpp>
 
 namespace heddle::detail::gpu {
 
@@ -95,6 +97,8 @@ class KeptPlan {
 
   /// Queues one kernel and nothing else, unless a result is on the host: then it also waits, and stores that.
   void submit(GpuInstance* instance) const;
+  /// Makes it a node of one of the driver's graphs, and gives that node.
+  void* add_to(void* graph, void* after) const;
 
  private:
   struct State;
@@ -103,6 +107,21 @@ class KeptPlan {
 
 void drive_transfer(const Call& call, GpuInstance* instance, void* to, const void* from, std::size_t bytes);
 void drive_zero(const Call& call, GpuInstance* instance, void* data, std::size_t bytes);
+
+/// What a copy reads, and where it can be staged.
+struct StridedSource {
+  const void* data = nullptr;
+  const CopyPlan* plan = nullptr;
+  std::size_t element_bytes = 0, alignment = 0;
+  const MemoryResource* staging = nullptr;
+};
+
+/// The instance, if its kernels can touch `data`. Otherwise one that lasts until finalize, of the device that can.
+GpuInstance* instance_for(const Call& call, GpuInstance* instance, const void* data);
+/// Calls run(an instance, the source's elements) so that its kernels can touch those and `to`, in the order of the work
+/// on `instance`.
+void where_memory_is(const Call& call, GpuInstance* instance, const void* to, const StridedSource& source,
+                     FunctionRef<GpuInstance*, const void*> run);
 
 /// The size that AUTO gives if `recommended`, and otherwise the largest that can be launched.
 int team_size_for(const GpuLaunch& launch, bool recommended);

@@ -5,6 +5,7 @@
 
 #include <heddle/memory/host_space.hpp>
 #include <heddle/memory/memory_space.hpp>
+#include <heddle/memory/reach.hpp>
 
 namespace heddle::detail {
 namespace gpu {
@@ -16,6 +17,8 @@ enum class MemoryKind {
 };
 
 MemoryResource resource_for(MemoryKind kind, const char* name);
+/// As MemoryResource::allocate_reported, on the device of an instance's queue.
+void* allocate_on(const MemoryResource& resource, const void* queue, Label label, std::size_t bytes);
 
 namespace exposed {
 /// Self supplies `name()`.
@@ -24,6 +27,20 @@ struct GpuMemory
     : detail::MemorySpace<Self, std::conditional_t<Kind == MemoryKind::pinned, DefaultHostExecutionSpace, DeviceSpace>,
                           unsigned> {
   static constexpr MemoryKind impl_kind = Kind;
+
+  void* allocate(std::size_t bytes) const { return allocate("[unlabeled]", bytes); }
+  void* allocate(const char* label, std::size_t bytes, std::size_t /*logical_bytes*/ = 0) const {
+    return resource().allocate_reported(label, bytes);
+  }
+  /// On the device of the instance, if it has one. The memory is ready for every instance there.
+  template <detail::ExecutionSpace Space>
+  void* allocate(const Space& space, std::size_t bytes) const {
+    return allocate(space, "[unlabeled]", bytes);
+  }
+  template <detail::ExecutionSpace Space>
+  void* allocate(const Space& space, const char* label, std::size_t bytes, std::size_t /*logical_bytes*/ = 0) const {
+    return gpu::allocate_on(resource(), detail::queue_of(space), label, bytes);
+  }
 
   static const MemoryResource& resource() {
     static const MemoryResource only = gpu::resource_for(Kind, Self::name());

@@ -17,11 +17,13 @@ struct GpuInstance;
 
 /// The caller is the first owner of each. An instance destroys a user's stream only if it `owns` it.
 GpuInstance* make_instance(GpuInstance* on_device_of = nullptr);
+GpuInstance* make_instance_on(int device);
 GpuInstance* adopt_stream(void* stream, bool owns);
 void retain(GpuInstance* instance) noexcept;
 void release(GpuInstance* instance) noexcept;
 
 void* stream_of(GpuInstance* instance);
+int device_of(GpuInstance* instance);
 const void* queue_of_instance(GpuInstance* instance);
 std::uint32_t instance_id(GpuInstance* instance);
 void fence(GpuInstance* instance, Label label);
@@ -55,10 +57,14 @@ class GpuExecution {
   }
   HEDDLE_FUNCTION ~GpuExecution() { HEDDLE_IF_ON_HOST((if (own_ != nullptr) release(own_);)) }
 
+  /// A new instance on any of the num_devices() devices.
+  static Space on_device(int device) { return impl_adopt(gpu::make_instance_on(device)); }
+  int device_number() const { return gpu::device_of(own_); }
+
   /// Waits for the work on this instance.
   void fence(Label label = {}) const { gpu::fence(own_, label); }
 
-  /// How many threads the device can hold at once. It is static because programs call it both ways.
+  /// How many threads the default device can hold at once. It is static because programs call it both ways.
   static int concurrency() { return gpu::concurrency(); }
 
   void print_configuration(std::ostream& out, bool /*verbose*/ = false) const { describe(out); }

@@ -48,7 +48,7 @@ HEDDLE_TEST(CudaDevice, ABoxAndAScanPassTwoToThe32) {
 }
 
 HEDDLE_TEST(CudaDevice, ATeamMayHaveMoreThan48KiBOfScratch) {
-  const int count = static_cast<int>((Cuda::cuda_device_prop().sharedMemPerBlockOptin - 2048) / sizeof(int));
+  const int count = static_cast<int>((Cuda().cuda_device_prop().sharedMemPerBlockOptin - 2048) / sizeof(int));
   int sum = 0;
   parallel_reduce(
       TeamPolicy<>(3, 64).set_scratch_size(0, PerTeam(count * sizeof(int))),

@@ -1,68 +1,159 @@
-// A second GpuDevice, on the same hardware, shares nothing with the first.
+// Instances and memory on a second device.
 #include <gtest/gtest.h>
 
-#include <heddle/backends/gpu/device/device.hpp>
+#include <vector>
+
+#include <heddle/backends/gpu/driver.hpp>
 #include <heddle/core.hpp>
-#include <heddle/parallel/command.hpp>
+#include <heddle/graph/graph.hpp>
 
 #include "gpu/device.hpp"
 #include "support/errors.hpp"
+#include "support/views.hpp"
 
-namespace heddle::test {
-namespace devices_test {
+namespace heddle::test::devices_test {
 namespace {
 
-namespace gpu = detail::gpu;
+using Gpu = DefaultExecutionSpace;
 
-struct SecondDevice {
-  SecondDevice() { device.start(gpu::devices().front().properties(), 1 << 20); }
-  SecondDevice(const SecondDevice&) = delete;
-  SecondDevice& operator=(const SecondDevice&) = delete;
-  ~SecondDevice() {
-    device.stop();
-    gpu::devices().pop_back();
+template <class Space>
+class Devices : public testing::Test {
+  void SetUp() override {
+    if (num_devices() < 2) GTEST_SKIP() << "this needs two devices";
   }
-  DefaultExecutionSpace instance() const {
-    return DefaultExecutionSpace::impl_adopt(gpu::make_instance(&device.default_instance()));
-  }
+};
+TYPED_TEST_SUITE(Devices, testing::Types<Gpu>, SpaceName);
 
-  gpu::GpuDevice& device = gpu::devices().emplace_back();
+int other_number() { return (device_id() + 1) % num_devices(); }
+Gpu other_device() { return Gpu::on_device(other_number()); }
+int device_of(const void* data) { return detail::gpu::driver::device_of({"a test", ""}, data); }
+
+struct Work {
+  HEDDLE_FUNCTION void operator()(int i) const { view(i) += i; }
+  HEDDLE_FUNCTION void operator()(int i, int& sum) const { sum += view(i); }
+  HEDDLE_FUNCTION void operator()(int i, int& sum, bool final) const {
+    sum += 2;
+    if (final) view(i) = sum;
+  }
+  HEDDLE_FUNCTION void operator()(const TeamPolicy<>::member_type& team, int& sum) const {
+    int* const own = static_cast<int*>(team.thread_scratch(1).get_shmem(sizeof(int)));
+    *own = view(team.league_rank());
+    sum += *own;
+  }
+  View<int*> view;
 };
 
-struct CountIterations {
-  HEDDLE_FUNCTION void operator()(int /*i*/, int& count) const { ++count; }
-};
+HEDDLE_TEST(Devices, InstancesAndTheirMemoryKnowTheirDevice) {
+  const Gpu other = other_device();
+  EXPECT_EQ(Gpu().device_number(), device_id());
+  EXPECT_EQ(Experimental::partition_space(other, 1, 1)[1].device_number(), other_number());
+  EXPECT_EQ(device_of(View<int*>(view_alloc(other, "there"), 100).data()), other_number());
+  EXPECT_EQ(device_of(View<int*>("here", 100).data()), device_id());
+  EXPECT_EQ(device_of(View<int*, SharedSpace>(view_alloc(other, "both"), 100).data()), -1);
 
-HEDDLE_DEVICE_SUITE(Devices);
-
-HEDDLE_TEST(Devices, AnInstanceLaunchesAndPartitionsOnItsOwnDevice) {
-  const SecondDevice second;
-  const TypeParam part = Experimental::partition_space(second.instance(), 1, 1)[1];
-  EXPECT_EQ(&part.impl_instance()->device, &second.device);
-
-  const auto known_to_first = gpu::devices().front().kernels.size();
-  int count = 0;
-  parallel_reduce(RangePolicy<TypeParam>(part, 0, 3000), CountIterations(), count);
-  EXPECT_EQ(count, 3000);
-  EXPECT_EQ(second.device.kernels.size(), 1U);
-  EXPECT_EQ(gpu::devices().front().kernels.size(), known_to_first);
+  const Gpu::memory_space memory;
+  void* const bytes = memory.allocate(other, "bytes", 40);
+  EXPECT_EQ(device_of(bytes), other_number());
+  memory.deallocate(bytes, 40);
+  EXPECT_TRUE(fails_with([] { Gpu::on_device(num_devices()); }, {"no device"}));
+  EXPECT_TRUE(fails_with([] { Gpu::on_device(-1); }, {"no device -1"}));
 }
 
-HEDDLE_TEST(Devices, MemoryBelongsToTheDeviceOfItsInstance) {
-  const SecondDevice second;
-  const TypeParam instance = second.instance();
-  const View<int*, TypeParam> view(view_alloc(instance, "on the second"), 100);
-  EXPECT_FALSE(gpu::devices().front().free(gpu::MemoryKind::device, view.data()));
+HEDDLE_TEST(Devices, EachPatternRunsOnEachDevice) {
+  constexpr int n = 3000;
+  for (const Gpu& space : {Gpu(), other_device()}) {
+    const Work work{View<int*>(view_alloc(space, "view"), n)};
+    int total = 0, sum = 0, of_teams = 0;
+    parallel_scan(RangePolicy(space, 0, n), work, total);
+    parallel_for(RangePolicy(space, 0, n), work);
+    parallel_reduce(RangePolicy(space, 0, n), work, sum);
+    parallel_reduce(TeamPolicy(space, 3, 2).set_scratch_size(1, PerThread(sizeof(int))), work, of_teams);
+    EXPECT_EQ(total, 2 * n);
+    EXPECT_EQ(sum, 3 * n * (n - 1) / 2 + 2 * n);
+    EXPECT_EQ(of_teams, 2 * (2 + 5 + 8));
+  }
+}
+
+HEDDLE_TEST(Devices, TokensAndWideAtomicsWorkOnEachDevice) {
+  for (const Gpu& space : {Gpu(), other_device()}) {
+    const Experimental::UniqueToken<Gpu> tokens(64, space);
+    const View<complex<double>> sum(view_alloc(space, "sum"));
+    parallel_for(
+        RangePolicy(space, 0, 50), HEDDLE_LAMBDA(int) {
+          const int token = tokens.acquire();
+          atomic_add(&sum(), complex<double>(1, 2));
+          tokens.release(token);
+        });
+    EXPECT_EQ(on_host(sum)(), complex<double>(50, 100));
+  }
+}
+
+HEDDLE_TEST(Devices, TheGlobalFenceWaitsForAll) {
+  const View<int, SharedHostPinnedSpace> flag("flag");
+  const Gpu other = other_device();
+  parallel_for(
+      RangePolicy(other, 0, 1), HEDDLE_LAMBDA(int) { flag() = 7; });
+  fence();
+  EXPECT_EQ(flag(), 7);
+}
+
+template <class... Instance>
+void expect_copies(const Gpu& to, const Gpu& from, const Instance&... instance) {
+  const auto source = numbered(View<int**, LayoutRight>(view_alloc(from, "source"), 3, 4));
+  const View<int**, LayoutRight> same(view_alloc(to, "same"), 3, 4), columns(view_alloc(to, "columns"), 3, 2);
+  const View<double**, LayoutLeft> converted(view_alloc(to, "converted"), 3, 4);
+  const View<double*, SharedSpace> shared("shared", 3);
+  fence();
+  deep_copy(instance..., same, source);
+  deep_copy(instance..., subview(same, 0, ALL), 0);
+  deep_copy(instance..., converted, source);
+  deep_copy(instance..., subview(columns, ALL, 1), subview(source, ALL, 2));
+  deep_copy(instance..., subview(columns, ALL, 0), 9);
+  deep_copy(instance..., shared, subview(source, ALL, 1));
+  EXPECT_EQ(elements_of(same), (Ints{0, 0, 0, 0, 5, 6, 7, 8, 9, 10, 11, 12}));
+  EXPECT_EQ(elements_of(converted), (std::vector<double>{1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12}));
+  EXPECT_EQ(elements_of(columns), (Ints{9, 3, 9, 7, 9, 11}));
+  EXPECT_EQ(elements_of(shared), (std::vector<double>{2, 6, 10}));
+
+  const View<double*, HostSpace> host("host", 3);
+  deep_copy(instance..., host, subview(source, ALL, 3));
+  deep_copy(instance..., subview(columns, ALL, 0), host);
+  EXPECT_EQ(elements_of(columns), (Ints{4, 3, 8, 7, 12, 11}));
+}
+
+HEDDLE_TEST(Devices, AnyCopyCrossesBetweenAnyDevicesOnAnyInstance) {
+  const Gpu spaces[] = {Gpu(), other_device()};
+  for (const Gpu& to : spaces) {
+    for (const Gpu& from : spaces) {
+      expect_copies(to, from);
+      expect_copies(to, from, spaces[1]);
+    }
+  }
+}
+
+HEDDLE_TEST(Devices, AGraphSpansDevices) {
+  using namespace Experimental;
+  const Gpu other = other_device();
+  const Work here{View<int*>("here", 3)}, there{View<int*>(view_alloc(other, "there"), 3)};
+  const View<int, SharedSpace> sum("sum");
+  const Graph graph(other);
+  graph.root_node()
+      .then_parallel_for(3, there)
+      .then_parallel_for(RangePolicy<>(0, 3), there)
+      .then_parallel_reduce(3, there, sum);
+  graph.root_node().then_parallel_for(node_props(get_device_handle(Gpu())), 3, here);
+  graph.root_node().then_parallel_for(RangePolicy(Gpu(NewInstance{}), 0, 0), here);
+  fence();
+  graph.submit(other);
+  other.fence();
+  EXPECT_EQ(sum(), 6);
+  EXPECT_EQ(elements_of(here.view), (Ints{0, 1, 2}));
 }
 
 HEDDLE_TEST(Devices, ACommandIsRefusedOnAnotherDevice) {
-  const SecondDevice second;
-  int count = 0;
-  const auto command =
-      detail::plan_reduce("count", RangePolicy<TypeParam, IndexType<int>>(0, 10), CountIterations(), count);
-  EXPECT_TRUE(fails_with([&] { command->submit(second.instance()); }, {"count", "another device"}));
+  const auto command = detail::plan_for("add", RangePolicy<>(0, 3), Work{View<int*>("view", 3)});
+  EXPECT_TRUE(fails_with([&] { command->submit(other_device()); }, {"add", "another device"}));
 }
 
 }  // namespace
-}  // namespace devices_test
-}  // namespace heddle::test
+}  // namespace heddle::test::devices_test

@@ -11,7 +11,7 @@ INCLUDE = re.compile(r'^\s*#\s*include\s*[<"]([^>"]+)[>"]', re.MULTILINE)
 UMBRELLA = "core.hpp"
 TOOLS_UMBRELLA = "heddle/space/tools.hpp"
 UNDER_BACKENDS = ["base", "machine", "space", "tools", "memory", "runtime", "policy", "reduce"]
-LEVELS = [*UNDER_BACKENDS, "parallel", "layout", "view", "copy", UMBRELLA]
+LEVELS = [*UNDER_BACKENDS, "parallel", "layout", "view", "copy", UMBRELLA, "graph"]
 # What stands on the core. Each may include the core and those before it.
 LIBRARIES = ["interop", "containers", "algorithms", "mpi"]
 MPI_UMBRELLA = "mpi.hpp"
@@ -110,6 +110,7 @@ class Layers(unittest.TestCase):
             ("heddle/view/a.hpp", "../copy/b.hpp"),
             ("heddle/core.hpp", "heddle/backends/serial/backend.hpp"),
             ("heddle/core.hpp", "heddle/containers/b.hpp"),
+            ("heddle/core.hpp", "heddle/graph/b.hpp"),
             ("heddle/containers/a.hpp", "heddle/algorithms/b.hpp"),
             ("heddle/algorithms/a.hpp", "heddle/mpi/b.hpp"),
             ("heddle/algorithms/a.hpp", "heddle/compat/b.hpp"),

@@ -24,6 +24,8 @@ inline constexpr Bug broken_hand_off = {
     "call memory_fence() before the atomic that passes the data on, and after the one that receives it"};
 inline constexpr Bug race_of_instances = {"missing fence between two instances",
                                           "fence the first instance before the second goes on, or use one for both"};
+inline constexpr Bug race_of_nodes = {"data race between nodes of a graph that no edge orders",
+                                      "add one node to the other, or to a when_all that includes the other"};
 inline constexpr Bug early_host = {"missing fence before the host uses memory that the device is using",
                                    "call fence(), or the instance's fence(), first"};
 
@@ -35,6 +37,9 @@ inline constexpr Bug host_on_device = {"the host touches device memory", "use cr
 inline constexpr Bug device_on_host = {
     "a kernel touches host memory",
     "copy the data to a device View; capture values and not references, and members with KOKKOS_CLASS_LAMBDA"};
+inline constexpr Bug wrong_device = {
+    "a kernel touches the memory of another device",
+    "give view_alloc and the policy instances of one device, or deep_copy the data to the kernel's device"};
 inline constexpr Bug null_pointer = {"a kernel follows a null pointer", "allocate the View before it is captured"};
 inline constexpr Bug overrun = {"access outside an allocation", "check the loop's bounds and the pointer's offset"};
 inline constexpr Bug scratch_overrun = {

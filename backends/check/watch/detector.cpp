@@ -46,9 +46,9 @@ void Detector::begin(DeviceOperation& operation, Extent arguments) {
   is_muted_ = operation.is_exempt;
   saw_canary_ = has_fresh_constants_ = false;
   is_copy_ = !std::string_view(operation.name).starts_with("parallel_");
-  hook_state.read_limit = arena.memory.bytes;
+  hook_state.read_limit = quick_limit();
   // g++ announces the write of a struct's copy before its read, so all of a copy's writes must be remembered.
-  hook_state.write_limit = is_copy_ ? 0 : arena.memory.bytes;
+  hook_state.write_limit = is_copy_ ? 0 : quick_limit();
   hook_state.settled = order_.settled() << stamp_shift;
   hook_state.arguments = arguments;
   hook_state.constants = {};
@@ -114,6 +114,8 @@ void Detector::access(Extent extent, Use use, std::uintptr_t code, bool needs_va
     const bool in_scratch = nearest != nullptr && nearest->is_engines && order_.operation().grid.has_teams;
     return report(in_scratch ? bugs::scratch_overrun : stray_access(nearest), first_stray(nearest, extent), use, code);
   }
+  if (region->device >= 0 && region->device != order_.operation().device)
+    report(bugs::wrong_device, extent.start, use, code);
 
   const Access access = {extent, use, code, region->is_engines ? order_.block_stamp(*strand_) : strand_->stamp,
                          region->is_engines};

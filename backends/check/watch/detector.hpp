@@ -22,6 +22,11 @@ class Detector {
  public:
   Detector(Heap& heap, History& history, HostSide& host, Reporter& reporter);
 
+  /// Only the slow path knows the device of an address.
+  std::size_t quick_limit() const {
+    return heap_.has_memory_beside(order_.operation().device) ? 0 : arena.memory.bytes;
+  }
+
   // What the machine does. The arguments are the kernel's body and functor.
   void begin(DeviceOperation& operation, Extent arguments);
   void end();

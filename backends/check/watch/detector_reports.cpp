@@ -44,17 +44,18 @@ ReportedAccess Detector::own_deed(Use use, Trace trace) const {
 void Detector::report(const Bug& bug, std::uintptr_t address, Use use, std::uintptr_t code) {
   if (is_muted_ || !reporter_.is_new(bug, code)) return;
   std::vector<ReportedAccess> deeds = {own_deed(use, trace_here(code))};
+  if (&bug == &bugs::wrong_device) deeds[0].what += " on device " + to_string(order_.operation().device);
   if (&bug == &bugs::use_after_free) deeds.push_back({"freed", heap_.nearest(address)->freed_at});
   reporter_.report(bug, order_.operation().title(), name_of_memory(address), deeds);
 }
 
 const DeviceOperation& Detector::operation_of(const Race& race) const {
   const DeviceOperation& own = order_.operation();
-  return race.distance == Distance::instance ? *history_.rival(stamp_of(race.other), own.instance, own.queued_at) : own;
+  return race.distance == Distance::instance ? *history_.rival(stamp_of(race.other), &own) : own;
 }
 
 const Bug& Detector::bug_of(const Access& access, const Race& race) const {
-  if (race.distance == Distance::instance) return bugs::race_of_instances;
+  if (race.distance == Distance::instance) return race_of(order_.operation(), operation_of(race));
   if (is_atomic(access.use) || is_atomic(use_of(race.other))) return bugs::race_with_atomic;
   if (order_.has_fences(*strand_, stamp_of(race.other), access.in_engine)) return bugs::broken_hand_off;
   if (!order_.operation().grid.has_teams) return bugs::race_of_iterations;

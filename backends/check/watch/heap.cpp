@@ -19,6 +19,7 @@ constexpr std::size_t least_gap = 64 << 10;
 /// How many freed slots of a size wait, and how many addresses they may take.
 constexpr std::size_t most_quarantined = 1024, most_quarantined_bytes = std::size_t{4} << 30;
 
+bool is_counted(const Region& region) { return region.device >= 0 && !region.is_engines && region.extent.bytes != 0; }
 char* pointer_to(std::uintptr_t address) { return reinterpret_cast<char*>(address); }
 char poison_at(std::uintptr_t address) { return reinterpret_cast<const char*>(&poison_word)[address % 8]; }
 ShadowCell* mapped_cells(std::uintptr_t address, int shift) {
@@ -82,7 +83,7 @@ Heap::Heap() {
        "--heddle-check-detect=no"});
 }
 
-void* Heap::allocate(gpu::MemoryKind kind, std::size_t bytes) {
+void* Heap::allocate(gpu::MemoryKind kind, std::size_t bytes, int device) {
   if (bytes > arena.memory.bytes) return nullptr;
   const std::size_t gap = std::max(least_gap, std::bit_floor(bytes) / 4), size = std::bit_ceil(bytes + 2 * gap);
   auto& waiting = freed_[std::countr_zero(size)];
@@ -98,7 +99,7 @@ void* Heap::allocate(gpu::MemoryKind kind, std::size_t bytes) {
   } else {
     return nullptr;
   }
-  slots_[start] = {size, {.extent = {start + gap, 0}, .kind = kind}};
+  slots_[start] = {size, {.extent = {start + gap, 0}, .kind = kind, .device = device}};
   return pointer_to(start + gap);
 }
 
@@ -107,6 +108,7 @@ Region& Heap::open(Extent extent, bool is_engines) {
   close(region);
   region.extent = extent;
   region.is_engines = is_engines;
+  if (is_counted(region)) ++regions_on_[region.device];
   for_pages(region, extent, [&](Page& page, Extent, Extent) { page = {&region, nullptr, {never_written, {}}, 0}; });
   if (extent.bytes >= 4 * huge_page_bytes) {  // Pays for itself in fewer faults, and is a small part of the size.
     prefer_huge_pages(pointer_to(extent.start), extent.bytes);
@@ -129,6 +131,7 @@ void Heap::free(void* data) {
 }
 
 void Heap::close(Region& region) {
+  if (is_counted(region)) --regions_on_[region.device];
   unsigned mapped_shifts = 0;
   for_pages(region, region.extent, [&](Page& page, Extent, Extent) {
     if (region.is_engines)

@@ -19,10 +19,13 @@
 
 namespace heddle::detail::check {
 
+inline constexpr int device_count = 2;
+
 /// One allocation.
 struct Region {
   Extent extent{};
   gpu::MemoryKind kind = gpu::MemoryKind::device;
+  int device = -1;          ///< The only one that may touch it, if any.
   bool is_engines = false;  ///< The engine's own, or a block's shared memory.
   bool is_freed = false;
   std::string label{};
@@ -44,11 +47,14 @@ class Heap {
   Heap();
 
   /// Null if there are no addresses left. The memory cannot be used until it is opened.
-  void* allocate(gpu::MemoryKind kind, std::size_t bytes);
+  void* allocate(gpu::MemoryKind kind, std::size_t bytes, int device = -1);
   /// Makes part of an allocation usable, and unwritten. It may be opened again.
   Region& open(Extent extent, bool is_engines);
   /// The addresses are not used again until many more have been freed.
   void free(void* data);
+
+  /// Whether the program has memory of any other device.
+  bool has_memory_beside(int device) const { return regions_on_[0] + regions_on_[1] != regions_on_[device]; }
 
   /// The region that holds all of the extent, which must start in the arena. Needs no lock.
   Region* holder(Extent extent) const {
@@ -111,6 +117,7 @@ class Heap {
 
   Page* pages_ = nullptr;
   std::size_t used_ = 0;
+  std::array<std::size_t, device_count> regions_on_{};  ///< The program's, that are open.
   std::map<std::uintptr_t, Slot> slots_;
   std::array<std::deque<std::uintptr_t>, 64> freed_;  ///< Slots of each size, the oldest first.
 };

@@ -20,6 +20,11 @@ auto first_open(Operations& operations, std::uint64_t time) {
   return std::ranges::partition_point(operations, [&](const DeviceOperation& one) { return one.awaited_at < time; });
 }
 
+/// For nodes of one submission.
+bool is_unordered(const DeviceOperation& earlier, const DeviceOperation& later) {
+  return earlier.node != later.node && !later.ancestors->has(earlier.node);
+}
+
 }  // namespace
 
 std::string DeviceOperation::title() const {
@@ -62,7 +67,8 @@ std::string DeviceOperation::name_of(const Who& who) const {
 }
 
 ReportedAccess DeviceOperation::access_of(Record record, bool in_full) const {
-  const std::string whole = title() + " on instance " + std::to_string(instance);
+  const std::string whole =
+      title() + (ancestors != nullptr ? " in a graph" : "") + " on instance " + std::to_string(instance);
   const std::string start = check::name_of(use_of(record)) + std::string(" by ");
   if (entry == nullptr) return {start + whole, trace};
   Who who{};
@@ -114,11 +120,14 @@ bool History::is_all_awaited() const {
   return std::ranges::all_of(instances_, [&](const auto& entry) { return entry.second.back().awaited_at <= time_; });
 }
 
-const DeviceOperation* History::rival(Stamp stamp, unsigned instance, std::uint64_t time) const {
+const DeviceOperation* History::rival(Stamp stamp, const DeviceOperation* own) const {
   for (const auto& [number, kept] : instances_) {
-    if (number == instance) continue;
+    const bool is_own_instance = own != nullptr && number == own->instance;
+    if (is_own_instance && own->ancestors == nullptr) continue;
     const auto found = std::ranges::upper_bound(kept, stamp, {}, &DeviceOperation::end);
-    if (found != kept.end() && found->first <= stamp) return found->awaited_at < time ? nullptr : &*found;
+    if (found == kept.end() || stamp < found->first) continue;
+    if (is_own_instance) return own->is_submitted_with(*found) && is_unordered(*found, *own) ? &*found : nullptr;
+    return found->awaited_at < (own != nullptr ? own->queued_at : time_ + 1) ? nullptr : &*found;
   }
   return nullptr;
 }
@@ -126,8 +135,14 @@ const DeviceOperation* History::rival(Stamp stamp, unsigned instance, std::uint6
 Stamp History::settled_for(const DeviceOperation& operation) const {
   Stamp settled = operation.first;
   for (const auto& [number, kept] : instances_) {
-    const auto open = first_open(kept, operation.queued_at);
-    if (number != operation.instance && open != kept.end()) settled = std::min(settled, open->first);
+    if (number != operation.instance) {
+      const auto open = first_open(kept, operation.queued_at);
+      if (open != kept.end()) settled = std::min(settled, open->first);
+      continue;
+    }
+    for (auto other = kept.rbegin(); other != kept.rend() && operation.is_submitted_with(*other); ++other) {
+      if (is_unordered(*other, operation)) settled = std::min(settled, other->first);
+    }
   }
   return settled;
 }

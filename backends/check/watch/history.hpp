@@ -9,6 +9,7 @@
 #include <vector>
 
 #include <heddle/backends/check/entry.hpp>
+#include <heddle/backends/check/watch/node_set.hpp>
 #include <heddle/backends/check/watch/record.hpp>
 #include <heddle/backends/check/watch/reporter.hpp>
 #include <heddle/backends/gpu/kernel.hpp>
@@ -37,14 +38,23 @@ struct DeviceOperation {
   bool is_exempt;
 
   Trace trace{};                       ///< Of the call that queued it.
-  const KernelEntry* entry = nullptr;  ///< Null for a copy.
+  const KernelEntry* entry = nullptr;  ///< Null for a copy or a host node.
   std::shared_ptr<const void> body{};
   gpu::Grid grid{};
+
+  int device = -1;
+
+  // Of a graph's node. Those of one submission share their instance and their time.
+  std::size_t node = 0;
+  std::shared_ptr<const NodeSet> ancestors{};
 
   Stamp first = 0, end = 0;
   std::vector<StampSpan> spans{};
   std::uint64_t awaited_at = ~std::uint64_t{0};
 
+  bool is_submitted_with(const DeviceOperation& other) const {
+    return ancestors != nullptr && queued_at == other.queued_at;
+  }
   std::string title() const;
   /// Adds its own trace, for an access that has none of the user's code behind it.
   Trace traced(Trace access) const;
@@ -75,8 +85,8 @@ class History {
   void await(unsigned instance, std::uint64_t oldest);
   bool is_all_awaited() const;
 
-  /// The operation with this stamp, if one that `instance` queued at `time` may run beside it. The host is instance 0.
-  const DeviceOperation* rival(Stamp stamp, unsigned instance, std::uint64_t time) const;
+  /// The operation with this stamp, if `own` may run beside it. Null stands for the host, now.
+  const DeviceOperation* rival(Stamp stamp, const DeviceOperation* own) const;
   /// Lower stamps have no rival for the operation.
   Stamp settled_for(const DeviceOperation& operation) const;
 

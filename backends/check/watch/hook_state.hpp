@@ -43,7 +43,7 @@ struct HookState {
   Record settled;                       ///< Lower records come before the running launch.
   Record finished;                      ///< Two reads below this are enough to catch any later write.
   Extent stack, arguments, constants;   ///< What a kernel may touch outside the arena.
-  bool in_kernel;
+  bool in_kernel, in_host_node;
   bool busy;  ///< The library's own code is running.
 };
 extern constinit thread_local HookState hook_state;

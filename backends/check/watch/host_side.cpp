@@ -19,6 +19,10 @@ std::uintptr_t first_stray(const Region* nearest, Extent extent) {
   return extent.holds(end) ? end : extent.start;
 }
 
+const Bug& race_of(const DeviceOperation& one, const DeviceOperation& other) {
+  return one.is_submitted_with(other) ? bugs::race_of_nodes : bugs::race_of_instances;
+}
+
 bool HostSide::is_plainly_lawful(Extent extent) const {
   if (!arena.memory.holds(extent.start) || has_open_work_) return false;
   const Region* const region = heap_.holder(extent);
@@ -38,6 +42,15 @@ void HostSide::access(Extent extent, Use use, std::uintptr_t code) {
   }
 }
 
+void HostSide::access_by_node(Extent extent, Use use, const DeviceOperation& host_node, std::uintptr_t code) {
+  if (!arena.memory.holds(extent.start)) return;
+  const Region* const region = heap_.holder(extent);
+  if (region != nullptr && region->kind == gpu::MemoryKind::device)
+    report(bugs::host_on_device, extent.start, use, &host_node, code);
+  else
+    check(extent, use, &host_node, code);
+}
+
 const Region* HostSide::check(Extent extent, Use use, const DeviceOperation* own, std::uintptr_t code) {
   if (extent.bytes == 0 || !arena.memory.holds(extent.start)) return nullptr;
   const Region* const region = heap_.holder(extent);
@@ -46,18 +59,14 @@ const Region* HostSide::check(Extent extent, Use use, const DeviceOperation* own
     report(stray_access(nearest), first_stray(nearest, extent), use, own, code);
     return nullptr;
   }
-  const unsigned instance = own != nullptr ? own->instance : 0;
-  const std::uint64_t time = own != nullptr ? own->queued_at : history_.now();
   const Record settled = own != nullptr ? history_.settled_for(*own) << stamp_shift : make_record(1, Use::read, 0);
-  const auto rival = [&](Record record) {
-    return record >= settled ? history_.rival(stamp_of(record), instance, time) : nullptr;
-  };
+  const auto rival = [&](Record record) { return record >= settled ? history_.rival(stamp_of(record), own) : nullptr; };
   bool is_reported = false;
   heap_.for_cells(*region, extent, [&](ShadowCell& cell, Extent bytes) {
     for (const Record record : {cell.write, cell.others[0], cell.others[1]}) {
       const DeviceOperation* const other = conflict(use_of(record), use) && !is_reported ? rival(record) : nullptr;
       if (other == nullptr) continue;
-      report(own != nullptr ? bugs::race_of_instances : bugs::early_host, bytes.start, use, own, code, other, record);
+      report(own != nullptr ? race_of(*own, *other) : bugs::early_host, bytes.start, use, own, code, other, record);
       is_reported = true;
     }
     if (own == nullptr) return;
@@ -147,7 +156,8 @@ std::string HostSide::name_of(std::uintptr_t address) const {
     const Region* const region = heap_.nearest(address);
     if (region == nullptr) return "no allocation is near";
     constexpr const char* spaces[] = {"Check", "CheckShared", "CheckHostPinned"};
-    return region->name(address) + ", in the " + spaces[static_cast<int>(region->kind)] + " memory space";
+    return region->name(address) + ", in the " + spaces[static_cast<int>(region->kind)] + " memory space" +
+           (names_devices && region->device >= 0 ? " of device " + std::to_string(region->device) : "");
   }
   const auto after = host_views_.upper_bound(address);
   if (after != host_views_.begin() && std::prev(after)->second.extent.holds(address))

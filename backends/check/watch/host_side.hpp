@@ -16,6 +16,8 @@ namespace heddle::detail::check {
 /// The bug in an access that no live region holds, and the first of its bytes that is astray.
 const Bug& stray_access(const Region* nearest);
 std::uintptr_t first_stray(const Region* nearest, Extent extent);
+/// The bug in a conflict between two operations.
+const Bug& race_of(const DeviceOperation& one, const DeviceOperation& other);
 
 class HostSide {
  public:
@@ -25,6 +27,7 @@ class HostSide {
   bool is_plainly_lawful(Extent extent) const;
   /// All queued work must have run, if the extent is in the arena.
   void access(Extent extent, Use use, std::uintptr_t code);
+  void access_by_node(Extent extent, Use use, const DeviceOperation& host_node, std::uintptr_t code);
 
   void note_queued() { has_open_work_ = true; }
   /// For a copy that is being queued, either end of which may be ordinary host memory.
@@ -38,6 +41,8 @@ class HostSide {
   Region& view_at(Extent extent);
   void forget_view(const void* data) { host_views_.erase(address_of(data)); }
   std::string name_of(std::uintptr_t address) const;
+
+  bool names_devices = false;  ///< In reports, once there are several.
 
  private:
   struct Arrival {

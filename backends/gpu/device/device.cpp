@@ -4,9 +4,17 @@
 #include <exception>
 #include <utility>
 
+#include <heddle/backends/gpu/device/release.hpp>
 #include <heddle/base/error.hpp>
 
 namespace heddle::detail::gpu {
+namespace {
+
+constinit std::atomic<std::uint32_t> last_instance_id{1};
+
+}  // namespace
+
+constinit thread_local bool in_host_node = false;
 
 void or_abort(FunctionRef<> action) noexcept {
   try {
@@ -16,41 +24,20 @@ void or_abort(FunctionRef<> action) noexcept {
   }
 }
 
-bool GpuBuffer::reserve(const Call& call, std::size_t wanted, const GpuInstance& user) {
-  if (wanted <= bytes) return false;
-  wanted = std::max(wanted, std::min<std::size_t>(2 * bytes + 256, 1 << 20));
-  clear(user.device);
-  data = static_cast<char*>(user.device.allocate(call, kind, wanted, driver::allocation_alignment, &user));
-  if (data == nullptr)
-    fail({call.name, " ", call.label, ": the device is out of memory for ", wanted, " bytes of scratch"});
-  driver::note_use("scratch", data, wanted, true);
-  bytes = wanted;
-  return true;
-}
-
-void GpuBuffer::clear(GpuDevice& device) noexcept {
-  if (data != nullptr) device.free(kind, data);
-  data = nullptr;
-  bytes = 0;
-}
-
-void Workspace::clear(GpuDevice& device) noexcept {
-  for (GpuBuffer* buffer : {&scratch, &counter, &tagged, &mailbox}) buffer->clear(device);
-}
-
 void GpuDevice::start(driver::Properties properties, std::size_t cache_bytes) {
   properties_ = std::move(properties);
   if (!properties_.unavailable.empty()) return;
-  default_instance_.stream = driver::create_stream({"initialize", "the default instance"});
-  queues_ = {{&default_instance_, default_instance_.stream}};
-  for (GpuPool& pool : pools_) pool.limit(properties_.reuses_memory ? cache_bytes : 0);
+  default_instance_.stream = driver::create_stream({"initialize", "the default instance"}, number());
+  if (this != &devices().front()) default_instance_.id = ++last_instance_id;
+  instances_ = {&default_instance_};
+  for (GpuPool& pool : pools_) pool.limit(number(), properties_.reuses_memory ? cache_bytes : 0);
   running_ = true;
 }
 
 void GpuDevice::stop() {
   if (!running_.exchange(false)) return;
-  while (!queues_.empty()) retire(*static_cast<GpuInstance*>(const_cast<void*>(queues_.back().name)));
-  for (GpuPool& pool : pools_) pool.limit(0);
+  while (!instances_.empty()) retire(*instances_.back());
+  for (GpuPool& pool : pools_) pool.limit(number(), 0);
 }
 
 void GpuDevice::abandon(const char* why) {
@@ -61,50 +48,72 @@ void GpuDevice::abandon(const char* why) {
 void GpuDevice::require(const Call& call) const {
   require_initialized(call.name, call.label);
   HEDDLE_IF_ON_DEVICE((fail({call.name, " ", call.label, ": this cannot be done inside a kernel on the device"});))
+  if (in_host_node) fail({call.name, " ", call.label, ": a host node of a device's graph cannot use the device"});
   if (!properties_.unavailable.empty()) fail({call.name, " ", call.label, ": ", properties_.unavailable.c_str()});
 }
 
-GpuInstance* GpuDevice::add_instance(driver::Stream stream, bool owns_stream) {
+GpuInstance* GpuDevice::add_instance(driver::GpuStream stream, bool is_programs, bool owns_stream) {
   const std::scoped_lock lock(listing_);
-  queues_.reserve(queues_.size() + 1);
-  auto* const instance = new GpuInstance{*this, stream, owns_stream, ++last_id_};
-  queues_.push_back({instance, stream});
-  return instance;
+  instances_.reserve(instances_.size() + 1);
+  return instances_.emplace_back(new GpuInstance{*this, stream, is_programs, owns_stream, ++last_instance_id});
 }
 
 void GpuDevice::retire(GpuInstance& instance) {
   if (!properties_.unavailable.empty()) return;
+  if (const std::scoped_lock lock(listing_); std::ranges::find(instances_, &instance) == instances_.end()) return;
+  const Call call{"ending", "an instance"};
+  const bool can_wait = !in_host_node && !driver::capture_of(call, instance.stream).is_on;
+  if (can_wait) driver::wait_for_stream(call, instance.stream);
+  if (const std::vector<MemoryBlock> blocks = instance.workspace.take_blocks(); !blocks.empty()) {
+    const bool can_free = can_wait && !has_capture(call);
+    for (const MemoryBlock block : blocks) {
+      if (can_free)
+        free(block);
+      else
+        free_later(block);
+    }
+  }
   {
     const std::scoped_lock lock(listing_);
-    const auto found = std::ranges::find(queues_, &instance, &Queue::name);
-    if (found == queues_.end()) return;
-    driver::wait_for_stream({"ending", "an instance"}, instance.stream);
-    queues_.erase(found);
+    std::erase(instances_, &instance);
   }
-  instance.workspace.clear(*this);
-  if (instance.owns_stream) driver::destroy_stream(instance.stream);
+  if (!instance.owns_stream) return;
+  if (can_wait) return driver::destroy_stream(instance.stream);
+  destroy_later({instance.stream.handle, [stream = instance.stream](void*) { driver::destroy_stream(stream); }});
 }
 
 void* GpuDevice::allocate(const Call& call, MemoryKind kind, std::size_t bytes, std::size_t alignment,
                           const GpuInstance* first_user) {
-  return pools_[static_cast<std::size_t>(kind)].take(call, bytes, alignment, first_user);
+  GpuPool& pool = pools_[static_cast<std::size_t>(kind)];
+  if (void* const data = pool.take(call, bytes, alignment, first_user)) return data;
+  if (!reclaim_memory(call)) return nullptr;
+  pool.empty(call);
+  return pool.take(call, bytes, alignment, first_user);
 }
 
-bool GpuDevice::free(MemoryKind kind, void* data) noexcept {
+bool GpuDevice::free(MemoryBlock block, const GpuInstance* user) noexcept {
   if (!properties_.unavailable.empty()) return true;
-  const std::scoped_lock lock(listing_);
+  const Queue queue = {user, user != nullptr ? user->stream : driver::GpuStream()};
+  GpuPool& pool = pools_[static_cast<std::size_t>(block.kind)];
   bool was_in_use = false;
-  or_abort([&] { was_in_use = pools_[static_cast<std::size_t>(kind)].give_back(data, queues_); });
+  or_abort([&] { was_in_use = pool.give_back(block.data, user != nullptr ? &queue : nullptr); });
   return was_in_use;
 }
 
-void GpuDevice::fence() {
-  if (!running_) return;
-  const Call call{"fence", "all instances"};
+bool GpuDevice::wait(const Call& call) {
+  if (!running_) return true;
   require(call);
   const std::uint64_t queued = queued_;
-  driver::wait_for_device(call);
-  awaited_ = queued;
+  if (!has_capture(call) && driver::wait_for_device(call, number())) {
+    awaited_ = queued;
+    return true;
+  }
+  const std::scoped_lock lock(listing_);
+  for (const GpuInstance* instance : instances_) {
+    const bool was_used = instance->last_thread.load(std::memory_order_relaxed) != std::thread::id();
+    if (was_used && !driver::capture_of(call, instance->stream).is_on) driver::wait_for_stream(call, instance->stream);
+  }
+  return false;
 }
 
 }  // namespace heddle::detail::gpu

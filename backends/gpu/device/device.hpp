@@ -6,10 +6,13 @@
 #include <cstddef>
 #include <cstdint>
 #include <list>
+#include <memory>
 #include <mutex>
+#include <thread>
 #include <unordered_map>
 #include <vector>
 
+#include <heddle/backends/gpu/device/workspace.hpp>
 #include <heddle/backends/gpu/driver.hpp>
 #include <heddle/backends/gpu/memory/pool.hpp>
 #include <heddle/backends/gpu/space.hpp>
@@ -20,37 +23,34 @@ namespace heddle::detail::gpu {
 
 class GpuDevice;
 
-/// Memory that only grows, so that a launch does not allocate.
-struct GpuBuffer {
-  /// Returns whether the memory is new.
-  bool reserve(const Call& call, std::size_t wanted, const GpuInstance& user);
-  void clear(GpuDevice& device) noexcept;
+/// What a graph that a program captured from an instance needs at each replay. The graph keeps it alive.
+struct CapturedMemory {
+  CapturedMemory() = default;
+  CapturedMemory(const CapturedMemory&) = delete;
+  CapturedMemory& operator=(const CapturedMemory&) = delete;
+  ~CapturedMemory();
 
-  MemoryKind kind = MemoryKind::device;
-  char* data = nullptr;
-  std::size_t bytes = 0;
-};
-
-/// The working memory of launches that run one after another.
-struct Workspace {
-  void clear(GpuDevice& device) noexcept;
-
-  GpuBuffer scratch{};  ///< Holds nothing from one launch to the next.
-  GpuBuffer counter{};  ///< Zero between launches.
-  GpuBuffer tagged{};   ///< A scan's ticket, and words that are stamped with the scan that wrote them.
-  GpuBuffer mailbox{MemoryKind::pinned};  ///< Where a kernel leaves a result for the host.
-  std::uint32_t scans = 0;                ///< Those planned since `tagged` was cleared.
+  Workspace workspace{.is_replayed = true};
+  std::vector<std::shared_ptr<void>> freed;  ///< By the program, during the capture.
 };
 
 struct GpuInstance {
+  /// To be called after anything is queued.
+  void note_work();
+
   GpuDevice& device;
-  driver::Stream stream = nullptr;
-  bool owns_stream = true;
+  driver::GpuStream stream = {};
+  bool is_programs = false, owns_stream = true;  ///< Who made the stream, and whether the instance destroys it.
   std::uint32_t id = 1;
   std::atomic<int> owners{1};
+  std::atomic<std::thread::id> last_thread{};  ///< To queue work.
 
-  std::mutex launching{};  ///< Guards the workspace.
+  std::mutex launching{};  ///< Guards the workspace, and that of a capture.
   Workspace workspace{};
+
+  // The latest capture of the stream. The device guards these.
+  std::uint64_t capture_id = 0;
+  std::weak_ptr<CapturedMemory> captured{};
 };
 
 /// What a device has said of a kernel.
@@ -76,31 +76,45 @@ class GpuDevice {
   void abandon(const char* why);
 
   bool is_running() const { return running_; }
+  int number() const { return properties_.device; }
   const driver::Properties& properties() const { return properties_; }
   /// Fails, naming the call and the cause, unless the device can be used from here.
   void require(const Call& call) const;
 
   GpuInstance& default_instance() { return default_instance_; }
   /// The caller is its first owner.
-  GpuInstance* add_instance(driver::Stream stream, bool owns_stream);
+  GpuInstance* add_instance(driver::GpuStream stream, bool is_programs, bool owns_stream);
   /// Waits for an instance's work and frees what it holds, unless `stop` has done so.
   void retire(GpuInstance& instance);
 
   /// Null if there is too little. Earlier users of the memory are done with it, or are ahead on `first_user`.
   void* allocate(const Call& call, MemoryKind kind, std::size_t bytes, std::size_t alignment,
                  const GpuInstance* first_user);
-  /// False if the memory is not in use from this device. It does not wait.
-  bool free(MemoryKind kind, void* data) noexcept;
+  /// For memory that no work uses but what is queued on `user`, if there is one. It does not wait. False if the memory
+  /// is not in use from this device.
+  bool free(MemoryBlock block, const GpuInstance* user = nullptr) noexcept;
 
-  /// To be called after anything is queued, so that host memory is not freed under it.
   void note_work() { ++queued_; }
+  /// Whether Heddle has queued anything since the last complete `wait`.
   bool has_work() const { return awaited_ != queued_; }
-  void fence();
+  /// Waits for all of the device's work. During a capture it waits for the other instances only, and gives false.
+  [[nodiscard]] bool wait(const Call& call);
+
+  // In capture.cpp.
+  /// Whether the program is capturing any stream of the device that can be known.
+  bool has_capture(const Call& call);
+  /// Null unless the instance's stream is being captured.
+  std::shared_ptr<CapturedMemory> captured_memory(const Call& call, GpuInstance& instance);
+  /// Shares `freed` with each capture in which this thread has queued work.
+  void share_with_captures(const Call& call, const std::shared_ptr<void>& freed);
 
   std::mutex loading;  ///< Guards `kernels`.
   std::unordered_map<const void*, KernelInfo> kernels;
 
  private:
+  std::shared_ptr<CapturedMemory> memory_of(const Call& call, GpuInstance& instance,
+                                            const driver::StreamCapture& capture) const;
+
   driver::Properties properties_;
   std::atomic<bool> running_{false};
   std::atomic<std::uint64_t> queued_{0}, awaited_{0};  ///< Work in all, and how much of it is known to be complete.
@@ -108,12 +122,19 @@ class GpuDevice {
   GpuInstance default_instance_{*this};
 
   std::mutex listing_;  ///< Guards what follows.
-  std::vector<Queue> queues_;
-  std::uint32_t last_id_ = 1;
+  std::vector<GpuInstance*> instances_;
 };
 
-/// The first is the default one, which `initialize` starts. Change the list only while no other thread uses the engine.
+inline void GpuInstance::note_work() {
+  last_thread.store(std::this_thread::get_id(), std::memory_order_relaxed);
+  device.note_work();
+}
+
+/// Room for all of the machine's. The first is the default one, which `initialize` starts; the others start when used.
 std::list<GpuDevice>& devices();
+/// Starts the device if need be.
+GpuDevice& device_numbered(const Call& call, int number);
+bool uses_several_devices();
 
 /// The instance, or for null the default one of the default device.
 GpuInstance& resolve(GpuInstance* instance);
@@ -126,6 +147,9 @@ const driver::Properties& require_device(const Call& call);
 std::uint32_t device_word(GpuInstance* instance);
 
 const Lifecycle& lifecycle();
+
+/// Set while this thread runs a graph's host node. The device is waiting for that, so it cannot be used or waited for.
+extern constinit thread_local bool in_host_node;
 
 /// For destructors, where an error of the device can only end the program.
 void or_abort(FunctionRef<> action) noexcept;

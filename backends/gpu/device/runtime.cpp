@@ -1,7 +1,10 @@
 // The process's devices, as the core and the spaces reach them.
+#include <iterator>
+#include <optional>
 #include <ostream>
 
 #include <heddle/backends/gpu/device/device.hpp>
+#include <heddle/backends/gpu/device/release.hpp>
 #include <heddle/base/error.hpp>
 #include <heddle/machine/forking.hpp>
 #include <heddle/runtime/runtime.hpp>
@@ -20,29 +23,35 @@ namespace {
 
 GpuDevice& default_device() { return devices().front(); }
 
+constinit std::mutex starting;
+constinit std::atomic<bool> has_second_device{false};
+constinit std::optional<std::size_t> cache_bytes;
+
+void start_device(GpuDevice& device, const driver::Properties& properties) {
+  device.start(properties, cache_bytes.value_or(properties.memory_bytes / 32));
+}
+
 /// Memory comes from the device of the instance that will use it first.
 template <MemoryKind Kind>
 detail::Memory try_allocate(Label label, std::size_t bytes, std::size_t alignment, const void* queue) {
   const Call call{"allocating", label};
-  const auto* const user = static_cast<const GpuInstance*>(queue);
-  GpuDevice& device = user != nullptr ? user->device : default_device();
+  GpuDevice& device = queue != nullptr ? static_cast<const GpuInstance*>(queue)->device : default_device();
   device.require(call);
-  void* const data = device.allocate(call, Kind, bytes, alignment, user);
+  void* const data = device.allocate(call, Kind, bytes, alignment, nullptr);
   if (data != nullptr) driver::note_use(label, data, bytes, false);
   return {data, false};
 }
 
 template <MemoryKind Kind>
 void give_back(void* data) noexcept {
-  if (data == nullptr) return;
-  for (GpuDevice& device : devices()) {
-    if (device.free(Kind, data)) return;
-  }
-  or_abort([] { fail({"the pointer to free is not from this memory space, or is freed already"}); });
+  if (data != nullptr) free_after_wait({Kind, data});
 }
 
 void fence_all() {
-  for (GpuDevice& device : devices()) device.fence();
+  const Call call{"fence", "all instances"};
+  if (in_host_node || wait_for_devices(call)) return;
+  fail({call.name, " ", call.label,
+        ": a device cannot be waited for while one of its streams is being captured. Give deep_copy an instance"});
 }
 
 void leave_devices_to_parent() {
@@ -52,15 +61,17 @@ void leave_devices_to_parent() {
 
 void start(const InitializationSettings& settings) {
   const driver::Properties properties = driver::open(settings);
-  default_device().start(properties, settings.has_cache_mib() ? static_cast<std::size_t>(settings.get_cache_mib()) << 20
-                                                              : properties.memory_bytes / 32);
+  if (settings.has_cache_mib()) cache_bytes = static_cast<std::size_t>(settings.get_cache_mib()) << 20;
+  start_device(default_device(), properties);
   if (!default_device().is_running()) return;
+  devices().resize(static_cast<std::size_t>(properties.devices));
   device_hooks.wait = []() noexcept {
     for (GpuDevice& device : devices()) {
-      if (device.has_work()) or_abort([&] { device.fence(); });
+      if (device.has_work() && !in_host_node)
+        or_abort([&] { static_cast<void>(device.wait({"fence", "all instances"})); });
     }
   };
-  device_hooks.wait_for_all = []() noexcept { or_abort([] { fence_all(); }); };
+  device_hooks.wait_for_all = []() noexcept { or_abort([] { wait_for_devices({"fence", "all instances"}); }); };
   if (!properties.survives_fork) in_forked_children(leave_devices_to_parent);
 }
 
@@ -99,17 +110,44 @@ MemoryResource resource_for(MemoryKind kind, const char* name) {
   return {name, try_allocate<pinned>, give_back<pinned>, true};
 }
 
+GpuDevice& device_numbered(const Call& call, int number) {
+  const driver::Properties& first = require_device(call);
+  if (number == first.device) return default_device();
+  if (number < 0 || number >= first.devices)
+    fail({call.name, " ", call.label, ": there is no device ", number, "; they are 0 to ", first.devices - 1});
+  GpuDevice& device = *std::next(devices().begin(), number < first.device ? number + 1 : number);
+  const std::scoped_lock lock(starting);
+  if (!device.is_running()) {
+    start_device(device, driver::open_device(call, number));
+    has_second_device = true;
+  }
+  return device;
+}
+
+bool uses_several_devices() { return has_second_device.load(std::memory_order_relaxed); }
+
+void* allocate_on(const MemoryResource& resource, const void* queue, Label label, std::size_t bytes) {
+  if (bytes == 0) return nullptr;
+  void* const data = resource.allocate(label, bytes, memory_alignment, queue).data;
+  if (tools::listening()) tools::report_allocation(resource.name, label, data, bytes);
+  return data;
+}
+
 GpuInstance* make_instance(GpuInstance* on_device_of) {
+  return make_instance_on(require_instance({"making", "an instance"}, on_device_of).device.number());
+}
+
+GpuInstance* make_instance_on(int device) {
   const Call call{"making", "an instance"};
-  GpuDevice& device = require_instance(call, on_device_of).device;
-  return device.add_instance(driver::create_stream(call), true);
+  GpuDevice& owner = device_numbered(call, device);
+  return owner.add_instance(driver::create_stream(call, device), false, true);
 }
 
 GpuInstance* adopt_stream(void* stream, bool owns) {
   const Call call{"making", "an instance"};
   require_device(call);
-  driver::check_stream(call, stream);
-  return default_device().add_instance(stream, owns);
+  const driver::GpuStream known = driver::identify_stream(call, stream);
+  return device_numbered(call, known.device).add_instance(known, true, owns);
 }
 
 void retain(GpuInstance* instance) noexcept { instance->owners.fetch_add(1, std::memory_order_relaxed); }
@@ -120,7 +158,10 @@ void release(GpuInstance* instance) noexcept {
   delete instance;
 }
 
-void* stream_of(GpuInstance* instance) { return require_instance({"asking for", "a stream"}, instance).stream; }
+void* stream_of(GpuInstance* instance) { return require_instance({"asking for", "a stream"}, instance).stream.handle; }
+int device_of(GpuInstance* instance) {
+  return require_instance({"asking for", "the device"}, instance).device.number();
+}
 const void* queue_of_instance(GpuInstance* instance) { return &resolve(instance); }
 std::uint32_t instance_id(GpuInstance* instance) { return resolve(instance).id; }
 std::uint32_t device_word(GpuInstance* instance) {
@@ -128,7 +169,7 @@ std::uint32_t device_word(GpuInstance* instance) {
 }
 
 void fence(GpuInstance* instance, Label label) {
-  if (!resolve(instance).device.is_running()) return;  // Nothing can have been queued.
+  if (!resolve(instance).device.is_running() || in_host_node) return;  // Nothing can be waited for.
   const Call call{"fence", label};
   const auto wait = [&] { driver::wait_for_stream(call, require_instance(call, instance).stream); };
   if (tools::listening()) return tools::report_fence(label, device_word(instance), wait);

@@ -13,13 +13,13 @@ namespace {
 constexpr unsigned largest_default_block = 256, smallest_default_block = 64, automatic_team_threads = 128;
 
 /// Of the usual block sizes, the largest that keeps the most threads resident.
-KernelInfo learn(const Call& call, const GpuKernel& kernel) {
-  KernelInfo info{driver::load(call, kernel), 0};
+KernelInfo learn(const Call& call, int device, const GpuKernel& kernel) {
+  KernelInfo info{driver::load(call, device, kernel), 0};
   if (kernel.bound != 0) info.limits.threads = std::min(info.limits.threads, kernel.bound);
   const unsigned most = std::min(info.limits.threads, largest_default_block);
   info.best_threads = most < warp_size ? most : most / warp_size * warp_size;
   const auto resident = [&](unsigned threads) {
-    return threads * driver::resident_blocks(call, kernel, threads, staging_bytes(threads));
+    return threads * driver::resident_blocks(call, device, kernel, threads, staging_bytes(threads));
   };
   for (unsigned threads = std::bit_floor(most); threads >= smallest_default_block; threads /= 2) {
     if (resident(threads) > resident(info.best_threads)) info.best_threads = threads;
@@ -34,7 +34,8 @@ GridChooser::GridChooser(const GpuLaunch& launch)
   const std::scoped_lock lock(device_.loading);
   auto& kernels = device_.kernels;
   auto found = kernels.find(launch.kernel.function);
-  if (found == kernels.end()) found = kernels.emplace(launch.kernel.function, learn(launch.call, launch.kernel)).first;
+  if (found == kernels.end())
+    found = kernels.emplace(launch.kernel.function, learn(launch.call, device_.number(), launch.kernel)).first;
   limits_ = found->second.limits;
   best_threads_ = found->second.best_threads;
 }
@@ -47,7 +48,8 @@ unsigned GridChooser::resident(const Grid& grid) const {
       known, [&](const auto& entry) { return entry.threads == threads && entry.shared_bytes == grid.shared_bytes; });
   if (found == known.end()) {
     if (known.size() == 16) known.erase(known.begin());
-    const unsigned blocks = driver::resident_blocks(launch_.call, launch_.kernel, threads, grid.shared_bytes);
+    const unsigned blocks =
+        driver::resident_blocks(launch_.call, device_.number(), launch_.kernel, threads, grid.shared_bytes);
     found = known.insert(known.end(), {threads, grid.shared_bytes, blocks});
   }
   return std::max(found->blocks, 1U) * device().multiprocessors;

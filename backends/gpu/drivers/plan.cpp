@@ -16,8 +16,8 @@ constexpr std::size_t shared_budget = 32 << 10;
 /// Gives a launch its parts of a workspace.
 class Planner {
  public:
-  Planner(const GpuLaunch& launch, const GpuInstance& instance, Workspace& workspace)
-      : launch_(launch), instance_(instance), workspace_(workspace) {}
+  Planner(const GpuLaunch& launch, GpuInstance& instance, Workspace* own)
+      : launch_(launch), instance_(instance), workspace_(own) {}
 
   /// Gets the pattern's scratch, and after it the room for the teams' scratch and for large parameters.
   char* scratch(const Grid& grid, std::size_t bytes) {
@@ -26,12 +26,20 @@ class Planner {
     GpuTeamShape* const shape = launch_.shape;
     const std::size_t level1 = padded(bytes);
     const std::size_t body = level1 + (shape != nullptr ? padded(grid.blocks * shape->scratch_bytes[1]) : 0);
-    const std::size_t functor = body + padded(arguments.body.size);
+    const std::size_t functor = padded(arguments.body.size);
     const bool indirect = arguments.body.size + arguments.functor.size > most_parameter_bytes;
-    workspace_.scratch.reserve(launch_.call, indirect ? functor + arguments.functor.size : body, instance_);
 
-    char* const start = workspace_.scratch.data;
-    if (indirect) addresses_ = {start + body, start + functor};
+    char* start = nullptr;
+    if (body != 0 || indirect) {
+      Workspace& used = workspace();
+      const std::size_t parameter_bytes = indirect ? functor + arguments.functor.size : 0;
+      reserve(used.scratch, used.is_replayed ? body : body + parameter_bytes);
+      start = used.scratch.data;
+      if (indirect) {
+        char* const place = used.is_replayed ? used.set_aside(launch_.call, parameter_bytes, instance_) : start + body;
+        addresses_ = {place, place + functor};
+      }
+    }
     if (shape != nullptr) {
       shape->level1 = start + level1;
       shape->reused = grid.blocks < launch_.size;
@@ -40,52 +48,69 @@ class Planner {
   }
 
   unsigned* counter() {
-    if (workspace_.counter.reserve(launch_.call, sizeof(unsigned), instance_)) zero(workspace_.counter);
-    return reinterpret_cast<unsigned*>(workspace_.counter.data);
+    GpuBuffer& buffer = workspace().counter;
+    if (reserve(buffer, sizeof(unsigned))) write(buffer.data, {nullptr, buffer.bytes});
+    return reinterpret_cast<unsigned*>(buffer.data);
   }
 
   /// A ticket, and words none of which has the number of a scan to come. Those numbers wrap, so a workspace that scans
   /// share is cleared before then. One scan that is submitted again and again overwrites all of its words each time.
   void tagged_words(std::size_t count, ScanPlan& plan) {
     constexpr std::size_t ticket_words = driver::allocation_alignment / 8;
-    if (workspace_.tagged.reserve(launch_.call, (ticket_words + count) * 8, instance_) ||
-        workspace_.scans == UINT_MAX) {
-      zero(workspace_.tagged);
-      workspace_.scans = 0;
+    Workspace& used = workspace();
+    if (reserve(used.tagged, (ticket_words + count) * 8) || used.scans == UINT_MAX) {
+      write(used.tagged.data, {nullptr, used.tagged.bytes});
+      used.scans = 0;
     }
-    ++workspace_.scans;
-    plan.ticket = reinterpret_cast<std::uint64_t*>(workspace_.tagged.data);
+    ++used.scans;
+    plan.ticket = reinterpret_cast<std::uint64_t*>(used.tagged.data);
     plan.tagged = plan.ticket + ticket_words;
   }
 
   void* mailbox() {
     const GpuValues& values = *launch_.values;
     if (values.deliver == nullptr) return nullptr;
-    workspace_.mailbox.reserve(launch_.call, values.element_bytes * std::max<std::size_t>(values.count, 1), instance_);
-    return workspace_.mailbox.data;
+    GpuBuffer& buffer = workspace().mailbox;
+    if (captured_ != nullptr) {
+      fail({launch_.call.name, " ", launch_.call.label,
+            ": the instance's stream is being captured, so the result must be a View that the device can write"});
+    }
+    reserve(buffer, values.element_bytes * std::max<std::size_t>(values.count, 1));
+    return mailbox_ = buffer.data;
   }
 
   /// Once the body is complete.
-  LaunchPlan finish(Grid grid) const {
+  LaunchPlan finish(Grid grid) {
     grid.iterations = launch_.size;
     grid.has_teams = launch_.shape != nullptr;
     if (grid.has_teams) grid.shape = *launch_.shape;
     if (addresses_.body != nullptr) {
-      upload(addresses_.body, launch_.arguments.body);
-      upload(addresses_.functor, launch_.arguments.functor);
+      write(addresses_.body, launch_.arguments.body);
+      write(addresses_.functor, launch_.arguments.functor);
     }
-    return {grid, addresses_, workspace_.mailbox.data};
+    return {grid, addresses_, mailbox_};
   }
 
  private:
-  void zero(const GpuBuffer& buffer) const { driver::zero(launch_.call, instance_.stream, buffer.data, buffer.bytes); }
-  void upload(const void* to, Bytes from) const {
-    driver::copy(launch_.call, instance_.stream, const_cast<void*>(to), from.data, from.size);
+  /// Only a launch that needs one asks whether its stream is being captured.
+  Workspace& workspace() {
+    if (workspace_ != nullptr) return *workspace_;
+    captured_ = instance_.device.captured_memory(launch_.call, instance_);
+    workspace_ = captured_ != nullptr ? &captured_->workspace : &instance_.workspace;
+    return *workspace_;
+  }
+  bool reserve(GpuBuffer& buffer, std::size_t bytes) {
+    return workspace().reserve(launch_.call, buffer, bytes, instance_);
+  }
+  void write(const void* to, Bytes from) {
+    workspace().write(launch_.call, const_cast<void*>(to), from.data, from.size, instance_);
   }
 
   const GpuLaunch& launch_;
-  const GpuInstance& instance_;
-  Workspace& workspace_;
+  GpuInstance& instance_;
+  Workspace* workspace_;
+  std::shared_ptr<CapturedMemory> captured_;
+  void* mailbox_ = nullptr;
   Addresses addresses_ = {};
 };
 
@@ -170,8 +195,8 @@ LaunchPlan plan_scan_kernel(const GpuLaunch& launch, const GpuValues& values, Sc
 
 }  // namespace
 
-LaunchPlan plan_launch(const GpuLaunch& launch, const GpuInstance& instance, Workspace& workspace) {
-  Planner planner(launch, instance, workspace);
+LaunchPlan plan_launch(const GpuLaunch& launch, GpuInstance& instance, Workspace* own) {
+  Planner planner(launch, instance, own);
   if (launch.reduce != nullptr) return plan_reduce_kernel(launch, *launch.values, *launch.reduce, planner);
   if (launch.scan != nullptr) return plan_scan_kernel(launch, *launch.values, *launch.scan, planner);
   return plan_for_kernel(launch, planner);

@@ -13,7 +13,8 @@ struct LaunchPlan {
   void* mailbox = nullptr;
 };
 
-/// Fills in the launch's body. Whatever prepares the workspace is queued on `instance`.
-LaunchPlan plan_launch(const GpuLaunch& launch, const GpuInstance& instance, Workspace& workspace);
+/// Fills in the launch's body. Without a workspace of its `own` it uses that of the instance, or of the instance's
+/// capture.
+LaunchPlan plan_launch(const GpuLaunch& launch, GpuInstance& instance, Workspace* own);
 
 }  // namespace heddle::detail::gpu

@@ -2,6 +2,7 @@
 #include <memory>
 #include <mutex>
 
+#include <heddle/backends/gpu/device/release.hpp>
 #include <heddle/backends/gpu/drivers/plan.hpp>
 #include <heddle/base/error.hpp>
 #include <heddle/tools/events.hpp>
@@ -9,12 +10,15 @@
 namespace heddle::detail::gpu {
 namespace {
 
-void submit_plan(const GpuLaunch& launch, const LaunchPlan& plan, const GpuInstance& instance) {
+KernelArguments arguments_of(const GpuLaunch& launch, const LaunchPlan& plan) {
+  if (plan.addresses.body == nullptr) return launch.arguments;
+  return {{"", 1}, {&plan.addresses, sizeof(Addresses)}};
+}
+
+void submit_plan(const GpuLaunch& launch, const LaunchPlan& plan, GpuInstance& instance) {
   if (plan.grid.blocks == 0) return;
-  const KernelArguments indirect = {{"", 1}, {&plan.addresses, sizeof(Addresses)}};
-  driver::launch(launch.call, instance.stream, launch.kernel, plan.grid,
-                 plan.addresses.body != nullptr ? indirect : launch.arguments);
-  instance.device.note_work();
+  driver::launch(launch.call, instance.stream, launch.kernel, plan.grid, arguments_of(launch, plan));
+  instance.note_work();
   if (launch.values == nullptr || launch.values->deliver == nullptr) return;
   driver::wait_for_stream(launch.call, instance.stream);
   launch.values->deliver(launch.values->reduction, plan.mailbox);
@@ -30,7 +34,7 @@ class WorkspaceLock {
     constexpr std::size_t most_kept_bytes = 32 << 20;
     Workspace& used = instance_.workspace;
     for (GpuBuffer* buffer : {&used.scratch, &used.tagged, &used.mailbox}) {
-      if (buffer->bytes > most_kept_bytes) buffer->clear(instance_.device);
+      if (buffer->bytes > most_kept_bytes) buffer->clear(instance_);
     }
   }
 
@@ -46,29 +50,29 @@ void launch_once(const GpuLaunch& launch) {
     return tools::report_kernel(launch.call, device_word(launch.instance), [&] { launch_once(launch); });
   GpuInstance& instance = require_instance(launch.call, launch.instance);
   const WorkspaceLock lock(instance);
-  submit_plan(launch, plan_launch(launch, instance, instance.workspace), instance);
+  submit_plan(launch, plan_launch(launch, instance, nullptr), instance);
 }
 
 struct KeptPlan::State {
   State(const GpuLaunch& planned, GpuDevice& owner) : launch(planned), device(owner) {}
   State(const State&) = delete;
   State& operator=(const State&) = delete;
-  ~State() { workspace.clear(device); }
+  ~State() {
+    const std::vector<MemoryBlock> blocks = workspace.take_blocks();
+    if (!blocks.empty()) or_abort([&] { wait_for_devices(launch.call); });
+    for (const MemoryBlock block : blocks) free_after_wait(block);
+  }
 
   const GpuLaunch& launch;
   GpuDevice& device;
-  Workspace workspace;
+  Workspace workspace{.is_replayed = true};
   LaunchPlan plan;
 };
 
 KeptPlan::KeptPlan(const GpuLaunch& launch) {
-  const GpuInstance& instance = require_instance(launch.call, launch.instance);
+  GpuInstance& instance = require_instance(launch.call, launch.instance);
   auto state = std::make_unique<State>(launch, instance.device);
-  state->plan = plan_launch(launch, instance, state->workspace);
-  // Any instance may then use the workspace.
-  const Workspace& used = state->workspace;
-  if (used.scratch.bytes + used.counter.bytes + used.tagged.bytes != 0)
-    driver::wait_for_stream(launch.call, instance.stream);
+  state->plan = plan_launch(launch, instance, &state->workspace);
   state_ = state.release();
 }
 
@@ -77,24 +81,37 @@ KeptPlan::~KeptPlan() { delete state_; }
 void KeptPlan::submit(GpuInstance* instance) const {
   const Call& call = state_->launch.call;
   if (tools::awaits(call)) return tools::report_kernel(call, device_word(instance), [&] { submit(instance); });
-  const GpuInstance& checked = require_instance(call, instance);
+  GpuInstance& checked = require_instance(call, instance);
   if (&checked.device != &state_->device) fail({call.name, " ", call.label, ": it was planned for another device"});
   submit_plan(state_->launch, state_->plan, checked);
 }
 
+void* KeptPlan::add_to(void* graph, void* after) const {
+  const GpuLaunch& launch = state_->launch;
+  if (launch.values != nullptr && launch.values->deliver != nullptr) {
+    fail({launch.call.name, " ", launch.call.label,
+          ": in a graph the result must be a View that the device can write, such as one in SharedHostPinnedSpace"});
+  }
+  const driver::NodePlace place = {graph, state_->device.number(), {&after, 1}};
+  if (state_->plan.grid.blocks == 0) return driver::add_empty(launch.call, place);
+  return driver::add_kernel(launch.call, place, launch.kernel, state_->plan.grid, arguments_of(launch, state_->plan));
+}
+
 void drive_transfer(const Call& call, GpuInstance* instance, void* to, const void* from, std::size_t bytes) {
-  const GpuInstance& checked = require_instance(call, instance);
+  GpuInstance& checked = require_instance(call, instance);
   driver::copy(call, checked.stream, to, from, bytes);
-  checked.device.note_work();
+  checked.note_work();
 }
 
 void drive_zero(const Call& call, GpuInstance* instance, void* data, std::size_t bytes) {
   if (tools::awaits(call) && bytes != 0)
     return tools::report_kernel(call, device_word(instance), [&] { drive_zero(call, instance, data, bytes); });
-  const GpuInstance& checked = require_instance(call, instance);
+  require_instance(call, instance);
   if (bytes == 0) return;
-  driver::zero(call, checked.stream, data, bytes);
-  checked.device.note_work();
+  where_memory_is(call, instance, data, {}, [&](GpuInstance* runner, const void* /*source*/) {
+    driver::zero(call, resolve(runner).stream, data, bytes);
+    resolve(runner).note_work();
+  });
 }
 
 }  // namespace heddle::detail::gpu

@@ -4,9 +4,7 @@
 #include <cstddef>
 #include <list>
 #include <mutex>
-#include <span>
 #include <unordered_map>
-#include <vector>
 
 #include <heddle/backends/gpu/driver.hpp>
 
@@ -15,30 +13,29 @@ namespace heddle::detail::gpu {
 /// A stream, and what stands for it in a request for memory.
 struct Queue {
   const void* name;
-  driver::Stream stream;
+  driver::GpuStream stream;
 };
 
 class GpuPool {
  public:
   explicit GpuPool(MemoryKind kind) : kind_(kind) {}
 
+  /// Sets the device, and the most bytes that are kept. It frees what is over that.
+  void limit(int device, std::size_t bytes);
   /// Null if the device has too little. Earlier users of the memory are done with it, or are ahead in `queue`.
   void* take(const Call& call, std::size_t bytes, std::size_t alignment, const void* queue);
-  /// Does not wait: the memory is kept from reuse until the work that is in `queues` now is complete.
-  /// False if it is not in use from this pool.
-  bool give_back(void* data, std::span<const Queue> queues);
-  /// Sets the most bytes that are kept, and frees what is over that.
-  void limit(std::size_t bytes);
+  /// Only the work that is now in `user`, if there is one, may still use the memory. It is kept from reuse until that
+  /// is complete. False if it is not in use from this pool.
+  bool give_back(void* data, const Queue* user);
+  /// Frees all that is kept.
+  void empty(const Call& call);
 
  private:
-  struct Mark {
-    const void* queue;
-    driver::Event event;
-  };
   struct Block {
     void* start;
     std::size_t bytes;
-    std::vector<Mark> marks = {};
+    const void* queue = nullptr;
+    driver::Event last_use = nullptr;  ///< In that queue.
   };
   static constexpr std::size_t most_blocks = 256;
 
@@ -46,6 +43,7 @@ class GpuPool {
   void trim(const Call& call, std::size_t bytes);
 
   MemoryKind kind_;
+  int device_ = -1;
   std::mutex mutex_;
   std::unordered_map<void*, Block> in_use_;
   std::list<Block> kept_;  ///< The oldest first.

@@ -1,6 +1,7 @@
 // What stands behind UniqueToken on a device.
 #pragma once
 
+#include <heddle/backends/gpu/space.hpp>
 #include <heddle/backends/gpu/teams/groups.hpp>
 #include <heddle/base/atomic.hpp>
 #include <heddle/base/error.hpp>
@@ -9,14 +10,15 @@
 
 namespace heddle::detail::gpu {
 
-/// Allocates a flag for each token, all clear.
-unsigned* allocate_tokens(Allocation& owner, const MemoryResource& resource, int size);
+/// Allocates a flag for each token, all clear, on the device of the instance.
+unsigned* allocate_tokens(Allocation& owner, const MemoryResource& resource, int size, GpuInstance* instance);
 
 template <class Memory>
 class GpuTokens {
  public:
-  GpuTokens(int size, bool /*global*/, int /*threads*/)
-      : held_(gpu::allocate_tokens(owner_, Memory::resource(), size)), size_(size) {}
+  template <class Space>
+  GpuTokens(int size, bool /*global*/, const Space& space)
+      : held_(gpu::allocate_tokens(owner_, Memory::resource(), size, space.impl_instance())), size_(size) {}
 
   HEDDLE_FUNCTION int size() const { return size_; }
 

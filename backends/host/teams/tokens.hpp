@@ -11,6 +11,8 @@ class HostTokens {
  public:
   /// `threads` is the concurrency of the instance that they are for.
   HostTokens(int size, bool global, int threads);
+  template <class Space>
+  HostTokens(int size, bool global, const Space& space) : HostTokens(size, global, space.concurrency()) {}
 
   HEDDLE_FUNCTION int size() const { return size_; }
   HEDDLE_FORCEINLINE_FUNCTION int acquire() const {

@@ -69,6 +69,7 @@ class OwningCommand final : public Command<typename Policy::execution_space> {
                 results_)) {}
 
   void submit(const Space& space) override { HEDDLE_DETAIL_ON_HOST_WITH_KERNELS((planned_.submit(space);)) }
+  const auto& planned() const { return planned_; }
 
  private:
   std::string label_;
@@ -79,24 +80,21 @@ class OwningCommand final : public Command<typename Policy::execution_space> {
   typename Backend<Space>::template Command<Kind, Policy, Functor, Reduction> planned_;
 };
 
-template <class Policy>
-using CommandFor = std::unique_ptr<Command<typename Policy::execution_space>>;
-
 // These take what parallel_for, parallel_reduce and parallel_scan take, and fail as those would.
 
 template <class Policy, class Functor>
-CommandFor<Policy> plan_for(Label label, const Policy& policy, const Functor& functor) {
+auto plan_for(Label label, const Policy& policy, const Functor& functor) {
   return std::make_unique<OwningCommand<LaunchKind::for_each, Policy, Functor>>("parallel_for", label, policy, functor);
 }
 
 template <class Policy, class Functor, class... Results>
-CommandFor<Policy> plan_reduce(Label label, const Policy& policy, const Functor& functor, Results&&... results) {
+auto plan_reduce(Label label, const Policy& policy, const Functor& functor, Results&&... results) {
   return std::make_unique<OwningCommand<LaunchKind::reduce, Policy, Functor, HeldResult<Results>...>>(
       "parallel_reduce", label, policy, functor, results...);
 }
 
 template <class Policy, class Functor, class... Total>
-CommandFor<Policy> plan_scan(Label label, const Policy& policy, const Functor& functor, Total&&... total) {
+auto plan_scan(Label label, const Policy& policy, const Functor& functor, Total&&... total) {
   return std::make_unique<OwningCommand<LaunchKind::scan, Policy, Functor, HeldResult<Total>...>>(
       "parallel_scan", label, policy, functor, total...);
 }

@@ -20,7 +20,7 @@ class UniqueToken {
   /// As many tokens as the space has threads.
   UniqueToken(const execution_space& space = {}) : UniqueToken(space.concurrency(), space) {}
   explicit UniqueToken(size_type size, const execution_space& space = {})
-      : tokens_(size, Scope == UniqueTokenScope::Global, space.concurrency()) {}
+      : tokens_(size, Scope == UniqueTokenScope::Global, space) {}
 
   HEDDLE_FUNCTION size_type size() const noexcept { return tokens_.size(); }
   /// A number below size(). Waits while all are held.

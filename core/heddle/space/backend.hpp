@@ -38,6 +38,8 @@ struct NoResult {
 ///   copy(call, space, to, from, plan)             assigns element by element; see space/copy_plan.hpp
 ///   fill(call, space, to, value, plan)
 ///   transfer(call, space, to, from, bytes)        of a device only: between any two memories
+///   instance_for(call, data)                      of a device only: an instance whose kernels can touch that memory
+///   Graph                                         of a device only: with the members of graph/in_order.hpp
 ///   is_synchronous                                whether all of those are complete when they return
 ///   partition(space, weights, parts, count)
 ///   Member, team_limits, team_size_max(policy, functor[, reducer], tag), team_size_recommended(the same)

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <cstdlib>
+#include <thread>
 
 #include <heddle/core.hpp>
 
@@ -61,10 +62,15 @@ TEST(StartDeathTest, ADeviceThatIsNotThereIsRefused) {
               testing::ExitedWithCode(0), "");
 }
 
-TEST_F(Driver, TheChosenDeviceIsSelectedAgainForEachLaunch) {
+TEST_F(Driver, AThreadKeepsTheDeviceThatItChose) {
+  parallel_for(1, Nothing<0>());
   fake().current_device = 0;
   parallel_for(1, Nothing<0>());
-  EXPECT_EQ(fake().current_device, 1);
+  EXPECT_EQ(fake().launch_device, 1);
+  EXPECT_EQ(fake().current_device, 0);
+
+  std::thread([] { parallel_for(1, Nothing<0>()); }).join();
+  EXPECT_EQ(fake().current_device, 1) << "a new thread has chosen none";
   EXPECT_EQ(device_id(), 1);
   EXPECT_EQ(num_devices(), 2);
   EXPECT_EQ(Cuda().concurrency(), 15360);
@@ -78,7 +84,7 @@ TEST_F(Driver, ABlockFollowsTheRegistersAndIsAskedForOnce) {
 
   fake().calls.clear();
   parallel_for(2000000, Nothing<1>());
-  EXPECT_EQ(fake().calls, (std::map<std::string, int>{{"cudaLaunchKernel", 1}, {"cudaSetDevice", 1}}));
+  EXPECT_EQ(fake().calls, (std::map<std::string, int>{{"cudaLaunchKernel", 1}, {"cudaGetDevice", 1}}));
 }
 
 TEST_F(Driver, ATeamIsHeldToTheRegistersAndTheSharedMemory) {
@@ -108,7 +114,8 @@ TEST_F(Driver, AReductionAllocatesNothingAndWaitsOnlyForAHostResult) {
 
   fake().calls.clear();
   parallel_reduce(1000000, Count(), on_device);
-  EXPECT_EQ(fake().calls, (std::map<std::string, int>{{"cudaLaunchKernel", 1}, {"cudaSetDevice", 1}}));
+  EXPECT_EQ(fake().calls, (std::map<std::string, int>{
+                              {"cudaLaunchKernel", 1}, {"cudaGetDevice", 2}, {"cudaStreamGetCaptureInfo", 1}}));
   parallel_reduce(1000000, Count(), on_host);
   EXPECT_EQ(fake().calls["cudaStreamSynchronize"], 1);
   EXPECT_EQ(fake().calls["cudaMalloc"] + fake().calls["cudaHostAlloc"], 0);
@@ -134,7 +141,7 @@ TEST_F(Driver, EveryCallThatWorkDependsOnIsChecked) {
     deep_copy(stream, view, host);
     parallel_for(RangePolicy(stream, 0, 9), Nothing<5>());
   };
-  for (const char* function : {"cudaSetDevice", "cudaStreamCreate", "cudaMalloc", "cudaMemsetAsync", "cudaMemcpyAsync",
+  for (const char* function : {"cudaGetDevice", "cudaStreamCreate", "cudaMalloc", "cudaMemsetAsync", "cudaMemcpyAsync",
                                "cudaFuncGetAttributes", "cudaFuncSetAttribute",
                                "cudaOccupancyMaxActiveBlocksPerMultiprocessor", "cudaLaunchKernel"}) {
     fake().errors = {{function, cudaErrorUnknown}};
@@ -151,15 +158,41 @@ TEST_F(Driver, KeptMemoryIsGivenBackBeforeAnAllocationFails) {
   EXPECT_TRUE(fails_with([&] { View<char*>("rho", part); }, {"\"rho\"", "20971520", "Cuda"}));
 }
 
-TEST_F(Driver, AFreedBlockWaitsForOtherStreams) {
-  const Cuda other(NewInstance{});
-  fake().events_complete = false;
-  const void* const freed = View<char*>("a", 123456).data();
-  const View<char*> early("b", 123456);
-  fake().events_complete = true;
-  const View<char*> late("c", 123456);
+TEST_F(Driver, AFreeWaitsForTheDeviceAndTouchesNoInstance) {
+  const auto instances = Experimental::partition_space(Cuda(), 1, 1, 1, 1);
+  auto view = View<char*>("a", 123456);
+  const void* const freed = view.data();
+  fake().calls.clear();
+  view = {};
+  fake().calls.erase("cudaGetDevice");
+  EXPECT_EQ(fake().calls, (std::map<std::string, int>{{"cudaDeviceSynchronize", 1}, {"cudaStreamGetCaptureInfo", 1}}));
+  EXPECT_EQ(View<char*>("b", 123456).data(), freed);
+}
+
+TEST_F(Driver, MemoryIsNotReusedUntilAWaitSucceeds) {
+  fake().errors["cudaDeviceSynchronize"] = cudaErrorStreamCaptureUnsupported;
+  const void* const freed = View<char*>("a", 234567).data();
+  const View<char*> early("b", 234567);
+  fake().errors.clear();
+  fence();
   EXPECT_NE(early.data(), freed);
-  EXPECT_EQ(late.data(), freed);
+  EXPECT_EQ(View<char*>("c", 234567).data(), freed);
+}
+
+TEST_F(Driver, OutgrownScratchWaitsForItsStream) {
+  const auto launch = [](const Cuda& space, int bytes) {
+    parallel_for(TeamPolicy<>(space, 1, 1).set_scratch_size(1, PerTeam(bytes)), Nothing<2>());
+  };
+  const auto instances = Experimental::partition_space(Cuda(), 1, 1, 1);
+  launch(instances[0], 1500000);
+  fake().events_complete = false;
+  launch(instances[0], 3000000);
+  fake().calls.clear();
+  launch(instances[1], 1500000);
+  EXPECT_EQ(fake().calls["cudaMalloc"], 1);
+  fake().events_complete = true;
+  launch(instances[2], 1500000);
+  EXPECT_EQ(fake().calls["cudaMalloc"], 1);
 }
 
 TEST_F(Driver, AUsersStreamIsUsedAndDestroyedOnlyIfGivenAway) {

@@ -51,6 +51,10 @@ cudaError_t cudaGetDeviceCount(int* count) {
 cudaError_t cudaSetDevice(int device) {
   return call(__func__, [&] { fake().current_device = device; });
 }
+cudaError_t cudaGetDevice(int* device) {
+  return call(__func__, [&] { *device = fake().current_device; });
+}
+cudaError_t cudaThreadExchangeStreamCaptureMode(cudaStreamCaptureMode*) { return cudaSuccess; }
 cudaError_t cudaGetLastError() { return cudaSuccess; }
 cudaError_t cudaDeviceSynchronize() { return call(__func__); }
 cudaError_t cudaDeviceGetPCIBusId(char* text, int, int) {
@@ -77,15 +81,26 @@ cudaError_t cudaHostAlloc(void** data, size_t bytes, unsigned) { return allocate
 cudaError_t cudaFree(void* data) { return release(__func__, data); }
 cudaError_t cudaFreeHost(void* data) { return release(__func__, data); }
 
-cudaError_t cudaMemset(void*, int, size_t) { return call(__func__); }
 cudaError_t cudaMemsetAsync(void*, int, size_t, cudaStream_t) { return call(__func__); }
-cudaError_t cudaMemcpyToSymbol(const void*, const void*, size_t, size_t, cudaMemcpyKind) { return call(__func__); }
+cudaError_t cudaMemcpyToSymbolAsync(const void*, const void*, size_t, size_t, cudaMemcpyKind, cudaStream_t) {
+  return call(__func__);
+}
 cudaError_t cudaMemcpyAsync(void*, const void*, size_t, cudaMemcpyKind, cudaStream_t stream) {
   return call(__func__, [&] { fake().stream = stream; });
 }
 
 cudaError_t cudaStreamCreate(cudaStream_t* stream) {
   return call(__func__, [&] { fake().streams.insert(*stream = static_cast<cudaStream_t>(std::malloc(1))); });
+}
+cudaError_t cudaStreamCreateWithFlags(cudaStream_t* stream, unsigned) { return cudaStreamCreate(stream); }
+#if CUDART_VERSION >= 13000
+cudaError_t cudaStreamGetCaptureInfo(cudaStream_t, cudaStreamCaptureStatus*, unsigned long long*, cudaGraph_t*,
+                                     const cudaGraphNode_t**, const cudaGraphEdgeData**, size_t*) {
+#else
+cudaError_t cudaStreamGetCaptureInfo(cudaStream_t, cudaStreamCaptureStatus*, unsigned long long*, cudaGraph_t*,
+                                     const cudaGraphNode_t**, size_t*) {
+#endif
+  return call(__func__);
 }
 cudaError_t cudaStreamDestroy(cudaStream_t stream) {
   return call(__func__, [&] { std::free(fake().streams.extract(stream).value()); });
@@ -111,13 +126,13 @@ cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attributes, const void*) {
 #if CUDART_VERSION >= 12040
 cudaError_t cudaFuncGetParamInfo(const void*, size_t, size_t*, size_t*) { return call(__func__); }
 #endif
-cudaError_t cudaMemcpy(void*, const void*, size_t, cudaMemcpyKind) { return call(__func__); }
 cudaError_t cudaFuncSetAttribute(const void*, cudaFuncAttribute, int) { return call(__func__); }
 cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, const void*, int threads, size_t) {
   return call(__func__, [&] { *blocks = fake().threads_by_registers / threads; });
 }
 cudaError_t cudaLaunchKernel(const void*, dim3 grid, dim3 block, void**, size_t shared_bytes, cudaStream_t stream) {
   return call(__func__, [&] {
+    fake().launch_device = fake().current_device;
     fake().grid = grid;
     fake().block = block;
     fake().shared_bytes = shared_bytes;

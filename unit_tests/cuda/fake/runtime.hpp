@@ -22,6 +22,7 @@ struct FakeRuntime {
   std::map<void*, std::size_t> allocations;
   std::set<cudaStream_t> streams;
   dim3 grid, block;  ///< Of the last launch.
+  int launch_device = -1;
   std::size_t shared_bytes = 0;
   cudaStream_t stream = nullptr;
 };

@@ -1,0 +1,67 @@
+// What the calling thread's state in the CUDA runtime is while the back end calls it. The program gets its own back.
+#pragma once
+
+#include <cuda_runtime_api.h>
+
+#include <heddle/backends/cuda/errors.hpp>
+#include <heddle/base/call.hpp>
+
+#define HEDDLE_CUDA(call, function, ...) ::heddle::detail::cuda::check(call, #function, function(__VA_ARGS__))
+
+namespace heddle::detail::cuda {
+
+/// For calls that give something back. A fault of the device is reported by the next call that needs it.
+void forget(cudaError_t error);
+
+/// The device that `initialize` chose.
+extern constinit int default_device;
+
+/// Makes a device current. Every thread starts on device 0, so one that is there when it first uses the default device
+/// stays on the default device, as the thread that called `initialize` does.
+class CurrentDevice {
+ public:
+  CurrentDevice(const Call& call, int device);
+  CurrentDevice(const CurrentDevice&) = delete;
+  CurrentDevice& operator=(const CurrentDevice&) = delete;
+  ~CurrentDevice();
+
+  int previous() const { return previous_; }
+  /// Goes back to the previous device in any case.
+  void restore_at_end() { restores_ = true; }
+
+ private:
+  int previous_ = 0;
+  bool restores_;
+};
+
+/// Allows what CUDA refuses while any stream is being captured, since a replay would lack it: allocating, freeing and
+/// waiting for other streams.
+class BesideCaptures {
+ public:
+  BesideCaptures() { forget(cudaThreadExchangeStreamCaptureMode(&mode_)); }
+  BesideCaptures(const BesideCaptures&) = delete;
+  BesideCaptures& operator=(const BesideCaptures&) = delete;
+  ~BesideCaptures() { forget(cudaThreadExchangeStreamCaptureMode(&mode_)); }
+
+ private:
+  cudaStreamCaptureMode mode_ = cudaStreamCaptureModeRelaxed;
+};
+
+/// Both, for whatever is not queued in an instance's stream.
+struct DirectUse {
+  DirectUse(const Call& call, int device) : current(call, device) {}
+  BesideCaptures beside;
+  CurrentDevice current;
+};
+
+void push_range(Label label);
+
+/// Names what is queued in its scope, for a profiler.
+struct ProfilerRange {
+  explicit ProfilerRange(const Call& call) { push_range(call.label.size() != 0 ? call.label : call.name); }
+  ProfilerRange(const ProfilerRange&) = delete;
+  ProfilerRange& operator=(const ProfilerRange&) = delete;
+  ~ProfilerRange();
+};
+
+}  // namespace heddle::detail::cuda

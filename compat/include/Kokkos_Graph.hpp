@@ -1,0 +1,35 @@
+// Graphs under Kokkos' names, with the spellings of its earlier versions.
+#pragma once
+
+#include <heddle/base/hide_macros.hpp>
+
+#include <Kokkos_Core.hpp>
+
+#include <heddle/graph/graph.hpp>
+
+namespace heddle {
+namespace Impl {
+
+using detail::DeviceHandle;
+
+/// The way to the root before there was root_node.
+struct GraphAccess {
+  template <class Space>
+  static Experimental::GraphNodeRef<Space> create_root_ref(const Experimental::Graph<Space>& graph) {
+    return graph.root_node();
+  }
+};
+
+}  // namespace Impl
+
+namespace Experimental {
+
+template <detail::ExecutionSpace Space = DefaultExecutionSpace>
+Graph<Space> create_graph(const Space& space = Space()) {
+  return Graph<Space>(space);
+}
+
+}  // namespace Experimental
+}  // namespace heddle
+
+#include <heddle/base/restore_macros.hpp>

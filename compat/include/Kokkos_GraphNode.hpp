@@ -1,0 +1,4 @@
+// GraphNodeRef under Kokkos' name.
+#pragma once
+
+#include <Kokkos_Graph.hpp>

@@ -1,0 +1,4 @@
+// Declares the classes of graphs, by defining them.
+#pragma once
+
+#include <Kokkos_Graph.hpp>

@@ -1,0 +1,163 @@
+// References to a graph's nodes, through which more are added.
+#pragma once
+
+#include <type_traits>
+#include <utility>
+
+#include <heddle/graph/add_node.hpp>
+
+namespace heddle {
+namespace Experimental {
+
+/// Stands for any kernel or predecessor in the type of a GraphNodeRef.
+struct TypeErasedTag {};
+
+enum class GraphNodeKind { Root, Aggregate, Kernel, Host, Capture };
+
+template <class Space, class Kernel = TypeErasedTag, class Predecessor = TypeErasedTag>
+class GraphNodeRef;
+
+}  // namespace Experimental
+
+namespace detail {
+namespace exposed {
+/// What the type of a reference says of its node.
+template <Experimental::GraphNodeKind Kind, class Functor = void>
+struct NodeOf {};
+}  // namespace exposed
+using exposed::NodeOf;
+
+/// Whether To is From, with any of its parts erased.
+template <class From, class To>
+inline constexpr bool erases_to = std::is_same_v<From, To> || std::is_same_v<To, Experimental::TypeErasedTag>;
+template <class Space, class FromKernel, class FromBefore, class ToKernel, class ToBefore>
+inline constexpr bool erases_to<Experimental::GraphNodeRef<Space, FromKernel, FromBefore>,
+                                Experimental::GraphNodeRef<Space, ToKernel, ToBefore>> =
+    erases_to<FromKernel, ToKernel>&& erases_to<FromBefore, ToBefore>;
+
+template <class T>
+concept NodeWork = Work<T> || PlainNumber<T>;
+}  // namespace detail
+
+namespace Experimental {
+
+/// Each `then` function adds a node that runs after this one, and keeps copies of what it is given. Its `properties`
+/// are a label, an instance, or the result of node_props. A reference does not keep its graph alive.
+template <class Space, class Kernel, class Predecessor>
+class GraphNodeRef {
+  using Properties = detail::NodeProperties<Space>;
+  template <class Functor, GraphNodeKind Kind = GraphNodeKind::Kernel>
+  using Next = GraphNodeRef<Space, detail::NodeOf<Kind, std::decay_t<Functor>>, GraphNodeRef>;
+
+ public:
+  using execution_space = Space;
+  using graph_kernel = Kernel;
+  using graph_predecessor = Predecessor;
+
+  GraphNodeRef() = default;
+  template <class OtherKernel, class OtherPredecessor>
+  requires detail::erases_to<GraphNodeRef<Space, OtherKernel, OtherPredecessor>, GraphNodeRef> GraphNodeRef(
+      const GraphNodeRef<Space, OtherKernel, OtherPredecessor>& other)
+      : handle_(other.impl_handle()), kind_(other.get_node_kind()) {}
+
+  template <detail::NodeWork Work, class Functor>
+  Next<Functor> then_parallel_for(const Properties& properties, Work work, const Functor& functor) const {
+    return launch<detail::LaunchKind::for_each>("parallel_for", properties, work, functor);
+  }
+  template <detail::NodeWork Work, class Functor>
+  Next<Functor> then_parallel_for(Work work, const Functor& functor) const {
+    return then_parallel_for(Properties(), work, functor);
+  }
+
+  /// A result is a View, or a reducer of one, that the space can write.
+  template <detail::NodeWork Work, class Functor, class... Results>
+  Next<Functor> then_parallel_reduce(const Properties& properties, Work work, const Functor& functor,
+                                     const Results&... results) const {
+    return launch<detail::LaunchKind::reduce>("parallel_reduce", properties, work, functor, results...);
+  }
+  template <detail::NodeWork Work, class Functor, class... Results>
+  Next<Functor> then_parallel_reduce(Work work, const Functor& functor, const Results&... results) const {
+    return then_parallel_reduce(Properties(), work, functor, results...);
+  }
+
+  template <detail::NodeWork Work, class Functor, class... Total>
+  Next<Functor> then_parallel_scan(const Properties& properties, Work work, const Functor& functor,
+                                   const Total&... total) const {
+    return launch<detail::LaunchKind::scan>("parallel_scan", properties, work, functor, total...);
+  }
+  template <detail::NodeWork Work, class Functor, class... Total>
+  Next<Functor> then_parallel_scan(Work work, const Functor& functor, const Total&... total) const {
+    return then_parallel_scan(Properties(), work, functor, total...);
+  }
+
+  /// Calls functor() once, in the execution space. With a ThenPolicy the functor takes its work tag.
+  template <class Tag, class Functor>
+  Next<Functor> then(const Properties& properties, ThenPolicy<Tag> /*policy*/, const Functor& functor) const {
+    return {detail::add_single<Tag>(handle_, properties, functor), GraphNodeKind::Kernel};
+  }
+  template <class Tag, class Functor>
+  Next<Functor> then(detail::Label label, const Space& space, ThenPolicy<Tag> policy, const Functor& functor) const {
+    return then(Properties(label, space), policy, functor);
+  }
+  template <class Tag, class Functor>
+  Next<Functor> then(ThenPolicy<Tag> policy, const Functor& functor) const {
+    return then(Properties(), policy, functor);
+  }
+  template <class Functor>
+  Next<Functor> then(const Properties& properties, const Functor& functor) const {
+    return then(properties, ThenPolicy<>(), functor);
+  }
+  template <class Functor>
+  Next<Functor> then(detail::Label label, const Space& space, const Functor& functor) const {
+    return then(Properties(label, space), ThenPolicy<>(), functor);
+  }
+  template <class Functor>
+  Next<Functor> then(const Functor& functor) const {
+    return then(Properties(), ThenPolicy<>(), functor);
+  }
+
+  /// Calls functor() once, on the host. In a device's graph it may run on any thread, and must not use the device.
+  template <class Functor>
+  Next<Functor, GraphNodeKind::Host> then_host(const Properties& properties, Functor&& functor) const {
+    return {detail::add_host(handle_, properties.label, std::forward<Functor>(functor)), GraphNodeKind::Host};
+  }
+  template <class Functor>
+  Next<Functor, GraphNodeKind::Host> then_host(Functor&& functor) const {
+    return then_host(Properties(), std::forward<Functor>(functor));
+  }
+
+  /// Calls functor(instance) now, and makes a node of all that this queues in the instance's stream.
+  template <class Functor>
+  requires detail::HasNativeGraph<Space> Next<Functor, GraphNodeKind::Capture> cuda_capture(
+      const Properties& properties, Functor&& functor)
+  const { return {detail::add_captured(handle_, properties, std::forward<Functor>(functor)), GraphNodeKind::Capture}; }
+  auto cuda_node() const requires detail::HasNativeGraph<Space> {
+    return static_cast<typename detail::GraphEngine<Space>::NativeNode>(handle_.node);
+  }
+
+  GraphNodeKind get_node_kind() const { return kind_; }
+
+  GraphNodeRef(detail::NodeHandle<Space> handle, GraphNodeKind kind) : handle_(std::move(handle)), kind_(kind) {}
+  const detail::NodeHandle<Space>& impl_handle() const { return handle_; }
+
+ private:
+  template <detail::LaunchKind Kind, class Work, class Functor, class... Results>
+  Next<Functor> launch(const char* name, const Properties& properties, const Work& work, const Functor& functor,
+                       const Results&... results) const {
+    return {detail::add_launch<Kind>(handle_, name, properties, detail::node_policy<Space>(work), functor, results...),
+            GraphNodeKind::Kernel};
+  }
+
+  detail::NodeHandle<Space> handle_;
+  GraphNodeKind kind_ = GraphNodeKind::Root;
+};
+
+/// A node that does nothing, after all of these.
+template <class Space, class... Kernels, class... Predecessors>
+GraphNodeRef<Space, detail::NodeOf<GraphNodeKind::Aggregate>> when_all(
+    const GraphNodeRef<Space, Kernels, Predecessors>&... nodes) {
+  return {detail::add_join<Space, sizeof...(nodes)>({&nodes.impl_handle()...}), GraphNodeKind::Aggregate};
+}
+
+}  // namespace Experimental
+}  // namespace heddle
