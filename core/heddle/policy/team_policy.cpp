@@ -4,13 +4,15 @@
 
 #include <heddle/base/error.hpp>
 #include <heddle/base/rounding.hpp>
+#include <heddle/tools/kernel_label.hpp>
 
 namespace heddle::detail {
 
 void League::check(const Call& call, const TeamLimits& limits) const {
   const auto require = [&](const char* what, Number value, int least, int most) {
     if (value < least || most < value) {
-      fail({call.name, " ", call.label, ": the ", what, " is ", value, ", but it must be from ", least, " to ", most});
+      fail({call.name, " ", label_of(call), ": the ", what, " is ", value, ", but it must be from ", least, " to ",
+            most});
     }
   };
   require("league size", teams, 0, INT_MAX);
@@ -25,8 +27,8 @@ std::size_t League::scratch_asked(const Call& call, const TeamLimits& limits, in
   const auto checked = [&](Number team) {
     const std::size_t bytes = team.as() + threads * thread.as();
     if (team.as() > most || thread.as() > most || bytes > most) {
-      fail({call.name, " ", call.label, ": scratch of level ", level, " of ", team, " bytes for each team and ", thread,
-            " for each of its ", members, " threads is outside the limit of 0 to ", most, " bytes for a team"});
+      fail({call.name, " ", label_of(call), ": scratch of level ", level, " of ", team, " bytes for each team and ",
+            thread, " for each of its ", members, " threads is outside the limit of 0 to ", most, " bytes for a team"});
     }
     return bytes;
   };

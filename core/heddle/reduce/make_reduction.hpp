@@ -13,6 +13,7 @@
 #include <heddle/reduce/join_into.hpp>
 #include <heddle/reduce/reduction.hpp>
 #include <heddle/space/concepts.hpp>
+#include <heddle/tools/kernel_label.hpp>
 
 namespace heddle::detail {
 
@@ -61,10 +62,10 @@ HEDDLE_FORCEINLINE_FUNCTION auto reduce_by_members(const Call& call, const Owner
         requires { owner.value_count; }, "heddle: a functor whose value_type is an array needs a value_count");
     if constexpr (requires { owner.value_count; }) count = owner.value_count;
     if (!count.fits<unsigned>())
-      fail({call.name, " ", call.label, ": value_count is ", count, ", not from 0 to ", ~0U});
+      fail({call.name, " ", label_of(call), ": value_count is ", count, ", not from 0 to ", ~0U});
   }
   if (to.room < count.as()) {
-    fail({call.name, " ", call.label, ": the result ", to.label, " holds ", to.room, " values, but needs ", count});
+    fail({call.name, " ", label_of(call), ": the result ", to.label, " holds ", to.room, " values, but needs ", count});
   }
   using Has = Hooks<Owner, Tag, T, IsArray>;
   constexpr bool runs_final = Has::final && !Scan;
@@ -81,7 +82,8 @@ HEDDLE_FORCEINLINE_FUNCTION auto reduce_by_members(const Call& call, const Owner
 template <bool Scan, class Reducer>
 HEDDLE_FORCEINLINE_FUNCTION auto reduce_by_reducer(const Call& call, const Reducer& reducer) {
   if constexpr (requires { requires std::is_same_v<typename Reducer::built_in_reducer, Reducer>; }) {
-    if (reducer.impl_result() == nullptr) fail({call.name, " ", call.label, ": the reducer's View is not allocated"});
+    if (reducer.impl_result() == nullptr)
+      fail({call.name, " ", label_of(call), ": the reducer's View is not allocated"});
     return BuiltInReduction<typename Reducer::operation>{reducer.impl_result(), reducer.impl_on_device()};
   } else if constexpr (
       !DeclaresArray<Reducer> && requires { &reducer.reference(); } &&
@@ -101,7 +103,8 @@ template <class Reduction>
 HEDDLE_FORCEINLINE_FUNCTION auto joining([[maybe_unused]] const Call& call, const Reduction& reduction) {
   if constexpr (requires { requires Reduction::is_array; }) {
     if (reduction.result_stride != 1 && reduction.count() > 1)
-      fail({call.name, " ", call.label, ": join_into needs a contiguous array, not stride ", reduction.result_stride});
+      fail({call.name, " ", label_of(call), ": join_into needs a contiguous array, not stride ",
+            reduction.result_stride});
   }
   if constexpr (std::is_same_v<Reduction, NoReduction>)
     return reduction;
