@@ -13,6 +13,7 @@ function(heddle_generate_headers include_dir)
   list(JOIN lines "\n" backend_macros)
   string(JOIN _ configuration version ${Heddle_VERSION_MAJOR} ${Heddle_VERSION_MINOR} with ${Heddle_BACKENDS})
   set(HEDDLE_ENABLE_MPI ${Heddle_ENABLE_MPI})
+  set(HEDDLE_DETAIL_COMPLEX_ALIGN ${Heddle_ENABLE_COMPLEX_ALIGN})
   set(HEDDLE_ENABLE_LIBQUADMATH ${Heddle_ENABLE_LIBQUADMATH})
   set(HEDDLE_ENABLE_DEBUG_BOUNDS_CHECK ${Heddle_ENABLE_DEBUG_BOUNDS_CHECK})
 

@@ -28,6 +28,10 @@ macro(heddle_tribits_read_options)
   heddle_tribits_default(OPENMP "${${heddle_tribits_project}_ENABLE_OpenMP}")
   heddle_tribits_default(DEBUG_BOUNDS_CHECK "${${heddle_tribits_project}_ENABLE_DEBUG}")
   heddle_tribits_default(HWLOC OFF)
+  # Trilinos' packages take arrays of std::complex for Kokkos' own.
+  if(heddle_tribits_package STREQUAL "Kokkos")
+    heddle_tribits_default(COMPLEX_ALIGN OFF)
+  endif()
   # TriBITS leaves empty what nobody has turned on.
   foreach(name OPENMP DEBUG_BOUNDS_CHECK CUDA HWLOC MPI TESTS EXAMPLES)
     if(DEFINED ${heddle_tribits_package}_ENABLE_${name} AND NOT ${heddle_tribits_package}_ENABLE_${name})

@@ -65,6 +65,19 @@ class Options(ConsumerTest):
         self.expect_devices("CHECK;SERIAL", AS_KOKKOS + "expect(Kokkos_ENABLE_CUDA OFF)", "-DHeddle_ENABLE_CHECK=ON")
         self.fails(self.configure(AS_KOKKOS, "-DKokkos_ENABLE_CUDA=ON", keep_settings=True), "exclude each other")
 
+    def test_complex_can_keep_the_alignment_of_the_standard_library(self) -> None:
+        (self.folder / "aligned.cpp").write_text(
+            "#include <Kokkos_Complex.hpp>\n"
+            "#ifdef KOKKOS_ENABLE_COMPLEX_ALIGN\n#error\n#endif\n"
+            "static_assert(alignof(Kokkos::complex<double>) == alignof(std::complex<double>));\n"
+        )
+        body = """
+            add_library(aligned OBJECT aligned.cpp)
+            set_property(TARGET aligned PROPERTY OPTIMIZE_DEPENDENCIES ON)
+            target_link_libraries(aligned PRIVATE Kokkos::kokkos)"""
+        self.expect_devices("SERIAL", AS_KOKKOS + body, "-DKokkos_ENABLE_COMPLEX_ALIGN=OFF")
+        self.build("aligned")
+
     def test_other_options_of_kokkos_are_honoured_or_harmless(self) -> None:
         names = ("TESTS", "EXAMPLES", "HWLOC", "CUDA_LAMBDA", "AGGRESSIVE_VECTORIZATION", "DEBUG", "DEBUG_BOUNDS_CHECK")
         body = """

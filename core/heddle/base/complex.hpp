@@ -36,9 +36,9 @@ using Ours = complex<typename C::value_type>;
 
 }  // namespace detail
 
-/// Aligned so that a complex<float> or a complex<double> moves in one load.
+/// Aligned so that a complex<float> or a complex<double> moves in one load, unless the build keeps std::complex's.
 template <class T>
-class alignas(sizeof(T) == 4 || sizeof(T) == 8 ? 2 * sizeof(T) : alignof(T)) complex {
+class alignas(HEDDLE_DETAIL_COMPLEX_ALIGN && (sizeof(T) == 4 || sizeof(T) == 8) ? 2 * sizeof(T) : alignof(T)) complex {
  public:
   using value_type = T;
 

@@ -82,9 +82,11 @@ T* allocate_elements(Allocation& owner, Label label, const Space& space, std::si
     if constexpr (!std::is_trivially_destructible_v<T>) {
       owner.destroy_with(
           [](Label name, void* elements, std::size_t n) {
-            detail::for_elements<one_by_one>({"~View", name}, Space(), n,
-                                             DestroyElements<T>{static_cast<T*>(elements)});
-            Space().fence("Kokkos::View::destruction");
+            const Call call{"~View", name};
+            Space where;
+            if constexpr (!Backend<Space>::is_synchronous) where = Backend<Space>::instance_for(call, elements);
+            detail::for_elements<one_by_one>(call, where, n, DestroyElements<T>{static_cast<T*>(elements)});
+            where.fence("Kokkos::View::destruction");
           },
           count);
     }

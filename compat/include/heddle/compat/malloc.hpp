@@ -16,9 +16,9 @@ void* kokkos_malloc(std::size_t bytes) {
   return heddle::kokkos_malloc<Space>("no-label", bytes);
 }
 
+/// Waits for a device's kernels, as freeing a View does.
 template <class Space = DefaultExecutionSpace::memory_space>
 void kokkos_free(void* data) {
-  fence();
   detail::free_raw(data);
 }
 
