@@ -12,6 +12,7 @@
 #include <heddle/backends/gpu/device/device.hpp>
 #include <heddle/base/rounding.hpp>
 #include <heddle/space/device_hooks.hpp>
+#include <heddle/tools/kernel_label.hpp>
 
 namespace heddle::detail {
 namespace check {
@@ -168,7 +169,7 @@ GpuStream create_stream(const Call& /*call*/, int number) {
 }
 
 GpuStream identify_stream(const Call& call, void* /*handle*/) {
-  fail({call.name, " ", call.label, ": a program has no streams of its own on Check"});
+  fail({call.name, " ", label_of(call), ": a program has no streams of its own on Check"});
 }
 
 void destroy_stream(GpuStream stream) noexcept {

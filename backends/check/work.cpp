@@ -6,6 +6,7 @@
 
 #include <heddle/base/error.hpp>
 #include <heddle/base/rounding.hpp>
+#include <heddle/tools/kernel_label.hpp>
 
 namespace heddle::detail::check {
 namespace {
@@ -30,7 +31,8 @@ std::shared_ptr<char> snapshot(gpu::Bytes bytes) {
 }
 
 DeviceOperation describe(const Call& call, int on_device) {
-  const std::string label(call.label.data(), call.label.size());
+  const Label shown = label_of(call);
+  const std::string label(shown.data(), shown.size());
   DeviceOperation work = {call.name, label, 0, 0, device->reporter.exempts(label)};
   work.device = on_device;
   if (device->watch != nullptr) work.trace = trace_here();
@@ -52,7 +54,7 @@ KernelWork::KernelWork(const Call& call, int on_device, const gpu::GpuKernel& ke
   const unsigned threads = grid.threads * grid.lanes;
   if (threads < 1 || threads > (kernel.bound != 0 ? kernel.bound : most_block_threads) || grid.blocks < 1 ||
       grid.blocks > grid_blocks() || grid.shared_bytes > most_shared_bytes) {
-    fail({call.name, " ", call.label, ": the device cannot launch ", grid.blocks, " blocks of ", threads,
+    fail({call.name, " ", label_of(call), ": the device cannot launch ", grid.blocks, " blocks of ", threads,
           " threads with ", grid.shared_bytes, " bytes of shared memory"});
   }
   const auto copies = make_room(offset + functor_bytes);

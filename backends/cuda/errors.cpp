@@ -5,6 +5,7 @@
 #include <mutex>
 
 #include <heddle/base/error.hpp>
+#include <heddle/tools/kernel_label.hpp>
 
 namespace heddle::detail::cuda {
 namespace {
@@ -63,7 +64,7 @@ std::string explain(cudaError_t error) {
 void check(const Call& call, const char* function, cudaError_t error) {
   if (error == cudaSuccess) return;
   static_cast<void>(cudaGetLastError());  // Or the program's own next check would see it again.
-  fail({call.name, " ", call.label, ": ", explain(error).c_str(), ", in ", function});
+  fail({call.name, " ", label_of(call), ": ", explain(error).c_str(), ", in ", function});
 }
 
 void note_architecture(int major, int minor) { architecture = 10 * major + minor; }

@@ -5,6 +5,7 @@
 #include <heddle/backends/cuda/lock_users.hpp>
 #include <heddle/backends/cuda/scopes.hpp>
 #include <heddle/base/error.hpp>
+#include <heddle/tools/kernel_label.hpp>
 
 namespace heddle::detail {
 namespace cuda {
@@ -41,7 +42,7 @@ void require_one_layout(const Call& call, OpenDevice& device, const gpu::GpuKern
       HEDDLE_CUDA(call, cudaFuncGetParamInfo, kernel.function, parameter, &offset, &bytes);
 #endif
     if (bytes != type.host_bytes) {
-      fail({call.name, " ", call.label, ": ", what, " has ", type.host_bytes, " bytes on the host but ", bytes,
+      fail({call.name, " ", label_of(call), ": ", what, " has ", type.host_bytes, " bytes on the host but ", bytes,
             " on the device. ", causes});
     }
   };

@@ -4,6 +4,7 @@
 #include <heddle/backends/gpu/device/device.hpp>
 #include <heddle/backends/gpu/device/release.hpp>
 #include <heddle/base/error.hpp>
+#include <heddle/tools/kernel_label.hpp>
 
 namespace heddle::detail::gpu {
 
@@ -23,7 +24,7 @@ std::shared_ptr<CapturedMemory> GpuDevice::captured_memory(const Call& call, Gpu
   const driver::StreamCapture capture = driver::capture_of(call, instance.stream);
   if (!capture.is_on) return nullptr;
   if (capture.graph == nullptr) {
-    fail({call.name, " ", call.label,
+    fail({call.name, " ", label_of(call),
           ": the instance can take no work until a stream capture ends, since that capture has failed or is of a "
           "stream that this one waits for"});
   }

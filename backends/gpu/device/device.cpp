@@ -6,6 +6,7 @@
 
 #include <heddle/backends/gpu/device/release.hpp>
 #include <heddle/base/error.hpp>
+#include <heddle/tools/kernel_label.hpp>
 
 namespace heddle::detail::gpu {
 namespace {
@@ -47,9 +48,9 @@ void GpuDevice::abandon(const char* why) {
 
 void GpuDevice::require(const Call& call) const {
   require_initialized(call.name, call.label);
-  HEDDLE_IF_ON_DEVICE((fail({call.name, " ", call.label, ": this cannot be done inside a kernel on the device"});))
-  if (in_host_node) fail({call.name, " ", call.label, ": a host node of a device's graph cannot use the device"});
-  if (!properties_.unavailable.empty()) fail({call.name, " ", call.label, ": ", properties_.unavailable.c_str()});
+  HEDDLE_IF_ON_DEVICE((fail({call.name, " ", label_of(call), ": this cannot be done inside a kernel on the device"});))
+  if (in_host_node) fail({call.name, " ", label_of(call), ": a host node of a device's graph cannot use the device"});
+  if (!properties_.unavailable.empty()) fail({call.name, " ", label_of(call), ": ", properties_.unavailable.c_str()});
 }
 
 GpuInstance* GpuDevice::add_instance(driver::GpuStream stream, bool is_programs, bool owns_stream) {

@@ -10,6 +10,7 @@
 #include <heddle/runtime/runtime.hpp>
 #include <heddle/space/device_hooks.hpp>
 #include <heddle/tools/events.hpp>
+#include <heddle/tools/kernel_label.hpp>
 
 namespace heddle::detail::gpu {
 
@@ -50,7 +51,7 @@ void give_back(void* data) noexcept {
 void fence_all() {
   const Call call{"fence", "all instances"};
   if (in_host_node || wait_for_devices(call)) return;
-  fail({call.name, " ", call.label,
+  fail({call.name, " ", label_of(call),
         ": a device cannot be waited for while one of its streams is being captured. Give deep_copy an instance"});
 }
 
@@ -114,7 +115,7 @@ GpuDevice& device_numbered(const Call& call, int number) {
   const driver::Properties& first = require_device(call);
   if (number == first.device) return default_device();
   if (number < 0 || number >= first.devices)
-    fail({call.name, " ", call.label, ": there is no device ", number, "; they are 0 to ", first.devices - 1});
+    fail({call.name, " ", label_of(call), ": there is no device ", number, "; they are 0 to ", first.devices - 1});
   GpuDevice& device = *std::next(devices().begin(), number < first.device ? number + 1 : number);
   const std::scoped_lock lock(starting);
   if (!device.is_running()) {

@@ -6,6 +6,7 @@
 #include <heddle/backends/gpu/device/device.hpp>
 #include <heddle/backends/gpu/device/release.hpp>
 #include <heddle/base/error.hpp>
+#include <heddle/tools/kernel_label.hpp>
 
 namespace heddle::detail::gpu {
 namespace {
@@ -15,7 +16,7 @@ char* allocate_scratch(const Call& call, MemoryKind kind, std::size_t bytes, con
   void* const data =
       user.device.allocate(call, kind, bytes, driver::allocation_alignment, is_replayed ? nullptr : &user);
   if (data == nullptr)
-    fail({call.name, " ", call.label, ": the device is out of memory for ", bytes, " bytes of scratch"});
+    fail({call.name, " ", label_of(call), ": the device is out of memory for ", bytes, " bytes of scratch"});
   driver::note_use("scratch", data, bytes, true);
   return static_cast<char*>(data);
 }

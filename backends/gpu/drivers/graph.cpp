@@ -9,6 +9,7 @@
 #include <heddle/backends/gpu/device/device.hpp>
 #include <heddle/backends/gpu/device/release.hpp>
 #include <heddle/base/error.hpp>
+#include <heddle/tools/kernel_label.hpp>
 
 namespace heddle::detail::gpu {
 namespace {
@@ -92,7 +93,8 @@ void CompiledGraph::launch(void* executable, GpuInstance* instance) {
   const Call call{"submitting", "a graph"};
   GpuInstance& checked = require_instance(call, instance);
   if (driver::capture_of(call, checked.stream).is_on)
-    fail({call.name, " ", call.label, ": the instance's stream is being captured, and a capture cannot take a graph"});
+    fail({call.name, " ", label_of(call),
+          ": the instance's stream is being captured, and a capture cannot take a graph"});
   driver::launch_graph(call, checked.stream, executable);
   checked.note_work();
 }

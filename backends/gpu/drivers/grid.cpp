@@ -6,6 +6,7 @@
 
 #include <heddle/base/error.hpp>
 #include <heddle/base/rounding.hpp>
+#include <heddle/tools/kernel_label.hpp>
 
 namespace heddle::detail::gpu {
 namespace {
@@ -119,8 +120,8 @@ Number GridChooser::functors_scratch(int level, unsigned members) const {
 void GridChooser::require_threads(const char* what, std::uint64_t threads) const {
   if (threads <= limits_.threads) return;
   const auto refuse = [&](const char* who, unsigned most, const char* advice) {
-    fail({launch_.call.name, " ", launch_.call.label, ": ", what, " has ", threads, " threads, but ", who, " at most ",
-          most, advice});
+    fail({launch_.call.name, " ", label_of(launch_.call), ": ", what, " has ", threads, " threads, but ", who,
+          " at most ", most, advice});
   };
   const unsigned bound = launch_.kernel.bound;
   if (bound != 0 && threads > bound) refuse("the policy's LaunchBounds allow", bound, "");
@@ -130,7 +131,7 @@ void GridChooser::require_threads(const char* what, std::uint64_t threads) const
 
 void GridChooser::require_shared(std::size_t bytes) const {
   if (bytes <= limits_.shared_bytes) return;
-  fail({launch_.call.name, " ", launch_.call.label, ": a block needs ", bytes,
+  fail({launch_.call.name, " ", label_of(launch_.call), ": a block needs ", bytes,
         " bytes of shared memory, but the device gives at most ", limits_.shared_bytes,
         launch_.shape != nullptr ? "; move scratch from level 0 to level 1" : ""});
 }

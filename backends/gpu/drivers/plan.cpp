@@ -6,6 +6,7 @@
 #include <heddle/backends/gpu/drivers/grid.hpp>
 #include <heddle/base/error.hpp>
 #include <heddle/base/rounding.hpp>
+#include <heddle/tools/kernel_label.hpp>
 
 namespace heddle::detail::gpu {
 namespace {
@@ -72,7 +73,7 @@ class Planner {
     if (values.deliver == nullptr) return nullptr;
     GpuBuffer& buffer = workspace().mailbox;
     if (captured_ != nullptr) {
-      fail({launch_.call.name, " ", launch_.call.label,
+      fail({launch_.call.name, " ", label_of(launch_.call),
             ": the instance's stream is being captured, so the result must be a View that the device can write"});
     }
     reserve(buffer, values.element_bytes * std::max<std::size_t>(values.count, 1));
@@ -179,7 +180,7 @@ LaunchPlan plan_scan_kernel(const GpuLaunch& launch, const GpuValues& values, Sc
 
   const std::uint64_t tiles = divide_up(launch.size, tile);
   if (tiles > INT_MAX) {
-    fail({launch.call.name, " ", launch.call.label, ": the range has ", launch.size,
+    fail({launch.call.name, " ", label_of(launch.call), ": the range has ", launch.size,
           " indices, but the device can scan at most ", tile * INT_MAX, " of this type"});
   }
   plan.size = launch.size;

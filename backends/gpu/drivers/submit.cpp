@@ -6,6 +6,7 @@
 #include <heddle/backends/gpu/drivers/plan.hpp>
 #include <heddle/base/error.hpp>
 #include <heddle/tools/events.hpp>
+#include <heddle/tools/kernel_label.hpp>
 
 namespace heddle::detail::gpu {
 namespace {
@@ -82,14 +83,14 @@ void KeptPlan::submit(GpuInstance* instance) const {
   const Call& call = state_->launch.call;
   if (tools::awaits(call)) return tools::report_kernel(call, device_word(instance), [&] { submit(instance); });
   GpuInstance& checked = require_instance(call, instance);
-  if (&checked.device != &state_->device) fail({call.name, " ", call.label, ": it was planned for another device"});
+  if (&checked.device != &state_->device) fail({call.name, " ", label_of(call), ": it was planned for another device"});
   submit_plan(state_->launch, state_->plan, checked);
 }
 
 void* KeptPlan::add_to(void* graph, void* after) const {
   const GpuLaunch& launch = state_->launch;
   if (launch.values != nullptr && launch.values->deliver != nullptr) {
-    fail({launch.call.name, " ", launch.call.label,
+    fail({launch.call.name, " ", label_of(launch.call),
           ": in a graph the result must be a View that the device can write, such as one in SharedHostPinnedSpace"});
   }
   const driver::NodePlace place = {graph, state_->device.number(), {&after, 1}};

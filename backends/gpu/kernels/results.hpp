@@ -9,6 +9,7 @@
 #include <heddle/backends/gpu/launch.hpp>
 #include <heddle/base/error.hpp>
 #include <heddle/reduce/reduction.hpp>
+#include <heddle/tools/kernel_label.hpp>
 
 namespace heddle::detail::gpu {
 
@@ -88,7 +89,7 @@ HEDDLE_FORCEINLINE_FUNCTION void require_single_value([[maybe_unused]] const Cal
   if constexpr (Reduction::is_array) {
     constexpr std::size_t room = FixedArray<Reduction>::room;
     if (reduction.count() > room)
-      fail({call.name, " ", call.label, ": value_count is ", reduction.count(), ", but a device allows ", room});
+      fail({call.name, " ", label_of(call), ": value_count is ", reduction.count(), ", but a device allows ", room});
   }
 }
 

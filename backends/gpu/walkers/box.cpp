@@ -5,6 +5,7 @@
 
 #include <heddle/base/error.hpp>
 #include <heddle/base/rounding.hpp>
+#include <heddle/tools/kernel_label.hpp>
 
 namespace heddle::detail::gpu {
 
@@ -36,7 +37,7 @@ bool describe_box(const Interval* sides, const Number* tile, int rank, Iterate i
   }
   launch.size = times(points, tiles);
   if (launch.size > INT64_MAX)
-    fail({launch.call.name, " ", launch.call.label, ": the range, in whole tiles, overflows"});
+    fail({launch.call.name, " ", label_of(launch.call), ": the range, in whole tiles, overflows"});
   if (given) launch.tile = launch.kernel.bound != 0 && asked > launch.kernel.bound ? asked : points;
   return tiles > 1;
 }

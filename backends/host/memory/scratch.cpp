@@ -9,6 +9,7 @@
 #include <heddle/base/error.hpp>
 #include <heddle/base/worker.hpp>
 #include <heddle/memory/host_space.hpp>
+#include <heddle/tools/kernel_label.hpp>
 
 namespace heddle::detail::host {
 namespace {
@@ -47,7 +48,7 @@ void close_kept() {
 
 void refuse_memory(std::size_t bytes, const char* purpose) {
   const Call call = this_worker.call != nullptr ? *this_worker.call : Call{"a launch", {}};
-  fail_by_throwing({call.name, " ", call.label, ": cannot allocate ", bytes, " bytes of ", purpose});
+  fail_by_throwing({call.name, " ", label_of(call), ": cannot allocate ", bytes, " bytes of ", purpose});
 }
 
 Scratch::Scratch(std::size_t bytes, std::size_t alignment) {

@@ -13,6 +13,7 @@
 #include <heddle/backends/host/threads/stamps.hpp>
 #include <heddle/backends/host/ticks.hpp>
 #include <heddle/base/error.hpp>
+#include <heddle/tools/kernel_label.hpp>
 
 namespace heddle::detail::host {
 namespace {
@@ -129,7 +130,7 @@ class MemberGroup {
     barrier();
     if (!state_.failed && values[rank] != nullptr) {
       values[rank] = nullptr;
-      fail_by_throwing({launch_.call.name, " ", launch_.call.label, ": member ", rank, " of a team of ", size,
+      fail_by_throwing({launch_.call.name, " ", label_of(launch_.call), ": member ", rank, " of a team of ", size,
                         " reached a reduction, scan or broadcast that not all members reached"});
     }
   }

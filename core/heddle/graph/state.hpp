@@ -7,6 +7,7 @@
 #include <utility>
 
 #include <heddle/graph/in_order.hpp>
+#include <heddle/tools/kernel_label.hpp>
 
 namespace heddle::detail {
 
@@ -57,10 +58,11 @@ template <class Space>
 class Adding {
  public:
   Adding(const Call& call, const NodeHandle<Space>& after) : graph_(after.graph.lock()) {
-    if (graph_ == nullptr) fail({call.name, " ", call.label, ": the node is of no graph, or its graph is destroyed"});
+    if (graph_ == nullptr)
+      fail({call.name, " ", label_of(call), ": the node is of no graph, or its graph is destroyed"});
     lock_ = std::unique_lock(graph_->mutex);
     if (graph_->engine.is_instantiated())
-      fail({call.name, " ", call.label, ": the graph is instantiated or submitted, so it can take no more nodes"});
+      fail({call.name, " ", label_of(call), ": the graph is instantiated or submitted, so it can take no more nodes"});
   }
 
   GraphState<Space>* operator->() const { return graph_.get(); }
