@@ -13,6 +13,7 @@ namespace {
 constinit int architecture = 0;
 constinit std::mutex last_launch_mutex;
 constinit std::array<char, 128> last_launch = {};
+constinit Call last_call = {"", {}};  ///< Without its label, which is in `last_launch`.
 
 std::string advice(cudaError_t error) {
   switch (error) {
@@ -47,8 +48,10 @@ std::string advice(cudaError_t error) {
     case cudaErrorLaunchFailure:
     case cudaErrorLaunchTimeout: {
       const std::scoped_lock lock(last_launch_mutex);
-      return std::string("a kernel ") + (error == cudaErrorAssert ? "aborted" : "failed") + ": \"" +
-             last_launch.data() + "\" or one before it; CUDA_LAUNCH_BLOCKING=1 finds which";
+      const char* const name =
+          last_launch[0] != 0 ? last_launch.data() : functor_name(last_call.name, last_call.kernel_type);
+      return std::string("a kernel ") + (error == cudaErrorAssert ? "aborted" : "failed") + ": \"" + name +
+             "\" or one before it; CUDA_LAUNCH_BLOCKING=1 finds which";
     }
     default:
       return "the CUDA runtime reports an error";
@@ -72,6 +75,7 @@ void note_architecture(int major, int minor) { architecture = 10 * major + minor
 void note_launch(const Call& call) {
   const std::scoped_lock lock(last_launch_mutex);
   *std::copy_n(call.label.data(), std::min(call.label.size(), last_launch.size() - 1), last_launch.begin()) = 0;
+  last_call = {call.name, {}, call.kernel_type};
 }
 
 }  // namespace heddle::detail::cuda

@@ -2,11 +2,14 @@
 #include <cuda_runtime_api.h>
 #include <gtest/gtest.h>
 
+#include <chrono>
 #include <cstddef>
+#include <cstdlib>
 #include <numeric>
 #include <optional>
 #include <stdexcept>
 #include <thread>
+#include <vector>
 
 #include <heddle/core.hpp>
 #include <heddle/graph/graph.hpp>
@@ -113,7 +116,7 @@ HEDDLE_TEST(Capture, ATemporaryLastsAsLongAsTheGraph) {
   const View<int> sum("sum");
   deep_copy(kernels.in, 3);
   const int* freed = nullptr;
-  const Replay replay(space.cuda_stream(), [&] {
+  std::optional<Replay> replay(std::in_place, space.cuda_stream(), [&] {
     const View<int*> temporary(view_alloc(space, "temporary"), size);
     freed = temporary.data();
     parallel_for(RangePolicy(space, 0, length), Kernels{kernels.in, temporary});
@@ -123,9 +126,20 @@ HEDDLE_TEST(Capture, ATemporaryLastsAsLongAsTheGraph) {
     fence();
     const View<int*> next("next", size);
     EXPECT_NE(next.data(), freed);
-    replay();
+    (*replay)();
     EXPECT_EQ(on_host(sum)(), 3 * length);
   }
+
+  // CUDA tells of a graph's end on a thread of its own.
+  replay.reset();
+  if (std::getenv("HEDDLE_CACHE_MIB") != nullptr) return;
+  std::vector<View<int*>> later;
+  for (int tries = 0; tries < 200 && (later.empty() || later.back().data() != freed); ++tries) {
+    std::this_thread::sleep_for(std::chrono::milliseconds(5));
+    fence();
+    later.emplace_back("later", size);
+  }
+  EXPECT_EQ(later.back().data(), freed);
 }
 
 HEDDLE_TEST(Capture, AFreeDoesNotSpoilItNorLetMemoryBeReused) {

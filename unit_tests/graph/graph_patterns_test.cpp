@@ -6,6 +6,7 @@
 #include <numeric>
 #include <vector>
 
+#include <heddle/containers/sparse_grid.hpp>
 #include <heddle/core.hpp>
 #include <heddle/graph/graph.hpp>
 
@@ -166,6 +167,34 @@ HEDDLE_TEST(GraphPatterns, RandomGraphsKeepEveryEdge) {
       for (int node = 0; node < most_nodes; ++node) expected[node] = mixed(expected.data(), node, named[node]);
     }
     EXPECT_EQ(elements_of(values), expected) << "seed " << seed;
+  }
+}
+
+template <class Space>
+struct Activate {
+  HEDDLE_FUNCTION void operator()(int k) const { grid.activate(0, 0, k); }
+  SparseGrid<float, 3, Space> grid;
+};
+
+template <class Space>
+struct CountCells {
+  HEDDLE_FUNCTION void operator()(typename SparseGrid<float, 3, Space>::cell_type /*cell*/, int& count) const {
+    ++count;
+  }
+};
+
+HEDDLE_TEST(GraphPatterns, TheCellsOfASparseGridAreCheckedAtEachSubmission) {
+  const SparseGrid<float, 3, TypeParam> grid("grid", {8, 8, 16}, 2);
+  const auto activate = [&](int k) { parallel_for(RangePolicy<TypeParam>(k, k + 1), Activate<TypeParam>{grid}); };
+  activate(0);
+  const View<int, TypeParam> count("count");
+  const Graph<TypeParam> graph;
+  graph.root_node().then_parallel_reduce(active_cells(grid), CountCells<TypeParam>(), count);
+  graph.submit();
+  EXPECT_EQ(on_host(count)(), 512);
+  if constexpr (!is_gpu<TypeParam>) {  // A device aborts.
+    activate(8);
+    EXPECT_TRUE(fails_with([&] { graph.submit(); }, {"\"grid\"", "changed"}));
   }
 }
 

@@ -77,11 +77,23 @@ HEDDLE_TEST(Graphs, ASubmissionKeepsTheOrderOfItsInstanceAndOfEarlierOnes) {
   const TypeParam first = new_instance<TypeParam>(), second = new_instance<TypeParam>();
   const Graph<TypeParam> graph;
   graph.root_node().then(digits[2]);
+  graph.instantiate();
   parallel_for(RangePolicy<TypeParam>(first, 0, 1), digits[1]);
   graph.submit(first);
   graph.submit(second);
   parallel_for(RangePolicy<TypeParam>(second, 0, 1), digits[3]);
   EXPECT_EQ(digits.value(), 1223);
+}
+
+HEDDLE_TEST(Graphs, TheFirstSubmissionFollowsAllEarlierWork) {
+  const Digits<TypeParam> digits;
+  const TypeParam other = new_instance<TypeParam>();
+  const Graph<TypeParam> graph;
+  graph.root_node().then(digits[2]);
+  parallel_for(RangePolicy<TypeParam>(0, 1), digits[1]);
+  graph.submit(other);
+  other.fence();
+  EXPECT_EQ(digits.value(), 12);
 }
 
 HEDDLE_TEST(Graphs, AHostNodeRunsBetweenItsNeighbours) {

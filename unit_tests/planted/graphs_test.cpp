@@ -28,7 +28,8 @@ PLANTED_BUG(ANodeReadsWhatItsSiblingWrites, "data race between nodes of a graph.
   graph.submit();
 }
 
-PLANTED_BUG(AJoinLeavesOutAReader, "data race between nodes of a graph.*View \"x\"") {
+// Nodes with no label go by the types of their functors.
+PLANTED_BUG(AJoinLeavesOutAReader, "data race between nodes of a graph.*View \"x\".*parallel_for \"[^ ]*Assign\"") {
   const Doubles x("x", 50), y("y", 50), z("z", 50);
   const Experimental::Graph graph;
   const Node fill = graph.root_node().then_parallel_for(50, Fill{x, 1});
@@ -64,6 +65,7 @@ PLANTED_BUG(AGraphRunsBesideAnotherInstance, "missing fence between two instance
   const Check other(NewInstance{});
   const Experimental::Graph graph;
   graph.root_node().then_parallel_for(50, Fill{x, 1});
+  graph.instantiate();
   parallel_for(50, Fill{x, 2});
   graph.submit(fixed ? Check() : other);
 }

@@ -57,6 +57,7 @@ def run_compiler(
 def headers_for_programs() -> list[str]:
     """The headers that a program may include, as an #include names them."""
     names = ["heddle/core.hpp", "heddle/space/tools.hpp", "heddle/interop/mdspan.hpp", "heddle/memory/bad_alloc.hpp"]
+    names.append("heddle/graph/graph.hpp")
     names += [f"heddle/containers/{name}.hpp" for name in CONTAINERS.split()]
     names += [f"heddle/algorithms/{name}.hpp" for name in ALGORITHMS.split()]
     if (DIRECTORY / "include/heddle/mpi").exists():

@@ -21,7 +21,8 @@ inline constexpr Bug race_with_atomic = {"data race between an atomic and a plai
                                          "make both atomic, or put a barrier or the end of the kernel between them"};
 inline constexpr Bug broken_hand_off = {
     "data race in a hand-off",
-    "call memory_fence() before the atomic that passes the data on, and after the one that receives it"};
+    "call memory_fence() before the atomic that passes the data on, and after the one that receives it; between "
+    "items of a WorkGraphPolicy, add an edge"};
 inline constexpr Bug race_of_instances = {"missing fence between two instances",
                                           "fence the first instance before the second goes on, or use one for both"};
 inline constexpr Bug race_of_nodes = {"data race between nodes of a graph that no edge orders",

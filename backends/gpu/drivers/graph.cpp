@@ -86,6 +86,8 @@ void* CompiledGraph::native() const { return state_->graph; }
 void* CompiledGraph::make_executable() {
   const Call call{"instantiating", "a graph"};
   state_->device.require(call);
+  // Programs set up their Views on one instance and submit to another, with no fence between.
+  wait_for_devices(call);
   return driver::instantiate(call, state_->device.number(), state_->graph);
 }
 

@@ -10,6 +10,8 @@
 #include <heddle/base/function_ref.hpp>
 #include <heddle/graph/properties.hpp>
 #include <heddle/graph/state.hpp>
+#include <heddle/policy/md_range_policy.hpp>
+#include <heddle/policy/team_policy.hpp>
 
 namespace heddle::detail {
 
@@ -20,6 +22,20 @@ auto node_policy(const W& work) {
     return static_cast<const typename W::execution_policy&>(work);
   else
     return RangePolicy<Space>(0, work);
+}
+
+/// Whether the policy's check looks at nothing that can change, as that of a sparse grid's cells does.
+template <class Policy>
+inline constexpr bool is_checked_once = is_range_policy<Policy>;
+template <class... Traits>
+inline constexpr bool is_checked_once<MDRangePolicy<Traits...>> = true;
+template <class... Traits>
+inline constexpr bool is_checked_once<TeamPolicy<Traits...>> = true;
+
+/// For a copy of a policy, which has no way of its own to change its instance.
+template <class Policy>
+void move_to(Policy& policy, const typename Policy::execution_space& space) {
+  const_cast<typename Policy::execution_space&>(policy.space()) = space;
 }
 
 template <class Result>
@@ -41,20 +57,27 @@ NodeHandle<Space> add_launch(const NodeHandle<Space>& after, const char* name, c
                              Policy policy, const Functor& functor, const Results&... results) {
   constexpr bool is_same_space = std::is_same_v<typename Policy::execution_space, Space>;
   constexpr bool holds_results = (is_held_result<Results> && ...);
+  constexpr bool is_planned = !requires { policy.impl_launch(Call(), functor); };
+  static_assert(is_planned, "heddle: a WorkGraphPolicy cannot be a node of a graph");
   static_assert(is_same_space, "heddle: a node's policy must be for the execution space of its graph");
   static_assert(holds_results,
                 "heddle: a node runs after the call that adds it has returned, so its result must be a View, or a "
                 "reducer of one");
-  if constexpr (is_same_space && holds_results) {
+  if constexpr (is_planned && is_same_space && holds_results) {
     const Adding<Space> graph({name, properties.label}, after);
     const bool names_instance = properties.instance.has_value() || policy.space() != Space();
-    if (properties.instance ||
-        !names_instance)  // The policy is a copy, and its instance says which device to plan for.
-      const_cast<Space&>(policy.space()) = properties.instance.value_or(graph->space);
+    if (properties.instance || !names_instance) detail::move_to(policy, properties.instance.value_or(graph->space));
     using Planned = OwningCommand<Kind, Policy, Functor, decltype(detail::held_result(results))...>;
     auto command = std::make_unique<Planned>(name, properties.label, policy, functor, detail::held_result(results)...);
     void* const node = graph->engine.add_kernel(after.node, *command, names_instance ? &policy.space() : nullptr);
     graph->keep(std::move(command));
+    if constexpr (!is_checked_once<Policy>) {
+      graph->checks.emplace_back([name, label = properties.label, policy](const Space& space) mutable {
+        detail::move_to(policy, space);
+        PolicyAccess::check(policy, {name, label});
+        detail::move_to(policy, Space());
+      });
+    }
     return graph.handle(node);
   } else {
     return {};

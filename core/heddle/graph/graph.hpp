@@ -47,6 +47,7 @@ class Graph {
   void submit(const Space& space = Space()) const {
     const std::scoped_lock lock(state().mutex);
     if (!state_->engine.is_instantiated()) state_->engine.instantiate();
+    for (const auto& check : state_->checks) check(space);
     state_->engine.submit(space);
   }
 

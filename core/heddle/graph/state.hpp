@@ -1,10 +1,12 @@
 // What the handles of one graph share.
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <mutex>
 #include <type_traits>
 #include <utility>
+#include <vector>
 
 #include <heddle/graph/in_order.hpp>
 #include <heddle/tools/kernel_label.hpp>
@@ -41,9 +43,10 @@ struct GraphState {
   }
 
   Space space;
-  std::mutex mutex;  ///< Guards the engine.
+  std::mutex mutex;  ///< Guards what follows.
   GraphEngine<Space> engine;
   void* root;
+  std::vector<std::function<void(const Space&)>> checks;  ///< To make before each submission.
 };
 
 /// A node, without the types of its reference. It does not keep its graph alive.
