@@ -60,11 +60,11 @@ void enqueue_copy(const Call& call, Stream& stream, void* to, const void* from, 
   device->queues.add(stream, {std::move(run), held, queued_at});
 }
 
-gpu::driver::Properties properties_of(int number) {
+gpu::driver::Properties properties_of(int device_number) {
   return {.description = "Check: an emulated GPU, with the seed " + std::to_string(device->seed) +
                          (device->watch != nullptr ? ", watching every access" : ", watching no access"),
           .unavailable = "",
-          .device = number,
+          .device = device_number,
           .devices = device_count,
           .multiprocessors = multiprocessors,
           .threads_per_multiprocessor = threads_per_multiprocessor,
@@ -114,18 +114,18 @@ Properties open(const InitializationSettings& settings) {
                                                        : 0);
 }
 
-Properties open_device(const Call& /*call*/, int number) {
+Properties open_device(const Call& /*call*/, int device_number) {
   const Hold hold;
   if (device->watch != nullptr) device->watch->host.names_devices = true;
-  return check::properties_of(number);
+  return check::properties_of(device_number);
 }
 
 void close() {}
 
-void* allocate(const Call& /*call*/, int number, MemoryKind kind, std::size_t bytes) {
+void* allocate(const Call& /*call*/, int device_number, MemoryKind kind, std::size_t bytes) {
   const Hold hold;
   if (bytes > device->bytes_left) return nullptr;
-  const int home = kind == MemoryKind::device ? number : -1;
+  const int home = kind == MemoryKind::device ? device_number : -1;
   void* const data = device->watch != nullptr
                          ? device->watch->heap.allocate(kind, bytes, home)
                          : std::aligned_alloc(allocation_alignment, round_up(bytes, allocation_alignment));
@@ -142,7 +142,7 @@ void note_use(Label label, void* data, std::size_t bytes, bool by_engine) {
   device->watch->heap.open({check::address_of(data), bytes}, by_engine).label.assign(label.data(), label.size());
 }
 
-void free(int /*number*/, MemoryKind /*kind*/, void* data) noexcept {
+void free(int /*device*/, MemoryKind /*kind*/, void* data) noexcept {
   const Hold hold;
   device->bytes_left += device->allocations.extract(static_cast<const char*>(data)).mapped().bytes;
   if (device->watch != nullptr) return device->watch->heap.free(data);
@@ -155,7 +155,7 @@ int device_of(const Call& /*call*/, const void* data) {
   return memory != nullptr ? memory->device : -1;
 }
 
-void write_now(const Call& call, int /*number*/, void* to, const void* from, std::size_t bytes) {
+void write_now(const Call& call, int /*device*/, void* to, const void* from, std::size_t bytes) {
   const Hold hold;
   check::Stream own = {.number = check::set_up_instance};
   check::enqueue_copy(call, own, to, from, bytes);
@@ -163,9 +163,9 @@ void write_now(const Call& call, int /*number*/, void* to, const void* from, std
   if (device->watch != nullptr) device->watch->host.await(own.number, device->queues.oldest());
 }
 
-GpuStream create_stream(const Call& /*call*/, int number) {
+GpuStream create_stream(const Call& /*call*/, int device_number) {
   const Hold hold;
-  return {device->queues.create(), number};
+  return {device->queues.create(), device_number};
 }
 
 GpuStream identify_stream(const Call& call, void* /*handle*/) {
@@ -185,7 +185,7 @@ void wait_for_stream(const Call& /*call*/, GpuStream stream) {
 }
 
 // The engine waits for no device without the others.
-bool wait_for_device(const Call& /*call*/, int /*number*/) {
+bool wait_for_device(const Call& /*call*/, int /*device*/) {
   const Hold hold;
   device->queues.run_all();
   check::note_wait(0);
@@ -229,11 +229,11 @@ void zero(const Call& call, GpuStream stream, void* data, std::size_t bytes) {
   check::enqueue_copy(call, check::queue_of(stream), data, nullptr, bytes);
 }
 
-KernelLimits load(const Call& /*call*/, int /*number*/, const GpuKernel& /*kernel*/) {
+KernelLimits load(const Call& /*call*/, int /*device*/, const GpuKernel& /*kernel*/) {
   return {check::most_block_threads, check::most_shared_bytes};
 }
 
-unsigned resident_blocks(const Call& /*call*/, int /*number*/, const GpuKernel& /*kernel*/, unsigned threads,
+unsigned resident_blocks(const Call& /*call*/, int /*device*/, const GpuKernel& /*kernel*/, unsigned threads,
                          std::size_t shared_bytes) {
   return static_cast<unsigned>(std::min(check::threads_per_multiprocessor / round_up(threads, warp_size),
                                         check::most_shared_bytes / std::max<std::size_t>(shared_bytes, 1)));

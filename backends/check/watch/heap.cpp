@@ -83,7 +83,7 @@ Heap::Heap() {
        "--heddle-check-detect=no"});
 }
 
-void* Heap::allocate(gpu::MemoryKind kind, std::size_t bytes, int device) {
+void* Heap::allocate(gpu::MemoryKind kind, std::size_t bytes, int home) {
   if (bytes > arena.memory.bytes) return nullptr;
   const std::size_t gap = std::max(least_gap, std::bit_floor(bytes) / 4), size = std::bit_ceil(bytes + 2 * gap);
   auto& waiting = freed_[std::countr_zero(size)];
@@ -99,7 +99,7 @@ void* Heap::allocate(gpu::MemoryKind kind, std::size_t bytes, int device) {
   } else {
     return nullptr;
   }
-  slots_[start] = {size, {.extent = {start + gap, 0}, .kind = kind, .device = device}};
+  slots_[start] = {size, {.extent = {start + gap, 0}, .kind = kind, .device = home}};
   return pointer_to(start + gap);
 }
 

@@ -47,7 +47,7 @@ class Heap {
   Heap();
 
   /// Null if there are no addresses left. The memory cannot be used until it is opened.
-  void* allocate(gpu::MemoryKind kind, std::size_t bytes, int device = -1);
+  void* allocate(gpu::MemoryKind kind, std::size_t bytes, int home = -1);
   /// Makes part of an allocation usable, and unwritten. It may be opened again.
   Region& open(Extent extent, bool is_engines);
   /// The addresses are not used again until many more have been freed.
