@@ -88,6 +88,24 @@ HEDDLE_TEST(Devices, TokensAndWideAtomicsWorkOnEachDevice) {
   }
 }
 
+struct Counted {
+  HEDDLE_FUNCTION ~Counted() {
+    if (ends != nullptr) atomic_inc(ends);
+  }
+  int* ends = nullptr;
+};
+
+HEDDLE_TEST(Devices, ElementsAreDestroyedOnTheirDevice) {
+  const Gpu other = other_device();
+  const View<int, SharedSpace> ends("ends");
+  {
+    const View<Counted*> elements(view_alloc(other, "elements"), 5);
+    parallel_for(
+        RangePolicy(other, 0, 5), HEDDLE_LAMBDA(int i) { elements(i).ends = &ends(); });
+  }
+  EXPECT_EQ(ends(), 5);
+}
+
 HEDDLE_TEST(Devices, TheGlobalFenceWaitsForAll) {
   const View<int, SharedHostPinnedSpace> flag("flag");
   const Gpu other = other_device();

@@ -17,7 +17,7 @@ LIBRARIES = ["interop", "containers", "algorithms", "mpi"]
 MPI_UMBRELLA = "mpi.hpp"
 ENGINES = {"host", "gpu"}
 # The core includes these files of a back end before anything of its own.
-EARLY_FILES = {"primitives.hpp", "forward.hpp"}
+EARLY_FILES = {"primitives.hpp", "forward.hpp", "locks.hpp"}
 # An engine's folders, each of which includes only those before it. The headers beside them are below all, but for
 # backend.hpp and the sources, which are above.
 ENGINE_PARTS = {
@@ -37,7 +37,7 @@ def backend_fault(file: PurePosixPath, header: PurePosixPath) -> str | None:
     level = header.parts[1]
     if file.name in EARLY_FILES:
         early = (level == "backends" and header.name in EARLY_FILES) or header.match("generated/config.hpp")
-        return None if early else "primitives.hpp and forward.hpp include nothing of the core"
+        return None if early else f"{file.name} comes before the core, and includes nothing of it"
     same_engine = file.parts[2] in ENGINES and file.parts[:3] == header.parts[:3]
     if same_engine and engine_level(header) > engine_level(file):
         return f"the parts of this engine are, from the lowest, {', '.join(ENGINE_PARTS[file.parts[2]])}"
