@@ -7,6 +7,7 @@
 #include <vector>
 
 #include <heddle/backends/cuda/backend.hpp>
+#include <heddle/backends/cuda/lock_users.hpp>
 #include <heddle/backends/cuda/scopes.hpp>
 #include <heddle/backends/gpu/device/device.hpp>
 #include <heddle/runtime/device_choice.hpp>
@@ -69,6 +70,7 @@ Properties open_device(const Call& call, int device) {
   HEDDLE_CUDA(call, cudaMalloc, &own.locks, lock_bytes + sizeof(std::size_t));
   own.measured = static_cast<char*>(own.locks) + lock_bytes;
   write_now(call, device, own.locks, nullptr, lock_bytes);
+  cuda::share_locks_with_new_users(call, own);
 
   const cudaDeviceProp& gpu = own.properties;
   Properties found;

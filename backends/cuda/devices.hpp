@@ -3,6 +3,7 @@
 
 #include <cuda_runtime_api.h>
 
+#include <cstddef>
 #include <unordered_set>
 
 #include <heddle/backends/gpu/driver.hpp>
@@ -17,6 +18,7 @@ struct OpenDevice {
   void* measured = nullptr;  ///< Room for a size, in the same allocation.
   /// The source files whose kernels know the locks. The engine loads one kernel at a time on a device.
   std::unordered_set<const void*> modules;
+  std::size_t lock_users_seen = 0;
 };
 
 OpenDevice& opened(int device);

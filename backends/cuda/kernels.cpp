@@ -11,15 +11,6 @@ namespace heddle::detail {
 namespace cuda {
 namespace {
 
-/// Points a source file's kernels at the device's locks behind atomics on large types.
-void share_locks(const Call& call, OpenDevice& device, const void* symbol) {
-  if (device.modules.contains(symbol)) return;
-  HEDDLE_CUDA(call, cudaMemcpyToSymbolAsync, symbol, &device.locks, sizeof(device.locks), 0, cudaMemcpyHostToDevice,
-              device.stream);
-  HEDDLE_CUDA(call, cudaStreamSynchronize, device.stream);
-  device.modules.insert(symbol);
-}
-
 std::size_t measure_on(const Call& call, OpenDevice& device, const gpu::Crossing& type) {
   std::size_t bytes = type.host_bytes;
   void* argument = &device.measured;
@@ -67,7 +58,7 @@ KernelLimits load(const Call& call, int device, const GpuKernel& kernel) {
   HEDDLE_CUDA(call, cudaFuncSetAttribute, kernel.function, cudaFuncAttributeMaxDynamicSharedMemorySize,
               static_cast<int>(shared_bytes));
   cuda::share_locks(call, own, kernel.module);
-  for (const void* symbol : cuda::lock_users()) cuda::share_locks(call, own, symbol);
+  cuda::share_locks_with_new_users(call, own);
   return {static_cast<unsigned>(attributes.maxThreadsPerBlock), shared_bytes};
 }
 

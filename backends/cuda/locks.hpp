@@ -1,13 +1,14 @@
 // The locks behind atomics on large types. Each device has one table, and each source file a pointer to it.
 #pragma once
 
+#include <cstddef>
 #include <type_traits>
 
 namespace heddle::detail::cuda {
 
 inline constexpr int lock_bits = 16;
 
-/// While it lives, `lock_users` lists one file's pointer.
+/// Lists one file's pointer while it lives.
 class LockUser {
  public:
   explicit LockUser(const void* symbol);
@@ -16,7 +17,7 @@ class LockUser {
   ~LockUser();
 
  private:
-  const void* symbol_;
+  std::size_t number_;
 };
 
 #ifdef __CUDACC__

@@ -33,6 +33,12 @@
   {}
 #endif
 
+// clang declares these for the device, and leaves them undefined.
+#if defined(__clang__) && defined(__CUDA__) && __clang_major__ <= 23
+static inline __device__ double nan(const char* /*payload*/) { return __builtin_nan(""); }
+static inline __device__ float nanf(const char* /*payload*/) { return __builtin_nanf(""); }
+#endif
+
 namespace heddle::detail::cuda {
 
 /// Whether a thread has failed, and its message.

@@ -79,7 +79,7 @@ HEDDLE_FORCEINLINE_FUNCTION T shuffle([[maybe_unused]] Mask mask, const T& value
   constexpr std::size_t count = (sizeof(T) + 3) / 4;
   unsigned words[count] = {};
   memcpy(words, static_cast<const void*>(&value), sizeof(T));
-  HEDDLE_DETAIL_UNROLL((count <= 16 ? count : 1))
+  HEDDLE_DETAIL_UNROLL(count <= 16 ? count : 1)
   for (std::size_t w = 0; w < count; ++w) words[w] = __shfl_sync(mask, words[w], static_cast<int>(source));
   memcpy(static_cast<void*>(&result), words, sizeof(T));
 #endif
@@ -97,6 +97,9 @@ static gpu::Crossing measured() {
 
 template <class Bounds, class Body, class Functor>
 static gpu::GpuKernel kernel_of() {
+#if defined(__NVCC__) && !defined(__CUDACC_RELAXED_CONSTEXPR__)  // nvcc would only warn, and drop calls.
+  static_assert(sizeof(Body) == 0, "heddle: nvcc needs --expt-relaxed-constexpr for a file with a kernel");
+#endif
 #ifdef __CUDACC__
   void (*function)(Body, Functor) = nullptr;
   if constexpr (!Bounds::is_set)
@@ -115,7 +118,7 @@ static gpu::GpuKernel kernel_of() {
   return {};
 #else
   static_assert(sizeof(Body) == 0,
-                "heddle: this file has a kernel for Cuda, but is not compiled by nvcc. Link its CMake target to "
+                "heddle: this file has a kernel for Cuda, but is not compiled as CUDA. Link its CMake target to "
                 "Heddle::heddle or Kokkos::kokkos, and set no RULE_LAUNCH_COMPILE on its directory or target");
   return {};
 #endif

@@ -29,7 +29,11 @@ using namespace ::Kokkos;
 #define KOKKOS_INLINE_FUNCTION HEDDLE_INLINE_FUNCTION
 #define KOKKOS_FORCEINLINE_FUNCTION HEDDLE_FORCEINLINE_FUNCTION
 #define KOKKOS_RELOCATABLE_FUNCTION HEDDLE_FUNCTION
+#if defined(__clang__) && defined(__CUDA__)  // There a guide serves both sides, and a qualifier is deprecated.
+#define KOKKOS_DEDUCTION_GUIDE
+#else
 #define KOKKOS_DEDUCTION_GUIDE HEDDLE_FUNCTION
+#endif
 // Compilers work out for themselves where a defaulted function can run.
 #define KOKKOS_DEFAULTED_FUNCTION
 #define KOKKOS_INLINE_FUNCTION_DELETED

@@ -172,6 +172,7 @@ HEDDLE_TEST(Standard, ATeamTakesAPlainArray) {
   EXPECT_EQ(total, 6);
 }
 
+#if !defined(__clang__) || !defined(__CUDA__)  // clang refuses to compile it.
 HEDDLE_SPACE_SUITE(StandardDeathTest);
 
 HEDDLE_TEST(StandardDeathTest, ADevicesKernelCannotGiveOneASpace) {
@@ -181,6 +182,7 @@ HEDDLE_TEST(StandardDeathTest, ADevicesKernelCannotGiveOneASpace) {
   const auto kernel = HEDDLE_LAMBDA(int) { ex::fill(space, values, 1); };
   EXPECT_DEATH(run_to_the_end(RangePolicy<TypeParam>(0, 1), kernel), "fill: .* takes a team");
 }
+#endif
 
 TEST(Iterators, ServeTheStandardLibrary) {
   const auto column = strided_view_of<DefaultHostExecutionSpace>(Ints{5, 2, 9, 1});

@@ -36,6 +36,12 @@ std::vector<Z> samples() {
   return points;
 }
 
+#if defined(__clang__) && defined(__CUDA__)
+constexpr bool std_is_accurate = false;
+#else
+constexpr bool std_is_accurate = true;
+#endif
+
 void expect_close(const char* what, Z at, Z actual, S expected, double tolerance = 1e-14) {
   EXPECT_LE(std::abs(S(actual) - expected), tolerance * std::abs(expected)) << what << " at " << at;
 }
@@ -58,6 +64,7 @@ TEST(Complex, ArithmeticAgreesWithStd) {
 }
 
 TEST(Complex, FunctionsAgreeWithStd) {
+  if (!std_is_accurate) GTEST_SKIP() << "clang makes std::complex less accurate in CUDA files";
   for (const Z z : samples()) {
 #define CHECK(f) expect_close(#f, z, heddle::f(z), std::f(S(z)))
     // clang-format off
@@ -73,6 +80,7 @@ TEST(Complex, FunctionsAgreeWithStd) {
 }
 
 TEST(Complex, ExtremeMagnitudesNeitherOverflowNorVanish) {
+  if (!std_is_accurate) GTEST_SKIP() << "clang makes std::complex overflow in CUDA files";
   for (const double x : {DBL_MAX, 1e200, 1e-200, DBL_MIN}) {
     EXPECT_EQ(Z(x, x) / Z(x, -x), Z(0, 1));
     expect_close("abs", x, abs(Z(x / 2, x / 2)), std::abs(S(x / 2, x / 2)));

@@ -70,8 +70,8 @@ __global__ void atomic_on_own(int* data) {
   add_one(*data == 0 ? &own : data);
   *data = own;
 }
-__global__ void change_parameter(const __grid_constant__ int given, int* data) {
-  *static_cast<volatile int*>(*data == 0 ? const_cast<int*>(&given) : data) = 1;
+__global__ void change_parameter(const __grid_constant__ int2 given, int* data) {
+  *static_cast<volatile int*>(*data == 0 ? const_cast<int*>(&given.x) : data) = 1;
 }
 __device__ __noinline__ int descend(const volatile int* data) {
   return *data == 0 ? descend(data) + descend(data + *data) : 0;
@@ -83,7 +83,7 @@ TEST(InterpretedFaultsDeathTest, SharedMemoryTheStackAndParameters) {
                "offset 32 of 32 bytes of shared");
   expect_fault([](int* data) { atomic_on_own<<<1, 1>>>(data); }, cudaErrorInvalidAddressSpace,
                "an atomic on a thread's own");
-  expect_fault([](int* data) { change_parameter<<<1, 1>>>(0, data); }, cudaErrorIllegalAddress,
+  expect_fault([](int* data) { change_parameter<<<1, 1>>>({}, data); }, cudaErrorIllegalAddress,
                "a write to a kernel's parameter");
   expect_fault([](int* data) { recurse<<<1, 1>>>(data); }, cudaErrorLaunchFailure, "the stack is larger");
 }

@@ -152,6 +152,12 @@ class Launcher(InstalledTest):
         self.fails(self.configure(embedded, *options), "Kokkos_ENABLE_CUDA_UVM is on")
         self.fails(self.launch("-rdc=true", "-c", "nvcc.cpp"), "Heddle_ENABLE_CUDA_RELOCATABLE_DEVICE_CODE=ON")
 
+    def test_clang_is_refused_as_the_cuda_compiler_unless_it_is_the_cxx_compiler(self) -> None:
+        embedded, cuda = 'add_subdirectory("${checkout}" kokkos)', "-DKokkos_ENABLE_CUDA=ON"
+        self.fails(self.configure(embedded, cuda, "-DHeddle_CUDA_COMPILER=hipcc"), "must be nvcc, clang or auto")
+        if "clang" not in self.succeeds(run(COMPILER, "--version")):
+            self.fails(self.configure(embedded, cuda, "-DHeddle_CUDA_COMPILER=clang"), "it is not clang 22 or later")
+
     def test_a_host_call_from_a_kernel_is_an_error(self) -> None:
         text = "inline int host() { return 1; }\n__host__ __device__ int both() { return host(); }\n"
         source = self.write("crossing.cpp", text)

@@ -55,8 +55,8 @@ class OnRequest(InstalledTest):
 
 class AsAnOption(ConsumerTest):
     def test_as_a_subdirectory_then_installed(self) -> None:
-        options = ("-DHeddle_CUDA_INTERPRETER=ON", "-DKokkos_ENABLE_CUDA_RELOCATABLE_DEVICE_CODE=ON", "-GNinja")
-        options += (f"-DCUDAToolkit_NVCC_EXECUTABLE={NVCC}", "-DCMAKE_NINJA_FORCE_RESPONSE_FILE=ON")
+        options = ["-DHeddle_CUDA_INTERPRETER=ON", "-DKokkos_ENABLE_CUDA_RELOCATABLE_DEVICE_CODE=ON", "-GNinja"]
+        options += [f"-DCUDAToolkit_NVCC_EXECUTABLE={NVCC}", "-DCMAKE_NINJA_FORCE_RESPONSE_FILE=ON"]
         self.succeeds(self.configure('add_subdirectory("${checkout}" kokkos)' + TARGETS, *options))
         self.build("all")
         self.assertEqual(self.succeeds(run(self.folder / "build/program")), EXPECTED)

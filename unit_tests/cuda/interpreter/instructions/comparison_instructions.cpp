@@ -6,20 +6,8 @@
 namespace heddle::interpreter {
 namespace {
 
-// An instruction's option has a bit for each outcome that makes it true.
-constexpr unsigned less = 1, equal = 2, greater = 4, unordered = 8, flushes_first = 16;
-
-/// 0 if the statement names no comparison.
-unsigned take_outcomes(Statement& statement) {
-  // The position of a name in this list is its outcomes, less one.
-  if (const auto found = statement.take_one_of(
-          {"lt", "eq", "le", "gt", "ne", "ge", "num", "nan", "ltu", "equ", "leu", "gtu", "neu", "geu"}))
-    return *found + 1;
-  if (statement.take("lo")) return less;
-  if (statement.take("ls")) return less | equal;
-  if (statement.take("hi")) return greater;
-  return statement.take("hs") ? greater | equal : 0;
-}
+// An instruction's option is its outcomes, and this flag.
+constexpr unsigned flushes_first = 16;
 
 template <class T>
 bool holds(const Thread& thread, const Instruction& in) {
@@ -30,7 +18,7 @@ bool holds(const Thread& thread, const Instruction& in) {
       if (std::fpclassify(b) == FP_SUBNORMAL) b = 0;
     }
   }
-  return (in.option & (a < b ? less : a == b ? equal : a > b ? greater : unordered)) != 0;
+  return (in.option & outcome_of(a, b)) != 0;
 }
 
 /// Join combines the comparison with a third operand, which is `true` if the statement has none.
@@ -86,6 +74,17 @@ Handler decode_select(Statement& statement) {
 }
 
 }  // namespace
+
+unsigned take_outcomes(Statement& statement) {
+  // The position of a name in this list is its outcomes, less one.
+  if (const auto found = statement.take_one_of(
+          {"lt", "eq", "le", "gt", "ne", "ge", "num", "nan", "ltu", "equ", "leu", "gtu", "neu", "geu"}))
+    return *found + 1;
+  if (statement.take("lo")) return less;
+  if (statement.take("ls")) return less | equal;
+  if (statement.take("hi")) return greater;
+  return statement.take("hs") ? greater | equal : 0;
+}
 
 Decoders comparison_instructions() {
   return {{"setp", decode_set_predicate}, {"set", decode_set}, {"testp", decode_test}, {"selp", decode_select}};

@@ -24,7 +24,10 @@ Decoders all_but_the_reals() {
 Decoder decoder_of(const Statement& statement) {
   static const auto* const reals = new Decoders(real_instructions());
   static const auto* const others = new Decoders(all_but_the_reals());
-  const Decoders& family = statement.has_real_type() && reals->contains(statement.opcode) ? *reals : *others;
+  static const auto* const halves = new Decoders(half_instructions());
+  const Decoders& family = has_half_type(statement)                                         ? *halves
+                           : statement.has_real_type() && reals->contains(statement.opcode) ? *reals
+                                                                                            : *others;
   const auto found = family.find(statement.opcode);
   return found != family.end() ? found->second : nullptr;
 }

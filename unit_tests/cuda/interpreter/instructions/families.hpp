@@ -20,4 +20,17 @@ Decoders collective_instructions();
 void system_call(Thread& thread, std::string_view name, std::span<const Operand> results,
                  std::span<const Operand> arguments);
 
+/// For every statement that names a 16-bit floating-point type.
+Decoders half_instructions();
+bool has_half_type(const Statement& statement);
+
+/// A comparison has a bit for each outcome that makes it true.
+inline constexpr unsigned less = 1, equal = 2, greater = 4, unordered = 8;
+/// 0 if the statement names no comparison.
+unsigned take_outcomes(Statement& statement);
+template <class T>
+unsigned outcome_of(T a, T b) {
+  return a < b ? less : a == b ? equal : a > b ? greater : unordered;
+}
+
 }  // namespace heddle::interpreter
