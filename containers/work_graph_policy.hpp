@@ -59,7 +59,7 @@ class WorkGraphPolicy : public detail::PolicyBase<WorkGraphPolicy<Traits...>, Tr
       detail::fail({"WorkGraphPolicy of the graph ", name, ": it has ", items, " items and ", entries.size(),
                     " edges, but the most of each is ", INT32_MAX});
     }
-    if (const std::uint64_t columns = detail::crs::count_columns("WorkGraphPolicy", graph); columns > items) {
+    if (const std::uint64_t columns = detail::crs::count_columns("WorkGraphPolicy", graph, space); columns > items) {
       detail::fail({"WorkGraphPolicy of the graph ", name, ": an edge leads to item ", columns - 1,
                     ", but there are only ", items, " items"});
     }
@@ -70,7 +70,8 @@ class WorkGraphPolicy : public detail::PolicyBase<WorkGraphPolicy<Traits...>, Tr
     for (std::size_t k = 0; k < starts.size(); ++k) plan_.starts()[k] = static_cast<Item>(starts(k));
     for (std::size_t k = 0; k < entries.size(); ++k) plan_.successors()[k] = static_cast<Item>(entries(k));
     detail::work_graph::complete(plan_, name);
-    words_ = heddle::create_mirror_view_and_copy(memory_space(), on_host);
+    words_ = heddle::create_mirror_view_and_copy(heddle::view_alloc(space, memory_space()), on_host);
+    space.fence();
     plan_.words = words_.data();
   }
 

@@ -80,12 +80,13 @@ struct Inspect {
 
 /// Checks that each row lies inside the entries, and that each entry is an index. Gives the greatest entry plus one.
 template <class Graph>
-std::uint64_t count_columns(const char* call, const Graph& graph) {
+std::uint64_t count_columns(const char* call, const Graph& graph, const typename Graph::execution_space& space = {}) {
   const auto rows = static_cast<std::int64_t>(graph.numRows());
   std::int64_t first_bad = 0, least = 0, greatest = 0;
   using Least = Dependent<Min<std::int64_t>, Graph>;
-  heddle::parallel_reduce("heddle::Crs::inspect", Rows<typename Graph::execution_space>(0, rows), Inspect<Graph>{graph},
-                          Least(first_bad), Least(least), Dependent<Max<std::int64_t>, Graph>(greatest));
+  heddle::parallel_reduce("heddle::Crs::inspect", Rows<typename Graph::execution_space>(space, 0, rows),
+                          Inspect<Graph>{graph}, Least(first_bad), Least(least),
+                          Dependent<Max<std::int64_t>, Graph>(greatest));
   if (first_bad < rows) {
     detail::fail({call, ": in the row map ", graph.row_map.impl_label(), ", row ", first_bad,
                   " ends before it starts, or lies outside the ", graph.entries.size(), " entries"});

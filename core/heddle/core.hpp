@@ -1,10 +1,7 @@
 // Heddle's core: policies, patterns, reducers and Views, on every enabled back end.
 #pragma once
 
-#if __cplusplus <= 201703L
-#error "heddle: compile as C++20. Link the CMake target, or take the flags from pkg-config"
-#include <heddle needs C++20>  // A missing header stops the compiler, which would go on to a thousand more errors.
-#endif
+#include <heddle/base/standard.hpp>
 
 #include <heddle/base/hide_macros.hpp>
 

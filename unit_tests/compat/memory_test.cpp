@@ -17,6 +17,15 @@ Kokkos::View<int*, Space> wrapped(void* data, int count) {
   return Kokkos::View<int*, Space>(static_cast<int*>(data), count);
 }
 
+HEDDLE_SPACE_SUITE(KokkosIndex);
+
+HEDDLE_TEST(KokkosIndex, ARealNumberLosesItsFraction) {
+  const Kokkos::View<int**, TypeParam> view("view", 2, 2);
+  Kokkos::parallel_for(
+      Kokkos::RangePolicy<TypeParam>(0, 2), KOKKOS_LAMBDA(int i) { view(i + 0.75, 1.0F) = i + 1; });
+  EXPECT_EQ(elements_of(view), (Ints{0, 1, 0, 2}));
+}
+
 HEDDLE_SPACE_SUITE(KokkosMalloc);
 
 HEDDLE_TEST(KokkosMalloc, ReallocKeepsTheBytesThatBothSizesHave) {

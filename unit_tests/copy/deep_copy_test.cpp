@@ -1,6 +1,8 @@
 // deep_copy and local_deep_copy on small cases.
 #include <gtest/gtest.h>
 
+#include <cstring>
+
 #include <string>
 #include <vector>
 
@@ -188,6 +190,27 @@ TEST(HostDeepCopy, GivesElementsThatWereNeverConstructedOnlyTheBytes) {
   const View<Inner*, HostSpace> made(view_alloc("made", SequentialHostInit), 2);
   deep_copy(made, from);
   EXPECT_EQ(inner.use_count(), 3);
+}
+
+TEST(HostDeepCopy, KnowsWrappedMemoryThatWasNeverConstructedByItsAddress) {
+  using Inner = View<int*, HostSpace>;
+  using Outer = View<Inner*, HostSpace>;
+  Inner inner("inner", 3);
+  const auto copy_to = [&](Inner* place) {
+    deep_copy(Outer(place, 1), Outer(&inner, 1));
+    EXPECT_EQ(place->data(), inner.data());
+    return inner.use_count();
+  };
+  void* const bytes = HostSpace().allocate(2 * sizeof(Inner));
+  std::memset(bytes, 0xFE, 2 * sizeof(Inner));
+  EXPECT_EQ(copy_to(static_cast<Inner*>(bytes) + 1), 1);
+  HostSpace().deallocate(bytes, 2 * sizeof(Inner));
+  EXPECT_EQ(copy_to(Outer(view_alloc("raw", WithoutInitializing), 2).data() + 1), 1);
+
+  // These may have the addresses of the two above.
+  EXPECT_EQ(copy_to(Outer(view_alloc("made", SequentialHostInit), 2).data() + 1), 2);
+  std::vector<Inner> own(2);
+  EXPECT_EQ(copy_to(&own[1]), 2);
 }
 
 }  // namespace

@@ -7,8 +7,11 @@
 #include <heddle/core.hpp>
 #include <heddle/graph/graph.hpp>
 
+#include <heddle/containers/work_graph_policy.hpp>
+
 #include "gpu/device.hpp"
 #include "support/errors.hpp"
+#include "support/rows.hpp"
 #include "support/views.hpp"
 
 namespace heddle::test::devices_test {
@@ -27,6 +30,37 @@ TYPED_TEST_SUITE(Devices, testing::Types<Gpu>, SpaceName);
 int other_number() { return (device_id() + 1) % num_devices(); }
 Gpu other_device() { return Gpu::on_device(other_number()); }
 int device_of(const void* data) { return detail::gpu::driver::device_of({"a test", ""}, data); }
+
+HEDDLE_TEST(Devices, AWorkGraphRunsWhereItsInstanceIs) {
+  using Policy = WorkGraphPolicy<Gpu, int>;
+  const Gpu other = other_device();
+  const auto there = [&](const auto& view) {
+    return create_mirror_view_and_copy(view_alloc(other, Gpu::memory_space()), on_host(view));
+  };
+  const auto chain = crs_of<Policy::graph_type>({{}, {0}, {1}});
+  const Policy policy(other, Policy::graph_type(there(chain.row_map), there(chain.entries)));
+  const View<int> digits(view_alloc(other, "digits"));
+  parallel_for(
+      policy, HEDDLE_LAMBDA(int item) { digits() = 10 * digits() + item; });
+  EXPECT_EQ(on_host(digits)(), 210);
+}
+
+struct CountsItsEnd {
+  HEDDLE_FUNCTION ~CountsItsEnd() { atomic_inc(count); }
+  int* count = nullptr;
+};
+
+HEDDLE_TEST(Devices, ElementsAreDestroyedOnTheirOwnDevice) {
+  const View<int, SharedHostPinnedSpace> destroyed("destroyed");
+  {
+    const Gpu other = other_device();
+    const View<CountsItsEnd*> view(view_alloc(other, "view"), 3);
+    int* const count = destroyed.data();
+    parallel_for(
+        RangePolicy(other, 0, 3), HEDDLE_LAMBDA(int i) { view(i).count = count; });
+  }
+  EXPECT_EQ(destroyed(), 3);
+}
 
 struct Work {
   HEDDLE_FUNCTION void operator()(int i) const { view(i) += i; }

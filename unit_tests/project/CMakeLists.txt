@@ -31,7 +31,7 @@ heddle_add_script_test(project.layers project layers.py)
 heddle_add_script_test(project.type_names project type_names.py)
 heddle_add_script_test(project.headers_stand_alone headers headers.py StandAlone)
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND NOT heddle_device_backend)
-  heddle_add_script_test(project.header_weight project headers.py Weight)
+  heddle_add_script_test(project.header_weight project headers.py Weight OlderStandard)
 endif()
 
 if(TARGET Heddle::compat AND NOT Heddle_ENABLE_CUDA)

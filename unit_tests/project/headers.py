@@ -33,6 +33,17 @@ class Weight(unittest.TestCase):
         self.assertLess(lines, LINE_BUDGET)
 
 
+class OlderStandard(unittest.TestCase):
+    def test_headers_can_be_found_by_preprocessing_but_do_not_compile(self) -> None:
+        def as_cxx17(step: str) -> Result:
+            return include_alone("heddle/containers/dual_view.hpp", step, "-std=c++17")
+
+        self.assertEqual(as_cxx17("-E").returncode, 0)
+        errors = [line for line in as_cxx17("-fsyntax-only").stdout.splitlines() if "error:" in line]
+        self.assertIn("heddle: compile as C++20", errors[0])
+        self.assertLessEqual(len(errors), 5)
+
+
 class StandAlone(unittest.TestCase):
     def test_each_header_compiles_alone(self) -> None:
         headers = public_headers()

@@ -74,7 +74,7 @@ void copy_view(const Space& space, const To& to, const From& from, bool fenced) 
     if constexpr (same_type && !std::is_trivially_copyable_v<typename To::value_type>) {
       // An assignment would read an object that nothing has constructed. Kokkos copies the bytes of such a run.
       using Raw = RawElement<typename To::value_type>;
-      as_bytes = is_one_run(plan) && to.impl_allocation().is_unconstructed();
+      as_bytes = is_one_run(plan) && to.impl_allocation().is_unconstructed(to.data());
       if (as_bytes) {
         detail::copy_elements<ToMemory, FromMemory>(call, space, reinterpret_cast<Raw*>(to.data()),
                                                     reinterpret_cast<const Raw*>(from.data()), plan);

@@ -55,6 +55,9 @@ template <class T, std::size_t Size>
 concept ListOfNumbers = (detail::fixed_size<T>() == Size) && requires(const T& list) {
   requires NumberLike<decltype(list[0])>;
 };
+/// For a size that is a member of a class. clang 22 gives a concept's answer for one class to the next.
+template <class T, std::size_t Size>
+inline constexpr bool is_list_of = ListOfNumbers<T, Size>;
 
 /// Whether some array could have both kinds of extents.
 template <class To, class From>
@@ -104,8 +107,8 @@ class extents : detail::Sizes<Index, (0 + ... + (Static == dynamic_extent))> {
     (take(sizeof...(Given) == count ? k++ : impl_nth_dynamic(k++), given), ...);
   }
   template <class List>
-  requires(detail::ListOfNumbers<List, count> || detail::ListOfNumbers<List, dynamic>)
-      HEDDLE_FUNCTION constexpr explicit(!detail::ListOfNumbers<List, dynamic>) extents(const List& given) {
+  requires(detail::is_list_of<List, count> || detail::is_list_of<List, dynamic>)
+      HEDDLE_FUNCTION constexpr explicit(!detail::is_list_of<List, dynamic>) extents(const List& given) {
     for (std::size_t k = 0; k != given.size(); ++k) take(given.size() == count ? k : impl_nth_dynamic(k), given[k]);
   }
   template <detail::ExtentsLike Other>

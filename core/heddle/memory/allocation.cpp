@@ -10,6 +10,7 @@
 #include <heddle/base/error.hpp>
 #include <heddle/memory/record.hpp>
 #include <heddle/memory/spare_references.hpp>
+#include <heddle/memory/unconstructed.hpp>
 #include <heddle/space/all_spaces.hpp>
 #include <heddle/space/backend.hpp>
 #include <heddle/space/device_hooks.hpp>
@@ -41,6 +42,7 @@ Record* record_of(std::uintptr_t bits) {
 std::uintptr_t bits_of(const void* record) { return reinterpret_cast<std::uintptr_t>(record); }
 
 void free_record(Record* record) noexcept {
+  if (record->unconstructed) forget_unconstructed(record->data);
   if (is_finalized()) {
     if (!record->may_outlive)
       fail_fatally({"View ", record->label(), " is freed after finalize; let it go out of scope before that call"});
@@ -106,9 +108,14 @@ void Allocation::release(std::uintptr_t bits) noexcept {
   drop(bits, 1);
 }
 
-void Allocation::mark_unconstructed() const { record_of(bits_)->unconstructed = true; }
+void Allocation::mark_unconstructed() const {
+  note_unconstructed(record_of(bits_)->data, record_of(bits_)->bytes);
+  record_of(bits_)->unconstructed = true;
+}
 
-bool Allocation::is_unconstructed() const { return record_of(bits_) != nullptr && record_of(bits_)->unconstructed; }
+bool Allocation::is_unconstructed(const void* data) const {
+  return record_of(bits_) != nullptr ? record_of(bits_)->unconstructed : lies_in_unconstructed(data);
+}
 
 Label Allocation::label_of(std::uintptr_t bits) {
   return record_of(bits) != nullptr ? record_of(bits)->label() : Label();

@@ -70,9 +70,9 @@ class Allocation {
   /// Lets the last owner go after `finalize`, when a device's memory can no longer be given back.
   void allow_after_finalize() const;
 
-  /// Notes that no constructor was run on the elements; and asks whether that is so.
+  /// Notes that no constructor was run on the elements; and asks whether that is so, by `data` if there is no record.
   void mark_unconstructed() const;
-  bool is_unconstructed() const;
+  bool is_unconstructed(const void* data) const;
 
   /// A GPU cannot read the record, which is on the host.
   HEDDLE_FORCEINLINE_FUNCTION Label label() const {

@@ -12,6 +12,7 @@
 #include <heddle/machine/forking.hpp>
 #include <heddle/memory/bad_alloc.hpp>
 #include <heddle/memory/pages.hpp>
+#include <heddle/memory/unconstructed.hpp>
 #include <heddle/space/backend.hpp>
 #include <heddle/space/device_hooks.hpp>
 #include <heddle/tools/events.hpp>
@@ -69,6 +70,7 @@ Memory MemoryResource::allocate(Label label, std::size_t bytes, std::size_t alig
 void* MemoryResource::allocate_reported(Label label, std::size_t bytes) const {
   if (bytes == 0) return nullptr;
   void* const data = allocate(label, bytes).data;
+  note_unconstructed(data, bytes);
   if (tools::listening() && !foreign) tools::report_allocation(name, label, data, bytes);
   return data;
 }
@@ -80,6 +82,7 @@ void MemoryResource::await_users() const noexcept {
 void MemoryResource::free_reported(Label label, void* data, std::size_t bytes) const {
   await_users();
   if (data == nullptr) return;
+  forget_unconstructed(data);
   if (tools::listening() && !foreign) tools::report_free(name, label, data, bytes);
   free(data);
 }

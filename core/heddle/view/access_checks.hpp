@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <type_traits>
 
 #include <heddle/base/error.hpp>
 #include <heddle/memory/allocation.hpp>
@@ -9,6 +10,10 @@
 #include <heddle/space/watch.hpp>
 
 namespace heddle::detail {
+
+/// compat/ lets a real number index too, as Kokkos does.
+template <class T>
+inline constexpr bool may_index = !std::is_floating_point_v<T>;
 
 HEDDLE_DETAIL_REFUSAL void refuse_no_data(Label label) {
   fail({"View ", label, " has no data: it is not allocated, or did not fit in scratch"});

@@ -10,6 +10,11 @@ namespace heddle {
 
 inline constexpr std::size_t ARRAY_LAYOUT_MAX_RANK = detail::max_rank;
 
+/// A real index loses its fraction.
+template <class T>
+requires std::is_floating_point_v<T>
+inline constexpr bool detail::may_index<T> = true;
+
 using MemoryManaged = MemoryTraits<>;
 using MemoryRandomAccess = MemoryTraits<RandomAccess>;
 
