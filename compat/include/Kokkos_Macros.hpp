@@ -106,6 +106,15 @@ using namespace ::Kokkos;
 #define KOKKOS_ENABLE_DEFAULT_DEVICE_TYPE_SERIAL
 #endif
 
+// Programs get CUDA's own headers from Kokkos', for CUDA_VERSION too, and check their calls with its macro.
+#if defined(HEDDLE_ENABLE_CUDA) && __has_include(<cuda.h>)
+#include <cuda.h>
+
+#include <heddle/backends/cuda/errors.hpp>
+#define KOKKOS_IMPL_CUDA_SAFE_CALL(...) \
+  ::heddle::detail::cuda::check({"a call of", __FILE__}, #__VA_ARGS__, __VA_ARGS__)
+#endif
+
 #define KOKKOS_HAS_SHARED_SPACE 1
 #define KOKKOS_HAS_SHARED_HOST_PINNED_SPACE 1
 #if defined(HEDDLE_ENABLE_CUDA) || defined(HEDDLE_ENABLE_CHECK)
