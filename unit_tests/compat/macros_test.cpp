@@ -32,6 +32,17 @@ struct Scaler {
 template <class T>
 KOKKOS_DEDUCTION_GUIDE Scaler(T)->Scaler<T>;
 
+TEST(KokkosMacros, SayHowAnMdspanIsIndexed) {
+  int values[] = {1, 2, 3, 4};
+  const Kokkos::mdspan matrix(values, 2, 2);
+#if !defined(MDSPAN_USE_BRACKET_OPERATOR) || MDSPAN_USE_BRACKET_OPERATOR
+  EXPECT_EQ((matrix[1, 0]), 3);
+#endif
+#if !defined(MDSPAN_USE_PAREN_OPERATOR) || MDSPAN_USE_PAREN_OPERATOR
+  EXPECT_EQ(matrix(1, 0), 3);
+#endif
+}
+
 TEST(KokkosMacros, VersionPartsMakeTheNumber) {
   EXPECT_EQ(KOKKOS_VERSION, KOKKOS_VERSION_MAJOR * 10000 + KOKKOS_VERSION_MINOR * 100 + KOKKOS_VERSION_PATCH);
 }

@@ -6,6 +6,18 @@
 
 #include <heddle/core.hpp>
 
+// What the mdspan that comes with Kokkos tells programs of itself.
+#ifndef MDSPAN_USE_PAREN_OPERATOR
+#define MDSPAN_USE_PAREN_OPERATOR 1
+#endif
+#ifndef MDSPAN_USE_BRACKET_OPERATOR
+#ifdef __cpp_multidimensional_subscript
+#define MDSPAN_USE_BRACKET_OPERATOR 1
+#else
+#define MDSPAN_USE_BRACKET_OPERATOR 0
+#endif
+#endif
+
 namespace heddle {
 
 inline constexpr std::size_t ARRAY_LAYOUT_MAX_RANK = detail::max_rank;
