@@ -70,6 +70,7 @@ HEDDLE_TEST(ViewParts, AMappingAgreesWithItsView) {
     EXPECT_EQ((Sizes{map.dimension_0(), map.dimension_1(), map.stride_0(), map.stride_1()}),
               (Sizes{view.extent(0), view.extent(1), view.stride(0), view.stride(1)}));
     EXPECT_EQ(map.m_impl_offset(1, 2), view.stride(0) + 2 * view.stride(1));
+    EXPECT_EQ(map.m_impl_offset(1, 0, 0), view.stride(0));
     EXPECT_EQ(std::remove_cvref_t<decltype(view)>(view.impl_track(), map), view);
   };
   check(Kokkos::subview(whole, Kokkos::pair(1, 3), 1, Kokkos::ALL));

@@ -107,9 +107,12 @@ struct ViewOffsets {
     else
       return impl_given;
   }
+  /// Indices past the rank must be 0.
   template <class... Indices>
   HEDDLE_FORCEINLINE_FUNCTION std::size_t operator()(Indices... index) const {
-    return static_cast<std::size_t>(impl_mapping()(index...));
+    static_assert(sizeof...(Indices) >= Traits::rank, "heddle: an impl_map takes an index for each dimension");
+    const std::size_t at[] = {static_cast<std::size_t>(index)..., 0};
+    return static_cast<std::size_t>(detail::call_with(impl_mapping(), at, std::make_index_sequence<Traits::rank>()));
   }
 
   Mapping impl_given{};
