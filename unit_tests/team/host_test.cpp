@@ -21,6 +21,22 @@ struct TeamSize {
   long operator()(const Team<Host>& team) const { return team.team_size(); }
 };
 
+TEST(HostTeam, AReductionSharesAShortLeagueEvenly) {
+  const Experimental::UniqueToken<Host> token;  // Holding one makes a launch fork.
+  const int threads = Host().concurrency();
+  std::vector<int> teams(threads);
+  int total = 0;
+  parallel_reduce(
+      Policy(5 * threads, 1),
+      [token, counts = teams.data()](const Team<Host>& /*team*/, int& sum) {
+        ++counts[Host::impl_hardware_thread_id()];
+        ++sum;
+      },
+      total);
+  EXPECT_EQ(total, 5 * threads);
+  EXPECT_EQ(teams, std::vector<int>(threads, 5));
+}
+
 TEST(HostTeam, AutoIsOneMemberAndTheMaximumIsTheThreadCount) {
   const Policy policy(4, AUTO, AUTO);
   EXPECT_TRUE(members_answer(policy, TeamSize(), [](Place) { return 1L; }));

@@ -24,8 +24,10 @@ std::uint64_t leaf_size_for(const Launch& launch, const Values& values, std::siz
   constexpr std::uint64_t free_bytes = 16 << 10, most_bytes = 64 << 20, cached_bytes = 256 << 10;
   constexpr std::uint64_t call_bytes = 128;  // Calling the kernel for a leaf costs as much as starting this many.
   std::uint64_t leaf = leaf_size(launch);
-  // Where grouping cannot matter, a few leaves for each thread are enough to time a sample.
-  if (values.operations.exact && !launch.dynamic)
+  // Where grouping cannot matter, a few leaves for each thread are enough to time a sample. A short league keeps its
+  // own, since rounding them up would give one thread several teams more than another.
+  const bool short_league = launch.coarse && launch.size <= 32U * static_cast<unsigned>(threads);
+  if (values.operations.exact && !launch.dynamic && !short_league)
     leaf = std::clamp(divide_up(launch.size, threads == 1 ? 1 : 4U * static_cast<unsigned>(threads)), leaf,
                       std::max(leaf, longest_run));
   if (leaf_bytes <= 32) return leaf;
