@@ -24,6 +24,9 @@ struct GraphAccess {
 
 namespace Experimental {
 
+/// The root's type is erased, as before Kokkos 5.2, so that a variable that starts there can move along a chain.
+using GraphNodeRootTag = TypeErasedTag;
+
 template <detail::ExecutionSpace Space = DefaultExecutionSpace>
 Graph<Space> create_graph(const Space& space = Space()) {
   return Graph<Space>(space);

@@ -153,6 +153,9 @@ HEDDLE_TEST(Graphs, AReferenceConvertsOnlyByErasingParts) {
   static_assert(std::is_convertible_v<Second, GraphNodeRef<TypeParam, typename Second::graph_kernel, Erased>>);
   static_assert(std::is_convertible_v<Second, GraphNodeRef<TypeParam, TypeErasedTag, First>>);
   static_assert(!std::is_convertible_v<Erased, First> && !std::is_convertible_v<Second, First>);
+  static_assert(First::node_kind == GraphNodeKind::Kernel && Second::node_kind == GraphNodeKind::Host);
+  static_assert(decltype(when_all(first, second))::node_kind == GraphNodeKind::Aggregate);
+  static_assert(Erased::node_kind == GraphNodeKind::TypeErased);
   EXPECT_EQ(graph.root_node().get_node_kind(), GraphNodeKind::Root);
   EXPECT_EQ(Erased(first).get_node_kind(), GraphNodeKind::Kernel);
   EXPECT_EQ(Erased(second).get_node_kind(), GraphNodeKind::Host);

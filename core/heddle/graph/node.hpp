@@ -1,6 +1,7 @@
 // References to a graph's nodes, through which more are added.
 #pragma once
 
+#include <cstdint>
 #include <type_traits>
 #include <utility>
 
@@ -12,7 +13,7 @@ namespace Experimental {
 /// Stands for any kernel or predecessor in the type of a GraphNodeRef.
 struct TypeErasedTag {};
 
-enum class GraphNodeKind { Root, Aggregate, Kernel, Host, Capture };
+enum class GraphNodeKind : std::uint8_t { TypeErased, Root, Aggregate, Kernel, Host, Capture };
 
 template <class Space, class Kernel = TypeErasedTag, class Predecessor = TypeErasedTag>
 class GraphNodeRef;
@@ -26,6 +27,11 @@ template <Experimental::GraphNodeKind Kind, class Functor = void>
 struct NodeOf {};
 }  // namespace exposed
 using exposed::NodeOf;
+
+template <class Kernel>
+inline constexpr auto node_kind_of = Experimental::GraphNodeKind::TypeErased;
+template <Experimental::GraphNodeKind Kind, class Functor>
+inline constexpr auto node_kind_of<NodeOf<Kind, Functor>> = Kind;
 
 /// Whether To is From, with any of its parts erased.
 template <class From, class To>
@@ -53,6 +59,8 @@ class GraphNodeRef {
   using execution_space = Space;
   using graph_kernel = Kernel;
   using graph_predecessor = Predecessor;
+  /// What the type says of the node. `get_node_kind` also knows it once that is erased.
+  static constexpr GraphNodeKind node_kind = detail::node_kind_of<Kernel>;
 
   GraphNodeRef() = default;
   template <class OtherKernel, class OtherPredecessor>
@@ -149,7 +157,7 @@ class GraphNodeRef {
   }
 
   detail::NodeHandle<Space> handle_;
-  GraphNodeKind kind_ = GraphNodeKind::Root;
+  GraphNodeKind kind_ = node_kind;
 };
 
 /// A node that does nothing, after all of these.
