@@ -28,7 +28,8 @@ void* add_node(const Call& call, const char* function, const gpu::driver::NodePl
 void* add_capture(gpu::CompiledGraph& graph, void* after, gpu::GpuInstance* instance, Label label,
                   FunctionRef<> queue) {
   const Call call{"cuda_capture", label};
-  const gpu::driver::GpuStream stream = gpu::require_instance(call, instance).stream;
+  const int device = gpu::require_instance(call, instance).device.number();
+  const gpu::driver::GpuStream stream = {gpu::stream_of(instance), device};
   const CurrentDevice current(call, stream.device);
   HEDDLE_CUDA(call, cudaStreamBeginCapture, typed(stream), cudaStreamCaptureModeThreadLocal);
   cudaGraph_t captured = nullptr;

@@ -142,6 +142,19 @@ HEDDLE_TEST(Capture, ATemporaryLastsAsLongAsTheGraph) {
   EXPECT_EQ(later.back().data(), freed);
 }
 
+HEDDLE_TEST(Capture, SoDoesOneThatOnlyTheProgramsOwnCallsUse) {
+  constexpr int size = 87654;  // The pool has no other block like it.
+  const Cuda space = on_own_stream(cudaStreamNonBlocking);
+  const Replay replay(space.cuda_stream(), [&] {
+    const View<int*> temporary(view_alloc(space, WithoutInitializing, "temporary"), size);
+    EXPECT_CUDA(cudaMemsetAsync(temporary.data(), 1, size * sizeof(int), space.cuda_stream()));
+  });
+  fence();
+  const View<int*> next("next", size);
+  replay();
+  EXPECT_EQ(elements_of(next), Ints(size, 0));
+}
+
 HEDDLE_TEST(Capture, AFreeDoesNotSpoilItNorLetMemoryBeReused) {
   cudaStream_t unknown = nullptr;
   EXPECT_CUDA(cudaStreamCreate(&unknown));

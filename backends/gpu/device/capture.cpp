@@ -12,16 +12,20 @@ CapturedMemory::~CapturedMemory() {
   for (const MemoryBlock block : workspace.take_blocks()) free_later(block);
 }
 
+driver::StreamCapture GpuInstance::capture(const Call& call) const {
+  return is_programs || is_lent.load(std::memory_order_relaxed) ? driver::capture_of(call, stream)
+                                                                : driver::StreamCapture();
+}
+
 bool GpuDevice::has_capture(const Call& call) {
   if (driver::has_capture(call, number())) return true;
   const std::scoped_lock lock(listing_);
-  return std::ranges::any_of(instances_, [&](const GpuInstance* instance) {
-    return instance->is_programs && driver::capture_of(call, instance->stream).is_on;
-  });
+  return std::ranges::any_of(
+      instances_, [&](const GpuInstance* instance) { return instance->is_programs && instance->capture(call).is_on; });
 }
 
 std::shared_ptr<CapturedMemory> GpuDevice::captured_memory(const Call& call, GpuInstance& instance) {
-  const driver::StreamCapture capture = driver::capture_of(call, instance.stream);
+  const driver::StreamCapture capture = instance.capture(call);
   if (!capture.is_on) return nullptr;
   if (capture.graph == nullptr) {
     fail({call.name, " ", label_of(call),
@@ -36,7 +40,7 @@ void GpuDevice::share_with_captures(const Call& call, const std::shared_ptr<void
   const std::scoped_lock lock(listing_);
   for (GpuInstance* instance : instances_) {
     if (instance->last_thread.load(std::memory_order_relaxed) != std::this_thread::get_id()) continue;
-    const driver::StreamCapture capture = driver::capture_of(call, instance->stream);
+    const driver::StreamCapture capture = instance->capture(call);
     if (capture.graph != nullptr) memory_of(call, *instance, capture)->freed.push_back(freed);
   }
 }

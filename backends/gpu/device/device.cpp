@@ -63,7 +63,7 @@ void GpuDevice::retire(GpuInstance& instance) {
   if (!properties_.unavailable.empty()) return;
   if (const std::scoped_lock lock(listing_); std::ranges::find(instances_, &instance) == instances_.end()) return;
   const Call call{"ending", "an instance"};
-  const bool can_wait = !in_host_node && !driver::capture_of(call, instance.stream).is_on;
+  const bool can_wait = !in_host_node && !instance.capture(call).is_on;
   if (can_wait) driver::wait_for_stream(call, instance.stream);
   if (const std::vector<MemoryBlock> blocks = instance.workspace.take_blocks(); !blocks.empty()) {
     const bool can_free = can_wait && !has_capture(call);
@@ -112,7 +112,7 @@ bool GpuDevice::wait(const Call& call) {
   const std::scoped_lock lock(listing_);
   for (const GpuInstance* instance : instances_) {
     const bool was_used = instance->last_thread.load(std::memory_order_relaxed) != std::thread::id();
-    if (was_used && !driver::capture_of(call, instance->stream).is_on) driver::wait_for_stream(call, instance->stream);
+    if (was_used && !instance->capture(call).is_on) driver::wait_for_stream(call, instance->stream);
   }
   return false;
 }

@@ -37,13 +37,16 @@ struct CapturedMemory {
 struct GpuInstance {
   /// To be called after anything is queued.
   void note_work();
+  /// Asks the driver only if the program has the stream, since it cannot capture any other.
+  driver::StreamCapture capture(const Call& call) const;
 
   GpuDevice& device;
   driver::GpuStream stream = {};
   bool is_programs = false, owns_stream = true;  ///< Who made the stream, and whether the instance destroys it.
   std::uint32_t id = 1;
   std::atomic<int> owners{1};
-  std::atomic<std::thread::id> last_thread{};  ///< To queue work.
+  std::atomic<std::thread::id> last_thread{};  ///< To queue work, or to ask for the stream.
+  std::atomic<bool> is_lent{false};            ///< Whether the program has asked for the stream.
 
   std::mutex launching{};  ///< Guards the workspace, and that of a capture.
   Workspace workspace{};
@@ -105,7 +108,7 @@ class GpuDevice {
   bool has_capture(const Call& call);
   /// Null unless the instance's stream is being captured.
   std::shared_ptr<CapturedMemory> captured_memory(const Call& call, GpuInstance& instance);
-  /// Shares `freed` with each capture in which this thread has queued work.
+  /// Shares `freed` with each capture whose instance this thread was the last to use.
   void share_with_captures(const Call& call, const std::shared_ptr<void>& freed);
 
   std::mutex loading;  ///< Guards `kernels`.

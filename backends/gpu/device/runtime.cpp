@@ -159,7 +159,12 @@ void release(GpuInstance* instance) noexcept {
   delete instance;
 }
 
-void* stream_of(GpuInstance* instance) { return require_instance({"asking for", "a stream"}, instance).stream.handle; }
+void* stream_of(GpuInstance* instance) {
+  GpuInstance& checked = require_instance({"asking for", "a stream"}, instance);
+  checked.is_lent.store(true, std::memory_order_relaxed);
+  checked.last_thread.store(std::this_thread::get_id(), std::memory_order_relaxed);
+  return checked.stream.handle;
+}
 int device_of(GpuInstance* instance) {
   return require_instance({"asking for", "the device"}, instance).device.number();
 }

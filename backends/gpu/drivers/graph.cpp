@@ -94,7 +94,7 @@ void* CompiledGraph::make_executable() {
 void CompiledGraph::launch(void* executable, GpuInstance* instance) {
   const Call call{"submitting", "a graph"};
   GpuInstance& checked = require_instance(call, instance);
-  if (driver::capture_of(call, checked.stream).is_on)
+  if (checked.capture(call).is_on)
     fail({call.name, " ", label_of(call),
           ": the instance's stream is being captured, and a capture cannot take a graph"});
   driver::launch_graph(call, checked.stream, executable);
