@@ -61,7 +61,8 @@ Properties open(const InitializationSettings& settings) {
 }
 
 Properties open_device(const Call& call, int device) {
-  const cuda::DirectUse use(call, device);
+  const cuda::BesideCaptures beside;  // First, since choosing this device makes its context.
+  const cuda::CurrentDevice current(call, device);
   cuda::OpenDevice& own = cuda::opened(device);
   HEDDLE_CUDA(call, cudaGetDeviceProperties, &own.properties, device);
   HEDDLE_CUDA(call, cudaStreamCreateWithFlags, &own.stream, cudaStreamNonBlocking);

@@ -16,11 +16,11 @@ bool is_done(const Call& call, const char* function, cudaError_t state) {
 }
 
 /// With the default device current. `likely` is the one to try next.
-int device_of_stream(const Call& call, cudaStream_t stream, [[maybe_unused]] int likely) {
+int device_of_stream(const Call& call, cudaStream_t stream, int likely) {
   int device = cuda::default_device;
 #if CUDART_VERSION >= 12080
-  HEDDLE_CUDA(call, cudaStreamGetDevice, stream, &device);
-#else
+  if (cuda::check_if_offered(call, "cudaStreamGetDevice", cudaStreamGetDevice(stream, &device))) return device;
+#endif
   // A stream takes only the events of its own device.
   const auto owns_stream = [&](int candidate) {
     const cuda::CurrentDevice current(call, candidate);
@@ -37,7 +37,6 @@ int device_of_stream(const Call& call, cudaStream_t stream, [[maybe_unused]] int
     if (device + 1 == require_device(call).devices)
       cuda::check(call, "cudaEventRecord", cudaErrorInvalidResourceHandle);
   }
-#endif
   return device;
 }
 

@@ -70,6 +70,14 @@ void check(const Call& call, const char* function, cudaError_t error) {
   fail({call.name, " ", label_of(call), ": ", explain(error).c_str(), ", in ", function});
 }
 
+bool check_if_offered(const Call& call, const char* function, cudaError_t error) {
+  if (error == cudaErrorCallRequiresNewerDriver)
+    static_cast<void>(cudaGetLastError());
+  else
+    check(call, function, error);
+  return error == cudaSuccess;
+}
+
 void note_architecture(int major, int minor) { architecture = 10 * major + minor; }
 
 void note_launch(const Call& call) {

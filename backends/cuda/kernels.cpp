@@ -30,7 +30,7 @@ void require_one_layout(const Call& call, OpenDevice& device, const gpu::GpuKern
     if (type.measure != nullptr) bytes = measure_on(call, device, type);
 #if CUDART_VERSION >= 12040
     if (std::size_t offset = 0; type.measure == nullptr && type.host_bytes != 0)
-      HEDDLE_CUDA(call, cudaFuncGetParamInfo, kernel.function, parameter, &offset, &bytes);
+      check_if_offered(call, "cudaFuncGetParamInfo", cudaFuncGetParamInfo(kernel.function, parameter, &offset, &bytes));
 #endif
     if (bytes != type.host_bytes) {
       fail({call.name, " ", label_of(call), ": ", what, " has ", type.host_bytes, " bytes on the host but ", bytes,

@@ -47,11 +47,12 @@ class BesideCaptures {
   cudaStreamCaptureMode mode_ = cudaStreamCaptureModeRelaxed;
 };
 
-/// Both, for whatever is not queued in an instance's stream.
+/// Both, for whatever is not queued in an instance's stream. The device comes first, since a new thread's first call
+/// may make a context on whichever is current.
 struct DirectUse {
   DirectUse(const Call& call, int device) : current(call, device) {}
-  BesideCaptures beside;
   CurrentDevice current;
+  BesideCaptures beside;
 };
 
 void push_range(Label label);

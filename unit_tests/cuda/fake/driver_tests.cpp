@@ -114,11 +114,44 @@ TEST_F(Driver, AReductionAllocatesNothingAndWaitsOnlyForAHostResult) {
 
   fake().calls.clear();
   parallel_reduce(1000000, Count(), on_device);
-  EXPECT_EQ(fake().calls, (std::map<std::string, int>{
-                              {"cudaLaunchKernel", 1}, {"cudaGetDevice", 2}, {"cudaStreamGetCaptureInfo", 1}}));
+  EXPECT_EQ(fake().calls, (std::map<std::string, int>{{"cudaLaunchKernel", 1}, {"cudaGetDevice", 1}}));
   parallel_reduce(1000000, Count(), on_host);
   EXPECT_EQ(fake().calls["cudaStreamSynchronize"], 1);
   EXPECT_EQ(fake().calls["cudaMalloc"] + fake().calls["cudaHostAlloc"], 0);
+}
+
+TEST_F(Driver, OnlyAStreamThatTheProgramHasIsAskedAboutItsCapture) {
+  const Cuda space(NewInstance{});
+  const View<int> count("count");
+  const auto questions = [&] {
+    fake().calls.clear();
+    parallel_reduce(RangePolicy(space, 0, 1000000), Count(), count);
+    return fake().calls["cudaStreamGetCaptureInfo"];
+  };
+  EXPECT_EQ(questions(), 0);
+  EXPECT_NE(space.cuda_stream(), nullptr);
+  EXPECT_EQ(questions(), 1);
+}
+
+TEST_F(Driver, ANewThreadLeavesDeviceZeroAlone) {
+  fake().current_device = 0;
+  fake().devices_used.clear();
+  std::thread([] { Cuda().fence(); }).join();
+  EXPECT_EQ(fake().devices_used, std::set<int>{1});
+}
+
+TEST_F(Driver, TheDriverMayBeOlderThanTheToolkit) {
+  GTEST_FLAG_SET(death_test_style, "threadsafe");
+  const auto run = [] {
+    fake().errors = {{"cudaFuncGetParamInfo", cudaErrorCallRequiresNewerDriver},
+                     {"cudaStreamGetDevice", cudaErrorCallRequiresNewerDriver}};
+    fake().device_of_streams = 0;
+    cudaStream_t stream = nullptr;
+    cudaStreamCreate(&stream);
+    parallel_for(RangePolicy<Cuda>(stream, 0, 9), Nothing<6>());
+    std::exit(fake().launch_device == 0 && fake().stream == stream ? 0 : 1);
+  };
+  EXPECT_EXIT(run(), testing::ExitedWithCode(0), "");
 }
 
 TEST_F(Driver, AKernelForAnotherArchitectureSaysHowToBuild) {

@@ -54,7 +54,10 @@ cudaError_t cudaSetDevice(int device) {
 cudaError_t cudaGetDevice(int* device) {
   return call(__func__, [&] { *device = fake().current_device; });
 }
-cudaError_t cudaThreadExchangeStreamCaptureMode(cudaStreamCaptureMode*) { return cudaSuccess; }
+cudaError_t cudaThreadExchangeStreamCaptureMode(cudaStreamCaptureMode*) {
+  fake().devices_used.insert(fake().current_device);
+  return cudaSuccess;
+}
 cudaError_t cudaGetLastError() { return cudaSuccess; }
 cudaError_t cudaDeviceSynchronize() { return call(__func__); }
 cudaError_t cudaDeviceGetPCIBusId(char* text, int, int) {
@@ -114,7 +117,9 @@ cudaError_t cudaStreamGetDevice(cudaStream_t, int* device) {
 cudaError_t cudaEventCreateWithFlags(cudaEvent_t* event, unsigned) {
   return call(__func__, [&] { *event = reinterpret_cast<cudaEvent_t>(&fake()); });
 }
-cudaError_t cudaEventRecord(cudaEvent_t, cudaStream_t) { return call(__func__); }
+cudaError_t cudaEventRecord(cudaEvent_t, cudaStream_t) {
+  return fake().current_device == fake().device_of_streams ? call(__func__) : cudaErrorInvalidResourceHandle;
+}
 cudaError_t cudaEventQuery(cudaEvent_t) { return fake().events_complete ? call(__func__) : cudaErrorNotReady; }
 cudaError_t cudaEventSynchronize(cudaEvent_t) { return call(__func__); }
 cudaError_t cudaEventDestroy(cudaEvent_t) { return call(__func__); }

@@ -23,6 +23,7 @@ struct FakeRuntime {
   std::set<cudaStream_t> streams;
   dim3 grid, block;  ///< Of the last launch.
   int launch_device = -1;
+  std::set<int> devices_used;  ///< Those that were current when a thread's capture mode was changed.
   std::size_t shared_bytes = 0;
   cudaStream_t stream = nullptr;
 };
