@@ -148,12 +148,18 @@ struct Allocator<Space> {
   }
 };
 
+/// A concept, because nvcc gets this wrong when a member template asks it of a local alias.
+template <class Copy>
+concept BuiltInCopy = requires {
+  typename Copy::impl_is_built_in;
+};
+
 template <class ToMemory, class FromMemory>
 struct ForeignCopy {
   template <class Space, class To, class From>
   static void run(const Call& call, const Space& space, To* to, const From* from, const CopyPlan& plan) {
     using Copy = Impl::DeepCopy<ToMemory, FromMemory, Space>;
-    constexpr bool given = !requires { typename Copy::impl_is_built_in; };
+    constexpr bool given = !BuiltInCopy<Copy>;
     static_assert(given,
                   "heddle: no execution space can touch this memory space; specialise Impl::MemorySpaceAccess to say "
                   "that one can, or Impl::DeepCopy to copy it");
