@@ -1,11 +1,14 @@
 """An install of the build under test serves find_package(Heddle) and find_package(Kokkos)."""
 
 import shlex
+import shutil
 import unittest
 from pathlib import Path
 
 from build_tree import BACKENDS, CMAKE, COMPILER, DIRECTORY, FLAGS, SOURCE, run
 from consumer import CONSUMERS, CXX17_SOURCE, ConsumerTest, InstalledTest, files_under, install
+
+LDCONFIG = shutil.which("ldconfig", path="/sbin:/usr/sbin")
 
 
 class MovedInstall(InstalledTest):
@@ -136,6 +139,13 @@ class MovedInstall(InstalledTest):
             flags = [*shlex.split(FLAGS), "-std=c++20", f"-I{self.prefix}/include"]
             self.succeeds(run(COMPILER, *flags, source, "-o", program, *link))
             self.succeeds(run(program))
+
+    @unittest.skipUnless(LDCONFIG, "there is no ldconfig")
+    def test_ldconfig_does_not_warn_of_the_linker_scripts(self) -> None:
+        libraries = self.folder / "libraries"
+        libraries.mkdir()
+        shutil.copy(next(self.prefix.glob("lib*/libkokkoscore.*")), libraries / "libkokkoscore.so")
+        self.assertEqual(self.succeeds(run(str(LDCONFIG), "-n", libraries)), "")
 
     def test_kokkos_check_answers_or_stops(self) -> None:
         body = f"""
