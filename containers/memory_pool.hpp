@@ -22,10 +22,10 @@ class MemoryPool {
 
   MemoryPool() = default;
   /// The sizes are in bytes, and are rounded up. 0 leaves one to the pool.
-  MemoryPool(const memory_space& /*space*/, detail::Number min_capacity, detail::Number min_block = 0,
+  MemoryPool(const memory_space& space, detail::Number min_capacity, detail::Number min_block = 0,
              detail::Number max_block = 0, detail::Number min_superblock = 0)
       : blocks_(detail::memory_pool::choose_shape(min_capacity, min_block, max_block, min_superblock)),
-        bytes_(heddle::view_alloc("MemoryPool", WithoutInitializing), capacity()) {}
+        bytes_(heddle::view_alloc("MemoryPool", space, WithoutInitializing), capacity()) {}
 
   HEDDLE_FUNCTION std::size_t capacity() const noexcept {
     return std::size_t{shape().superblocks} << shape().superblock;

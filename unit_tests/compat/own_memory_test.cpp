@@ -129,6 +129,19 @@ HEDDLE_TEST(OwnMemory, TheObjectInViewAllocAllocatesAndFrees) {
   EXPECT_EQ(default_ledger.calls, before);
 }
 
+HEDDLE_TEST(OwnMemory, APoolAndADualViewUseTheObjectThatTheyAreGiven) {
+  using Device = typename Counted<TypeParam>::device_type;
+  Ledger own;
+  {
+    const Kokkos::MemoryPool<Device> pool(Counted<TypeParam>{&own}, 4096);
+    ASSERT_EQ(own.live.size(), 1U);
+    EXPECT_EQ(own.live.begin()->second, std::pair(std::string("MemoryPool"), std::size_t{4096}));
+    const Kokkos::DualView<int*, Device> dual(Kokkos::view_alloc("dual", Counted<TypeParam>{&own}), 3);
+    EXPECT_EQ(own.live.count(dual.view_device().data()), 1U);
+  }
+  EXPECT_TRUE(own.live.empty());
+}
+
 HEDDLE_TEST(OwnMemory, CopiesAndResizesKeepTheElements) {
   {
     auto view = numbered(Kokkos::View<int**, Kokkos::LayoutRight, Counted<TypeParam>>("rho", 2, 2));
