@@ -24,7 +24,26 @@ KOKKOS_FUNCTION Result middle_slice(const V& view, int j) {
   return Result(view.impl_track(), map);
 }
 
+template <class V, class... Parts>
+V allocate_three(const Kokkos::Impl::ViewCtorProp<Parts...>& options) {
+  return V(options, 3);
+}
+template <class V>
+V allocate_three(const std::string& label) {
+  return V(label + " alone", 3);
+}
+
 HEDDLE_SPACE_SUITE(ViewParts);
+
+HEDDLE_TEST(ViewParts, AFunctionPassesOnTheResultOfViewAlloc) {
+  using V = Kokkos::View<int*, TypeParam>;
+  const V zeros = allocate_three<V>(Kokkos::view_alloc(TypeParam(), "zeros", typename TypeParam::memory_space()));
+  EXPECT_EQ(zeros.label(), "zeros");
+  EXPECT_EQ(elements_of(zeros), (Ints{0, 0, 0}));
+  EXPECT_EQ(allocate_three<V>(Kokkos::view_alloc()).size(), 3U);
+  EXPECT_EQ(allocate_three<V>(Kokkos::ViewAllocateWithoutInitializing("raw")).label(), "raw");
+  EXPECT_EQ(allocate_three<V>("label").label(), "label alone");
+}
 
 HEDDLE_TEST(ViewParts, ATrackerCountsOnlyWhenItIsCopied) {
   using Memory = typename TypeParam::memory_space;

@@ -29,9 +29,11 @@ template <>
 inline constexpr unsigned flags_of<AccessorArg_t> = no_effect;
 
 namespace exposed {
-/// Execution and Memory are void where they were not given.
-template <unsigned Flags, class Execution = void, class Memory = void>
-struct AllocOptions {
+/// A template of types alone, so that a program's function can deduce them as a pack.
+template <class... Parts>
+struct GatheredOptions;
+template <unsigned Flags, class Execution, class Memory>
+struct GatheredOptions<AllocFlag<Flags>, Execution, Memory> {
   static constexpr unsigned flags = Flags;
   using given_execution_space = Execution;
   using given_memory_space = Memory;
@@ -52,7 +54,9 @@ struct AllocOptions {
   std::conditional_t<std::is_void_v<Memory> || std::is_empty_v<Memory>, AllocFlag<0>, Memory> memory{};
 };
 }  // namespace exposed
-using exposed::AllocOptions;
+/// Execution and Memory are void where they were not given.
+template <unsigned Flags, class Execution = void, class Memory = void>
+using AllocOptions = exposed::GatheredOptions<AllocFlag<Flags>, Execution, Memory>;
 
 template <class T>
 concept IsAllocOptions = requires {

@@ -42,6 +42,9 @@ using VectorSingleStruct = detail::Single<detail::Sharers::lanes, Member>;
 using heddle::ALL_t;
 using WithoutInitializing_t = detail::AllocFlag<detail::no_initialization>;
 using AllowPadding_t = detail::AllocFlag<detail::padding>;
+/// What view_alloc returns. The arguments are to be deduced, and are not the types that it was given.
+template <class... Parts>
+using ViewCtorProp = detail::exposed::GatheredOptions<Parts...>;
 
 template <class S>
 struct HostMirror {

@@ -32,7 +32,7 @@ using MemoryRandomAccess = MemoryTraits<RandomAccess>;
 
 /// view_alloc(label, WithoutInitializing).
 struct ViewAllocateWithoutInitializing : detail::AllocOptions<detail::no_initialization> {
-  explicit ViewAllocateWithoutInitializing(detail::Label name = {}) : AllocOptions{name} {}
+  explicit ViewAllocateWithoutInitializing(detail::Label name = {}) : GatheredOptions{name} {}
 };
 
 namespace detail::exposed {
