@@ -77,6 +77,19 @@ HEDDLE_TEST(Collective, ABroadcastGivesAllTheSourcesValue) {
       Broadcasts(), [](Place at) { return (at.size - 1 + at.team) * 1000 + 2 * (at.size / 2 + 1); }));
 }
 
+HEDDLE_TEST(Collective, ATeamOfOneKeepsItsValueWhateverTheSource) {
+  int sum = 0;
+  parallel_reduce(
+      TeamPolicy<TypeParam>(3, 1),
+      HEDDLE_LAMBDA(const typename TeamPolicy<TypeParam>::member_type& team, int& part) {
+        int value = 10 + team.league_rank();
+        team.team_broadcast(value, 1);
+        part += value;
+      },
+      sum);
+  EXPECT_EQ(sum, 33);
+}
+
 struct Reductions {
   HEDDLE_FUNCTION long operator()(const auto& team) const {
     long sum = team.team_rank() + team.league_rank();

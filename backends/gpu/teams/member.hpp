@@ -39,7 +39,7 @@ class GpuMember : public MemberBase<GpuMember<Space>, Space> {
   template <class T>
   HEDDLE_FORCEINLINE_FUNCTION void team_broadcast(T& value, int source) const {
     detail::check_broadcast_source(source, team_size());
-    Block<false>::broadcast(value, static_cast<unsigned>(source));
+    Block<false>::broadcast(value, team_size() > 1 ? static_cast<unsigned>(source) : 0U);
   }
 
   /// Joins every member's value, in the order of ranks, and gives each the result.

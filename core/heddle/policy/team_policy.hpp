@@ -94,7 +94,8 @@ HEDDLE_DETAIL_REFUSAL void refuse_broadcast_source(int source, int members) {
   fail({"team_broadcast from rank ", source, " in a team of ", members});
 }
 HEDDLE_FORCEINLINE_FUNCTION void check_broadcast_source(int source, int members) {
-  if (source < 0 || source >= members) refuse_broadcast_source(source, members);
+  // A team of one keeps its value. Kokkos Kernels names rank 1 there.
+  if (members > 1 && (source < 0 || source >= members)) refuse_broadcast_source(source, members);
 }
 
 }  // namespace detail
