@@ -27,6 +27,23 @@ inline void check_cuda(const char* function, cudaError_t error) {
   if (error != cudaSuccess) fail({"sort: ", function, " failed: ", cudaGetErrorString(error)});
 }
 
+/// CUB launches on the current device, which must be that of the stream. The program gets its own choice back.
+class OnDeviceOf {
+ public:
+  explicit OnDeviceOf(const Cuda& space) : device_(space.cuda_device()) {
+    check_cuda("cudaGetDevice", cudaGetDevice(&previous_));
+    if (previous_ != device_) check_cuda("cudaSetDevice", cudaSetDevice(device_));
+  }
+  OnDeviceOf(const OnDeviceOf&) = delete;
+  OnDeviceOf& operator=(const OnDeviceOf&) = delete;
+  ~OnDeviceOf() {
+    if (previous_ != device_) static_cast<void>(cudaSetDevice(previous_));
+  }
+
+ private:
+  int device_, previous_ = 0;
+};
+
 template <class T>
 void copy_back(const Cuda& space, T* to, const void* from, std::size_t count) {
   if (from == to) return;
@@ -38,6 +55,7 @@ template <class R>
 void sort_by_cub(const Cuda& space, const R& rows, std::size_t count) {
   using Key = CubKey<typename R::Key>;
   const Spare<Cuda, R> spare(space, count);
+  const OnDeviceOf current(space);
   cub::DoubleBuffer<Key> keys(reinterpret_cast<Key*>(rows.keys.data), reinterpret_cast<Key*>(spare.keys.data()));
   cub::DoubleBuffer<typename R::Value> values;
   if constexpr (R::has_values) values = {rows.values.data, spare.values.data()};

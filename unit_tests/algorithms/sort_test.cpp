@@ -95,6 +95,18 @@ HEDDLE_TEST(Sort, LeavesEmptyAndEqualKeysAndSortsOnlyTheRangeGiven) {
   EXPECT_EQ(vector_of(some), (Ints{9, 1, 2, 5, 7, 3}));
 }
 
+HEDDLE_TEST(Sort, RunsOnTheDeviceOfItsInstance) {
+  if constexpr (is_gpu<TypeParam>) {
+    const auto space = TypeParam::on_device((device_id() + 1) % num_devices());
+    const View<int*, TypeParam> keys(view_alloc(space, "keys"), 4);
+    deep_copy(keys, view_of<TypeParam>(Ints{9, 1, 7, 2}));
+    sort(space, keys);
+    EXPECT_EQ(vector_of(keys), (Ints{1, 2, 7, 9}));
+  } else {
+    GTEST_SKIP() << "this needs a device";
+  }
+}
+
 HEDDLE_TEST(Sort, OfAColumnLeavesTheOthers) {
   const auto cells = view_of<TypeParam>(Ints{9, 1, 2, 7, 5, 3});
   sort(subview(View<int**, LayoutRight, TypeParam>(cells.data(), 3, 2), ALL, 0));
