@@ -8,6 +8,7 @@
 #include <heddle/graph/graph.hpp>
 
 #include <heddle/containers/work_graph_policy.hpp>
+#include <heddle/space/tools.hpp>
 
 #include "gpu/device.hpp"
 #include "support/errors.hpp"
@@ -43,6 +44,17 @@ HEDDLE_TEST(Devices, AWorkGraphRunsWhereItsInstanceIs) {
   parallel_for(
       policy, HEDDLE_LAMBDA(int item) { digits() = 10 * digits() + item; });
   EXPECT_EQ(on_host(digits)(), 210);
+}
+
+HEDDLE_TEST(Devices, ToolsAreToldTheDeviceOfAnInstance) {
+  namespace tools = Tools::Experimental;
+  static std::uint32_t told = 0;
+  const Gpu other = other_device();
+  tools::set_begin_parallel_for_callback([](const char*, std::uint32_t device, std::uint64_t*) { told = device; });
+  parallel_for(RangePolicy(other, 0, 1), HEDDLE_LAMBDA(int /*i*/){});
+  tools::set_begin_parallel_for_callback(nullptr);
+  EXPECT_EQ(told, tools::device_id(other));
+  EXPECT_EQ(tools::identifier_from_devid(told).device_id, static_cast<std::uint32_t>(other_number()));
 }
 
 struct CountsItsEnd {

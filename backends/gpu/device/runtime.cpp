@@ -171,7 +171,7 @@ int device_of(GpuInstance* instance) {
 const void* queue_of_instance(GpuInstance* instance) { return &resolve(instance); }
 std::uint32_t instance_id(GpuInstance* instance) { return resolve(instance).id; }
 std::uint32_t device_word(GpuInstance* instance) {
-  return tools::device_word(tools::DeviceType::Cuda, resolve(instance).id);
+  return tools::device_word(tools::DeviceType::Cuda, resolve(instance).id, resolve(instance).device.number());
 }
 
 void fence(GpuInstance* instance, Label label) {

@@ -158,7 +158,12 @@ struct DeviceTypeTraits {
   static constexpr DeviceType id = !detail::Backend<Space>::is_synchronous          ? DeviceType::Cuda
                                    : __builtin_strcmp(Space::name(), "Serial") == 0 ? DeviceType::Serial
                                                                                     : DeviceType::OpenMP;
-  static int device_id(const Space& /*space*/) { return id == DeviceType::Cuda ? heddle::device_id() : 0; }
+  static int device_id([[maybe_unused]] const Space& space) {
+    if constexpr (requires { space.device_number(); })
+      return space == Space() ? heddle::device_id() : space.device_number();  // Only the latter needs a GPU.
+    else
+      return 0;
+  }
 };
 
 struct ExecutionSpaceIdentifier {
@@ -173,8 +178,8 @@ ExecutionSpaceIdentifier identifier_from_devid(std::uint32_t device);
 }  // namespace heddle::Tools
 
 namespace heddle::detail::tools {
-/// Instance 0 stands for all of a back end's.
-std::uint32_t device_word(Tools::Experimental::DeviceType type, std::uint32_t instance);
+/// Instance 0 stands for all of a back end's. A negative `number` is the default device's.
+std::uint32_t device_word(Tools::Experimental::DeviceType type, std::uint32_t instance, int number = -1);
 Tools::Experimental::DeviceType device_type_of(std::uint32_t type);
 }  // namespace heddle::detail::tools
 
@@ -183,7 +188,8 @@ namespace heddle::Tools::Experimental {
 /// The `device` that callbacks are given for work on this instance.
 template <class Space>
 std::uint32_t device_id(const Space& space) {
-  return detail::tools::device_word(DeviceTypeTraits<Space>::id, space.impl_instance_id());
+  return detail::tools::device_word(DeviceTypeTraits<Space>::id, space.impl_instance_id(),
+                                    DeviceTypeTraits<Space>::device_id(space));
 }
 
 }  // namespace heddle::Tools::Experimental

@@ -86,8 +86,9 @@ const char* detail::tools::space_name(std::uint32_t device) {
   return type <= DeviceType::Cuda ? names[static_cast<int>(type)] : "other";
 }
 
-std::uint32_t detail::tools::device_word(DeviceType type, std::uint32_t instance) {
-  const auto device = static_cast<std::uint32_t>(type == DeviceType::Cuda ? std::max(device_id(), 0) : 0);
+std::uint32_t detail::tools::device_word(DeviceType type, std::uint32_t instance, int number) {
+  const auto device =
+      static_cast<std::uint32_t>(type == DeviceType::Cuda ? std::max(number < 0 ? device_id() : number, 0) : 0);
   // Numbers that do not fit go round again, past those of all instances and of the default one.
   if (instance >> instance_bits != 0) instance = 2 + instance % ((1U << instance_bits) - 2);
   return (static_cast<std::uint32_t>(type) << device_bits | low(device, device_bits)) << instance_bits | instance;
