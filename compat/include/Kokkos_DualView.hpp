@@ -10,8 +10,8 @@
 
 // There a DualView has three properties, void where they are left out. Libraries deduce from a side's exact type.
 template <class Data, class... Properties>
-requires(sizeof...(Properties) < 3) struct heddle::detail::DeviceSide<Data, Properties...>
-    : DeviceSide<Data, Properties..., void> {
+requires(sizeof...(Properties) < 3) struct heddle::detail::DeviceSide<Data, Properties...> {
+  using type = typename DeviceSide<Data, Properties..., void>::type;
 };
 
 #include <heddle/base/restore_macros.hpp>

@@ -1,7 +1,7 @@
 // A fixture whose kernels each append a digit to one number, which so tells what ran and in which order.
 #pragma once
 
-#include <cuda_runtime_api.h>
+#include <cuda_runtime.h>
 #include <gtest/gtest.h>
 
 #include <utility>

@@ -36,7 +36,7 @@ class Weight(unittest.TestCase):
 class OlderStandard(unittest.TestCase):
     def test_headers_can_be_found_by_preprocessing_but_do_not_compile(self) -> None:
         def as_cxx17(step: str) -> Result:
-            return include_alone("heddle/containers/dual_view.hpp", step, "-std=c++17")
+            return include_alone("heddle/core.hpp", step, "-std=c++17")
 
         self.assertEqual(as_cxx17("-E").returncode, 0)
         errors = [line for line in as_cxx17("-fsyntax-only").stdout.splitlines() if "error:" in line]

@@ -20,8 +20,8 @@ Graph crs_of(const Lists& lists) {
     entries.insert(entries.end(), list.begin(), list.end());
     starts.push_back(entries.size());
   }
-  const Graph graph(typename Graph::row_map_type("starts", starts.size()),
-                    typename Graph::entries_type("edges", entries.size()));
+  Graph graph(typename Graph::row_map_type("starts", starts.size()),
+              typename Graph::entries_type("edges", entries.size()));
   deep_copy(graph.row_map, View<typename Graph::size_type*, HostSpace>(starts.data(), starts.size()));
   deep_copy(graph.entries, View<typename Graph::data_type*, HostSpace>(entries.data(), entries.size()));
   return graph;

@@ -48,6 +48,16 @@ HEDDLE_TEST(NewView, OfSizeZeroIsAllocated) {
   EXPECT_EQ((Sizes{view.size(), view.span(), view.extent(1)}), (Sizes{0, 0, 5}));
 }
 
+HEDDLE_TEST(NewView, OfANegativeExtentWrapsNothingInAKernel) {
+  using Wrapper = View<int*, TypeParam, MemoryUnmanaged>;
+  const View<int*, TypeParam> sizes("sizes", 4);
+  parallel_for(
+      RangePolicy<TypeParam>(0, 4),
+      HEDDLE_LAMBDA(int i) { sizes(i) = 10 + Wrapper(sizes.data(), i - 2).extent_int(0); });
+  EXPECT_EQ(elements_of(sizes), (Ints{10, 10, 10, 11}));
+  EXPECT_TRUE(fails_with([&] { Wrapper(sizes.data(), -2); }, {"-2", "negative"}));
+}
+
 HEDDLE_TEST(NewView, IsAlignedToACacheLine) {
   for (const int size : {1, 3, 1000, 3 << 20}) {
     const View<char*, TypeParam> view(view_alloc("bytes", WithoutInitializing), size);

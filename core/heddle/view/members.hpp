@@ -47,6 +47,17 @@ HEDDLE_FORCEINLINE_FUNCTION decltype(auto) share_for([[maybe_unused]] const Allo
     return Allocation();
 }
 
+/// In a kernel a negative extent wraps no elements, and is no error: Kokkos Kernels makes such Views and never reads
+/// them.
+template <class T>
+HEDDLE_FORCEINLINE_FUNCTION T wrapped_extent(T given) {
+  if constexpr (std::is_integral_v<T> && std::is_signed_v<T>) {
+    HEDDLE_IF_ON_DEVICE((if (given < 0) given = 0;))
+    HEDDLE_IF_ON_HOST((if (given < 0 && running_worker().in_kernel) given = 0;))
+  }
+  return given;
+}
+
 template <class Function, class Index, std::size_t... R>
 HEDDLE_FORCEINLINE_FUNCTION constexpr decltype(auto) call_with(const Function& function,
                                                                [[maybe_unused]] const Index* at,

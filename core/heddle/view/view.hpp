@@ -82,7 +82,8 @@ class View : public detail::ViewMembers<View<Data, Properties...>, ViewTraits<Da
       HEDDLE_FORCEINLINE_FUNCTION explicit View(Pointer&& data,
                                                 Shape... shape)  // NOLINT(bugprone-forwarding-reference-overload)
       : data_(data),
-        mapping_(detail::wrapped_mapping<traits>("(unmanaged)", detail::shape_from<traits>("(unmanaged)", shape...))) {
+        mapping_(detail::wrapped_mapping<traits>(
+            "(unmanaged)", detail::shape_from<traits>("(unmanaged)", detail::wrapped_extent(shape)...))) {
     impl_check_offsets();
     if constexpr (impl_custom) {
       std::size_t argument = detail::unset;
