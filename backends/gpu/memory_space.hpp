@@ -17,8 +17,6 @@ enum class MemoryKind {
 };
 
 MemoryResource resource_for(MemoryKind kind, const char* name);
-/// As MemoryResource::allocate_reported, on the device of an instance's queue.
-void* allocate_on(const MemoryResource& resource, const void* queue, Label label, std::size_t bytes);
 
 namespace exposed {
 /// Self supplies `name()`.
@@ -39,7 +37,7 @@ struct GpuMemory
   }
   template <detail::ExecutionSpace Space>
   void* allocate(const Space& space, const char* label, std::size_t bytes, std::size_t /*logical_bytes*/ = 0) const {
-    return gpu::allocate_on(resource(), detail::queue_of(space), label, bytes);
+    return resource().allocate_reported(label, bytes, detail::queue_of(space));
   }
 
   static const MemoryResource& resource() {

@@ -7,6 +7,8 @@
 #include <heddle/core.hpp>
 #include <heddle/graph/graph.hpp>
 
+#include <cstring>
+
 #include <heddle/containers/work_graph_policy.hpp>
 #include <heddle/space/tools.hpp>
 
@@ -55,6 +57,18 @@ HEDDLE_TEST(Devices, ToolsAreToldTheDeviceOfAnInstance) {
   tools::set_begin_parallel_for_callback(nullptr);
   EXPECT_EQ(told, tools::device_id(other));
   EXPECT_EQ(tools::identifier_from_devid(told).device_id, static_cast<std::uint32_t>(other_number()));
+}
+
+HEDDLE_TEST(Devices, MemoryFromAnInstanceIsKnownToHoldNoObjects) {
+  using Inner = View<int*, HostSpace>;
+  Inner inner("inner", 3);
+  const SharedHostPinnedSpace pinned;
+  void* const bytes = pinned.allocate(other_device(), sizeof(Inner));
+  std::memset(bytes, 0xFE, sizeof(Inner));
+  deep_copy(View<Inner*, HostSpace>(static_cast<Inner*>(bytes), 1), View<Inner*, HostSpace>(&inner, 1));
+  EXPECT_EQ(static_cast<Inner*>(bytes)->data(), inner.data());
+  EXPECT_EQ(inner.use_count(), 1);
+  pinned.deallocate(bytes, sizeof(Inner));
 }
 
 struct CountsItsEnd {

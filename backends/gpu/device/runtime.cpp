@@ -127,13 +127,6 @@ GpuDevice& device_numbered(const Call& call, int number) {
 
 bool uses_several_devices() { return has_second_device.load(std::memory_order_relaxed); }
 
-void* allocate_on(const MemoryResource& resource, const void* queue, Label label, std::size_t bytes) {
-  if (bytes == 0) return nullptr;
-  void* const data = resource.allocate(label, bytes, memory_alignment, queue).data;
-  if (tools::listening()) tools::report_allocation(resource.name, label, data, bytes);
-  return data;
-}
-
 GpuInstance* make_instance(GpuInstance* on_device_of) {
   return make_instance_on(require_instance({"making", "an instance"}, on_device_of).device.number());
 }

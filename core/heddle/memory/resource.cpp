@@ -67,9 +67,9 @@ Memory MemoryResource::allocate(Label label, std::size_t bytes, std::size_t alig
   return memory;
 }
 
-void* MemoryResource::allocate_reported(Label label, std::size_t bytes) const {
+void* MemoryResource::allocate_reported(Label label, std::size_t bytes, const void* queue) const {
   if (bytes == 0) return nullptr;
-  void* const data = allocate(label, bytes).data;
+  void* const data = allocate(label, bytes, memory_alignment, queue).data;
   note_unconstructed(data, bytes);
   if (tools::listening() && !foreign) tools::report_allocation(name, label, data, bytes);
   return data;

@@ -39,7 +39,7 @@ struct MemoryResource {
   Memory allocate(Label label, std::size_t bytes, std::size_t alignment = memory_alignment,
                   const void* queue = nullptr) const;
   /// For memory that a program asks for itself, which tools are told of. No bytes give null.
-  void* allocate_reported(Label label, std::size_t bytes) const;
+  void* allocate_reported(Label label, std::size_t bytes, const void* queue = nullptr) const;
   void free_reported(Label label, void* data, std::size_t bytes) const;
   /// Fails as `allocate` does unless `bytes` could be had once `freed` bytes were given back.
   void require_room(Label label, std::size_t bytes, std::size_t freed) const;
