@@ -100,22 +100,16 @@ class ScatterView : public detail::Resizable<ScatterView<Data, Layout, Space, Op
   HEDDLE_FUNCTION ScatterView(const ScatterView<OtherData, Layout, OtherSpace, Op, Duplication, Contribution>& other)
       : first_(other.first_), copies_(other.copies_) {}
 
-  /// A thread that has no copy to itself updates the first one atomically, whatever is asked for.
+  /// On a GPU the threads share one copy, so a duplicated ScatterView is atomic there whatever is asked for.
   template <class Asked = Contribution>
   HEDDLE_FORCEINLINE_FUNCTION auto access() const {
     using Copy = View<Data, Layout, device_type, MemoryUnmanaged>;
     T* data = first_.data();
-    bool shared = false;
-    if constexpr (duplicated) {
-      bool own = false;
-      if constexpr (on_host) {
-        HEDDLE_IF_ON_HOST((own = (detail::running_worker().sharers == copies_.threads) & (copies_.threads != 0);
-                           data += own * copies_.stride * static_cast<std::size_t>(detail::running_worker().id);))
-      }
-      shared = !own;
+    if constexpr (duplicated && on_host) {
+      HEDDLE_IF_ON_HOST((data = copies_.own(data);))
     }
-    return detail::ScatterAccess<Copy, op, std::is_same_v<Asked, ScatterAtomic>>(
-        Copy(first_.impl_allocation(), data, first_.mapping()), shared);
+    constexpr bool atomically = std::is_same_v<Asked, ScatterAtomic> || (duplicated && !on_host);
+    return detail::ScatterAccess<Copy, op, atomically>(Copy(first_.impl_allocation(), data, first_.mapping()));
   }
 
   /// The first copy. Contributing into it leaves the whole result there, and needs no other View.
@@ -213,36 +207,55 @@ class ScatterView : public detail::Resizable<ScatterView<Data, Layout, Space, Op
     int threads = 0;
     if constexpr (duplicated && on_host) threads = Instance::concurrency(space);
     copies_ = detail::plan_scatter_copies(mapping.required_span_size(), sizeof(T), threads);
-    constexpr unsigned flags = std::is_trivially_copyable_v<T> ? unsigned{detail::no_initialization} : 0U;
-    const Flat all(detail::AllocOptions<flags, Instance>{name, space}, copies_.count * copies_.stride);
-    first_ = original_view_type(all.impl_allocation(), all.data(), mapping);
+    if constexpr (duplicated && on_host) {
+      detail::Allocation owner;
+      T* const data = detail::allocate_scatter_copies<op, T, memory_space>(owner, name, space, copies_);
+      first_ = original_view_type(owner, data, mapping);
+    } else {
+      constexpr unsigned flags = std::is_trivially_copyable_v<T> ? unsigned{detail::no_initialization} : 0U;
+      const Flat all(detail::AllocOptions<flags, Instance>{name, space}, copies_.stride);
+      first_ = original_view_type(all.impl_allocation(), all.data(), mapping);
+    }
     reset_from(space, 0);
+  }
+
+  /// Calls visit(data, copies, is_spare) for the copies from `first` on, and then for each spare one.
+  template <class Visit>
+  void for_copies(int first, const Visit& visit) const {
+    if (first < copies_.count) visit(first_.data() + first * copies_.stride, copies_.count - first, false);
+    if constexpr (duplicated && on_host) {
+      if (copies_.guests != nullptr)
+        copies_.guests->for_each_spare([&](void* spare) { visit(static_cast<T*>(spare), 1, true); });
+    }
   }
 
   template <class Instance>
   void reset_from(const Instance& space, int first) const {
-    if (first >= copies_.count) return;
-    const T identity = detail::scatter_identity<op, T>();
-    if constexpr (duplicated) {
-      const Flat rest(first_.data() + first * copies_.stride, (copies_.count - first) * copies_.stride);
-      heddle::deep_copy(space, rest, identity);
-    } else {
-      heddle::deep_copy(space, first_, identity);
-    }
+    for_copies(first, [&]([[maybe_unused]] T* data, [[maybe_unused]] int copies, [[maybe_unused]] bool is_spare) {
+      if constexpr (duplicated && on_host && op == detail::AtomicOp::add && detail::starts_as_zeros<T>) {
+        if (is_spare) return detail::clear_written_pages(space, data, copies_.stride * sizeof(T));
+      }
+      if constexpr (duplicated)
+        heddle::deep_copy(space, Flat(data, copies * copies_.stride), detail::scatter_identity<op, T>());
+      else
+        heddle::deep_copy(space, first_, detail::scatter_identity<op, T>());
+    });
   }
 
   /// Joins the copies from `first` on to the elements that `to` has too.
   template <class Instance>
   void join_into(const Instance& space, const detail::StridedArray& to, int first) const {
-    if (first >= copies_.count || !is_allocated()) return;
-    const T* const source = first_.data() + first * copies_.stride;
-    detail::StridedArray from = detail::strided_array(first_);
-    from.data = source;
-    const detail::JoinCopies<op, T, on_host ? 512 : 1> join{static_cast<T*>(const_cast<void*>(to.data)), source,
-                                                            detail::plan_common_corner(to, from), copies_.count - first,
-                                                            copies_.stride};
-    heddle::parallel_for("heddle::contribute", RangePolicy<Instance, IndexType<std::size_t>>(space, 0, join.runs()),
-                         join);
+    if (!is_allocated()) return;
+    for_copies(first, [&](const T* source, int copies, bool /*is_spare*/) {
+      detail::StridedArray from = detail::strided_array(first_);
+      from.data = source;
+      const detail::CopyPlan plan = detail::plan_common_corner(to, from);
+      const std::size_t run = on_host ? detail::scatter_run(plan.size, copies, Instance::concurrency(space)) : 1;
+      const detail::JoinCopies<op, T, on_host> join{
+          static_cast<T*>(const_cast<void*>(to.data)), source, plan, copies, copies_.stride, run};
+      heddle::parallel_for("heddle::contribute", RangePolicy<Instance, IndexType<std::size_t>>(space, 0, join.runs()),
+                           join);
+    });
   }
 
   original_view_type first_;  ///< Its allocation holds the other copies too.

@@ -2,18 +2,23 @@
 
 #include <algorithm>
 #include <atomic>
+#include <cstdint>
 #include <functional>
 
 #include <heddle/base/rounding.hpp>
+#include <heddle/memory/pages.hpp>
 
 namespace heddle {
 namespace {
 
-std::atomic<std::size_t> budget{std::size_t{1} << 30};
+std::atomic<std::size_t>& scatter_budget() {
+  static std::atomic<std::size_t> budget{std::max(detail::physical_memory_bytes() / 2, std::size_t{1} << 30)};
+  return budget;
+}
 
 }  // namespace
 
-std::size_t Experimental::set_scatter_budget(std::size_t bytes) { return budget.exchange(bytes); }
+std::size_t Experimental::set_scatter_budget(std::size_t bytes) { return scatter_budget().exchange(bytes); }
 
 detail::ScatterCopies detail::plan_scatter_copies(std::size_t elements, std::size_t element_bytes, int threads) {
   if (threads <= 1) return {1, threads, elements};
@@ -21,9 +26,16 @@ detail::ScatterCopies detail::plan_scatter_copies(std::size_t elements, std::siz
   constexpr std::size_t gap_bytes = 256;
   const std::size_t gap = divide_up(gap_bytes, element_bytes);
   const std::size_t stride = round_up(elements + gap, gap);
-  const std::size_t room = budget / element_bytes / static_cast<std::size_t>(threads);
-  if (elements > room || stride > room) return {1, 0, elements};
+  const std::size_t room =
+      std::min<std::size_t>(scatter_budget(), PTRDIFF_MAX) / element_bytes / static_cast<std::size_t>(threads);
+  if (elements > room || stride > room) return {1, -1, elements};
   return {threads, threads, stride};
+}
+
+std::size_t detail::scatter_run(std::size_t elements, int copies, int threads) {
+  constexpr std::size_t unit = 8, longest = 512, least_joins = 1024;
+  const std::size_t share = divide_up(elements, static_cast<unsigned>(threads));
+  return std::min(round_up(std::max({share, least_joins / static_cast<unsigned>(copies), unit}), unit), longest);
 }
 
 void detail::check_contribution(const StridedArray& to, const StridedArray& from) {

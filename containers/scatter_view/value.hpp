@@ -4,7 +4,6 @@
 #include <type_traits>
 
 #include <heddle/base/atomic.hpp>
-#include <heddle/base/worker.hpp>
 #include <heddle/reduce/identity.hpp>
 
 namespace heddle {
@@ -46,12 +45,12 @@ constexpr T scatter_identity() {
 
 namespace exposed {
 /// One element. It offers only the updates that belong to its operation.
-template <class T, AtomicOp op, bool AlwaysAtomic>
+template <class T, AtomicOp op, bool Atomically>
 class ScatterValue {
   static constexpr bool sums = op == AtomicOp::add, multiplies = op == AtomicOp::mul;
 
  public:
-  HEDDLE_FORCEINLINE_FUNCTION ScatterValue(T& value, bool shared) : value_(value), shared_(shared) {}
+  HEDDLE_FORCEINLINE_FUNCTION explicit ScatterValue(T& value) : value_(value) {}
 
   HEDDLE_FORCEINLINE_FUNCTION void update(const T& operand) const { apply<op>(operand); }
   HEDDLE_FORCEINLINE_FUNCTION void operator+=(const T& operand) const requires sums { update(operand); }
@@ -71,46 +70,34 @@ class ScatterValue {
  private:
   template <AtomicOp update_op>
   HEDDLE_FORCEINLINE_FUNCTION void apply(const T& operand) const {
-    if constexpr (AlwaysAtomic) {
+    if constexpr (Atomically)
       detail::fetch_then_apply<update_op>(&value_, operand);
-    } else if (__builtin_expect(!shared_, true)) {
+    else
       detail::apply_op<update_op>(value_, operand);
-    } else {
-      HEDDLE_IF_ON_DEVICE((detail::fetch_then_apply<update_op>(&value_, operand);))
-      HEDDLE_IF_ON_HOST((const SamePlace same; apply_atomically<update_op>(&value_, operand);))
-    }
-  }
-
-  /// Out of line: a compare-and-swap loop would keep the user's loops around an update from being unrolled.
-  template <AtomicOp update_op>
-  [[gnu::noinline]] static void apply_atomically(T* value, T operand) {
-    detail::fetch_then_apply<update_op>(value, operand);
   }
 
   T& value_;
-  bool shared_;
 };
 
 /// One thread's way to the elements, for the length of an iteration.
-template <class Copy, AtomicOp op, bool AlwaysAtomic>
+template <class Copy, AtomicOp op, bool Atomically>
 class ScatterAccess {
  public:
-  using value_type = ScatterValue<typename Copy::value_type, op, AlwaysAtomic>;
+  using value_type = ScatterValue<typename Copy::value_type, op, Atomically>;
 
-  HEDDLE_FORCEINLINE_FUNCTION ScatterAccess(const Copy& copy, bool shared) : copy_(copy), shared_(shared) {}
+  HEDDLE_FORCEINLINE_FUNCTION explicit ScatterAccess(const Copy& copy) : copy_(copy) {}
 
   template <class... Index>
   HEDDLE_FORCEINLINE_FUNCTION value_type operator()(Index... index) const {
-    return {copy_(index...), shared_};
+    return value_type(copy_(index...));
   }
   template <class Index>
   HEDDLE_FORCEINLINE_FUNCTION value_type operator[](Index index) const {
-    return {copy_[index], shared_};
+    return value_type(copy_[index]);
   }
 
  private:
   Copy copy_;
-  bool shared_;
 };
 }  // namespace exposed
 using exposed::ScatterValue, exposed::ScatterAccess;

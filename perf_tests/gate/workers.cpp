@@ -116,6 +116,37 @@ struct ScatterNest {
   }
 };
 
+/// Forces on a list of neighbours, as molecular dynamics adds them. Each iteration takes its own copy of the
+/// ScatterView, and the updates are in a loop of unknown length.
+struct ScatterPairs {
+  template <class Add>
+  HEDDLE_FORCEINLINE_FUNCTION static void pull(int atom, int near, const int* bins, const double* x, const Add& add) {
+    for (int k = atom * near; k < (atom + 1) * near; ++k) {
+      if (x[k] > 5) continue;
+      for (int axis = 0; axis < 3; ++axis) add(bins[k], axis, x[k] * (axis + 2));
+    }
+  }
+  static double plain(const Data& d) {
+    for (int atom = 0, side = d.side; atom < side; ++atom) {
+      double* const own = d.square_out.data() + Index{plain_thread} * side * 3;
+      pull(atom, side, d.bins.data(), d.x.data(), [=](Index j, int axis, double value) { own[3 * j + axis] += value; });
+    }
+    return 0;
+  }
+  template <class Space>
+  static double on(const Data& d) {
+    const View<double* [3], LayoutRight, Space> forces(d.square_out.data(), d.side);
+    const auto scatter = Experimental::create_scatter_view(forces);
+    parallel_for(RangePolicy<Space>(0, d.side), [scatter, bins = d.bins, x = d.x, near = d.side](int atom) {
+      const auto copy = scatter;
+      const auto own = copy.access();
+      pull(atom, near, bins.data(), x.data(), [&](Index j, int axis, double value) { own(j, axis) += value; });
+    });
+    Experimental::contribute(forces, scatter);
+    return 0;
+  }
+};
+
 struct Tokens : OwnHistogram {
   template <class Space>
   static double on(const Data& d) {
@@ -159,8 +190,9 @@ std::vector<Case> worker_cases() {
 #endif
   return {allowing(case_of<ViewCopies>("view_copies"), 18, 17),
           allowing(case_of<SubviewForEachElement>("subview_for_each_element"), 10, 9),
-          allowing(case_of<Scatter>("scatter_view"), 3, 18),
-          allowing(case_of<ScatterNest>("scatter_view_nest"), 0, 17),
+          case_of<Scatter>("scatter_view"),
+          allowing(case_of<ScatterNest>("scatter_view_nest"), 0, 4),
+          case_of<ScatterPairs>("scatter_view_pairs"),
           allowing(case_of<ScatterAtomically>("scatter_view_atomic"), 2, 3),
           allowing(case_of<Tokens>("unique_token"), 12, 14),
           allowing(case_of<ThreadNumberInACall>("thread_number_in_a_call"), look_up, look_up + 1)};

@@ -2,6 +2,9 @@
 
 #include <gmock/gmock.h>
 
+#include <atomic>
+#include <functional>
+#include <latch>
 #include <limits>
 #include <thread>
 #include <vector>
@@ -110,10 +113,10 @@ HEDDLE_TEST(Scatter, EveryStrategyGivesTheSameCounts) {
   expect_counts<TypeParam, ScatterNonDuplicated, ScatterAtomic>();
 }
 
-HEDDLE_TEST(Scatter, CopiesOverTheBudgetGiveWayToAtomics) {
+HEDDLE_TEST(Scatter, CopiesOverTheBudgetAreMadeOnDemand) {
   const int threads = is_gpu<TypeParam> ? 1 : TypeParam().concurrency();
   const std::size_t before = set_scatter_budget(std::size_t{4096} * threads);
-  EXPECT_EQ(before, std::size_t{1} << 30);
+  EXPECT_GE(before, std::size_t{1} << 30);
   const Copies<TypeParam> small("small", 900), large("large", 1025);
   set_scatter_budget(before);
   EXPECT_EQ(small.impl_copies(), threads);
@@ -121,6 +124,10 @@ HEDDLE_TEST(Scatter, CopiesOverTheBudgetGiveWayToAtomics) {
   offer(large, 20000, 1, 1);
   contribute(large.subview(), large);
   EXPECT_EQ(elements_of(large.subview())[0], 20000);
+  large.reset();
+  offer(large, 3 * 1025, 1025, 2);
+  contribute(large.subview(), large);
+  EXPECT_THAT(elements_of(large.subview()), Each(6));
 }
 
 HEDDLE_TEST(Scatter, TheFirstCopyCanGatherTheResult) {
@@ -216,6 +223,93 @@ TEST(ScatterOnHost, ThreadsOutsideAKernelLoseNoUpdate) {
   other.join();
   contribute(scatter.subview(), scatter);
   EXPECT_EQ(scatter.subview()(0), 40000);
+}
+
+/// Calls work(k) on each of `count` threads, which are all alive at once.
+template <class Work>
+void on_threads(int count, const Work& work) {
+  std::latch done(count);
+  std::vector<std::thread> threads;
+  threads.reserve(count);
+  for (int k = 0; k < count; ++k) threads.emplace_back([&, k] { work(k), done.arrive_and_wait(); });
+  for (std::thread& thread : threads) thread.join();
+}
+
+template <class Op, class T, class Join>
+void expect_spare_copies_to_count(T identity, const Join& join) {
+  using Host = DefaultHostExecutionSpace;
+  constexpr int bins = 1500;
+  const int threads = Host().concurrency() + 70;  // More than the table of guests has chains.
+  const auto bin = [](int k, int i) { return (k * 7919 + i * 104729) % bins; };
+  ScatterView<T*, LayoutRight, Host, Op, ScatterDuplicated> scatter("scatter", bins);
+  for (int round = 1; round <= 2; ++round) {
+    on_threads(threads, [&](int k) {
+      for (int i = 0; i < 40; ++i) scatter.access()(bin(k + round, i)).update(T(k * round + i));
+    });
+    std::vector<T> expected(bins, identity);
+    for (int k = 0; k < threads; ++k) {
+      for (int i = 0; i < 40; ++i) expected[bin(k + round, i)] = join(expected[bin(k + round, i)], T(k * round + i));
+    }
+    if (round == 2) resize(scatter, bins + 1), expected.push_back(identity);
+    contribute(scatter.subview(), scatter);
+    EXPECT_EQ(std::vector(scatter.subview().data(), scatter.subview().data() + expected.size()), expected);
+    scatter.reset();
+  }
+}
+
+TEST(ScatterOnHost, MoreThreadsThanCopiesLoseNoUpdate) {
+  expect_spare_copies_to_count<ScatterSum>(0.0, std::plus());
+  expect_spare_copies_to_count<ScatterMin>(std::numeric_limits<int>::max(), [](int a, int b) { return min(a, b); });
+}
+
+#ifndef __CUDACC__
+/// A sum that counts its objects. It can be no atomic's operand.
+struct Counted {
+  Counted(int start = 0) : sum(start) { ++alive; }
+  Counted(const Counted& other) : Counted(other.sum) {}
+  Counted& operator=(const Counted&) = default;
+  ~Counted() { --alive; }
+  Counted operator+(const Counted& other) const { return sum + other.sum; }
+  void operator+=(const Counted& other) { sum += other.sum; }
+  bool operator==(const Counted&) const = default;
+  static inline std::atomic<int> alive = 0;
+  int sum;
+};
+
+}  // namespace
+}  // namespace heddle::test::scatter_view_test
+
+template <>
+struct heddle::reduction_identity<heddle::test::scatter_view_test::Counted> {
+  static test::scatter_view_test::Counted sum() { return 0; }
+};
+
+namespace heddle::test::scatter_view_test {
+namespace {
+
+TEST(ScatterOnHost, EveryElementOfEveryCopyIsDestroyed) {
+  expect_spare_copies_to_count<ScatterSum>(Counted(), std::plus());
+  EXPECT_EQ(Counted::alive, 0);
+}
+#endif
+
+TEST(ScatterOnHost, InstancesOfAnotherSizeMayUpdateAtOnce) {
+  using Host = DefaultHostExecutionSpace;
+  const auto parts = partition_space(Host(), 1, 1, 1);
+  const Copies<Host> scatter(view_alloc("scatter", Host()), 1);
+  if (Host::concurrency(parts[0]) == Host::concurrency()) GTEST_SKIP() << "the parts are as large as the whole";
+  on_threads(3, [&](int k) {
+    for (int launch = 0; launch < 200; ++launch) count_on(parts[k], scatter);
+  });
+  contribute(scatter.subview(), scatter);
+  EXPECT_EQ(scatter.subview()(0), 3000);
+}
+
+TEST(ScatterOnHost, FewElementsWithManyCopiesAreJoinedByManyThreads) {
+  EXPECT_EQ(detail::scatter_run(1024, 128, 128), 8U);
+  EXPECT_EQ(detail::scatter_run(1024, 2, 2), 512U);
+  EXPECT_EQ(detail::scatter_run(1 << 20, 128, 128), 512U);
+  EXPECT_GT(detail::scatter_run(0, 4096, 4096), 0U);
 }
 
 }  // namespace
