@@ -250,7 +250,8 @@ class ScatterView : public detail::Resizable<ScatterView<Data, Layout, Space, Op
       detail::StridedArray from = detail::strided_array(first_);
       from.data = source;
       const detail::CopyPlan plan = detail::plan_common_corner(to, from);
-      const std::size_t run = on_host ? detail::scatter_run(plan.size, copies, Instance::concurrency(space)) : 1;
+      std::size_t run = 1;
+      if constexpr (on_host) run = detail::scatter_run(plan.size, copies, space.impl_thread_pool_size());
       const detail::JoinCopies<op, T, on_host> join{
           static_cast<T*>(const_cast<void*>(to.data)), source, plan, copies, copies_.stride, run};
       heddle::parallel_for("heddle::contribute", RangePolicy<Instance, IndexType<std::size_t>>(space, 0, join.runs()),
