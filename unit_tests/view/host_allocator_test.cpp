@@ -12,6 +12,8 @@
 
 #include <heddle/backends/host/memory/scratch.hpp>
 #include <heddle/core.hpp>
+#include <heddle/memory/heap.hpp>
+#include <heddle/memory/pages.hpp>
 
 #include "support/build.hpp"
 #include "support/errors.hpp"
@@ -132,6 +134,69 @@ TEST_F(SystemMemory, GetsBackThePagesAndAddressesOfAFreedView) {
     EXPECT_LT(Footprint().resident, before.resident + 8 * mib);
     EXPECT_LT(Footprint().mapped, before.mapped + 8 * mib);
   }
+}
+
+/// Makes `count` Views of `bytes` each, and drops them together.
+void use_blocks(std::size_t count, std::size_t bytes, bool written = true) {
+  std::vector<Bytes> blocks(count);
+  for (Bytes& block : blocks) block = written ? Bytes("block", bytes) : untouched(bytes);
+}
+
+/// The same with no Views, whose small records could lie between the blocks and keep the heap from shrinking.
+void use_bare_blocks(std::size_t count, std::size_t bytes) {
+  std::vector<void*> blocks(count);
+  for (void*& block : blocks) block = detail::take_from_heap(bytes);
+  for (void* const block : blocks) detail::return_to_heap(block, bytes);
+}
+
+class Heap : public SystemMemory {
+ protected:
+  void SetUp() override {
+#if !defined(__GLIBC__) || defined(HEDDLE_DETAIL_PORTABLE_SYSTEM)
+    GTEST_SKIP() << "only glibc's heap is pinned";
+#endif
+    SystemMemory::SetUp();
+    if (IsSkipped()) return;
+    if (detail::has_mapping_limit() || detail::most_idle_heap_bytes() < 64 * mib) GTEST_SKIP() << "memory is short";
+    use_blocks(1, 30 * mib, false);  // malloc takes blocks from its heap once it has unmapped a larger one.
+    detail::unpin_heap();
+  }
+};
+
+TEST_F(Heap, KeepsThePagesOfViewsThatAreMadeAgainAndAgain) {
+  const auto faults = [] {
+    rusage usage{};
+    getrusage(RUSAGE_SELF, &usage);
+    return usage.ru_minflt;
+  };
+  const std::size_t count = std::min<std::size_t>(detail::most_idle_heap_bytes() / mib - 2, 80);
+  use_blocks(count, mib);
+  const Footprint settled;
+  const long before = faults();
+  for (int round = 0; round < 3; ++round) use_blocks(count, mib);
+  EXPECT_LT(faults() - before, 2000);  // A round has 20,000 pages.
+  EXPECT_LT(Footprint().mapped, settled.mapped + 8 * mib);
+}
+
+TEST_F(Heap, DoesNotGrowUnderTemporariesOfAnySize) {
+  Dice dice(4);
+  const Footprint before;
+  for (int round = 0; round < 20'000; ++round) use_blocks(dice(1, 3), dice(20'000, 4 * mib), false);
+  EXPECT_LT(Footprint().mapped, before.mapped + 32 * mib);
+}
+
+TEST_F(Heap, ShrinksBeforeALargerViewIsMapped) {
+  const Footprint before;
+  const std::size_t count = std::min<std::size_t>(detail::most_idle_heap_bytes() / (16 * mib) - 1, 10);
+  use_bare_blocks(count, 16 * mib);
+  use_blocks(1, 200 * mib, false);
+  EXPECT_LT(Footprint().mapped, before.mapped + 65 * mib);  // malloc's own threshold is at most 64 MiB.
+}
+
+TEST_F(Heap, ShrinksOnceTooMuchOfItIsIdle) {
+  const Footprint before;
+  use_bare_blocks(detail::most_idle_heap_bytes() / (16 * mib) + 8, 16 * mib);
+  EXPECT_LT(Footprint().mapped, before.mapped + 65 * mib);
 }
 
 /// Runs one team of 20 on the calling thread, each of whose members writes 2 MiB of its stack.

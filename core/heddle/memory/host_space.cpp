@@ -6,6 +6,7 @@
 #include <new>
 
 #include <heddle/base/rounding.hpp>
+#include <heddle/memory/heap.hpp>
 #include <heddle/memory/pages.hpp>
 
 // Present when the program runs under a sanitizer that watches the heap, however this library was compiled.
@@ -25,7 +26,7 @@ constexpr std::size_t least_mapped_bytes = std::size_t{32} << 20;
 /// Stands just before the data.
 struct Header {
   char* start;
-  std::size_t mapped_bytes;  ///< 0 if the memory came from malloc.
+  std::size_t bytes;  ///< Below least_mapped_bytes if the memory came from malloc.
 };
 
 void* place(Header header, std::size_t offset, std::size_t alignment) {
@@ -51,12 +52,13 @@ Memory try_allocate(Label /*label*/, std::size_t bytes, std::size_t alignment, c
     return {posix_memalign(&data, alignment, bytes) == 0 ? data : nullptr, false};
   }
   const std::size_t padded = bytes + sizeof(Header) + alignment;
-  if (padded < least_mapped_bytes) {
-    const std::size_t offset = bytes < (64 << 10) ? 0 : next_offset() % page;
-    auto* const start = static_cast<char*>(std::malloc(padded + offset));
-    return {start == nullptr ? nullptr : place({start, 0}, offset, alignment), false};
+  const std::size_t offset = bytes < (64 << 10) ? 0 : next_offset();
+  if (const std::size_t heap_bytes = padded + offset % page; heap_bytes < least_mapped_bytes) {
+    auto* const start = static_cast<char*>(take_from_heap(heap_bytes));
+    return {start == nullptr ? nullptr : place({start, heap_bytes}, offset % page, alignment), false};
   }
-  const std::size_t offset = next_offset(), mapped_bytes = round_up(padded + offset, page_bytes());
+  const std::size_t mapped_bytes = round_up(padded + offset, page_bytes());
+  unpin_heap(mapped_bytes);  // Its idle pages would add to the peak, and cost less to fault in again than these do.
   char* const start = map_pages(mapped_bytes);
   if (start == nullptr) return {};
   return {place({start, mapped_bytes}, offset, alignment), true};
@@ -65,8 +67,8 @@ Memory try_allocate(Label /*label*/, std::size_t bytes, std::size_t alignment, c
 void free_memory(void* data) {
   if (data == nullptr || sanitized()) return std::free(data);
   const Header header = static_cast<Header*>(data)[-1];
-  if (header.mapped_bytes == 0) return std::free(header.start);
-  unmap_pages(header.start, header.mapped_bytes);
+  if (header.bytes < least_mapped_bytes) return return_to_heap(header.start, header.bytes);
+  unmap_pages(header.start, header.bytes);
 }
 
 }  // namespace

@@ -25,9 +25,9 @@ void unmap_pages(char* start, std::size_t bytes);
 
 /// Makes it zero, and gives its whole pages back to the system.
 void discard_pages(char* start, std::size_t bytes);
-/// Only for memory that will all be touched: one byte makes a whole huge page resident.
 /// Lets the system take these whole pages back. What they hold afterwards is not defined.
 void release_pages(char* start, std::size_t bytes);
+/// Only for memory that will all be touched: one byte makes a whole huge page resident.
 void prefer_huge_pages(char* start, std::size_t bytes);
 
 /// Makes an access to these pages a fault, if that can be done without splitting their mapping.

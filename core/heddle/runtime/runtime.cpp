@@ -11,6 +11,7 @@
 #include <heddle/base/forward.hpp>
 #include <heddle/base/worker.hpp>
 #include <heddle/machine/forking.hpp>
+#include <heddle/memory/heap.hpp>
 #include <heddle/runtime/read_settings.hpp>
 #include <heddle/runtime/tool_startup.hpp>
 #include <heddle/space/backend.hpp>
@@ -94,6 +95,7 @@ void finalize() {
   detail::tools::stop();
   current_phase = Phase::after;
   for (const auto* backend : backends()) backend->finalize();
+  detail::unpin_heap();
 }
 
 ScopeGuard::~ScopeGuard() {
