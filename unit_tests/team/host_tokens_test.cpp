@@ -1,6 +1,7 @@
 // Tokens on the host that are taken twice, or by teams inside a kernel.
 #include <atomic>
 #include <cstddef>
+#include <numeric>
 #include <thread>
 #include <vector>
 
@@ -47,6 +48,46 @@ HEDDLE_HOST_SUITE(HostTokens);
 TYPED_TEST(HostTokens, MayBeTakenTwiceInsideAndOutsideKernels) {
   expect_may_be_taken_twice<TypeParam, UniqueTokenScope::Instance>();
   expect_may_be_taken_twice<TypeParam, UniqueTokenScope::Global>();
+}
+
+TYPED_TEST(HostTokens, GlobalOnesStayUniqueWhenOtherThreadsJoinAKernel) {
+  for (int round = 0; round < 20; ++round) {
+    const UniqueToken<TypeParam, UniqueTokenScope::Global> tokens;
+    std::vector<int> holders(tokens.size()), uses(tokens.size());
+    std::atomic<int> clashes = 0;
+    const auto use = [&](int i) {
+      const int token = tokens.acquire();
+      if (holders[token]++ != 0) ++clashes;
+      if (i % 256 == round) std::this_thread::yield();
+      ++uses[token], --holders[token];
+      tokens.release(token);
+    };
+    const auto use_many = [&] {
+      for (int i = 0; i < 1000; ++i) use(i);
+    };
+    std::thread one(use_many), two(use_many);
+    parallel_for(RangePolicy<TypeParam>(0, 3000), use);
+    one.join(), two.join();
+    ASSERT_EQ(clashes, 0);
+    ASSERT_EQ(std::accumulate(uses.begin(), uses.end(), 0), 5000);
+  }
+}
+
+TYPED_TEST(HostTokens, AGlobalOneMayBeGivenBackByAnotherThread) {
+  const UniqueToken<TypeParam, UniqueTokenScope::Global> tokens(TypeParam::concurrency() + 1);
+  for (int round = 0; round < 3; ++round) {
+    const int mine = tokens.acquire();
+    EXPECT_EQ(mine, 0);
+    std::thread([&] {
+      const int second = tokens.acquire();
+      EXPECT_NE(second, mine);
+      tokens.release(second);
+      tokens.release(mine);
+      if (round != 1) return;
+      EXPECT_EQ(tokens.acquire(), 0);
+      tokens.release(0);
+    }).join();
+  }
 }
 
 #ifdef HEDDLE_ENABLE_OPENMP

@@ -1,5 +1,12 @@
 #include <heddle/backends/host/teams/tokens.hpp>
 
+#if defined(__linux__) && !defined(HEDDLE_DETAIL_PORTABLE_SYSTEM) && __has_include(<linux/membarrier.h>)
+#define HEDDLE_DETAIL_MEMBARRIER
+#include <linux/membarrier.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+#endif
+
 #include <algorithm>
 #include <atomic>
 #include <memory>
@@ -10,30 +17,62 @@
 #include <heddle/space/token_checks.hpp>
 
 namespace heddle::detail::host {
+namespace {
 
-/// One for each token. The first also counts the tokens whose holders are waiting for another.
-struct alignas(64) HostTokens::State {
-  std::atomic<const void*> thread{nullptr};
-  std::atomic<int> fiber{0}, times{0};
-  std::atomic<int> stuck{0};
+#ifdef HEDDLE_DETAIL_MEMBARRIER
+bool can_fence_all_threads() {
+  static const long commands = syscall(SYS_membarrier, MEMBARRIER_CMD_QUERY, 0, 0);
+  return commands > 0 && (commands & MEMBARRIER_CMD_PRIVATE_EXPEDITED) != 0;
+}
 
-  bool is_this_threads() const { return thread.load(std::memory_order_relaxed) == &this_worker; }
+/// Has every thread of the process pass a full memory fence. The first call can take some milliseconds.
+void fence_all_threads() {
+  if (syscall(SYS_membarrier, MEMBARRIER_CMD_REGISTER_PRIVATE_EXPEDITED, 0, 0) != 0 ||
+      syscall(SYS_membarrier, MEMBARRIER_CMD_PRIVATE_EXPEDITED, 0, 0) != 0)
+    fail({"a UniqueToken cannot pass to another thread, since the system refuses membarrier"});
+}
+#else
+bool can_fence_all_threads() { return false; }
+void fence_all_threads() {}
+#endif
 
-  bool take_again() {
-    if (!is_this_threads() || fiber.load(std::memory_order_relaxed) != this_worker.fiber) return false;
-    times.store(times.load(std::memory_order_relaxed) + 1, std::memory_order_relaxed);
-    return true;
+/// What `favourite` points to while the bias is being ended, and afterwards.
+constexpr char bias_marks[2] = {};
+constexpr const void *bias_ending = &bias_marks[0], *bias_ended = &bias_marks[1];
+
+bool is_this_threads(TokenState& state) {
+  return std::atomic_ref(state.favoured_holder).load(std::memory_order_relaxed) == &this_worker ||
+         std::atomic_ref(state.holder).load(std::memory_order_relaxed) == &this_worker;
+}
+
+bool take_again(TokenState& state) {
+  if (!is_this_threads(state) || std::atomic_ref(state.fiber).load(std::memory_order_relaxed) != this_worker.fiber)
+    return false;
+  ++state.repeats;
+  return true;
+}
+
+bool take_if_free(TokenState& state) {
+  const std::atomic_ref favourite(state.favourite), favoured_holder(state.favoured_holder), holder(state.holder);
+  const void* favoured = favourite.load(std::memory_order_acquire);
+  if (favoured == nullptr && favourite.compare_exchange_strong(favoured, &this_worker)) favoured = &this_worker;
+  // If that fails because the bias has just ended, the token may well be free.
+  if (favoured == &this_worker && state.take_as_favourite()) return true;
+  if (favoured != bias_ended) {
+    if (favoured_holder.load(std::memory_order_relaxed) != nullptr) return false;
+    favourite.store(bias_ending);
+    fence_all_threads();
+    favourite.store(bias_ended);
   }
+  const void* other = holder.load(std::memory_order_relaxed);
+  if (other != nullptr || favoured_holder.load(std::memory_order_acquire) != nullptr ||
+      !holder.compare_exchange_strong(other, &this_worker, std::memory_order_acquire))
+    return false;
+  std::atomic_ref(state.fiber).store(this_worker.fiber, std::memory_order_relaxed);
+  return true;
+}
 
-  bool take_if_free() {
-    const void* holder = thread.load(std::memory_order_relaxed);
-    if (holder != nullptr || !thread.compare_exchange_strong(holder, &this_worker, std::memory_order_acquire))
-      return false;
-    fiber.store(this_worker.fiber, std::memory_order_relaxed);
-    times.store(1, std::memory_order_relaxed);
-    return true;
-  }
-};
+}  // namespace
 
 HostTokens::HostTokens(int size, bool global, int threads)
     : size_(size), most_holders_(global ? 0 : static_cast<unsigned>(size)), one_each_(size >= threads) {
@@ -43,41 +82,42 @@ HostTokens::HostTokens(int size, bool global, int threads)
   owner_.allow_after_finalize();
   state_ = static_cast<State*>(memory.data);
   std::uninitialized_default_construct_n(state_, count);
+  if (global && one_each_ && can_fence_all_threads()) return;
+  for (std::size_t i = 0; i < count; ++i) state_[i].favourite = bias_ended;
 }
 
 int HostTokens::take() const {
   const int own = this_worker.id < size_ ? this_worker.id : this_worker.id % size_;
-  if ((one_each_ && state_[own].take_again()) || state_[own].take_if_free()) return own;
+  if ((one_each_ && take_again(state_[own])) || take_if_free(state_[own])) return own;
 
   // Beside threads that use their own numbers unmarked, fibers keep to the tokens that none of those would take.
   const bool apart = this_worker.nested_fibers && static_cast<unsigned>(this_worker.sharers) <= most_holders_;
   const int step = apart ? this_worker.sharers : 1;
   int token = 0;
-  const auto try_each = [&](bool (State::*attempt)()) {
+  const auto try_each = [&](bool (*attempt)(State&)) {
     for (token = own % step; token < size_; token += step) {
-      if ((state_[token].*attempt)()) return true;
+      if (attempt(state_[token])) return true;
     }
     return false;
   };
-  if ((one_each_ && try_each(&State::take_again)) || try_each(&State::take_if_free)) return token;
+  if ((one_each_ && try_each(take_again)) || try_each(take_if_free)) return token;
 
   // A waiting thread releases nothing, not even for the other team members that it runs.
-  const auto held =
-      static_cast<int>(std::count_if(state_, state_ + size_, [](const State& s) { return s.is_this_threads(); }));
-  if (apart || state_->stuck.fetch_add(held) + held == size_) {
+  const auto held = static_cast<int>(std::count_if(state_, state_ + size_, is_this_threads));
+  if (apart || std::atomic_ref(state_->stuck).fetch_add(held) + held == size_) {
     fail({"all ", size_, " tokens of a UniqueToken are held by threads that wait for another; make it larger"});
   }
-  wait_until([&] { return try_each(&State::take_if_free); });
-  state_->stuck.fetch_sub(held);
+  wait_until([&] { return try_each(take_if_free); });
+  std::atomic_ref(state_->stuck).fetch_sub(held);
   return token;
 }
 
 void HostTokens::give_back(int token) const {
   check_returned_token(token, size_);
   State& state = state_[token];
-  const int times = state.times.load(std::memory_order_relaxed);
-  if (times > 1) return state.times.store(times - 1, std::memory_order_relaxed);
-  state.thread.store(nullptr, std::memory_order_release);
+  if (state.repeats > 0) return static_cast<void>(--state.repeats);
+  const bool favoured = std::atomic_ref(state.holder).load(std::memory_order_relaxed) == nullptr;
+  std::atomic_ref(favoured ? state.favoured_holder : state.holder).store(nullptr, std::memory_order_release);
 }
 
 }  // namespace heddle::detail::host

@@ -7,6 +7,26 @@
 
 namespace heddle::detail::host {
 
+/// A token is a biased lock. The first thread to take it is its favourite, and takes it with plain loads and stores.
+/// Any other thread first ends that for good, and pays for the fence that the favourite does without.
+struct alignas(128) TokenState {
+  HEDDLE_DETAIL_INLINE bool favours_me() const {
+    return __atomic_load_n(&favourite, __ATOMIC_RELAXED) == &running_worker();
+  }
+  HEDDLE_DETAIL_INLINE bool take_as_favourite() {
+    if (!favours_me() || __atomic_load_n(&favoured_holder, __ATOMIC_ACQUIRE) != nullptr) return false;
+    __atomic_store_n(&favoured_holder, &running_worker(), __ATOMIC_RELAXED);
+    __atomic_signal_fence(__ATOMIC_SEQ_CST);  // Whoever ends the bias makes a real fence of this.
+    if (favours_me()) return __atomic_store_n(&fiber, running_worker().fiber, __ATOMIC_RELAXED), true;
+    return __atomic_store_n(&favoured_holder, nullptr, __ATOMIC_RELEASE), false;
+  }
+  HEDDLE_DETAIL_INLINE bool leave_as_favourite() {
+    return favours_me() && repeats == 0 && (__atomic_store_n(&favoured_holder, nullptr, __ATOMIC_RELEASE), true);
+  }
+  const void *favourite = nullptr, *favoured_holder = nullptr, *holder = nullptr;
+  int fiber = 0, repeats = 0, stuck = 0;  ///< The first token's `stuck` counts those whose holders wait for another.
+};
+
 class HostTokens {
  public:
   /// `threads` is the concurrency of the instance that they are for.
@@ -25,8 +45,21 @@ class HostTokens {
     HEDDLE_DETAIL_ON_HOST_PASS((if (!by_thread()) SamePlace(), give_back(token);))
   }
 
+  /// The same for global tokens. A thread's own is nearly always free, and then it needs no call and no locked
+  /// instruction.
+  HEDDLE_FORCEINLINE_FUNCTION int acquire_global() const {
+    int token = 0;
+    HEDDLE_DETAIL_ON_HOST_PASS((running_worker().keeps_place = true; token = running_worker().id;
+                                if (token >= size_ || !state_[token].take_as_favourite()) token = take();))
+    return token;
+  }
+  HEDDLE_FORCEINLINE_FUNCTION void release_global([[maybe_unused]] int token) const {
+    HEDDLE_DETAIL_ON_HOST_PASS(
+        (if (token < 0 || token >= size_ || !state_[token].leave_as_favourite()) give_back(token);))
+  }
+
  private:
-  struct State;
+  using State = TokenState;
   int take() const;
   void give_back(int token) const;
 

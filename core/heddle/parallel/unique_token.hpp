@@ -24,10 +24,23 @@ class UniqueToken {
 
   HEDDLE_FUNCTION size_type size() const noexcept { return tokens_.size(); }
   /// A number below size(). Waits while all are held.
-  HEDDLE_FUNCTION size_type acquire() const { return tokens_.acquire(); }
-  HEDDLE_FUNCTION void release(size_type token) const { tokens_.release(token); }
+  HEDDLE_FUNCTION size_type acquire() const {
+    if constexpr (has_global_path)
+      return tokens_.acquire_global();
+    else
+      return tokens_.acquire();
+  }
+  HEDDLE_FUNCTION void release(size_type token) const {
+    if constexpr (has_global_path)
+      tokens_.release_global(token);
+    else
+      tokens_.release(token);
+  }
 
  private:
+  static constexpr bool has_global_path = Scope == UniqueTokenScope::Global && requires {
+    &detail::Backend<ExecutionSpace>::Tokens::acquire_global;
+  };
   typename detail::Backend<ExecutionSpace>::Tokens tokens_;
 };
 
