@@ -140,7 +140,9 @@ class UnorderedMap {
 
   /// Works between begin_erase and end_erase, and returns whether this call removed the key.
   HEDDLE_FUNCTION bool erase(const key_type& key) const {
-    return is_insertable_map && table_.has(Table::erasing) && table_.used.reset(find(key));
+    const bool erased = is_insertable_map && table_.has(Table::erasing) && table_.used.reset(find(key));
+    if (erased) table_.note_change();
+    return erased;
   }
   /// Each returns whether it changed erasable().
   bool begin_erase() const {
@@ -157,10 +159,10 @@ class UnorderedMap {
   }
   bool erasable() const { return is_insertable_map && table_.get(Table::erasing); }
 
-  /// Counts the keys, in time proportional to the capacity.
+  /// Counts the keys, in time proportional to the capacity. On the host it remembers the count until they change.
   size_type size() const {
     heddle::fence();
-    return table_.used.count();
+    return table_.count();
   }
 
   /// Whether an insert has found the map full since the last clear, rehash or reset of the flag.
@@ -204,6 +206,7 @@ class UnorderedMap {
     copy(table_.slots, other.table_.slots);
     heddle::deep_copy(table_.used, other.table_.used);
     heddle::deep_copy(table_.flags, other.table_.flags);
+    if constexpr (Table::remembers_count) table_.put(Table::counted, false);
     if constexpr (!is_set) copy(values_, other.values_);
     hasher_ = other.hasher_;
     equal_ = other.equal_;

@@ -1,6 +1,7 @@
 #include <heddle/containers/unordered_map/key_table.hpp>
 
 #include <algorithm>
+#include <atomic>
 
 namespace heddle::detail {
 
@@ -9,6 +10,21 @@ std::uint32_t map_capacity(Label label, std::int64_t hint) {
   if (hint < 0 || hint > most_slots)
     fail({"UnorderedMap ", label, " cannot have a capacity of ", hint, ": the most is ", most_slots});
   return static_cast<std::uint32_t>(std::clamp((hint * 7 / 6 + unit - 1) / unit * unit, unit, most_slots));
+}
+
+std::uint32_t remembered_count(unsigned& unchanged, unsigned& counted, FunctionRef<std::uint32_t&> count) {
+  // `counted` is 1 more than the count. It is also a lock, so that a thread cannot store a count that a later one
+  // would vouch for. Whoever finds it taken counts for itself.
+  constexpr unsigned taken = ~0U;
+  const unsigned before = std::atomic_ref(counted).exchange(taken);
+  std::uint32_t keys = before - 1;
+  if (before == taken) return count(keys), keys;
+  if (before == 0 || std::atomic_ref(unchanged).load() == 0) {
+    std::atomic_ref(unchanged).store(1);
+    count(keys);
+  }
+  std::atomic_ref(counted).store(keys + 1, std::memory_order_release);
+  return keys;
 }
 
 void wait_for_extension(const Link& link) noexcept {

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 
+#include <heddle/base/function_ref.hpp>
 #include <heddle/containers/bitset.hpp>
 #include <heddle/containers/hand_off.hpp>
 #include <heddle/core.hpp>
@@ -52,6 +53,10 @@ struct KeySlot {
 /// At least 7/6 of the hint, as in Kokkos. Fails if the hint is negative or too large.
 std::uint32_t map_capacity(Label label, std::int64_t hint);
 
+/// The number of keys, which `count` finds unless nothing has changed since it last did. Both words start as 0, and
+/// whoever changes the keys then clears `unchanged`.
+std::uint32_t remembered_count(unsigned& unchanged, unsigned& counted, FunctionRef<std::uint32_t&> count);
+
 /// Returns once the link has been seen not `being_extended`. Yields, since the thread at work may have no core to run
 /// on.
 void wait_for_extension(const Link& link) noexcept;
@@ -66,7 +71,10 @@ HEDDLE_FORCEINLINE_FUNCTION Link follow(const Link& link) {
 
 template <class Key, class Space>
 struct KeyTable {
-  enum Flag { failed, full, erasing, flag_count };
+  /// The last two are for remembered_count.
+  enum Flag { failed, full, erasing, unchanged, counted, flag_count };
+  /// A device would take longer to read and write the flags than to count.
+  static constexpr bool remembers_count = runs_on_host<Space>;
 
   KeyTable() = default;
   template <class Options>
@@ -115,6 +123,7 @@ struct KeyTable {
     if (index != UnorderedMapInvalidIndex) {
       slots(index).key = key;
       fill(index);
+      note_change();
       result.set_success(index);
     }
     store_release(link, result.success() ? index + 1 : chain_end);
@@ -140,6 +149,22 @@ struct KeyTable {
     return value != 0;
   }
   void put(Flag flag, bool value) const { heddle::deep_copy(heddle::subview(flags, int{flag}), value ? 1U : 0U); }
+
+  /// Only the first change after a count writes.
+  HEDDLE_FORCEINLINE_FUNCTION void note_change() const {
+    if constexpr (remembers_count) {
+      if (has(unchanged)) heddle::atomic_store(&flags(unchanged), 0U);
+    }
+  }
+  std::uint32_t count() const {
+    if constexpr (remembers_count) {
+      if (flags.is_allocated()) {
+        return detail::remembered_count(flags(unchanged), flags(counted),
+                                        [this](std::uint32_t& keys) { keys = used.count(); });
+      }
+    }
+    return used.count();
+  }
 
   View<KeySlot<Key>*, Space> slots;  ///< A free slot's `next` is chain_end.
   Bitset<Space> used;

@@ -67,6 +67,56 @@ int erase_keys(const Map& map, int first, int last) {
 
 HEDDLE_SPACE_SUITE(HashMap);
 
+HEDDLE_TEST(HashMap, SizeFollowsEveryChangeThroughAnyHandle) {
+  std::mt19937 random(11);
+  const auto below = [&](unsigned limit) { return static_cast<int>(random() % limit); };
+  Counts<TypeParam> map(100), other(100);
+  Model model;
+  count_keys(other, 3, 3);
+  EXPECT_EQ(other.size(), 3U);
+  for (int step = 0; step < 40; ++step) {
+    const auto handle = map;
+    const int action = below(8), first = below(60), keys = 1 + below(20);
+    if (action < 3) {
+      count_keys(handle, keys, keys, first);
+      for (int key = first; key < first + keys; ++key) model[key];
+    } else if (action < 5) {
+      handle.begin_erase();
+      EXPECT_EQ(map.size(), model.size());
+      erase_keys(handle, first, first + keys);
+      model.erase(model.lower_bound(first), model.lower_bound(first + keys));
+      EXPECT_EQ(map.size(), model.size());
+      handle.end_erase();
+    } else if (action == 5) {
+      handle.clear();
+      model.clear();
+    } else if (action == 6) {
+      deep_copy(map, other);
+      model = contents(other);
+    } else {
+      map.rehash(100);
+    }
+    for (int asked = below(3); asked > 0; --asked) ASSERT_EQ(map.size(), model.size()) << step;
+  }
+  auto mirror = create_mirror(map);
+  EXPECT_EQ(mirror.size(), 0U);
+  deep_copy(mirror, map);
+  EXPECT_EQ(mirror.size(), model.size());
+}
+
+TEST(RememberedCount, IsNotKeptIfAChangeOrAnotherCountOverlapsIt) {
+  unsigned unchanged = 0, counted = 0, keys = 5, counts = 0;
+  const auto plainly = [&](std::uint32_t& result) { result = keys, ++counts; };
+  const auto overlapped = [&](std::uint32_t& result) {
+    result = keys;
+    ++keys, unchanged = 0;
+    EXPECT_EQ(detail::remembered_count(unchanged, counted, plainly), 6U);
+  };
+  EXPECT_EQ(detail::remembered_count(unchanged, counted, overlapped), 5U);
+  for (int again = 0; again < 3; ++again) EXPECT_EQ(detail::remembered_count(unchanged, counted, plainly), 6U);
+  EXPECT_EQ(counts, 2U);
+}
+
 HEDDLE_TEST(HashMap, AFullMapReportsFailureAndKeepsWhatItHolds) {
   const Counts<TypeParam> map(200);
   ASSERT_EQ(map.capacity(), 256U);
