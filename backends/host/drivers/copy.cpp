@@ -20,7 +20,7 @@ using Dimension = CopyPlan::Dimension;
 /// Cuts a plan into two-dimensional tiles, numbered with the destination's rows running fastest.
 class Tiling {
  public:
-  Tiling(const CopyEnds& ends, const CopyPlan& plan, const BlockSizes& sizes)
+  Tiling(const CopyEnds& ends, const CopyPlan& plan, const BlockSizes& sizes, unsigned threads)
       : ends_(ends), uncached_(plan.size * ends.to_bytes >= sizes.uncached_copy_bytes) {
     std::ranges::copy(plan.dimension, dimensions_.begin());
     while (rank_ > 2 && dimensions_[rank_ - 1].extent == 1) --rank_;
@@ -34,7 +34,10 @@ class Tiling {
     const std::size_t element = std::max(ends.to_bytes, ends.from_bytes);
     const auto elements_in = [element](std::size_t bytes) { return std::max<std::size_t>(1, bytes / element); };
     const bool buffered = fastest != 0 && ends.copy_tile == nullptr;
-    const std::size_t area = elements_in(buffered ? sizes.transposed_tile_bytes : sizes.copy_tile_bytes);
+    std::size_t area = elements_in(buffered ? sizes.transposed_tile_bytes : sizes.copy_tile_bytes);
+    // Tiles that are too few for the threads shrink, as far as they stay efficient.
+    if (plan.size > area && plan.size < area * threads)
+      area = std::max(std::bit_floor(plan.size / threads), elements_in(fastest == 0 ? 4 << 10 : 16 << 10));
     const std::size_t row =
         fastest == 0 ? area : std::max(elements_in(transposed_row_bytes), std::bit_floor(area / dimensions_[1].extent));
     step_.fill(1);
@@ -96,7 +99,7 @@ constinit CostHistory copy_history = {}, zero_history = {};
 void drive_copy(const Call& call, Instance& instance, const CopyEnds& ends, const CopyPlan& plan) {
   const Session session(instance, call);
   if (plan.size == 0) return;
-  const Tiling tiling(ends, plan, block_sizes());
+  const Tiling tiling(ends, plan, block_sizes(), static_cast<unsigned>(session.threads()));
   const Launch launch{call, &instance, plan.size * ends.to_bytes / 8};
   const Units tiles{0, tiling.count()};
   if (const std::size_t tile = tiling.contiguous_tile(); tile > 0) {

@@ -77,6 +77,17 @@ void end_streaming() {
 #endif
 }
 
+/// Fills a row with an element of any size, by copying what is filled already: twice as much each time, up to a page.
+void repeat_element(char* to, const char* element, std::size_t bytes, std::size_t row_bytes) {
+  std::memcpy(to, element, bytes);
+  for (std::size_t done = bytes, block = bytes; done < row_bytes;) {
+    const std::size_t step = std::min(block, row_bytes - done);
+    std::memcpy(to + done, to, step);
+    done += step;
+    if (done <= 4096) block = done;
+  }
+}
+
 /// Goes through a buffer, so that both arrays are touched in long runs. The buffer's rows are padded, since those
 /// of the arrays are often a power of two apart and then share a few cache sets.
 template <class Size>
@@ -115,6 +126,9 @@ void copy_sized(char* to, const char* from, Size bytes, Dimension inner, Dimensi
                                              row_bytes);
     }
     if (streamed) end_streaming();
+  } else if (inner.to == 1 && inner.from == 0 && row_bytes >= long_row) {
+    for (std::size_t row = 0; row < outer.extent; ++row)
+      repeat_element(to + row * outer.to * bytes, from + row * outer.from * bytes, bytes, row_bytes);
   } else if (inner.to == 1 && outer.from == 1 && inner.extent >= 16 && outer.extent * bytes >= long_row) {
     transpose(to, from, bytes, inner, outer, uncached);
   } else if (inner.extent < 8 && outer.extent > inner.extent) {
