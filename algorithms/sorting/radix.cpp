@@ -1,9 +1,11 @@
 // One pass through memory deals the rows into buckets of about equal size, and each bucket is then sorted in cache.
 #include <heddle/algorithms/sorting/radix.hpp>
 
+#include <memory>
 #include <vector>
 
 #include <heddle/algorithms/sorting/radix_loops.hpp>
+#include <heddle/base/rounding.hpp>
 #include <heddle/memory/allocation.hpp>
 #include <heddle/memory/host_space.hpp>
 
@@ -11,7 +13,7 @@ namespace heddle::detail::sorting {
 namespace {
 
 constexpr std::size_t rows_in_cache = 1 << 16, rows_worth_sharing = 1 << 13, rows_in_bucket = 1 << 12;
-constexpr std::size_t most_buckets = 1024, samples_per_bucket = 8;
+constexpr std::size_t most_buckets = 1024, samples_per_bucket = 8, blocks_summed_alone = 16;
 
 /// RadixLoops without its types, so that the rest is compiled once.
 struct Loops {
@@ -151,15 +153,27 @@ struct Sorter {
     std::vector<std::uint16_t> of_cell;
     const Buckets buckets = choose_buckets(of_cell);
     const std::size_t used = of_cell.back() + 1U, pitch = used + 8;  // no two blocks count on one cache line
-    std::vector<std::size_t> next(blocks() * pitch), starts(used + 1, count);
+    const std::unique_ptr<std::size_t[]> next(new std::size_t[blocks() * pitch]);
     for_blocks(count, [&](std::size_t b, std::size_t first, std::size_t length) {
+      std::fill_n(&next[b * pitch], used, 0);
       loops.tally(ranking, rows + first, length, buckets, &next[b * pitch]);
     });
-    for (std::size_t bucket = 0, sum = 0; bucket < used; ++bucket) {
-      starts[bucket] = sum;
-      for (std::size_t i = bucket; i < next.size(); i += pitch) sum += std::exchange(next[i], sum);
-    }
+
+    // Each block's place within each bucket. The table grows with the workers, so many of them share it out.
+    std::vector<std::size_t> starts(used + 1);
+    const std::size_t stripe = blocks() > blocks_summed_alone ? 8 : used;
+    const auto sum_stripe = [&](std::size_t s) {
+      const std::size_t first = s * stripe, last = std::min(first + stripe, used);
+      for (std::size_t b = 0, parts = blocks(); b < parts; ++b) {
+        for (std::size_t k = first; k < last; ++k) starts[k] += std::exchange(next[b * pitch + k], starts[k]);
+      }
+    };
+    stripe == used ? sum_stripe(0) : share(divide_up(used, stripe), sum_stripe);
+    std::size_t sum = 0;
+    for (std::size_t& start : starts) sum += std::exchange(start, sum);
+
     for_blocks(count, [&](std::size_t b, std::size_t first, std::size_t length) {
+      for (std::size_t k = 0; k < used; ++k) next[b * pitch + k] += starts[k];
       loops.deal(ranking, rows + first, length, buckets, &next[b * pitch], spare);
     });
     return starts;

@@ -115,7 +115,7 @@ struct RadixLoops {
       move(rows, spare, count);
       std::swap(rows, spare);
     }
-    if (count <= 24) return insertion_sort(ranking, rows, count);
+    if (count <= 24) return static_cast<void>(insert_from(ranking, rows, 1, count, count));
     if (ascends_until(ranking, rows, count) == count) return;
     if (descends(ranking, rows, count)) return reverse(rows, count, count / 2);
 
@@ -123,9 +123,8 @@ struct RadixLoops {
     const int shift = sort_by_top_bits(ranking, rows, spare, count, range);
     if (shift == 0) return;
     const auto top = [&](std::size_t i) { return (rank(ranking, rows, i) - range.least) >> shift; };
-    for (std::size_t last = 0; last < count;) {
-      last += ascends_until(ranking, rows + last, count - last);
-      if (last == count) break;
+    // Only rows that share those bits are still out of order. Most such runs are short, and insertion mends them.
+    for (std::size_t last = 1; (last = insert_from(ranking, rows, last, count, farthest_insertion)) < count;) {
       const std::uint64_t shared = top(last);
       std::size_t first = last;
       while (first > 0 && top(first - 1) == shared) --first;
@@ -136,16 +135,38 @@ struct RadixLoops {
 
  private:
   static constexpr int widest_digit = 11;
+  static constexpr std::size_t farthest_insertion = 12, listed_rows = 512;
 
-  [[gnu::noinline]] static void insertion_sort(Ranking ranking, RawRows rows, std::size_t count) {
-    for (std::size_t i = 1; i < count; ++i) {
+  /// Insertion sort of the rows from `first` on into the sorted ones before. It stops at a row that would have to pass
+  /// more than `farthest` others, and gives its index, or else `count`.
+  [[gnu::noinline]] static std::size_t insert_from(Ranking ranking, RawRows rows, std::size_t first, std::size_t count,
+                                                   std::size_t farthest) {
+    Key most = rank(ranking, rows, first - 1);
+    for (std::size_t i = first; i < count; ++i) {
       const Key own = rank(ranking, rows, i);
+      if (own >= most) [[likely]] {
+        most = own;
+        continue;
+      }
+      if (i > farthest && own < rank(ranking, rows, i - farthest - 1)) return i;
       Held held;
       move_row(rows, i, held.row(), 0);
       std::size_t hole = i;
-      for (; hole > 0 && own < rank(ranking, rows, hole - 1); --hole) move_row(rows, hole - 1, rows, hole);
+      do move_row(rows, hole - 1, rows, hole);
+      while (--hole > 0 && own < rank(ranking, rows, hole - 1));
       move_row(held.row(), 0, rows, hole);
     }
+    return count;
+  }
+
+  /// Lists the bits of each rank from `shift` up, counted from `least`. Apart from their use, this vectorises.
+  [[gnu::noinline]] static void list_digits(Ranking ranking, RawRows rows, std::size_t count, Key least, int shift,
+                                            std::uint32_t* __restrict digits) {
+    const auto list = [=](RawRows in) {
+      for (std::size_t i = 0; i < count; ++i)
+        digits[i] = static_cast<std::uint32_t>(static_cast<Key>(rank(ranking, in, i) - least) >> shift);
+    };
+    rows.key_step == sizeof(Key) ? list({rows.keys, sizeof(Key)}) : list(rows);
   }
 
   /// Sorts by two digits, wide enough that few rows of an even spread share both. Gives the number of bits below them.
@@ -155,25 +176,30 @@ struct RadixLoops {
     const int digit = std::min(half <= count_bits - 2 ? half : std::min(half, count_bits / 2 + 3), widest_digit);
     const int shift = std::max(range.bits() - 2 * digit, 0);
     const std::uint32_t mask = (1U << digit) - 1;
-    const auto least = static_cast<Key>(range.least);
-    const auto top = [=](RawRows in, std::size_t i) {
-      return static_cast<std::uint32_t>(static_cast<Key>(rank(ranking, in, i) - least) >> shift);
+    std::uint32_t listed[listed_rows];
+    const auto for_digits = [&](RawRows in, int below, bool are_listed, auto use) {
+      for (std::size_t first = 0; first < count; first += listed_rows) {
+        const std::size_t length = std::min(listed_rows, count - first);
+        if (!are_listed) list_digits(ranking, in + first, length, static_cast<Key>(range.least), below, listed);
+        for (std::size_t i = 0; i < length; ++i) use(first + i, listed[i]);
+      }
     };
 
     std::uint32_t low[1 << widest_digit], high[1 << widest_digit];
     std::fill_n(low, mask + 1, 0);
     std::fill_n(high, mask + 1, 0);
-    for (std::size_t i = 0; i < count; ++i) {
-      const std::uint32_t digits = top(rows, i);
+    for_digits(rows, shift, false, [&](std::size_t /*i*/, std::uint32_t digits) {
       ++low[digits & mask];
       ++high[digits >> digit];
-    }
+    });
     for (std::uint32_t d = 0, low_sum = 0, high_sum = 0; d <= mask; ++d) {
       low_sum += std::exchange(low[d], low_sum);
       high_sum += std::exchange(high[d], high_sum);
     }
-    for (std::size_t i = 0; i < count; ++i) move_row(rows, i, spare, low[top(rows, i) & mask]++);
-    for (std::size_t i = 0; i < count; ++i) move_row(spare, i, rows, high[top(spare, i) >> digit]++);
+    for_digits(rows, shift, count <= listed_rows,
+               [&](std::size_t i, std::uint32_t digits) { move_row(rows, i, spare, low[digits & mask]++); });
+    for_digits(spare, shift + digit, false,
+               [&](std::size_t i, std::uint32_t own) { move_row(spare, i, rows, high[own]++); });
     return shift;
   }
 };
