@@ -61,6 +61,19 @@ TEST(HostMemory, IsZeroToBothEndsOnEitherSideOfWhereItIsMapped) {
   }
 }
 
+TEST(HostMemory, LargeViewsMadeInTurnStartFarApartInTheirPages) {
+#ifdef HEDDLE_TEST_SANITIZED
+  GTEST_SKIP() << "a sanitizer has an allocator of its own";
+#endif
+  std::vector<Bytes> views(40);
+  for (Bytes& view : views) view = untouched(64 << 10);
+  for (std::size_t k = 1; k < views.size(); ++k) {
+    const auto address = [&](std::size_t i) { return reinterpret_cast<std::uintptr_t>(views[i].data()); };
+    const std::size_t apart = (address(k) - address(k - 1)) % 4096;
+    EXPECT_GE(std::min(apart, 4096 - apart), 1024U) << k;
+  }
+}
+
 /// In bytes.
 struct Footprint {
   std::size_t mapped = 0, resident = 0;

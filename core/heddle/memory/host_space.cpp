@@ -1,5 +1,6 @@
 #include <heddle/memory/host_space.hpp>
 
+#include <algorithm>
 #include <atomic>
 #include <cstdint>
 #include <cstdlib>
@@ -52,12 +53,16 @@ Memory try_allocate(Label /*label*/, std::size_t bytes, std::size_t alignment, c
     return {posix_memalign(&data, alignment, bytes) == 0 ? data : nullptr, false};
   }
   const std::size_t padded = bytes + sizeof(Header) + alignment;
-  const std::size_t offset = bytes < (64 << 10) ? 0 : next_offset();
-  if (const std::size_t heap_bytes = padded + offset % page; heap_bytes < least_mapped_bytes) {
+  const bool staggered = bytes >= (64 << 10);
+  const std::size_t offset = staggered ? next_offset() : 0;
+  if (const std::size_t heap_bytes = padded + (staggered ? page : 0); heap_bytes < least_mapped_bytes) {
     auto* const start = static_cast<char*>(take_from_heap(heap_bytes));
-    return {start == nullptr ? nullptr : place({start, heap_bytes}, offset % page, alignment), false};
+    if (start == nullptr) return {};
+    // The offset counts from a page boundary, wherever malloc has put the block.
+    const std::size_t skipped = staggered ? (offset - reinterpret_cast<std::uintptr_t>(start)) % page : 0;
+    return {place({start, heap_bytes}, skipped, alignment), false};
   }
-  const std::size_t mapped_bytes = round_up(padded + offset, page_bytes());
+  const std::size_t mapped_bytes = round_up(std::max(padded + offset, least_mapped_bytes), page_bytes());
   unpin_heap(mapped_bytes);  // Its idle pages would add to the peak, and cost less to fault in again than these do.
   char* const start = map_pages(mapped_bytes);
   if (start == nullptr) return {};
