@@ -43,6 +43,14 @@ struct SpaceRunner {
 
   /// How much a search tries before it first looks at the result.
   static constexpr Index first_stretch = runs_on_host<Space> ? 1 << 12 : 1 << 20;
+  /// The least that it tries from then on. Each stretch is a fork, so each thread gets enough to be worth one.
+  HEDDLE_DETAIL_CALLS_HOST
+  HEDDLE_FUNCTION Index later_stretch() const {
+    if constexpr (runs_on_host<Space>) {
+      if (const Index threads = space.impl_thread_pool_size(); threads > 1) return threads << 15;
+    }
+    return first_stretch;
+  }
 
   /// Packs the elements that pass into `to`, which may overlap them if it starts no later. Gives their number.
   HEDDLE_DETAIL_CALLS_HOST
@@ -83,6 +91,7 @@ struct TeamRunner {
   }
 
   static constexpr Index first_stretch = 1 << 10;
+  HEDDLE_FUNCTION Index later_stretch() const { return first_stretch; }
 
   /// A team has nowhere to stage the elements, so one thread moves them in order.
   template <class Tests, class From, class To>
@@ -114,7 +123,8 @@ HEDDLE_FUNCTION void visit(const On& on, Index count, const Function& function, 
 template <class On, class Tests>
 HEDDLE_FUNCTION Index first_true(const On& on, Index count, const Tests& tests) {
   for (Index first = 0, last = 0; first < count; first = last) {
-    last = heddle::min(count, 4 * first + On::first_stretch);
+    last = heddle::min(count, first == 0 ? On::first_stretch : 4 * first + on.later_stretch());
+    if (first != 0 && count <= 4 * last) last = count;  // It is not worth another launch.
     Index found = count;
     const Min<Index> least(found);
     on.reduce(first, last, FirstTrue<Tests>{tests, count}, least);
