@@ -10,6 +10,8 @@ namespace heddle::detail::host {
 
 struct Instance;
 class MemberGroup;
+class BoxShape;
+class Shares;
 
 /// No run of iterations that a kernel is given is longer, so that it can count them in an int.
 inline constexpr std::uint64_t longest_run = std::uint64_t{1} << 30;
@@ -34,10 +36,12 @@ struct Launch {
   std::uint64_t grain = 1;  ///< Where it can, a driver cuts at multiples of this.
   std::uint64_t chunk = 0;  ///< The user's chunk size, or 0.
   bool dynamic = false;
+  bool flat = false;          ///< The policy is a RangePolicy.
   bool coarse = false;        ///< An iteration is a team or a tile, and so likely to be long.
   bool rotates = false;       ///< The workers take granules in rotation, and not one share each.
   bool always_forks = false;  ///< The kernel can tell which thread runs an iteration, so timing must not decide that.
   const TeamShape* team = nullptr;
+  const BoxShape* box = nullptr;  ///< The walker of a box, which can be given another of that type.
 };
 
 /// What one call of a kernel does: the iterations [first, last). For a reduction or scan those are consecutive
@@ -56,7 +60,9 @@ struct WorkPiece {
 
 /// What a kernel cost on earlier launches, for each power of two of its size. Each is a ForkRecord.
 struct CostHistory {
-  std::uint32_t records[18];
+  std::uint32_t records[19];       ///< The last is for all larger sizes.
+  std::uint32_t launches_in_rows;  ///< Of a box: how many more go by before blocks are tried again.
+  Shares* shares;                  ///< Null unless the threads were unevenly busy.
 };
 
 using PieceFunction = void (*)(const void* functor, const void* walker, const WorkPiece& piece);
@@ -82,7 +88,7 @@ struct Values {
     void (*construct)(const void* reduction, char* slot);
     void (*destroy)(const void* reduction, char* slot);
     std::size_t alignment;
-    bool exact;
+    bool exact, has_lanes;
   };
 
   const Operations& operations;

@@ -126,6 +126,51 @@ struct Maximum {
   }
 };
 
+/// The body does not vectorise, and divides its index.
+struct SumOfShortRows {
+  static double row(const double* x, int i) {
+    double sum = 0;
+    for (int k = 0; k < i % 8; ++k) sum += x[i - k];
+    return sum;
+  }
+  static double plain(const Data& d) {
+    const double* const x = d.x.data();
+    double sum = 0;
+    for (int i = 0, n = d.n; i < n; ++i) sum += row(x, i);
+    return sum;
+  }
+  template <class Space>
+  static double on(const Data& d) {
+    double sum = 0;
+    parallel_reduce(
+        RangePolicy<Space>(0, d.n), [x = d.x](int i, double& s) { s += row(x.data(), i); }, sum);
+    return sum;
+  }
+};
+
+struct LeastAndWhere {
+  static double plain(const Data& d) {
+    const double* const x = d.x.data();
+    double least = std::numeric_limits<double>::max();
+    int where = 0;
+    for (int i = 3, n = d.n; i < n; ++i) {
+      if (x[i] < least) least = x[i], where = i;
+    }
+    return least + where;
+  }
+  template <class Space>
+  static double on(const Data& d) {
+    ValLocScalar<double, int> found{};
+    parallel_reduce(
+        RangePolicy<Space>(3, d.n),
+        [x = d.x](int i, ValLocScalar<double, int>& least) {
+          if (x(i) < least.val) least = {x(i), i};
+        },
+        MinLoc<double, int>(found));
+    return found.val + found.loc;
+  }
+};
+
 /// A functor's own init and join, whose order is kept.
 struct OwnJoin {
   struct Moments {
@@ -234,6 +279,8 @@ std::vector<Case> range_cases() {
           case_of<Dot>("dot"),
           case_of<SumIntegers>("sum_integers"),
           case_of<Maximum>("maximum"),
+          allowing(case_of<SumOfShortRows>("sum_of_short_rows"), 5, 7),
+          case_of<LeastAndWhere>("min_loc"),
           case_of<OwnJoin>("own_join"),
           case_of<ScanIntegers>("scan_integers"),
           allowing(case_of<ScanDoubles>("scan_doubles"), 3, 6),

@@ -1,6 +1,7 @@
 // Results on 256 threads, however few cores there are, are those of one thread.
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <cstddef>
 #include <set>
 #include <vector>
@@ -59,6 +60,77 @@ TEST(ManyThreads, ReduceAsOneDoes) {
     parallel_reduce(
         Range(OpenMP(threads), 0, count), [](int i, long& sum) { sum += i; }, total);
     EXPECT_EQ(total, long{count} * (count - 1) / 2);
+  }
+}
+
+/// It is added to like a number, and is as large as Count of them.
+template <int Count>
+struct Sums {
+  Sums& operator+=(const Sums& other) {
+    for (int k = 0; k < Count; ++k) at[k] += other.at[k];
+    return *this;
+  }
+  void operator+=(int i) { at[i % Count] += term(i); }
+  float at[Count] = {};
+};
+
+/// Notes which thread takes each iteration. The token makes every launch fork, in equal runs.
+template <class T>
+struct Noting {
+  void operator()(int i, T& sum) const {
+    ids[i] = OpenMP::impl_hardware_thread_id();
+    sum += i % 7;
+  }
+  void operator()(int i, int j, T& sum) const { (*this)(3 * i + j, sum); }
+  void operator()(const Teams::member_type& team, T& sum) const { (*this)(team.league_rank(), sum); }
+  int* ids;
+  Experimental::UniqueToken<OpenMP> token = {};
+};
+
+/// Expects all of 128 threads to take part, and none to get much more than its share, in `units` of iterations.
+template <class T, class Policy>
+void expect_none_idle(const Policy& policy, int count, int unit = 1) {
+  std::vector<int> ids(static_cast<std::size_t>(count)), taken(128);
+  T total = {};
+  parallel_reduce(policy, Noting<T>{ids.data()}, total);
+  for (const int id : ids) ++taken[id];
+  EXPECT_EQ(128 - std::ranges::count(taken, 0), std::min(count / unit, 128))
+      << count << " of " << sizeof(T) << " bytes";
+  EXPECT_LE(std::ranges::max(taken), 2 * unit * ((count / unit + 127) / 128)) << count;
+}
+
+TEST(ManyThreads, NoneIsIdleInAReductionOfNumbersOrSmallStructs) {
+  const OpenMP space(128);
+  for (const int count : {100, 128, 129, 257, 1000, 2047, 2048, 4097, 32000, 200003}) {
+    expect_none_idle<double>(Range(space, 0, count), count);
+    expect_none_idle<long>(Range(space, 0, count), count);
+    expect_none_idle<Sums<4>>(Range(space, 0, count), count);
+    expect_none_idle<Sums<16>>(Range(space, 0, count), count);
+  }
+  for (const int count : {128, 200, 5000}) {
+    expect_none_idle<double>(Teams(space, count, 1), count);
+    expect_none_idle<Sums<16>>(Teams(space, count, 1), count);
+    expect_none_idle<double>(MDRangePolicy<OpenMP, Rank<2>>(space, {0, 0}, {count, 3}), 3 * count, 3);
+  }
+}
+
+TEST(ManyThreads, ShareTheLeavesOfAShortReductionAndKeepItsBits) {
+  for (const int count : {17, 130, 255, 500, 2047, 2048, 5000}) {
+    const auto compute = [count](const OpenMP& space) {
+      Floats out(3);
+      const auto add = [](int i, float& sum, float& least, float& products) {
+        sum += term(i + 40), least = fmin(least, term(i + 40)), products += term(i + 40) * term(i + 41);
+      };
+      parallel_reduce(Range(space, -30, count - 30), add, out[0], Min<float>(out[1]), out[2]);
+      Sums<16> sums;
+      parallel_reduce(
+          Range(space, 0, count), [](int i, Sums<16>& more) { more += i; }, sums);
+      out.insert(out.end(), sums.at, sums.at + 16);
+      return out;
+    };
+    const Floats alone = compute(OpenMP(1));
+    EXPECT_EQ(alone[1], term(count + 9));
+    for (const int some : {5, 48, threads}) EXPECT_EQ(compute(OpenMP(some)), alone) << count << " on " << some;
   }
 }
 

@@ -77,6 +77,14 @@ struct Searches {
   bool last_max;
 };
 
+/// It improves all along, with ties, and neighbours have the same location.
+struct Descent {
+  HEDDLE_FUNCTION static double value(int i) { return (scrambled(i) - i) >> 7; }
+  HEDDLE_FUNCTION void operator()(int i, ValLocScalar<double, int>& least) const {
+    if (value(i) < least.val) least = {value(i), i / 50};
+  }
+};
+
 template <std::size_t N>
 struct OfferMinLoc {
   Array<int, N> values;
@@ -193,6 +201,17 @@ HEDDLE_TEST(Reducers, SearchesMatchAPlainLoopTiesIncluded) {
     EXPECT_TRUE((searches_match_a_loop<TypeParam, MinLoc, MaxLoc, MinMaxLoc>(range, false))) << range.end;
     EXPECT_TRUE((searches_match_a_loop<TypeParam, MinFirstLoc, MaxFirstLoc, MinMaxFirstLastLoc>(range, true)))
         << range.end;
+  }
+}
+
+HEDDLE_TEST(Reducers, ASearchOfRealsMatchesAPlainLoop) {
+  for (const RangeCase& range : range_cases()) {
+    ValLocScalar<double, int> found{}, expected{};
+    const MinLoc<double, int> least(found);
+    least.init(expected);
+    for (int i = range.begin; i < range.end; ++i) Descent()(i, expected);
+    parallel_reduce(RangePolicy<TypeParam>(range.begin, range.end), Descent(), least);
+    EXPECT_TRUE(found.val == expected.val && found.loc == expected.loc) << range.end;
   }
 }
 

@@ -1,8 +1,6 @@
 // How a reduction cuts its range into leaves, and where values are kept.
 #pragma once
 
-#include <algorithm>
-#include <bit>
 #include <cstddef>
 #include <cstdint>
 
@@ -11,19 +9,18 @@
 
 namespace heddle::detail::host {
 
-/// The iterations in a leaf. It must depend on the range alone: that is what makes the bits independent of threads.
-/// More leaves balance long iterations better, and fewer cost less when iterations are short. There are up to 32
-/// for 512 iterations, up to 256 for 2^17, and up to 4,096 beyond. Teams and tiles get up to 1,024 at once.
-inline std::uint64_t leaf_size(const Launch& launch) {
-  const int bits = static_cast<int>(std::bit_width(launch.size - 1));
-  const int shift = launch.coarse ? bits - 10
-                    : bits <= 9   ? bits - 5
-                                  : std::max({4, std::min(bits - 8, (bits + 1) / 2), bits - 12});
-  const std::uint64_t leaf = std::uint64_t{1} << std::clamp(shift, 0, 29);
-  // A row that is cut pays twice for its start and end, so rows stay whole if that leaves enough to share out.
-  const bool many_rows = launch.size / 128 >= launch.grain && launch.grain <= longest_run / 2;
-  return leaf > launch.grain || many_rows ? round_up(leaf, launch.grain) : leaf;
-}
+/// How a reduction's iterations are grouped. Unless its values are exact, that depends on the range and the type of the
+/// values alone, which is what makes the bits independent of threads.
+struct Cut {
+  std::uint64_t leaf;  ///< The iterations in a leaf.
+  std::uint64_t part;  ///< The least that a thread takes. A longer leaf is the identity, joined to each of its parts.
+  bool lanes;
+};
+
+/// A cut with parts has no more leaves than this.
+inline constexpr std::uint64_t most_shared_leaves = 64;
+
+Cut cut_for(const Launch& launch, const Values& values, int threads);
 
 /// Consecutive slots in the calling thread's scratch.
 class Slots {

@@ -1,9 +1,11 @@
 #include <algorithm>
+#include <atomic>
 #include <memory>
 
 #include <heddle/backends/host/drivers/distribute.hpp>
 #include <heddle/backends/host/drivers/fold_tree.hpp>
 #include <heddle/backends/host/drivers/leaves.hpp>
+#include <heddle/backends/host/kernels/accumulate.hpp>
 #include <heddle/backends/host/launch.hpp>
 #include <heddle/backends/host/threads/stamps.hpp>
 #include <heddle/tools/events.hpp>
@@ -11,34 +13,8 @@
 namespace heddle::detail::host {
 namespace {
 
-/// Up to this size, a reduction can give each iteration a thread of its own and keep its bits. So it uses no lanes
-/// across iterations.
+/// Up to this size, a reduction can give each iteration a thread of its own and keep its bits.
 constexpr std::uint64_t most_chained = 1024;
-
-/// Starting and joining a wide value costs as much as many iterations, so wide values get fewer leaves. A value with a
-/// destructor may own any amount of memory.
-std::uint64_t leaf_size_for(const Launch& launch, const Values& values, std::size_t leaf_bytes, int threads) {
-  if (values.operations.exact && launch.size <= static_cast<unsigned>(threads)) return 1;
-  if (values.operations.construct != nullptr)
-    return std::min(divide_up(launch.size, std::clamp<std::uint64_t>(launch.size >> 14, 32, 256)), longest_run);
-  constexpr std::uint64_t free_bytes = 16 << 10, most_bytes = 64 << 20, cached_bytes = 256 << 10;
-  constexpr std::uint64_t call_bytes = 128;  // Calling the kernel for a leaf costs as much as starting this many.
-  std::uint64_t leaf = leaf_size(launch);
-  // Where grouping cannot matter, a few leaves for each thread are enough to time a sample. A short league keeps its
-  // own, since rounding them up would give one thread several teams more than another.
-  const bool short_league = launch.coarse && launch.size <= 32U * static_cast<unsigned>(threads);
-  if (values.operations.exact && !launch.dynamic && !short_league)
-    leaf = std::clamp(divide_up(launch.size, threads == 1 ? 1 : 4U * static_cast<unsigned>(threads)), leaf,
-                      std::max(leaf, longest_run));
-  if (leaf_bytes <= 32) return leaf;
-  const std::uint64_t earned = launch.coarse ? std::min(launch.size, longest_run) * 64 : launch.size / 4;
-  const std::uint64_t fewest_leaves = leaf_bytes <= cached_bytes ? 8 : 4;
-  const std::uint64_t affordable =
-      std::bit_floor(std::max(std::clamp(earned, free_bytes, most_bytes) / (leaf_bytes + call_bytes), fewest_leaves));
-  if (divide_up(launch.size, leaf) <= affordable) return leaf;
-  return std::min(divide_up(launch.size, values.operations.exact ? static_cast<unsigned>(threads) : affordable),
-                  longest_run);
-}
 
 /// What a worker needs to sum leaves. Each member of a team has a slot of its own for each leaf.
 struct Leaves {
@@ -58,6 +34,44 @@ struct Leaves {
   /// Adds one iteration to its leaf's value.
   void add(std::uint64_t i, const MemberState* member, char* slot) const {
     kernel({i, i + 1, member, 1, slot, 0, reduction, i % each != 0, false, lanes});
+  }
+};
+
+/// Leaves that are made of parts, so that several threads can share one.
+struct SharedLeaves {
+  const Values& values;
+  Leaves leaves, parts;
+  std::uint64_t each;  ///< The parts in a leaf.
+  bool kernel_joins;   ///< The parts are single terms, and the kernel itself joins those of a whole leaf.
+  char *leaf_slots, *part_slots;
+  std::atomic<bool>* shared;  ///< For each leaf, whether it is left to the caller to join.
+
+  /// Makes the values of the leaves that lie within these parts, and of the parts that are left over.
+  void sum(std::uint64_t first, std::uint64_t last) const {
+    const std::uint64_t low = divide_up(first, each), high = last == parts.count ? leaves.count : last / each;
+    if (first != low * each) shared[low - 1].store(true, std::memory_order_relaxed);
+    if (kernel_joins && low < high) {
+      sum_parts(first, low * each);
+      leaves.sum(low, high, nullptr, leaf_slots + low * leaves.step());
+      sum_parts(high * each, last);
+    } else {
+      sum_parts(first, last);
+      for (std::uint64_t leaf = low; leaf < high; ++leaf) join(leaf);
+    }
+  }
+
+  void join(std::uint64_t leaf) const {
+    constexpr std::uint64_t most = lane_count - 1;  // A fold of more would not keep their order.
+    char* const into = leaf_slots + leaf * leaves.step();
+    values.operations.start(values.reduction, into);
+    for (std::uint64_t at = leaf * each, end = std::min(at + each, parts.count); at < end; at += most)
+      values.operations.fold(values.reduction, into, part_slots + at * parts.step(), std::min(most, end - at),
+                             parts.step());
+  }
+
+ private:
+  void sum_parts(std::uint64_t first, std::uint64_t last) const {
+    if (first < last) parts.sum(first, last, nullptr, part_slots + first * parts.step());
   }
 };
 
@@ -163,18 +177,63 @@ struct Reduce {
     finish(totals, leaves.members);
   }
 
-  /// Gives each iteration to a thread of its own, though a leaf has several. They hand the leaf's value on,
-  /// and the leaves are then joined as the other three would join them.
-  void in_chains() const {
-    const Slots slots(values, leaves.count * leaves.members);
-    const Sequencer sequencer(session, leaves.count * leaves.members);
+  /// Whether each iteration must have a thread of its own, though `groups` have several.
+  bool needs_chains(const Leaves& groups) const {
+    return groups.each > 1 &&
+           launch.size <= std::min<std::uint64_t>(static_cast<unsigned>(session.threads()), most_chained);
+  }
+  /// The threads of each group hand its value on.
+  void chain(const Leaves& groups, char* slots) const {
+    const Sequencer sequencer(session, groups.count * groups.members);
     distribute(session, launch, history, {0, launch.size},
                [&](std::uint64_t first, std::uint64_t last, const MemberState* member) {
                  for (std::uint64_t i = first; i < last; ++i) {
-                   const std::size_t slot = i / leaves.each * leaves.members + rank_of(member);
-                   sequencer.run(slot, i % leaves.each, [&] { leaves.add(i, member, slots[slot]); });
+                   const std::size_t slot = i / groups.each * groups.members + rank_of(member);
+                   sequencer.run(slot, i % groups.each,
+                                 [&] { groups.add(i, member, slots + slot * groups.slot_bytes); });
                  }
                });
+  }
+
+  /// Threads take whole leaves where that costs little balance, and otherwise parts.
+  void in_parts(std::uint64_t part) const {
+    Leaves parts = leaves;
+    parts.each = part;
+    parts.count = divide_up(launch.size, part);
+    const Slots slots(values, leaves.count + parts.count);
+    std::atomic<bool> shared[most_shared_leaves];
+    const SharedLeaves all{values,
+                           leaves,
+                           parts,
+                           leaves.each / part,
+                           values.operations.has_lanes && launch.flat && part == 1,
+                           slots[0],
+                           slots[leaves.count],
+                           shared};
+    const bool chains = needs_chains(parts);
+    if (chains) {
+      chain(parts, all.part_slots);
+    } else {
+      const auto threads = static_cast<unsigned>(session.threads());
+      const std::uint64_t fair = divide_up(parts.count, threads),
+                          by_leaves = divide_up(leaves.count, threads) * all.each;
+      const std::uint64_t granule = launch.chunk != 0                                  ? divide_up(launch.chunk, part)
+                                    : !launch.dynamic && by_leaves <= fair + fair / 16 ? all.each
+                                                                                       : 1;
+      distribute(
+          session, launch, history, {0, parts.count, granule},
+          [all](std::uint64_t first, std::uint64_t last, const MemberState* /*member*/) { all.sum(first, last); });
+    }
+    for (std::uint64_t leaf = 0; leaf < leaves.count; ++leaf) {
+      if (chains || shared[leaf].load(std::memory_order_relaxed)) all.join(leaf);
+    }
+    finish(slots, leaves.count);
+  }
+
+  /// The leaves are joined as the first three ways would join them.
+  void in_chains() const {
+    const Slots slots(values, leaves.count * leaves.members);
+    chain(leaves, slots[0]);
     if (!is_heavy() && is_narrow()) return finish(slots, leaves.count * leaves.members);
     for (std::size_t rank = 0; rank < leaves.members; ++rank) {
       if (is_heavy())
@@ -201,17 +260,14 @@ void drive_reduce(const Launch& given, const Kernel& kernel, CostHistory& histor
   }
 
   const std::size_t members = launch.team != nullptr ? static_cast<unsigned>(launch.team->size) : 1;
-  const std::uint64_t leaf = leaf_size_for(launch, values, values.slot_bytes * members, session.threads());
-  const Leaves leaves{kernel,
-                      values.reduction,
-                      launch.size,
-                      leaf,
-                      divide_up(launch.size, leaf),
-                      values.slot_bytes,
-                      members,
-                      launch.coarse || launch.size > most_chained};
+  const Cut cut = cut_for(launch, values, session.threads());
+  const Leaves leaves{
+      kernel,  values.reduction, launch.size, cut.leaf, divide_up(launch.size, cut.leaf), values.slot_bytes,
+      members, cut.lanes};
   const Reduce reduce{session, launch, history, values, leaves};
-  if (leaf > 1 && launch.size <= std::min<std::uint64_t>(static_cast<unsigned>(session.threads()), most_chained))
+  if (cut.part < cut.leaf)
+    reduce.in_parts(cut.part);
+  else if (reduce.needs_chains(leaves))
     reduce.in_chains();
   else if (reduce.is_heavy())
     reduce.in_rotation();

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <type_traits>
 #include <utility>
 
 #include <heddle/backends/host/walkers/range.hpp>
@@ -53,6 +54,13 @@ inline constexpr bool has_lanes =
 #define HEDDLE_DETAIL_UNROLL_AT_MOST(times) HEDDLE_DETAIL_PRAGMA(GCC unroll times)
 #endif
 
+// Keeps GCC from vectorising a loop, or removing a branch. Clang would take it to write memory, and reload every View.
+#ifdef __clang__
+#define HEDDLE_DETAIL_KEEP_LOOP
+#else
+#define HEDDLE_DETAIL_KEEP_LOOP asm volatile("")
+#endif
+
 // Clang unrolls the lanes and packs them into vectors as wide as their next use, which in a fold is 2. A copy that it
 // must store has them packed whole. It would also unroll the loop around them, to no gain.
 #if defined(__clang__) && !defined(__NVCC__)
@@ -79,6 +87,33 @@ HEDDLE_DETAIL_INLINE inline void fold_lanes(const Reduction& reduction, LaneValu
   if constexpr (Width > 1) host::fold_lanes<Width / 2>(reduction, lanes);
 }
 
+/// Whether a value's loops take forms that only GCC needs, which are described where they are used.
+template <class Reduction>
+inline constexpr bool is_sum = false;
+template <class T>
+inline constexpr bool is_search = false;
+#if !defined(__clang__) && !defined(__NVCC__) && defined(__SSE2__)
+template <class T>
+inline constexpr bool is_sum<BuiltInReduction<PlainSum<T>>> = true;
+template <class T>
+inline constexpr bool is_sum<BuiltInReduction<SumOperation<T>>> = true;
+template <class T, class Index>
+inline constexpr bool is_search<ValLocScalar<T, Index>> = (sizeof(T) <= 8 && std::is_floating_point_v<T> &&
+                                                           std::is_integral_v<Index>);
+#endif
+
+/// The same additions as fold_lanes. A body that does not vectorise stores its lanes one by one, and to load those as a
+/// vector waits for longer than a short leaf takes.
+template <int Step, class T>
+HEDDLE_DETAIL_INLINE inline T add_singly(const T* lanes) {
+  T sum = *lanes;
+  if constexpr (Step < lane_count) sum = host::add_singly<2 * Step>(lanes) + host::add_singly<2 * Step>(lanes + Step);
+#ifdef __SSE2__
+  if constexpr (Step == lane_count) asm("" : "+x"(sum));
+#endif
+  return sum;
+}
+
 // For a functor that indexes an array shorter than the lanes, GCC warns of a loop that is then never entered.
 #pragma GCC diagnostic push
 #if !defined(__clang__)
@@ -92,9 +127,14 @@ HEDDLE_DETAIL_INLINE inline void accumulate(const Reduction& reduction, typename
   if constexpr (MayUseLanes && has_lanes<Reduction>) {
     Counter k = 0;
     using T = typename Reduction::value_type;
+    constexpr bool flat = requires { requires At::flat; };
+#ifndef __clang__  // It would no longer see that the lanes' elements are neighbours.
+    // Kernels divide a flat index, which takes half the instructions if it is known not to be negative.
+    if constexpr (flat && std::is_signed_v<Counter>) in_lanes = in_lanes && at.start >= 0;
+#endif
+    T identity;
+    reduction.init(&identity);
     if (in_lanes) {
-      T identity;
-      reduction.init(&identity);
       LaneValues<T> lanes;
       for (int lane = 0; lane < lane_count; ++lane) lanes.set(lane, identity);
       HEDDLE_DETAIL_NO_UNROLL
@@ -106,15 +146,40 @@ HEDDLE_DETAIL_INLINE inline void accumulate(const Reduction& reduction, typename
           lanes.set(lane, mine);
         }
       }
-      host::pack_whole(lanes);
-      host::fold_lanes<lane_count / 2>(reduction, lanes);
-      const T all = lanes.get(0);
+      T all = identity;
+      if (flat && is_sum<Reduction> && count <= 2 * lane_count) {
+        if constexpr (is_sum<Reduction>) all = host::add_singly<1>(lanes.values);
+      } else {
+        host::pack_whole(lanes);
+        host::fold_lanes<lane_count / 2>(reduction, lanes);
+        all = lanes.get(0);
+      }
       reduction.join(value, &all);
     }
+    HEDDLE_DETAIL_NO_UNROLL
     for (; k < count; ++k) {
-      reduction.feed(at, k, value, more...);
-      asm volatile("");  // So few iterations are left that vectorising them would cost more than it saves.
+      if constexpr (flat) {
+        // Each term starts from the identity, so threads that share a short leaf can give the bits of one thread.
+        T term = identity;
+        reduction.feed(at, k, &term, more...);
+        reduction.join(value, &term);
+      } else {
+        reduction.feed(at, k, value, more...);
+      }
+      HEDDLE_DETAIL_KEEP_LOOP;  // So few iterations are left that vectorising them would cost more than it saves.
     }
+  } else if constexpr (MayUseLanes && !Reduction::is_array && is_search<typename Reduction::value_type>) {
+    // A search becomes one chain of conditional moves. Few rounds improve its value, so a branch after each cuts that.
+    Counter k = 0;
+    for (; count - k >= lane_count; k += lane_count) {
+      auto best = *value;
+      for (int j = 0; j < lane_count; ++j) reduction.feed(at, k + static_cast<Counter>(j), &best, more...);
+      if (__builtin_expect(best.loc == value->loc && __builtin_memcmp(&best.val, &value->val, sizeof best.val) == 0, 1))
+        continue;
+      HEDDLE_DETAIL_KEEP_LOOP;
+      *value = best;
+    }
+    for (; k < count; ++k) reduction.feed(at, k, value, more...);
   } else {
     host::visit_row(count, at,
                     [&](const auto& body, Counter i) HEDDLE_DETAIL_INLINE { reduction.feed(body, i, value, more...); });

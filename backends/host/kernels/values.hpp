@@ -81,7 +81,8 @@ struct ValuesOf {
   HEDDLE_DETAIL_INLINE static Values describe(const Reduction& reduction) {
     static constexpr Values::Operations operations = [] {
       Values::Operations all{
-          fold_slots<Reduction>, start, finish, nullptr, nullptr, alignof(T), Reduction::algebra == Algebra::exact};
+          fold_slots<Reduction>, start, finish, nullptr, nullptr, alignof(T), Reduction::algebra == Algebra::exact,
+          has_lanes<Reduction>};
       if constexpr (managed) {
         all.construct = construct;
         all.destroy = destroy;

@@ -16,9 +16,10 @@
 
 namespace heddle::detail::host {
 
-/// The `at` of a row whose k-th iteration has the index start + k.
-template <class Counter, class Body>
+/// The `at` of a row whose k-th iteration has the index start + k. A Flat one is a run of a RangePolicy.
+template <class Counter, class Body, bool Flat>
 struct Indexed {
+  static constexpr bool flat = Flat;
   template <class... More>
   HEDDLE_DETAIL_INLINE void operator()(Counter k, More&... more) const {
     body(static_cast<Counter>(start + k), more...);
@@ -27,8 +28,8 @@ struct Indexed {
   const Body& body;
 };
 
-template <class Counter, class Body>
-HEDDLE_DETAIL_INLINE inline Indexed<Counter, Body> indexed_from(Counter start, const Body& body) {
+template <bool Flat = false, class Counter, class Body>
+HEDDLE_DETAIL_INLINE inline Indexed<Counter, Body, Flat> indexed_from(Counter start, const Body& body) {
   return {start, body};
 }
 
@@ -40,8 +41,8 @@ HEDDLE_DETAIL_INLINE inline void visit_row(Counter count, const At& at, const Vi
 #ifdef __clang__
 /// This counts in the index itself. Given start + k, Clang unrolls less, and does not vectorise a stencil. The index
 /// stops at the last, since the next may not fit. GCC vectorises fewer loops of this form.
-template <class Counter, class Body, class Visit>
-HEDDLE_DETAIL_INLINE inline void visit_row(Counter count, const Indexed<Counter, Body>& at, const Visit& visit) {
+template <class Counter, class Body, bool Flat, class Visit>
+HEDDLE_DETAIL_INLINE inline void visit_row(Counter count, const Indexed<Counter, Body, Flat>& at, const Visit& visit) {
   if (count <= 0) return;
   for (Counter index = at.start, last = index + (count - 1);; ++index) {
     visit(at.body, index);
@@ -89,8 +90,9 @@ struct RangeWalker {
                                  const MemberState* /*member*/, const Row& row) const {
     const auto start = static_cast<Counter>(begin + first);
     row(static_cast<Counter>(last - first),
-        host::indexed_from(start, [&](Counter i, auto&... more)
-                                      HEDDLE_DETAIL_INLINE { Counted<Tag, Index>::invoke(functor, i, more...); }));
+        host::indexed_from<true>(start, [&](Counter i, auto&... more) HEDDLE_DETAIL_INLINE {
+          Counted<Tag, Index>::invoke(functor, i, more...);
+        }));
   }
 
   std::uint64_t begin;  ///< Modulo 2^64.
@@ -106,6 +108,7 @@ HEDDLE_DETAIL_INLINE inline auto make_walker(const RangePolicy<Traits...>& polic
   const Interval& range = PolicyAccess::domain(policy);
   if constexpr (narrows) range.check_int_functor(launch.call);
   launch.size = range.size();
+  launch.flat = true;
   launch.grain = 16;  // Whole vectors, and whole cache lines of most arrays.
   using Passed = PassedIndex<Index, Functor, Tag, TypeList<Index>, After>;
   return RangeWalker<Tag, Passed, CounterFor<Index, narrows>>{range.begin.as()};
