@@ -1,6 +1,7 @@
 // The decision to fork, on made-up times.
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <cstdint>
 
 #include <heddle/backends/host/threads/fork_decision.hpp>
@@ -24,7 +25,7 @@ struct Simulation {
       return true;
     }
     if (decision == ForkDecision::try_caller) {
-      if (record.stays_on_caller(cost, work / 16, 1, 15)) {
+      if (record.next_stretch(cost, work / 16, 1, 15) > 0) {
         record = record.after_caller(cost, work);
         return false;
       }
@@ -96,6 +97,33 @@ TEST(ForkDecisions, AForkThatWaitedForItsThreadsCountsAsMany) {
   const ForkRecord busy = ForkRecord().after_timed_fork(cost, heavy / 4, heavy);
   EXPECT_NE(busy.after_timed_fork(cost, cost.fork, light).decide(), ForkDecision::try_caller);
   EXPECT_EQ(busy.after_timed_fork(cost, 1000 * cost.fork, light).decide(), ForkDecision::try_caller);
+}
+
+/// The units that the caller runs alone before it forks, of 4,096 whose times `ticks_of` gives.
+template <class TicksOf>
+std::uint64_t run_alone(ForkCost pool, const TicksOf& ticks_of) {
+  constexpr std::uint64_t units = 4096, clock_ticks = 60;
+  const ForkRecord record = {ForkRecord::cheap, 0, 0};
+  std::uint64_t done = 0, spent = 0;
+  for (std::uint64_t stretch = 4; stretch > 0 && done < units;
+       stretch = record.next_stretch(pool, spent, done, units - done)) {
+    for (spent += clock_ticks; stretch > 0; --stretch) spent += ticks_of(done++);
+  }
+  return done;
+}
+
+TEST(ForkDecisions, OnManyThreadsAShortSampleDoesNotKeepALongLaunchOnTheCaller) {
+  const ForkCost pool(10'000, 128);
+  EXPECT_EQ(run_alone(pool, [](std::uint64_t) { return 1U; }), 4096U);
+  for (const std::uint64_t each : {10U, 100U, 500U, 10'000U})
+    EXPECT_LE(run_alone(pool, [each](std::uint64_t) { return each; }),
+              std::max<std::uint64_t>(pool.break_even / each, 4))
+        << each;
+}
+
+TEST(ForkDecisions, OnManyThreadsTheCallerNoticesCostThatStartsLate) {
+  const auto late = [](std::uint64_t unit) { return unit < 1000 ? 0U : 1000U; };
+  EXPECT_LE(run_alone(ForkCost(10'000, 128), late), 1000 + 4096 / 16 + 1);
 }
 
 }  // namespace

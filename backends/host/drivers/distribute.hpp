@@ -9,6 +9,7 @@
 
 #include <heddle/backends/host/launch.hpp>
 #include <heddle/backends/host/teams/teams.hpp>
+#include <heddle/backends/host/threads/balance.hpp>
 #include <heddle/backends/host/threads/fork_decision.hpp>
 #include <heddle/backends/host/threads/schedule.hpp>
 #include <heddle/backends/host/threads/session.hpp>
@@ -21,9 +22,10 @@ template <class Alone, class Together>
 void run_by_cost(const Session& session, const Launch& launch, CostHistory& history, Units units, const Alone& alone,
                  const Together& together) {
   if (session.threads() == 1 || units.size() <= units.granule) return alone(units);
-  const auto size_class = static_cast<std::size_t>(std::bit_width(launch.size));
-  if (launch.always_forks || session.fork_ticks() == 0 || size_class >= std::size(history.records))
-    return together(units, WorkerTimers());
+  if (launch.always_forks || session.fork_ticks() == 0) return together(units, WorkerTimers());
+  // The largest launches always fork, and are timed only to see how evenly their threads are busy.
+  const std::size_t largest = std::size(history.records) - 1;
+  const std::size_t size_class = std::min<std::size_t>(std::bit_width(launch.size), largest);
 
   const std::atomic_ref kept(history.records[size_class]);
   const std::uint32_t before = kept.load(std::memory_order_relaxed);
@@ -40,15 +42,17 @@ void run_by_cost(const Session& session, const Launch& launch, CostHistory& hist
 
   const auto threads = static_cast<unsigned>(session.threads());
   const ForkCost cost(session.fork_ticks(), threads);
-  if (decision == ForkDecision::try_caller) {
-    const int shift = static_cast<int>(std::bit_width(threads)) + 1;
-    const std::uint64_t sample = round_up(std::max<std::uint64_t>(units.size() >> shift, 1), units.granule);
-    const std::uint64_t start = ticks();
-    alone(Units{units.first, units.first + sample, units.granule});
-    units.first += sample;
-    if (record.stays_on_caller(cost, ticks() - start, sample, units.size())) {
-      alone(units);
-      return keep(record.after_caller(cost, ticks() - start));
+  if (decision == ForkDecision::try_caller && size_class != largest) {
+    const int shift = static_cast<int>(std::bit_width(threads)) + 2;
+    const std::uint64_t first = units.first, start = ticks();
+    for (std::uint64_t stretch = std::max<std::uint64_t>(units.size() >> shift, 1); stretch > 0;) {
+      const std::uint64_t stop =
+          stretch >= units.size() ? units.last : std::min(units.first + round_up(stretch, units.granule), units.last);
+      alone(Units{units.first, stop, units.granule});
+      units.first = stop;
+      const std::uint64_t spent = ticks() - start;
+      if (units.size() == 0) return keep(record.after_caller(cost, spent));
+      stretch = record.next_stretch(cost, spent, stop - first, units.size());
     }
     record = record.after_slow_sample();
   }
@@ -86,13 +90,16 @@ void distribute(const Session& session, const Launch& launch, CostHistory& histo
     // A smaller fork would make the OpenMP runtime end threads, and start them again for the next launch.
     const int threads = session.threads();
     const Scratch memory(Scheduler::bytes(launch.dynamic, threads));
-    session.fork(threads,
-                 [run, timers, schedule = Scheduler(rest, threads, memory, launch.rotates)](int worker, int workers) {
-                   timers.time(worker, workers, [&] {
-                     Scheduler::Cursor cursor{worker, workers};
-                     for (Units part = schedule.next(cursor); part.size() > 0; part = schedule.next(cursor)) run(part);
-                   });
-                 });
+    Balance balance(session, launch, history, rest.granules(), timers);
+    session.fork(threads, [run, timers = balance.timers(),
+                           schedule = Scheduler(rest, threads, memory, launch.rotates, balance.borders())](
+                              int worker, int workers) {
+      timers.time(worker, workers, [&] {
+        Scheduler::Cursor cursor{worker, workers};
+        for (Units part = schedule.next(cursor); part.size() > 0; part = schedule.next(cursor)) run(part);
+      });
+    });
+    balance.learn();
   });
 }
 

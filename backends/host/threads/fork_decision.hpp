@@ -1,6 +1,6 @@
 // Whether a launch is worth a fork, as pure functions of what the same kernel cost before at about the same size.
 //
-// A kernel's first launch forks. One that proved cheap runs on the caller, timed; if its first stretch is slow after
+// A kernel's first launch forks. One that proved cheap runs on the caller, timed; if a stretch is slow after
 // all, the rest forks. A slow launch is then followed by enough forks to cost about as much as it took, so a kernel
 // whose cost keeps changing loses no more on the caller than it saves there. Each move between the caller
 // and the pool takes the kernel's data to other caches, so while such moves keep failing the forks between them double.
@@ -15,13 +15,16 @@ namespace heddle::detail::host {
 struct ForkCost {
   /// For a pool of two threads or more, whose empty fork takes some time.
   constexpr ForkCost(std::uint64_t empty_fork, unsigned threads)
-      : fork(empty_fork), break_even((fork + std::min<std::uint64_t>(fork / 2, 2000)) * threads / (threads - 1)) {}
+      : fork(empty_fork),
+        break_even((fork + std::min<std::uint64_t>(fork / 2, 2000)) * threads / (threads - 1)),
+        stretches(std::clamp(threads / 2, 1U, 16U)) {}
 
   /// Work above this is clearly better forked.
   constexpr std::uint64_t expensive() const { return break_even + break_even / 2; }
 
   std::uint64_t fork;
   std::uint64_t break_even;  ///< The work at which a fork saves what it costs, which is more than an empty one did.
+  unsigned stretches;        ///< The more threads wait, the more often a caller that works alone looks at the clock.
 };
 
 enum class ForkDecision { fork, fork_and_time, try_caller };
@@ -41,9 +44,13 @@ struct ForkRecord {
     return forks == cheap ? ForkDecision::try_caller : ForkDecision::fork_and_time;
   }
 
-  /// Whether the caller should go on alone with the `rest` of the units, having `spent` that long on a `sample`.
-  constexpr bool stays_on_caller(ForkCost cost, std::uint64_t spent, std::uint64_t sample, std::uint64_t rest) const {
-    return spent < allowed(cost) / 4 || spent * rest < (allowed(cost) + cost.break_even / 2) * sample;
+  /// How many of the `rest` of the units the caller should run before it asks again, having `spent` that long on those
+  /// that are `done`; or 0 to fork. A time too short to go by earns only a longer sample.
+  constexpr std::uint64_t next_stretch(ForkCost cost, std::uint64_t spent, std::uint64_t done,
+                                       std::uint64_t rest) const {
+    if (spent * rest < (allowed(cost) + cost.break_even / 2) * done)
+      return std::min(rest, (done + rest) / cost.stretches + 1);
+    return spent < allowed(cost) / 4 ? std::min(rest, 3 * done) : 0;
   }
 
   // Each of these gives the record that follows what happened.
