@@ -91,6 +91,7 @@ class HostCommand {
         copy_(functor, launch_),
         reduction_(reduction) {
     if constexpr (requires { walker_.teams; }) launch_.team = &walker_.shape;
+    if constexpr (requires { launch_.box = &walker_.shape; }) launch_.box = &walker_.shape;
     if constexpr (requires { requires std::is_same_v<decltype(reduction.owner), const Functor*>; }) {
       if (reduction.owner == __builtin_addressof(functor)) reduction_.owner = copy_.functor;
     }

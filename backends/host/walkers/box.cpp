@@ -22,6 +22,18 @@ BoxShape::BoxShape(const Interval* sides, const Number* tile, int rank, Iterate 
   launch.grain = tiled_ ? 1 : std::max<std::uint64_t>(dimensions_[rank - 1].extent, 1);
 }
 
+BoxShape BoxShape::part(const Loop* loops, const std::uint64_t* tile, std::uint64_t& size) const {
+  BoxShape inside = *this;
+  inside.tiled_ = tile != nullptr;
+  size = 1;
+  for (int level = 0; level < rank_; ++level) {
+    const std::uint64_t each = tile != nullptr ? tile[level] : 1;
+    inside.dimensions_[level] = {loops[level].first, loops[level].count, each, divide_up(loops[level].count, each)};
+    size *= inside.dimensions_[level].tiles;
+  }
+  return inside;
+}
+
 BoxShape::Step BoxShape::next_nest(std::uint64_t first, std::uint64_t last, Loop* loops, bool follows) const {
   std::uint64_t rest = first;
   for (int step = 0; step < rank_; ++step) {

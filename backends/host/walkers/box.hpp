@@ -29,6 +29,11 @@ class BoxShape {
   /// the last nest before it, `follows` saves the divisions that find its corner.
   Step next_nest(std::uint64_t first, std::uint64_t last, Loop* loops, bool follows) const;
 
+  int rank() const { return rank_; }
+  std::uint64_t row() const { return dimensions_[rank_ - 1].extent; }
+  /// The box of a nest, in tiles unless `tile` is null. `size` receives the number of its iterations.
+  BoxShape part(const Loop* loops, const std::uint64_t* tile, std::uint64_t& size) const;
+
  private:
   struct Dimension {
     std::uint64_t begin, extent, tile, tiles;
