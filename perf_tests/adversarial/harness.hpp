@@ -4,6 +4,7 @@
 #include <Kokkos_Core.hpp>
 #include <cstdint>
 #include <functional>
+#include <initializer_list>
 
 namespace adversarial {
 
@@ -18,6 +19,9 @@ bool add_case(const char* name, Body body) noexcept;
 
 /// Prints the time of one call of `work`, and returns how many calls were made.
 double measure(const std::function<void()>& work);
+
+/// Calls each of these, which do the same work, once, and prints the least time.
+void measure_each_once(std::initializer_list<std::function<void()>> works);
 
 /// Throws unless `got` is within a relative 1e-9 of `want`. NaN never passes.
 void require(double got, double want);

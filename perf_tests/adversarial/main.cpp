@@ -46,6 +46,17 @@ double measure(const std::function<void()>& work) {
   return static_cast<double>(made);
 }
 
+void measure_each_once(std::initializer_list<std::function<void()>> works) {
+  double best = HUGE_VAL;
+  for (const auto& work : works) {
+    const Kokkos::Timer timer;
+    work();
+    Kokkos::fence();
+    best = std::min(best, timer.seconds());
+  }
+  std::printf("%s %.6e\n", running, best);
+}
+
 void require(double got, double want) {
   if (std::abs(got - want) <= 1e-9 * std::abs(want)) return;
   throw std::runtime_error("got " + std::to_string(got) + " in place of " + std::to_string(want));

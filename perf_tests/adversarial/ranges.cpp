@@ -56,6 +56,24 @@ ADVERSARIAL_CASE(for_triangle_dynamic) {
   uneven(Dynamic(0, 300), [](int, int i) { return i; });
 }
 
+/// Each Copy is a kernel of its own.
+template <int Copy>
+void launch_long_iterations(const Vector& z, int steps) {
+  parallel_for(
+      z.size(), KOKKOS_LAMBDA(int i) { z(i) = noise(i, steps); });
+}
+/// Times a kernel's first expensive launch, which follows some cheap ones.
+template <int... Copy>
+void first_launch(int n, int cheap_launches) {
+  const Vector z("z", n);
+  const int steps = 200'000 / n;
+  for (int launch = 0; launch < cheap_launches; ++launch) (launch_long_iterations<Copy>(z, 0), ...);
+  measure_each_once({[&] { launch_long_iterations<Copy>(z, steps); }...});
+  require_each(n, z, [&](int i) { return noise(i, steps); });
+}
+ADVERSARIAL_CASE(for_first_launch) { first_launch<0, 1, 2, 3>(4, 0); }
+ADVERSARIAL_CASE(for_first_expensive_launch) { first_launch<0, 1, 2, 3>(512, 20); }
+
 struct ManyViews {
   Vector views[60];
   double scale;
