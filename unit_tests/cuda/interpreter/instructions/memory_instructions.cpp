@@ -22,14 +22,23 @@ void ignore_ordering(Statement& statement) {
 /// Sets the option to the state space.
 void take_access(Statement& statement) {
   ignore_ordering(statement);
-  statement.ignore({"nc", "ca", "cg", "cs", "lu", "cv", "wb", "wt"});
+  statement.instruction.is_read_only = statement.take("nc");
+  statement.ignore({"ca", "cg", "cs", "lu", "cv", "wb", "wt"});
   std::erase_if(statement.modifiers,
                 [](std::string_view name) { return name.starts_with("L1::") || name.starts_with("L2::"); });
   statement.instruction.option = static_cast<unsigned>(take_space(statement));
 }
 
 std::byte* touch(Thread& thread, const Instruction& in, std::size_t operand, Word bytes, Access access) {
-  return thread.touch(static_cast<Space>(in.option), thread.get(in[operand]), bytes, access, bytes);
+  const auto space = static_cast<Space>(in.option);
+  const Word address = thread.get(in[operand]);
+  if (space <= Space::global && window_of(address) <= Window::device) {
+    executed.bytes += bytes;
+    // A load's operands before its address are the values that it gives.
+    executed.loads += access == Access::read ? operand : 0;
+    executed.read_only_loads += in.is_read_only ? operand : 0;
+  }
+  return thread.touch(space, address, bytes, access, bytes);
 }
 
 template <class T, std::size_t Count>
@@ -115,6 +124,11 @@ Handler decode_no_effect(Statement& statement) {
   return [](Thread& /*thread*/, const Instruction& /*instruction*/) {};
 }
 
+Handler decode_fence(Statement& statement) {
+  ignore_ordering(statement);
+  return [](Thread& /*thread*/, const Instruction& /*instruction*/) { ++executed.fences; };
+}
+
 }  // namespace
 
 Decoders memory_instructions() {
@@ -126,8 +140,8 @@ Decoders memory_instructions() {
       {"red", decode_atomic},
       {"cvta", decode_address_conversion},
       {"isspacep", decode_space_test},
-      {"fence", decode_no_effect},
-      {"membar", decode_no_effect},
+      {"fence", decode_fence},
+      {"membar", decode_fence},
       {"prefetch", decode_no_effect},
       {"griddepcontrol", decode_no_effect},  // Kernels never overlap here.
   };

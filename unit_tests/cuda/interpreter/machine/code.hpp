@@ -53,6 +53,7 @@ struct Instruction {
   std::vector<Operand> operands = {};                   ///< In the order written, with vectors spelled out.
   Operand second_result = {registers::sink};            ///< What follows a `|`.
   unsigned option = 0;                                  ///< Its meaning is the handler's.
+  bool is_read_only = false;                            ///< A load through the cache that is not coherent.
   mutable const Allocation* last_allocation = nullptr;  ///< Is likely to hold its next address too.
   std::string_view text = {};
 };

@@ -36,7 +36,9 @@ void run_grid(Launch& launch, RandomSource& random) {
   const DefaultFloatingPoint environment;
   const Word total = volume(launch.grid);
   const Word at_once =
-      gpu::multiprocessors * resident_blocks(*launch.kernel, volume(launch.block), launch.shared_bytes);
+      one_block_at_a_time
+          ? 1
+          : gpu::multiprocessors * resident_blocks(*launch.kernel, volume(launch.block), launch.shared_bytes);
 
   Word started = 0;
   std::vector<Block*> running;

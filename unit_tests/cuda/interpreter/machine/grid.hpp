@@ -17,6 +17,8 @@ inline constexpr dim3 largest_block{1024, 1024, 64}, largest_grid{0x7FFFFFFF, 0x
 /// How many blocks run at once on one multiprocessor.
 Word resident_blocks(const Function& kernel, Word threads, Word dynamic_shared_bytes);
 
+inline constinit bool one_block_at_a_time = false;
+
 /// Blocks start in order, each when there is room, so one that waits for a block that cannot start waits for ever.
 void run_grid(Launch& launch, RandomSource& random);
 

@@ -10,10 +10,13 @@
 #include <vector>
 
 #include "machine/code.hpp"
+#include "machine/counts.hpp"
 
 namespace heddle::interpreter {
 
 inline constexpr unsigned warp_size = 32;
+
+inline constinit Counts executed;
 
 template <class T>
 T from_word(Word word) {
@@ -81,10 +84,12 @@ class Thread {
 
   /// Runs at most that many instructions.
   void run(int count) {
-    for (turn_ = count; turn_-- > 0;) {
+    std::uint64_t done = 0;
+    for (turn_ = count; turn_-- > 0; ++done) {
       const Instruction& instruction = *(current_ = next_++);
       if (get<bool>(instruction.guard)) instruction.run(*this, instruction);
     }
+    executed.instructions += done;
   }
 
   template <class T = Word>
