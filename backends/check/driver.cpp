@@ -70,8 +70,10 @@ gpu::driver::Properties properties_of(int device_number) {
           .threads_per_multiprocessor = threads_per_multiprocessor,
           .block_threads = most_block_threads,
           .grid_blocks = grid_blocks(),
+          .grid_layers = ~0U / grid_blocks(),
           .shared_bytes = most_shared_bytes,
           .memory_bytes = physical_memory_bytes(),
+          .team_scratch_bytes = std::size_t{256} << 20,  // All of it is poisoned at each launch.
           .reuses_memory = device->watch == nullptr};
 }
 

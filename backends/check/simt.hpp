@@ -119,11 +119,17 @@ HEDDLE_FORCEINLINE_FUNCTION unsigned thread() { return check::peek(check::here.t
 HEDDLE_FORCEINLINE_FUNCTION unsigned threads() { return check::peek(check::here.threads); }
 HEDDLE_FORCEINLINE_FUNCTION unsigned block() { return check::peek(check::here.block); }
 HEDDLE_FORCEINLINE_FUNCTION unsigned blocks() { return check::peek(check::here.blocks); }
+/// The layers of a grid are laid end to end when it is launched.
+HEDDLE_FORCEINLINE_FUNCTION unsigned layer() { return 0; }
 HEDDLE_FORCEINLINE_FUNCTION char* shared() { return check::peek(check::here.shared); }
 
 void barrier(int site = -__builtin_LINE());
 void pause();
 HEDDLE_FORCEINLINE_FUNCTION void sync_warp(Mask mask) { check::meet(mask, nullptr, nullptr, 0, 0); }
+
+HEDDLE_FORCEINLINE_FUNCTION std::uint32_t high_product(std::uint32_t a, std::uint32_t b) {
+  return static_cast<std::uint32_t>(std::uint64_t{a} * b >> 32);
+}
 
 template <class T>
 HEDDLE_FORCEINLINE_FUNCTION T shuffle(Mask mask, const T& value, unsigned source) {

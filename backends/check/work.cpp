@@ -3,6 +3,7 @@
 #include <cstring>
 #include <new>
 #include <string>
+#include <utility>
 
 #include <heddle/base/error.hpp>
 #include <heddle/base/rounding.hpp>
@@ -63,6 +64,7 @@ KernelWork::KernelWork(const Call& call, int on_device, const gpu::GpuKernel& ke
   operation.entry = static_cast<const KernelEntry*>(kernel.function);
   operation.body = copies;
   operation.grid = grid;
+  operation.grid.blocks *= std::exchange(operation.grid.layers, 1);
 }
 
 void KernelWork::run(DeviceOperation launch) const {

@@ -82,8 +82,10 @@ Properties open_device(const Call& call, int device) {
   found.threads_per_multiprocessor = static_cast<unsigned>(gpu.maxThreadsPerMultiProcessor);
   found.block_threads = static_cast<unsigned>(gpu.maxThreadsPerBlock);
   found.grid_blocks = static_cast<unsigned>(gpu.maxGridSize[0]);
+  found.grid_layers = static_cast<unsigned>(gpu.maxGridSize[1]);
   found.shared_bytes = gpu.sharedMemPerBlockOptin;
   found.memory_bytes = gpu.totalGlobalMem;
+  found.team_scratch_bytes = gpu.totalGlobalMem / 4;
   found.description = "Cuda: device " + std::to_string(device) + " of " + std::to_string(found.devices) + ", " +
                       gpu.name + ", sm_" + std::to_string(10 * gpu.major + gpu.minor) + ", " +
                       std::to_string(gpu.totalGlobalMem >> 20) + " MiB; built for " HEDDLE_DETAIL_CUDA_ARCHITECTURES;

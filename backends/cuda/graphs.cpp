@@ -93,7 +93,7 @@ void* add_kernel(const Call& call, const NodePlace& place, const GpuKernel& kern
   std::array parameters = {const_cast<void*>(arguments.body.data), const_cast<void*>(arguments.functor.data)};
   cudaKernelNodeParams node = {};
   node.func = const_cast<void*>(kernel.function);
-  node.gridDim = dim3(grid.blocks);
+  node.gridDim = dim3(grid.blocks, grid.layers);
   node.blockDim = dim3(grid.lanes, grid.threads);
   node.sharedMemBytes = static_cast<unsigned>(grid.shared_bytes);
   node.kernelParams = parameters.data();

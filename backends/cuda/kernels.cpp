@@ -77,7 +77,7 @@ void launch(const Call& call, GpuStream stream, const GpuKernel& kernel, const G
   const cuda::ProfilerRange range(call);
   cuda::note_launch(call);
   std::array parameters = {const_cast<void*>(arguments.body.data), const_cast<void*>(arguments.functor.data)};
-  HEDDLE_CUDA(call, cudaLaunchKernel, kernel.function, dim3(grid.blocks), dim3(grid.lanes, grid.threads),
+  HEDDLE_CUDA(call, cudaLaunchKernel, kernel.function, dim3(grid.blocks, grid.layers), dim3(grid.lanes, grid.threads),
               parameters.data(), grid.shared_bytes, cuda::typed(stream));
 }
 

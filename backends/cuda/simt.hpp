@@ -2,6 +2,8 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
+#include <type_traits>
 
 #include <heddle/backends/gpu/kernel.hpp>
 #include <heddle/base/macros.hpp>
@@ -61,6 +63,7 @@ HEDDLE_FORCEINLINE_FUNCTION unsigned thread() { return HEDDLE_DETAIL_BUILT_IN(th
 HEDDLE_FORCEINLINE_FUNCTION unsigned threads() { return HEDDLE_DETAIL_BUILT_IN(blockDim.y); }
 HEDDLE_FORCEINLINE_FUNCTION unsigned block() { return HEDDLE_DETAIL_BUILT_IN(blockIdx.x); }
 HEDDLE_FORCEINLINE_FUNCTION unsigned blocks() { return HEDDLE_DETAIL_BUILT_IN(gridDim.x); }
+HEDDLE_FORCEINLINE_FUNCTION unsigned layer() { return HEDDLE_DETAIL_BUILT_IN(blockIdx.y); }
 #undef HEDDLE_DETAIL_BUILT_IN
 
 HEDDLE_FORCEINLINE_FUNCTION char* shared() {
@@ -72,14 +75,20 @@ HEDDLE_FORCEINLINE_FUNCTION void barrier(int /*site*/ = 0) { HEDDLE_IF_ON_DEVICE
 HEDDLE_FORCEINLINE_FUNCTION void pause() { HEDDLE_IF_ON_DEVICE((__nanosleep(32);)) }
 HEDDLE_FORCEINLINE_FUNCTION void sync_warp([[maybe_unused]] Mask mask) { HEDDLE_IF_ON_DEVICE((__syncwarp(mask);)) }
 
+HEDDLE_FORCEINLINE_FUNCTION std::uint32_t high_product(std::uint32_t a, std::uint32_t b) {
+  HEDDLE_IF_ON_DEVICE((return __umulhi(a, b);))
+  HEDDLE_IF_ON_HOST((return static_cast<std::uint32_t>(std::uint64_t{a} * b >> 32);))
+}
+
 template <class T>
 HEDDLE_FORCEINLINE_FUNCTION T shuffle([[maybe_unused]] Mask mask, const T& value, [[maybe_unused]] unsigned source) {
   T result = value;
 #ifdef __CUDA_ARCH__
-  constexpr std::size_t count = (sizeof(T) + 3) / 4;
-  unsigned words[count] = {};
+  using Word = std::conditional_t<alignof(T) >= 8 && !std::is_integral_v<T>, double, unsigned>;  // Only moved.
+  constexpr std::size_t count = (sizeof(T) + sizeof(Word) - 1) / sizeof(Word);
+  Word words[count] = {};
   memcpy(words, static_cast<const void*>(&value), sizeof(T));
-  HEDDLE_DETAIL_UNROLL(count <= 16 ? count : 1)
+  HEDDLE_DETAIL_UNROLL(sizeof(T) <= 256 ? count : 1)
   for (std::size_t w = 0; w < count; ++w) words[w] = __shfl_sync(mask, words[w], static_cast<int>(source));
   memcpy(static_cast<void*>(&result), words, sizeof(T));
 #endif

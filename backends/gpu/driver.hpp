@@ -21,11 +21,12 @@ struct Properties {
   std::string unavailable;  ///< Why there is no device; empty if there is one. Nothing more is asked of it then.
   int device = -1, devices = 0;
   unsigned multiprocessors = 0, threads_per_multiprocessor = 0;
-  unsigned block_threads = 0, grid_blocks = 0;  ///< The most of each.
-  std::size_t shared_bytes = 0;                 ///< The most for a block.
+  unsigned block_threads = 0, grid_blocks = 0, grid_layers = 0;  ///< The most of each.
+  std::size_t shared_bytes = 0;                                  ///< The most for a block.
   std::size_t memory_bytes = 0;
-  bool reuses_memory = true;  ///< Whether freed memory may be kept for the next allocation.
-  bool survives_fork = true;  ///< Whether the child of a fork() can go on using the device.
+  std::size_t team_scratch_bytes = 0;  ///< The most that one launch takes for level 1, unless one team needs more.
+  bool reuses_memory = true;           ///< Whether freed memory may be kept for the next allocation.
+  bool survives_fork = true;           ///< Whether the child of a fork() can go on using the device.
 };
 
 /// Chooses the default device, and opens it.

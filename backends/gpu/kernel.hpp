@@ -30,6 +30,7 @@ struct GpuTeamShape {
 struct Grid {
   unsigned blocks = 1, threads = 1, lanes = 1;
   std::size_t shared_bytes = 0;
+  unsigned layers = 1;  ///< Of `blocks` each. There are more only where one cannot cover a parallel_for.
 
   // What it is for, which only a device that checks its kernels needs.
   std::uint64_t iterations = 0;

@@ -49,10 +49,17 @@ struct ReducePlan {
   std::size_t offset, stride;
 };
 
+/// An odd number of items keeps the threads of a scan on different banks when each walks its own.
+constexpr unsigned odd_up_to(std::size_t most) { return most > 1 ? static_cast<unsigned>(most - 1) | 1 : 1; }
+constexpr unsigned most_scan_items(std::size_t value_bytes) {
+  return odd_up_to(value_bytes > 4 ? 128 / value_bytes : 32);
+}
+
 struct ScanPlan {
   std::uint64_t size;
-  unsigned tiles, items;  ///< A tile has `items` iterations for each thread of a block.
-  unsigned offset;        ///< Of the tile's values in shared memory.
+  unsigned tiles, items;   ///< A tile has `items` iterations for each thread of a block.
+  unsigned regular_tiles;  ///< Those before this one have whole warps and the most items, and are not the last.
+  unsigned offset;         ///< Of the tile's values in shared memory.
   /// The low half counts the tiles taken, and is zero between launches. The high half counts the launches.
   std::uint64_t* ticket;
   std::uint64_t* tagged;

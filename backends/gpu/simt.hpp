@@ -2,14 +2,16 @@
 // heddle::detail::simt:
 //
 //   warp_size, Mask                 the threads of a warp, and an unsigned type with a bit for each
-//   lane(), lanes()                 a block is threads() rows of lanes() threads; lanes() is a power of two up to
-//   warp_size thread(), threads() block(), blocks() barrier(site)                   waits for all threads of the block,
-//   and orders memory. All give the same site: a
+//   lane(), lanes()                 a block is threads() rows of lanes() threads, and lanes() is a power of two up to
+//   thread(), threads()             warp_size
+//   block(), blocks(), layer()      a grid is layers of blocks() blocks; nearly always one layer
+//   barrier(site)                   waits for all threads of the block, and orders memory. All give the same site: a
 //                                   user's line, 0 for the end of a team, or by default the caller's line, negated
 //   sync_warp(mask)                 the same for some threads of a warp, who all give the same mask
 //   shuffle(mask, value, source)    the bytes of the value that thread `source` of the warp gave
 //   shared()                        the block's shared memory, aligned to 128 bytes
 //   pause()                         for the body of every loop that waits for another thread
+//   high_product(a, b)              the high half of the product of two 32-bit numbers
 //   kernel_of<Bounds, Body, Functor>()   a GpuKernel in which every thread calls body(functor)
 //   measured<T>()                   a Crossing for a type that is no parameter of its kernel
 //   HEDDLE_DETAIL_UNROLL(count)

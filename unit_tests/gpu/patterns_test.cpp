@@ -48,6 +48,27 @@ HEDDLE_TEST(GpuPatterns, AScanLooksBackThroughThreeLevels) {
   for (const int tiles : {32, 33, 1024, 1060}) expect_prefixes<Affine, LaunchBounds<32>>(480 * tiles);
 }
 
+HEDDLE_TEST(GpuPatterns, AScanOfWordsIsRightAcrossWholeTilesFromAnyStart) {
+  constexpr int tile = 32 * 31;
+  Dice dice(7);
+  for (const int n : {tile * 140 - 1, tile * 140, tile * 140 + 1}) {
+    const int first = static_cast<int>(dice(0, 2000)) - 1000;
+    const View<int*> before("before", n);
+    int total = 0, expected = 0, wrong = 0;
+    parallel_scan(
+        RangePolicy<LaunchBounds<32>, int>(first, first + n),
+        HEDDLE_LAMBDA(int i, int& sum, bool final) {
+          if (final) before(i - first) = sum;
+          sum += i % 7;
+        },
+        total);
+    const auto found = on_host(before);
+    for (int i = 0; i < n; expected += (first + i++) % 7) wrong += found(i) == expected ? 0 : 1;
+    EXPECT_EQ(wrong, 0) << n;
+    EXPECT_EQ(total, expected) << n;
+  }
+}
+
 HEDDLE_TEST(GpuPatterns, AScanRunsInBlocksOfAnySize) {
   expect_prefixes<Affine, LaunchBounds<5>>(1000);
   expect_prefixes<Affine, LaunchBounds<100, 2>>(9000);
@@ -128,7 +149,9 @@ HEDDLE_TEST(GpuPatterns, AGridCoversMoreIterationsThanItHasBlocks) {
         team.team_barrier();
         if (team.team_rank() == 1) ++visits(*shared);
       });
-  EXPECT_EQ(elements_of(visits), Ints(n, 2));
+  parallel_for(
+      MDRangePolicy<LaunchBounds<1>, Rank<2>>({0, 0}, {1, n}), HEDDLE_LAMBDA(int i, int j) { ++visits(i + j); });
+  EXPECT_EQ(elements_of(visits), Ints(n, 3));
 }
 
 HEDDLE_TEST(GpuPatterns, IndicesPassTwoToThe31And32) {
@@ -156,6 +179,30 @@ TEST(GpuRadix, MultiplyingDividesExactly) {
       ASSERT_EQ(rest, number / base);
     }
   }
+}
+
+template <class T>
+using ReadOnly = View<const T*, MemoryTraits<RandomAccess>>;
+
+HEDDLE_TEST(GpuPatterns, RandomAccessGivesTheElementsThemselvesInAnyMemory) {
+  const View<int*> table("table", 64), wrong("wrong", 64);
+  const ReadOnly<int> read_only = table;
+  const auto policy = TeamPolicy<>(1, 64).set_scratch_size(0, PerTeam(64 * sizeof(int)));
+  for (const int round : {1, 2}) {
+    parallel_for(
+        64, HEDDLE_LAMBDA(int i) { table(i) = round * i; });
+    parallel_for(
+        policy, HEDDLE_LAMBDA(const TeamPolicy<>::member_type& team) {
+          const int i = team.team_rank();
+          int* const shared = static_cast<int*>(team.team_shmem().get_shmem(64 * sizeof(int)));
+          const int own[] = {i, -i};
+          shared[i] = read_only(i);
+          team.team_barrier();
+          wrong(i) += &read_only(i) != table.data() + i || ReadOnly<int>(shared, 64)(63 - i) != round * (63 - i) ||
+                      ReadOnly<int>(+own, 2)(i % 2) != (i % 2 == 0 ? i : -i);
+        });
+  }
+  EXPECT_EQ(elements_of(wrong), Ints(64, 0));
 }
 
 struct LargeFunctor {

@@ -102,6 +102,48 @@ HEDDLE_TEST(GpuTeams, EveryThreadAndLaneGetsTheResult) {
   }
 }
 
+/// Its size is no multiple of a word or of a piece, and its join shows any change of order.
+struct Digits {
+  HEDDLE_FUNCTION static Digits of(int i) {
+    Digits value;
+    for (int k = 0; k < 17; ++k) value.scale[k] = static_cast<unsigned char>(2 * (i + k) + 3);
+    for (int k = 0; k < 17; ++k) value.shift[k] = static_cast<unsigned char>(i * i + k);
+    value.count = 1;
+    return value;
+  }
+  HEDDLE_FUNCTION Digits& operator+=(const Digits& later) {
+    if (count == 0) return *this = later;
+    for (int k = 0; k < 17 && later.count != 0; ++k) {
+      scale[k] *= later.scale[k];
+      shift[k] = shift[k] * later.scale[k] + later.shift[k];
+    }
+    count |= later.count;
+    return *this;
+  }
+  bool operator==(const Digits&) const = default;
+
+  unsigned char scale[17] = {}, shift[17] = {}, count = 0;
+};
+
+struct JoinInOrder {
+  using reducer = JoinInOrder;
+  using value_type = Digits;
+  HEDDLE_FUNCTION void join(Digits& into, const Digits& later) const { into += later; }
+};
+
+HEDDLE_TEST(GpuTeams, ALargeValueIsJoinedInTheOrderOfRanks) {
+  for (const auto& [threads, lanes] : shapes) {
+    const View<int> wrong("wrong");
+    parallel_for(
+        TeamPolicy<>(2, threads, lanes), HEDDLE_LAMBDA(const Member& team) {
+          Digits value = Digits::of(team.team_rank());
+          team.team_reduce(JoinInOrder(), value);
+          if (!(value == total_below<Digits>(team.team_size()))) atomic_inc(&wrong());
+        });
+    EXPECT_EQ(on_host(wrong)(), 0) << threads << " x " << lanes;
+  }
+}
+
 HEDDLE_TEST(GpuTeams, AThreadAddsToAReductionOnceWhateverItsLanes) {
   for (const auto& [threads, lanes] : shapes) {
     int count = 0;

@@ -11,14 +11,17 @@
 namespace heddle::detail::gpu {
 namespace {
 
+/// Null if there is not enough.
 char* allocate_scratch(const Call& call, MemoryKind kind, std::size_t bytes, const GpuInstance& user,
                        bool is_replayed) {
   void* const data =
       user.device.allocate(call, kind, bytes, driver::allocation_alignment, is_replayed ? nullptr : &user);
-  if (data == nullptr)
-    fail({call.name, " ", label_of(call), ": the device is out of memory for ", bytes, " bytes of scratch"});
-  driver::note_use("scratch", data, bytes, true);
+  if (data != nullptr) driver::note_use("scratch", data, bytes, true);
   return static_cast<char*>(data);
+}
+
+[[noreturn]] void refuse_scratch(const Call& call, std::size_t bytes) {
+  fail({call.name, " ", label_of(call), ": the device is out of memory for ", bytes, " bytes of scratch"});
 }
 
 }  // namespace
@@ -37,6 +40,12 @@ void GpuBuffer::clear(const GpuInstance& user) noexcept {
 
 bool Workspace::reserve(const Call& call, GpuBuffer& buffer, std::size_t wanted, const GpuInstance& user) {
   if (wanted <= buffer.bytes) return false;
+  if (!try_reserve(call, buffer, wanted, user)) refuse_scratch(call, wanted);
+  return true;
+}
+
+bool Workspace::try_reserve(const Call& call, GpuBuffer& buffer, std::size_t wanted, const GpuInstance& user) {
+  if (wanted <= buffer.bytes) return true;
   wanted = std::max(wanted, std::min<std::size_t>(2 * buffer.bytes + 256, 1 << 20));
   if (is_replayed && buffer.data != nullptr) {
     kept.push_back({buffer.kind, buffer.data});
@@ -44,12 +53,14 @@ bool Workspace::reserve(const Call& call, GpuBuffer& buffer, std::size_t wanted,
   }
   buffer.clear(user);
   buffer.data = allocate_scratch(call, buffer.kind, wanted, user, is_replayed);
+  if (buffer.data == nullptr) return false;
   buffer.bytes = wanted;
   return true;
 }
 
 char* Workspace::set_aside(const Call& call, std::size_t bytes, const GpuInstance& user) {
   char* const data = allocate_scratch(call, MemoryKind::device, bytes, user, is_replayed);
+  if (data == nullptr) refuse_scratch(call, bytes);
   kept.push_back({MemoryKind::device, data});
   return data;
 }

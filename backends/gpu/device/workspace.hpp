@@ -31,6 +31,8 @@ struct GpuBuffer {
 struct Workspace {
   /// Returns whether the memory of one of its buffers is new.
   bool reserve(const Call& call, GpuBuffer& buffer, std::size_t wanted, const GpuInstance& user);
+  /// The same, but it says whether there was enough, and does not fail.
+  bool try_reserve(const Call& call, GpuBuffer& buffer, std::size_t wanted, const GpuInstance& user);
   /// Memory that no later launch gets. For a workspace that is replayed.
   char* set_aside(const Call& call, std::size_t bytes, const GpuInstance& user);
   /// Copies from the host, or with no source fills with zeros, before the launch that is being planned runs.

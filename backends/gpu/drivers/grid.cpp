@@ -86,8 +86,19 @@ Grid GridChooser::block(bool spread) const {
 unsigned GridChooser::blocks_to_cover(const Grid& grid) const {
   std::uint64_t blocks = launch_.shape != nullptr ? launch_.size : divide_up(launch_.size, grid.threads);
   if (launch_.shape != nullptr && launch_.shape->scratch_bytes[1] != 0)
-    blocks = std::min<std::uint64_t>({blocks, resident(grid), scratch_budget / launch_.shape->scratch_bytes[1]});
+    blocks = std::min<std::uint64_t>(blocks, resident(grid));
   return static_cast<unsigned>(std::clamp<std::uint64_t>(blocks, 1, device().grid_blocks));
+}
+
+void GridChooser::cover(Grid& grid) const {
+  const std::uint64_t blocks = divide_up(launch_.size, grid.threads), layers = divide_up(blocks, device().grid_blocks);
+  if (layers > device().grid_layers) {
+    fail({launch_.call.name, " ", label_of(launch_.call), ": the range has ", launch_.size,
+          " iterations, but a grid has at most ",
+          std::uint64_t{device().grid_layers} * device().grid_blocks * grid.threads, " threads"});
+  }
+  grid.layers = static_cast<unsigned>(layers);
+  grid.blocks = static_cast<unsigned>(divide_up(blocks, layers));
 }
 
 int GridChooser::team_size(bool recommended) const {

@@ -9,9 +9,6 @@
 
 namespace heddle::detail::gpu {
 
-/// Memory for the threads or blocks of one launch is kept below this by launching fewer, as long as one fits.
-inline constexpr std::size_t scratch_budget = std::size_t{256} << 20;
-
 /// What is asked of the driver here is asked once for each kernel.
 class GridChooser {
  public:
@@ -20,8 +17,11 @@ class GridChooser {
   /// One block: a team with its scratch, whose sizes go into the launch's GpuTeamShape, or else some threads. With
   /// `spread`, a short launch gets smaller blocks, so that it reaches more multiprocessors.
   Grid block(bool spread) const;
-  /// The blocks that give each iteration its own thread or block, within the device's and the scratch's limits.
+  /// The blocks that give each iteration its own thread or block, within one layer. Teams with scratch of level 1
+  /// get no more than run at once.
   unsigned blocks_to_cover(const Grid& grid) const;
+  /// Gives each iteration its own thread, in as many layers as that takes.
+  void cover(Grid& grid) const;
   /// How many such blocks the device holds at once.
   unsigned resident(const Grid& grid) const;
   int team_size(bool recommended) const;

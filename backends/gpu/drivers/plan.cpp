@@ -13,12 +13,29 @@ namespace {
 
 /// What a block's values may take of shared memory, so that several blocks stay resident.
 constexpr std::size_t shared_budget = 32 << 10;
+/// What the arrays of all threads may take of device memory, unless one block needs more.
+constexpr std::size_t scratch_budget = std::size_t{256} << 20;
 
 /// Gives a launch its parts of a workspace.
 class Planner {
  public:
   Planner(const GpuLaunch& launch, GpuInstance& instance, Workspace* own)
       : launch_(launch), instance_(instance), workspace_(own) {}
+
+  /// Takes blocks from a grid of teams until their scratch of level 1 fits, with `more` bytes for each.
+  void fit_teams(Grid& grid, std::size_t more) {
+    const std::size_t each = launch_.shape->scratch_bytes[1];
+    if (each == 0) return;
+    Workspace& used = workspace();
+    // A graph holds the memory of all its nodes for as long as it lives.
+    const std::size_t budget = instance_.device.properties().team_scratch_bytes / (used.is_replayed ? 8 : 1);
+    grid.blocks = static_cast<unsigned>(std::clamp<std::size_t>(budget / each, 1, grid.blocks));
+    const KernelArguments& arguments = launch_.arguments;
+    const std::size_t rest = arguments.body.size + arguments.functor.size + 4 * driver::allocation_alignment;
+    while (grid.blocks > 1 &&
+           !used.try_reserve(launch_.call, used.scratch, grid.blocks * (each + more) + rest, instance_))
+      grid.blocks /= 2;
+  }
 
   /// Gets the pattern's scratch, and after it the room for the teams' scratch and for large parameters.
   char* scratch(const Grid& grid, std::size_t bytes) {
@@ -119,8 +136,13 @@ LaunchPlan plan_for_kernel(const GpuLaunch& launch, Planner& planner) {
   const GridChooser chooser(launch);
   Grid grid = chooser.block(true);
   if (launch.size == 0) return {{.blocks = 0}};
-  if (launch.shape == nullptr) grid.shared_bytes = 0;
-  grid.blocks = chooser.blocks_to_cover(grid);
+  if (launch.shape == nullptr) {
+    grid.shared_bytes = 0;
+    chooser.cover(grid);
+  } else {
+    grid.blocks = chooser.blocks_to_cover(grid);
+    planner.fit_teams(grid, 0);
+  }
   planner.scratch(grid, 0);
   return planner.finish(grid);
 }
@@ -150,6 +172,7 @@ LaunchPlan plan_reduce_kernel(const GpuLaunch& launch, const GpuValues& values, 
     const std::size_t affordable = std::max<std::size_t>(scratch_budget / block_bytes, 1);
     grid.blocks = static_cast<unsigned>(std::min<std::size_t>(grid.blocks, affordable));
   }
+  if (launch.shape != nullptr) planner.fit_teams(grid, values.element_bytes * values.count + block_bytes);
   const std::uint64_t workers = std::uint64_t{grid.blocks} * (launch.shape != nullptr ? 1 : grid.threads);
   plan.rounds = launch.size / workers;  // NOLINT(clang-analyzer-core.DivideZero): a grid has at least one block
   plan.rest = launch.size % workers;
@@ -169,10 +192,9 @@ LaunchPlan plan_scan_kernel(const GpuLaunch& launch, const GpuValues& values, Sc
   const std::size_t bytes = values.element_bytes;
   while (grid.threads > 1 && grid.threads * bytes > shared_budget) grid.threads /= 2;
 
-  // An odd number of items keeps the threads on different banks when each walks its own.
   const std::uint64_t to_fill_device = divide_up(launch.size, grid.threads * chooser.device().multiprocessors);
-  const std::uint64_t most_items = std::clamp<std::uint64_t>(shared_budget / (grid.threads * bytes), 1, 15);
-  plan.items = static_cast<unsigned>((std::clamp<std::uint64_t>(to_fill_device, 1, most_items) - 1) | 1);
+  const unsigned affordable = odd_up_to(shared_budget / (grid.threads * bytes));
+  plan.items = std::min(odd_up_to(std::min<std::uint64_t>(to_fill_device, most_scan_items(bytes))), affordable);
   const std::size_t tile = std::size_t{grid.threads} * plan.items;
   plan.offset = static_cast<unsigned>(round_up(grid.shared_bytes, values.alignment));
   grid.shared_bytes = plan.offset + tile * bytes;
@@ -185,6 +207,8 @@ LaunchPlan plan_scan_kernel(const GpuLaunch& launch, const GpuValues& values, Sc
   }
   plan.size = launch.size;
   plan.tiles = static_cast<unsigned>(tiles);
+  plan.regular_tiles =
+      plan.items == most_scan_items(bytes) && grid.threads % warp_size == 0 && tiles > 0 ? plan.tiles - 1 : 0;
   // Blocks look back with a whole warp.
   if (tiles > 1 && grid.threads >= warp_size) grid.blocks = std::min(plan.tiles, chooser.resident(grid));
 

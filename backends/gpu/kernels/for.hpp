@@ -32,16 +32,48 @@ HEDDLE_FORCEINLINE_FUNCTION void run_iteration(const Walker& walker, const Funct
   HEDDLE_DETAIL_ITERATION(k, walker.at(functor, k, more...));
 }
 
+/// Such a walker also works in two steps. `place(k, point)` finds an iteration's indices, or is false if it has none,
+/// and `call(functor, point)` runs it. If the walker `is_plain`, `place_plainly` is a shorter way for a number below
+/// 2^31.
+template <class Walker>
+concept PlacesPoints = requires(Walker walker) {
+  walker.is_plain;
+};
+
 template <class Walker>
 struct ForBody {
-  template <class Functor>
-  HEDDLE_FORCEINLINE_FUNCTION void operator()(const Functor& functor) const {
-    // The loop goes round again only past the limits of the grid.
-    HEDDLE_DETAIL_UNROLL(1)
-    for (std::uint64_t k = gpu::first_iteration<Walker>(); k < size; k += gpu::iteration_step<Walker>())
-      gpu::run_iteration(walker, functor, k);
+  ForBody(const Walker& given, std::uint64_t iterations)
+      : plain_size(iterations >> 31 == 0 ? static_cast<unsigned>(iterations) : 0), walker(given), size(iterations) {
+    if constexpr (PlacesPoints<Walker>) plain_size = walker.is_plain ? plain_size : 0;
   }
 
+  template <class Functor>
+  HEDDLE_FORCEINLINE_FUNCTION void operator()(const Functor& functor) const {
+    if constexpr (WalksTeams<Walker>) {
+      HEDDLE_DETAIL_UNROLL(1)
+      for (std::uint64_t k = simt::block(); k < size; k += simt::blocks()) gpu::run_iteration(walker, functor, k);
+    } else {
+      // Each iteration has a thread. Out of a loop, the compiler would hoist the work of every way, taken or not.
+      const unsigned rank = simt::block() * simt::threads() + simt::thread();
+      std::uint64_t k = rank;
+      const auto count_in_full = [&]() HEDDLE_DETAIL_INLINE {
+        k = (std::uint64_t{simt::layer()} * simt::blocks() + simt::block()) * simt::threads() + simt::thread();
+        return k < size;
+      };
+      if constexpr (PlacesPoints<Walker>) {
+        typename Walker::template Point<Functor> point;
+        if (__builtin_expect(rank < plain_size, 1))
+          walker.place_plainly(rank, point);
+        else if (!count_in_full() || !walker.place(k, point))
+          return;
+        HEDDLE_DETAIL_ITERATION(k, walker.call(functor, point));
+      } else if (rank < plain_size || count_in_full()) {
+        gpu::run_iteration(walker, functor, k);
+      }
+    }
+  }
+
+  unsigned plain_size;  ///< The size, or 0 if the plain way will not do. So one comparison decides both.
   Walker walker;
   std::uint64_t size;
 };

@@ -48,7 +48,7 @@ struct PublishedTotal {
 template <class Reduction, class T>
 HEDDLE_FORCEINLINE_FUNCTION T look_back(const Reduction& reduction, const ScanPlan& plan, unsigned tile, unsigned epoch,
                                         T total) {
-  const WarpPart warp(0, warp_size);
+  const WarpPart warp = WarpPart::warp();  // With a constant width, the lanes of each step would each hold a register.
   auto* level = reinterpret_cast<PublishedTotal<T>*>(plan.tagged);
   T before = gpu::identity_of(reduction);
   bool ends_entry = true;  // Whether this tile is the last of its entry at this level, whose value is then `total`.

@@ -5,7 +5,9 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <new>
+#include <type_traits>
 
 #include <heddle/backends/gpu/kernel.hpp>
 #include <heddle/backends/gpu/simt.hpp>
@@ -125,29 +127,26 @@ struct Block {
 
   template <class Reduction, class T>
   HEDDLE_FORCEINLINE_FUNCTION static void reduce(const Reduction& reduction, T& value) {
-    WarpPart::warp(stride()).fold(reduction, value);
-    for_each_warp(T(value), [&](unsigned warp, const T& part) {
-      if (warp == 0)
-        value = part;
-      else
-        reduction.join(&value, &part);
-    });
+    fold(reduction, value);
+    if constexpr (sizeof(T) > staging_per_warp) broadcast(value, 0);
   }
 
   /// As `reduce`, but only the first thread is sure to get the total. That spares the others a large value's copies.
   template <class Reduction, class T>
   HEDDLE_FORCEINLINE_FUNCTION static void fold(const Reduction& reduction, T& value) {
+    WarpPart::warp(stride()).fold(reduction, value);
     if constexpr (sizeof(T) <= staging_per_warp) {
-      reduce(reduction, value);
+      for_each_warp(T(value), [&](unsigned warp, const T& part) {
+        if (warp == 0)
+          value = part;
+        else
+          reduction.join(&value, &part);
+      });
     } else {
-      WarpPart::warp(stride()).fold(reduction, value);
-      simt::barrier();
-      HEDDLE_DETAIL_UNROLL(1)
-      for (unsigned warp = 1; warp < warp_count(); ++warp) {
-        T part = value;
-        send(part, flat_rank() == warp * warp_size, flat_rank() == 0);
-        if (flat_rank() == 0) reduction.join(&value, &part);
-      }
+      // A thread of the first warp takes each warp's total, and those fold again.
+      const unsigned own = flat_rank(), warps = warp_count();
+      pass(value, own % warp_size == 0, own / warp_size, own < warps, own);
+      if (own < warps) WarpPart(0, warps).fold(reduction, value);
     }
   }
 
@@ -169,29 +168,74 @@ struct Block {
     });
   }
 
+  /// Replaces the value by the join of a prefix and the lower ranks' values. The whole first warp calls
+  /// prefix_for(total), where only the first thread's total and result count.
+  template <class Reduction, class T, class PrefixFor>
+  HEDDLE_FORCEINLINE_FUNCTION static void scan_after(const Reduction& reduction, T& value, bool whole_warps,
+                                                     const PrefixFor& prefix_for) {
+    static_assert(WithLanes);
+    const unsigned own = flat_rank(), warps = warp_count();
+    T part = value;
+    if (sizeof(T) <= 8 && whole_warps)
+      WarpPart(0, warp_size).scan(reduction, value, part);  // Constants, so it has no loop.
+    else
+      WarpPart::warp().scan(reduction, value, part);
+    pass(part, own % warp_size == 0, own / warp_size, own < warps, own);
+    T before = part;
+    if (own < warp_size) {
+      const WarpPart parts(0, warps);
+      T total = part;
+      if (own < warps) parts.scan(reduction, part, total);
+      before = prefix_for(total);
+      if (own < warps) {
+        parts.broadcast(before, 0);
+        reduction.join(&before, &part);
+      }
+    }
+    pass(before, own < warps, own, true, own / warp_size);
+    reduction.join(&before, &value);
+    value = before;
+  }
+
  private:
   HEDDLE_FORCEINLINE_FUNCTION static unsigned stride() { return WithLanes ? 1 : simt::lanes(); }
 
-  /// Gives every other thread that wants them the bytes of the sender's value.
+  /// Gives every other thread the bytes of the sender's value.
   template <class T>
-  HEDDLE_FORCEINLINE_FUNCTION static void send(T& value, bool sender, bool wants = true) {
-    char* const staging = simt::shared();
-    if constexpr (sizeof(T) <= staging_per_warp) {
-      if (sender) ::new (staging) T(value);
-      simt::barrier();
-      if (!sender && wants) value = *reinterpret_cast<const T*>(staging);
-      simt::barrier();
-    } else {
-      char* const bytes = reinterpret_cast<char*>(&value);
-      const std::size_t room = warp_count() * staging_per_warp;
-      for (std::size_t done = 0; done < sizeof(T); done += room) {
-        const std::size_t count = sizeof(T) - done < room ? sizeof(T) - done : room;
-        for (std::size_t i = 0; sender && i < count; ++i) staging[i] = bytes[done + i];
-        simt::barrier();
-        for (std::size_t i = 0; !sender && wants && i < count; ++i) bytes[done + i] = staging[i];
-        simt::barrier();
-      }
-    }
+  HEDDLE_FORCEINLINE_FUNCTION static void send(T& value, bool sender) {
+    pass(value, sender, 0, !sender, 0);
+  }
+
+  /// Threads that give write their value to a slot, and threads that take then read one. There is one for each warp.
+  template <class T>
+  requires(sizeof(T) <= staging_per_warp)
+      HEDDLE_FORCEINLINE_FUNCTION static void pass(T& value, bool gives, unsigned to, bool takes, unsigned from) {
+    T* const slots = reinterpret_cast<T*>(simt::shared());
+    if (gives) ::new (slots + to) T(value);
+    simt::barrier();
+    if (takes) value = slots[from];
+    simt::barrier();
+  }
+
+  /// A large value goes in pieces at constant offsets, so that it can stay in registers.
+  template <class T>
+  HEDDLE_FORCEINLINE_FUNCTION static void pass(T& value, bool gives, unsigned to, bool takes, unsigned from) {
+    using Word =
+        std::conditional_t<alignof(T) >= 8, double, std::uint32_t>;  // Only moved. Most such values hold doubles.
+    struct alignas(16) Piece {
+      Word words[staging_per_warp / sizeof(Word)];
+    };
+    const auto pass_piece = [&](std::size_t number, auto size) HEDDLE_DETAIL_INLINE {
+      char* const bytes = reinterpret_cast<char*>(&value) + number * sizeof(Piece);
+      Piece piece = {};
+      __builtin_memcpy(&piece, bytes, size());
+      pass(piece, gives, to, takes, from);
+      __builtin_memcpy(bytes, &piece, size());
+    };
+    constexpr std::size_t whole = sizeof(T) / sizeof(Piece), rest = sizeof(T) % sizeof(Piece);
+    HEDDLE_DETAIL_UNROLL(whole <= 8 ? whole : 1)
+    for (std::size_t p = 0; p < whole; ++p) pass_piece(p, std::integral_constant<std::size_t, sizeof(Piece)>());
+    if constexpr (rest != 0) pass_piece(whole, std::integral_constant<std::size_t, rest>());
   }
 
   /// Has every thread call visit(warp, the value that the warp's first thread gave) for each warp in order.

@@ -12,6 +12,7 @@ namespace heddle::detail::gpu {
 // The multiplier is 2^(32 + shift) / base, rounded up, without its leading bit, which `take` adds back.
 Radix::Radix(std::uint64_t base) : base_(std::max<std::uint64_t>(base, 1)) {
   if (base_ > std::uint64_t{1} << 31) return;
+  negated_base_ = static_cast<std::uint32_t>(0 - base_);
   shift_ = static_cast<std::uint32_t>(std::bit_width(base_ - 1));
   multiplier_ = static_cast<std::uint32_t>((((std::uint64_t{1} << shift_) - base_) << 32) / base_ + 1);
 }

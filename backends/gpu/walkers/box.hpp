@@ -20,9 +20,8 @@ class Radix {
 
   /// Removes the lowest digit of `number`, and returns it.
   HEDDLE_FORCEINLINE_FUNCTION std::uint32_t take(std::uint32_t& number) const {
-    const std::uint32_t rest =
-        (static_cast<std::uint32_t>(std::uint64_t{number} * multiplier_ >> 32) + number) >> shift_;
-    const std::uint32_t digit = number - rest * static_cast<std::uint32_t>(base_);
+    const std::uint32_t rest = (simt::high_product(number, multiplier_) + number) >> shift_;
+    const std::uint32_t digit = number + rest * negated_base_;
     number = rest;
     return digit;
   }
@@ -35,7 +34,7 @@ class Radix {
 
  private:
   std::uint64_t base_ = 1;
-  std::uint32_t multiplier_ = 0, shift_ = 0;
+  std::uint32_t multiplier_ = 0, shift_ = 0, negated_base_ = ~0U;
 };
 
 /// With no tile given, the whole box is one.
@@ -49,23 +48,42 @@ bool describe_box(const Interval* sides, const Number* tile, int rank, Iterate i
 
 template <class Tag, class Index, int Rank, Iterate Outer, Iterate Inner>
 struct GpuBoxWalker {
+  using Indices = decltype(detail::repeat<Index>(std::make_index_sequence<Rank>()));
+  template <class Functor, class... More>
+  using Point = PassedIndex<Index, Functor, Tag, Indices, TypeList<More...>>[Rank];
+
   template <class Functor, class... More>
   HEDDLE_FORCEINLINE_FUNCTION void at(const Functor& functor, std::uint64_t k, More&... more) const {
-    using Indices = decltype(detail::repeat<Index>(std::make_index_sequence<Rank>()));
-    PassedIndex<Index, Functor, Tag, Indices, TypeList<More...>> point[Rank];
-    if (small ? locate(static_cast<std::uint32_t>(k), point) : locate(k, point))
-      detail::invoke_at<Tag>(functor, point, std::make_index_sequence<Rank>(), more...);
+    Point<Functor, More...> point;
+    if (is_plain)
+      place_plainly(static_cast<std::uint32_t>(k), point);
+    else if (!place(k, point))
+      return;
+    call(functor, point, more...);
+  }
+
+  template <class Passed>
+  HEDDLE_FORCEINLINE_FUNCTION bool place(std::uint64_t k, Passed* point) const {
+    return small ? locate(static_cast<std::uint32_t>(k), true, point) : locate(k, true, point);
+  }
+  template <class Passed>
+  HEDDLE_FORCEINLINE_FUNCTION void place_plainly(std::uint32_t k, Passed* point) const {
+    locate(k, false, point);
+  }
+  template <class Functor, class Passed, class... More>
+  HEDDLE_FORCEINLINE_FUNCTION static void call(const Functor& functor, Passed (&point)[Rank], More&... more) {
+    detail::invoke_at<Tag>(functor, point, std::make_index_sequence<Rank>(), more...);
   }
 
   /// For Check's reports.
   int point_of(std::uint64_t k, long long* indices) const {
-    locate(k, indices);
+    locate(k, true, indices);
     return Rank;
   }
 
   /// False for the part of a tile that sticks out of the box.
   template <class Word, class Passed>
-  HEDDLE_FORCEINLINE_FUNCTION bool locate(Word k, Passed* point) const {
+  HEDDLE_FORCEINLINE_FUNCTION bool locate(Word k, bool tiled, Passed* point) const {
     Word offset[Rank];
     HEDDLE_DETAIL_UNROLL(Rank)
     for (int step = 0; step < Rank; ++step) {
@@ -87,7 +105,7 @@ struct GpuBoxWalker {
   }
 
   BoxSide side[Rank];
-  bool tiled, small;
+  bool small, is_plain;  ///< Whether it has at most 2^31 iterations; and whether it is also one tile.
 };
 
 template <class After, class Functor, class... Traits>
@@ -99,8 +117,10 @@ auto make_walker(const MDRangePolicy<Traits...>& policy, const Functor& /*functo
     for (const Interval& side : box.side) side.check_int_functor(launch.call);
   }
   GpuBoxWalker<Tag, typename Policy::index_type, Policy::rank, Policy::outer_direction, Policy::inner_direction> walker;
-  walker.tiled = gpu::describe_box(box.side, box.tile.at, Policy::rank, Policy::inner_direction, walker.side, launch);
+  const bool tiled =
+      gpu::describe_box(box.side, box.tile.at, Policy::rank, Policy::inner_direction, walker.side, launch);
   walker.small = launch.size <= std::uint64_t{1} << 31;
+  walker.is_plain = walker.small && !tiled;
   return walker;
 }
 

@@ -73,6 +73,7 @@ cudaError_t cudaGetDeviceProperties(cudaDeviceProp* properties, int) {
     properties->maxThreadsPerMultiProcessor = 1536;
     properties->maxThreadsPerBlock = 1024;
     properties->maxGridSize[0] = 0x7FFFFFFF;
+    properties->maxGridSize[1] = 0xFFFF;
     properties->sharedMemPerBlockOptin = 99 << 10;
     properties->totalGlobalMem = std::size_t{1} << 30;
   });
