@@ -10,9 +10,14 @@ namespace heddle::detail {
 
 template <class Word>
 HEDDLE_FORCEINLINE_FUNCTION Word load_acquire(const Word* address) {
+  static_assert(sizeof(Word) == 4 || sizeof(Word) == 8);
   Word word = 0;
   HEDDLE_IF_ON_HOST((word = __atomic_load_n(address, __ATOMIC_ACQUIRE);))
+#ifdef __CUDA_ARCH__
+  word = cuda_atomics::load_acquire(address);
+#else
   HEDDLE_IF_ON_DEVICE((word = heddle::atomic_load(address); heddle::load_fence();))
+#endif
   return word;
 }
 

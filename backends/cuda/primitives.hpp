@@ -83,6 +83,17 @@ __device__ __forceinline__ Word load(const void* address) {
   return *static_cast<const volatile Word*>(address);
 }
 
+/// Orders later accesses after this one alone, where a fence would also wait for all earlier ones.
+template <class Word>
+__device__ __forceinline__ Word load_acquire(const Word* address) {
+  Wide<Word> word;
+  if constexpr (sizeof(Word) == 8)
+    asm volatile("ld.acquire.gpu.u64 %0, [%1];" : "=l"(word) : "l"(address) : "memory");
+  else
+    asm volatile("ld.acquire.gpu.u32 %0, [%1];" : "=r"(word) : "l"(address) : "memory");
+  return static_cast<Word>(word);
+}
+
 template <class Word>
 __device__ __forceinline__ void store(void* address, Word word) {
   *static_cast<volatile Word*>(address) = word;

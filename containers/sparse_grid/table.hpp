@@ -51,12 +51,13 @@ struct Table {
   /// 0 if the block is inactive.
   HEDDLE_FORCEINLINE_FUNCTION Slot find(Key key) const {
     const Bucket* const bucket = buckets + hash(key, bucket_bits);
+    const Node* const all = nodes;  // Before any acquire, after which it would have to be read again.
     // A miss counts only if the chain stood still, or a node that was reused may have led into another chain.
-    for (Bucket seen = load_acquire(bucket), before = ~seen; seen != before;
-         before = seen, seen = load_acquire(bucket)) {
-      if (const Slot slot = search(static_cast<Slot>(seen), key)) return slot;
+    for (Bucket seen = load_acquire(bucket);;) {
+      if (const Slot slot = search(all, static_cast<Slot>(seen), key)) return slot;
+      const Bucket before = seen;
+      if ((seen = load_acquire(bucket)) == before) return 0;
     }
-    return 0;
   }
 
   /// Activates a block that `find` missed, unless another thread has by now. 0 if no slot is free.
@@ -64,7 +65,7 @@ struct Table {
     Bucket* const bucket = buckets + hash(key, bucket_bits);
     const Bucket held = lock(bucket);
     auto first = static_cast<Slot>(held);
-    Slot slot = search(first, key);
+    Slot slot = search(nodes, first, key);
     if (slot == 0 && (slot = take_slot()) != 0) {
       for (const Field* field = fields; field != nullptr; field = field->next) {
         field->copy_block(field->data + slot * field->block_bytes, 0);
@@ -110,8 +111,8 @@ struct Table {
  private:
   static constexpr Bucket locked = Bucket{1} << 32;
 
-  HEDDLE_FORCEINLINE_FUNCTION Slot search(Slot slot, Key key) const {
-    while (slot != 0 && load_acquire(&nodes[slot].key) != key) slot = load_acquire(&nodes[slot].next);
+  HEDDLE_FORCEINLINE_FUNCTION static Slot search(const Node* all, Slot slot, Key key) {
+    while (slot != 0 && load_acquire(&all[slot].key) != key) slot = load_acquire(&all[slot].next);
     return slot;
   }
 

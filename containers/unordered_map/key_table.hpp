@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <type_traits>
 
 #include <heddle/base/function_ref.hpp>
 #include <heddle/containers/bitset.hpp>
@@ -61,14 +62,6 @@ std::uint32_t remembered_count(unsigned& unchanged, unsigned& counted, FunctionR
 /// on.
 void wait_for_extension(const Link& link) noexcept;
 
-/// load_acquire, but at the end of a chain there is nothing to see, and a device is spared the fence.
-HEDDLE_FORCEINLINE_FUNCTION Link follow(const Link& link) {
-  Link seen = chain_end;
-  HEDDLE_IF_ON_HOST((seen = load_acquire(&link);))
-  HEDDLE_IF_ON_DEVICE((seen = heddle::atomic_load(&link); if (seen != chain_end) heddle::load_fence();))
-  return seen;
-}
-
 template <class Key, class Space>
 struct KeyTable {
   /// The last two are for remembered_count.
@@ -91,9 +84,11 @@ struct KeyTable {
 
   template <class Equal>
   HEDDLE_FORCEINLINE_FUNCTION std::uint32_t find(const Key& key, std::uint32_t hash, const Equal& equal) const {
-    Link link = detail::follow(slots(home(hash)).head);
-    for (; link != chain_end && link != being_extended; link = detail::follow(slots(link - 1).next)) {
-      if (equal(slots(link - 1).key, key)) return link - 1;
+    // Through a reference, the key would be read again after each link.
+    const std::conditional_t<std::is_scalar_v<Key>, Key, const Key&> wanted = key;
+    Link link = detail::load_acquire(&slots(home(hash)).head);
+    for (; link != chain_end && link != being_extended; link = detail::load_acquire(&slots(link - 1).next)) {
+      if (equal(slots(link - 1).key, wanted)) return link - 1;
     }
     return UnorderedMapInvalidIndex;
   }
@@ -108,7 +103,7 @@ struct KeyTable {
     const std::uint32_t start = home(hash);
     Link* link = &slots(start).head;
     for (;;) {
-      const Link seen = follow(*link);
+      const Link seen = load_acquire(link);
       if (seen == chain_end) {
         if (heddle::atomic_compare_exchange(link, chain_end, being_extended) == chain_end) break;
       } else if (seen == being_extended) {
