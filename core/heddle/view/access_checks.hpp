@@ -24,6 +24,22 @@ HEDDLE_DETAIL_REFUSAL void refuse_access(const char* kind, Label label, const ch
   fail({kind, label, " is in the ", space, " memory space, which code on the ", side, " cannot touch; ", advice});
 }
 
+#ifdef HEDDLE_DETAIL_DEVICE_PASS
+/// Scratch is written in the kernel that reads it, and the host may write pinned memory meanwhile.
+template <class Traits, class Memory = typename Traits::memory_space>
+inline constexpr bool is_read_only =
+    Traits::memory_traits::is_random_access && !Traits::memory_traits::is_atomic && !Traits::impl_is_customized &&
+    std::is_same_v<typename Traits::element_type, const std::remove_cv_t<typename Traits::element_type>> &&
+    MemoryAccess<DeviceMemory, Memory>::assignable && !std::is_same_v<Memory, AnonymousSpace>;
+
+/// An element that nothing writes while the kernel runs. nvcc reads it through the read-only cache if it sees that the
+/// array is in global memory; unlike __ldg, this keeps the reference, and serves any type and any memory.
+template <class T, class Offset>
+HEDDLE_FORCEINLINE_FUNCTION T& read_only(T* __restrict array, Offset offset) {
+  return array[offset];
+}
+#endif
+
 /// Fails unless the calling side, the host or the device, can touch Memory.
 template <class Memory>
 HEDDLE_FORCEINLINE_FUNCTION void require_access([[maybe_unused]] const char* kind,

@@ -278,6 +278,9 @@ class View : public detail::ViewMembers<View<Data, Properties...>, ViewTraits<Da
       detail::require_access<typename traits::memory_space>("View ", allocation_, "use a mirror and deep_copy",
                                                             address);
     }
+#ifdef HEDDLE_DETAIL_DEVICE_PASS
+    if constexpr (detail::is_read_only<traits>) return detail::read_only(data_, offset);
+#endif
     // What the built-in accessor does, with one call less for the compiler to inline.
     if constexpr (!impl_custom && !traits::memory_traits::is_atomic)
       return data_[offset];
