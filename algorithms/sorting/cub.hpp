@@ -1,4 +1,4 @@
-// CUB's radix sort, for numbers on Cuda. Under any other compiler than nvcc this header is empty.
+// CUB's radix and merge sorts. In a file that is not compiled as CUDA this header is empty.
 #pragma once
 
 #include <heddle/algorithms/sorting/merge_sort.hpp>
@@ -6,11 +6,14 @@
 #if defined(HEDDLE_ENABLE_CUDA) && defined(__CUDACC__)
 #define HEDDLE_DETAIL_HAS_CUB
 
+#include <cub/device/device_merge_sort.cuh>
 #include <cub/device/device_radix_sort.cuh>
 
 #include <cstddef>
 #include <cstdint>
 #include <type_traits>
+
+#include <heddle/backends/cuda/current_device.hpp>
 
 namespace heddle::detail::sorting {
 
@@ -27,22 +30,15 @@ inline void check_cuda(const char* function, cudaError_t error) {
   if (error != cudaSuccess) fail({"sort: ", function, " failed: ", cudaGetErrorString(error)});
 }
 
-/// CUB launches on the current device, which must be that of the stream. The program gets its own choice back.
-class OnDeviceOf {
- public:
-  explicit OnDeviceOf(const Cuda& space) : device_(space.cuda_device()) {
-    check_cuda("cudaGetDevice", cudaGetDevice(&previous_));
-    if (previous_ != device_) check_cuda("cudaSetDevice", cudaSetDevice(device_));
-  }
-  OnDeviceOf(const OnDeviceOf&) = delete;
-  OnDeviceOf& operator=(const OnDeviceOf&) = delete;
-  ~OnDeviceOf() {
-    if (previous_ != device_) static_cast<void>(cudaSetDevice(previous_));
-  }
-
- private:
-  int device_, previous_ = 0;
-};
+/// Calls run(storage, bytes) twice: with no storage, CUB only says how much it needs.
+template <class Run>
+void call_cub(const char* name, const Cuda& space, const Run& run) {
+  const cuda::CurrentDevice current({"sort", name}, space.cuda_device());  // CUB launches on the current one.
+  std::size_t bytes = 0;
+  check_cuda(name, run(nullptr, bytes));
+  const auto storage = temporary<char>(space, "sort: CUB's storage", bytes);
+  check_cuda(name, run(storage.data(), bytes));
+}
 
 template <class T>
 void copy_back(const Cuda& space, T* to, const void* from, std::size_t count) {
@@ -52,29 +48,61 @@ void copy_back(const Cuda& space, T* to, const void* from, std::size_t count) {
 
 /// For contiguous rows. CUB counts -0 and +0 as equal.
 template <class R>
-void sort_by_cub(const Cuda& space, const R& rows, std::size_t count) {
+void radix_sort_by_cub(const Cuda& space, const R& rows, std::size_t count) {
   using Key = CubKey<typename R::Key>;
   const Spare<Cuda, R> spare(space, count);
-  const OnDeviceOf current(space);
   cub::DoubleBuffer<Key> keys(reinterpret_cast<Key*>(rows.keys.data), reinterpret_cast<Key*>(spare.keys.data()));
   cub::DoubleBuffer<typename R::Value> values;
   if constexpr (R::has_values) values = {rows.values.data, spare.values.data()};
 
-  // With no storage, a call only says how much it needs.
-  std::size_t bytes = 0;
-  const auto run = [&](void* storage) {
+  sorting::call_cub("cub::DeviceRadixSort", space, [&](void* storage, std::size_t& bytes) {
     constexpr int bits = 8 * sizeof(Key);
     if constexpr (R::has_values)
       return cub::DeviceRadixSort::SortPairs(storage, bytes, keys, values, count, 0, bits, space.cuda_stream());
     else
       return cub::DeviceRadixSort::SortKeys(storage, bytes, keys, count, 0, bits, space.cuda_stream());
-  };
-  check_cuda("cub::DeviceRadixSort", run(nullptr));
-  const auto storage = temporary<char>(space, "sort: CUB's storage", bytes);
-  check_cuda("cub::DeviceRadixSort", run(storage.data()));
+  });
 
   sorting::copy_back(space, rows.keys.data, keys.Current(), count);
   if constexpr (R::has_values) sorting::copy_back(space, rows.values.data, values.Current(), count);
+}
+
+/// CUB keeps elements in variables and in shared memory.
+template <class T>
+inline constexpr bool cub_can_hold = std::is_trivially_copyable_v<T>&& std::is_default_constructible_v<T> &&
+                                     sizeof(T) <= 64;
+
+/// Lets a comparator be one that is not const, or that takes keys which are not.
+template <class Key, class Less>
+struct CubOrder {
+  __device__ bool operator()(Key a, Key b) const { return const_cast<Less&>(less)(a, b); }
+  Less less;
+};
+
+template <class Key>
+struct CountNans {
+  HEDDLE_FUNCTION void operator()(std::ptrdiff_t i, std::size_t& count) const { count += keys[i] != keys[i] ? 1 : 0; }
+  const Key* keys;
+};
+
+/// For contiguous rows. Given a comparator that is no order, CUB loses elements and reads out of bounds. Most are none
+/// on NaNs, so those keys get the sort that does neither.
+template <class R, class Less>
+void merge_sort_by_cub(const Cuda& space, const R& rows, std::size_t count, const Less& less) {
+  using Key = typename R::Key;
+  if constexpr (std::is_floating_point_v<Key> && !std::is_same_v<Less, Ascending>) {
+    std::size_t nans = 0;
+    heddle::parallel_reduce("heddle::sort", LongRange<Cuda>(space, 0, count), CountNans<Key>{rows.keys.data}, nans);
+    if (nans != 0) return sorting::merge_sort(space, rows, count, less);
+  }
+  const CubOrder<Key, Less> order{less};
+  sorting::call_cub("cub::DeviceMergeSort", space, [&](void* storage, std::size_t& bytes) {
+    using Sort = cub::DeviceMergeSort;
+    if constexpr (R::has_values)
+      return Sort::StableSortPairs(storage, bytes, rows.keys.data, rows.values.data, count, order, space.cuda_stream());
+    else
+      return Sort::StableSortKeys(storage, bytes, rows.keys.data, count, order, space.cuda_stream());
+  });
 }
 
 }  // namespace heddle::detail::sorting

@@ -47,7 +47,10 @@ void sort_rows(const Space& space, const R& rows, std::size_t count, const Less&
 #ifdef HEDDLE_DETAIL_HAS_CUB
   else if constexpr (sorts_by_bits<R, Less> && std::is_same_v<Space, Cuda> && !R::strided &&
                      sizeof(typename R::Value) <= 16)
-    sort_by_cub(space, rows, count);
+    sorting::radix_sort_by_cub(space, rows, count);
+  else if constexpr (std::is_same_v<Space, Cuda> && !R::strided && cub_can_hold<typename R::Key> &&
+                     cub_can_hold<typename R::Value> && sizeof(Less) <= 1024)
+    sorting::merge_sort_by_cub(space, rows, count, less);
 #endif
   else
     sorting::merge_sort(space, rows, count, less);

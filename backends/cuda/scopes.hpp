@@ -3,6 +3,7 @@
 
 #include <cuda_runtime_api.h>
 
+#include <heddle/backends/cuda/current_device.hpp>
 #include <heddle/backends/cuda/errors.hpp>
 #include <heddle/base/call.hpp>
 
@@ -15,24 +16,6 @@ void forget(cudaError_t error);
 
 /// The device that `initialize` chose.
 extern constinit int default_device;
-
-/// Makes a device current. Every thread starts on device 0, so one that is there when it first uses the default device
-/// stays on the default device, as the thread that called `initialize` does.
-class CurrentDevice {
- public:
-  CurrentDevice(const Call& call, int device);
-  CurrentDevice(const CurrentDevice&) = delete;
-  CurrentDevice& operator=(const CurrentDevice&) = delete;
-  ~CurrentDevice();
-
-  int previous() const { return previous_; }
-  /// Goes back to the previous device in any case.
-  void restore_at_end() { restores_ = true; }
-
- private:
-  int previous_ = 0;
-  bool restores_;
-};
 
 /// Allows what CUDA refuses while any stream is being captured, since a replay would lack it: allocating, freeing and
 /// waiting for other streams.

@@ -102,6 +102,9 @@ HEDDLE_TEST(Sort, RunsOnTheDeviceOfItsInstance) {
     deep_copy(keys, view_of<TypeParam>(Ints{9, 1, 7, 2}));
     sort(space, keys);
     EXPECT_EQ(vector_of(keys), (Ints{1, 2, 7, 9}));
+    deep_copy(keys, view_of<TypeParam>(Ints{19, 31, 7, 12}));
+    sort(space, keys, ByTens());
+    EXPECT_EQ(vector_of(keys), (Ints{31, 19, 12, 7}));
   } else {
     GTEST_SKIP() << "this needs a device";
   }
@@ -144,6 +147,16 @@ HEDDLE_TEST(Sort, WithAComparatorIsStable) {
       ASSERT_EQ(vector_of(values), order) << count << " of shape " << shape;
     }
   }
+}
+
+HEDDLE_TEST(Sort, ByKeyWithAComparatorIsStableAcrossTheTilesOfADevice) {
+  Dice dice(4);
+  const Ints given = random_ints(dice, 5000, 99), order = stable_order(given, std::less());
+  const auto keys = view_of<TypeParam>(std::vector<double>(given.begin(), given.end()));
+  const auto values = view_of<TypeParam>(indices(given.size()));
+  sort_by_key(TypeParam(), keys, values, PlainLess());
+  EXPECT_EQ(vector_of(values), order);
+  EXPECT_TRUE(std::ranges::equal(vector_of(keys), pick(given, order)));
 }
 
 HEDDLE_TEST(Sort, PutsNansAndSignedZerosInTotalOrder) {
