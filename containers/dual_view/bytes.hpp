@@ -38,8 +38,9 @@ struct MoveListed {
 template <class Raw, class Memory>
 void copy_listed(Side to, void* device, const std::size_t* offsets, void* packed, std::size_t count) {
   using Space = typename Memory::execution_space;
-  const Space space;
   const Call call{"DualView", "sync"};
+  Space space;
+  if constexpr (!Backend<Space>::is_synchronous) space = Backend<Space>::instance_for(call, device);
   const Staging<std::size_t> list(Space::memory_space::resource(), {{}, count}, detail::queue_of(space));
   const Staging<Raw> landed(Space::memory_space::resource(), {{}, count}, detail::queue_of(space));
   Backend<Space>::transfer(call, space, list.raw(), offsets, count * sizeof(std::size_t));

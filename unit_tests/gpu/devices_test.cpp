@@ -9,6 +9,7 @@
 
 #include <cstring>
 
+#include <heddle/containers/dual_view.hpp>
 #include <heddle/containers/work_graph_policy.hpp>
 #include <heddle/space/tools.hpp>
 
@@ -46,6 +47,30 @@ HEDDLE_TEST(Devices, AWorkGraphRunsWhereItsInstanceIs) {
   parallel_for(
       policy, HEDDLE_LAMBDA(int item) { digits() = 10 * digits() + item; });
   EXPECT_EQ(on_host(digits)(), 210);
+}
+
+HEDDLE_TEST(Devices, ADualViewCopiesManyMarkedPartsOnItsOwnDevice) {
+  constexpr int n = 200;
+  const Gpu other = other_device();
+  const View<int*> there(view_alloc(other, "there"), n);
+  DualView<int*> dual(there, create_mirror(there));
+  Ints expected(n, 0);
+  for (int i = 0; i < n; i += 2) {
+    auto part = subview(dual, pair(i, i + 1));
+    part.view_host()(0) = expected[i] = i + 1;
+    part.modify_host();
+  }
+  dual.sync_device();
+  EXPECT_EQ(elements_of(there), expected);
+
+  parallel_for(
+      RangePolicy(other, 0, n / 2), HEDDLE_LAMBDA(int i) { there(2 * i + 1) = -i; });
+  for (int i = 0; i < n / 2; ++i) {
+    expected[2 * i + 1] = -i;
+    subview(dual, pair(2 * i + 1, 2 * i + 2)).modify_device();
+  }
+  dual.sync_host();
+  EXPECT_EQ(elements_of(dual.view_host()), expected);
 }
 
 HEDDLE_TEST(Devices, ToolsAreToldTheDeviceOfAnInstance) {
