@@ -1,33 +1,18 @@
 // Heddle beside plain CUDA and CUB, and its reductions beside one atomic for each element. It needs nothing but the
 // CUDA Toolkit. Every case checks its result; --quick does only that, at sizes too small to time.
+// On the interpreter, --count compares what the two sides execute, and fails if Heddle executes too much.
 #include <cstdio>
 #include <exception>
-#include <iostream>
 #include <string_view>
 
 #include <heddle/containers/sparse_grid.hpp>
 #include <heddle/core.hpp>
 
+#include "comparison.hpp"
 #include "plain.hpp"
-#include "report.hpp"
 
 namespace heddle::perf {
 namespace {
-
-template <class T>
-View<T*> filled(int n, T value) {
-  View<T*> view("values", n);
-  deep_copy(view, value);
-  return view;
-}
-
-template <class T>
-int differences(const View<T*>& a, const View<T*>& b) {
-  int count = 0;
-  parallel_reduce(
-      a.size(), HEDDLE_LAMBDA(int i, int& own) { own += a(i) != b(i); }, count);
-  return count;
-}
 
 void empty_launch(cudaStream_t stream) {
   const auto nothing = HEDDLE_LAMBDA(int){};
@@ -37,44 +22,41 @@ void empty_launch(cudaStream_t stream) {
   print_row("Empty launch", "a raw launch", times, "within 1 us", times.heddle - times.other <= 1);
 }
 
-void triad(cudaStream_t stream, int n) {
+void triad(Comparison& compare, int n) {
   const View<double*> a("a", n), plain_a("plain_a", n), b = filled(n, 1.0), c = filled(n, 2.0);
   const auto kernel = HEDDLE_LAMBDA(int i) { a(i) = b(i) + 3 * c(i); };
-  const Times times = time_both(
-      10, [&] { parallel_for("triad", n, kernel); },
-      [&] { plain::triad(stream, plain_a.data(), b.data(), c.data(), n); });
+  compare(
+      {"Triad", "a plain kernel", n, "0.98"}, [&] { parallel_for("triad", n, kernel); },
+      [&] { plain::triad(compare.stream, plain_a.data(), b.data(), c.data(), n); });
   require_right(differences(a, plain_a) == 0, "triad");
-  print_row("Triad", "a plain kernel", times, "0.98");
 }
 
-void sum(cudaStream_t stream, plain::Workspace workspace, const char* name, int n, const char* target) {
+void sum(Comparison& compare, plain::Workspace workspace, const char* name, int n, const char* target) {
   const View<double*> values = filled(n, 0.5);
   const View<double> on_device("on_device");
   const View<double, SharedHostPinnedSpace> on_host("on_host");
   const auto add = HEDDLE_LAMBDA(int i, double& own) { own += values(i); };
   double total = 0;
-  const Times times = time_both(
-      20, [&] { parallel_reduce("sum", n, add, total); },
+  compare(
+      {name, "CUB", n, target}, [&] { parallel_reduce("sum", n, add, total); },
       [&] {
-        plain::sum(stream, workspace, values.data(), n, on_device.data(), on_host.data());
-        require_right(cudaStreamSynchronize(stream) == cudaSuccess, "CUB");
+        plain::sum(compare.stream, workspace, values.data(), n, on_device.data(), on_host.data());
+        require_right(cudaStreamSynchronize(compare.stream) == cudaSuccess, "CUB");
       });
   require_right(total == 0.5 * n && on_host() == total, name);
-  print_row(name, "CUB", times, target);
 }
 
-void scan(cudaStream_t stream, plain::Workspace workspace, int n) {
+void scan(Comparison& compare, plain::Workspace workspace, int n) {
   const View<int*> values = filled(n, 3), prefixes("prefixes", n), plain_prefixes("plain_prefixes", n);
   const auto step = HEDDLE_LAMBDA(int i, int& before, bool final) {
     const int own = values(i);
     if (final) prefixes(i) = before;
     before += own;
   };
-  const Times times = time_both(
-      10, [&] { parallel_scan("scan", n, step); },
-      [&] { plain::exclusive_scan(stream, workspace, values.data(), plain_prefixes.data(), n); });
+  compare(
+      {"Integer scan", "CUB", n, "0.85"}, [&] { parallel_scan("scan", n, step); },
+      [&] { plain::exclusive_scan(compare.stream, workspace, values.data(), plain_prefixes.data(), n); });
   require_right(differences(prefixes, plain_prefixes) == 0, "scan");
-  print_row("Integer scan", "CUB", times, "0.85");
 }
 
 /// Every 16th value is 1 and the rest are 0, so a float holds each partial sum exactly, in any order.
@@ -121,21 +103,26 @@ void sparse_reduction(int n) {
   scratch_and_atomics("Sparse reduction", active_cells(grid), Add<Grid, Grid::cell_type>{grid}, n * n * n, "8.1");
 }
 
-void run(bool quick) {
-  const int large = quick ? 1 << 13 : 1 << 27;
-  CUstream_st* const stream = Cuda().cuda_stream();
+bool run(Mode mode) {
+  Comparison compare(mode);
+  const int large = compare.size(1 << 13, 1 << 20, 1 << 27);
   const View<char*> memory("workspace", 16 << 20);
   const plain::Workspace workspace{memory.data(), memory.size()};
 
-  Cuda().print_configuration(std::cout);
-  print_heading();
-  empty_launch(stream);
-  triad(stream, large);
-  sum(stream, workspace, "Large sum", large, "0.95");
-  sum(stream, workspace, "Small sum", 1000, "1");
-  scan(stream, workspace, large);
-  linear_reduction(large);
-  sparse_reduction(quick ? 16 : 256);
+  triad(compare, compare.size(1 << 13, 1 << 15, 1 << 27));
+  sum(compare, workspace, "Large sum", large, "0.95");
+  scan(compare, workspace, large);
+  compare_boxes(compare);
+  compare_lookups(compare);
+  compare_sorts(compare);
+  compare_teams(compare);
+  if (mode != Mode::count) {  // These are about latency and contention, which no count shows.
+    empty_launch(compare.stream);
+    sum(compare, workspace, "Small sum", 1000, "1");
+    linear_reduction(large);
+    sparse_reduction(mode == Mode::quick ? 16 : 256);
+  }
+  return compare.passed();
 }
 
 }  // namespace
@@ -143,8 +130,9 @@ void run(bool quick) {
 
 int main(int argc, char** argv) try {
   const heddle::ScopeGuard guard(argc, argv);
-  heddle::perf::run(argc > 1 && std::string_view(argv[1]) == "--quick");
-  return 0;
+  using heddle::perf::Mode;
+  const std::string_view option = argc > 1 ? argv[1] : "";
+  return heddle::perf::run(option == "--quick" ? Mode::quick : option == "--count" ? Mode::count : Mode::time) ? 0 : 1;
 } catch (const std::exception& error) {
   std::fprintf(stderr, "%s\n", error.what());
   return 1;

@@ -4,8 +4,13 @@
 #include <cuda_runtime_api.h>
 
 #include <cstddef>
+#include <stdexcept>
 
 namespace heddle::perf::plain {
+
+inline void check(cudaError_t error) {
+  if (error != cudaSuccess) throw std::runtime_error(cudaGetErrorString(error));
+}
 
 /// Memory that CUB works in. It is allocated beforehand, so that CUB is timed at its best.
 struct Workspace {
