@@ -91,6 +91,7 @@ if(heddle_hwloc_link AND NOT BUILD_SHARED_LIBS)
 endif()
 
 include("${CMAKE_CURRENT_LIST_DIR}/Quadmath.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/Vectorising.cmake")
 
 # The name under which TriBITS links a package.
 add_library(heddle_all_libs INTERFACE)
@@ -115,7 +116,7 @@ endif()
 # What find_package(Heddle COMPONENTS ...) may ask for. Each has an option Heddle_ENABLE_<component>.
 list(TRANSFORM heddle_known_backends TOUPPER OUTPUT_VARIABLE heddle_known_components)
 set(Heddle_COMPONENTS ${Heddle_BACKENDS})
-foreach(name DEBUG_BOUNDS_CHECK KOKKOS_COMPAT LIBQUADMATH MPI)
+foreach(name DEBUG_BOUNDS_CHECK KOKKOS_COMPAT LIBQUADMATH MPI VECTOR_MATH)
   list(APPEND heddle_known_components ${name})
   if(Heddle_ENABLE_${name})
     list(APPEND Heddle_COMPONENTS ${name})

@@ -21,6 +21,7 @@ heddle_option(Heddle_ENABLE_EXAMPLES "Build the examples" OFF)
 heddle_option(Heddle_ENABLE_BENCHMARKS "Build the benchmarks (needs Google Benchmark)" OFF)
 heddle_option(Heddle_ENABLE_DEBUG_BOUNDS_CHECK "Check View indices and narrowing casts" ${heddle_debug_build})
 heddle_option(Heddle_ENABLE_NATIVE_ARCH "Compile Heddle and its users for this machine's processor" OFF)
+heddle_option(Heddle_ENABLE_VECTOR_MATH "Compile users with -fno-math-errno -fno-trapping-math, so that more kernels vectorise" OFF)
 heddle_option(Heddle_ENABLE_WARNINGS_AS_ERRORS "Fail on a compiler warning in Heddle's own targets" OFF)
 set(Heddle_ARCH_FLAGS "" CACHE STRING "Processor flags for Heddle and its users, such as -march=haswell")
 

@@ -2,6 +2,7 @@
 //
 // They are the standard library's own, brought in by using-declarations. A wrapper would be a second function, and
 // an unqualified sqrt(x) under `using namespace heddle` would then be ambiguous with the one in <math.h>.
+// fmin, fmax and sqrt are in vector_math.hpp.
 #pragma once
 
 #include <cfloat>
@@ -12,18 +13,19 @@
 #include <heddle/base/limits.hpp>
 #include <heddle/base/macros.hpp>
 #include <heddle/base/quad_math.hpp>
+#include <heddle/base/vector_math.hpp>
 
 namespace heddle {
 
 // The suffixed forms come from the global namespace, because libstdc++ leaves many of them out of std.
 // Basic operations.
 using std::abs, std::fabs, ::fabsf, ::fabsl, std::fmod, ::fmodf, ::fmodl, std::remainder, ::remainderf, ::remainderl,
-    std::remquo, ::remquof, ::remquol, std::fma, ::fmaf, ::fmal, std::fmax, ::fmaxf, ::fmaxl, std::fmin, ::fminf,
-    ::fminl, std::fdim, ::fdimf, ::fdiml, std::nan, ::nanf, ::nanl;
+    std::remquo, ::remquof, ::remquol, std::fma, ::fmaf, ::fmal, ::fmaxf, ::fmaxl, ::fminf, ::fminl, std::fdim, ::fdimf,
+    ::fdiml, std::nan, ::nanf, ::nanl;
 // Exponentials and powers.
 using std::exp, ::expf, ::expl, std::exp2, ::exp2f, ::exp2l, std::expm1, ::expm1f, ::expm1l, std::log, ::logf, ::logl,
     std::log10, ::log10f, ::log10l, std::log2, ::log2f, ::log2l, std::log1p, ::log1pf, ::log1pl, std::pow, ::powf,
-    ::powl, std::sqrt, ::sqrtf, ::sqrtl, std::cbrt, ::cbrtf, ::cbrtl;
+    ::powl, ::sqrtl, std::cbrt, ::cbrtf, ::cbrtl;
 // Trigonometric and hyperbolic functions.
 using std::sin, ::sinf, ::sinl, std::cos, ::cosf, ::cosl, std::tan, ::tanf, ::tanl, std::asin, ::asinf, ::asinl,
     std::acos, ::acosf, ::acosl, std::atan, ::atanf, ::atanl, std::atan2, ::atan2f, ::atan2l, std::sinh, ::sinhf,
@@ -43,21 +45,8 @@ using std::frexp, ::frexpf, ::frexpl, std::ldexp, ::ldexpf, ::ldexpl, std::modf,
     ::copysignf, ::copysignl;
 using std::isfinite, std::isinf, std::isnan, std::signbit;
 
-namespace detail {
-
-/// The type in which a mathematical function computes: integers count as double.
-template <class... T>
-using Promoted = std::common_type_t<std::conditional_t<std::is_integral_v<T>, double, T>...>;
-
-}  // namespace detail
-
 using ::hypotf, ::hypotl;
 #ifdef __CUDACC__
-namespace detail {
-template <class T>
-concept NotQuad = Arithmetic<T> && !Quad<T>;
-}  // namespace detail
-
 // nvcc refuses std's hypot of three numbers in a kernel, and compiles its other functions below to nothing, silently.
 template <detail::NotQuad T>
 HEDDLE_FUNCTION int fpclassify(T x) {

@@ -1,0 +1,143 @@
+// fmin, fmax and sqrt, with the C library's results, in forms that let a loop vectorise.
+//
+// The public functions are templates, so that an unqualified call which also sees <cmath>'s takes that one and is not
+// ambiguous. Where <cmath>'s is a template too, the empty pack None makes ours the less specialised.
+#pragma once
+
+#include <cmath>
+#include <type_traits>
+
+#include <heddle/base/limits.hpp>
+#include <heddle/base/macros.hpp>
+
+namespace heddle::detail {
+
+/// The type in which a mathematical function computes: integers count as double.
+template <class... T>
+using Promoted = std::common_type_t<std::conditional_t<std::is_integral_v<T>, double, T>...>;
+
+template <class T>
+concept NotQuad = Arithmetic<T> && !Quad<T>;
+
+}  // namespace heddle::detail
+
+#ifdef __CUDACC__
+
+namespace heddle {
+using std::fmax, std::fmin, std::sqrt, ::sqrtf;
+}
+
+#else
+
+namespace heddle::detail {
+
+template <bool Greatest, class T>
+HEDDLE_DETAIL_INLINE constexpr T extreme(T x, T y) noexcept {
+  return Greatest ? std::fmax(x, y) : std::fmin(x, y);
+}
+
+template <class T>
+HEDDLE_DETAIL_INLINE constexpr T square_root(T x) noexcept {
+  return std::sqrt(x);
+}
+
+template <class T>
+concept FloatOrDouble = std::is_same_v<T, float> || std::is_same_v<T, double>;
+
+}  // namespace heddle::detail
+
+// On x86, whose instructions treat NaN otherwise, g++ calls the C library for fmin and fmax.
+#if !defined(__clang__) && defined(__x86_64__) && defined(__OPTIMIZE__) && !__FINITE_MATH_ONLY__ && \
+    !defined(__SUPPORT_SNAN__)
+
+namespace heddle::detail {
+/// Of equal values this gives the second, as the C library does. Both selections are unconditional: an early return
+/// for NaN would have g++ join the branches of successive calls into a shape that it cannot vectorise.
+template <bool Greatest, FloatOrDouble T>
+HEDDLE_DETAIL_INLINE constexpr T extreme(T x, T y) noexcept {
+  const T chosen = (Greatest ? __builtin_isgreater(x, y) : __builtin_isless(x, y)) ? x : y;
+  return __builtin_isnan(y) ? x : chosen;
+}
+}  // namespace heddle::detail
+
+// These bodies serve only for inlining: the functions' addresses are still the C library's.
+extern "C" {
+#define HEDDLE_DETAIL_INLINE_ONLY [[gnu::gnu_inline, gnu::always_inline]] inline
+HEDDLE_DETAIL_INLINE_ONLY double fmax(double x, double y) noexcept { return heddle::detail::extreme<true>(x, y); }
+HEDDLE_DETAIL_INLINE_ONLY double fmin(double x, double y) noexcept { return heddle::detail::extreme<false>(x, y); }
+HEDDLE_DETAIL_INLINE_ONLY float fmaxf(float x, float y) noexcept { return heddle::detail::extreme<true>(x, y); }
+HEDDLE_DETAIL_INLINE_ONLY float fminf(float x, float y) noexcept { return heddle::detail::extreme<false>(x, y); }
+#undef HEDDLE_DETAIL_INLINE_ONLY
+}
+
+#endif
+
+// sqrt is an instruction once the compiler knows that it sets no errno. But the compiler may then run it where the
+// program does not, and `x > 0 ? sqrt(x) : 0` must not trap.
+#if defined(__OPTIMIZE__) && !defined(__NO_MATH_ERRNO__) && defined(__ELF__)
+
+namespace heddle::detail {
+#ifdef __clang__
+float root_instruction(float) noexcept asm("llvm.sqrt.f32");
+double root_instruction(double) noexcept asm("llvm.sqrt.f64");
+
+/// Clang runs any operation early, so the instruction is given no negative number. The subtraction makes the NaN for
+/// one, and raises "invalid" if Clang is told to keep exceptions.
+template <FloatOrDouble T>
+HEDDLE_DETAIL_INLINE constexpr T square_root(T x) noexcept {
+  const T poison = __builtin_isless(x, T(0)) ? T(HUGE_VAL) : T(0);
+  return std::copysign(detail::root_instruction(std::fabs(x)) + (poison - poison), x);
+}
+#else
+// The attribute of a pointer holds for the calls through it alone.
+HEDDLE_DETAIL_INLINE inline float root_instruction(float x) noexcept {
+  float (*root)(float) noexcept __attribute__((const)) = static_cast<float (*)(float) noexcept>(::sqrtf);
+  return root(x);
+}
+HEDDLE_DETAIL_INLINE inline double root_instruction(double x) noexcept {
+  double (*root)(double) noexcept __attribute__((const)) = static_cast<double (*)(double) noexcept>(::sqrt);
+  return root(x);
+}
+
+/// g++ runs an addition only where the program does, or under a mask. This one changes no value.
+template <FloatOrDouble T>
+HEDDLE_DETAIL_INLINE constexpr T square_root(T x) noexcept {
+  if (std::is_constant_evaluated()) return std::sqrt(x);
+  return detail::root_instruction(x + std::copysign(T(0), x));
+}
+#endif
+}  // namespace heddle::detail
+
+#endif
+
+namespace heddle {
+
+// clang-format off
+template <class = void> constexpr float fmax(float x, float y) noexcept { return detail::extreme<true>(x, y); }
+template <class = void> constexpr float fmin(float x, float y) noexcept { return detail::extreme<false>(x, y); }
+template <class = void> constexpr float sqrt(float x) noexcept { return detail::square_root(x); }
+template <class = void> constexpr float sqrtf(float x) noexcept { return detail::square_root(x); }
+template <class = void> constexpr double fmax(double x, double y) noexcept { return detail::extreme<true>(x, y); }
+template <class = void> constexpr double fmin(double x, double y) noexcept { return detail::extreme<false>(x, y); }
+template <class = void> constexpr double sqrt(double x) noexcept { return detail::square_root(x); }
+template <class = void> constexpr long double fmax(long double x, long double y) noexcept { return std::fmax(x, y); }
+template <class = void> constexpr long double fmin(long double x, long double y) noexcept { return std::fmin(x, y); }
+template <class = void> constexpr long double sqrt(long double x) noexcept { return std::sqrt(x); }
+// clang-format on
+
+template <detail::NotQuad X, detail::NotQuad Y, class... None>
+requires(sizeof...(None) == 0) constexpr detail::Promoted<X, Y> fmax(X x, Y y, None...) noexcept {
+  return detail::extreme<true>(detail::Promoted<X, Y>(x), detail::Promoted<X, Y>(y));
+}
+template <detail::NotQuad X, detail::NotQuad Y, class... None>
+requires(sizeof...(None) == 0) constexpr detail::Promoted<X, Y> fmin(X x, Y y, None...) noexcept {
+  return detail::extreme<false>(detail::Promoted<X, Y>(x), detail::Promoted<X, Y>(y));
+}
+template <detail::NotQuad X, class... None>
+requires(sizeof...(None) == 0) constexpr detail::Promoted<X> sqrt(X x, None...) noexcept {
+  return detail::square_root(detail::Promoted<X>(x));
+}
+
+}  // namespace heddle
+
+#endif
