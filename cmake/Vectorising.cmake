@@ -7,12 +7,17 @@ if(Heddle_ENABLE_VECTOR_MATH)
   endforeach()
 endif()
 
-# Only g++ takes these, and no attribute can set them. Clang's tools, which read g++'s commands, would warn of them.
+# Only g++ takes this, and no attribute can set it. Clang's tools, which read g++'s commands, would warn of it.
 set(heddle_gcc_flags --param=vect-max-version-for-alias-checks=400)
 set(is_gcc "$<COMPILE_LANG_AND_ID:CXX,GNU>")
 set(has_tools "$<OR:$<BOOL:$<TARGET_PROPERTY:EXPORT_COMPILE_COMMANDS>>,$<BOOL:$<TARGET_PROPERTY:CXX_CLANG_TIDY>>>")
-foreach(flag IN LISTS heddle_gcc_flags)
-  target_compile_options(heddle INTERFACE "$<${is_gcc}:${flag}>")
-endforeach()
-target_compile_options(heddle INTERFACE "$<$<AND:${is_gcc},${has_tools}>:-Wno-unused-command-line-argument>")
-list(JOIN heddle_gcc_flags " " heddle_gcc_flags)
+target_compile_options(heddle INTERFACE "$<${is_gcc}:${heddle_gcc_flags}>"
+                                        "$<$<AND:${is_gcc},${has_tools}>:-Wno-unused-command-line-argument>")
+
+# Clang has no attribute for these either. From version 15 it weighs the cost of the checks itself.
+if(NOT Heddle_ENABLE_CUDA)
+  set(is_clang "$<COMPILE_LANG_AND_ID:CXX,Clang>")
+  set(is_old_clang "$<AND:${is_clang},$<VERSION_LESS:$<CXX_COMPILER_VERSION>,15>>")
+  target_compile_options(heddle INTERFACE "$<${is_clang}:SHELL:-mllvm -inlinehint-threshold=1000>"
+                                          "$<${is_old_clang}:SHELL:-mllvm -runtime-memory-check-threshold=400>")
+endif()

@@ -6,6 +6,8 @@ set(heddle_kokkos_libraries kokkoscore kokkoscontainers kokkosalgorithms kokkoss
 function(heddle_kokkos_repeat_properties target source)
   foreach(property IN LISTS ARGN)
     get_property(values TARGET ${source} PROPERTY ${property})
+    # Those projects cannot read a test of the compiler. The link still brings such flags.
+    list(FILTER values EXCLUDE REGEX "COMPILE_LANG_AND_ID")
     if(NOT "${values}" STREQUAL "")
       set_property(TARGET ${target} APPEND PROPERTY ${property} "${values}")
     endif()

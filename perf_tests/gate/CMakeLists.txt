@@ -16,10 +16,16 @@ target_include_directories(heddle_gate_main SYSTEM PRIVATE "${HEDDLE_VALGRIND_IN
 target_link_libraries(heddle_gate_main PRIVATE Heddle::heddle)
 heddle_enable_warnings(heddle_gate_main)
 
+# These twins have every help, so they vectorise whatever becomes of Heddle's own forms.
+add_library(heddle_gate_twins OBJECT EXCLUDE_FROM_ALL physics_plain.cpp)
+target_compile_options(heddle_gate_twins PRIVATE -fno-math-errno -fno-trapping-math $<$<CXX_COMPILER_ID:GNU>:-fno-tree-pre>)
+set_property(TARGET heddle_gate_twins PROPERTY POSITION_INDEPENDENT_CODE ON)
+heddle_enable_warnings(heddle_gate_twins)
+
 foreach(kind static shared)
   string(TOUPPER ${kind} type)
   set(cases heddle_gate_${kind}_cases)
-  add_library(${cases} ${type} EXCLUDE_FROM_ALL nests.cpp ranges.cpp workers.cpp)
+  add_library(${cases} ${type} EXCLUDE_FROM_ALL nests.cpp physics.cpp ranges.cpp workers.cpp $<TARGET_OBJECTS:heddle_gate_twins>)
   heddle_enable_warnings(${cases})
   heddle_lint_as_one(${cases})
   if(kind STREQUAL "shared")

@@ -68,6 +68,7 @@ struct SharedHistogram {
 std::vector<Case> range_cases();
 std::vector<Case> nest_cases();
 std::vector<Case> worker_cases();
+std::vector<Case> physics_cases();
 
 /// The cheapest way in which a plain program can know its thread.
 extern constinit thread_local int plain_thread __attribute__((tls_model("initial-exec")));

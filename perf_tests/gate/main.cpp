@@ -65,7 +65,7 @@ std::uint64_t count(const Data& data, Run run, const std::string& title) {
 bool count_all() {
   const Data data = make_data(1024);
   bool right = true;
-  for (const auto& cases : {range_cases(), nest_cases(), worker_cases()}) {
+  for (const auto& cases : {range_cases(), nest_cases(), worker_cases(), physics_cases()}) {
     for (const Case& path : cases) {
       const auto on = [&](const char* side, Run run) {
         const std::string numbers = std::to_string(data.*path.elements) + " " + std::to_string(path.allowance);

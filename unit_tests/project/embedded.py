@@ -78,6 +78,17 @@ class Options(ConsumerTest):
         self.expect_devices("SERIAL", AS_KOKKOS + body, "-DKokkos_ENABLE_COMPLEX_ALIGN=OFF")
         self.build("aligned")
 
+    def test_the_math_flags_reach_users_only_when_asked_for(self) -> None:
+        (self.folder / "flags.cpp").write_text("#ifndef __NO_MATH_ERRNO__\n#error sqrt sets errno\n#endif\n")
+        body = """
+            add_library(flags OBJECT flags.cpp)
+            set_property(TARGET flags PROPERTY OPTIMIZE_DEPENDENCIES ON)
+            target_link_libraries(flags PRIVATE Kokkos::kokkos)"""
+        self.succeeds(self.configure(AS_KOKKOS + body))
+        self.fails(run(CMAKE, "--build", self.folder / "build", "--target", "flags"), "sqrt sets errno")
+        self.succeeds(self.configure(AS_KOKKOS + body, "-DHeddle_ENABLE_VECTOR_MATH=ON"))
+        self.build("flags")
+
     def test_other_options_of_kokkos_are_honoured_or_harmless(self) -> None:
         names = ("TESTS", "EXAMPLES", "HWLOC", "CUDA_LAMBDA", "AGGRESSIVE_VECTORIZATION", "DEBUG", "DEBUG_BOUNDS_CHECK")
         body = """

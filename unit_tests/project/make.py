@@ -59,6 +59,11 @@ class Installed(InstalledTest):
         self.succeeds(make(self.folder, self.prefix, "clean"))
         self.fails(make(self.folder, self.prefix, "KOKKOS_DEVICES=HIP"), "KOKKOS_DEVICES asks for HIP")
 
+    def test_makefile_gives_the_flags_of_gcc_to_it_alone(self) -> None:
+        is_gcc = "__clang__" not in self.succeeds(run(COMPILER, "-dM", "-E", "-x", "c++", "/dev/null"))
+        commands = self.succeeds(make(self.folder, self.prefix, "--dry-run", "--always-make"))
+        self.assertEqual("--param=vect-max-version-for-alias-checks" in commands, is_gcc)
+
     def test_makefile_hides_the_deprecations_of_cxx20_unless_it_is_asked_for(self) -> None:
         (self.folder / "old.cpp").write_text(CXX17_SOURCE)
         self.fails(make(self.folder, self.prefix, "old.o", "KOKKOS_CXX_STANDARD=c++20"), "is deprecated")

@@ -15,6 +15,7 @@
 #include <heddle/backends/host/kernels/exact_batch.hpp>
 #include <heddle/backends/host/kernels/values.hpp>
 #include <heddle/backends/host/launch.hpp>
+#include <heddle/backends/host/walkers/box.hpp>
 #include <heddle/base/macros.hpp>
 #include <heddle/base/worker.hpp>
 
@@ -27,9 +28,9 @@
 // A loop of a few instructions takes half as long again if it straddles two cache lines. Before version 12, GCC would
 // drop the command line's other options for this one.
 #if __GNUC__ >= 12 && !defined(__clang__) && !defined(__NVCC__) && defined(__x86_64__) && defined(__OPTIMIZE__)
-#define HEDDLE_DETAIL_ALIGNED_LOOPS __attribute__((optimize("align-loops=32")))
+#define HEDDLE_DETAIL_LOOP_OPTIONS(...) __attribute__((optimize("align-loops=32" __VA_OPT__(, ) __VA_ARGS__)))
 #else
-#define HEDDLE_DETAIL_ALIGNED_LOOPS
+#define HEDDLE_DETAIL_LOOP_OPTIONS(...)
 #endif
 
 namespace heddle::detail::host {
@@ -37,12 +38,25 @@ namespace heddle::detail::host {
 /// Runs Loop on a piece. The functor is not __restrict: it may point into itself, or change a `mutable` member. It is
 /// a reference, from which Clang knows that it may read any member ahead of a loop.
 template <class Loop, class Walker, class Functor>
-HEDDLE_DETAIL_ONE_COPY HEDDLE_DETAIL_ALIGNED_LOOPS void run_loop(const Functor& functor,
-                                                                 const Walker& __restrict walker,
-                                                                 const WorkPiece& piece) {
+HEDDLE_DETAIL_ONE_COPY HEDDLE_DETAIL_LOOP_OPTIONS() void run_loop(const Functor& functor,
+                                                                  const Walker& __restrict walker,
+                                                                  const WorkPiece& piece) {
   look_up_worker();
   Loop::run(walker, functor, piece);
 }
+
+#if !defined(__AVX512F__) && !defined(__NO_TRAPPING_MATH__)
+/// Without masks GCC cannot vectorise arithmetic under a branch, and its elimination of partial redundancies moves
+/// some there, as after a limiter. Other kernels keep that pass, which lifts their loads over calls that are seldom
+/// made.
+template <class Loop, class Walker, class Functor>
+requires std::is_same_v<decltype(Walker::shape), BoxShape> HEDDLE_DETAIL_ONE_COPY
+    HEDDLE_DETAIL_LOOP_OPTIONS("no-tree-pre")
+void run_loop(const Functor& functor, const Walker& __restrict walker, const WorkPiece& piece) {
+  look_up_worker();
+  Loop::run(walker, functor, piece);
+}
+#endif
 
 /// The same as a PieceFunction.
 template <class Loop, class Walker, class Functor>

@@ -35,6 +35,7 @@ SWITCHES = {
     "check": ("Heddle_ENABLE_CHECK", False, "The Check back end, an emulated GPU"),
     "hwloc": ("Heddle_ENABLE_HWLOC", True, "Read the machine's topology with hwloc"),
     "mpi": ("Heddle_ENABLE_MPI", False, "Send Views and join reducers across MPI ranks"),
+    "vector_math": ("Heddle_ENABLE_VECTOR_MATH", False, "Compile users with -fno-math-errno -fno-trapping-math"),
     "shared": ("BUILD_SHARED_LIBS", True, "Build a shared library"),
     "complex_align": ("Heddle_ENABLE_COMPLEX_ALIGN", True, "Align complex numbers to their size"),
     "debug_bounds_check": ("Heddle_ENABLE_DEBUG_BOUNDS_CHECK", False, "Check the indices of Views"),
