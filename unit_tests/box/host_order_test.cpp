@@ -18,7 +18,7 @@ namespace host = detail::host;
 
 std::uint64_t now = 0;
 
-/// Counts its visits. A row costs `row_ticks`, and each point in it `point_ticks` more than the one before, up to 9.
+/// Counts its visits. A row costs `row_ticks`, and the points in it `point_ticks` more for each 64 before them.
 struct Visitor {
   template <class... Index>
   void operator()(Index... index) const {
@@ -32,7 +32,7 @@ struct Visitor {
     ++visits[place];
     along = place == previous + 1 ? along + 1 : 0;
     previous = place;
-    now += along == 0 ? row_ticks : 10 + point_ticks * std::min<std::uint64_t>(along / 8, 9);
+    now += along == 0 ? row_ticks : 10 + point_ticks * std::min<std::uint64_t>(along / 64, 9);
   }
 
   std::vector<int>& visits;
@@ -58,8 +58,8 @@ void expect_each_point_once(std::vector<std::int64_t> least) {
                                                                                                             upper);
     const bool likes_blocks = trial % 2 == 0;
     std::vector<int> visits;
-    const Visitor visitor{visits, extents.data(), Inner == Iterate::Left, likes_blocks ? 10U : 100U,
-                          likes_blocks ? 20U : 0U};
+    const Visitor visitor{visits, extents.data(), Inner == Iterate::Left, likes_blocks ? 10U : 1000U,
+                          likes_blocks ? 200U : 0U};
     const detail::Call call{"a test", {}};
     host::Launch launch{call, nullptr, 0};
     const auto walker = host::make_walker<detail::TypeList<>>(box, visitor, launch);
@@ -76,15 +76,15 @@ void expect_each_point_once(std::vector<std::int64_t> least) {
 }
 
 TEST(BoxOrder, TheFasterIsChosenAndEachPointIsVisitedOnce) {
-  expect_each_point_once<2, Iterate::Right, Iterate::Right>({300, 35});
-  expect_each_point_once<2, Iterate::Left, Iterate::Right>({290, 40});
-  expect_each_point_once<3, Iterate::Left, Iterate::Left>({50, 23, 33});
-  expect_each_point_once<4, Iterate::Right, Iterate::Right>({3, 19, 20, 33});
+  expect_each_point_once<2, Iterate::Right, Iterate::Right>({300, 130});
+  expect_each_point_once<2, Iterate::Left, Iterate::Right>({290, 191});
+  expect_each_point_once<3, Iterate::Left, Iterate::Left>({50, 23, 128});
+  expect_each_point_once<4, Iterate::Right, Iterate::Right>({3, 19, 20, 129});
 }
 
 #ifdef HEDDLE_ENABLE_OPENMP
 TEST(BoxOrder, ATransposeIsRightInWhicheverIsChosen) {
-  constexpr int rows = 600, columns = 64;
+  constexpr int rows = 600, columns = 130;
   const View<int**, HostSpace> from("from", columns, 1024), to("to", rows, columns);
   for (int e = 0; e < columns * 1024; ++e) from.data()[e] = e;
   for (int launch = 0; launch < 2; ++launch) {

@@ -103,7 +103,7 @@ TEST(ForkDecisions, AForkThatWaitedForItsThreadsCountsAsMany) {
 template <class TicksOf>
 std::uint64_t run_alone(ForkCost pool, const TicksOf& ticks_of) {
   constexpr std::uint64_t units = 4096, clock_ticks = 60;
-  const ForkRecord record = {ForkRecord::cheap, 0, 0};
+  const ForkRecord record = {ForkRecord::cheap, 0, 0, 0};
   std::uint64_t done = 0, spent = 0;
   for (std::uint64_t stretch = 4; stretch > 0 && done < units;
        stretch = record.next_stretch(pool, spent, done, units - done)) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include <heddle/backends/host/drivers/strips.hpp>
 #include <heddle/backends/host/walkers/box.hpp>
 #include <heddle/base/rounding.hpp>
 
@@ -11,8 +12,8 @@ namespace {
 
 using Nest = std::array<BoxShape::Loop, max_rank>;
 
-/// A block is a cache line of doubles in each direction. In a plane it is higher, since rows seldom start on a line.
-constexpr std::uint64_t block_width = 8;
+/// A block is a strip wide, and a cache line of doubles high. In a plane it is higher, since rows seldom start on a
+/// line.
 std::uint64_t block_height(int rank) { return rank == 2 ? 16 : 8; }
 
 /// The points in a line of blocks, up to the three fastest dimensions.
@@ -21,17 +22,27 @@ std::uint64_t trial_points(const BoxShape& box) { return box.row() * (box.rank()
 struct Nests {
   const Kernel& kernel;
   const BoxShape& box;
+  std::uint64_t strip;  ///< The width of a block. The last of a row includes what is left over.
 
   /// Returns the number of points.
-  std::uint64_t run(const Nest& nest, bool in_blocks) const {
+  std::uint64_t run(Nest nest, bool in_blocks) const {
+    const int along = box.rank() - 1;
+    const std::uint64_t strips = nest[along].count / strip;
+    if (!in_blocks || strips < 2) return run_tiles(nest, in_blocks ? nest[along].count : 0);
+    const std::uint64_t points = run_tiles(split(nest, along, (strips - 1) * strip), strip);
+    return points + run_tiles(nest, nest[along].count);
+  }
+
+  /// In blocks that wide, or for 0 in rows.
+  std::uint64_t run_tiles(const Nest& nest, std::uint64_t width) const {
     std::uint64_t tile[max_rank], points = 1;
     for (int level = 0; level < box.rank(); ++level) {
-      tile[level] = level + 1 == box.rank() ? block_width : level + 3 >= box.rank() ? block_height(box.rank()) : 1;
+      tile[level] = level + 1 == box.rank() ? width : level + 3 >= box.rank() ? block_height(box.rank()) : 1;
       points *= nest[level].count;
     }
     if (points == 0) return 0;
     std::uint64_t size = 0;
-    const BoxShape part = box.part(nest.data(), in_blocks ? tile : nullptr, size);
+    const BoxShape part = box.part(nest.data(), width != 0 ? tile : nullptr, size);
     kernel.run(kernel.functor, &part, {0, size});
     return points;
   }
@@ -48,8 +59,8 @@ struct Nests {
 }  // namespace
 
 bool may_use_blocks(const BoxShape& box, std::uint64_t points) {
-  return box.rank() > 1 && box.row() >= 4 * block_width && box.row() <= longest_run && points <= longest_run &&
-         points >= 16 * trial_points(box);
+  return box.rank() > 1 && box.row() >= (box.rank() == 2 ? 2 * widest_strip : 32) && box.row() <= longest_run &&
+         points <= longest_run && points >= 16 * trial_points(box);
 }
 
 bool run_in_best_order(const Kernel& kernel, const BoxShape& box, std::uint64_t first, std::uint64_t last,
@@ -64,7 +75,10 @@ bool run_in_best_order(const Kernel& kernel, const BoxShape& box, std::uint64_t 
 
   // A point that is quicker than this is not waiting for a cache.
   constexpr double slow_ticks = 6;
-  const Nests nests{kernel, box};
+  // Narrow blocks gain more, but a loop over bytes needs the widest to run its vector part. Such a loop is not this
+  // slow.
+  constexpr double slowest_ticks = 20;
+  const Nests nests{kernel, box, in_order >= slowest_ticks ? 16 : widest_strip};
   const int rank = box.rank(), across = rank - 2;
   const std::uint64_t height = block_height(rank);
   bool undecided = in_order >= slow_ticks, in_blocks = false;
@@ -77,16 +91,18 @@ bool run_in_best_order(const Kernel& kernel, const BoxShape& box, std::uint64_t 
       nests.run(nest, in_blocks);
       continue;
     }
-    // Two lines of blocks in the nest's first corner are timed, one in each order. The rest falls into a nest for each
-    // level.
+    // A line of blocks in the nest's first corner is timed, which leaves a nest for each level. Then some rows of one
+    // plane beside it are.
     Nest rests[max_rank];
     for (int level = 0; level <= across; ++level) {
       rests[level] = nest;
-      nest = Nests::split(rests[level], level, level == across ? 2 * height : level + 1 == across ? height : 1);
+      nest = Nests::split(rests[level], level, level + 1 >= across ? height : 1);
     }
-    const Nest blocks = Nests::split(nest, across, height);
-    const double by_blocks = ticks_each([&] { return nests.run(blocks, true); });
-    const double by_rows = ticks_each([&] { return nests.run(nest, false); });
+    const double by_blocks = ticks_each([&] { return nests.run(nest, true); });
+    Nest plane = rank > 2 ? Nests::split(rests[across], across - 1, 1) : Nests::split(rests[across], across, height);
+    const Nest rows = Nests::split(plane, across, trial_points(box) / box.row());
+    const double by_rows = ticks_each([&] { return nests.run(rows, false); });
+    nests.run(plane, false);
     in_blocks = by_blocks < 0.75 * std::min(in_order, by_rows);
     undecided = false;
     for (int level = across; level >= 0; --level) nests.run(rests[level], in_blocks);

@@ -17,17 +17,22 @@
 
 namespace heddle::detail::host {
 
+/// From this size all launches fork, and share a record. They are timed only to see how evenly their threads are busy.
+inline constexpr std::uint64_t always_forking_size = 1 << 17;
+
+inline std::atomic_ref<std::uint32_t> record_of(CostHistory& history, const Launch& launch) {
+  static_assert(std::size(CostHistory().records) > std::bit_width(always_forking_size));
+  return std::atomic_ref(history.records[std::bit_width(std::min(launch.size, always_forking_size))]);
+}
+
 /// Runs `units` by alone(units) on the caller, or together(units, timers) on the pool, or first one and then the other.
 template <class Alone, class Together>
 void run_by_cost(const Session& session, const Launch& launch, CostHistory& history, Units units, const Alone& alone,
                  const Together& together) {
   if (session.threads() == 1 || units.size() <= units.granule) return alone(units);
   if (launch.always_forks || session.fork_ticks() == 0) return together(units, WorkerTimers());
-  // The largest launches always fork, and are timed only to see how evenly their threads are busy.
-  const std::size_t largest = std::size(history.records) - 1;
-  const std::size_t size_class = std::min<std::size_t>(std::bit_width(launch.size), largest);
 
-  const std::atomic_ref kept(history.records[size_class]);
+  const std::atomic_ref kept = record_of(history, launch);
   const std::uint32_t before = kept.load(std::memory_order_relaxed);
   auto record = std::bit_cast<ForkRecord>(before);
   const auto keep = [&](ForkRecord next) {
@@ -42,7 +47,7 @@ void run_by_cost(const Session& session, const Launch& launch, CostHistory& hist
 
   const auto threads = static_cast<unsigned>(session.threads());
   const ForkCost cost(session.fork_ticks(), threads);
-  if (decision == ForkDecision::try_caller && size_class != largest) {
+  if (decision == ForkDecision::try_caller && launch.size < always_forking_size) {
     const int shift = static_cast<int>(std::bit_width(threads)) + 2;
     const std::uint64_t first = units.first, start = ticks();
     for (std::uint64_t stretch = std::max<std::uint64_t>(units.size() >> shift, 1); stretch > 0;) {
@@ -62,6 +67,9 @@ void run_by_cost(const Session& session, const Launch& launch, CostHistory& hist
   const std::uint64_t start = ticks();
   together(units, timers);
   const std::uint64_t elapsed = ticks() - start;
+  // The lesser of two threads' times is seldom one that was disturbed. The second's line is read only if it may matter.
+  const std::uint64_t long_share = ForkRecord::long_share(launch.size / threads);
+  record.long_iterations = timers.part(0) > long_share && timers.workers() > 1 && timers.part(1) > long_share ? 1 : 0;
   keep(record.after_timed_fork(cost, elapsed, timers.total(cost.expensive())));
 }
 
@@ -69,9 +77,11 @@ void run_by_cost(const Session& session, const Launch& launch, CostHistory& hist
 inline std::uint64_t granule_for(const Session& session, const Launch& launch, std::uint64_t count, std::uint64_t chunk,
                                  std::uint64_t grain) {
   if (chunk > 0) return chunk;
+  if (!launch.dynamic)
+    return grain <= count / 32 && grain * static_cast<unsigned>(session.threads()) <= count / 32 ? grain : 1;
   const std::uint64_t fine = count / (std::uint64_t{32} * static_cast<unsigned>(session.threads()));
   if (fine < grain) grain = 1;
-  return launch.dynamic ? std::max(grain, fine / 4 / grain * grain) : grain;
+  return std::max(grain, fine / 4 / grain * grain);
 }
 
 /// Calls body(first, last, member) for runs that cover `units`. With teams, every member gets each run.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 
+#include <heddle/backends/host/drivers/strips.hpp>
 #include <heddle/backends/host/kernels/accumulate.hpp>
 
 namespace heddle::detail::host {
@@ -44,7 +45,10 @@ std::uint64_t exact_leaf(const Launch& launch, std::uint64_t leaf, unsigned thre
   if (launch.coarse && launch.size <= std::uint64_t{32} * threads) return leaf;
   const std::uint64_t each = launch.dynamic ? 32 : threads == 1 ? 1 : 4;
   const std::uint64_t least = std::min(leaf, divide_up(launch.size, threads));
-  return std::clamp(divide_up(launch.size, each * threads), least, longest_run);
+  leaf = std::clamp(divide_up(launch.size, each * threads), least, longest_run / 2);
+  // The functor may still round, so it is cut as a parallel_for would be.
+  const std::uint64_t strip = launch.flat ? widest_strip : launch.grain;
+  return leaf >= 4 * strip ? round_up(leaf, strip) : leaf;
 }
 
 /// Starting and joining a wide value costs as much as many iterations.

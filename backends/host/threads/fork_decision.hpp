@@ -7,6 +7,7 @@
 #pragma once
 
 #include <algorithm>
+#include <bit>
 #include <cstdint>
 
 namespace heddle::detail::host {
@@ -17,27 +18,33 @@ struct ForkCost {
   constexpr ForkCost(std::uint64_t empty_fork, unsigned threads)
       : fork(empty_fork),
         break_even((fork + std::min<std::uint64_t>(fork / 2, 2000)) * threads / (threads - 1)),
-        stretches(std::clamp(threads / 2, 1U, 16U)) {}
+        stretch_bits(std::clamp(static_cast<int>(std::bit_width(threads)) - 2, 0, 4)) {}
 
   /// Work above this is clearly better forked.
   constexpr std::uint64_t expensive() const { return break_even + break_even / 2; }
 
   std::uint64_t fork;
   std::uint64_t break_even;  ///< The work at which a fork saves what it costs, which is more than an empty one did.
-  unsigned stretches;        ///< The more threads wait, the more often a caller that works alone looks at the clock.
+  int stretch_bits;          ///< The more threads wait, the more often a caller that works alone looks at the clock.
 };
 
 enum class ForkDecision { fork, fork_and_time, try_caller };
 
 /// What is remembered of a kernel at one size. All zero stands for one that was never seen.
 struct ForkRecord {
-  static constexpr std::uint32_t cheap = 1, most_forks = (1U << 27) - 1, most_failures = 6;
+  static constexpr std::uint32_t cheap = 1, most_forks = (1U << 26) - 1, most_failures = 6;
   /// While many forks are still to be made, one in this many is timed.
   static constexpr std::uint32_t period = 8;
 
-  std::uint32_t forks : 27;    ///< `cheap`, or else 1 more than the forks still to be made.
-  std::uint32_t failures : 4;  ///< Recent slow launches on the caller, less the quick ones since.
-  std::uint32_t spread : 1;    ///< The last launch forked, so its data is in other caches.
+  std::uint32_t forks : 26;           ///< `cheap`, or else 1 more than the forks still to be made.
+  std::uint32_t failures : 4;         ///< Recent slow launches on the caller, less the quick ones since.
+  std::uint32_t spread : 1;           ///< The last launch forked, so its data is in other caches.
+  std::uint32_t long_iterations : 1;  ///< In the last timed fork they took too long to have been vectorised.
+
+  /// The time above which that holds, for a thread with so many.
+  static constexpr std::uint64_t long_share(std::uint64_t iterations) {
+    return std::max<std::uint64_t>(400 * iterations, 20'000);
+  }
 
   constexpr ForkDecision decide() const {
     if (forks > period && forks % period != 0 && spread != 0) return ForkDecision::fork;
@@ -49,7 +56,7 @@ struct ForkRecord {
   constexpr std::uint64_t next_stretch(ForkCost cost, std::uint64_t spent, std::uint64_t done,
                                        std::uint64_t rest) const {
     if (spent * rest < (allowed(cost) + cost.break_even / 2) * done)
-      return std::min(rest, (done + rest) / cost.stretches + 1);
+      return std::min(rest, ((done + rest) >> cost.stretch_bits) + 1);
     return spent < allowed(cost) / 4 ? std::min(rest, 3 * done) : 0;
   }
 
@@ -66,7 +73,7 @@ struct ForkRecord {
   constexpr ForkRecord after_caller(ForkCost cost, std::uint64_t work) const {
     ForkRecord next = work > allowed(cost) ? failed(work / cost.fork) : *this;
     if (failures > 0 && work <= cost.break_even) --next.failures;
-    next.spread = 0;
+    next.spread = next.long_iterations = 0;
     return next;
   }
 
