@@ -20,15 +20,15 @@ TEST(RowStrips, CoverEachRowInWholeVectorsAndLeaveNoTailAlone) {
   for (int trial = 0; trial < 300; ++trial) {
     const std::uint64_t row = 1 + random() % (2U << trial % 12), size = row * (1 + random() % (1 + trial % 20));
     const auto threads = static_cast<unsigned>(2 + random() % 8);
-    const detail::host::Strips strips(size, row, threads);
-    ASSERT_TRUE(strips.start(0) == 0 && strips.start(strips.count()) == size);
-    if (strips.count() == size) {
+    const auto strips = detail::host::Strips::widest(size, row, threads);
+    ASSERT_TRUE(strips.start(0) == 0 && strips.start(strips.count(size)) == size);
+    if (strips.count(size) == size) {
       EXPECT_TRUE(row == 1 || size / threads < 32) << row << " of " << size;
       continue;
     }
-    EXPECT_GE(strips.count(), threads);
+    EXPECT_GE(strips.count(size), threads);
     const std::uint64_t width = size / threads >= 512 ? 64 : 16;
-    for (std::uint64_t strip = 0; strip < strips.count(); ++strip) {
+    for (std::uint64_t strip = 0; strip < strips.count(size); ++strip) {
       const std::uint64_t first = strips.start(strip), length = strips.start(strip + 1) - first;
       ASSERT_TRUE(first % row % width == 0 && (length >= width || length == row) && length < 128) << row;
     }

@@ -27,8 +27,8 @@ inline std::atomic_ref<std::uint32_t> record_of(CostHistory& history, const Laun
 
 /// Runs `units` by alone(units) on the caller, or together(units, timers) on the pool, or first one and then the other.
 template <class Alone, class Together>
-void run_by_cost(const Session& session, const Launch& launch, CostHistory& history, Units units, const Alone& alone,
-                 const Together& together) {
+void run_by_cost(const Session& session, const Launch& launch, CostHistory& history, const Units& units,
+                 const Alone& alone, const Together& together) {
   if (session.threads() == 1 || units.size() <= units.granule) return alone(units);
   if (launch.always_forks || session.fork_ticks() == 0) return together(units, WorkerTimers());
 
@@ -47,17 +47,18 @@ void run_by_cost(const Session& session, const Launch& launch, CostHistory& hist
 
   const auto threads = static_cast<unsigned>(session.threads());
   const ForkCost cost(session.fork_ticks(), threads);
-  if (decision == ForkDecision::try_caller && launch.size < always_forking_size) {
+  const bool may_stay = launch.size < always_forking_size;
+  std::uint64_t stop = units.first;
+  if (decision == ForkDecision::try_caller && may_stay) {
     const int shift = static_cast<int>(std::bit_width(threads)) + 2;
-    const std::uint64_t first = units.first, start = ticks();
-    for (std::uint64_t stretch = std::max<std::uint64_t>(units.size() >> shift, 1); stretch > 0;) {
-      const std::uint64_t stop =
-          stretch >= units.size() ? units.last : std::min(units.first + round_up(stretch, units.granule), units.last);
-      alone(Units{units.first, stop, units.granule});
-      units.first = stop;
+    const std::uint64_t first = units.first, last = units.last, granule = units.granule, start = ticks();
+    for (std::uint64_t stretch = std::max<std::uint64_t>((last - first) >> shift, 1); stretch > 0;) {
+      const std::uint64_t from = stop;
+      stop = std::min(from + (granule > 1 ? round_up(stretch, granule) : stretch), last);
+      alone(Units{from, stop, granule});
       const std::uint64_t spent = ticks() - start;
-      if (units.size() == 0) return keep(record.after_caller(cost, spent));
-      stretch = record.next_stretch(cost, spent, stop - first, units.size());
+      if (stop == last) return keep(record.after_caller(cost, spent));
+      stretch = record.next_stretch(cost, spent, stop - first, last - stop);
     }
     record = record.after_slow_sample();
   }
@@ -65,12 +66,13 @@ void run_by_cost(const Session& session, const Launch& launch, CostHistory& hist
   const Scratch memory(WorkerTimers::bytes(session.threads()));
   const WorkerTimers timers(memory);
   const std::uint64_t start = ticks();
-  together(units, timers);
+  together(Units{stop, units.last, units.granule}, timers);
   const std::uint64_t elapsed = ticks() - start;
   // The lesser of two threads' times is seldom one that was disturbed. The second's line is read only if it may matter.
   const std::uint64_t long_share = ForkRecord::long_share(launch.size / threads);
   record.long_iterations = timers.part(0) > long_share && timers.workers() > 1 && timers.part(1) > long_share ? 1 : 0;
-  keep(record.after_timed_fork(cost, elapsed, timers.total(cost.expensive())));
+  const std::uint64_t work = timers.total(cost.expensive());
+  keep(record.after_timed_fork(cost, elapsed, may_stay ? work : std::max(work, cost.expensive() + 1)));
 }
 
 /// Where `count` units may be cut. `chunk` is the user's wish or 0; `grain` is kept if that costs little balance.
@@ -86,27 +88,30 @@ inline std::uint64_t granule_for(const Session& session, const Launch& launch, s
 
 /// Calls body(first, last, member) for runs that cover `units`. With teams, every member gets each run.
 template <class Body>
-void distribute(const Session& session, const Launch& launch, CostHistory& history, Units units, const Body& body) {
+void distribute(const Session& session, const Launch& launch, CostHistory& history, const Units& units,
+                const Body& body) {
   const TeamShape* const team = launch.team;
   if (team != nullptr && team->size > 1) return run_teams(session, launch, units, body);
 
-  const auto run = [team, body](Units part) {
-    if (team == nullptr) return body(part.first, part.last, nullptr);
+  // Only a fork copies the body: reading what was just written, in wider loads, would stall a cheap launch.
+  const auto run = [team](const Body& own, const Units& part) {
+    if (team == nullptr) return own(part.first, part.last, nullptr);
     const TeamScratch scratch(*team);
     const MemberState member = scratch.member(0, nullptr);
-    body(part.first, part.last, &member);
+    own(part.first, part.last, &member);
   };
-  run_by_cost(session, launch, history, units, run, [&](Units rest, WorkerTimers timers) {
+  const auto alone = [&](const Units& part) { run(body, part); };
+  run_by_cost(session, launch, history, units, alone, [&](const Units& rest, WorkerTimers timers) {
     // A smaller fork would make the OpenMP runtime end threads, and start them again for the next launch.
     const int threads = session.threads();
     const Scratch memory(Scheduler::bytes(launch.dynamic, threads));
     Balance balance(session, launch, history, rest.granules(), timers);
-    session.fork(threads, [run, timers = balance.timers(),
+    session.fork(threads, [run, body, timers = balance.timers(),
                            schedule = Scheduler(rest, threads, memory, launch.rotates, balance.borders())](
                               int worker, int workers) {
       timers.time(worker, workers, [&] {
         Scheduler::Cursor cursor{worker, workers};
-        for (Units part = schedule.next(cursor); part.size() > 0; part = schedule.next(cursor)) run(part);
+        for (Units part = schedule.next(cursor); part.size() > 0; part = schedule.next(cursor)) run(body, part);
       });
     });
     balance.learn();

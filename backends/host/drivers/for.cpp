@@ -22,11 +22,11 @@ void run_all(const Kernel& kernel, std::uint64_t first, std::uint64_t last, cons
 /// A short launch gives up strips for balance where they cannot matter: long iterations do not vectorise, and nor does
 /// a kernel that holds a token, a pool or a ScatterView. A user's chunks are cut as asked.
 Strips strips_for(const Launch& launch, CostHistory& history, unsigned threads) {
-  if (threads == 1 || launch.coarse || launch.chunk != 0 || launch.size <= threads) return Strips(launch.size);
+  if (threads == 1 || launch.coarse || launch.chunk != 0 || launch.size <= threads) return Strips::single(launch.size);
   const bool is_short = launch.size < 8 * widest_strip * threads;
   const auto record = std::bit_cast<ForkRecord>(record_of(history, launch).load(std::memory_order_relaxed));
-  if (is_short && (launch.always_forks || record.long_iterations != 0)) return Strips(launch.size);
-  return {launch.size, launch.box != nullptr ? launch.grain : launch.size, threads};
+  if (is_short && (launch.always_forks || record.long_iterations != 0)) return Strips::single(launch.size);
+  return Strips::widest(launch.size, launch.box != nullptr ? launch.grain : launch.size, threads);
 }
 
 /// Where rows won on the caller, the next launches do not try blocks.
@@ -49,21 +49,25 @@ void drive_for(const Launch& given, const Kernel& kernel, CostHistory& history) 
   if (launch.size == 0) return;
   const auto threads = static_cast<unsigned>(session.threads());
   const Strips strips = strips_for(given, history, threads);
+  const std::uint64_t count = strips.count(launch.size);
   // Whole rows of a box are kept together where there are many.
-  const std::uint64_t grain = strips.count() == launch.size ? launch.grain : strips.each_row();
-  const Units units{0, strips.count(), granule_for(session, launch, strips.count(), launch.chunk, grain)};
+  const std::uint64_t grain = count == launch.size ? launch.grain : launch.flat ? 1 : strips.each_row();
+  const Units units{0, count, granule_for(session, launch, count, launch.chunk, grain)};
   if (!tries_blocks(launch, history, threads)) {
     return distribute(session, launch, history, units,
-                      [kernel, strips](std::uint64_t first, std::uint64_t last, const MemberState* member) {
-                        run_all(kernel, strips.start(first), strips.start(last), member);
+                      [kernel, row = strips.row, bits = strips.width_bits](std::uint64_t first, std::uint64_t last,
+                                                                           const MemberState* member) {
+                        const Strips own{row, bits};
+                        run_all(kernel, own.start(first), own.start(last), member);
                       });
   }
-  distribute(session, launch, history, units, [&](std::uint64_t first, std::uint64_t last, const MemberState* member) {
-    first = strips.start(first), last = strips.start(last);
-    if (!may_use_blocks(*launch.box, last - first)) return run_all(kernel, first, last, member);
-    if (!run_in_best_order(kernel, *launch.box, first, last) && this_worker.id == 0)
-      std::atomic_ref(history.launches_in_rows).store(15, std::memory_order_relaxed);
-  });
+  distribute(session, launch, history, units,
+             [&, strips](std::uint64_t first, std::uint64_t last, const MemberState* member) {
+               first = strips.start(first), last = strips.start(last);
+               if (!may_use_blocks(*launch.box, last - first)) return run_all(kernel, first, last, member);
+               if (!run_in_best_order(kernel, *launch.box, first, last) && this_worker.id == 0)
+                 std::atomic_ref(history.launches_in_rows).store(15, std::memory_order_relaxed);
+             });
 }
 
 }  // namespace heddle::detail::host

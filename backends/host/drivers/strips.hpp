@@ -14,31 +14,30 @@ namespace heddle::detail::host {
 inline constexpr std::uint64_t widest_strip = 64;
 
 /// Numbers the strips of all rows. A row's last strip includes what is left over. A range is one row.
-class Strips {
- public:
+struct Strips {
   /// Strips of one iteration.
-  explicit Strips(std::uint64_t iterations) : row_(iterations), each_row_(iterations), count_(iterations) {}
+  static Strips single(std::uint64_t iterations) { return {iterations, 0}; }
 
   /// The widest that leave each thread several, down to one of 16. Shorter shares get single iterations.
-  Strips(std::uint64_t iterations, std::uint64_t row, unsigned threads) : Strips(iterations) {
-    const int shift = iterations >= 8 * widest_strip * threads ? 6 : iterations >= 2 * widest_strip * threads ? 5 : 4;
-    const std::uint64_t each_row = std::max<std::uint64_t>(row >> shift, 1);
-    const std::uint64_t count = row == iterations ? each_row : iterations / row * each_row;
-    if (count < threads) return;
-    row_ = row, each_row_ = each_row, count_ = count, shift_ = shift;
+  static Strips widest(std::uint64_t iterations, std::uint64_t row, unsigned threads) {
+    const Strips strips{row, iterations >= 8 * widest_strip * threads   ? 6U
+                             : iterations >= 2 * widest_strip * threads ? 5U
+                                                                        : 4U};
+    return strips.count(iterations) >= threads ? strips : single(iterations);
   }
 
-  std::uint64_t count() const { return count_; }
-  std::uint64_t each_row() const { return each_row_; }
-  /// The strip's first iteration, or for `count` the end.
+  std::uint64_t each_row() const { return std::max<std::uint64_t>(row >> width_bits, 1); }
+  std::uint64_t count(std::uint64_t iterations) const {
+    return row == iterations ? each_row() : iterations / row * each_row();
+  }
+  /// The strip's first iteration, or for their count the end.
   std::uint64_t start(std::uint64_t strip) const {
-    if (strip <= each_row_) return strip == each_row_ ? row_ : strip << shift_;
-    return strip / each_row_ * row_ + (strip % each_row_ << shift_);
+    const std::uint64_t each = each_row();
+    if (strip <= each) return strip == each ? row : strip << width_bits;
+    return strip / each * row + (strip % each << width_bits);
   }
 
- private:
-  std::uint64_t row_, each_row_, count_;
-  int shift_ = 0;
+  std::uint64_t row, width_bits;
 };
 
 }  // namespace heddle::detail::host

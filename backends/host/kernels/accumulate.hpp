@@ -87,7 +87,7 @@ HEDDLE_DETAIL_INLINE inline void fold_lanes(const Reduction& reduction, LaneValu
   if constexpr (Width > 1) host::fold_lanes<Width / 2>(reduction, lanes);
 }
 
-/// Whether a value's loops take forms that only GCC needs, which are described where they are used.
+/// Some loops take forms that only GCC needs, which are described where they are used.
 template <class Reduction>
 inline constexpr bool is_sum = false;
 template <class T>
@@ -162,6 +162,13 @@ HEDDLE_DETAIL_INLINE inline void accumulate(const Reduction& reduction, typename
         // Each term starts from the identity, so threads that share a short leaf can give the bits of one thread.
         T term = identity;
         reduction.feed(at, k, &term, more...);
+        // With NaN out of the way, the join of a minimum is one instruction.
+        if constexpr (std::is_floating_point_v<T> && !is_sum<Reduction>) {
+          if (__builtin_expect(detail::is_kept_nan<Nans::keep>(term), 0)) {
+            reduction.join(value, &term);
+            continue;
+          }
+        }
         reduction.join(value, &term);
       } else {
         reduction.feed(at, k, value, more...);

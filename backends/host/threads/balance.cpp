@@ -16,8 +16,8 @@ Balance::Balance(const Session& session, const Launch& launch, CostHistory& hist
   const bool is_kernel = launch.flat || launch.coarse || launch.box != nullptr;
   if (!is_kernel || launch.always_forks || launch.dynamic || launch.rotates) return;
   if (granules / 2 < static_cast<unsigned>(session.threads())) return;
-  if (const std::atomic_ref kept(history.shares); kept.load(std::memory_order_relaxed) != nullptr)
-    shares_.reset(kept.exchange(nullptr));
+  if (const std::atomic_ref place(history.shares); place.load(std::memory_order_relaxed) != nullptr)
+    shares_.reset(place.exchange(nullptr));
   if (shares_ && shares_->threads() != session.threads()) shares_.reset();
   if (shares_) borders_ = shares_->borders(granules);
   if (shares_ && !timers_) timers_ = WorkerTimers(memory_.emplace(WorkerTimers::bytes(session.threads())));

@@ -73,7 +73,8 @@ struct ForkRecord {
   constexpr ForkRecord after_caller(ForkCost cost, std::uint64_t work) const {
     ForkRecord next = work > allowed(cost) ? failed(work / cost.fork) : *this;
     if (failures > 0 && work <= cost.break_even) --next.failures;
-    next.spread = next.long_iterations = 0;
+    next.spread = 0;
+    next.long_iterations = 0;
     return next;
   }
 

@@ -36,13 +36,15 @@ class Failure {
 /// A launch from inside a kernel takes no lock and runs on its caller, unless it is the first to want a pool.
 class Session {
  public:
-  /// `kernel` is the one that its forks will run, if any.
-  Session(Instance& instance, const Call& call, const Kernel& kernel = {})
-      : instance_(instance), kernel_(kernel), outer_(this_worker) {
+  /// `kernel` is the one that its forks will run, if any, and must outlive it.
+  Session(Instance& instance, const Call& call, const Kernel& kernel = no_kernel)
+      : instance_(instance), kernel_(kernel) {
     require_initialized(call.name, call.label);
     const bool wants_pool = instance.fork != nullptr;
-    if (outer_.in_pool || (outer_.in_kernel && !wants_pool)) return;
-    lock_ = std::unique_lock(instance.launching);
+    if (!this_worker.in_pool && (!this_worker.in_kernel || wants_pool)) lock_ = std::unique_lock(instance.launching);
+    outer_ =
+        this_worker;  // After the lock, since this wide load would wait for the narrow stores of the functor's copy.
+    if (is_nested()) return;
     threads_ = instance.threads;
     this_worker = {.call = &call, .sharers = threads_, .holders = threads_, .in_kernel = true, .in_pool = wants_pool};
     if (instance.id == default_instance_id) this_worker.family = wants_pool ? 2 : 1;
@@ -108,8 +110,10 @@ class Session {
   }
 
  private:
+  static constexpr Kernel no_kernel = {};
+
   Instance& instance_;
-  Kernel kernel_;
+  const Kernel& kernel_;
   WorkerState outer_;
   std::unique_lock<std::mutex> lock_;
   int threads_ = 1;
