@@ -7,21 +7,22 @@
 namespace heddle::gate::twin {
 namespace {
 
+/// fmin and fmax. Clang has them inline, and g++ would call the C library.
+template <bool Greatest, class T>
+T extreme(T x, T y) {
+#ifdef __clang__
+  return Greatest ? std::fmax(x, y) : std::fmin(x, y);
+#else
+  const T chosen = (Greatest ? x > y : x < y) ? x : y;
+  return std::isnan(y) ? x : chosen;
+#endif
+}
+constexpr auto least = [](auto x, auto y) { return extreme<false>(x, y); };
+constexpr auto greatest = [](auto x, auto y) { return extreme<true>(x, y); };
+
 template <class T>
 void clamp_each(const T* __restrict in, T* __restrict out, int n) {
-  for (int i = 0; i < n; ++i) {
-    const T raised = in[i] > 1 ? in[i] : 1;
-    out[i] = raised < 3 ? raised : 3;
-  }
-}
-
-double least(double x, double y) {
-  const double chosen = x < y ? x : y;
-  return std::isnan(y) ? x : chosen;
-}
-double greatest(double x, double y) {
-  const double chosen = x > y ? x : y;
-  return std::isnan(y) ? x : chosen;
+  for (int i = 0; i < n; ++i) out[i] = least(greatest(in[i], T(1)), T(3));
 }
 
 }  // namespace
@@ -33,12 +34,12 @@ void roots(const double* __restrict in, double* __restrict out, int n) {
   for (int i = 0; i < n; ++i) out[i] = std::sqrt(in[i]);
 }
 
-void limited_faces(const double* __restrict in, double* __restrict out, int side) {
+void limited_faces(const float* __restrict in, float* __restrict out, int side) {
   for (int j = 0; j < side; ++j, in += side, out += side) {
     for (int i = 1; i < side - 1; ++i) {
-      const double left = in[i] - in[i - 1], right = in[i + 1] - in[i];
-      const double slope = left * right <= 0 ? 0 : left > 0 ? least(left, right) : greatest(left, right);
-      out[i] = (in[i] - 0.5 * slope) * greatest(in[i] + 0.5 * slope, 1);
+      const float left = in[i] - in[i - 1], right = in[i + 1] - in[i];
+      const float slope = left * right <= 0 ? 0 : left > 0 ? least(left, right) : greatest(left, right);
+      out[i] = (in[i] - 0.5F * slope) * greatest(in[i] + 0.5F * slope, 1.0F);
     }
   }
 }
@@ -64,7 +65,7 @@ double time_step(const double* __restrict speed, const double* __restrict pressu
   std::fill_n(steps, lanes, HUGE_VAL);
   for (int i = 0; i < n; i += lanes) {
     for (int k = 0; k < lanes; ++k)
-      steps[k] = least(steps[k], 1000 / (greatest(speed[i + k], 1) + std::sqrt(pressure[i + k])));
+      steps[k] = least(steps[k], 1000 / (greatest(speed[i + k], 1.0) + std::sqrt(pressure[i + k])));
   }
   return *std::min_element(steps, steps + lanes);
 }

@@ -74,7 +74,7 @@ HEDDLE_DETAIL_INLINE_ONLY float fminf(float x, float y) noexcept { return heddle
 
 // sqrt is an instruction once the compiler knows that it sets no errno. But the compiler may then run it where the
 // program does not, and `x > 0 ? sqrt(x) : 0` must not trap.
-#if defined(__OPTIMIZE__) && !defined(__NO_MATH_ERRNO__) && defined(__ELF__)
+#if defined(__OPTIMIZE__) && !defined(__NO_MATH_ERRNO__) && !__FINITE_MATH_ONLY__ && defined(__ELF__)
 
 namespace heddle::detail {
 #ifdef __clang__
@@ -86,7 +86,7 @@ double root_instruction(double) noexcept asm("llvm.sqrt.f64");
 template <FloatOrDouble T>
 HEDDLE_DETAIL_INLINE constexpr T square_root(T x) noexcept {
   const T poison = __builtin_isless(x, T(0)) ? T(HUGE_VAL) : T(0);
-  return std::copysign(detail::root_instruction(std::fabs(x)) + (poison - poison), x);
+  return detail::root_instruction(poison > 0 ? std::copysign(poison - poison, T(-1)) : x);
 }
 #else
 // The attribute of a pointer holds for the calls through it alone.
