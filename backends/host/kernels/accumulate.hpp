@@ -66,7 +66,7 @@ inline constexpr bool has_lanes =
 #if defined(__clang__) && !defined(__NVCC__)
 template <class T>
 HEDDLE_DETAIL_INLINE inline void pack_whole(LaneValues<T>& lanes) {
-  LaneValues<T> stored = lanes;
+  alignas(64) LaneValues<T> stored = lanes;  // A store across two cache lines would hold up the loads of the fold.
   asm("" : "+m"(stored));
   lanes = stored;
 }
