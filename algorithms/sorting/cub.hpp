@@ -13,8 +13,6 @@
 #include <cstdint>
 #include <type_traits>
 
-#include <heddle/backends/cuda/current_device.hpp>
-
 namespace heddle::detail::sorting {
 
 template <std::size_t Bytes>

@@ -3,6 +3,7 @@
 
 #include <concepts>
 
+#include <heddle/backends/cuda/current_device.hpp>
 #include <heddle/backends/cuda/forward.hpp>
 #include <heddle/backends/gpu/backend.hpp>
 

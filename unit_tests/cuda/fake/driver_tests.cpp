@@ -103,7 +103,13 @@ TEST_F(Driver, ATeamIsHeldToTheRegistersAndTheSharedMemory) {
 
 TEST_F(Driver, AGridStaysWithinTheDevicesLimit) {
   parallel_for(RangePolicy<std::int64_t>(0, std::int64_t{1} << 45), Nothing<3>());
-  EXPECT_EQ(fake().grid.x, 0x7FFFFFFF);
+  EXPECT_LE(fake().grid.x, 0x7FFFFFFF);
+  const std::uint64_t layer = std::uint64_t{fake().grid.x} * fake().block.y, threads = layer * fake().grid.y;
+  EXPECT_GE(threads, std::uint64_t{1} << 45);
+  EXPECT_LT(threads - layer, std::uint64_t{1} << 45);
+  EXPECT_TRUE(
+      fails_with([] { parallel_for("endless", RangePolicy<std::int64_t>(0, std::int64_t{1} << 60), Nothing<3>()); },
+                 {"\"endless\"", "a grid has at most"}));
 }
 
 TEST_F(Driver, AReductionAllocatesNothingAndWaitsOnlyForAHostResult) {
