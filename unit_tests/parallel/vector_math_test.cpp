@@ -14,6 +14,10 @@
 #include "support/host_spaces.hpp"
 #include "support/views.hpp"
 
+#if defined(__GLIBC__) && !defined(__CUDACC__)
+extern "C" double fmax(double, double);  // NOLINT(readability-*): as a header for C may declare it
+#endif
+
 namespace heddle::test::vector_math_test {
 namespace {
 
@@ -129,6 +133,22 @@ TEST(VectorMathOutsideKernels, OnlyANegativeRootIsInvalid) {
   result = heddle::sqrt(negative);
   EXPECT_TRUE(std::fetestexcept(FE_INVALID));
 }
+#endif
+
+#ifndef __CUDACC__
+TEST(VectorMathOutsideKernels, MayBePassedByName) {
+  float values[] = {4, 9};
+  std::transform(values, values + 2, values, heddle::sqrtf);
+  double (*const root)(double) = heddle::sqrt;
+  float (*const greatest)(float, float) = heddle::fmax;
+  EXPECT_EQ(root(16) + greatest(values[0], values[1]), 7);
+}
+#endif
+
+#if defined(__x86_64__) && !defined(__CUDACC__)
+[[gnu::target("arch=nocona")]] double on_an_old_processor(double x, double y) { return ::fmax(x, y) + heddle::sqrt(x); }
+
+TEST(VectorMathOutsideKernels, MayBeCalledFromCodeForAnotherProcessor) { EXPECT_EQ(on_an_old_processor(4, 5), 7); }
 #endif
 
 struct Length {

@@ -60,15 +60,17 @@ HEDDLE_DETAIL_INLINE constexpr T extreme(T x, T y) noexcept {
 }
 }  // namespace heddle::detail
 
-// These bodies serve only for inlining: the functions' addresses are still the C library's.
+// These bodies serve only for inlining: the functions' addresses are still the C library's. Inlining is not forced,
+// which would be an error in a function that is compiled for another processor.
+#ifndef __NO_MATH_INLINES
+#pragma GCC system_header  // A program may then declare them again, with no noexcept.
 extern "C" {
-#define HEDDLE_DETAIL_INLINE_ONLY [[gnu::gnu_inline, gnu::always_inline]] inline
-HEDDLE_DETAIL_INLINE_ONLY double fmax(double x, double y) noexcept { return heddle::detail::extreme<true>(x, y); }
-HEDDLE_DETAIL_INLINE_ONLY double fmin(double x, double y) noexcept { return heddle::detail::extreme<false>(x, y); }
-HEDDLE_DETAIL_INLINE_ONLY float fmaxf(float x, float y) noexcept { return heddle::detail::extreme<true>(x, y); }
-HEDDLE_DETAIL_INLINE_ONLY float fminf(float x, float y) noexcept { return heddle::detail::extreme<false>(x, y); }
-#undef HEDDLE_DETAIL_INLINE_ONLY
+[[gnu::gnu_inline]] inline double fmax(double x, double y) noexcept { return heddle::detail::extreme<true>(x, y); }
+[[gnu::gnu_inline]] inline double fmin(double x, double y) noexcept { return heddle::detail::extreme<false>(x, y); }
+[[gnu::gnu_inline]] inline float fmaxf(float x, float y) noexcept { return heddle::detail::extreme<true>(x, y); }
+[[gnu::gnu_inline]] inline float fminf(float x, float y) noexcept { return heddle::detail::extreme<false>(x, y); }
 }
+#endif
 
 #endif
 
@@ -116,7 +118,6 @@ namespace heddle {
 template <class = void> constexpr float fmax(float x, float y) noexcept { return detail::extreme<true>(x, y); }
 template <class = void> constexpr float fmin(float x, float y) noexcept { return detail::extreme<false>(x, y); }
 template <class = void> constexpr float sqrt(float x) noexcept { return detail::square_root(x); }
-template <class = void> constexpr float sqrtf(float x) noexcept { return detail::square_root(x); }
 template <class = void> constexpr double fmax(double x, double y) noexcept { return detail::extreme<true>(x, y); }
 template <class = void> constexpr double fmin(double x, double y) noexcept { return detail::extreme<false>(x, y); }
 template <class = void> constexpr double sqrt(double x) noexcept { return detail::square_root(x); }
@@ -124,6 +125,19 @@ template <class = void> constexpr long double fmax(long double x, long double y)
 template <class = void> constexpr long double fmin(long double x, long double y) noexcept { return std::fmin(x, y); }
 template <class = void> constexpr long double sqrt(long double x) noexcept { return std::sqrt(x); }
 // clang-format on
+
+// A program may pass this one by name. Clang takes no template so, but has another way to rank two functions.
+#ifdef __clang__
+#pragma clang diagnostic push
+#pragma clang diagnostic ignored "-Wgcc-compat"
+inline float sqrtf(float x) noexcept __attribute__((enable_if(true, ""))) { return detail::square_root(x); }
+#pragma clang diagnostic pop
+#else
+template <class = void>
+constexpr float sqrtf(float x) noexcept {
+  return detail::square_root(x);
+}
+#endif
 
 template <detail::NotQuad X, detail::NotQuad Y, class... None>
 requires(sizeof...(None) == 0) constexpr detail::Promoted<X, Y> fmax(X x, Y y, None...) noexcept {
