@@ -6,13 +6,15 @@
 #include <functional>
 
 #include <heddle/base/rounding.hpp>
+#include <heddle/machine/quota.hpp>
 #include <heddle/memory/pages.hpp>
 
 namespace heddle {
 namespace {
 
 std::atomic<std::size_t>& scatter_budget() {
-  static std::atomic<std::size_t> budget{std::max(detail::physical_memory_bytes() / 2, std::size_t{1} << 30)};
+  static std::atomic<std::size_t> budget{
+      std::max(detail::memory_share(detail::physical_memory_bytes()) / 2, std::size_t{1} << 30)};
   return budget;
 }
 

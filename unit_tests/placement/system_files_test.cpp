@@ -1,12 +1,14 @@
 // Quotas and devices, read from a made-up tree of the system's files.
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <cstdlib>
 #include <filesystem>
 #include <fstream>
 #include <optional>
 #include <string>
 
+#include <heddle/machine/environment.hpp>
 #include <heddle/machine/nearest_device.hpp>
 #include <heddle/machine/quota.hpp>
 
@@ -53,6 +55,30 @@ TEST_F(SystemFiles, TheQuotaOfVersionOneIsFoundWhereItsGroupIsMounted) {
   EXPECT_EQ(detail::cpu_quota(root), std::nullopt);
   write("/sys/fs/cgroup/cpu,cpuacct/cpu.cfs_quota_us", "300000");
   EXPECT_EQ(detail::cpu_quota(root), 3);
+}
+
+TEST_F(SystemFiles, TheShareOfMemoryKeepsWithinTheLimitOfTheGroup) {
+  constexpr std::size_t gib = std::size_t{1} << 30;
+  const unsigned ranks = std::max(detail::local_rank().value_or(detail::LocalRank()).ranks, 1);
+  const auto expect_share_of = [&](std::size_t bytes) {
+    EXPECT_EQ(detail::memory_share(64 * gib, root), bytes / ranks);
+  };
+  expect_share_of(64 * gib);
+  write("/proc/self/mountinfo", "30 24 0:26 / /sys/fs/cgroup rw,nosuid shared:4 - cgroup2 cgroup2 rw,nsdelegate");
+  write("/proc/self/cgroup", "0::/job/step");
+  write("/sys/fs/cgroup/job/step/memory.max", "max");
+  expect_share_of(64 * gib);
+  write("/sys/fs/cgroup/job/memory.max", std::to_string(100 * gib));
+  expect_share_of(64 * gib);
+  write("/sys/fs/cgroup/job/memory.max", std::to_string(6 * gib));
+  expect_share_of(6 * gib);
+
+  write("/proc/self/mountinfo", "37 36 0:33 /docker/a /sys/fs/cgroup/memory rw - cgroup cgroup rw,memory");
+  write("/proc/self/cgroup", "3:cpu:/elsewhere\n2:memory:/docker/a");
+  write("/sys/fs/cgroup/memory/memory.limit_in_bytes", "9223372036854771712");
+  expect_share_of(64 * gib);
+  write("/sys/fs/cgroup/memory/memory.limit_in_bytes", std::to_string(5 * gib));
+  expect_share_of(5 * gib);
 }
 
 TEST_F(SystemFiles, ADeviceIsFoundByItsAddressInEitherCase) {

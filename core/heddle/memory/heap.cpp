@@ -7,7 +7,7 @@
 #include <cstdint>
 #include <cstdlib>
 
-#include <heddle/machine/environment.hpp>
+#include <heddle/machine/quota.hpp>
 #include <heddle/memory/pages.hpp>
 
 namespace heddle::detail {
@@ -38,8 +38,7 @@ std::uintptr_t heap_start() {
 }  // namespace
 
 std::size_t most_idle_heap_bytes() {
-  static const std::size_t most =
-      physical_memory_bytes() / 32 / static_cast<unsigned>(std::max(local_rank().value_or(LocalRank()).ranks, 1));
+  static const std::size_t most = memory_share(physical_memory_bytes()) / 32;
   return most;
 }
 

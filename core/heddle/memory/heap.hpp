@@ -13,7 +13,7 @@ namespace heddle::detail {
 void* take_from_heap(std::size_t bytes);
 void return_to_heap(void* block, std::size_t bytes);
 
-/// The most free bytes that the pin holds back: a 32nd of the machine's memory, shared among the ranks on it.
+/// The most free bytes that the pin holds back: a 32nd of the process's share of memory.
 std::size_t most_idle_heap_bytes();
 
 /// Lets malloc shrink its heap, if the pin holds back no more than `bytes`.
