@@ -9,13 +9,38 @@
 
 #include <heddle/base/error.hpp>
 #include <heddle/base/rounding.hpp>
-#include <heddle/base/worker.hpp>
 #include <heddle/memory/pages.hpp>
 
 namespace heddle::detail {
+namespace {
+
+/// What a guest is known by. A thread that ends leaves its seat, and so its copies, to a later one.
+struct Seat {
+  std::atomic<bool> taken;
+  Seat* next;
+};
+constinit std::atomic<Seat*> seats{nullptr};
+constinit thread_local Seat* own_seat = nullptr;
+
+[[gnu::noinline]] Seat* take_seat() {
+  struct Leaver {
+    ~Leaver() { std::exchange(own_seat, nullptr)->taken.store(false); }
+  };
+  [[maybe_unused]] thread_local const Leaver leaver;
+  Seat* seat = seats.load();
+  while (seat != nullptr && (seat->taken.load() || seat->taken.exchange(true))) seat = seat->next;
+  if (seat == nullptr) {
+    seat = new Seat{true, seats.load()};
+    while (!seats.compare_exchange_weak(seat->next, seat)) {
+    }
+  }
+  return own_seat = seat;
+}
+
+}  // namespace
 
 struct ScatterGuests::Guest {
-  const void* thread;
+  const Seat* seat;
   char* copy;
   bool is_spare;
   Guest* next;
@@ -49,10 +74,11 @@ std::size_t ScatterGuests::spare_bytes() const {
 
 void* ScatterGuests::own_copy(ScatterGuests* guests) noexcept {
   if (guests == nullptr) return nullptr;
+  const Seat* const seat = own_seat != nullptr ? own_seat : take_seat();
   constexpr std::uint64_t golden_ratio = 0x9E3779B97F4A7C15;
-  Guest*& chain = guests->chains_[reinterpret_cast<std::uintptr_t>(&this_worker) * golden_ratio >> (64 - chain_bits)];
+  Guest*& chain = guests->chains_[reinterpret_cast<std::uintptr_t>(seat) * golden_ratio >> (64 - chain_bits)];
   const Guest* guest = std::atomic_ref(chain).load(std::memory_order_acquire);
-  while (guest != nullptr && guest->thread != &this_worker) guest = guest->next;
+  while (guest != nullptr && guest->seat != seat) guest = guest->next;
   return guest != nullptr ? guest->copy : guests->admit(chain);
 }
 
@@ -64,7 +90,7 @@ void* ScatterGuests::own_copy(ScatterGuests* guests) noexcept {
   if (is_spare && !elements_.starts_as_zeros) elements_.start(copy, stride_);
 
   const std::atomic_ref head(chain);
-  auto* const guest = new Guest{&this_worker, copy, is_spare, head.load(std::memory_order_relaxed)};
+  auto* const guest = new Guest{own_seat, copy, is_spare, head.load(std::memory_order_relaxed)};
   while (!head.compare_exchange_weak(guest->next, guest, std::memory_order_release, std::memory_order_relaxed)) {
   }
   return copy;

@@ -1,6 +1,7 @@
 #include <heddle/containers/scatter_view.hpp>
 
 #include <gmock/gmock.h>
+#include <pthread.h>
 
 #include <atomic>
 #include <functional>
@@ -290,6 +291,27 @@ namespace {
 TEST(ScatterOnHost, EveryElementOfEveryCopyIsDestroyed) {
   expect_spare_copies_to_count<ScatterSum>(Counted(), std::plus());
   EXPECT_EQ(Counted::alive, 0);
+}
+
+TEST(ScatterOnHost, ThreadsThatComeAndGoTakeNoMoreCopies) {
+  using Sums = ScatterView<Counted*, LayoutRight, DefaultHostExecutionSpace, ScatterSum, ScatterDuplicated>;
+  Sums scatter("scatter", 1);
+  const int elements = Counted::alive, threads = scatter.impl_copies() + 8;
+  constexpr std::size_t stack_bytes = 8 << 20, step = 64 << 10;
+  const View<char*, HostSpace> stacks(view_alloc("stacks", WithoutInitializing), stack_bytes + threads * step);
+  const auto count = [](void* sums) -> void* { return static_cast<Sums*>(sums)->access()(0) += 1, nullptr; };
+  for (int k = 0; k < threads; ++k) {
+    pthread_attr_t options;
+    pthread_attr_init(&options);
+    pthread_attr_setstack(&options, stacks.data(), stack_bytes + k * step);  // So no thread is where the last one was.
+    pthread_t thread{};
+    ASSERT_EQ(pthread_create(&thread, &options, count, &scatter), 0);
+    pthread_join(thread, nullptr);
+    pthread_attr_destroy(&options);
+  }
+  EXPECT_EQ(Counted::alive, elements);
+  contribute(scatter.subview(), scatter);
+  EXPECT_EQ(scatter.subview()(0).sum, threads);
 }
 #endif
 
