@@ -57,6 +57,20 @@ TEST(ForkDecisions, ACheapKernelForksOnlyTheFirstTime) {
   for (int i = 0; i < 100; ++i) ASSERT_FALSE(kernel.launch(light)) << i;
 }
 
+TEST(ForkDecisions, TheEndOfALaunchOnTheCallerIsTimedOnceInFourUnlessItIsInDoubt) {
+  const auto timed_of_1000 = [](ForkRecord record) {
+    int timed = 0;
+    for (std::uint64_t launch = 0; launch < 1000; ++launch) timed += record.times_the_end(launch * 199) ? 1 : 0;
+    return timed;
+  };
+  Simulation kernel;
+  kernel.launch(light);
+  EXPECT_EQ(timed_of_1000(kernel.record), 1000);
+  kernel.launch(light);
+  EXPECT_NEAR(timed_of_1000(kernel.record), 250, 10);
+  EXPECT_EQ(timed_of_1000(kernel.record.after_caller(cost, heavy)), 1000);
+}
+
 TEST(ForkDecisions, AnExpensiveKernelAlwaysForksAndIsTimedOnceInEight) {
   Simulation kernel;
   for (int i = 0; i < 800; ++i) ASSERT_TRUE(kernel.launch(heavy)) << i;

@@ -56,6 +56,7 @@ void run_by_cost(const Session& session, const Launch& launch, CostHistory& hist
       const std::uint64_t from = stop;
       stop = std::min(from + (granule > 1 ? round_up(stretch, granule) : stretch), last);
       alone(Units{from, stop, granule});
+      if (stop == last && !record.times_the_end(start)) return;
       const std::uint64_t spent = ticks() - start;
       if (stop == last) return keep(record.after_caller(cost, spent));
       stretch = record.next_stretch(cost, spent, stop - first, last - stop);

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <atomic>
+#include <bit>
 #include <memory>
 
 #include <heddle/backends/host/drivers/distribute.hpp>
@@ -44,12 +45,12 @@ struct SharedLeaves {
   std::uint64_t each;  ///< The parts in a leaf.
   bool kernel_joins;   ///< The parts are single terms, and the kernel itself joins those of a whole leaf.
   char *leaf_slots, *part_slots;
-  std::atomic<bool>* shared;  ///< For each leaf, whether it is left to the caller to join.
+  std::atomic<std::uint64_t>& shared;  ///< A bit for each leaf that is left to the caller to join.
 
   /// Makes the values of the leaves that lie within these parts, and of the parts that are left over.
   void sum(std::uint64_t first, std::uint64_t last) const {
     const std::uint64_t low = divide_up(first, each), high = last == parts.count ? leaves.count : last / each;
-    if (first != low * each) shared[low - 1].store(true, std::memory_order_relaxed);
+    if (first != low * each) shared.fetch_or(std::uint64_t{1} << (low - 1), std::memory_order_relaxed);
     if (kernel_joins && low < high) {
       sum_parts(first, low * each);
       leaves.sum(low, high, nullptr, leaf_slots + low * leaves.step());
@@ -201,7 +202,8 @@ struct Reduce {
     parts.each = part;
     parts.count = divide_up(launch.size, part);
     const Slots slots(values, leaves.count + parts.count);
-    std::atomic<bool> shared[most_shared_leaves];
+    static_assert(most_shared_leaves <= 64);
+    std::atomic<std::uint64_t> shared = 0;
     const SharedLeaves all{values,
                            leaves,
                            parts,
@@ -210,9 +212,9 @@ struct Reduce {
                            slots[0],
                            slots[leaves.count],
                            shared};
-    const bool chains = needs_chains(parts);
-    if (chains) {
+    if (needs_chains(parts)) {
       chain(parts, all.part_slots);
+      shared = ~std::uint64_t{0} >> (64 - leaves.count);
     } else {
       const auto threads = static_cast<unsigned>(session.threads());
       const std::uint64_t fair = divide_up(parts.count, threads),
@@ -222,11 +224,10 @@ struct Reduce {
                                                                                        : 1;
       distribute(
           session, launch, history, {0, parts.count, granule},
-          [all](std::uint64_t first, std::uint64_t last, const MemberState* /*member*/) { all.sum(first, last); });
+          [&all](std::uint64_t first, std::uint64_t last, const MemberState* /*member*/) { all.sum(first, last); });
     }
-    for (std::uint64_t leaf = 0; leaf < leaves.count; ++leaf) {
-      if (chains || shared[leaf].load(std::memory_order_relaxed)) all.join(leaf);
-    }
+    for (std::uint64_t left = shared.load(std::memory_order_relaxed); left != 0; left &= left - 1)
+      all.join(static_cast<unsigned>(std::countr_zero(left)));
     finish(slots, leaves.count);
   }
 

@@ -156,6 +156,10 @@ HEDDLE_DETAIL_INLINE inline void accumulate(const Reduction& reduction, typename
       }
       reduction.join(value, &all);
     }
+#if !defined(__clang__) && !defined(__NVCC__) && defined(__SSE2__)
+    // If it knows the identity, GCC turns a term's minimum into a branch.
+    if constexpr (flat && !is_sum<Reduction> && std::is_floating_point_v<T> && sizeof(T) <= 8) asm("" : "+x"(identity));
+#endif
     HEDDLE_DETAIL_NO_UNROLL
     for (; k < count; ++k) {
       if constexpr (flat) {

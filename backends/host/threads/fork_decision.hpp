@@ -60,6 +60,12 @@ struct ForkRecord {
     return spent < allowed(cost) / 4 ? std::min(rest, 3 * done) : 0;
   }
 
+  /// Reading the clock is a seventh of the shortest launch. So a kernel that has long been quick on the caller has its
+  /// last stretch timed once in four, as its `start` happens to fall.
+  constexpr bool times_the_end(std::uint64_t start) const {
+    return failures != 0 || spread != 0 || (start >> 8) % 4 == 0;
+  }
+
   // Each of these gives the record that follows what happened.
 
   constexpr ForkRecord after_fork() const {
