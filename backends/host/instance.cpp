@@ -7,6 +7,7 @@
 
 #include <heddle/backends/host/memory/block_sizes.hpp>
 #include <heddle/backends/host/space.hpp>
+#include <heddle/backends/host/threads/shares.hpp>
 #include <heddle/backends/host/ticks.hpp>
 #include <heddle/base/error.hpp>
 #include <heddle/base/worker.hpp>
@@ -67,6 +68,7 @@ void release(Instance* instance) noexcept {
   if (instance->owners.fetch_sub(1, std::memory_order_acq_rel) != 1) return;
   const std::scoped_lock lock(tables_mutex);
   std::erase(registry().instances, instance);
+  delete instance->uneven;
   delete instance;
 }
 

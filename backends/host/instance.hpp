@@ -8,6 +8,8 @@
 
 namespace heddle::detail::host {
 
+struct UnevenKernels;
+
 using Task = void (*)(void* context, int worker, int workers) noexcept;
 
 struct Errand {
@@ -29,8 +31,9 @@ struct alignas(64) Instance {
   std::uint64_t fork_ticks = 0;  ///< What a fork costs. 0 makes every launch fork.
 
   std::mutex launching{};
-  std::atomic<int> owners{1};  ///< Not counted for a space's default instance.
-  int thread_limit = INT_MAX;  ///< Of a default instance: the most that its pool can give any instance.
+  std::atomic<int> owners{1};       ///< Not counted for a space's default instance.
+  int thread_limit = INT_MAX;       ///< Of a default instance: the most that its pool can give any instance.
+  UnevenKernels* uneven = nullptr;  ///< Owned, and made when there is one. `launching` guards it.
 };
 
 /// What tools know the instance by.

@@ -11,7 +11,6 @@ namespace heddle::detail::host {
 struct Instance;
 class MemberGroup;
 class BoxShape;
-class Shares;
 
 /// No run of iterations that a kernel is given is longer, so that it can count them in an int.
 inline constexpr std::uint64_t longest_run = std::uint64_t{1} << 30;
@@ -60,9 +59,9 @@ struct WorkPiece {
 
 /// What a kernel cost on earlier launches, for each power of two of its size. Each is a ForkRecord.
 struct CostHistory {
-  std::uint32_t records[19];       ///< The last is for all larger sizes.
-  std::uint32_t launches_in_rows;  ///< Of a box: how many more go by before blocks are tried again.
-  Shares* shares;                  ///< Null unless the threads were unevenly busy.
+  std::uint32_t records[19];  ///< The last is for all larger sizes.
+  std::uint8_t until_blocks;  ///< Of a box: 1 if its next launch may try blocks, more for a later one, and 0 at first.
+  bool keeps_order;           ///< Of a box: it has reached a token, a pool or a ScatterView, so it stays in rows.
 };
 
 using PieceFunction = void (*)(const void* functor, const void* walker, const WorkPiece& piece);

@@ -87,12 +87,12 @@ TEST(BoxOrder, ATransposeIsRightInWhicheverIsChosen) {
   constexpr int rows = 600, columns = 130;
   const View<int**, HostSpace> from("from", columns, 1024), to("to", rows, columns);
   for (int e = 0; e < columns * 1024; ++e) from.data()[e] = e;
-  for (int launch = 0; launch < 2; ++launch) {
+  for (int launch = 0; launch < 3; ++launch) {
     parallel_for(MDRangePolicy<OpenMP, Rank<2>>(OpenMP(2), {0, 0}, {rows, columns}),
                  [=](int i, int j) { to(i, j) += from(j, i); });
   }
   int wrong = 0;
-  for (int e = 0; e < rows * columns; ++e) wrong += to.data()[e] != 2 * (e % columns * 1024 + e / columns) ? 1 : 0;
+  for (int e = 0; e < rows * columns; ++e) wrong += to.data()[e] != 3 * (e % columns * 1024 + e / columns) ? 1 : 0;
   EXPECT_EQ(wrong, 0);
 }
 #endif

@@ -71,6 +71,18 @@ TEST(ForkDecisions, TheEndOfALaunchOnTheCallerIsTimedOnceInFourUnlessItIsInDoubt
   EXPECT_EQ(timed_of_1000(kernel.record.after_caller(cost, heavy)), 1000);
 }
 
+TEST(ForkDecisions, IterationsAreLongIfTwoThreadsAreSlowOrOneIsTwiceInARow) {
+  const ForkRecord forking = ForkRecord().after_timed_fork(cost, heavy, heavy);
+  EXPECT_TRUE(forking.after_shares(32, heavy, heavy).has_long_iterations());
+  EXPECT_FALSE(forking.after_shares(1000, heavy, heavy).has_long_iterations());
+  const ForkRecord once = forking.after_shares(32, light, 10 * heavy);
+  EXPECT_FALSE(once.has_long_iterations());
+  EXPECT_EQ(forking.decide(), ForkDecision::fork);
+  EXPECT_EQ(once.decide(), ForkDecision::fork_and_time);
+  EXPECT_TRUE(once.after_shares(32, light, 10 * heavy).has_long_iterations());
+  EXPECT_FALSE(once.after_shares(32, light, heavy).after_shares(32, light, 10 * heavy).has_long_iterations());
+}
+
 TEST(ForkDecisions, AnExpensiveKernelAlwaysForksAndIsTimedOnceInEight) {
   Simulation kernel;
   for (int i = 0; i < 800; ++i) ASSERT_TRUE(kernel.launch(heavy)) << i;

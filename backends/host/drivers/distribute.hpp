@@ -69,9 +69,11 @@ void run_by_cost(const Session& session, const Launch& launch, CostHistory& hist
   const std::uint64_t start = ticks();
   together(Units{stop, units.last, units.granule}, timers);
   const std::uint64_t elapsed = ticks() - start;
-  // The lesser of two threads' times is seldom one that was disturbed. The second's line is read only if it may matter.
-  const std::uint64_t long_share = ForkRecord::long_share(launch.size / threads);
-  record.long_iterations = timers.part(0) > long_share && timers.workers() > 1 && timers.part(1) > long_share ? 1 : 0;
+  const std::uint64_t each = launch.size / threads;
+  std::uint64_t slowest = timers.workers() > 1 && elapsed > ForkRecord::long_share(each) ? timers.slowest() : 0;
+  // A static kernel that keeps its place must be cut as it was before it was timed.
+  if (!launch.dynamic && slowest >= WorkerTimers::never_cheap / 2) slowest = 0;
+  record = record.after_shares(each, slowest != 0 ? std::min(timers.part(0), timers.part(1)) : 0, slowest);
   const std::uint64_t work = timers.total(cost.expensive());
   keep(record.after_timed_fork(cost, elapsed, may_stay ? work : std::max(work, cost.expensive() + 1)));
 }

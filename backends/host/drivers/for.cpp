@@ -19,24 +19,27 @@ void run_all(const Kernel& kernel, std::uint64_t first, std::uint64_t last, cons
   }
 }
 
-/// A short launch gives up strips for balance where they cannot matter: long iterations do not vectorise, and nor does
-/// a kernel that holds a token, a pool or a ScatterView. A user's chunks are cut as asked.
+/// A short or dynamic launch gives up strips for balance where they cannot matter: long iterations do not vectorise,
+/// and nor does a kernel that holds a token, a pool or a ScatterView. A user's chunks are cut as asked.
 Strips strips_for(const Launch& launch, CostHistory& history, unsigned threads) {
   if (threads == 1 || launch.coarse || launch.chunk != 0 || launch.size <= threads) return Strips::single(launch.size);
-  const bool is_short = launch.size < 8 * widest_strip * threads;
+  const bool needs_balance = launch.dynamic || launch.size < 8 * widest_strip * threads;
   const auto record = std::bit_cast<ForkRecord>(record_of(history, launch).load(std::memory_order_relaxed));
-  if (is_short && (launch.always_forks || record.long_iterations != 0)) return Strips::single(launch.size);
+  if (needs_balance && (launch.always_forks || record.has_long_iterations())) return Strips::single(launch.size);
   return Strips::widest(launch.size, launch.box != nullptr ? launch.grain : launch.size, threads);
 }
 
-/// Where rows won on the caller, the next launches do not try blocks.
-bool tries_blocks(const Launch& launch, CostHistory& history, unsigned threads) {
-  if (launch.box == nullptr || launch.coarse || launch.always_forks || launch.dynamic || threads == 1) return false;
-  if (!may_use_blocks(*launch.box, launch.size / threads)) return false;
-  const std::atomic_ref in_rows(history.launches_in_rows);
-  const std::uint32_t left = in_rows.load(std::memory_order_relaxed);
-  if (left > 0) in_rows.store(left - 1, std::memory_order_relaxed);
-  return left == 0;
+bool suits_blocks(const Launch& launch, unsigned threads) {
+  return launch.box != nullptr && !launch.coarse && !launch.always_forks && !launch.dynamic && threads > 1 &&
+         may_use_blocks(*launch.box, launch.size / threads);
+}
+
+/// The first launch keeps to rows, and shows whether the kernel could tell the order. So do some after rows have won.
+bool tries_blocks(CostHistory& history) {
+  const std::atomic_ref until_blocks(history.until_blocks);
+  const std::uint8_t left = until_blocks.load(std::memory_order_relaxed);
+  if (left != 1) until_blocks.store(static_cast<std::uint8_t>(std::max(left - 1, 1)), std::memory_order_relaxed);
+  return left == 1 && !std::atomic_ref(history.keeps_order).load(std::memory_order_relaxed);
 }
 
 }  // namespace
@@ -53,7 +56,7 @@ void drive_for(const Launch& given, const Kernel& kernel, CostHistory& history) 
   // Whole rows of a box are kept together where there are many.
   const std::uint64_t grain = count == launch.size ? launch.grain : launch.flat ? 1 : strips.each_row();
   const Units units{0, count, granule_for(session, launch, count, launch.chunk, grain)};
-  if (!tries_blocks(launch, history, threads)) {
+  if (!suits_blocks(launch, threads)) {
     return distribute(session, launch, history, units,
                       [kernel, row = strips.row, bits = strips.width_bits](std::uint64_t first, std::uint64_t last,
                                                                            const MemberState* member) {
@@ -61,13 +64,18 @@ void drive_for(const Launch& given, const Kernel& kernel, CostHistory& history) 
                         run_all(kernel, own.start(first), own.start(last), member);
                       });
   }
-  distribute(session, launch, history, units,
-             [&, strips](std::uint64_t first, std::uint64_t last, const MemberState* member) {
-               first = strips.start(first), last = strips.start(last);
-               if (!may_use_blocks(*launch.box, last - first)) return run_all(kernel, first, last, member);
-               if (!run_in_best_order(kernel, *launch.box, first, last) && this_worker.id == 0)
-                 std::atomic_ref(history.launches_in_rows).store(15, std::memory_order_relaxed);
-             });
+  distribute(
+      session, launch, history, units,
+      [&, strips, tries = tries_blocks(history)](std::uint64_t first, std::uint64_t last, const MemberState* member) {
+        first = strips.start(first), last = strips.start(last);
+        if (!tries || !may_use_blocks(*launch.box, last - first))
+          run_all(kernel, first, last, member);
+        else if (!run_in_best_order(kernel, *launch.box, first, last) && this_worker.id == 0)
+          std::atomic_ref(history.until_blocks).store(16, std::memory_order_relaxed);
+        const std::atomic_ref keeps_order(history.keeps_order);
+        if (this_worker.keeps_place && !keeps_order.load(std::memory_order_relaxed))
+          keeps_order.store(true, std::memory_order_relaxed);
+      });
 }
 
 }  // namespace heddle::detail::host

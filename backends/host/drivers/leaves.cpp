@@ -45,7 +45,7 @@ std::uint64_t exact_leaf(const Launch& launch, std::uint64_t leaf, unsigned thre
   if (launch.coarse && launch.size <= std::uint64_t{32} * threads) return leaf;
   const std::uint64_t each = launch.dynamic ? 32 : threads == 1 ? 1 : 4;
   const std::uint64_t least = std::min(leaf, divide_up(launch.size, threads));
-  leaf = std::clamp(divide_up(launch.size, each * threads), least, longest_run / 2);
+  leaf = std::min(std::max(divide_up(launch.size, each * threads), least), longest_run / 2);
   // The functor may still round, so it is cut as a parallel_for would be.
   const std::uint64_t strip = launch.flat ? widest_strip : launch.grain;
   return leaf >= 4 * strip ? round_up(leaf, strip) : leaf;

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cstdint>
-#include <memory>
 #include <optional>
 
 #include <heddle/backends/host/launch.hpp>
@@ -13,15 +12,13 @@
 
 namespace heddle::detail::host {
 
-/// It takes the Shares out of the history for as long as it lives, so a launch on another instance finds none.
 class Balance {
  public:
   /// `timers` are those that the fork has in any case, if any.
-  Balance(const Session& session, const Launch& launch, CostHistory& history, std::uint64_t granules,
+  Balance(const Session& session, const Launch& launch, const CostHistory& history, std::uint64_t granules,
           WorkerTimers timers);
   Balance(const Balance&) = delete;
   Balance& operator=(const Balance&) = delete;
-  ~Balance();
 
   /// As Shares::borders.
   const std::uint64_t* borders() const { return borders_; }
@@ -31,11 +28,14 @@ class Balance {
   void learn();
 
  private:
+  void forget();
+
   const Session& session_;
-  CostHistory& history_;
+  UnevenKernels*& uneven_;
+  const CostHistory& history_;
   WorkerTimers timers_;
   std::optional<Scratch> memory_;
-  std::unique_ptr<Shares> shares_;
+  Shares* shares_ = nullptr;
   const std::uint64_t* borders_ = nullptr;
   std::uint64_t start_ = 0;  ///< 0 if there is nothing to learn.
 };

@@ -32,22 +32,23 @@ enum class ForkDecision { fork, fork_and_time, try_caller };
 
 /// What is remembered of a kernel at one size. All zero stands for one that was never seen.
 struct ForkRecord {
-  static constexpr std::uint32_t cheap = 1, most_forks = (1U << 26) - 1, most_failures = 6;
+  static constexpr std::uint32_t cheap = 1, most_forks = (1U << 25) - 1, most_failures = 6;
   /// While many forks are still to be made, one in this many is timed.
   static constexpr std::uint32_t period = 8;
 
-  std::uint32_t forks : 26;           ///< `cheap`, or else 1 more than the forks still to be made.
-  std::uint32_t failures : 4;         ///< Recent slow launches on the caller, less the quick ones since.
-  std::uint32_t spread : 1;           ///< The last launch forked, so its data is in other caches.
-  std::uint32_t long_iterations : 1;  ///< In the last timed fork they took too long to have been vectorised.
+  std::uint32_t forks : 25;      ///< `cheap`, or else 1 more than the forks still to be made.
+  std::uint32_t failures : 4;    ///< Recent slow launches on the caller, less the quick ones since.
+  std::uint32_t spread : 1;      ///< The last launch forked, so its data is in other caches.
+  std::uint32_t long_signs : 2;  ///< Signs that the iterations take too long to have been vectorised. Two are proof.
 
-  /// The time above which that holds, for a thread with so many.
+  constexpr bool has_long_iterations() const { return long_signs == 2; }
+  /// The time of a thread with so many iterations above which they may be long.
   static constexpr std::uint64_t long_share(std::uint64_t iterations) {
     return std::max<std::uint64_t>(400 * iterations, 20'000);
   }
 
   constexpr ForkDecision decide() const {
-    if (forks > period && forks % period != 0 && spread != 0) return ForkDecision::fork;
+    if (forks > period && forks % period != 0 && spread != 0 && long_signs != 1) return ForkDecision::fork;
     return forks == cheap ? ForkDecision::try_caller : ForkDecision::fork_and_time;
   }
 
@@ -74,13 +75,24 @@ struct ForkRecord {
     return next;
   }
 
+  /// A thread that was disturbed is slow too. So it takes the `lesser` of two threads' times, or else a much longer
+  /// `slowest` in two timed forks in a row, to show that each thread's `iterations` are long.
+  constexpr ForkRecord after_shares(std::uint64_t iterations, std::uint64_t lesser, std::uint64_t slowest) const {
+    ForkRecord next = *this;
+    const bool both = lesser > long_share(iterations),
+               one = slowest > std::max(long_share(iterations), 10 * long_share(0));
+    next.long_signs = 0;
+    if (both || one) next.long_signs = both || long_signs != 0 ? 2 : 1;
+    return next;
+  }
+
   constexpr ForkRecord after_slow_sample() const { return failed(0); }
 
   constexpr ForkRecord after_caller(ForkCost cost, std::uint64_t work) const {
     ForkRecord next = work > allowed(cost) ? failed(work / cost.fork) : *this;
     if (failures > 0 && work <= cost.break_even) --next.failures;
     next.spread = 0;
-    next.long_iterations = 0;
+    next.long_signs = 0;
     return next;
   }
 

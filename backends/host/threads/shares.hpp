@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <span>
+#include <unordered_map>
 #include <vector>
 
 namespace heddle::detail::host {
@@ -19,7 +20,6 @@ class Shares {
   static bool are_uneven(Times times, std::uint64_t fork);
 
   explicit Shares(int threads) : threads_(threads) {}
-  int threads() const { return threads_; }
 
   /// Where each thread's run of `granules` starts, and where the last ends; or null for equal runs. There must be a
   /// granule for each thread, and each gets one.
@@ -34,6 +34,12 @@ class Shares {
   int threads_, uneven_launches_ = 0;
   std::vector<double> fractions_;  ///< The borders from 0 to 1, or none.
   std::vector<std::uint64_t> borders_;
+};
+
+/// An instance's Shares, by the address of each kernel's history. The history cannot own them: a plugin's may be
+/// unloaded.
+struct UnevenKernels {
+  std::unordered_map<const void*, Shares> shares;
 };
 
 }  // namespace heddle::detail::host

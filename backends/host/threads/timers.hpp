@@ -42,6 +42,11 @@ class WorkerTimers {
     constexpr std::uint64_t cold_start = 600;
     return std::max(timers_[worker + 1].ticks, cold_start) - cold_start;
   }
+  std::uint64_t slowest() const {
+    std::uint64_t most = 0;
+    for (std::uint64_t w = 0; w < workers(); ++w) most = std::max(most, part(w));
+    return most;
+  }
   /// The work of all. The other workers' lines are read only if the caller's own part does not show the total to be
   /// above `enough`.
   std::uint64_t total(std::uint64_t enough) const {
