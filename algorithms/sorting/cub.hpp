@@ -1,4 +1,4 @@
-// CUB's radix and merge sorts. In a file that is not compiled as CUDA this header is empty.
+// CUB's radix sort. In a file that is not compiled as CUDA this header is empty.
 #pragma once
 
 #include <heddle/algorithms/sorting/merge_sort.hpp>
@@ -6,7 +6,6 @@
 #if defined(HEDDLE_ENABLE_CUDA) && defined(__CUDACC__)
 #define HEDDLE_DETAIL_HAS_CUB
 
-#include <cub/device/device_merge_sort.cuh>
 #include <cub/device/device_radix_sort.cuh>
 
 #include <cstddef>
@@ -63,44 +62,6 @@ void radix_sort_by_cub(const Cuda& space, const R& rows, std::size_t count) {
 
   sorting::copy_back(space, rows.keys.data, keys.Current(), count);
   if constexpr (R::has_values) sorting::copy_back(space, rows.values.data, values.Current(), count);
-}
-
-/// CUB keeps elements in variables and in shared memory.
-template <class T>
-inline constexpr bool cub_can_hold = std::is_trivially_copyable_v<T>&& std::is_default_constructible_v<T> &&
-                                     sizeof(T) <= 64;
-
-/// Lets a comparator be one that is not const, or that takes keys which are not.
-template <class Key, class Less>
-struct CubOrder {
-  __device__ bool operator()(Key a, Key b) const { return const_cast<Less&>(less)(a, b); }
-  Less less;
-};
-
-template <class Key>
-struct CountNans {
-  HEDDLE_FUNCTION void operator()(std::ptrdiff_t i, std::size_t& count) const { count += keys[i] != keys[i] ? 1 : 0; }
-  const Key* keys;
-};
-
-/// For contiguous rows. Given a comparator that is no order, CUB loses elements and reads out of bounds. Most are none
-/// on NaNs, so those keys get the sort that does neither.
-template <class R, class Less>
-void merge_sort_by_cub(const Cuda& space, const R& rows, std::size_t count, const Less& less) {
-  using Key = typename R::Key;
-  if constexpr (std::is_floating_point_v<Key> && !std::is_same_v<Less, Ascending>) {
-    std::size_t nans = 0;
-    heddle::parallel_reduce("heddle::sort", LongRange<Cuda>(space, 0, count), CountNans<Key>{rows.keys.data}, nans);
-    if (nans != 0) return sorting::merge_sort(space, rows, count, less);
-  }
-  const CubOrder<Key, Less> order{less};
-  sorting::call_cub("cub::DeviceMergeSort", space, [&](void* storage, std::size_t& bytes) {
-    using Sort = cub::DeviceMergeSort;
-    if constexpr (R::has_values)
-      return Sort::StableSortPairs(storage, bytes, rows.keys.data, rows.values.data, count, order, space.cuda_stream());
-    else
-      return Sort::StableSortKeys(storage, bytes, rows.keys.data, count, order, space.cuda_stream());
-  });
 }
 
 }  // namespace heddle::detail::sorting

@@ -30,8 +30,12 @@ struct Spare {
 
 enum class MergeStep { sort_tiles, cut, check_cuts, merge };
 
-/// The steps are one kernel, so that the comparator is compiled into one launch.
-template <class R, class Less>
+struct RunPair {
+  Run a, b;
+};
+
+/// The steps are one kernel, so that the comparator is compiled into one launch. Without `MovesRows` it only cuts.
+template <class R, class Less, bool MovesRows>
 struct MergeSort {
   /// All threads share the comparator, as they do a functor. One that is not const is copied for each tile.
   using Compare =
@@ -48,27 +52,49 @@ struct MergeSort {
 
   HEDDLE_FUNCTION void operator()(std::size_t t) const {
     Compare less = order;
-    const Run own{t * tile, heddle::min(t * tile + tile, count)};
-    if (step == MergeStep::sort_tiles) return sorting::sort_run(from, to, own, less, into_spare);
-
-    const std::size_t start = own.first - own.first % (2 * width);
-    const Run a{start, heddle::min(start + width, count)}, b{a.last, heddle::min(a.last + width, count)};
-    const Run out{own.first - start, own.last - start};
+    const Run own = rows_of_tile(t);
     if (step == MergeStep::cut) {
-      cuts[t] = cut(a, b, out.first, less);
+      const auto [a, b] = runs_around(own);
+      cuts[t] = cut(a, b, own.first - a.first, less);
       if (t == 0 && width == tile) *crossed = 0;
-      return;
+    } else if (step == MergeStep::check_cuts) {
+      const Run taken = between_cuts(t);
+      if (taken.last - taken.first > own.last - own.first) heddle::atomic_store(crossed, width);
+    } else if constexpr (MovesRows) {
+      if (step == MergeStep::sort_tiles) return sorting::sort_run(from, to, own, less, into_spare);
+      const auto [a, b] = parts_of_tile(t);
+      sorting::merge(from, a, b, to, own.first, less);
     }
+  }
+
+  HEDDLE_FORCEINLINE_FUNCTION Run rows_of_tile(std::size_t t) const {
+    return {t * tile, heddle::min(t * tile + tile, count)};
+  }
+
+  /// The two runs whose merge fills a tile.
+  HEDDLE_FORCEINLINE_FUNCTION RunPair runs_around(Run own) const {
+    const std::size_t start = own.first - own.first % (2 * width), middle = heddle::min(start + width, count);
+    return {{start, middle}, {middle, heddle::min(middle + width, count)}};
+  }
+
+  /// The rows of the first run that go to a tile, counted from the start of that run.
+  HEDDLE_FORCEINLINE_FUNCTION Run between_cuts(std::size_t t) const {
+    const Run own = rows_of_tile(t);
+    const auto [a, b] = runs_around(own);
+    return {cuts[t], own.last == b.last ? a.last - a.first : cuts[t + 1]};
+  }
+
+  /// The rows of each run that go to a tile.
+  HEDDLE_FORCEINLINE_FUNCTION RunPair parts_of_tile(std::size_t t) const {
+    const Run own = rows_of_tile(t);
+    const auto [a, b] = runs_around(own);
+    const Run out{own.first - a.first, own.last - a.first};
     const std::size_t length = a.last - a.first;
-    Run taken{cuts[t], own.last == b.last ? length : cuts[t + 1]};
-    if (step == MergeStep::check_cuts) {
-      if (taken.last - taken.first > out.last - out.first) heddle::atomic_store(crossed, width);
-      return;
-    }
+    Run taken = between_cuts(t);
     // Cuts cross only if the comparator is no order, as `<` on NaNs is not. Any cuts that lose no row will then do.
     if (*crossed == width) taken = {heddle::min(out.first, length), heddle::min(out.last, length)};
-    sorting::merge(from, {a.first + taken.first, a.first + taken.last},
-                   {b.first + out.first - taken.first, b.first + out.last - taken.last}, to, own.first, less);
+    return {{a.first + taken.first, a.first + taken.last},
+            {b.first + out.first - taken.first, b.first + out.last - taken.last}};
   }
 
   /// How many of the first `merged` rows of the merge come from `a`.
@@ -93,16 +119,19 @@ std::size_t merge_tile(const Space& space, std::size_t count) {
     return 32;
 }
 
-template <class Space, class R, class Less>
-void merge_sort(const Space& space, const R& rows, std::size_t count, const Less& less) {
+/// `move_rows(kernel)` launches the steps that sort or fill the tiles, if the kernel does not.
+template <bool MovesRows, class Space, class R, class Less, class Move>
+void merge_in_rounds(const Space& space, const R& rows, std::size_t count, std::size_t tile, const Less& less,
+                     const Move& move_rows) {
   const Spare<Space, R> spare(space, count);
-  MergeSort<R, Less> kernel{rows, spare.rows, less, count, sorting::merge_tile(space, count)};
+  MergeSort<R, Less, MovesRows> kernel{rows, spare.rows, less, count, tile};
   const std::size_t tiles = detail::divide_up(count, kernel.tile);
   const auto cuts = detail::temporary<std::size_t>(space, "sort: cuts", tiles + 1);
   kernel.cuts = cuts.data();
   kernel.crossed = cuts.data() + tiles;
   const auto run = [&](MergeStep step) {
     kernel.step = step;
+    if (!MovesRows && (step == MergeStep::sort_tiles || step == MergeStep::merge)) return move_rows(kernel);
     heddle::parallel_for("heddle::sort", LongRange<Space>(space, 0, tiles), kernel);
   };
 
@@ -115,6 +144,11 @@ void merge_sort(const Space& space, const R& rows, std::size_t count, const Less
     run(MergeStep::merge);
     std::swap(kernel.from, kernel.to);
   }
+}
+
+template <class Space, class R, class Less>
+void merge_sort(const Space& space, const R& rows, std::size_t count, const Less& less) {
+  sorting::merge_in_rounds<true>(space, rows, count, sorting::merge_tile(space, count), less, [](const auto&) {});
 }
 
 }  // namespace heddle::detail::sorting

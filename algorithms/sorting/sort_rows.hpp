@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <type_traits>
 
+#include <heddle/algorithms/sorting/block_sort.hpp>
 #include <heddle/algorithms/sorting/cub.hpp>
 #include <heddle/algorithms/sorting/merge_sort.hpp>
 #include <heddle/algorithms/sorting/radix.hpp>
@@ -48,9 +49,8 @@ void sort_rows(const Space& space, const R& rows, std::size_t count, const Less&
   else if constexpr (sorts_by_bits<R, Less> && std::is_same_v<Space, Cuda> && !R::strided &&
                      sizeof(typename R::Value) <= 16)
     sorting::radix_sort_by_cub(space, rows, count);
-  else if constexpr (std::is_same_v<Space, Cuda> && !R::strided && cub_can_hold<typename R::Key> &&
-                     cub_can_hold<typename R::Value> && sizeof(Less) <= 1024)
-    sorting::merge_sort_by_cub(space, rows, count, less);
+  else if constexpr (std::is_same_v<Space, Cuda> && fits_in_block<typename R::Key> && fits_in_block<typename R::Value>)
+    sorting::block_sort(space, rows, count, less);
 #endif
   else
     sorting::merge_sort(space, rows, count, less);

@@ -25,6 +25,42 @@ struct Triple {
   int a, b, c;
 };
 
+struct alignas(32) Wide {
+  HEDDLE_FUNCTION bool operator<(const Wide& other) const { return words[15] < other.words[15]; }
+  int words[16];
+};
+
+/// A key with a number that may be NaN, and its first place.
+struct Sample {
+  double x;
+  int place;
+};
+enum class Flaw { none, or_equal, nan_in_key, nan_in_table, tolerance, circle, always, by_chance };
+struct Flawed {
+  HEDDLE_FUNCTION bool operator()(const Sample& a, const Sample& b) const {
+    if (a.place < 0 || a.place >= count || b.place < 0 || b.place >= count) heddle::abort("compared what is no key");
+    switch (flaw) {
+      case Flaw::or_equal:
+        return a.x <= b.x;
+      case Flaw::nan_in_table:
+        return table[a.place] < table[b.place];
+      case Flaw::tolerance:
+        return a.x < b.x - 20;
+      case Flaw::circle:
+        return (a.place + 1) % 3 == b.place % 3;
+      case Flaw::always:
+        return true;
+      case Flaw::by_chance:
+        return (a.place * 40503U + b.place) * 0x9E3779B9U >> 31 != 0;
+      default:
+        return a.x < b.x;
+    }
+  }
+  Flaw flaw;
+  const double* table;
+  int count;
+};
+
 /// Lengths on each side of where the sorts change their method.
 template <class Space>
 Sizes lengths() {
@@ -188,6 +224,28 @@ HEDDLE_TEST(Sort, LosesNothingUnderAComparatorThatIsNoOrder) {
   }
 }
 
+HEDDLE_TEST(Sort, KeepsEachKeyWithItsValueWhateverTheComparatorSays) {
+  constexpr int count = 2500;  // Four tiles of a team on Cuda, the last of them short.
+  Dice dice(5);
+  const Ints numbers = random_ints(dice, count, 99);
+  const std::vector<double> special = same_bits<double>(with_special_values(count));
+  const auto table = view_of<TypeParam>(special);
+  for (const Flaw flaw : {Flaw::none, Flaw::or_equal, Flaw::nan_in_key, Flaw::nan_in_table, Flaw::tolerance,
+                          Flaw::circle, Flaw::always, Flaw::by_chance}) {
+    SCOPED_TRACE(testing::Message() << "flaw " << static_cast<int>(flaw));
+    std::vector<Sample> samples(count);
+    for (int i = 0; i < count; ++i) samples[i] = {flaw == Flaw::nan_in_key ? special[i] : numbers[i], i};
+    const auto keys = view_of<TypeParam>(samples);
+    const auto values = view_of<TypeParam>(indices(count));
+    sort_by_key(TypeParam(), keys, values, Flawed{flaw, table.data(), count});
+    Ints order = vector_of(values);
+    samples = vector_of(keys);
+    for (int i = 0; i < count; ++i) ASSERT_EQ(samples[i].place, order[i]) << i;
+    if (flaw != Flaw::none) std::sort(order.begin(), order.end());
+    ASSERT_EQ(order, flaw == Flaw::none ? stable_order(numbers, std::less()) : indices(count));
+  }
+}
+
 HEDDLE_TEST(Sort, ByKeyMovesValuesOfAnySize) {
   Dice dice(3);
   const Ints given = random_ints(dice, 900, 50), order = stable_order(given, std::less());
@@ -197,6 +255,18 @@ HEDDLE_TEST(Sort, ByKeyMovesValuesOfAnySize) {
   sort_by_key(TypeParam(), view_of<TypeParam>(given), values);
   triples = vector_of(values);
   for (std::size_t i = 0; i < 900; ++i) ASSERT_TRUE(triples[i].a == order[i] && triples[i].c == 2 * order[i]) << i;
+}
+
+HEDDLE_TEST(Sort, TakesKeysAndValuesOf64Bytes) {
+  Dice dice(6);
+  const Ints given = random_ints(dice, 1100, 50), order = stable_order(given, std::less());
+  std::vector<Wide> rows(given.size());
+  for (const int i : indices(given.size())) rows[i].words[0] = i, rows[i].words[15] = given[i];
+  const auto keys = view_of<TypeParam>(rows), values = view_of<TypeParam>(rows);
+  sort_by_key(TypeParam(), keys, values);
+  for (const auto& sorted : {vector_of(keys), vector_of(values)}) {
+    for (std::size_t i = 0; i < sorted.size(); ++i) ASSERT_EQ(sorted[i].words[0], order[i]) << i;
+  }
 }
 
 HEDDLE_TEST(Sort, RefusesMismatchedLengthsAndRangesAndChangesNothing) {
