@@ -1,4 +1,4 @@
-// How many teams run at once when each has much scratch of level 1.
+// Scratch of level 1: how many teams run at once when each has much, and how it is read.
 #include <gtest/gtest.h>
 
 #include <cuda_runtime_api.h>
@@ -8,6 +8,10 @@
 #include <heddle/core.hpp>
 
 #include "gpu/device.hpp"
+
+#ifdef HEDDLE_CUDA_INTERPRETER
+#include "cuda/interpreter/machine/counts.hpp"
+#endif
 
 namespace heddle::test::scratch_test {
 namespace {
@@ -48,6 +52,29 @@ HEDDLE_TEST(CudaScratch, FewerTeamsRunAtOnceOnlyIfMemoryIsShort) {
   }
   EXPECT_EQ(blocks_launched(), unsigned{teams});
 }
+
+#ifdef HEDDLE_CUDA_INTERPRETER
+/// Nothing here writes the memory, so only the View's space can keep the compiler from a read-only load.
+struct ReadScratch {
+  using Memory = Cuda::scratch_memory_space;
+  HEDDLE_FUNCTION void operator()(const TeamPolicy<>::member_type& team) const {
+    const auto* const cells = static_cast<const int*>(team.team_scratch(1).get_shmem(32 * sizeof(int)));
+    out(team.team_rank()) = View<const int*, Memory, MemoryTraits<RandomAccess>>(cells, 32)(team.team_rank());
+  }
+  View<int*> out;
+};
+
+HEDDLE_TEST(CudaScratch, AViewOfItNeverUsesTheReadOnlyCache) {
+  const ReadScratch functor{View<int*>("out", 32)};
+  fence();
+  interpreter::start_counting();
+  parallel_for(TeamPolicy<>(1, 32).set_scratch_size(1, PerTeam(32 * sizeof(int))), functor);
+  fence();
+  const interpreter::Counts counts = interpreter::stop_counting();
+  EXPECT_GE(counts.loads, 32U);
+  EXPECT_EQ(counts.read_only_loads, 0U);
+}
+#endif
 
 }  // namespace
 }  // namespace heddle::test::scratch_test

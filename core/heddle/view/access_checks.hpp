@@ -7,6 +7,7 @@
 #include <heddle/base/error.hpp>
 #include <heddle/memory/allocation.hpp>
 #include <heddle/memory/host_space.hpp>
+#include <heddle/memory/scratch_space.hpp>
 #include <heddle/space/watch.hpp>
 
 namespace heddle::detail {
@@ -30,7 +31,8 @@ template <class Traits, class Memory = typename Traits::memory_space>
 inline constexpr bool is_read_only =
     Traits::memory_traits::is_random_access && !Traits::memory_traits::is_atomic && !Traits::impl_is_customized &&
     std::is_same_v<typename Traits::element_type, const std::remove_cv_t<typename Traits::element_type>> &&
-    MemoryAccess<DeviceMemory, Memory>::assignable && !std::is_same_v<Memory, AnonymousSpace>;
+    MemoryAccess<DeviceMemory, Memory>::assignable && !std::is_same_v<Memory, AnonymousSpace> &&
+    !is_scratch_space<Memory>;
 
 /// An element that nothing writes while the kernel runs. nvcc reads it through the read-only cache if it sees that the
 /// array is in global memory; unlike __ldg, this keeps the reference, and serves any type and any memory.
