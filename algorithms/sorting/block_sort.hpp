@@ -57,11 +57,12 @@ struct BlockSort {
     const int middle = static_cast<int>(parts.a.last - parts.a.first);
 
     if (rank == 0) scratch.crossed = 0;
-    Cell held[items] = {};
+    if (rank <= items) scratch.cells[tile + rank] = Cell();
+    Cell held[items];
     HEDDLE_DETAIL_EACH_ITEM
     for (int k = 0; k < items; ++k) {
       const int i = rank + k * threads;
-      if (i < count) held[k] = read(rounds.from, (i < middle ? parts.a.first : parts.b.first - middle) + i);
+      held[k] = i < count ? read(rounds.from, (i < middle ? parts.a.first : parts.b.first - middle) + i) : Cell();
     }
     HEDDLE_DETAIL_EACH_ITEM
     for (int k = 0; k < items; ++k) scratch.cells[rank + k * threads] = held[k];
@@ -124,7 +125,7 @@ struct BlockSort {
                                                 int width, Compare& less) {
     Cell* const cells = scratch.cells;
     const int rank = team.team_rank(), out = rank * items;
-    Cell held[items] = {};
+    Cell held[items];
     int i = 0;
     if (out < last) {
       i = heddle::max(first, out + middle - last);

@@ -26,6 +26,7 @@ struct Triple {
 };
 
 struct alignas(32) Wide {
+  explicit Wide() = default;
   HEDDLE_FUNCTION bool operator<(const Wide& other) const { return words[15] < other.words[15]; }
   int words[16];
 };
