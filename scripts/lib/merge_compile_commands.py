@@ -20,11 +20,11 @@ def sources_of(entry: Entry) -> list[Path]:
 
 
 def is_for_nvcc(source: Path) -> bool:
-    """Whether CUDA's keywords stand in it or in a header beside it that it includes, outside comments and strings."""
+    """Whether it, or a header beside it that it includes, has CUB or CUDA's keywords outside comments and strings."""
     text = source.read_text()
     headers = [source.parent.parent / name for name in re.findall(r'^#include "(.+\.hpp)"', text, re.MULTILINE)]
     text += "".join(header.read_text() for header in headers if header.parent == source.parent)
-    return re.search(r'^[^/"\n]*__(global|device)__', text, re.MULTILINE) is not None
+    return re.search(r'^#include <cub/|^[^/"\n]*__(global|device)__', text, re.MULTILINE) is not None
 
 
 def entry_for(source: Path, unit: Entry) -> Entry:

@@ -232,7 +232,7 @@ struct Block {
       pass(piece, gives, to, takes, from);
       __builtin_memcpy(bytes, &piece, size());
     };
-    constexpr std::size_t whole = sizeof(T) / sizeof(Piece), rest = sizeof(T) % sizeof(Piece);
+    constexpr std::size_t all = sizeof(T), whole = all / sizeof(Piece), rest = all % sizeof(Piece);
     HEDDLE_DETAIL_UNROLL(whole <= 8 ? whole : 1)
     for (std::size_t p = 0; p < whole; ++p) pass_piece(p, std::integral_constant<std::size_t, sizeof(Piece)>());
     if constexpr (rest != 0) pass_piece(whole, std::integral_constant<std::size_t, rest>());
