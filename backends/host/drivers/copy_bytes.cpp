@@ -35,7 +35,7 @@ void copy_strided(char* to, const char* from, Size bytes, Dimension inner, Dimen
 
 /// Copies with plain vector moves. For rows that fit in cache, the C library's string instructions are slower on
 /// some processors. `step` is a line, or 0 to repeat the first line of the source.
-void copy_lines(char* to, const char* from, std::size_t step, std::size_t bytes) {
+[[gnu::always_inline]] inline void move_lines(char* to, const char* from, std::size_t step, std::size_t bytes) {
   // GCC makes a memcpy of narrower moves than these.
   using Half [[gnu::vector_size(line_bytes / 2), gnu::aligned(1), gnu::may_alias]] = std::uint64_t;
   const std::size_t lines = bytes / line_bytes;
@@ -54,8 +54,21 @@ void copy_lines(char* to, const char* from, std::size_t step, std::size_t bytes)
   if (bytes % line_bytes > 0) std::memcpy(to + lines * line_bytes, from + lines * step, bytes % line_bytes);
 }
 
-/// The same, but it writes whole cache lines without reading them first, where the processor can. A repeated source
-/// must hold two lines. end_streaming must follow.
+#if defined(__x86_64__) && !defined(__AVX__) && !defined(HEDDLE_DETAIL_PORTABLE_SYSTEM)
+/// A library that was built for any processor would otherwise move half as much at a time as the program does.
+[[gnu::target("avx")]] void move_lines_by_avx(char* to, const char* from, std::size_t step, std::size_t bytes) {
+  move_lines(to, from, step, bytes);
+}
+void copy_lines(char* to, const char* from, std::size_t step, std::size_t bytes) {
+  if (__builtin_cpu_supports("avx")) return move_lines_by_avx(to, from, step, bytes);
+  move_lines(to, from, step, bytes);
+}
+#else
+void copy_lines(char* to, const char* from, std::size_t step, std::size_t bytes) { move_lines(to, from, step, bytes); }
+#endif
+
+/// As copy_lines, but it writes whole cache lines without reading them first, where the processor can. A repeated
+/// source must hold two lines. end_streaming must follow.
 void stream_lines(char* to, const char* from, std::size_t step, std::size_t bytes) {
 #ifdef HEDDLE_DETAIL_STREAMING
   const std::size_t head = std::min(bytes, -reinterpret_cast<std::uintptr_t>(to) % line_bytes);
