@@ -90,6 +90,8 @@ std::vector<Known> known_settings() {
           {"check-seed", "2", &S::has_check_seed},
           {"check-keep-going", "", &S::has_check_keep_going},
           {"check-exempt", "a,b=c", &S::has_check_exempt},
+          {"check-warp", "64", &S::has_check_warp},
+          {"check-suppressions", "known.txt", &S::has_check_suppressions},
           {"check-detect", "", &S::has_check_detect},
           {"always-fork", "", &S::has_always_fork},
           {"disable-warnings", "", &S::has_disable_warnings},

@@ -21,6 +21,12 @@ std::string device_mapping(const Given& given) {
   return given.text();
 }
 
+int warp_width(const Given& given) {
+  const int width = given.integer(0);
+  if (width != 32 && width != 64) given.reject("32 or 64");
+  return width;
+}
+
 std::string file_name(const Given& given) {
   if (given.value.value_or("").empty()) given.reject("the name of a file");
   return given.text();
@@ -58,10 +64,14 @@ constexpr Option known_options[] = {
      [](Settings& s, const Given& g) { s.set_cache_mib(g.integer(0)); }},
     {"check-seed", "=N      picks the order in which the Check back end runs threads", &Settings::has_check_seed,
      [](Settings& s, const Given& g) { s.set_check_seed(g.integer(0)); }},
+    {"check-warp", "=32|64  the threads in a warp of Check; 64 run in lock step", &Settings::has_check_warp,
+     [](Settings& s, const Given& g) { s.set_check_warp(warp_width(g)); }},
     {"check-keep-going", "  Check goes on after a report, and fails at the end", &Settings::has_check_keep_going,
      [](Settings& s, const Given& g) { s.set_check_keep_going(g.boolean()); }},
     {"check-exempt", "=A,B  labels of kernels that Check does not report; * matches anything", &Settings::has_check_exempt,
      [](Settings& s, const Given& g) { s.set_check_exempt(g.text()); }},
+    {"check-suppressions", "=FILE  a list of the reports that Check is to leave out", &Settings::has_check_suppressions,
+     [](Settings& s, const Given& g) { s.set_check_suppressions(file_name(g)); }},
     {"check-detect", "=no   Check only emulates, and watches no access", &Settings::has_check_detect,
      [](Settings& s, const Given& g) { s.set_check_detect(g.boolean()); }},
     {"always-fork", "       use the pool even for launches cheaper than waking it", &Settings::has_always_fork,
@@ -162,6 +172,7 @@ Settings complete_from_environment(Settings given) {
   // In a program's own settings, fewer than 1 thread and a negative device mean the default.
   if (given.get_num_threads() > 0) check("num-threads", std::to_string(given.get_num_threads()));
   check("cache-mib", std::to_string(given.get_cache_mib()));
+  check("check-warp", std::to_string(given.get_check_warp()));
   check("map-device-id-by", given.get_map_device_id_by());
   if (!given.has_tools_libs()) check_tool_variables();
 

@@ -26,6 +26,9 @@ class InitializationSettings {
   Self& set_check_seed(int value) { return set(check_seed_, value); }
   bool has_check_seed() const { return check_seed_.is_set; }
   int get_check_seed() const { return check_seed_.value; }
+  Self& set_check_warp(int value) { return set(check_warp_, value); }
+  bool has_check_warp() const { return check_warp_.is_set; }
+  int get_check_warp() const { return check_warp_.value; }
   Self& set_check_detect(bool value) { return set(check_detect_, value); }
   bool has_check_detect() const { return check_detect_.is_set; }
   bool get_check_detect() const { return check_detect_.value; }
@@ -59,6 +62,9 @@ class InitializationSettings {
   Self& set_check_exempt(detail::Label value) { return set(check_exempt_, value); }
   bool has_check_exempt() const { return check_exempt_.is_set; }
   template <class String = std::string> String get_check_exempt() const { return String(text_of(check_exempt_)); }
+  Self& set_check_suppressions(detail::Label value) { return set(check_suppressions_, value); }
+  bool has_check_suppressions() const { return check_suppressions_.is_set; }
+  template <class String = std::string> String get_check_suppressions() const { return String(text_of(check_suppressions_)); }
   Self& set_map_device_id_by(detail::Label value) { return set(map_device_id_by_, value); }
   bool has_map_device_id_by() const { return map_device_id_by_.is_set; }
   template <class String = std::string> String get_map_device_id_by() const { return String(text_of(map_device_id_by_)); }
@@ -83,10 +89,10 @@ class InitializationSettings {
   }
   static const char* text_of(const Setting<detail::Text>& setting) { return setting.value.label().data(); }
 
-  Setting<int> num_threads_, device_id_, cache_mib_, check_seed_;
+  Setting<int> num_threads_, device_id_, cache_mib_, check_seed_, check_warp_;
   Setting<bool> bind_threads_, check_detect_, check_keep_going_, always_fork_, disable_warnings_, print_configuration_,
       tune_internals_, tools_help_, profile_;
-  Setting<detail::Text> trace_, check_exempt_, map_device_id_by_, tools_libs_, tools_args_;
+  Setting<detail::Text> trace_, check_exempt_, check_suppressions_, map_device_id_by_, tools_libs_, tools_args_;
 };
 
 namespace detail {
