@@ -3,7 +3,7 @@
 heddle_export(Heddle heddle heddle_all_libs ${heddle_targets})
 list(TRANSFORM heddle_library_folders PREPEND "${PROJECT_SOURCE_DIR}/" OUTPUT_VARIABLE folders)
 install(DIRECTORY "${PROJECT_SOURCE_DIR}/core/heddle/" "${heddle_generated_dir}/heddle/generated" ${folders}
-        DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}/heddle" FILES_MATCHING PATTERN "*.hpp")
+        DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}/heddle" FILES_MATCHING PATTERN "*.hpp" PATTERN "*.h")
 foreach(folder IN LISTS heddle_backend_folders)
   install(DIRECTORY "${PROJECT_SOURCE_DIR}/backends/${folder}" DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}/heddle/backends"
           FILES_MATCHING PATTERN "*.hpp")

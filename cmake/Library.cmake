@@ -37,6 +37,12 @@ foreach(folder IN LISTS heddle_backend_folders)
   list(APPEND heddle_plain_link_flags ${flags})
 endforeach()
 
+if(NOT Heddle_CHECK_AS_CUDA)
+  list(FILTER heddle_sources EXCLUDE REGEX "/backends/check/cuda/[^/]+$")
+elseif(NOT Heddle_ENABLE_CHECK)
+  message(FATAL_ERROR "Heddle_CHECK_AS_CUDA is on, but the Check back end is off. Add -DHeddle_ENABLE_CHECK=ON.")
+endif()
+
 # For builds without CMake.
 list(JOIN heddle_plain_link_flags " " heddle_plain_link_flags)
 string(JOIN " " heddle_plain_compile_flags -std=c++20 ${heddle_arch_flags} ${heddle_plain_link_flags})
@@ -100,8 +106,8 @@ target_link_libraries(heddle_all_libs INTERFACE heddle)
 set_target_properties(heddle_all_libs PROPERTIES EXPORT_NAME all_libs)
 
 # A back end's SETUP file may add to the plain flags, to the exported targets, and to what Install.cmake puts in bin/,
-# in the package's folder, in its entry point and in pkg-config's libraries.
-foreach(part targets programs package_files package_prologue package_epilogue pkgconfig_libraries)
+# in the package's folder, in its entry point and in pkg-config's libraries; and folders of include/ to search.
+foreach(part targets programs package_files package_prologue package_epilogue pkgconfig_libraries include_folders)
   set(heddle_${part} "")
 endforeach()
 foreach(folder IN LISTS heddle_backend_folders)
@@ -109,6 +115,7 @@ foreach(folder IN LISTS heddle_backend_folders)
     include("${PROJECT_SOURCE_DIR}/${heddle_${folder}_SETUP}")
   endif()
 endforeach()
+list(TRANSFORM heddle_include_folders PREPEND " -I\${includedir}/" OUTPUT_VARIABLE heddle_pkgconfig_includes)
 if(Heddle_ENABLE_MPI)
   include("${CMAKE_CURRENT_LIST_DIR}/Mpi.cmake")
 endif()

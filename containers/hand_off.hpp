@@ -6,6 +6,11 @@
 #include <heddle/base/atomic.hpp>
 #include <heddle/base/macros.hpp>
 
+// A back end whose warps may run in lock step makes this a vote of the threads that are at the site together.
+#ifndef HEDDLE_DETAIL_ANY_IN_STEP
+#define HEDDLE_DETAIL_ANY_IN_STEP(vote, site) (vote)
+#endif
+
 namespace heddle::detail {
 
 template <class Word>
@@ -57,6 +62,18 @@ void yield_thread() noexcept;
 /// One pass of a loop that waits for another thread, which on the host may have no core to run on.
 HEDDLE_FORCEINLINE_FUNCTION void back_off([[maybe_unused]] unsigned tries) {
   HEDDLE_IF_ON_HOST((if (tries > 256) yield_thread();))
+}
+
+/// Calls attempt() until that is true. It may fail for want of a lock, and must give back any that it takes.
+///
+/// In lock step, a thread that left the loop would stand still until the rest of its warp had. So all leave together.
+template <class Attempt>
+HEDDLE_FORCEINLINE_FUNCTION void keep_trying(const Attempt& attempt, [[maybe_unused]] int site = -__builtin_LINE()) {
+  bool is_done = false;
+  for (unsigned tries = 0; HEDDLE_DETAIL_ANY_IN_STEP(!is_done, site); ++tries) {
+    back_off(tries);
+    if (!is_done) is_done = attempt();
+  }
 }
 
 }  // namespace heddle::detail

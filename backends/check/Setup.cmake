@@ -1,6 +1,10 @@
 # Has users' code compiled so that Check sees every access. The flags never reach the linker, which would add the
 # sanitizer's own runtime, and the library is compiled without them.
 
+if(Heddle_CHECK_AS_CUDA)
+  include("${CMAKE_CURRENT_LIST_DIR}/cuda/Setup.cmake")
+endif()
+
 set(obstacle "")
 if(NOT CMAKE_SYSTEM_NAME STREQUAL "Linux" OR NOT CMAKE_SIZEOF_VOID_P EQUAL 8)
   set(obstacle "needs 64-bit Linux")

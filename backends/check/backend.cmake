@@ -1,3 +1,5 @@
+heddle_option(Heddle_CHECK_AS_CUDA "Have Check pose as Cuda, so that programs take their CUDA paths" OFF)
+
 heddle_register_backend(
   NAME check
   SPACE Check

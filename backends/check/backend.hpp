@@ -5,9 +5,23 @@
 
 #include <heddle/backends/check/forward.hpp>
 #include <heddle/backends/gpu/backend.hpp>
+#ifdef HEDDLE_CHECK_AS_CUDA
+#include <heddle/backends/gpu/cuda_spaces.hpp>
+#endif
 
 namespace heddle {
 
+namespace detail::check {
+
+/// What has happened on the device so far. Work counts once it has run, and `atomics` are those that may write.
+struct Counts {
+  std::uint64_t launches, blocks, atomics, fences;
+};
+Counts counts();
+
+}  // namespace detail::check
+
+#ifndef HEDDLE_CHECK_AS_CUDA
 class CheckSpace : public detail::gpu::MemorySpace<CheckSpace, Check, detail::gpu::MemoryKind::device> {
  public:
   static constexpr const char* name() { return "Check"; }
@@ -24,16 +38,6 @@ class CheckHostPinnedSpace
   static constexpr const char* name() { return "CheckHostPinned"; }
 };
 
-namespace detail::check {
-
-/// What has happened on the device so far. Work counts once it has run, and `atomics` are those that may write.
-struct Counts {
-  std::uint64_t launches, blocks, atomics, fences;
-};
-Counts counts();
-
-}  // namespace detail::check
-
 class Check : public detail::gpu::ExecutionSpace<Check, CheckSpace> {
  public:
   Check() = default;
@@ -43,6 +47,7 @@ class Check : public detail::gpu::ExecutionSpace<Check, CheckSpace> {
   static constexpr const char* name() { return "Check"; }
   static detail::check::Counts impl_counts() { return detail::check::counts(); }
 };
+#endif
 
 template <>
 struct detail::Backend<Check> : detail::gpu::Backend<Check> {};

@@ -1,13 +1,43 @@
 #include <heddle/backends/check/device.hpp>
 
+#include <algorithm>
+#include <cstdlib>
 #include <functional>
 
+#include <heddle/runtime/runtime.hpp>
 #include <heddle/space/watch.hpp>
 
 namespace heddle::detail {
 namespace check {
 
 constinit EmulatedDevice* device = nullptr;
+constinit thread_local int chosen_device = -1;
+
+namespace {
+
+constinit std::mutex starting_device;
+
+bool asks_to_detect(const InitializationSettings& settings) {
+  return !settings.has_check_detect() || settings.get_check_detect();
+}
+
+}  // namespace
+
+void start_device(const InitializationSettings& settings) {
+  const std::scoped_lock lock(starting_device);
+  if (device != nullptr) {
+    const Hold hold;
+    return device->configure(settings);
+  }
+  device = new EmulatedDevice(settings);
+}
+
+void start_device_early(InitializationSettings (*read_settings)()) {
+  const std::scoped_lock lock(starting_device);
+  if (device == nullptr) device = new EmulatedDevice(read_settings());
+}
+
+int current_device() { return chosen_device >= 0 ? chosen_device : std::max(device_id(), 0); }
 
 DeviceOperation& Watch::begin(DeviceOperation operation) {
   if (history.is_short_of_stamps()) {
@@ -17,9 +47,9 @@ DeviceOperation& Watch::begin(DeviceOperation operation) {
   return history.begin(std::move(operation));
 }
 
-EmulatedDevice::EmulatedDevice(int random_seed, const InitializationSettings& settings)
-    : seed(random_seed), random(static_cast<std::uint64_t>(seed)), reporter(settings) {
-  if (settings.has_check_detect() && !settings.get_check_detect()) return;
+EmulatedDevice::EmulatedDevice(const InitializationSettings& settings) : is_to_detect(asks_to_detect(settings)) {
+  configure(settings);
+  if (!is_to_detect) return;
   if (!has_instrumented_code) {
     say(std::string("Check is NOT LOOKING for races or bad accesses, because ") +
         (watched ? "the program was compiled without the flags of Heddle::heddle or Kokkos::kokkos, or with -flto"
@@ -29,6 +59,25 @@ EmulatedDevice::EmulatedDevice(int random_seed, const InitializationSettings& se
   }
   watch = std::make_unique<Watch>(reporter);
   detector = &watch->kernels;
+}
+
+void EmulatedDevice::configure(const InitializationSettings& settings) {
+  if (asks_to_detect(settings) != is_to_detect) {
+    fail(
+        {"the program called CUDA's runtime before initialize, when only HEDDLE_CHECK_DETECT could be read. Use that "
+         "in place of the flag"});
+  }
+  queues.run_all();
+  reporter.configure(settings);
+  seed = settings.has_check_seed() ? settings.get_check_seed() : 1;
+  random = RandomSource(static_cast<std::uint64_t>(seed));
+  warp_width = settings.has_check_warp() ? settings.get_check_warp() : 32;
+}
+
+void EmulatedDevice::free(void* data, Trace freed_at) {
+  bytes_left += allocations.extract(static_cast<const char*>(data)).mapped().bytes;
+  if (watch != nullptr) return watch->heap.free(data, std::move(freed_at));
+  std::free(data);
 }
 
 bool EmulatedDevice::knows(const void* address) const {
@@ -71,6 +120,7 @@ PurposeScope::~PurposeScope() {
 
 WideAtomic::WideAtomic(const void* address, std::size_t bytes, bool writes) : was_busy_(hook_state.busy) {
   running->before_atomic(writes);
+  if (running->is_in_lock_step()) running->yield();
   hook_state.busy = true;
   if (detector == nullptr || was_busy_) return;
   detector->atomic({address_of(address), bytes}, false, writes, __ATOMIC_RELAXED,

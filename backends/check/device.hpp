@@ -8,13 +8,15 @@
 #include <memory>
 #include <mutex>
 
-#include <heddle/backends/check/machine.hpp>
+#include <heddle/backends/check/machine/machine.hpp>
 #include <heddle/backends/check/queues.hpp>
 #include <heddle/backends/check/watch/detector.hpp>
 #include <heddle/memory/pages.hpp>
 #include <heddle/space/settings.hpp>
 
 namespace heddle::detail::check {
+
+inline constexpr unsigned multiprocessors = 4, threads_per_multiprocessor = 1024;
 
 /// What it takes to check a program's accesses.
 struct Watch {
@@ -32,19 +34,25 @@ struct Watch {
 struct EmulatedMemory {
   std::size_t bytes;
   int device;  ///< -1 if every device can touch it.
+  gpu::MemoryKind kind;
+  bool is_programs = false;  ///< From its own call of CUDA's runtime.
 };
 
 /// Stands for both devices, which differ only in the memory that their kernels may touch.
 struct EmulatedDevice {
-  EmulatedDevice(int random_seed, const InitializationSettings& settings);
+  explicit EmulatedDevice(const InitializationSettings& settings);
+  /// For `initialize`, whose settings may differ from the environment's.
+  void configure(const InitializationSettings& settings);
 
+  void free(void* data, Trace freed_at);
   /// Whether the address is in memory that a GPU could read at any later time.
   bool knows(const void* address) const;
   const EmulatedMemory* allocation_at(const void* address) const;
 
   std::recursive_mutex mutex;  ///< A host node runs under it.
-  int seed;
-  RandomSource random;
+  int seed = 1;
+  bool is_to_detect;
+  RandomSource random{1};
   Reporter reporter;
   Machine machine{random, reporter};
   Queues queues{random};
@@ -57,6 +65,15 @@ struct EmulatedDevice {
 
 /// Never destroyed: a static object may free its memory.
 extern constinit EmulatedDevice* device;
+
+/// Starts the device, or gives it new settings if it is running.
+void start_device(const InitializationSettings& settings);
+/// A program may call CUDA's runtime before `initialize`.
+void start_device_early(InitializationSettings (*read_settings)());
+
+/// The device of this thread's calls of CUDA's runtime, which is the one that `initialize` chose unless it is set.
+extern constinit thread_local int chosen_device;
+int current_device();
 
 /// Guards all of the device, so one host thread at a time runs its work.
 class Hold {

@@ -3,8 +3,6 @@
 
 #include <algorithm>
 #include <cstdlib>
-#include <cstring>
-#include <memory>
 #include <string>
 
 #include <heddle/backends/check/backend.hpp>
@@ -18,50 +16,12 @@ namespace heddle::detail {
 namespace check {
 namespace {
 
-constexpr unsigned multiprocessors = 4, threads_per_multiprocessor = 1024;
-/// A larger copy from ordinary host memory is made at once, so as not to hold the data twice.
-constexpr std::size_t most_staged_bytes = 16 << 20;
-
 /// For the work that prepares memory, which is on no instance.
 constexpr unsigned set_up_instance = ~0U;
 
-struct Event {
-  std::shared_ptr<Stream> stream;
-  std::uint64_t end;
-};
-
-void note_wait(unsigned instance) {
-  ++device->fences;
-  if (device->watch != nullptr) device->watch->host.await(instance, device->queues.oldest());
-}
-
-/// Queues a copy, or with no source a fill with zeros. `staged` holds the source if that is the host's.
-void enqueue_copy(const Call& call, Stream& stream, void* to, const void* from, std::size_t bytes,
-                  std::shared_ptr<char> staged = nullptr) {
-  DeviceOperation copy = describe(call, -1);
-  announce(copy, stream);
-  const Extent source = {address_of(from), from != nullptr ? bytes : 0}, destination = {address_of(to), bytes};
-  if (!device->knows(to)) {
-    stream.filling_host_until = stream.end() + 1;
-  }
-  if (device->watch != nullptr) device->watch->host.expect(copy, destination, source);
-  const std::uint64_t queued_at = copy.queued_at;
-  const std::size_t held = staged != nullptr ? bytes : 0;
-  auto run = [=, copy = std::move(copy), staged = std::move(staged)] {
-    const auto move = [&] {
-      if (from == nullptr)
-        std::memset(to, 0, bytes);
-      else
-        std::memcpy(to, staged != nullptr ? staged.get() : from, bytes);
-    };
-    if (device->watch == nullptr) return move();
-    device->watch->host.copy(device->watch->begin(copy), destination, source, move);
-  };
-  device->queues.add(stream, {std::move(run), held, queued_at});
-}
-
 gpu::driver::Properties properties_of(int device_number) {
   return {.description = "Check: an emulated GPU, with the seed " + std::to_string(device->seed) +
+                         (warp_width == 64 ? " and warps of 64 in lock step" : "") +
                          (device->watch != nullptr ? ", watching every access" : ", watching no access"),
           .unavailable = "",
           .device = device_number,
@@ -103,8 +63,8 @@ using check::device;
 using check::Hold;
 
 Properties open(const InitializationSettings& settings) {
-  const int seed = settings.has_check_seed() ? settings.get_check_seed() : 1;
-  device = new check::EmulatedDevice(seed, settings);
+  check::start_device(settings);
+  check::chosen_device = -1;
   on_kernel_failure = check::refuse_in_kernel;
   device_hooks.retire = [](void* record, const void* data) noexcept {
     const Hold hold;
@@ -132,7 +92,7 @@ void* allocate(const Call& /*call*/, int device_number, MemoryKind kind, std::si
                          ? device->watch->heap.allocate(kind, bytes, home)
                          : std::aligned_alloc(allocation_alignment, round_up(bytes, allocation_alignment));
   if (data == nullptr) return nullptr;
-  device->allocations.emplace(static_cast<const char*>(data), check::EmulatedMemory{bytes, home});
+  device->allocations.emplace(static_cast<const char*>(data), check::EmulatedMemory{bytes, home, kind});
   device->bytes_left -= bytes;
   if (device->watch == nullptr) check::poison({check::address_of(data), bytes});
   return data;
@@ -146,9 +106,7 @@ void note_use(Label label, void* data, std::size_t bytes, bool by_engine) {
 
 void free(int /*device*/, MemoryKind /*kind*/, void* data) noexcept {
   const Hold hold;
-  device->bytes_left += device->allocations.extract(static_cast<const char*>(data)).mapped().bytes;
-  if (device->watch != nullptr) return device->watch->heap.free(data);
-  std::free(data);
+  device->free(data, device->watch != nullptr ? check::trace_here() : check::Trace());
 }
 
 int device_of(const Call& /*call*/, const void* data) {
@@ -160,75 +118,69 @@ int device_of(const Call& /*call*/, const void* data) {
 void write_now(const Call& call, int /*device*/, void* to, const void* from, std::size_t bytes) {
   const Hold hold;
   check::Stream own = {.number = check::set_up_instance};
-  check::enqueue_copy(call, own, to, from, bytes);
+  if (from != nullptr)
+    check::enqueue_copy(call, own, to, from, bytes);
+  else
+    check::enqueue_fill(call, own, to, 0, bytes);
   device->queues.run_until(own, own.end());
-  if (device->watch != nullptr) device->watch->host.await(own.number, device->queues.oldest());
+  const check::Frontier done = device->queues.frontier_of(own);
+  if (device->watch != nullptr) device->watch->host.await(&done, device->queues.oldest());
 }
 
 GpuStream create_stream(const Call& /*call*/, int device_number) {
   const Hold hold;
-  return {device->queues.create(), device_number};
+  return {device->queues.create(device_number, check::StreamKind::blocking).handle(), device_number};
 }
 
-GpuStream identify_stream(const Call& call, void* /*handle*/) {
-  fail({call.name, " ", label_of(call), ": a program has no streams of its own on Check"});
+GpuStream identify_stream(const Call& call, void* handle) {
+  const Hold hold;
+  return {handle, check::queue_of(call, {handle, check::current_device()}).device};
 }
 
 void destroy_stream(GpuStream stream) noexcept {
   const Hold hold;
-  device->queues.destroy(&check::queue_of(stream));
+  if (check::Stream* const queue = device->queues.find(stream.handle, stream.device)) device->queues.destroy(*queue);
 }
 
-void wait_for_stream(const Call& /*call*/, GpuStream stream) {
+void wait_for_stream(const Call& call, GpuStream stream) {
   const Hold hold;
-  auto& queue = check::queue_of(stream);
-  device->queues.run_until(queue, queue.end());
-  check::note_wait(queue.number);
+  check::wait_for(device->queues.frontier_of(check::queue_of(call, stream)));
 }
 
 // The engine waits for no device without the others.
 bool wait_for_device(const Call& /*call*/, int /*device*/) {
   const Hold hold;
-  device->queues.run_all();
-  check::note_wait(0);
+  check::wait_for_all();
   return true;
 }
 
-Event record(const Call& /*call*/, GpuStream stream) {
+Event record(const Call& call, GpuStream stream) {
   const Hold hold;
-  auto* const queue = &check::queue_of(stream);
-  if (queue->waiting.empty()) return nullptr;
-  return new check::Event{device->queues.share(queue), queue->end()};
+  check::Stream& queue = check::queue_of(call, stream);
+  return queue.waiting.empty() ? nullptr : new check::Frontier(device->queues.frontier_of(queue));
 }
 
 bool is_complete(const Call& /*call*/, Event event) {
   const Hold hold;
-  const auto& mark = *static_cast<const check::Event*>(event);
-  return mark.stream->done >= mark.end;
+  return device->queues.has_reached(*static_cast<const check::Frontier*>(event));
 }
 
+// The program cannot rely on this wait, so the detector is not told of it.
 void wait_for_event(const Call& /*call*/, Event event) {
   const Hold hold;
-  const auto& mark = *static_cast<const check::Event*>(event);
-  device->queues.run_until(*mark.stream, mark.end);
+  device->queues.run_to(*static_cast<const check::Frontier*>(event));
 }
 
-void release(Event event) noexcept { delete static_cast<check::Event*>(event); }
+void release(Event event) noexcept { delete static_cast<check::Frontier*>(event); }
 
 void copy(const Call& call, GpuStream stream, void* to, const void* from, std::size_t bytes) {
   const Hold hold;
-  auto& queue = check::queue_of(stream);
-  if (device->knows(from)) return check::enqueue_copy(call, queue, to, from, bytes);
-
-  device->queues.run_until(queue, queue.filling_host_until);  // One of those may fill the source.
-  const bool is_staged = bytes <= check::most_staged_bytes;
-  check::enqueue_copy(call, queue, to, from, bytes, is_staged ? check::snapshot({from, bytes}) : nullptr);
-  if (!is_staged) device->queues.run_until(queue, queue.end());
+  check::enqueue_copy(call, check::queue_of(call, stream), to, from, bytes);
 }
 
 void zero(const Call& call, GpuStream stream, void* data, std::size_t bytes) {
   const Hold hold;
-  check::enqueue_copy(call, check::queue_of(stream), data, nullptr, bytes);
+  check::enqueue_fill(call, check::queue_of(call, stream), data, 0, bytes);
 }
 
 KernelLimits load(const Call& /*call*/, int /*device*/, const GpuKernel& /*kernel*/) {
@@ -237,7 +189,7 @@ KernelLimits load(const Call& /*call*/, int /*device*/, const GpuKernel& /*kerne
 
 unsigned resident_blocks(const Call& /*call*/, int /*device*/, const GpuKernel& /*kernel*/, unsigned threads,
                          std::size_t shared_bytes) {
-  return static_cast<unsigned>(std::min(check::threads_per_multiprocessor / round_up(threads, warp_size),
+  return static_cast<unsigned>(std::min(check::threads_per_multiprocessor / round_up(threads, warp_size()),
                                         check::most_shared_bytes / std::max<std::size_t>(shared_bytes, 1)));
 }
 
@@ -245,7 +197,7 @@ void launch(const Call& call, GpuStream stream, const GpuKernel& kernel, const G
             const KernelArguments& arguments) {
   const Hold hold;
   check::KernelWork work(call, stream.device, kernel, grid, arguments);
-  check::Stream& queue = check::queue_of(stream);
+  check::Stream& queue = check::queue_of(call, stream);
   check::announce(work.operation, queue);
   device->queues.add(
       queue, {[work] { work.run(work.operation); }, work.offset + work.functor_bytes, work.operation.queued_at});

@@ -1,14 +1,27 @@
 // What the core may know of the Check back end before its definition.
 #pragma once
 
+#include <heddle/generated/config.hpp>
+
 #define HEDDLE_DETAIL_HAS_DEVICE
 
 namespace heddle {
 
+#ifdef HEDDLE_CHECK_AS_CUDA
+class Cuda;
+class CudaSpace;
+class CudaUVMSpace;
+class CudaHostPinnedSpace;
+using Check = Cuda;
+using CheckSpace = CudaSpace;
+using CheckSharedSpace = CudaUVMSpace;
+using CheckHostPinnedSpace = CudaHostPinnedSpace;
+#else
 class Check;
 class CheckSpace;
 class CheckSharedSpace;
 class CheckHostPinnedSpace;
+#endif
 using SharedSpace = CheckSharedSpace;
 using SharedHostPinnedSpace = CheckHostPinnedSpace;
 

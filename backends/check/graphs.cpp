@@ -46,7 +46,9 @@ struct ExecutableGraph {
       if (node.run) {
         DeviceOperation operation = node.operation;
         operation.instance = submission.instance;
+        operation.position = submission.position;
         operation.queued_at = submission.queued_at;
+        operation.follows = submission.follows;
         node.run(std::move(operation));
       }
       for (const std::size_t later : before[node.number]) {
@@ -57,8 +59,7 @@ struct ExecutableGraph {
 
   EmulatedGraph nodes;
   std::vector<std::vector<std::size_t>> before;  ///< For each node, those that name it.
-  std::shared_ptr<Stream> last_stream;
-  std::uint64_t last_end = 0;
+  Frontier last_submission;
 };
 
 void* add_node(const gpu::driver::NodePlace& place, DeviceOperation operation,
@@ -96,7 +97,7 @@ void destroy_graph(void* graph) noexcept {
 
 void* add_empty(const Call& call, const NodePlace& place) {
   const check::Hold hold;
-  return check::add_node(place, {call.name, "", 0, 0, false}, nullptr);
+  return check::add_node(place, {call.name, ""}, nullptr);
 }
 
 void* add_kernel(const Call& call, const NodePlace& place, const GpuKernel& kernel, const Grid& grid,
@@ -122,17 +123,12 @@ void launch_graph(const Call& call, GpuStream stream, void* executable) {
   const check::Hold hold;
   auto* const graph = static_cast<check::ExecutableGraph*>(executable);
   check::Queues& queues = check::device->queues;
-  check::Stream& queue = check::queue_of(stream);
-  if (const check::Stream* last = graph->last_stream.get(); last != nullptr && last != &queue) {
-    // Streams cannot wait for each other here, so the host does.
-    queues.run_until(*graph->last_stream, graph->last_end);
-    if (check::device->watch != nullptr) check::device->watch->host.await(last->number, queues.oldest());
-  }
-  check::DeviceOperation submission = {call.name, "", 0, 0, false};
+  check::Stream& queue = check::queue_of(call, stream);
+  queue.follow(graph->last_submission);
+  check::DeviceOperation submission = {call.name, ""};
   check::announce(submission, queue);
-  graph->last_stream = queues.share(&queue);
-  graph->last_end = queue.end() + 1;
   queues.add(queue, {[graph, submission] { graph->run(submission); }, 0, submission.queued_at});
+  graph->last_submission = queues.frontier_of(queue);
 }
 
 void destroy_executable(void* executable) noexcept {
@@ -140,7 +136,7 @@ void destroy_executable(void* executable) noexcept {
   delete static_cast<check::ExecutableGraph*>(executable);
 }
 
-// A program has no streams of its own here, so it captures none.
+// Check has no call that would begin a capture.
 StreamCapture capture_of(const Call& /*call*/, GpuStream /*stream*/) { return {}; }
 bool has_capture(const Call& /*call*/, int /*device*/) { return false; }
 void watch_graph(const Call& /*call*/, int /*device*/, void* /*graph*/, void (*done)(void*), void* context) {

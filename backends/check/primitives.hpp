@@ -28,6 +28,7 @@
 #endif
 
 #define HEDDLE_DETAIL_ATOMICS check_atomics
+#define HEDDLE_DETAIL_ANY_IN_STEP(vote, site) ::heddle::detail::check::any_in_step(vote, site)
 #define HEDDLE_DETAIL_SIMT_HEADER <heddle/backends/check/simt.hpp>
 
 namespace heddle::detail {
@@ -40,6 +41,10 @@ namespace check {
 
 /// Counts an atomic operation of a kernel, and sometimes lets other threads run first, as they might on a GPU.
 void before_atomic(bool writes);
+
+/// In lock step, whether any thread votes true of those in the warp that come to this site together. Otherwise, and on
+/// the host, the caller's own vote.
+bool any_in_step(bool vote, int site);
 
 /// Heddle builds some updates from compare-and-exchange instructions, and some compare-and-exchanges from a lock.
 enum class Purpose : unsigned char { unknown, update, compare };

@@ -1,6 +1,7 @@
 #include <heddle/backends/check/queues.hpp>
 
 #include <algorithm>
+#include <map>
 #include <utility>
 
 namespace heddle::detail::check {
@@ -8,25 +9,71 @@ namespace {
 
 constexpr std::size_t most_waiting = 1024, most_waiting_bytes = 64 << 20, most_to_delete = 1 << 16;
 
+Frontier end_of(const Stream& stream) {
+  Frontier frontier = stream.follows != nullptr ? *stream.follows : Frontier();
+  frontier.extend(stream.number, stream.end());
+  return frontier;
+}
+
 }  // namespace
 
-Stream* Queues::create() {
-  Stream& stream = *streams_.emplace_back(std::make_shared<Stream>());
-  stream.number = ++created_;
-  return &stream;
+void Stream::follow(const Frontier& frontier) {
+  auto joined = std::make_shared<Frontier>(frontier);
+  if (follows != nullptr) joined->join(*follows);
+  follows = std::move(joined);
 }
 
-void Queues::destroy(Stream* stream) {
-  std::erase_if(streams_, [&](const auto& held) { return held.get() == stream; });
+Stream& Queues::create(int home, StreamKind kind) {
+  return *streams_.emplace_back(std::make_unique<Stream>(Stream{++created_, home, kind}));
 }
 
-std::shared_ptr<Stream> Queues::share(Stream* stream) const {
-  return *std::ranges::find_if(streams_, [&](const auto& held) { return held.get() == stream; });
+Stream* Queues::find(const void* handle, int home) {
+  constexpr std::uintptr_t per_thread = 2;
+  thread_local std::map<int, const void*> own_handles;
+  const auto value = reinterpret_cast<std::uintptr_t>(handle);
+  if (value == per_thread) {
+    const void*& own = own_handles[home];
+    if (own == nullptr) own = create(home, StreamKind::blocking).handle();
+    handle = own;
+  }
+  const auto found = std::ranges::find_if(streams_, [&](const auto& one) {
+    return value < per_thread ? one->kind == StreamKind::legacy && one->device == home : one->handle() == handle;
+  });
+  if (found != streams_.end()) return found->get();
+  return value < per_thread ? &create(home, StreamKind::legacy) : nullptr;
+}
+
+void Queues::destroy(Stream& stream) {
+  run_until(stream, stream.end());
+  if (stream.kind == StreamKind::blocking) ended_blocking_.join(frontier_of(stream));
+  std::erase_if(streams_, [&](const auto& held) { return held.get() == &stream; });
+}
+
+void Queues::follow_by_kind(Stream& stream) {
+  if (stream.kind == StreamKind::apart) return;
+  if (stream.kind == StreamKind::legacy) stream.follow(ended_blocking_);
+  for (const auto& other : streams_) {
+    const std::uint64_t followed = stream.follows != nullptr ? stream.follows->end_of(other->number) : 0;
+    if (other->device == stream.device && other->kind != StreamKind::apart && other->kind != stream.kind &&
+        other->end() > followed) {
+      stream.follow(end_of(*other));
+    }
+  }
+}
+
+Frontier Queues::frontier_of(Stream& stream) {
+  follow_by_kind(stream);
+  return end_of(stream);
+}
+
+bool Queues::has_reached(const Frontier& frontier) const {
+  return std::ranges::all_of(streams_, [&](const auto& one) { return one->done >= frontier.end_of(one->number); });
 }
 
 void Queues::add(Stream& stream, Stream::Work work) {
   ++waiting_;
   waiting_bytes_ += work.bytes;
+  work.follows = stream.follows;
   stream.waiting.push_back(std::move(work));
   while (stream.waiting.size() > most_waiting || (waiting_bytes_ > most_waiting_bytes && !stream.waiting.empty()))
     run_next(stream);
@@ -34,6 +81,15 @@ void Queues::add(Stream& stream, Stream::Work work) {
 
 void Queues::run_until(Stream& stream, std::uint64_t end) {
   while (stream.done < end) run_next(stream);
+}
+
+void Queues::run_to(const Frontier& frontier) {
+  for (const auto& stream : streams_) run_until(*stream, frontier.end_of(stream->number));
+}
+
+void Queues::forget_frontiers() {
+  ended_blocking_ = {};
+  for (const auto& stream : streams_) stream->follows = nullptr;
 }
 
 void Queues::run_all() {
@@ -52,6 +108,7 @@ std::uint64_t Queues::oldest() const {
 }
 
 void Queues::run_next(Stream& stream) {
+  if (const auto follows = stream.waiting.front().follows) run_to(*follows);
   const Stream::Work work = std::move(stream.waiting.front());
   stream.waiting.pop_front();
   work.run();

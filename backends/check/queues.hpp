@@ -8,39 +8,63 @@
 #include <memory>
 #include <vector>
 
+#include <heddle/backends/check/frontier.hpp>
 #include <heddle/backends/check/random_source.hpp>
 
 namespace heddle::detail::check {
 
+/// A device's `legacy` stream is CUDA's default one. It and the `blocking` streams each wait for the other's earlier
+/// work.
+enum class StreamKind { apart, blocking, legacy };
+
 struct Stream {
   struct Work {
     std::function<void()> run;
-    std::size_t bytes;  ///< What it holds of the host's memory.
+    std::size_t bytes = 0;  ///< What it holds of the host's memory.
     std::uint64_t queued_at = 0;
+    std::shared_ptr<const Frontier> follows{};
   };
-  std::deque<Work> waiting{};
-  std::uint64_t done = 0;
-  std::uint64_t filling_host_until = 0;  ///< The end of its last copy to ordinary host memory.
-  unsigned number = 0;                   ///< As its instance's, from 1.
 
   std::uint64_t end() const { return done + waiting.size(); }
+  /// No two streams ever have the same, so a stale one is noticed. The lowest values are CUDA's own.
+  void* handle() const { return reinterpret_cast<void*>(std::uintptr_t{number} << 4); }
+  /// Makes its later work wait.
+  void follow(const Frontier& frontier);
+
+  unsigned number = 0;  ///< From 1, in the order of their making.
+  int device = -1;
+  StreamKind kind = StreamKind::apart;
+  std::deque<Work> waiting{};
+  std::uint64_t done = 0;
+  std::uint64_t filling_host_until = 0;       ///< The end of its last copy to ordinary host memory.
+  std::shared_ptr<const Frontier> follows{};  ///< Null if it waits for no other.
 };
 
 class Queues {
  public:
   explicit Queues(RandomSource& random) : random_(random) {}
 
-  Stream* create();
-  /// It must be empty. Whoever shares it keeps it alive.
-  void destroy(Stream* stream);
-  std::shared_ptr<Stream> share(Stream* stream) const;
+  Stream& create(int home, StreamKind kind);
+  /// Null if there is none. CUDA's handles for its default streams mean those of the device `home`.
+  Stream* find(const void* handle, int home);
+  /// Runs its work first.
+  void destroy(Stream& stream);
+
+  /// Has the stream follow those that its kind makes it wait for. To be called before work is added.
+  void follow_by_kind(Stream& stream);
+  /// All that is done when the stream's work is.
+  Frontier frontier_of(Stream& stream);
+  bool has_reached(const Frontier& frontier) const;
 
   /// A stream that holds too much runs its oldest work, as a GPU's full queue makes the host wait.
   void add(Stream& stream, Stream::Work work);
-  /// Runs nothing of the other streams.
+  /// These run nothing of other streams but what is waited for.
   void run_until(Stream& stream, std::uint64_t end);
+  void run_to(const Frontier& frontier);
   /// Takes the streams in a random order.
   void run_all();
+  /// For when the host has waited for all, after which no stream need wait for another.
+  void forget_frontiers();
   /// When the oldest waiting work was queued; the greatest time if there is none.
   std::uint64_t oldest() const;
 
@@ -51,7 +75,8 @@ class Queues {
   void run_next(Stream& stream);
 
   RandomSource& random_;
-  std::vector<std::shared_ptr<Stream>> streams_;
+  std::vector<std::unique_ptr<Stream>> streams_;
+  Frontier ended_blocking_;  ///< The work of blocking streams that are destroyed.
   std::size_t waiting_ = 0, waiting_bytes_ = 0;
   unsigned created_ = 0;
   std::vector<void*> to_delete_;

@@ -5,6 +5,7 @@
 #include <cstdint>
 
 #include <heddle/backends/check/entry.hpp>
+#include <heddle/backends/check/warp.hpp>
 #include <heddle/backends/gpu/kernel.hpp>
 #include <heddle/base/macros.hpp>
 
@@ -25,9 +26,18 @@
 namespace heddle::detail {
 namespace check {
 
+/// A place or a size in a block or a grid, as CUDA gives it.
+struct Triple {
+  template <class Other>
+  requires requires(Other other) { other.z; }
+  operator Other() const { return {x, y, z}; }
+
+  unsigned x, y, z;
+};
+
 /// The device's thread that is running. Only one is at any time.
 struct Place {
-  unsigned lane, lanes, thread, threads, block, blocks;
+  Triple thread, threads, block, blocks;  ///< In a block, x counts a thread's vector lanes, and y counts threads.
   char* shared;
   std::uint64_t entered;  ///< An iteration that needs neither to be entered nor to be left, if there is one.
 };
@@ -59,9 +69,6 @@ void leave_iteration();
 
 /// Ends an iteration after an error, if the program is to keep going.
 struct Abandoned {};
-
-/// Waits for the threads of the warp in `mask`, and then copies the `from` of thread `source` to `to`.
-void meet(unsigned mask, const void* from, void* to, std::size_t bytes, unsigned source);
 
 /// Each kernel writes this, so that one whose accesses are not seen is noticed.
 extern constinit int canary;
@@ -110,15 +117,16 @@ inline constinit KernelEntry entry_of = {run_threads<Body, Functor>, point_of<Bo
 
 namespace simt {
 
-inline constexpr unsigned warp_size = 32;
-using Mask = unsigned;
+using check::Mask;
+/// As a shift, so that nothing divides by it.
+HEDDLE_FORCEINLINE_FUNCTION unsigned warp_size() { return 1U << __builtin_ctz(check::peek(check::warp_width)); }
 
-HEDDLE_FORCEINLINE_FUNCTION unsigned lane() { return check::peek(check::here.lane); }
-HEDDLE_FORCEINLINE_FUNCTION unsigned lanes() { return check::peek(check::here.lanes); }
-HEDDLE_FORCEINLINE_FUNCTION unsigned thread() { return check::peek(check::here.thread); }
-HEDDLE_FORCEINLINE_FUNCTION unsigned threads() { return check::peek(check::here.threads); }
-HEDDLE_FORCEINLINE_FUNCTION unsigned block() { return check::peek(check::here.block); }
-HEDDLE_FORCEINLINE_FUNCTION unsigned blocks() { return check::peek(check::here.blocks); }
+HEDDLE_FORCEINLINE_FUNCTION unsigned lane() { return check::peek(check::here.thread.x); }
+HEDDLE_FORCEINLINE_FUNCTION unsigned lanes() { return check::peek(check::here.threads.x); }
+HEDDLE_FORCEINLINE_FUNCTION unsigned thread() { return check::peek(check::here.thread.y); }
+HEDDLE_FORCEINLINE_FUNCTION unsigned threads() { return check::peek(check::here.threads.y); }
+HEDDLE_FORCEINLINE_FUNCTION unsigned block() { return check::peek(check::here.block.x); }
+HEDDLE_FORCEINLINE_FUNCTION unsigned blocks() { return check::peek(check::here.blocks.x); }
 /// The layers of a grid are laid end to end when it is launched.
 HEDDLE_FORCEINLINE_FUNCTION unsigned layer() { return 0; }
 HEDDLE_FORCEINLINE_FUNCTION char* shared() { return check::peek(check::here.shared); }

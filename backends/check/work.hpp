@@ -2,7 +2,7 @@
 #pragma once
 
 #include <cstddef>
-#include <memory>
+#include <functional>
 
 #include <heddle/backends/check/device.hpp>
 #include <heddle/backends/gpu/driver.hpp>
@@ -12,15 +12,23 @@ namespace heddle::detail::check {
 /// The most in a grid.
 unsigned grid_blocks();
 
-inline Stream& queue_of(gpu::driver::GpuStream stream) { return *static_cast<Stream*>(stream.handle); }
-
-std::shared_ptr<char> snapshot(gpu::Bytes bytes);
-
 // The rest needs a Hold.
+
+Stream& queue_of(const Call& call, gpu::driver::GpuStream stream);
 
 DeviceOperation describe(const Call& call, int on_device);
 /// For an operation that is about to be queued.
-void announce(DeviceOperation& operation, const Stream& stream);
+void announce(DeviceOperation& operation, Stream& stream);
+
+/// For work that touches no memory of the program.
+void enqueue(Stream& stream, std::function<void()> run);
+/// As gpu::driver::copy.
+void enqueue_copy(const Call& call, Stream& stream, void* to, const void* from, std::size_t bytes);
+void enqueue_fill(const Call& call, Stream& stream, void* data, int byte, std::size_t bytes);
+
+/// The host waits.
+void wait_for(const Frontier& frontier);
+void wait_for_all();
 
 /// A launch, with copies of its parameters.
 struct KernelWork {

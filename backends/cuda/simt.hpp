@@ -54,7 +54,7 @@ static __global__ void measure(std::size_t* bytes) {
 
 namespace simt {
 
-inline constexpr unsigned warp_size = 32;
+HEDDLE_FORCEINLINE_FUNCTION constexpr unsigned warp_size() { return 32; }
 using Mask = unsigned;
 
 HEDDLE_FORCEINLINE_FUNCTION unsigned lane() { return HEDDLE_DETAIL_BUILT_IN(threadIdx.x); }

@@ -129,7 +129,7 @@ struct GpuBackend {
   using Command = GpuCommand<Kind, Policy, Functor, Reduction>;
   using Graph = GpuGraph<Space>;
   static constexpr bool is_synchronous = false;
-  static constexpr TeamLimits team_limits = gpu::team_limits;
+  static constexpr const TeamLimits& team_limits = gpu::team_limits;
 
   template <class Policy, class Functor>
   static void for_each(const Call& call, const Policy& policy, const Functor& functor) {

@@ -17,11 +17,9 @@
 
 namespace heddle::detail::gpu {
 
-/// The device's own limits are lower, and are checked at the launch. Every GPU has 48 KiB for a block.
-inline constexpr TeamLimits team_limits = {.team_size = 1024,
-                                           .vector_length = warp_size,
-                                           .scratch_bytes = {std::size_t{1} << 30, std::size_t{1} << 40},
-                                           .portable_scratch_bytes = {46 << 10, 80 << 20}};
+/// The vector length is the warp's, from the start of the runtime. The device's other limits are lower, and are checked
+/// at the launch.
+extern constinit TeamLimits team_limits;
 
 /// Larger parameters go through device memory. CUDA's limit is 32,764 bytes, with padding.
 inline constexpr std::size_t most_parameter_bytes = 32000;

@@ -1,9 +1,9 @@
 // The SIMT interface on which the engine's kernels are written. The enabled device back end defines it, in namespace
 // heddle::detail::simt:
 //
-//   warp_size, Mask                 the threads of a warp, and an unsigned type with a bit for each
+//   warp_size(), Mask               the threads of a warp, which the host can ask too, and a type with a bit for each
 //   lane(), lanes()                 a block is threads() rows of lanes() threads, and lanes() is a power of two up to
-//   thread(), threads()             warp_size
+//   thread(), threads()             warp_size()
 //   block(), blocks(), layer()      a grid is layers of blocks() blocks; nearly always one layer
 //   barrier(site)                   waits for all threads of the block, and orders memory. All give the same site: a
 //                                   user's line, 0 for the end of a team, or by default the caller's line, negated
@@ -33,8 +33,8 @@ using simt::warp_size;
 
 /// Shared memory starts with this much for each warp, through which a block's collectives pass their values.
 inline constexpr unsigned staging_per_warp = 32;
-constexpr std::size_t staging_bytes(unsigned threads) {
-  return std::size_t{(threads + warp_size - 1) / warp_size} * staging_per_warp;
+inline std::size_t staging_bytes(unsigned threads) {
+  return std::size_t{(threads + warp_size() - 1) / warp_size()} * staging_per_warp;
 }
 
 }  // namespace heddle::detail::gpu

@@ -96,7 +96,7 @@ using namespace ::Kokkos;
 #define KOKKOS_NONTEMPORAL_PREFETCH_STORE(address) __builtin_prefetch(address, 1, 0)
 #endif
 
-#if defined(HEDDLE_ENABLE_CUDA)
+#if defined(HEDDLE_ENABLE_CUDA) || defined(HEDDLE_CHECK_AS_CUDA)
 #define KOKKOS_ENABLE_DEFAULT_DEVICE_TYPE_CUDA
 #elif defined(HEDDLE_ENABLE_CHECK)
 #define KOKKOS_ENABLE_DEFAULT_DEVICE_TYPE_CHECK
@@ -113,6 +113,9 @@ using namespace ::Kokkos;
 #include <heddle/backends/cuda/errors.hpp>
 #define KOKKOS_IMPL_CUDA_SAFE_CALL(...) \
   ::heddle::detail::cuda::check({"a call of", __FILE__}, #__VA_ARGS__, __VA_ARGS__)
+#elif defined(HEDDLE_CHECK_AS_CUDA)
+#include <heddle/backends/check/cuda/cuda.hpp>
+#define KOKKOS_IMPL_CUDA_SAFE_CALL(...) ::heddle::detail::check::require_success(__FILE__, #__VA_ARGS__, __VA_ARGS__)
 #endif
 
 #define KOKKOS_HAS_SHARED_SPACE 1

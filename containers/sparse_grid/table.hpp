@@ -62,35 +62,31 @@ struct Table {
 
   /// Activates a block that `find` missed, unless another thread has by now. 0 if no slot is free.
   HEDDLE_FUNCTION Slot insert(Key key) {
-    Bucket* const bucket = buckets + hash(key, bucket_bits);
-    const Bucket held = lock(bucket);
-    auto first = static_cast<Slot>(held);
-    Slot slot = search(nodes, first, key);
-    if (slot == 0 && (slot = take_slot()) != 0) {
+    Slot slot = 0;
+    with_chain(key, [&](Slot& first) {
+      slot = search(nodes, first, key);
+      if (slot != 0 || (slot = take_slot()) == 0) return;
       for (const Field* field = fields; field != nullptr; field = field->next) {
         field->copy_block(field->data + slot * field->block_bytes, 0);
       }
       store_release(&nodes[slot].next, first);
       store_release(&nodes[slot].key, key);
       first = slot;
-    }
-    unlock(bucket, held, first);
+    });
     return slot;
   }
 
   /// False if the block was inactive already.
   HEDDLE_FUNCTION bool erase(Key key) {
     if (find(key) == 0) return false;
-    Bucket* const bucket = buckets + hash(key, bucket_bits);
-    const Bucket held = lock(bucket);
-    auto first = static_cast<Slot>(held);
-    Slot before = 0, slot = first;
-    for (; slot != 0 && nodes[slot].key != key; slot = nodes[slot].next) before = slot;
-    if (slot != 0) {
+    Slot slot = 0;
+    with_chain(key, [&](Slot& first) {
+      Slot before = 0;
+      for (slot = first; slot != 0 && nodes[slot].key != key; slot = nodes[slot].next) before = slot;
+      if (slot == 0) return;
       store_release(before != 0 ? &nodes[before].next : &first, nodes[slot].next);
       store_release(&nodes[slot].key, no_key);
-    }
-    unlock(bucket, held, first);
+    });
     if (slot != 0) free_slot(slot);
     return slot != 0;
   }
@@ -116,14 +112,18 @@ struct Table {
     return slot;
   }
 
-  HEDDLE_FUNCTION static Bucket lock(Bucket* bucket) {
-    for (unsigned tries = 0;; back_off(++tries)) {
+  /// Calls change(the first slot of the key's chain) under the chain's lock.
+  template <class Change>
+  HEDDLE_FORCEINLINE_FUNCTION void with_chain(Key key, const Change& change) {
+    Bucket* const bucket = buckets + hash(key, bucket_bits);
+    detail::keep_trying([&] {
       const Bucket seen = load_acquire(bucket);
-      if ((seen & locked) == 0 && heddle::atomic_compare_exchange(bucket, seen, seen + locked) == seen) return seen;
-    }
-  }
-  HEDDLE_FUNCTION static void unlock(Bucket* bucket, Bucket held, Slot first) {
-    store_release(bucket, (held & ~(locked - 1)) + 2 * locked + first);
+      if ((seen & locked) != 0 || heddle::atomic_compare_exchange(bucket, seen, seen + locked) != seen) return false;
+      auto first = static_cast<Slot>(seen);
+      change(first);
+      store_release(bucket, (seen & ~(locked - 1)) + 2 * locked + first);
+      return true;
+    });
   }
 
   /// Freed slots go first, so that the memory in use is that of the most blocks ever active at once.
@@ -131,7 +131,7 @@ struct Table {
     Slot slot = 0;
     if (claim_recycled()) {
       Slot* const place = recycled + heddle::atomic_fetch_inc(&reused) % capacity;
-      for (unsigned tries = 0; (slot = heddle::atomic_exchange(place, 0)) == 0;) back_off(++tries);
+      detail::keep_trying([&] { return (slot = heddle::atomic_exchange(place, 0)) != 0; });
       heddle::load_fence();            // What the slot's last owner wrote comes before what is written now.
       load_acquire(&nodes[slot].key);  // The same, for ThreadSanitizer.
     } else if (const std::int64_t taken = heddle::atomic_inc_fetch(&fresh); taken <= capacity) {
@@ -150,7 +150,7 @@ struct Table {
   HEDDLE_FUNCTION void free_slot(Slot slot) {
     Slot* const place = recycled + heddle::atomic_fetch_inc(&freed) % capacity;
     heddle::store_fence();
-    for (unsigned tries = 0; heddle::atomic_compare_exchange(place, 0, slot) != 0;) back_off(++tries);
+    detail::keep_trying([&] { return heddle::atomic_compare_exchange(place, 0, slot) == 0; });
     heddle::atomic_inc(&available);
     heddle::atomic_inc(&changes);
   }

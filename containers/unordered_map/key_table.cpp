@@ -27,8 +27,4 @@ std::uint32_t remembered_count(unsigned& unchanged, unsigned& counted, FunctionR
   return keys;
 }
 
-void wait_for_extension(const Link& link) noexcept {
-  for (unsigned tries = 0; heddle::atomic_load(&link) == being_extended;) back_off(++tries);
-}
-
 }  // namespace heddle::detail

@@ -58,10 +58,6 @@ std::uint32_t map_capacity(Label label, std::int64_t hint);
 /// whoever changes the keys then clears `unchanged`.
 std::uint32_t remembered_count(unsigned& unchanged, unsigned& counted, FunctionRef<std::uint32_t&> count);
 
-/// Returns once the link has been seen not `being_extended`. Yields, since the thread at work may have no core to run
-/// on.
-void wait_for_extension(const Link& link) noexcept;
-
 template <class Key, class Space>
 struct KeyTable {
   /// The last two are for remembered_count.
@@ -102,26 +98,23 @@ struct KeyTable {
     if (has(erasing)) return result;
     const std::uint32_t start = home(hash);
     Link* link = &slots(start).head;
-    for (;;) {
-      const Link seen = load_acquire(link);
-      if (seen == chain_end) {
-        if (heddle::atomic_compare_exchange(link, chain_end, being_extended) == chain_end) break;
-      } else if (seen == being_extended) {
-        HEDDLE_IF_ON_HOST((wait_for_extension(*link);))
-      } else {
-        if (equal(slots(seen - 1).key, key)) return result.set_existing(seen - 1), result;
+    detail::keep_trying([&]() HEDDLE_DETAIL_INLINE {
+      for (Link seen = 0; (seen = load_acquire(link)) != chain_end; link = &slots(seen - 1).next) {
+        if (seen == being_extended) return false;
+        if (equal(slots(seen - 1).key, key)) return result.set_existing(seen - 1), true;
         result.increment_list_position();
-        link = &slots(seen - 1).next;
       }
-    }
-    const std::uint32_t index = take_slot_near(start);
-    if (index != UnorderedMapInvalidIndex) {
-      slots(index).key = key;
-      fill(index);
-      note_change();
-      result.set_success(index);
-    }
-    store_release(link, result.success() ? index + 1 : chain_end);
+      if (heddle::atomic_compare_exchange(link, chain_end, being_extended) != chain_end) return false;
+      const std::uint32_t index = take_slot_near(start);
+      if (index != UnorderedMapInvalidIndex) {
+        slots(index).key = key;
+        fill(index);
+        note_change();
+        result.set_success(index);
+      }
+      store_release(link, result.success() ? index + 1 : chain_end);
+      return true;
+    });
     return result;
   }
 

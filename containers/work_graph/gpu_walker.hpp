@@ -5,6 +5,7 @@
 #pragma once
 
 #include <heddle/backends/gpu/simt.hpp>
+#include <heddle/containers/hand_off.hpp>
 #include <heddle/containers/work_graph/plan.hpp>
 #include <heddle/core.hpp>
 
@@ -12,15 +13,12 @@ namespace heddle::detail::work_graph {
 
 template <class Policy, class Functor>
 struct RunOnDevice {
-  static constexpr Item finished = -1;
-
   /// Lets the successors go on, also where Check cuts an item short after a report.
   struct Finish {
     HEDDLE_FUNCTION ~Finish() {
       heddle::store_fence();
       for (Item k = plan.starts()[item]; k < plan.starts()[item + 1]; ++k)
         heddle::atomic_dec(plan.waiting() + plan.successors()[k]);
-      heddle::atomic_store(plan.waiting() + item, finished);
     }
     Dependent<GraphPlan, Policy> plan;
     Item item;
@@ -34,18 +32,14 @@ struct RunOnDevice {
     heddle::atomic_store(plan.waiting() + item, plan.needs()[item]);
   }
 
-  /// The work is inside the loop, and the compiler cannot see that it ends the loop. So a warp in lock step runs the
-  /// items that are ready while its other threads wait for them.
   HEDDLE_FUNCTION void run_when_ready(Item item) const {
-    for (Item left = 0; (left = heddle::atomic_load(plan.waiting() + item)) != finished;) {
-      if (left == 0) {
-        heddle::load_fence();
-        const Finish finish{plan, item};
-        detail::invoke_tagged<typename Policy::work_tag>(functor, static_cast<typename Policy::index_type>(item));
-      } else {
-        simt::pause();
-      }
-    }
+    detail::keep_trying([&] {
+      if (heddle::atomic_load(plan.waiting() + item) != 0) return simt::pause(), false;
+      heddle::load_fence();
+      const Finish finish{plan, item};
+      detail::invoke_tagged<typename Policy::work_tag>(functor, static_cast<typename Policy::index_type>(item));
+      return true;
+    });
   }
 
   Functor functor;

@@ -17,14 +17,23 @@ void on_atomic(const volatile void* address, std::size_t bytes, bool reads, bool
   detector->atomic({address_of(address), bytes}, reads, writes, order & 0xFF, code);
 }
 
-/// So that a loop which waits for another thread ends.
-void let_others_run() {
-  if (is_kernels_code()) before_atomic(false);
+/// Lets other threads run, so that a loop which waits for one ends. `would_change()` says whether the operation would
+/// change its word now.
+template <class WouldChange>
+void take_turn(const volatile void* address, bool reads, const WouldChange& would_change, std::uintptr_t code) {
+  if (!is_kernels_code()) return;
+  if (!running->is_in_lock_step()) return reads ? before_atomic(false) : void();
+  if (hook_state.stack.holds(address_of(address))) return;
+  // An update that Heddle builds from a load and an exchange is one instruction on a GPU.
+  if (detector->purpose() != Purpose::update || !would_change()) running->await_turn();
+  if (would_change()) running->before_change(address_of(address), code);
+  running->note_atomic(address_of(address), would_change(), code);
 }
 
 void on_volatile(const volatile void* address, std::size_t bytes, bool writes, std::uintptr_t code) {
   if (hook_state.in_kernel && hook_state.stack.holds(address_of(address))) return;
-  if (!writes) let_others_run();
+  take_turn(
+      address, !writes, [&] { return writes; }, code);
   on_atomic(address, bytes, !writes, writes, __ATOMIC_RELAXED, code);
 }
 
@@ -56,10 +65,20 @@ template <class Word>
 Word compare_exchange(volatile Word* address, Word expected, Word desired, int order, int failure_order,
                       std::uintptr_t code) {
   const PurposeScope purpose(Purpose::compare, const_cast<Word*>(address), sizeof(Word));
-  let_others_run();
+  take_turn(
+      address, true, [&] { return expected != desired && load(address) == expected; }, code);
   const bool writes = !is_kernels_code() || load(address) == expected;
   on_atomic(address, sizeof(Word), true, writes, writes ? order : failure_order, code);
   return update(address, [&](Word& word) { return std::exchange(word, desired) == expected; });
+}
+
+/// Replaces the word by next(word), and gives what it was.
+template <class Word, class Next>
+Word modify(volatile Word* address, bool reads, const Next& next, int order, std::uintptr_t code) {
+  take_turn(
+      address, reads, [&] { return next(load(address)) != load(address); }, code);
+  on_atomic(address, sizeof(Word), reads, true, order, code);
+  return update(address, [&](Word& word) { return word = next(word), true; });
 }
 
 __extension__ using Word128 = unsigned __int128;
@@ -73,9 +92,8 @@ using Word8 = std::uint8_t;
 // NOLINTBEGIN
 #define HEDDLE_CHANGE_HOOK(bits, name, result)                                                           \
   Word##bits __tsan_atomic##bits##_##name(volatile Word##bits* address, Word##bits operand, int order) { \
-    let_others_run();                                                                                    \
-    on_atomic(address, bits / 8, true, true, order, HEDDLE_CALLER);                                      \
-    return update(address, [=](Word##bits& word) { return word = result, true; });                       \
+    const auto next = [=]([[maybe_unused]] Word##bits word) -> Word##bits { return result; };            \
+    return modify(address, true, next, order, HEDDLE_CALLER);                                            \
   }
 #define HEDDLE_SWAP_HOOK(bits, name)                                                                                  \
   int __tsan_atomic##bits##_##name(volatile Word##bits* address, Word##bits* expected, Word##bits desired, int order, \
@@ -88,13 +106,14 @@ using Word8 = std::uint8_t;
   void __tsan_##prefix##volatile_write##bytes(void* address) { on_volatile(address, bytes, true, HEDDLE_CALLER); }
 #define HEDDLE_ATOMIC_HOOKS(bits, bytes)                                                                    \
   Word##bits __tsan_atomic##bits##_load(const volatile Word##bits* address, int order) {                    \
-    let_others_run();                                                                                       \
+    take_turn(                                                                                              \
+        address, true, [] { return false; }, HEDDLE_CALLER);                                                \
     on_atomic(address, bytes, true, false, order, HEDDLE_CALLER);                                           \
     return load(address);                                                                                   \
   }                                                                                                         \
   void __tsan_atomic##bits##_store(volatile Word##bits* address, Word##bits value, int order) {             \
-    on_atomic(address, bytes, false, true, order, HEDDLE_CALLER);                                           \
-    update(address, [=](Word##bits& word) { return word = value, true; });                                  \
+    modify(                                                                                                 \
+        address, false, [=](Word##bits) { return value; }, order, HEDDLE_CALLER);                           \
   }                                                                                                         \
   Word##bits __tsan_atomic##bits##_compare_exchange_val(volatile Word##bits* address, Word##bits expected,  \
                                                         Word##bits desired, int order, int failure_order) { \

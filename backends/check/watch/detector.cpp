@@ -4,8 +4,8 @@
 #include <cstring>
 #include <string_view>
 
+#include <heddle/backends/check/report/bugs.hpp>
 #include <heddle/backends/check/simt.hpp>
-#include <heddle/backends/check/watch/bugs.hpp>
 #include <heddle/backends/gpu/simt.hpp>
 #include <heddle/base/rounding.hpp>
 #include <heddle/base/worker.hpp>
@@ -43,7 +43,7 @@ Detector::Detector(Heap& heap, History& history, HostSide& host, Reporter& repor
 
 void Detector::begin(DeviceOperation& operation, Extent arguments) {
   order_.begin(operation);
-  is_muted_ = operation.is_exempt;
+  is_muted_ = operation.allowance.is_exempt;
   saw_canary_ = has_fresh_constants_ = false;
   is_copy_ = !std::string_view(operation.name).starts_with("parallel_");
   hook_state.read_limit = quick_limit();
@@ -62,7 +62,8 @@ void Detector::end() {
   hook_state.in_kernel = false;
   report_suspects();
   const DeviceOperation& operation = order_.operation();
-  if (!saw_canary_ && !operation.is_exempt && has_instrumented_code && unchecked_.insert(operation.entry).second)
+  if (!saw_canary_ && !operation.allowance.is_exempt && has_instrumented_code &&
+      unchecked_.insert(operation.entry).second)
     say(operation.title() + " is NOT CHECKED: its file was compiled without Check's flags, or with -flto");
 }
 
@@ -226,7 +227,7 @@ void Detector::check_host_memory(Extent extent, Use use, std::uintptr_t code) {
   const std::uintptr_t address = extent.start;
   saw_canary_ = saw_canary_ || is_in(canary, address);
   // A compiler may load the library's own state ahead of the branch that guards it.
-  if (is_in(canary, address) || is_in(here, address) || is_in(this_worker, address) ||
+  if (is_in(canary, address) || is_in(here, address) || is_in(warp_width, address) || is_in(this_worker, address) ||
       is_in(tools::anyone_listens, address) || hook_state.stack.holds(address) || hook_state.arguments.holds(address)) {
     return;
   }

@@ -9,10 +9,10 @@
 #include <utility>
 #include <vector>
 
+#include <heddle/backends/check/report/reporter.hpp>
 #include <heddle/backends/check/watch/heap.hpp>
 #include <heddle/backends/check/watch/host_side.hpp>
 #include <heddle/backends/check/watch/order.hpp>
-#include <heddle/backends/check/watch/reporter.hpp>
 
 namespace heddle::detail::check {
 
@@ -60,6 +60,7 @@ class Detector {
   void note_device_heap(Extent extent) { device_heap_[extent.start] = extent.bytes; }
   void forget_device_heap(std::uintptr_t start) { device_heap_.erase(start); }
 
+  std::string name_of_memory(std::uintptr_t address) const;
   /// After this the launch's results mean nothing, so it gives no more reports.
   void mute() { is_muted_ = true; }
 
@@ -106,11 +107,11 @@ class Detector {
   }
   void settle_write();
 
-  std::string name_of_memory(std::uintptr_t address) const;
   ReportedAccess own_deed(Use use, Trace trace) const;
   void report(const Bug& bug, std::uintptr_t address, Use use, std::uintptr_t code);
   const DeviceOperation& operation_of(const Race& race) const;
   const Bug& bug_of(const Access& access, const Race& race) const;
+  bool hides(const Access& access, const Race& race) const;
   Finding describe(const Access& access, const Race& race, bool is_on_stack) const;
   void report_race(const Access& access, const Race& race, bool is_on_stack);
 

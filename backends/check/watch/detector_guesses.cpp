@@ -27,8 +27,7 @@ void Detector::suspect(const Access& access, const Race& race) {
   // A loop may be inlined in several places, and every thread may leave one of them before its exchange.
   if (use_of(write) == Use::exchange && race.distance != Distance::instance) return;
   const std::pair sites(site_of(read), site_of(write));
-  if (is_muted_ || guess_sites_.contains(sites.first) || suspects_.contains(sites) || operation_of(race).is_exempt)
-    return;
+  if (guess_sites_.contains(sites.first) || suspects_.contains(sites) || hides(access, race)) return;
   suspects_.emplace(sites, describe(access, race, true));
 }
 

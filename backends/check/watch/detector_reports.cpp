@@ -1,7 +1,7 @@
 // Puts what the detector finds into words.
 #include <heddle/backends/check/watch/detector.hpp>
 
-#include <heddle/backends/check/watch/bugs.hpp>
+#include <heddle/backends/check/report/bugs.hpp>
 
 namespace heddle::detail::check {
 
@@ -38,11 +38,11 @@ ReportedAccess Detector::own_deed(Use use, Trace trace) const {
   const RunningBlock& running_block = *strand_->running_block;
   const Who who = {operation.grid.has_teams ? running_block.team : strand_->iteration, running_block.block,
                    strand_->horizon.rank, 0};
-  return {name_of(use) + (" by " + operation.name_of(who)), operation.traced(std::move(trace))};
+  return operation.deed(name_of(use) + (" by " + operation.name_of(who)), std::move(trace));
 }
 
 void Detector::report(const Bug& bug, std::uintptr_t address, Use use, std::uintptr_t code) {
-  if (is_muted_ || !reporter_.is_new(bug, code)) return;
+  if (is_muted_ || order_.operation().allowance.suppresses(bug) || !reporter_.is_new(bug, code)) return;
   std::vector<ReportedAccess> deeds = {own_deed(use, trace_here(code))};
   if (&bug == &bugs::wrong_device) deeds[0].what += " on device " + to_string(order_.operation().device);
   if (&bug == &bugs::use_after_free) deeds.push_back({"freed", heap_.nearest(address)->freed_at});
@@ -63,6 +63,11 @@ const Bug& Detector::bug_of(const Access& access, const Race& race) const {
   return race.distance == Distance::thread ? bugs::race_of_threads : bugs::race_of_lanes;
 }
 
+bool Detector::hides(const Access& access, const Race& race) const {
+  const Bug& bug = bug_of(access, race);
+  return is_muted_ || order_.operation().allowance.hides(bug) || operation_of(race).allowance.hides(bug);
+}
+
 Detector::Finding Detector::describe(const Access& access, const Race& race, bool is_on_stack) const {
   const DeviceOperation &own = order_.operation(), &other = operation_of(race);
   ReportedAccess now = own.access_of(make_record(access.stamp, access.use, access.code), &other != &own);
@@ -71,8 +76,7 @@ Detector::Finding Detector::describe(const Access& access, const Race& race, boo
 }
 
 void Detector::report_race(const Access& access, const Race& race, bool is_on_stack) {
-  if (is_muted_ || operation_of(race).is_exempt ||
-      !reporter_.is_new(bug_of(access, race), site_at(access.code), site_of(race.other))) {
+  if (hides(access, race) || !reporter_.is_new(bug_of(access, race), site_at(access.code), site_of(race.other))) {
     return;
   }
   const Finding finding = describe(access, race, is_on_stack);

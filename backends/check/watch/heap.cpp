@@ -120,13 +120,13 @@ Region& Heap::open(Extent extent, bool is_engines) {
   return region;
 }
 
-void Heap::free(void* data) {
+void Heap::free(void* data, Trace freed_at) {
   const auto& [start, slot] = *std::prev(slots_.upper_bound(address_of(data)));
   Region& region = slot_at(start).region;
   close(region);
   discard_pages(pointer_to(start), slot.bytes);
   region.is_freed = true;
-  if (!region.is_engines) region.freed_at = trace_here();
+  region.freed_at = std::move(freed_at);
   freed_[std::countr_zero(slot.bytes)].push_back(start);
 }
 

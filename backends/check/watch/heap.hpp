@@ -13,8 +13,8 @@
 #include <string>
 #include <vector>
 
+#include <heddle/backends/check/report/places.hpp>
 #include <heddle/backends/check/watch/hook_state.hpp>
-#include <heddle/backends/check/watch/places.hpp>
 #include <heddle/backends/gpu/memory_space.hpp>
 
 namespace heddle::detail::check {
@@ -51,7 +51,7 @@ class Heap {
   /// Makes part of an allocation usable, and unwritten. It may be opened again.
   Region& open(Extent extent, bool is_engines);
   /// The addresses are not used again until many more have been freed.
-  void free(void* data);
+  void free(void* data, Trace freed_at);
 
   /// Whether the program has memory of any other device.
   bool has_memory_beside(int device) const { return regions_on_[0] + regions_on_[1] != regions_on_[device]; }

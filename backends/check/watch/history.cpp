@@ -28,6 +28,7 @@ bool is_unordered(const DeviceOperation& earlier, const DeviceOperation& later) 
 }  // namespace
 
 std::string DeviceOperation::title() const {
+  if (std::string_view(name).starts_with("cuda")) return name;
   const std::string what = std::string_view(name) == "View" ? "the initialisation of View" : name;
   return what + (label.empty() ? " (no label)" : " \"" + label + '"');
 }
@@ -35,6 +36,10 @@ std::string DeviceOperation::title() const {
 Trace DeviceOperation::traced(Trace access) const {
   access.insert(access.end(), trace.begin(), trace.end());
   return access;
+}
+
+ReportedAccess DeviceOperation::deed(std::string what, Trace access) const {
+  return {std::move(what), traced(std::move(access)), kernel_type};
 }
 
 bool DeviceOperation::find(Stamp stamp, Who& who) const {
@@ -74,7 +79,7 @@ ReportedAccess DeviceOperation::access_of(Record record, bool in_full) const {
   Who who{};
   const std::string thread = find(check::stamp_of(record), who) ? name_of(who) : "a thread";
   const std::uintptr_t code = code_at(site_of(record), reinterpret_cast<std::uintptr_t>(entry->run));
-  return {start + thread + (in_full ? " of " + whole : ""), code != 0 ? traced({code}) : Trace{}};
+  return {start + thread + (in_full ? " of " + whole : ""), code != 0 ? traced({code}) : Trace{}, kernel_type};
 }
 
 const char* name_of(Use use) {
@@ -106,11 +111,11 @@ void History::restart() {
   next_ = 1;
 }
 
-void History::await(unsigned instance, std::uint64_t oldest) {
+void History::await(const Frontier* reached, std::uint64_t oldest) {
   const std::uint64_t time = now();
   for (auto& [number, kept] : instances_) {
-    if (instance == 0 || number == instance)
-      std::for_each(first_open(kept, time), kept.end(), [&](DeviceOperation& one) { one.awaited_at = time; });
+    const std::uint64_t end = reached != nullptr ? reached->end_of(number) : ~std::uint64_t{0};
+    for (auto one = first_open(kept, time); one != kept.end() && one->position < end; ++one) one->awaited_at = time;
     kept.erase(kept.begin(), first_open(kept, std::min(oldest, time + 1)));
   }
   std::erase_if(instances_, [](const auto& entry) { return entry.second.empty(); });
@@ -127,6 +132,7 @@ const DeviceOperation* History::rival(Stamp stamp, const DeviceOperation* own) c
     const auto found = std::ranges::upper_bound(kept, stamp, {}, &DeviceOperation::end);
     if (found == kept.end() || stamp < found->first) continue;
     if (is_own_instance) return own->is_submitted_with(*found) && is_unordered(*found, *own) ? &*found : nullptr;
+    if (own != nullptr && own->comes_after(*found)) return nullptr;
     return found->awaited_at < (own != nullptr ? own->queued_at : time_ + 1) ? nullptr : &*found;
   }
   return nullptr;
@@ -136,7 +142,8 @@ Stamp History::settled_for(const DeviceOperation& operation) const {
   Stamp settled = operation.first;
   for (const auto& [number, kept] : instances_) {
     if (number != operation.instance) {
-      const auto open = first_open(kept, operation.queued_at);
+      const auto open = std::partition_point(first_open(kept, operation.queued_at), kept.end(),
+                                             [&](const DeviceOperation& one) { return operation.comes_after(one); });
       if (open != kept.end()) settled = std::min(settled, open->first);
       continue;
     }

@@ -9,9 +9,10 @@
 #include <vector>
 
 #include <heddle/backends/check/entry.hpp>
+#include <heddle/backends/check/frontier.hpp>
+#include <heddle/backends/check/report/reporter.hpp>
 #include <heddle/backends/check/watch/node_set.hpp>
 #include <heddle/backends/check/watch/record.hpp>
-#include <heddle/backends/check/watch/reporter.hpp>
 #include <heddle/backends/gpu/kernel.hpp>
 
 namespace heddle::detail::check {
@@ -33,9 +34,13 @@ inline constexpr unsigned ticks_per_span = 16;
 struct DeviceOperation {
   const char* name;
   std::string label;
-  unsigned instance;
-  std::uint64_t queued_at;  ///< In the host's time.
-  bool is_exempt;
+  const void* kernel_type = nullptr;  ///< As in a Call, if it runs a program's functor.
+  Allowance allowance{};
+
+  unsigned instance = 0;
+  std::uint64_t position = 0;                 ///< In its instance's stream.
+  std::uint64_t queued_at = 0;                ///< In the host's time.
+  std::shared_ptr<const Frontier> follows{};  ///< The work of other streams that its own has waited for, if any.
 
   Trace trace{};                       ///< Of the call that queued it.
   const KernelEntry* entry = nullptr;  ///< Null for a copy or a host node.
@@ -55,7 +60,13 @@ struct DeviceOperation {
   bool is_submitted_with(const DeviceOperation& other) const {
     return ancestors != nullptr && queued_at == other.queued_at;
   }
+  /// Whether its stream has waited for the other, which is of another.
+  bool comes_after(const DeviceOperation& other) const {
+    return follows != nullptr && other.position < follows->end_of(other.instance);
+  }
   std::string title() const;
+  /// One of its accesses, with `traced`.
+  ReportedAccess deed(std::string what, Trace access) const;
   /// Adds its own trace, for an access that has none of the user's code behind it.
   Trace traced(Trace access) const;
   Stamp stamp_of(std::uint64_t iteration) const { return first + 1 + iteration; }
@@ -80,9 +91,9 @@ class History {
   bool is_short_of_stamps() const { return next_ > stamp_limit / 2; }
   void restart();
 
-  /// The host has waited for what has run on an instance, or on all for 0. No work that was queued before `oldest` is
-  /// left to run.
-  void await(unsigned instance, std::uint64_t oldest);
+  /// The host has waited for what has run up to a frontier, or for all if that is null. No work that was queued before
+  /// `oldest` is left to run.
+  void await(const Frontier* reached, std::uint64_t oldest);
   bool is_all_awaited() const;
 
   /// The operation with this stamp, if `own` may run beside it. Null stands for the host, now.

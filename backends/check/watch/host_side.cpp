@@ -3,7 +3,8 @@
 #include <algorithm>
 #include <vector>
 
-#include <heddle/backends/check/watch/bugs.hpp>
+#include <heddle/backends/check/backend.hpp>
+#include <heddle/backends/check/report/bugs.hpp>
 
 namespace heddle::detail::check {
 
@@ -99,7 +100,7 @@ void HostSide::copy(const DeviceOperation& copy, Extent to, Extent from, const s
 
 void HostSide::report(const Bug& bug, std::uintptr_t address, Use use, const DeviceOperation* own, std::uintptr_t code,
                       const DeviceOperation* other, Record others_access) {
-  if ((own != nullptr && own->is_exempt) || (other != nullptr && other->is_exempt)) return;
+  if ((own != nullptr && own->allowance.hides(bug)) || (other != nullptr && other->allowance.hides(bug))) return;
   if (!reporter_.is_new(bug, code, site_of(others_access))) return;
   std::vector<ReportedAccess> deeds = {
       own != nullptr ? own->access_of(make_record(own->first, use, 0), true)
@@ -114,7 +115,7 @@ void HostSide::expect(const DeviceOperation& copy, Extent to, Extent from) {
   for (const auto& [extent, use] : {std::pair(from, Use::read), std::pair(to, Use::write)}) {
     std::uintptr_t address = 0;
     const Arrival* const arrival = arrival_in(extent, address);
-    if (arrival != nullptr && arrival->copy.instance != copy.instance)
+    if (arrival != nullptr && arrival->copy.instance != copy.instance && !copy.comes_after(arrival->copy))
       report(bugs::race_of_instances, address, use, &copy, key_of(copy.trace), &arrival->copy,
              make_record(0, Use::write, 0));
   }
@@ -138,10 +139,13 @@ void HostSide::bound(Extent extent) {
   awaited.bytes = end - awaited.start;
 }
 
-void HostSide::await(unsigned instance, std::uint64_t oldest) {
-  history_.await(instance, oldest);
+void HostSide::await(const Frontier* reached, std::uint64_t oldest) {
+  history_.await(reached, oldest);
   has_open_work_ = oldest != ~std::uint64_t{0} || !history_.is_all_awaited();
-  std::erase_if(arrivals_, [&](const auto& entry) { return instance == 0 || entry.second.copy.instance == instance; });
+  std::erase_if(arrivals_, [&](const auto& entry) {
+    const DeviceOperation& copy = entry.second.copy;
+    return reached == nullptr || copy.position < reached->end_of(copy.instance);
+  });
   awaited.bytes = 0;
   for (const auto& [start, arrival] : arrivals_) bound({start, arrival.bytes});
 }
@@ -155,7 +159,7 @@ std::string HostSide::name_of(std::uintptr_t address) const {
   if (arena.memory.holds(address)) {
     const Region* const region = heap_.nearest(address);
     if (region == nullptr) return "no allocation is near";
-    constexpr const char* spaces[] = {"Check", "CheckShared", "CheckHostPinned"};
+    constexpr const char* spaces[] = {CheckSpace::name(), CheckSharedSpace::name(), CheckHostPinnedSpace::name()};
     return region->name(address) + ", in the " + spaces[static_cast<int>(region->kind)] + " memory space" +
            (names_devices && region->device >= 0 ? " of device " + std::to_string(region->device) : "");
   }

@@ -7,9 +7,9 @@
 #include <map>
 #include <string>
 
+#include <heddle/backends/check/report/reporter.hpp>
 #include <heddle/backends/check/watch/heap.hpp>
 #include <heddle/backends/check/watch/history.hpp>
-#include <heddle/backends/check/watch/reporter.hpp>
 
 namespace heddle::detail::check {
 
@@ -33,7 +33,7 @@ class HostSide {
   /// For a copy that is being queued, either end of which may be ordinary host memory.
   void expect(const DeviceOperation& copy, Extent to, Extent from);
   /// As History::await; `oldest` is the greatest time if no work is left to run.
-  void await(unsigned instance, std::uint64_t oldest);
+  void await(const Frontier* reached, std::uint64_t oldest);
   /// Checks a copy, or with no source a fill, and has `move` carry it out.
   void copy(const DeviceOperation& copy, Extent to, Extent from, const std::function<void()>& move);
 

@@ -16,7 +16,7 @@ void Clocks::join(const Clocks& other) {
 
 bool Horizon::covers(const Who& who) const {
   const bool has_met =
-      who.rank / gpu::warp_size == rank / gpu::warp_size && (lane_mask >> who.rank % gpu::warp_size & 1) != 0;
+      who.rank / gpu::warp_size() == rank / gpu::warp_size() && (lane_mask >> who.rank % gpu::warp_size() & 1) != 0;
   return who.tick < barrier_tick || (who.rank == rank && who.tick <= tick) || (has_met && who.tick < lane_tick);
 }
 
@@ -52,7 +52,7 @@ void Order::restamp(Strand& strand) {
 }
 
 /// Sharing all three clocks lets one thread's fence or atomic act for the others, as it does on a GPU.
-void Order::meet(const std::vector<Strand*>& strands, unsigned lane_mask) {
+void Order::meet(const std::vector<Strand*>& strands, Mask lane_mask) {
   unsigned tick = 0;
   Clocks shared;
   for (const Strand* strand : strands) {

@@ -8,6 +8,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include <heddle/backends/check/warp.hpp>
 #include <heddle/backends/check/watch/clock.hpp>
 #include <heddle/backends/check/watch/history.hpp>
 
@@ -25,7 +26,8 @@ struct Clocks {
 struct Horizon {
   unsigned rank, tick;
   unsigned barrier_tick;
-  unsigned lane_mask, lane_tick;  ///< Of the last meeting within its warp.
+  unsigned lane_tick;  ///< Of the last meeting within its warp.
+  Mask lane_mask;
 
   bool covers(const Who& who) const;
 };
@@ -75,7 +77,7 @@ class Order {
   Stamp block_stamp(const Strand& strand);
 
   /// All of a block have met at a barrier, or those in `lane_mask` within their warp.
-  void meet(const std::vector<Strand*>& strands, unsigned lane_mask = 0);
+  void meet(const std::vector<Strand*>& strands, Mask lane_mask = 0);
   void release(Strand& strand);
   static void acquire(Strand& strand);
   void pass(Strand& strand, std::uintptr_t address, bool reads, bool writes);

@@ -5,6 +5,7 @@
 
 #include <heddle/backends/gpu/device/device.hpp>
 #include <heddle/backends/gpu/device/release.hpp>
+#include <heddle/backends/gpu/launch.hpp>
 #include <heddle/base/error.hpp>
 #include <heddle/machine/forking.hpp>
 #include <heddle/runtime/runtime.hpp>
@@ -13,6 +14,12 @@
 #include <heddle/tools/kernel_label.hpp>
 
 namespace heddle::detail::gpu {
+
+// Every GPU has 48 KiB for a block.
+constinit TeamLimits team_limits = {.team_size = 1024,
+                                    .vector_length = 32,
+                                    .scratch_bytes = {std::size_t{1} << 30, std::size_t{1} << 40},
+                                    .portable_scratch_bytes = {46 << 10, 80 << 20}};
 
 // Never destroyed: a static object may hold an instance.
 std::list<GpuDevice>& devices() {
@@ -62,6 +69,7 @@ void leave_devices_to_parent() {
 
 void start(const InitializationSettings& settings) {
   const driver::Properties properties = driver::open(settings);
+  team_limits.vector_length = static_cast<int>(warp_size());
   if (settings.has_cache_mib()) cache_bytes = static_cast<std::size_t>(settings.get_cache_mib()) << 20;
   start_device(default_device(), properties);
   if (!default_device().is_running()) return;

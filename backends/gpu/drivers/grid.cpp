@@ -18,7 +18,7 @@ KernelInfo learn(const Call& call, int device, const GpuKernel& kernel) {
   KernelInfo info{driver::load(call, device, kernel), 0};
   if (kernel.bound != 0) info.limits.threads = std::min(info.limits.threads, kernel.bound);
   const unsigned most = std::min(info.limits.threads, largest_default_block);
-  info.best_threads = most < warp_size ? most : most / warp_size * warp_size;
+  info.best_threads = most < warp_size() ? most : most / warp_size() * warp_size();
   const auto resident = [&](unsigned threads) {
     return threads * driver::resident_blocks(call, device, kernel, threads, staging_bytes(threads));
   };
@@ -74,7 +74,7 @@ Grid GridChooser::block(bool spread) const {
   // The walker does not need a block to be a tile, so only the user's own bounds make a large one an error.
   if (launch_.kernel.bound != 0 && launch_.tile > launch_.kernel.bound) require_threads("a tile", launch_.tile);
   unsigned threads = best_threads_;
-  if (launch_.tile >= warp_size && launch_.tile <= limits_.threads) {
+  if (launch_.tile >= warp_size() && launch_.tile <= limits_.threads) {
     threads = static_cast<unsigned>(launch_.tile);
   } else {
     const std::uint64_t wanted_blocks = spread ? device().multiprocessors : 1;
@@ -116,7 +116,7 @@ Grid GridChooser::team(unsigned members) const {
 /// The nearest vector length that a warp has.
 unsigned GridChooser::lanes() const {
   const Number asked = launch_.teams.league->vector_length.size;
-  return asked < 1 ? 1 : Number(warp_size) < asked ? warp_size : std::bit_floor(asked.as<unsigned>());
+  return asked < 1 ? 1 : Number(warp_size()) < asked ? warp_size() : std::bit_floor(asked.as<unsigned>());
 }
 
 std::size_t GridChooser::scratch(int level, unsigned members) const {

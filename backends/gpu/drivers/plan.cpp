@@ -154,7 +154,7 @@ std::size_t place_arrays(const GpuLaunch& launch, const GpuValues& values, Grid&
   plan.offset = round_up(grid.shared_bytes, values.alignment);
   const auto bytes = [&] { return std::size_t{grid.threads} * grid.lanes * plan.stride; };
   if (launch.shape == nullptr) {
-    const bool warp_fits = plan.offset + warp_size * plan.stride <= shared_budget;
+    const bool warp_fits = plan.offset + warp_size() * plan.stride <= shared_budget;
     while (grid.threads > 1 && plan.offset + bytes() > (warp_fits ? shared_budget : scratch_budget)) grid.threads /= 2;
   }
   if (plan.offset + bytes() > shared_budget) return bytes();
@@ -208,12 +208,12 @@ LaunchPlan plan_scan_kernel(const GpuLaunch& launch, const GpuValues& values, Sc
   plan.size = launch.size;
   plan.tiles = static_cast<unsigned>(tiles);
   plan.regular_tiles =
-      plan.items == most_scan_items(bytes) && grid.threads % warp_size == 0 && tiles > 0 ? plan.tiles - 1 : 0;
+      plan.items == most_scan_items(bytes) && grid.threads % warp_size() == 0 && tiles > 0 ? plan.tiles - 1 : 0;
   // Blocks look back with a whole warp.
-  if (tiles > 1 && grid.threads >= warp_size) grid.blocks = std::min(plan.tiles, chooser.resident(grid));
+  if (tiles > 1 && grid.threads >= warp_size()) grid.blocks = std::min(plan.tiles, chooser.resident(grid));
 
   planner.scratch(grid, 0);
-  if (grid.blocks > 1) planner.tagged_words((tiles + tiles / (warp_size - 1)) * divide_up(bytes, 4), plan);
+  if (grid.blocks > 1) planner.tagged_words((tiles + tiles / (warp_size() - 1)) * divide_up(bytes, 4), plan);
   plan.mailbox = planner.mailbox();
   return planner.finish(grid);
 }

@@ -52,16 +52,16 @@ HEDDLE_FORCEINLINE_FUNCTION T look_back(const Reduction& reduction, const ScanPl
   auto* level = reinterpret_cast<PublishedTotal<T>*>(plan.tagged);
   T before = gpu::identity_of(reduction);
   bool ends_entry = true;  // Whether this tile is the last of its entry at this level, whose value is then `total`.
-  for (unsigned entries = plan.tiles;; level += entries, entries /= warp_size, tile /= warp_size) {
+  for (unsigned entries = plan.tiles;; level += entries, entries /= warp_size(), tile /= warp_size()) {
     if (ends_entry && warp.rank() == 0) level[tile].publish(total, epoch);
     if (tile == 0) return before;
 
-    const unsigned digit = tile % warp_size;
+    const unsigned digit = tile % warp_size();
     T earlier = gpu::identity_of(reduction);
     if (warp.rank() < digit) level[tile - digit + warp.rank()].await(earlier, epoch);
     warp.fold(reduction, earlier);
 
-    ends_entry = ends_entry && digit == warp_size - 1;
+    ends_entry = ends_entry && digit == warp_size() - 1;
     if (ends_entry) {
       const T own = total;
       total = earlier;

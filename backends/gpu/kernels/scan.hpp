@@ -41,7 +41,7 @@ struct ScanBody {
       // Neighbouring threads take neighbouring indices. In a regular tile each warp keeps to its own threads' cells,
       // and every trip count and step is a constant: the compiler unrolls small functors, so many loads are in flight.
       const bool regular = tile < plan.regular_tiles;
-      const unsigned start = regular ? rank / warp_size * warp_size * most_items + rank % warp_size : rank;
+      const unsigned start = regular ? rank / warp_size() * warp_size() * most_items + rank % warp_size() : rank;
       const auto at = [&](int step, auto&... more) HEDDLE_DETAIL_INLINE {
         HEDDLE_DETAIL_ITERATION(first + start + step, walker.after(functor, first + start, step, more...));
       };
@@ -60,7 +60,7 @@ struct ScanBody {
       const int stride = static_cast<int>(threads);
       int steps = 0;
       if (regular) {
-        for (int s = 0; s < most_items; ++s) gather(s * int{warp_size});
+        for (int s = 0; s < most_items; ++s) gather(s * static_cast<int>(warp_size()));
       } else {
         steps = static_cast<int>((count + threads - 1 - rank) / threads);
         for (int s = 0; s < steps; ++s) gather(s * stride);
@@ -70,7 +70,7 @@ struct ScanBody {
       simt::barrier();
       if (regular) {
         // Nothing uses the value, so what a functor reads only to add it to that is not read again.
-        for (int s = 0; s < most_items; ++s) conclude(s * int{warp_size});
+        for (int s = 0; s < most_items; ++s) conclude(s * static_cast<int>(warp_size()));
       } else {
         HEDDLE_DETAIL_UNROLL(1)
         for (int s = 0; s < steps; ++s) {

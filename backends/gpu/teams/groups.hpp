@@ -19,7 +19,7 @@ namespace heddle::detail::gpu {
 /// The thread's number in its block, and their count.
 HEDDLE_FORCEINLINE_FUNCTION unsigned flat_rank() { return simt::thread() * simt::lanes() + simt::lane(); }
 HEDDLE_FORCEINLINE_FUNCTION unsigned flat_size() { return simt::threads() * simt::lanes(); }
-HEDDLE_FORCEINLINE_FUNCTION unsigned warp_count() { return (flat_size() + warp_size - 1) / warp_size; }
+HEDDLE_FORCEINLINE_FUNCTION unsigned warp_count() { return (flat_size() + warp_size() - 1) / warp_size(); }
 
 template <class Reduction>
 HEDDLE_FORCEINLINE_FUNCTION auto identity_of(const Reduction& reduction) {
@@ -44,15 +44,15 @@ HEDDLE_FORCEINLINE_FUNCTION void visit_share(Counter count, unsigned rank, unsig
 class WarpPart {
  public:
   HEDDLE_FORCEINLINE_FUNCTION WarpPart(unsigned first, unsigned width, unsigned stride = 1)
-      : first_(first), width_(width), stride_(stride), position_(flat_rank() % warp_size - first) {}
+      : first_(first), width_(width), stride_(stride), position_(flat_rank() % warp_size() - first) {}
 
   /// The calling thread's warp, which is short if it is the last of an uneven block.
   HEDDLE_FORCEINLINE_FUNCTION static WarpPart warp(unsigned stride = 1) {
-    const unsigned left = flat_size() - flat_rank() / warp_size * warp_size;
-    return {0, left < warp_size ? left : warp_size, stride};
+    const unsigned left = flat_size() - flat_rank() / warp_size() * warp_size();
+    return {0, left < warp_size() ? left : warp_size(), stride};
   }
   HEDDLE_FORCEINLINE_FUNCTION static WarpPart lanes() {
-    return {flat_rank() % warp_size - simt::lane(), simt::lanes()};
+    return {flat_rank() % warp_size() - simt::lane(), simt::lanes()};
   }
 
   /// These count threads, whatever the stride.
@@ -145,7 +145,7 @@ struct Block {
     } else {
       // A thread of the first warp takes each warp's total, and those fold again.
       const unsigned own = flat_rank(), warps = warp_count();
-      pass(value, own % warp_size == 0, own / warp_size, own < warps, own);
+      pass(value, own % warp_size() == 0, own / warp_size(), own < warps, own);
       if (own < warps) WarpPart(0, warps).fold(reduction, value);
     }
   }
@@ -159,7 +159,7 @@ struct Block {
         total = part;
         return;
       }
-      if (warp == flat_rank() / warp_size) {
+      if (warp == flat_rank() / warp_size()) {
         T before = total;
         reduction.join(&before, &value);
         value = before;
@@ -177,12 +177,12 @@ struct Block {
     const unsigned own = flat_rank(), warps = warp_count();
     T part = value;
     if (sizeof(T) <= 8 && whole_warps)
-      WarpPart(0, warp_size).scan(reduction, value, part);  // Constants, so it has no loop.
+      WarpPart(0, warp_size()).scan(reduction, value, part);  // Constants, so it has no loop.
     else
       WarpPart::warp().scan(reduction, value, part);
-    pass(part, own % warp_size == 0, own / warp_size, own < warps, own);
+    pass(part, own % warp_size() == 0, own / warp_size(), own < warps, own);
     T before = part;
-    if (own < warp_size) {
+    if (own < warp_size()) {
       const WarpPart parts(0, warps);
       T total = part;
       if (own < warps) parts.scan(reduction, part, total);
@@ -192,7 +192,7 @@ struct Block {
         reduction.join(&before, &part);
       }
     }
-    pass(before, own < warps, own, true, own / warp_size);
+    pass(before, own < warps, own, true, own / warp_size());
     reduction.join(&before, &value);
     value = before;
   }
@@ -244,7 +244,7 @@ struct Block {
     const unsigned warps = warp_count();
     if constexpr (sizeof(T) <= staging_per_warp) {
       T* const staging = reinterpret_cast<T*>(simt::shared());
-      if (flat_rank() % warp_size == 0) ::new (staging + flat_rank() / warp_size) T(value);
+      if (flat_rank() % warp_size() == 0) ::new (staging + flat_rank() / warp_size()) T(value);
       simt::barrier();
       HEDDLE_DETAIL_UNROLL(1)
       for (unsigned warp = 0; warp < warps; ++warp) visit(warp, staging[warp]);
@@ -253,7 +253,7 @@ struct Block {
       HEDDLE_DETAIL_UNROLL(1)
       for (unsigned warp = 0; warp < warps; ++warp) {
         T part = value;
-        send(part, flat_rank() == warp * warp_size);
+        send(part, flat_rank() == warp * warp_size());
         visit(warp, part);
       }
     }

@@ -79,7 +79,7 @@ std::string detail::tools::kernel_name(const Call& call) {
 
 const char* detail::tools::space_name(std::uint32_t device) {
   const DeviceType type = Tools::Experimental::identifier_from_devid(device).type;
-#ifdef HEDDLE_ENABLE_CHECK
+#if defined(HEDDLE_ENABLE_CHECK) && !defined(HEDDLE_CHECK_AS_CUDA)
   if (type == DeviceType::Cuda) return "Check";
 #endif
   constexpr const char* names[] = {"Serial", "OpenMP", "Cuda"};

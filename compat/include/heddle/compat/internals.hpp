@@ -22,7 +22,7 @@ HEDDLE_FUNCTION constexpr bool is_integral_power_of_two(std::size_t n) { return 
 
 using detail::PerTeamValue;
 using detail::PerThreadValue;
-#ifdef HEDDLE_ENABLE_CUDA
+#if defined(HEDDLE_ENABLE_CUDA) || defined(HEDDLE_CHECK_AS_CUDA)
 using detail::cuda::ManageStream;
 using CudaTeamMember = TeamPolicy<Cuda>::member_type;
 #endif

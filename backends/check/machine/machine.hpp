@@ -4,12 +4,15 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <deque>
 #include <memory>
+#include <set>
 #include <string>
+#include <utility>
 #include <vector>
 
+#include <heddle/backends/check/machine/stack.hpp>
 #include <heddle/backends/check/random_source.hpp>
-#include <heddle/backends/check/stack.hpp>
 #include <heddle/backends/check/watch/detector.hpp>
 #include <heddle/backends/gpu/kernel.hpp>
 #include <heddle/backends/gpu/simt.hpp>
@@ -33,13 +36,26 @@ class Machine {
   bool next_thread();
   void enter(std::uint64_t iteration);
   void leave();
-  void barrier(int site, std::uintptr_t code);
-  void meet(unsigned mask, const void* from, void* to, std::size_t bytes, unsigned source, std::uintptr_t code);
   void yield();
   void before_atomic(bool writes);
   /// Reports an error of the library, such as an index out of range. Throws Abandoned if the program can keep going.
   [[noreturn]] void refuse(const std::string& message);
 
+  // In meetings.cpp.
+  unsigned barrier(int site, bool vote, std::uintptr_t code);
+  Votes meet(const Offer& given, std::uintptr_t code);
+  Mask gather(int site);
+
+  // In lock_step.cpp. An atomic operation makes these three calls, but the second only if it would change its word.
+  void await_turn();
+  void before_change(std::uintptr_t word, std::uintptr_t code);
+  void note_atomic(std::uintptr_t word, bool changes, std::uintptr_t code);
+
+  /// For a mask that leaves out the running thread, or that the program cuts short.
+  void report_mask(Mask mask, bool is_cut_short, std::uintptr_t code);
+
+  /// Then the threads that are ready take turns, of one atomic operation each.
+  bool is_in_lock_step() const { return in_lock_step_; }
   std::uint64_t atomics() const { return atomics_; }
 
  private:
@@ -47,22 +63,31 @@ class Machine {
   static constexpr int end_of_team = 0, in_warp = -1;
   struct Block;
 
+  /// A thread's latest atomic operation, if that changed nothing.
+  struct Poll {
+    std::uintptr_t word = 0, code = 0;
+    std::uintptr_t probed_word = 0;  ///< Set while it runs alone, to show whether it waits for this word.
+    unsigned tries = 0, tries_elsewhere = 0;
+    std::uintptr_t stuck_on = 0;
+    Trace trace;  ///< Of when it proved stuck.
+  };
+
   struct Fiber {
     std::unique_ptr<Stack> stack;
     host::FiberContext context;
-    Block* block = nullptr;
+    Block* block = nullptr;  ///< Null while it is idle.
     Strand strand;
     int site = 0;  ///< Where it last waited.
     std::uintptr_t code = 0;
+    Offer offer;
+    Votes votes = {};  ///< Its own while it waits, and then those of all. A barrier counts them.
+    Poll poll;
   };
 
-  /// What a thread brought to a meeting of some of its warp.
-  struct Offer {
-    Fiber* fiber;
-    const void* from;
-    void* to;
-    std::size_t bytes;
-    unsigned mask, source;
+  struct Warp {
+    Mask meeting = 0, polling = 0;
+    std::array<Fiber*, 64> fibers{};  ///< Of the threads in either mask.
+    Fiber* stuck = nullptr;
   };
 
   struct Block {
@@ -73,8 +98,7 @@ class Machine {
     RunningBlock* running_block = nullptr;
     char* shared = nullptr;
     std::vector<Fiber*> at_barrier;
-    std::array<unsigned, most_block_threads / gpu::warp_size> meeting{};  ///< For each warp, a mask of those that wait.
-    std::array<Offer, most_block_threads> offers{};
+    std::array<Warp, most_block_threads / 32> warps{};
     alignas(128) std::array<char, most_shared_bytes> unwatched_shared{};
   };
 
@@ -83,16 +107,32 @@ class Machine {
   void start_thread();
   bool end_thread(Block& block);
   void admit(Block& block);
-  void open_barrier_if_full(Block& block);
-  void wake(const std::vector<Fiber*>& fibers, bool orders_memory, unsigned lane_mask);
   void switch_away();
+  Fiber* take_ready();
   Fiber* idle_fiber();
+  static Warp& warp_of(const Fiber& fiber) { return fiber.block->warps[fiber.strand.horizon.rank / gpu::warp_size()]; }
+  Warp& own_warp() const { return warp_of(*current_); }
 
-  // In machine_reports.cpp.
+  // In meetings.cpp.
+  void open_barrier_if_full(Block& block);
+  /// The meeting that `one` waits for, of those of its threads that are `live`.
+  bool open_meeting_if_full(Warp& warp, const Fiber& one, Mask live);
+  void open_loose_meetings();
+  void wake(const std::vector<Fiber*>& fibers, bool orders_memory, Mask lane_mask);
+
+  // In lock_step.cpp.
+  void stop_polling() {
+    if (current_->poll.word != 0) forget_poll();
+  }
+  void forget_poll();
+  void report_wait(const Fiber& waiting, std::uintptr_t code);
+
+  // In reports.cpp.
   /// Reports that `waiting` waits where `other` does not, and lets all of its block go on. A null `other` has ended.
   void report_divergence(const Fiber& waiting, const Fiber* other);
   void report_deadlock();
   std::string name_of(const Block& block, unsigned rank, std::uint64_t iteration) const;
+  std::string name_of(const Fiber& fiber) const;
 
   RandomSource& random_;
   Reporter& reporter_;
@@ -102,13 +142,18 @@ class Machine {
   const void* functor_ = nullptr;
   gpu::Grid grid_;
   Stamp first_stamp_ = 0;
-  bool in_order_ = false, has_changed_functor_ = false, has_failed_ = false;
+  bool in_order_ = false, in_lock_step_ = false, has_changed_functor_ = false, has_failed_ = false;
   Shuffle waiting_blocks_;
 
   std::vector<Block> blocks_;
   std::vector<Block*> starting_;  ///< Those with threads that have not begun.
   std::vector<std::unique_ptr<Fiber>> fibers_;
-  std::vector<Fiber*> idle_, ready_, met_;
+  std::deque<Fiber*> ready_;
+  std::vector<Fiber*> idle_, met_;
+  std::vector<Fiber*> gathered_;    ///< They wait to learn which threads of their warp are active.
+  bool has_loose_meeting_ = false;  ///< Whether a program's collective may be waiting for threads that have ended.
+  std::size_t turns_since_opening_ = 0;
+  std::set<std::pair<std::uintptr_t, std::uintptr_t>> known_waits_;  ///< The code that waits, and that which writes.
   std::vector<Strand*> strands_;
   Fiber caller_;
   Fiber* current_ = nullptr;
@@ -116,5 +161,7 @@ class Machine {
 
 /// Null outside a kernel. Only the host thread that runs the kernel may use it.
 extern constinit Machine* running;
+/// The same, but it fails outside a kernel.
+Machine& running_for(const char* what);
 
 }  // namespace heddle::detail::check

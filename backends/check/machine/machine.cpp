@@ -1,8 +1,7 @@
-#include <heddle/backends/check/machine.hpp>
+#include <heddle/backends/check/machine/machine.hpp>
 
 #include <algorithm>
 #include <bit>
-#include <cstring>
 #include <exception>
 #include <utility>
 
@@ -13,6 +12,7 @@ namespace heddle::detail {
 namespace check {
 
 constinit Place here = {};
+constinit int warp_width = 32;
 constinit Machine* running = nullptr;
 
 namespace {
@@ -33,7 +33,9 @@ bool Machine::run(DeviceOperation& launch, const void* functor, Extent arguments
   functor_ = functor;
   grid_ = launch.grid;
   has_changed_functor_ = has_failed_ = false;
-  in_order_ = detector != nullptr && !grid_.has_teams && grid_.blocks > most_shuffled_blocks;
+  in_lock_step_ = warp_width == 64;
+  known_waits_.clear();
+  in_order_ = detector != nullptr && !in_lock_step_ && !grid_.has_teams && grid_.blocks > most_shuffled_blocks;
   waiting_blocks_ = in_order_ ? Shuffle(grid_.blocks) : Shuffle(grid_.blocks, random_);
   if (detector != nullptr) detector->begin(launch, arguments);
   first_stamp_ = launch.stamp_of(0);
@@ -80,6 +82,7 @@ void Machine::fiber_loop(void* erased) noexcept {
       fail_fatally({machine.launch_->name, " ", Label(machine.launch_->label),
                     ": a kernel on a device cannot throw, but this one threw ", Label(error.what())});
     }
+    machine.current_->block = nullptr;
     machine.idle_.push_back(machine.current_);
     machine.switch_away();
   }
@@ -90,7 +93,7 @@ void Machine::run_threads() {
   Block& block = *starting_[in_order_ ? 0 : random_.below(starting_.size())];
   current_->block = &block;
   current_->strand.running_block = block.running_block;
-  here = {0, grid_.lanes, 0, grid_.threads, block.number, grid_.blocks, block.shared, no_iteration};
+  here = {{}, {grid_.lanes, grid_.threads, 1}, {block.number, 0, 0}, {grid_.blocks, 1, 1}, block.shared, no_iteration};
   start_thread();
   hook_state.stack = {address_of(current_->stack->start()), Stack::bytes};
   hook_state.busy = false;
@@ -106,8 +109,8 @@ void Machine::start_thread() {
     const Unwatched unwatched;
     std::erase(starting_, &block);
   }
-  here.lane = rank & (grid_.lanes - 1);
-  here.thread = rank >> std::countr_zero(grid_.lanes);
+  here.thread.x = rank & (grid_.lanes - 1);
+  here.thread.y = rank >> std::countr_zero(grid_.lanes);
   here.entered = no_iteration;
   Strand& strand = current_->strand;
   strand.iteration = no_iteration;
@@ -125,7 +128,7 @@ void Machine::start_thread() {
       hook_state.write_limit == 0)
     return end_thread(block);
   --block.unfinished;
-  here.thread = strand.horizon.rank = block.waiting_threads.take_in_order();
+  here.thread.y = strand.horizon.rank = block.waiting_threads.take_in_order();
   strand.iteration = ++here.entered;
   strand.was_paused = false;
   strand.stamp = first_stamp_ + strand.iteration;
@@ -134,6 +137,7 @@ void Machine::start_thread() {
 }
 
 [[gnu::noinline]] bool Machine::end_thread(Block& block) {
+  stop_polling();
   block.last_to_end = current_->strand.horizon.rank;
   if (--block.unfinished == 0) [[unlikely]] {
     const Unwatched unwatched;
@@ -168,74 +172,10 @@ void Machine::leave() {
   const bool has_next_team = grid_.has_teams && strand.iteration + grid_.blocks < grid_.iterations;
   strand.iteration = no_iteration;
   if (detector == nullptr) return;
+  stop_polling();
   detector->order().leave(strand);
   detector->follow(strand);
-  if (has_next_team) barrier(end_of_team, 0);
-}
-
-void Machine::barrier(int site, std::uintptr_t code) {
-  const Unwatched unwatched;
-  Block& block = *current_->block;
-  current_->site = site;
-  current_->code = code;
-  if (block.unfinished != grid_.threads * grid_.lanes)
-    report_divergence(*current_, nullptr);
-  else if (!block.at_barrier.empty() && block.at_barrier.front()->site != site)
-    report_divergence(*block.at_barrier.front(), current_);
-  if (block.is_broken) return yield();
-  block.at_barrier.push_back(current_);
-  open_barrier_if_full(block);
-  switch_away();
-}
-
-void Machine::open_barrier_if_full(Block& block) {
-  if (block.at_barrier.size() != block.unfinished) return;
-  wake(block.at_barrier, true, 0);
-  block.at_barrier.clear();
-  if (current_->code == 0) detector->next_team(*block.running_block, current_->strand.horizon.tick);
-}
-
-void Machine::wake(const std::vector<Fiber*>& fibers, bool orders_memory, unsigned lane_mask) {
-  ready_.insert(ready_.end(), fibers.begin(), fibers.end());
-  if (detector == nullptr || !orders_memory) return;
-  strands_.clear();
-  for (Fiber* fiber : fibers) strands_.push_back(&fiber->strand);
-  detector->order().meet(strands_, lane_mask);
-}
-
-void Machine::meet(unsigned mask, const void* from, void* to, std::size_t bytes, unsigned source, std::uintptr_t code) {
-  const Unwatched unwatched;
-  Block& block = *current_->block;
-  const unsigned rank = current_->strand.horizon.rank, own = rank % gpu::warp_size;
-  if ((mask >> own & 1) == 0 || (bytes != 0 && (source >= gpu::warp_size || (mask >> source & 1) == 0)))
-    fail_fatally(
-        {launch_->name, " ", Label(launch_->label), ": a shuffle's mask leaves out its own thread or its source"});
-  if (block.is_broken) return yield();
-  current_->site = in_warp;
-  current_->code = code;
-  Offer* const offers = &block.offers[rank - own];
-  offers[own] = {current_, from, to, bytes, mask, source};
-
-  unsigned& meeting = block.meeting[rank / gpu::warp_size];
-  meeting |= 1U << own;
-  const auto all_in_mask = [&](const auto& holds) {
-    for (unsigned left = mask; left != 0; left &= left - 1) {
-      if (!holds(offers[std::countr_zero(left)])) return false;
-    }
-    return true;
-  };
-  if ((meeting & mask) == mask &&
-      all_in_mask([&](const Offer& offer) { return offer.mask == mask && offer.bytes == bytes; })) {
-    meeting &= ~mask;
-    met_.clear();
-    all_in_mask([&](const Offer& offer) {
-      if (bytes != 0) std::memcpy(offer.to, offers[offer.source].from, bytes);
-      met_.push_back(offer.fiber);
-      return true;
-    });
-    wake(met_, bytes == 0, mask);  // A shuffle is no memory barrier.
-  }
-  switch_away();
+  if (has_next_team) barrier(end_of_team, false, 0);
 }
 
 void Machine::yield() {
@@ -246,19 +186,20 @@ void Machine::yield() {
 
 void Machine::before_atomic(bool writes) {
   atomics_ += writes ? 1 : 0;
-  if (random_.below(8) == 0) yield();
+  // In lock step the hook that follows takes the turn, if there is a detector.
+  if (in_lock_step_ ? detector == nullptr : random_.below(8) == 0) yield();
 }
 
 /// Goes on with a thread that is ready, or begins a new one, or returns to the caller of `run` if all have ended.
 void Machine::switch_away() {
+  // Threads that spin would otherwise keep a loose meeting waiting for ever.
+  if (starting_.empty() && (ready_.empty() || ++turns_since_opening_ > 16 * fibers_.size())) open_loose_meetings();
   if (starting_.empty() && ready_.empty() && idle_.size() != fibers_.size()) report_deadlock();
   Fiber* next = &caller_;
-  if (!starting_.empty() && (ready_.empty() || random_.below(2) == 0)) {
+  if (!starting_.empty() && (ready_.empty() || in_lock_step_ || random_.below(2) == 0))
     next = idle_fiber();
-  } else if (!ready_.empty()) {
-    next = std::exchange(ready_[random_.below(ready_.size())], ready_.back());
-    ready_.pop_back();
-  }
+  else if (!ready_.empty())
+    next = take_ready();
   Fiber& own = *current_;
   if (next != &own) {
     const Place place = here;
@@ -271,6 +212,13 @@ void Machine::switch_away() {
   }
   own.strand.was_paused = true;
   if (detector != nullptr && &own != &caller_) detector->follow(own.strand);
+}
+
+Machine::Fiber* Machine::take_ready() {
+  if (!in_lock_step_) std::swap(ready_[random_.below(ready_.size())], ready_.front());
+  Fiber* const fiber = ready_.front();
+  ready_.pop_front();
+  return fiber;
 }
 
 Machine::Fiber* Machine::idle_fiber() {
@@ -290,14 +238,14 @@ bool is_emulating() noexcept { return emulating; }
 bool next_thread() { return running->next_thread(); }
 void enter_iteration(std::uint64_t iteration) { running->enter(iteration); }
 void leave_iteration() { running->leave(); }
-void meet(unsigned mask, const void* from, void* to, std::size_t bytes, unsigned source) {
-  running->meet(mask, from, to, bytes, source, address_of(__builtin_return_address(0)));
+Machine& running_for(const char* what) {
+  if (!emulating) fail({what, " can be used only inside a kernel on the device"});
+  return *running;
 }
 void before_atomic(bool writes) { running->before_atomic(writes); }
 
 }  // namespace check
 
-void simt::barrier(int site) { check::running->barrier(site, check::address_of(__builtin_return_address(0))); }
-void simt::pause() { check::running->yield(); }
+void simt::pause() { check::running->await_turn(); }
 
 }  // namespace heddle::detail

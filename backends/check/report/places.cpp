@@ -1,4 +1,4 @@
-#include <heddle/backends/check/watch/places.hpp>
+#include <heddle/backends/check/report/places.hpp>
 
 #include <fcntl.h>
 #include <spawn.h>

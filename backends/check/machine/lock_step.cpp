@@ -1,0 +1,85 @@
+// Finds a thread that waits for another of its own warp.
+//
+// In lock step, a thread that has left a loop stands still until the rest of its warp has left it too. So before a
+// thread changes a word that another of its warp has just read in vain, that one runs alone. If it is still reading
+// the word a million atomic operations later, with no change or collective of its own, it would wait for ever.
+#include <bit>
+
+#include <heddle/backends/check/machine/machine.hpp>
+#include <heddle/backends/check/report/bugs.hpp>
+
+namespace heddle::detail::check {
+namespace {
+
+constexpr unsigned endless_tries = 1 << 20;
+/// After this many reads of other words, the thread is not waiting for the word in question.
+constexpr unsigned most_tries_elsewhere = 1 << 12;
+
+}  // namespace
+
+void Machine::await_turn() {
+  if (current_->poll.probed_word == 0) yield();
+}
+
+void Machine::before_change(std::uintptr_t word, std::uintptr_t code) {
+  if (current_->poll.probed_word != 0) return;
+  const Unwatched unwatched;
+  Warp& warp = own_warp();
+  bool has_probed = false;
+  for (Mask left = warp.polling; left != 0; left &= left - 1) {
+    Fiber& other = *warp.fibers[std::countr_zero(left)];
+    if (&other == current_ || other.poll.word != word || known_waits_.contains({other.poll.code, code})) continue;
+    other.poll.probed_word = word;
+    other.poll.tries = other.poll.tries_elsewhere = 0;
+    has_probed = true;
+  }
+  if (has_probed) yield();  // Each thread that is ready has its turn before this one's next.
+}
+
+void Machine::note_atomic(std::uintptr_t word, bool changes, std::uintptr_t code) {
+  const Unwatched unwatched;
+  Warp& warp = own_warp();
+  if (changes) {
+    stop_polling();
+    if (warp.stuck != nullptr && warp.stuck->poll.stuck_on == word)
+      report_wait(*std::exchange(warp.stuck, nullptr), code);
+    return;
+  }
+  const unsigned own = current_->strand.horizon.rank % gpu::warp_size();
+  warp.fibers[own] = current_;
+  warp.polling |= Mask{1} << own;
+  Poll& poll = current_->poll;
+  poll.word = word;
+  poll.code = code;
+  if (poll.probed_word == 0) return;
+
+  const bool is_probed_word = word == poll.probed_word;
+  poll.tries_elsewhere = is_probed_word ? 0 : poll.tries_elsewhere + 1;
+  if (++poll.tries >= endless_tries && is_probed_word) {
+    warp.stuck = current_;
+    poll.stuck_on = word;
+    poll.trace = trace_here(code);
+  }
+  if (poll.tries_elsewhere > most_tries_elsewhere ||
+      (warp.stuck != nullptr && warp.stuck->poll.stuck_on == poll.probed_word)) {
+    poll.probed_word = 0;
+  }
+}
+
+void Machine::forget_poll() {
+  Warp& warp = own_warp();
+  warp.polling &= ~(Mask{1} << current_->strand.horizon.rank % gpu::warp_size());
+  if (warp.stuck == current_) warp.stuck = nullptr;
+  current_->poll.word = current_->poll.probed_word = 0;
+}
+
+void Machine::report_wait(const Fiber& waiting, std::uintptr_t code) {
+  const std::uintptr_t waits_at = waiting.poll.trace.front();
+  known_waits_.insert({waits_at, code});
+  if (launch_->allowance.hides(bugs::wait_in_warp) || !reporter_.is_new(bugs::wait_in_warp, waits_at, code)) return;
+  reporter_.report(bugs::wait_in_warp, launch_->title(), detector->name_of_memory(waiting.poll.stuck_on),
+                   {launch_->deed(name_of(waiting) + " waits in a loop", waiting.poll.trace),
+                    launch_->deed("for a write by " + name_of(*current_), trace_here(code))});
+}
+
+}  // namespace heddle::detail::check
