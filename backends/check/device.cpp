@@ -125,12 +125,12 @@ WideAtomic::WideAtomic(const void* address, std::size_t bytes, bool writes) : wa
   if (detector == nullptr || was_busy_) return;
   detector->atomic({address_of(address), bytes}, false, writes, __ATOMIC_RELAXED,
                    address_of(__builtin_return_address(0)));
-  hook_state.read_limit = hook_state.write_limit = 0;
+  kernel_state.read_limit = kernel_state.write_limit = 0;
 }
 
 WideAtomic::~WideAtomic() {
   hook_state.busy = was_busy_;
-  if (detector != nullptr && !was_busy_) hook_state.read_limit = hook_state.write_limit = detector->quick_limit();
+  if (detector != nullptr && !was_busy_) kernel_state.read_limit = kernel_state.write_limit = detector->quick_limit();
 }
 
 }  // namespace check

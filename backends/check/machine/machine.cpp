@@ -95,7 +95,7 @@ void Machine::run_threads() {
   current_->strand.running_block = block.running_block;
   here = {{}, {grid_.lanes, grid_.threads, 1}, {block.number, 0, 0}, {grid_.blocks, 1, 1}, block.shared, no_iteration};
   start_thread();
-  hook_state.stack = {address_of(current_->stack->start()), Stack::bytes};
+  kernel_state.stack = {address_of(current_->stack->start()), Stack::bytes};
   hook_state.busy = false;
   const bool has_changed = launch_->entry->run(launch_->body.get(), functor_);
   hook_state.busy = true;
@@ -125,14 +125,14 @@ void Machine::start_thread() {
   Block& block = *current_->block;
   Strand& strand = current_->strand;
   if (here.entered == no_iteration || block.waiting_threads.left() < 2 || strand.clocks.in_use ||
-      hook_state.write_limit == 0)
+      kernel_state.write_limit == 0)
     return end_thread(block);
   --block.unfinished;
   here.thread.y = strand.horizon.rank = block.waiting_threads.take_in_order();
   strand.iteration = ++here.entered;
   strand.was_paused = false;
   strand.stamp = first_stamp_ + strand.iteration;
-  hook_state.now = strand.stamp << stamp_shift;
+  kernel_state.now = strand.stamp << stamp_shift;
   return true;
 }
 
@@ -203,12 +203,12 @@ void Machine::switch_away() {
   Fiber& own = *current_;
   if (next != &own) {
     const Place place = here;
-    const Extent stack = hook_state.stack;
+    const Extent stack = kernel_state.stack;
     if (detector != nullptr && &own != &caller_) detector->follow(own.strand);
     current_ = next;
     own.context.switch_to(next->context);
     here = place;
-    hook_state.stack = stack;
+    kernel_state.stack = stack;
   }
   own.strand.was_paused = true;
   if (detector != nullptr && &own != &caller_) detector->follow(own.strand);

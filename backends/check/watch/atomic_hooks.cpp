@@ -23,7 +23,7 @@ template <class WouldChange>
 void take_turn(const volatile void* address, bool reads, const WouldChange& would_change, std::uintptr_t code) {
   if (!is_kernels_code()) return;
   if (!running->is_in_lock_step()) return reads ? before_atomic(false) : void();
-  if (hook_state.stack.holds(address_of(address))) return;
+  if (kernel_state.stack.holds(address_of(address))) return;
   // An update that Heddle builds from a load and an exchange is one instruction on a GPU.
   if (detector->purpose() != Purpose::update || !would_change()) running->await_turn();
   if (would_change()) running->before_change(address_of(address), code);
@@ -31,7 +31,7 @@ void take_turn(const volatile void* address, bool reads, const WouldChange& woul
 }
 
 void on_volatile(const volatile void* address, std::size_t bytes, bool writes, std::uintptr_t code) {
-  if (hook_state.in_kernel && hook_state.stack.holds(address_of(address))) return;
+  if (hook_state.in_kernel && kernel_state.stack.holds(address_of(address))) return;
   take_turn(
       address, !writes, [&] { return writes; }, code);
   on_atomic(address, bytes, !writes, writes, __ATOMIC_RELAXED, code);

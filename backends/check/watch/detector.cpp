@@ -14,6 +14,7 @@
 namespace heddle::detail::check {
 
 constinit thread_local HookState hook_state = {};
+constinit RunningKernel kernel_state = {};
 constinit Detector* detector = nullptr;
 constinit bool has_instrumented_code = false;
 constinit int canary = 0;
@@ -46,20 +47,22 @@ void Detector::begin(DeviceOperation& operation, Extent arguments) {
   is_muted_ = operation.allowance.is_exempt;
   saw_canary_ = has_fresh_constants_ = false;
   is_copy_ = !std::string_view(operation.name).starts_with("parallel_");
-  hook_state.read_limit = quick_limit();
+  kernel_state.read_limit = quick_limit();
   // g++ announces the write of a struct's copy before its read, so all of a copy's writes must be remembered.
-  hook_state.write_limit = is_copy_ ? 0 : quick_limit();
-  hook_state.settled = order_.settled() << stamp_shift;
-  hook_state.arguments = arguments;
-  hook_state.constants = {};
+  kernel_state.write_limit = is_copy_ ? 0 : quick_limit();
+  kernel_state.settled = order_.settled() << stamp_shift;
+  kernel_state.arguments = arguments;
+  kernel_state.constants = {};
   hook_state.in_kernel = true;
+  std::atomic_ref(kernel_state.host_thread).store(__builtin_thread_pointer(), std::memory_order_relaxed);
   update_finished();
 }
 
 void Detector::end() {
   settle();
-  hook_state.read_limit = hook_state.write_limit = 0;
+  kernel_state.read_limit = kernel_state.write_limit = 0;
   hook_state.in_kernel = false;
+  std::atomic_ref(kernel_state.host_thread).store(nullptr, std::memory_order_relaxed);
   report_suspects();
   const DeviceOperation& operation = order_.operation();
   if (!saw_canary_ && !operation.allowance.is_exempt && has_instrumented_code &&
@@ -103,7 +106,7 @@ void Detector::update_finished() {
     if (operation.grid.has_teams && !running_block.spans.empty())
       finished = std::min(finished, running_block.spans.front());
   }
-  hook_state.finished = order_.settled() == operation.first ? finished << stamp_shift : 0;
+  kernel_state.finished = order_.settled() == operation.first ? finished << stamp_shift : 0;
 }
 
 void Detector::access(Extent extent, Use use, std::uintptr_t code, bool needs_value) {
@@ -136,7 +139,7 @@ void Detector::access(Extent extent, Use use, std::uintptr_t code, bool needs_va
   }
   if (race_if_changed.other != nothing || (writes(use) && is_copy_)) {
     last_write_ = access;
-    hook_state.write_limit = 0;
+    kernel_state.write_limit = 0;
   }
 }
 
@@ -144,12 +147,12 @@ void Detector::check_cell(ShadowCell& cell, Extent bytes, const Access& access, 
   const std::array<Record, 3> earlier = {cell.write, cell.others[0], cell.others[1]};
   std::array<Distance, 3> apart{};
   for (std::size_t i = 0; i < 3; ++i) {
-    if (earlier[i] >= hook_state.settled) apart[i] = order_.distance(*strand_, stamp_of(earlier[i]), access.in_engine);
+    if (earlier[i] >= kernel_state.settled) apart[i] = order_.distance(*strand_, stamp_of(earlier[i]), access.in_engine);
   }
 
   // Threads may store one value, and each may then read it. Which ones did is not kept, so a reader that has paused,
   // and is no further from the last than they were from each other, is taken to be one of them.
-  const Use last = cell.write >= hook_state.settled ? use_of(cell.write) : Use::atomic_write;
+  const Use last = cell.write >= kernel_state.settled ? use_of(cell.write) : Use::atomic_write;
   const Distance writers = is_atomic(last) ? Distance::ordered : agreed_among(last);
   const bool may_agree =
       access.use == Use::write && !is_atomic(last) && std::max(apart[0], writers) != Distance::ordered;
@@ -171,7 +174,7 @@ void Detector::check_cell(ShadowCell& cell, Extent bytes, const Access& access, 
   // compare-and-exchange loop come last, since only a plain write races with them.
   const auto worth = [&](std::size_t i) {
     const Use other = use_of(earlier[i]);
-    if (earlier[i] < hook_state.settled || (apart[i] == Distance::ordered && stands_in(access.use, other))) return 0U;
+    if (earlier[i] < kernel_state.settled || (apart[i] == Distance::ordered && stands_in(access.use, other))) return 0U;
     const bool is_minor = other == Use::exchange || other == Use::atomic_read ||
                           (other == Use::read && guess_sites_.contains(site_of(earlier[i])));
     return 1 + 2 * static_cast<unsigned>(apart[i]) + (is_minor ? 0 : stands_in(access.use, other) ? 1 : 16);
@@ -187,7 +190,7 @@ void Detector::check_cell(ShadowCell& cell, Extent bytes, const Access& access, 
 
 void Detector::settle_write() {
   const Unwatched unwatched;
-  hook_state.write_limit = is_copy_ ? 0 : hook_state.read_limit;
+  kernel_state.write_limit = is_copy_ ? 0 : kernel_state.read_limit;
   const Extent written = std::exchange(last_write_.extent, {});
   const Race race = std::exchange(race_if_changed_, {});
   if (race.other != nothing &&
@@ -228,12 +231,12 @@ void Detector::check_host_memory(Extent extent, Use use, std::uintptr_t code) {
   saw_canary_ = saw_canary_ || is_in(canary, address);
   // A compiler may load the library's own state ahead of the branch that guards it.
   if (is_in(canary, address) || is_in(here, address) || is_in(warp_width, address) || is_in(this_worker, address) ||
-      is_in(tools::anyone_listens, address) || hook_state.stack.holds(address) || hook_state.arguments.holds(address)) {
+      is_in(tools::anyone_listens, address) || kernel_state.stack.holds(address) || kernel_state.arguments.holds(address)) {
     return;
   }
   const auto find_constant = [&] {
     const auto found = std::ranges::find_if(constants_, [&](Extent one) { return one.holds(address); });
-    if (found != constants_.end()) hook_state.constants = *found;
+    if (found != constants_.end()) kernel_state.constants = *found;
     return found != constants_.end();
   };
   if (find_constant()) return;

@@ -39,7 +39,7 @@ class Detector {
     settle();
     carries_unwritten_ = false;
     strand_ = &strand;
-    hook_state.now = strand.stamp << stamp_shift;
+    kernel_state.now = strand.stamp << stamp_shift;
   }
   Order& order() { return order_; }
 
@@ -103,7 +103,7 @@ class Detector {
 
   /// A hook runs before its store, so what depends on the value waits for the thread's next write or pause.
   void settle() {
-    if (hook_state.write_limit == 0) settle_write();
+    if (kernel_state.write_limit == 0) settle_write();
   }
   void settle_write();
 

@@ -42,7 +42,8 @@ ReportedAccess Detector::own_deed(Use use, Trace trace) const {
 }
 
 void Detector::report(const Bug& bug, std::uintptr_t address, Use use, std::uintptr_t code) {
-  if (is_muted_ || order_.operation().allowance.suppresses(bug) || !reporter_.is_new(bug, code)) return;
+  if (is_muted_ || order_.operation().allowance.suppresses(bug)) return;
+  if (!reporter_.is_new(bug, code, address_of(order_.operation().entry))) return;  // Kernels may share the code.
   std::vector<ReportedAccess> deeds = {own_deed(use, trace_here(code))};
   if (&bug == &bugs::wrong_device) deeds[0].what += " on device " + to_string(order_.operation().device);
   if (&bug == &bugs::use_after_free) deeds.push_back({"freed", heap_.nearest(address)->freed_at});

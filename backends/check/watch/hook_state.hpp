@@ -28,7 +28,7 @@ struct Arena {
   Extent memory;
   ShadowCell* cells[4];
 };
-extern constinit Arena arena;
+[[gnu::visibility("hidden")]] extern constinit Arena arena;
 
 /// Bounds the host memory that queued copies have yet to fill.
 struct Awaited {
@@ -36,13 +36,19 @@ struct Awaited {
 };
 extern constinit Awaited awaited;
 
-/// One for each host thread.
-struct HookState {
+/// Of the kernel that is running. It is no thread-local, since reaching one makes a hook save registers.
+struct RunningKernel {
+  const void* host_thread;              ///< The thread pointer of the one that runs it; null if there is none.
   std::size_t read_limit, write_limit;  ///< The arena's size if such an access may take the quick path, and else 0.
   Record now;                           ///< The running thread's stamp.
   Record settled;                       ///< Lower records come before the running launch.
   Record finished;                      ///< Two reads below this are enough to catch any later write.
   Extent stack, arguments, constants;   ///< What a kernel may touch outside the arena.
+};
+[[gnu::visibility("hidden")]] extern constinit RunningKernel kernel_state;
+
+/// One for each host thread.
+struct HookState {
   bool in_kernel, in_host_node;
   bool busy;  ///< The library's own code is running.
 };

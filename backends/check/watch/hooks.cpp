@@ -12,7 +12,7 @@ namespace heddle::detail::check {
 namespace {
 
 /// Whether a record is a plain access by the running thread, since it last synchronised.
-[[gnu::always_inline]] inline bool is_own(Record record) { return (record ^ hook_state.now) < Record{2} << site_bits; }
+[[gnu::always_inline]] inline bool is_own(Record record) { return (record ^ kernel_state.now) < Record{2} << site_bits; }
 
 /// At the first access to a cell. Hooks leave a processor too little room to look ahead by itself.
 [[gnu::always_inline]] inline void look_ahead(const ShadowCell& cell, const void* address) {
@@ -20,47 +20,59 @@ namespace {
   __builtin_prefetch(static_cast<const char*>(address) + 1536);
 }
 
-/// The quick paths do what Detector::check_cell would, where nothing in the cell can race. A misaligned address rotates
-/// past the limit, and a cell of the wrong size is not in use.
+[[gnu::always_inline]] inline bool runs_kernel() {
+  return __atomic_load_n(&kernel_state.host_thread, __ATOMIC_RELAXED) == __builtin_thread_pointer();
+}
+
+[[gnu::always_inline]] inline bool is_kernels_own(const void* address) {
+  return kernel_state.stack.holds(address_of(address)) || kernel_state.arguments.holds(address_of(address));
+}
+
+/// Out of line and called last, so that the quick paths save no registers.
+[[gnu::noinline]] void on_other_access(const void* address, std::size_t bytes, Use use, std::uintptr_t code) {
+  on_access(address, bytes, use, code);
+}
+
+/// The quick paths do what Detector::check_cell would, where nothing in the cell can race, and are false otherwise. A
+/// misaligned address rotates past the limit, and a cell of the wrong size is not in use.
 template <int Shift>
-[[gnu::always_inline]] inline void on_read(const void* address, std::uintptr_t code) {
+[[gnu::always_inline]] inline bool reads_quickly(const void* address) {
   const std::uintptr_t index = std::rotr(address_of(address) - arena.memory.start, Shift);
-  if (index < hook_state.read_limit >> Shift) [[likely]] {
-    ShadowCell& cell = arena.cells[Shift][index];
-    const Record settled = hook_state.settled;
-    if (cell.write < settled && cell.write >= written_long_ago) [[likely]] {
-      if (cell.others[1] >= settled) {
-        if (cell.others[1] < hook_state.finished && use_of(cell.others[1]) == Use::read) [[likely]]
-          return;
-      } else {
-        if (cell.others[0] < settled)
-          look_ahead(cell, address);
-        else if (!is_own(cell.others[0]))
-          cell.others[1] = cell.others[0];
-        cell.others[0] = hook_state.now | site_at(code);
-        return;
-      }
-    } else if (is_own(cell.write)) {
-      return;
-    }
-  }
-  on_access(address, std::size_t{1} << Shift, Use::read, code);
+  if (index >= kernel_state.read_limit >> Shift) [[unlikely]]
+    return is_kernels_own(address);
+  ShadowCell& cell = arena.cells[Shift][index];
+  const Record settled = kernel_state.settled;
+  if (cell.write >= settled || cell.write < written_long_ago) [[unlikely]]
+    return is_own(cell.write);
+  if (cell.others[1] >= settled) return cell.others[1] < kernel_state.finished && use_of(cell.others[1]) == Use::read;
+  if (cell.others[0] < settled)
+    look_ahead(cell, address);
+  else if (!is_own(cell.others[0]))
+    cell.others[1] = cell.others[0];
+  cell.others[0] = kernel_state.now | site_at(HEDDLE_CALLER);
+  return true;
 }
 
 template <int Shift>
-[[gnu::always_inline]] inline void on_write(const void* address, std::uintptr_t code) {
+[[gnu::always_inline]] inline bool writes_quickly(const void* address) {
   const std::uintptr_t index = std::rotr(address_of(address) - arena.memory.start, Shift);
-  if (index < hook_state.write_limit >> Shift) [[likely]] {
-    ShadowCell& cell = arena.cells[Shift][index];
-    const Record settled = hook_state.settled;
-    if ((cell.write - 1 < settled - 1 || is_own(cell.write)) && cell.others[1] < settled &&
-        (cell.others[0] < settled || is_own(cell.others[0]))) [[likely]] {
-      look_ahead(cell, address);
-      cell.write = hook_state.now | make_record(0, Use::write, code);
-      return;
-    }
-  }
-  on_access(address, std::size_t{1} << Shift, Use::write, code);
+  if (index >= kernel_state.write_limit >> Shift) [[unlikely]]
+    return is_kernels_own(address);
+  ShadowCell& cell = arena.cells[Shift][index];
+  const Record settled = kernel_state.settled;
+  if ((cell.write - 1 >= settled - 1 && !is_own(cell.write)) || cell.others[1] >= settled ||
+      (cell.others[0] >= settled && !is_own(cell.others[0]))) [[unlikely]]
+    return false;
+  look_ahead(cell, address);
+  cell.write = kernel_state.now | make_record(0, Use::write, HEDDLE_CALLER);
+  return true;
+}
+
+template <int Shift, Use Kind>
+[[gnu::always_inline]] inline void on_word(const void* address) {
+  if (runs_kernel() && (writes(Kind) ? writes_quickly<Shift>(address) : reads_quickly<Shift>(address))) [[likely]]
+    return;
+  on_other_access(address, std::size_t{1} << Shift, Kind, HEDDLE_CALLER);
 }
 
 }  // namespace
@@ -70,7 +82,7 @@ template <int Shift>
   void __tsan_##prefix##read##bytes(void* address) { on_load; } \
   void __tsan_##prefix##write##bytes(void* address) { on_store; }
 #define HEDDLE_WORD_HOOKS(prefix, bytes, shift) \
-  HEDDLE_HOOKS(prefix, bytes, on_read<shift>(address, HEDDLE_CALLER), on_write<shift>(address, HEDDLE_CALLER))
+  HEDDLE_HOOKS(prefix, bytes, (on_word<shift, Use::read>(address)), (on_word<shift, Use::write>(address)))
 #define HEDDLE_WIDE_HOOKS(prefix, bytes)                                           \
   HEDDLE_HOOKS(prefix, bytes, on_access(address, bytes, Use::read, HEDDLE_CALLER), \
                on_access(address, bytes, Use::write, HEDDLE_CALLER))

@@ -24,8 +24,8 @@ inline bool is_kernels_code() { return hook_state.in_kernel && !hook_state.busy;
                                              std::uintptr_t code) {
   const std::uintptr_t address = address_of(pointer);
   if (hook_state.in_kernel) {
-    if (!hook_state.stack.holds(address) && !hook_state.arguments.holds(address) &&
-        !hook_state.constants.holds(address))
+    if (!kernel_state.stack.holds(address) && !kernel_state.arguments.holds(address) &&
+        !kernel_state.constants.holds(address))
       on_kernel_access({address, bytes}, use, code);
   } else if (arena.memory.holds(address) ||
              Extent{awaited.start.load(std::memory_order_relaxed), awaited.bytes.load(std::memory_order_relaxed)}.holds(

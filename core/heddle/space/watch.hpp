@@ -10,7 +10,10 @@ namespace heddle::detail {
 
 #ifdef HEDDLE_DETAIL_WATCHED
 inline constexpr bool watched = true;
+// With its checks, a View's indexing would be most of a large file's code if every use had a copy.
+#define HEDDLE_DETAIL_ACCESS_FUNCTION inline
 #else
+#define HEDDLE_DETAIL_ACCESS_FUNCTION HEDDLE_FORCEINLINE_FUNCTION
 inline constexpr bool watched = false;
 #endif
 

@@ -255,7 +255,7 @@ class View : public detail::ViewMembers<View<Data, Properties...>, ViewTraits<Da
   }
 
   template <class... Indices>
-  HEDDLE_FORCEINLINE_FUNCTION reference_type impl_element(Indices... index) const {
+  HEDDLE_DETAIL_ACCESS_FUNCTION reference_type impl_element(Indices... index) const {
     static_assert(((detail::NumberLike<Indices> && detail::may_index<Indices>)&&...),
                   "heddle: a View's indices are integers");
     if constexpr (detail::bounds_checked) {
