@@ -21,6 +21,8 @@ def sources_of(entry: Entry) -> list[Path]:
 
 def is_for_nvcc(source: Path) -> bool:
     """Whether it, or a header beside it that it includes, has CUB or CUDA's keywords outside comments and strings."""
+    if source.parent.name == "as_cuda":  # Check defines the keywords away.
+        return False
     text = source.read_text()
     headers = [source.parent.parent / name for name in re.findall(r'^#include "(.+\.hpp)"', text, re.MULTILINE)]
     text += "".join(header.read_text() for header in headers if header.parent == source.parent)

@@ -5,6 +5,8 @@
 #include <gtest/gtest.h>
 
 #include <cstdlib>
+#include <optional>
+#include <string>
 
 #include <heddle/core.hpp>
 
@@ -18,11 +20,27 @@ using Doubles = View<double*>;
 
 inline constexpr int reported = 66;
 
+/// Sets a variable for the children of death tests.
+class Variable {
+ public:
+  Variable(const char* name, const char* value) : name_(name) {
+    if (const char* const old = std::getenv(name)) old_ = old;
+    setenv(name, value, 1);
+  }
+  Variable(const Variable&) = delete;
+  Variable& operator=(const Variable&) = delete;
+  ~Variable() { old_ ? setenv(name_, old_->c_str(), 1) : unsetenv(name_); }
+
+ private:
+  const char* name_;
+  std::optional<std::string> old_;
+};
+
 /// Ends the child of a death test as a program would end.
 [[noreturn]] inline void run_and_exit(void (*program)(bool), bool fixed) {
   program(fixed);
   fence();
-  std::exit(0);
+  std::exit(testing::Test::HasFailure() ? 1 : 0);
 }
 
 inline TeamPolicy<> teams_with_scratch(int league, int size, int doubles, int level = 0, int lanes = 1) {
@@ -42,4 +60,19 @@ inline TeamPolicy<> teams_with_scratch(int league, int size, int doubles, int le
     name(true);                                                                                         \
     fence();                                                                                            \
   }                                                                                                     \
+  void name(bool fixed)
+
+/// The same for a bug that only warps of 64 in lock step have. It must be silent with warps of 32.
+#define PLANTED_WARP_BUG(name, pattern)                                                                   \
+  void name(bool fixed);                                                                                  \
+  TEST(PlantedWarpDeathTest, name) {                                                                      \
+    {                                                                                                     \
+      const Variable narrow("HEDDLE_CHECK_WARP", "32");                                                   \
+      EXPECT_EXIT(run_and_exit(name, false), testing::ExitedWithCode(0), "^$");                           \
+    }                                                                                                     \
+    const Variable wide("HEDDLE_CHECK_WARP", "64");                                                       \
+    EXPECT_EXIT(run_and_exit(name, false), testing::ExitedWithCode(reported),                             \
+                testing::AllOf(testing::ContainsRegex(pattern), testing::HasSubstr("at " __FILE__ ":"))); \
+    EXPECT_EXIT(run_and_exit(name, true), testing::ExitedWithCode(0), "^$");                              \
+  }                                                                                                       \
   void name(bool fixed)

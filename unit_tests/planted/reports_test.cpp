@@ -15,18 +15,6 @@ using testing::ExitedWithCode;
 using testing::HasSubstr;
 using testing::Not;
 
-/// Sets a variable for the children of death tests.
-class Variable {
- public:
-  Variable(const char* name, const char* value) : name_(name) { setenv(name, value, 1); }
-  Variable(const Variable&) = delete;
-  Variable& operator=(const Variable&) = delete;
-  ~Variable() { unsetenv(name_); }
-
- private:
-  const char* name_;
-};
-
 constexpr int line_of_write = __LINE__ + 5, line_of_read = __LINE__ + 7;
 void race(const char* label) {
   const Doubles a("a", 2), b("b", 1);
@@ -43,7 +31,8 @@ TEST(ReportDeathTest, GivesBothIterationsAndBothLines) {
   const auto at = [](int line) { return ", at " __FILE__ ":" + std::to_string(line) + '\n'; };
   EXPECT_EXIT(race("odd \"label\" %s"), ExitedWithCode(reported),
               AllOf(HasSubstr("heddle: data race between iterations, in parallel_for \"odd \"label\" %s\"\n"),
-                    HasSubstr("View \"a\", element (1)"), HasSubstr("write by iteration 10" + at(line_of_write)),
+                    ContainsRegex("\n  functor [^\n]*race[^\n]*\n  View \"a\", element .1."),
+                    HasSubstr("write by iteration 10" + at(line_of_write)),
                     HasSubstr("read by iteration 11" + at(line_of_read))));
 }
 
@@ -114,6 +103,17 @@ TEST(ReportDeathTest, StopsAtTheFirstUnlessItIsToKeepGoing) {
   EXPECT_EXIT(run_and_exit(several_bugs, false), ExitedWithCode(reported),
               ContainsRegex(
                   "\"race\".*\"overrun\".*\"skip\".*counted 1000.*reported 3 bugs, and left out [1-9][0-9]* repeats"));
+}
+
+TEST(ReportDeathTest, TheSummaryCountsEachPairOfLines) {
+  const Variable flag("HEDDLE_CHECK_KEEP_GOING", "1");
+  const std::string lines =
+      ", at " __FILE__ ":" + std::to_string(line_of_write) + " and " __FILE__ ":" + std::to_string(line_of_read);
+  EXPECT_EXIT(
+      (race("first"), race("second"), race("third"), std::exit(0)), ExitedWithCode(reported),
+      AllOf(Not(HasSubstr("\"second\"")), HasSubstr("heddle: Check reported 1 bug, and left out 2 repeats\n"
+                                                    "  data race between iterations, in parallel_for \"first\"" +
+                                                    lines + " (3 times)\n")));
 }
 
 TEST(ReportDeathTest, AnExemptKernelIsNotReportedButOthersAre) {

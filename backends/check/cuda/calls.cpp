@@ -63,7 +63,9 @@ cudaError_t RuntimeCall::refuse(const std::string& why, cudaError_t error) const
 cudaError_t failed_with(cudaError_t error) { return last_error = error; }
 
 void require_success(const char* file, const char* expression, cudaError_t error) {
-  if (error != cudaSuccess) fail({"a call of ", file, ": ", expression, " failed: ", cudaGetErrorString(error)});
+  if (error == cudaSuccess) return;
+  fail({"a call of ", file, ": ", expression, " failed with ", cudaGetErrorName(error), ": ",
+        cudaGetErrorString(error)});
 }
 
 }  // namespace heddle::detail::check

@@ -33,6 +33,7 @@ SWITCHES = {
         "Let a kernel call device functions of other source files",
     ),
     "check": ("Heddle_ENABLE_CHECK", False, "The Check back end, an emulated GPU"),
+    "check_as_cuda": ("Heddle_CHECK_AS_CUDA", False, "Let Check pose as CUDA"),
     "hwloc": ("Heddle_ENABLE_HWLOC", True, "Read the machine's topology with hwloc"),
     "mpi": ("Heddle_ENABLE_MPI", False, "Send Views and join reducers across MPI ranks"),
     "vector_math": ("Heddle_ENABLE_VECTOR_MATH", False, "Compile users with -fno-math-errno -fno-trapping-math"),
@@ -58,6 +59,7 @@ class HeddleBase(CMakePackage, CudaPackage):
     depends_on("cuda@12.1:", when="+cuda")
 
     conflicts("+check", when="+cuda", msg="the Cuda and Check back ends exclude each other")
+    conflicts("+check_as_cuda", when="~check", msg="posing as CUDA needs +check")
     conflicts("+cuda_relocatable_device_code", when="~cuda", msg="relocatable device code needs +cuda")
     conflicts("cuda_arch=none", when="+cuda", msg="+cuda needs the GPU's architecture, such as cuda_arch=90")
     conflicts("%gcc@:10", msg="Heddle needs C++20")
