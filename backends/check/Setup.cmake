@@ -29,6 +29,9 @@ list(TRANSFORM definitions PREPEND -D OUTPUT_VARIABLE common)
 list(APPEND common -fno-lto -fno-builtin-memcpy -fno-builtin-memmove -fno-builtin-memset)
 set(GNU --param=tsan-instrument-func-entry-exit=0 --param=tsan-distinguish-volatile=1 -Wno-tsan -fno-ipa-icf
         -fno-crossjumping -fno-tree-tail-merge -fno-code-hoisting -fno-tree-sink -fno-tree-cselim)
+# These passes take a third of the compile time, and gain nothing on code that makes a call at each access.
+list(APPEND GNU -fno-expensive-optimizations -fno-gcse -fno-ipa-cp-clone -fno-peel-loops -fno-schedule-insns2
+                -fno-split-loops -fno-thread-jumps -fno-tree-pre -fno-tree-vectorize -fno-unswitch-loops)
 set(Clang -fno-sanitize-thread-func-entry-exit -fno-vectorize -fno-slp-vectorize "SHELL:-mllvm -tsan-distinguish-volatile"
           "SHELL:-mllvm -tsan-instrument-read-before-write" "SHELL:-mllvm -simplifycfg-sink-common=false"
           "SHELL:-mllvm -simplifycfg-hoist-common=false" "SHELL:-mllvm -enable-tail-merge=false")

@@ -21,7 +21,11 @@ namespace heddle::detail::host {
 
 /// Also tells the launch whether the functor holds a KeepsPlace.
 template <class Functor>
-[[gnu::flatten]] inline Functor* copy_borrowing(void* place, const Functor& original, Launch& launch) {
+#ifndef HEDDLE_DETAIL_WATCHED
+[[gnu::flatten]]
+#endif
+inline Functor*
+copy_borrowing(void* place, const Functor& original, Launch& launch) {
   struct Borrowing {
     HEDDLE_DETAIL_INLINE explicit Borrowing(bool& kept) : keeps_place(kept) {
       running_worker().borrows = true;

@@ -9,7 +9,7 @@ import subprocess
 import sys
 
 KERNELS = ["triad", "stencil1d", "stencil2d", "stencil3d"]
-MOST_TIME, MOST_MEMORY = 25, 10
+MOST_TIME, MOST_MEMORY = 20, 10
 MOST_GROWTH = 15  # At ten times the size, with room for the caches.
 
 

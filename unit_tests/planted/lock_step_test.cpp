@@ -35,6 +35,11 @@ PLANTED_WARP_BUG(EachRowWaitsForTheOneAbove, "its own warp.*\"solve\".*View \"so
   EXPECT_EQ(on_host(solved)(3), 1);
 }
 
+PLANTED_WARP_BUG(AWarpSharesTooFewTokens, "its own warp.*\"UniqueToken\"") {
+  const auto tokens = fixed ? Experimental::UniqueToken<>() : Experimental::UniqueToken<>(3);
+  parallel_for(100, [=](int) { tokens.release(tokens.acquire()); });
+}
+
 // Some thread of the warp succeeds in each round, and it holds nothing back from the others.
 TEST(LockStep, ALoopOfCompareAndExchangeIsNoWait) {
   const View<int> sum("sum");

@@ -43,6 +43,15 @@ class Variable {
   std::exit(testing::Test::HasFailure() ? 1 : 0);
 }
 
+inline void expect_warp_bug(void (*program)(bool), const char* pattern, const std::string& file) {
+  const Variable narrow("HEDDLE_CHECK_WARP", "32");
+  EXPECT_EXIT(run_and_exit(program, false), testing::ExitedWithCode(0), "^$");
+  const Variable wide("HEDDLE_CHECK_WARP", "64");
+  EXPECT_EXIT(run_and_exit(program, false), testing::ExitedWithCode(reported),
+              testing::AllOf(testing::ContainsRegex(pattern), testing::HasSubstr("at " + file + ':')));
+  EXPECT_EXIT(run_and_exit(program, true), testing::ExitedWithCode(0), "^$");
+}
+
 inline TeamPolicy<> teams_with_scratch(int league, int size, int doubles, int level = 0, int lanes = 1) {
   return TeamPolicy<>(league, size, lanes).set_scratch_size(level, PerTeam(Scratch::shmem_size(doubles)));
 }
@@ -63,16 +72,7 @@ inline TeamPolicy<> teams_with_scratch(int league, int size, int doubles, int le
   void name(bool fixed)
 
 /// The same for a bug that only warps of 64 in lock step have. It must be silent with warps of 32.
-#define PLANTED_WARP_BUG(name, pattern)                                                                   \
-  void name(bool fixed);                                                                                  \
-  TEST(PlantedWarpDeathTest, name) {                                                                      \
-    {                                                                                                     \
-      const Variable narrow("HEDDLE_CHECK_WARP", "32");                                                   \
-      EXPECT_EXIT(run_and_exit(name, false), testing::ExitedWithCode(0), "^$");                           \
-    }                                                                                                     \
-    const Variable wide("HEDDLE_CHECK_WARP", "64");                                                       \
-    EXPECT_EXIT(run_and_exit(name, false), testing::ExitedWithCode(reported),                             \
-                testing::AllOf(testing::ContainsRegex(pattern), testing::HasSubstr("at " __FILE__ ":"))); \
-    EXPECT_EXIT(run_and_exit(name, true), testing::ExitedWithCode(0), "^$");                              \
-  }                                                                                                       \
+#define PLANTED_WARP_BUG(name, pattern)                                          \
+  void name(bool fixed);                                                         \
+  TEST(PlantedWarpDeathTest, name) { expect_warp_bug(name, pattern, __FILE__); } \
   void name(bool fixed)

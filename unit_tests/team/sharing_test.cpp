@@ -42,6 +42,10 @@ HEDDLE_TEST(Tokens, NoTwoIterationsHoldTheSameOne) {
   const RangePolicy<TypeParam> range(0, 20000);
   EXPECT_EQ(count_by_token(range, UniqueToken<TypeParam>()), 20000);
   EXPECT_EQ(count_by_token(range, UniqueToken<TypeParam, UniqueTokenScope::Global>()), 20000);
+  EXPECT_EQ(count_by_token(TeamPolicy<TypeParam>(500, 1), UniqueToken<TypeParam>(1)), 500);
+#ifdef HEDDLE_ENABLE_CHECK
+  if (detail::check::warp_width == 64) return;  // One token is a lock, which the threads of a warp cannot share there.
+#endif
   EXPECT_EQ(count_by_token(RangePolicy<TypeParam>(0, 500), UniqueToken<TypeParam>(1)), 500);
 }
 

@@ -16,13 +16,13 @@ const char* misfit(const void* data, bool is_said_on_device) {
   return is_of_kind(data, gpu::MemoryKind::device) ? " is device memory, but its kind says the host" : nullptr;
 }
 
-struct Rows {
+struct CopiedRows {
   void* to;
   const void* from;
   std::size_t width, height = 1, to_pitch = width, from_pitch = width;
 };
 
-cudaError_t copy_rows(const char* name, Rows rows, cudaMemcpyKind kind, cudaStream_t stream, bool is_async) {
+cudaError_t copy_rows(const char* name, CopiedRows rows, cudaMemcpyKind kind, cudaStream_t stream, bool is_async) {
   const RuntimeCall runtime(name);
   Stream* const queue = runtime.stream(stream);
   if (queue == nullptr) return cudaErrorInvalidResourceHandle;

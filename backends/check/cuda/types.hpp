@@ -17,11 +17,7 @@
 #define __align__(bytes) __attribute__((aligned(bytes)))
 #define __launch_bounds__(...)
 #define __shared__ _Pragma("GCC error \"heddle: Check has no __shared__ variables; use team scratch\"")
-#if __has_attribute(unavailable)
-#define __global__ __attribute__((unavailable("heddle: Check cannot launch a __global__ function; use parallel_for")))
-#else
-#define __global__
-#endif
+#define __global__ _Pragma("GCC error \"heddle: Check cannot launch a __global__ function; use parallel_for\"")
 
 #define HEDDLE_DETAIL_CUDA_VECTORS(name, T)                             \
   struct name##1 {                                                      \

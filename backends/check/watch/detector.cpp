@@ -147,7 +147,8 @@ void Detector::check_cell(ShadowCell& cell, Extent bytes, const Access& access, 
   const std::array<Record, 3> earlier = {cell.write, cell.others[0], cell.others[1]};
   std::array<Distance, 3> apart{};
   for (std::size_t i = 0; i < 3; ++i) {
-    if (earlier[i] >= kernel_state.settled) apart[i] = order_.distance(*strand_, stamp_of(earlier[i]), access.in_engine);
+    if (earlier[i] >= kernel_state.settled)
+      apart[i] = order_.distance(*strand_, stamp_of(earlier[i]), access.in_engine);
   }
 
   // Threads may store one value, and each may then read it. Which ones did is not kept, so a reader that has paused,
@@ -171,12 +172,13 @@ void Detector::check_cell(ShadowCell& cell, Extent bytes, const Access& access, 
   }
 
   // Worth most is what this access cannot stand in for, and then what is furthest from it. The steps of a
-  // compare-and-exchange loop come last, since only a plain write races with them.
+  // compare-and-exchange loop come last, since only a plain write races with them, and so does a read at this line.
   const auto worth = [&](std::size_t i) {
     const Use other = use_of(earlier[i]);
     if (earlier[i] < kernel_state.settled || (apart[i] == Distance::ordered && stands_in(access.use, other))) return 0U;
     const bool is_minor = other == Use::exchange || other == Use::atomic_read ||
-                          (other == Use::read && guess_sites_.contains(site_of(earlier[i])));
+                          (other == Use::read && (guess_sites_.contains(site_of(earlier[i])) ||
+                                                  site_of(earlier[i]) == site_of(make_record(0, other, access.code))));
     return 1 + 2 * static_cast<unsigned>(apart[i]) + (is_minor ? 0 : stands_in(access.use, other) ? 1 : 16);
   };
   const auto kept = [&](std::size_t i) { return worth(i) != 0 ? earlier[i] : nothing; };
@@ -231,7 +233,8 @@ void Detector::check_host_memory(Extent extent, Use use, std::uintptr_t code) {
   saw_canary_ = saw_canary_ || is_in(canary, address);
   // A compiler may load the library's own state ahead of the branch that guards it.
   if (is_in(canary, address) || is_in(here, address) || is_in(warp_width, address) || is_in(this_worker, address) ||
-      is_in(tools::anyone_listens, address) || kernel_state.stack.holds(address) || kernel_state.arguments.holds(address)) {
+      is_in(tools::anyone_listens, address) || kernel_state.stack.holds(address) ||
+      kernel_state.arguments.holds(address)) {
     return;
   }
   const auto find_constant = [&] {

@@ -27,7 +27,8 @@
 
 // A loop of a few instructions takes half as long again if it straddles two cache lines. Before version 12, GCC would
 // drop the command line's other options for this one.
-#if __GNUC__ >= 12 && !defined(__clang__) && !defined(__NVCC__) && defined(__x86_64__) && defined(__OPTIMIZE__)
+#if __GNUC__ >= 12 && !defined(__clang__) && !defined(__NVCC__) && defined(__x86_64__) && defined(__OPTIMIZE__) && \
+    !defined(HEDDLE_DETAIL_WATCHED)
 #define HEDDLE_DETAIL_LOOP_OPTIONS(...) __attribute__((optimize("align-loops=32" __VA_OPT__(, ) __VA_ARGS__)))
 #else
 #define HEDDLE_DETAIL_LOOP_OPTIONS(...)

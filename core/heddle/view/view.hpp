@@ -40,7 +40,17 @@ class View : public detail::ViewMembers<View<Data, Properties...>, ViewTraits<Da
   static constexpr bool impl_custom = traits::impl_is_customized;
 
  public:
+#ifdef HEDDLE_DETAIL_WATCHED
+  // Each word that these touch costs a call, so a class with many Views would be slow to compile with them inline.
+  [[gnu::noinline]] View() = default;
+  [[gnu::noinline]] View(const View&) = default;
+  [[gnu::noinline]] View(View&&) = default;  // NOLINT(performance-noexcept-move-constructor)
+  [[gnu::noinline]] View& operator=(const View&) = default;
+  [[gnu::noinline]] View& operator=(View&&) = default;  // NOLINT(performance-noexcept-move-constructor)
+  [[gnu::noinline]] ~View() = default;
+#else
   View() = default;
+#endif
 
   /// Allocates. `shape` is the dynamic extents or all; or a layout, extents or a mapping, and perhaps an accessor.
   /// With none, each dynamic extent is 1.
@@ -288,9 +298,10 @@ class View : public detail::ViewMembers<View<Data, Properties...>, ViewTraits<Da
       return accessor().access(typename traits::data_handle_type(data_), static_cast<std::size_t>(offset));
   }
 
-  HEDDLE_FORCEINLINE_FUNCTION void impl_check_index(std::size_t r, detail::Number index) const {
+  template <class Index>
+  HEDDLE_FORCEINLINE_FUNCTION void impl_check_index(std::size_t r, Index index) const {
     const auto length = static_cast<std::size_t>(this->extent(r));
-    if (index.as() >= length) detail::refuse_index(impl_label(), r, index, length);
+    if (detail::Number(index).as() >= length) detail::refuse_index(impl_label(), r, index, length);
   }
 
   ImplHandle data_{};
