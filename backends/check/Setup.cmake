@@ -47,7 +47,8 @@ endforeach()
 set(wrapped memcpy memmove memset malloc free _Znwm _Znam _ZdlPv _ZdaPv _ZdlPvm)
 list(JOIN wrapped ",--wrap=" wrapped)
 set(link_flag "-Wl,--undefined=__wrap_memcpy,--wrap=${wrapped}")
-target_link_options(heddle PUBLIC "${link_flag}")
+# As a link option it would stop at a static library that links Heddle privately, unless the project asks for CMake 3.17.
+target_link_libraries(heddle PUBLIC "${link_flag}")
 
 # The hooks must be quick in a Debug build too, and must call nothing that a program may have an instrumented copy of.
 target_compile_definitions(heddle PRIVATE ${definitions})

@@ -116,6 +116,16 @@ TEST(ReportDeathTest, TheSummaryCountsEachPairOfLines) {
                                                     lines + " (3 times)\n")));
 }
 
+void race_at_every_distance(bool /*fixed*/) {
+  const View<int> count("count");
+  parallel_for(TeamPolicy<>(3, 4, 2), [=](const Team&) { ++count(); });
+}
+
+TEST(ReportDeathTest, OneLineThatRacesAmongLanesThreadsAndTeamsIsOneBug) {
+  const Variable flag("HEDDLE_CHECK_KEEP_GOING", "1");
+  EXPECT_EXIT(run_and_exit(race_at_every_distance, false), ExitedWithCode(reported), "reported 1 bug,");
+}
+
 TEST(ReportDeathTest, AnExemptKernelIsNotReportedButOthersAre) {
   const Variable flag("HEDDLE_CHECK_EXEMPT", "relax,sweep *");
   EXPECT_EXIT((race("relax"), race("sweep 12"), std::exit(0)), ExitedWithCode(0), "^$");

@@ -41,13 +41,16 @@ class AsCuda(InstalledTest):
     def flags(self, *kinds: str) -> list[str]:
         return shlex.split(self.succeeds(run("pkg-config", *kinds, next(self.prefix.rglob("heddle.pc")))))
 
-    def test_cmake(self) -> None:
+    def test_cmake_through_a_static_library(self) -> None:
         body = """
             find_package(Kokkos REQUIRED)
             expect(Kokkos_ENABLE_CUDA ON)
             kokkos_check(DEVICES CUDA OPTIONS CUDA_LAMBDA)
-            add_executable(program program.cpp)
-            target_link_libraries(program Kokkos::kokkos)"""
+            add_library(solver STATIC program.cpp)
+            target_link_libraries(solver PRIVATE Kokkos::kokkos)
+            file(WRITE ${CMAKE_BINARY_DIR}/empty.cpp "")
+            add_executable(program ${CMAKE_BINARY_DIR}/empty.cpp)
+            target_link_libraries(program solver)"""
         self.succeeds(self.find(body))
         self.assertEqual(self.build_and_run("program"), "7 on Cuda\n")
 

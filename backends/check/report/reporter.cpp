@@ -112,7 +112,8 @@ void Reporter::report(const Bug& bug, const std::string& work, const std::string
   const bool lacks_line = lines.erase("") != 0;
   std::string places;
   for (const std::string& line : lines) places += (places.empty() ? ", at " : " and ") + line;
-  const std::string key = lacks_line ? cause + memory.substr(0, memory.rfind('"') + 1) + places : bug.title + places;
+  const std::string kind = bug.family == BugFamily::race ? "race" : bug.title;  // However far apart its threads are.
+  const std::string key = lacks_line ? cause + memory.substr(0, memory.rfind('"') + 1) + places : kind + places;
   const auto [entry, first] = printed_.insert({key, {printed_.size(), cause + places}});
   *last_seen_ = &entry->second;
   if (!first) {
