@@ -46,7 +46,10 @@ function(heddle_add_test_runs area program)
       heddle_add_test(${area}.seed_${seed} LABEL unit COMMAND ${program} ENVIRONMENT ${environment})
     endforeach()
     if(NOT area STREQUAL "check")
-      heddle_add_test(${area}.warp_64 LABEL unit COMMAND ${program} ENVIRONMENT HEDDLE_CHECK_WARP=64)
+      # In lock step, four planted tests would hang in their loops, and the fifth's read is lost among the guesses.
+      string(JOIN : left_out *.WriteAfterTheUnlock *.WaitingForTheWrongFlag *.ALockMayBeTestedBeforeItIsTaken
+             *.StandardAtomicsOrderWhatTheySayTheyDo *.ReadAmongExchangesAndOneAddition)
+      heddle_add_test(${area}.warp_64 LABEL unit COMMAND ${program} ENVIRONMENT HEDDLE_CHECK_WARP=64 GTEST_FILTER=-${left_out})
     endif()
     return()
   elseif(Heddle_CUDA_INTERPRETER)

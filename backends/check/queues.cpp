@@ -45,6 +45,7 @@ Stream* Queues::find(const void* handle, int home) {
 
 void Queues::destroy(Stream& stream) {
   run_until(stream, stream.end());
+  ended_.join(end_of(stream));
   if (stream.kind == StreamKind::blocking) ended_blocking_.join(frontier_of(stream));
   std::erase_if(streams_, [&](const auto& held) { return held.get() == &stream; });
 }
@@ -64,6 +65,16 @@ void Queues::follow_by_kind(Stream& stream) {
 Frontier Queues::frontier_of(Stream& stream) {
   follow_by_kind(stream);
   return end_of(stream);
+}
+
+std::optional<Frontier> Queues::frontier_of_device(int home) const {
+  if (std::ranges::none_of(streams_, [&](const auto& one) { return one->device != home && one->end() != 0; }))
+    return {};
+  Frontier frontier = ended_;
+  for (const auto& stream : streams_) {
+    if (stream->device == home) frontier.join(end_of(*stream));
+  }
+  return frontier;
 }
 
 bool Queues::has_reached(const Frontier& frontier) const {
@@ -88,7 +99,7 @@ void Queues::run_to(const Frontier& frontier) {
 }
 
 void Queues::forget_frontiers() {
-  ended_blocking_ = {};
+  ended_ = ended_blocking_ = {};
   for (const auto& stream : streams_) stream->follows = nullptr;
 }
 

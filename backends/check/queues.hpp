@@ -6,6 +6,7 @@
 #include <deque>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <vector>
 
 #include <heddle/backends/check/frontier.hpp>
@@ -54,6 +55,8 @@ class Queues {
   void follow_by_kind(Stream& stream);
   /// All that is done when the stream's work is.
   Frontier frontier_of(Stream& stream);
+  /// The same for all streams of a device. Empty if no other device has had work, so that it is all there is.
+  std::optional<Frontier> frontier_of_device(int home) const;
   bool has_reached(const Frontier& frontier) const;
 
   /// A stream that holds too much runs its oldest work, as a GPU's full queue makes the host wait.
@@ -76,7 +79,7 @@ class Queues {
 
   RandomSource& random_;
   std::vector<std::unique_ptr<Stream>> streams_;
-  Frontier ended_blocking_;  ///< The work of blocking streams that are destroyed.
+  Frontier ended_, ended_blocking_;  ///< The work of streams that are destroyed.
   std::size_t waiting_ = 0, waiting_bytes_ = 0;
   unsigned created_ = 0;
   std::vector<void*> to_delete_;

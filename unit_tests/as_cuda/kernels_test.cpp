@@ -119,6 +119,33 @@ TEST(AsCuda, FunctionsOfBits) {
   EXPECT_EQ(::max(1.5F, 1.25), 1.5);
 }
 
+TEST(AsCuda, FunctionsOfFloats) {
+  static_assert(std::is_same_v<decltype(::rsqrt(4.0F)), float> && std::is_same_v<decltype(::rsqrt(4)), double>);
+  const auto got = of_each_thread([] {
+    const auto x = static_cast<float>(threadIdx.y + 1);
+    return std::lround(__fdividef(__expf(__logf(x)), ::rsqrt(__powf(x, 2))));
+  });
+  for (int t = 0; t < 128; ++t) EXPECT_EQ(got(t), (t + 1) * (t + 1));
+}
+
+// Lane 0 hears from lane 2 only through lane 1, and meets nobody else after that.
+PLANTED_BUG(NoChainOfSyncwarps, "between threads of a team.*View \"a\"") {
+  const Ints a("a", 1), b("b", 1);
+  parallel_for(TeamPolicy<>(1, 3), [=](const Team&) {
+    const int lane = own_lane();
+    if (lane == 2) a(0) = 7;
+    if (lane != 0 && fixed) __syncwarp(0b110);
+    if (lane != 2) __syncwarp(0b011);
+    __syncwarp(1U << lane);
+    if (lane == 0) b(0) = a(0);
+  });
+  EXPECT_EQ(on_host(b)(0), 7);
+}
+
+PLANTED_BUG(AShuffleOfThreeLanes, "width of a shuffle must be a power of 2") {
+  EXPECT_EQ(of_each_thread([=] { return __shfl_sync(all, own_lane(), 1, fixed ? 4 : 3); })(6), 5);
+}
+
 PLANTED_BUG(NoSyncthreads, "between threads of a team.*team scratch") {
   const Doubles out("out", 64);
   parallel_for(teams_with_scratch(1, 64, 64), [=](const Team& team) {
@@ -164,6 +191,19 @@ PLANTED_WARP_BUG(AFullMaskOf32Bits, "assumes warps of 32.*is not in its mask 0xf
     return sum;
   });
   EXPECT_EQ(sums(127), warpSize);
+}
+
+void race_after_a_mask_of_32_bits(bool /*fixed*/) {
+  const Ints a("a", 1);
+  const auto got = of_each_thread([] { return __shfl_xor_sync(0xFFFFFFFF, own_lane(), 1); });
+  std::fprintf(stderr, "lane 40 got %lld\n", got(40));
+  of_each_thread([=] { return a(0) = __shfl_xor_sync(0xFFFFFFFF, own_lane(), 1); });
+}
+
+TEST(AsCudaDeathTest, AMaskOf32BitsHidesNoOtherBugAndStandsForHalfAWarp) {
+  const Variable wide("HEDDLE_CHECK_WARP", "64"), keep_going("HEDDLE_CHECK_KEEP_GOING", "1");
+  EXPECT_EXIT(run_and_exit(race_after_a_mask_of_32_bits, false), testing::ExitedWithCode(reported),
+              "lane 40 got 41.*data race");
 }
 
 PLANTED_WARP_BUG(ABallotOf32Bits, "assumes warps of 32.*keeps only 32 bits") {

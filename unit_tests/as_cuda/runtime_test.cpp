@@ -102,6 +102,47 @@ TEST(CudaRuntime, OnlyEventsThatWereRecordedHaveATime) {
   for (cudaEvent_t event : events) CUDA(cudaEventDestroy(event));
 }
 
+TEST(CudaRuntime, ACopyWithinTheHostIsNeverAsynchronous) {
+  const View<int, CudaHostPinnedSpace> pinned("pinned");
+  const int value = 7;
+  CUDA(cudaMemcpyAsync(pinned.data(), &value, sizeof value, cudaMemcpyDefault, cudaStreamDefault));
+  EXPECT_EQ(pinned(), 7);
+}
+
+PLANTED_BUG(TheOtherDeviceIsSynchronized, "missing fence before the host.*View \"a\"") {
+  const Shared a("a", 4);
+  add_one(Cuda(), a);
+  CUDA(cudaSetDevice(fixed ? 0 : 1));
+  CUDA(cudaDeviceSynchronize());
+  EXPECT_EQ(a(0), 1);
+}
+
+PLANTED_BUG(MemoryIsFreedOnAnotherStream, "missing fence between two instances|use after free") {
+  const Cuda first = on_new_stream(), second = on_new_stream();
+  int* data = nullptr;
+  CUDA(cudaMalloc(&data, sizeof(int)));
+  parallel_for(RangePolicy(first, 0, 1), [=](int) { *data = 1; });
+  CUDA(cudaFreeAsync(data, (fixed ? first : second).cuda_stream()));
+  first.fence();
+}
+
+PLANTED_BUG(MemoryIsUsedAfterAReset, "use after free") {
+  int* data = nullptr;
+  CUDA(cudaMalloc(&data, sizeof(int)));
+  if (!fixed) CUDA(cudaDeviceReset());
+  parallel_for(1, [=](int) { *data = 1; });
+  CUDA(cudaDeviceReset());
+}
+
+PLANTED_BUG(AnEventIsUsedAfterItsEnd, "wrong call of the CUDA runtime.*its event was destroyed") {
+  cudaEvent_t old = nullptr, fresh = nullptr;
+  CUDA(cudaEventCreate(&old));
+  CUDA(cudaEventDestroy(old));
+  CUDA(cudaEventCreate(&fresh));
+  cudaEventRecord(fixed ? fresh : old);
+  CUDA(cudaEventDestroy(fresh));
+}
+
 PLANTED_BUG(AnEventIsRecordedTooEarly, "missing fence between two instances.*View \"a\"") {
   const Shared a("a", 4);
   const Cuda first = on_new_stream(), second = on_new_stream();

@@ -40,6 +40,31 @@ PLANTED_WARP_BUG(AWarpSharesTooFewTokens, "its own warp.*\"UniqueToken\"") {
   parallel_for(100, [=](int) { tokens.release(tokens.acquire()); });
 }
 
+PLANTED_WARP_BUG(ALockIsTakenAgainAndAgain, "its own warp.*View \"lock\"") {
+  const View<int> lock("lock"), sum("sum");
+  parallel_for(TeamPolicy<>(2, fixed ? 1 : 8), [=](const Team&) {
+    for (int round = 0; round < 20; ++round) add_under_lock(lock, sum);
+  });
+  EXPECT_EQ(on_host(sum)(), 2 * 20 * (fixed ? 1 : 8));
+}
+
+// A warp is together again after each `if`, so its writes come before its loop.
+TEST(LockStep, AThreadMaySignalAndThenWaitWithItsWarp) {
+  const View<int> steps("steps"), go("go"), arrived("arrived");
+  parallel_for(TeamPolicy<>(1, 8), [=](const Team& team) {
+    if (team.team_rank() == 0) atomic_inc(&steps()), atomic_store(&go(), 1);
+    while (atomic_load(&go()) == 0) {
+    }
+    for (int round = 1; round <= 3; ++round) {
+      if (team.team_rank() % 2 == 0) atomic_inc(&steps());
+      atomic_inc(&arrived());
+      while (atomic_load(&arrived()) < 8 * round) {
+      }
+    }
+  });
+  EXPECT_EQ(on_host(steps)(), 1 + 3 * 4);
+}
+
 // Some thread of the warp succeeds in each round, and it holds nothing back from the others.
 TEST(LockStep, ALoopOfCompareAndExchangeIsNoWait) {
   const View<int> sum("sum");

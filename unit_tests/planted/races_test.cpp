@@ -204,6 +204,21 @@ void fold_in_last_team(bool releases, bool acquires) {
 PLANTED_BUG(NoFenceBeforeTheTicket, "in a hand-off.*\"parts\"") { fold_in_last_team(fixed, true); }
 PLANTED_BUG(NoFenceBeforeTheFold, "in a hand-off.*\"parts\"") { fold_in_last_team(true, fixed); }
 
+// The first round's reads come before the write, and must not hide those of the second.
+PLANTED_BUG(OneOfManyReadersWrites, "between threads of a team.*\"bounds\"") {
+  const View<int*> bounds("bounds", 3), seen("seen", 3 * 16);
+  parallel_for(TeamPolicy<>(3, 16, 4), [=](const Team& team) {
+    const int own = team.league_rank();
+    for (int round = 0; round < 2; ++round) {
+      const int bound = bounds(own);
+      single(PerThread(team), [&] { seen(16 * own + team.team_rank()) += bound + 1; });
+      if (round == 0 || fixed) team.team_barrier();
+    }
+    single(PerTeam(team), [&] { bounds(own) = 9; });
+  });
+  EXPECT_EQ(on_host(seen)(47), 2);
+}
+
 PLANTED_BUG(WriteAfterTheUnlock, "in a hand-off.*\"balance\"") {
   const View<int> lock("lock"), balance("balance");
   parallel_for(300, [=](int) {

@@ -127,7 +127,7 @@ TEST(ReportDeathTest, OneLineThatRacesAmongLanesThreadsAndTeamsIsOneBug) {
 }
 
 TEST(ReportDeathTest, AnExemptKernelIsNotReportedButOthersAre) {
-  const Variable flag("HEDDLE_CHECK_EXEMPT", "relax,sweep *");
+  const Variable flag("HEDDLE_CHECK_EXEMPT", "relax, sweep *");
   EXPECT_EXIT((race("relax"), race("sweep 12"), std::exit(0)), ExitedWithCode(0), "^$");
   EXPECT_EXIT((race("relax"), race("relaxed")), ExitedWithCode(reported), "\"relaxed\"");
 }

@@ -80,6 +80,11 @@ TEST(SuppressionDeathTest, TheSummaryNamesThoseThatWereNotUsed) {
                     Not(HasSubstr(".supp:1"))));
 }
 
+TEST(SuppressionDeathTest, SoDoesTheReportThatEndsARun) {
+  const File file("race: parallel_for sweep\n");
+  EXPECT_EXIT(race("sweep"), ExitedWithCode(reported), HasSubstr(".supp:1 suppressed nothing up to here"));
+}
+
 struct Mistake {
   std::string text, message;
 };

@@ -154,7 +154,7 @@ TEST(PlantedWarpDeathTest, ATeamOutgrowsItsLaunchBounds) {
   const Variable narrow("HEDDLE_CHECK_WARP", "32");
   EXPECT_EXIT(run_and_exit(fill_the_launch_bounds, false), testing::ExitedWithCode(0), "^$");
   const Variable wide("HEDDLE_CHECK_WARP", "64");
-  EXPECT_EXIT(run_and_exit(fill_the_launch_bounds, false), testing::ExitedWithCode(2), "\"remap\".*16");
+  EXPECT_EXIT(run_and_exit(fill_the_launch_bounds, false), testing::ExitedWithCode(2), "\"remap\".*1024.*at most 512");
 }
 
 // lammps/lammps, pull request 2912. Stale data breaks no rule, so there is no report, only a GPU's wrong answer.

@@ -35,7 +35,16 @@ constexpr ErrorText error_texts[] = {
     HEDDLE_ERROR(cudaErrorPeerAccessUnsupported, "Check's devices cannot touch each other's memory"),
     HEDDLE_ERROR(cudaErrorInvalidResourceHandle, "the stream or event does not exist, or does not suit the call"),
     HEDDLE_ERROR(cudaErrorNotReady, "the work is not complete"),
-    HEDDLE_ERROR(cudaErrorUnknown, "an error that Check does not return"),
+    HEDDLE_ERROR(cudaErrorInitializationError, "the runtime could not start"),
+    HEDDLE_ERROR(cudaErrorCudartUnloading, "the runtime is ending"),
+    HEDDLE_ERROR(cudaErrorInvalidConfiguration, "the device cannot launch such a grid"),
+    HEDDLE_ERROR(cudaErrorInsufficientDriver, "the driver is too old"),
+    HEDDLE_ERROR(cudaErrorNoDevice, "there is no device"),
+    HEDDLE_ERROR(cudaErrorIllegalAddress, "a kernel touched a bad address"),
+    HEDDLE_ERROR(cudaErrorPeerAccessAlreadyEnabled, "peer access is on already"),
+    HEDDLE_ERROR(cudaErrorLaunchFailure, "a kernel failed"),
+    HEDDLE_ERROR(cudaErrorNotSupported, "the device does not offer this"),
+    HEDDLE_ERROR(cudaErrorUnknown, "an unknown error"),
 };
 #undef HEDDLE_ERROR
 

@@ -9,6 +9,8 @@ bool is_of_kind(const void* data, gpu::MemoryKind kind) {
   return memory != nullptr && memory->kind == kind;
 }
 
+bool is_host_memory(const void* data) { return !device->knows(data) || is_of_kind(data, gpu::MemoryKind::pinned); }
+
 /// Why a copy's direction does not suit one of its ends, or null. Pinned and managed memory suit either side.
 const char* misfit(const void* data, bool is_said_on_device) {
   if (data == nullptr) return " is null";
@@ -37,7 +39,7 @@ cudaError_t copy_rows(const char* name, CopiedRows rows, cudaMemcpyKind kind, cu
   // A copy to the device may be left undone, unless its source is memory that the host can go on to change.
   const bool may_lag = is_of_kind(rows.to, gpu::MemoryKind::device) &&
                        (!device->knows(rows.from) || is_of_kind(rows.from, gpu::MemoryKind::device));
-  const bool is_on_host = !device->knows(rows.to) && !device->knows(rows.from);
+  const bool is_on_host = is_host_memory(rows.to) && is_host_memory(rows.from);
   if (!is_async && !device->knows(rows.from)) wait_for(device->queues.frontier_of(*queue));
   if (rows.width == rows.to_pitch && rows.width == rows.from_pitch) rows.width *= std::exchange(rows.height, 1);
   for (std::size_t row = 0; row < rows.height; ++row) {
@@ -84,9 +86,10 @@ cudaError_t cudaMemcpy2DAsync(void* to, std::size_t to_pitch, const void* from, 
 
 // It is in order with all work on both devices, which only a wait for all of it can give here.
 cudaError_t cudaMemcpyPeer(void* to, int to_device, const void* from, int from_device, std::size_t bytes) {
-  cudaDeviceSynchronize();
+  const check::RuntimeCall runtime("cudaMemcpyPeer");
+  check::wait_for_all();
   const cudaError_t error = cudaMemcpyPeerAsync(to, to_device, from, from_device, bytes);
-  cudaDeviceSynchronize();
+  check::wait_for_all();
   return error;
 }
 

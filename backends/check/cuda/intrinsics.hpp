@@ -1,7 +1,9 @@
-// CUDA's atomics, and its functions on the bits of numbers.
+// CUDA's atomics, and its small functions of numbers.
 #pragma once
 
 #include <bit>
+#include <cmath>
+#include <concepts>
 #include <type_traits>
 
 #include <heddle/backends/check/cuda/types.hpp>
@@ -82,10 +84,29 @@ constexpr double __hiloint2double(int high, int low) {
   return std::bit_cast<double>(static_cast<unsigned long long>(high) << 32 | static_cast<unsigned>(low));
 }
 
+// These are as exact as the C library's, which declares most of the names and defines none.
+extern "C" {
+__forceinline__ float __expf(float x) noexcept { return __builtin_expf(x); }
+__forceinline__ float __exp10f(float x) noexcept { return __builtin_powf(10, x); }
+__forceinline__ float __logf(float x) noexcept { return __builtin_logf(x); }
+__forceinline__ float __log2f(float x) noexcept { return __builtin_log2f(x); }
+__forceinline__ float __log10f(float x) noexcept { return __builtin_log10f(x); }
+__forceinline__ float __powf(float x, float y) noexcept { return __builtin_powf(x, y); }
+__forceinline__ float __sinf(float x) noexcept { return __builtin_sinf(x); }
+__forceinline__ float __cosf(float x) noexcept { return __builtin_cosf(x); }
+__forceinline__ float __tanf(float x) noexcept { return __builtin_tanf(x); }
+__forceinline__ void __sincosf(float x, float* sine, float* cosine) noexcept { *sine = __sinf(x), *cosine = __cosf(x); }
+__forceinline__ float __fdividef(float x, float y) noexcept { return x / y; }
+}
+
 // Templates, so that a program's own function, or a newer C library's, is preferred.
 template <class = void>
 double rsqrt(double x) {
   return 1 / __builtin_sqrt(x);
+}
+template <std::same_as<float> Float>
+Float rsqrt(Float x) {
+  return 1 / __builtin_sqrtf(x);
 }
 template <class = void>
 float rsqrtf(float x) {

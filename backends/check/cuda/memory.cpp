@@ -81,7 +81,22 @@ cudaError_t cudaFreeAsync(void* data, cudaStream_t stream) {
   if (queue == nullptr) return cudaErrorInvalidResourceHandle;
   if (data == nullptr) return cudaSuccess;
   if (const cudaError_t error = check::take_back(runtime, data, false); error != cudaSuccess) return error;
+  // It conflicts with other streams' work as a write of all its bytes would.
+  check::enqueue_fill(runtime.call(), *queue, data, 0xFF, check::device->allocation_at(data)->bytes);
   check::enqueue(*queue, [data, trace = check::trace_here()] { check::device->free(data, trace); });
+  return cudaSuccess;
+}
+
+// Views keep their memory, and streams and events stay valid.
+cudaError_t cudaDeviceReset() {
+  const check::RuntimeCall runtime("cudaDeviceReset");
+  check::wait_for_all();
+  auto& allocations = check::device->allocations;
+  for (auto next = allocations.begin(); next != allocations.end();) {
+    const auto& [data, memory] = *next++;
+    if (memory.is_programs && memory.device == check::current_device())
+      check::device->free(const_cast<char*>(data), check::trace_here());
+  }
   return cudaSuccess;
 }
 

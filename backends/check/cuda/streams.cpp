@@ -5,27 +5,30 @@
 
 #include <heddle/backends/check/cuda/calls.hpp>
 
-struct CUevent_st {
-  using Time = std::chrono::steady_clock::time_point;
-
-  bool is_timed;
-  heddle::detail::check::Frontier frontier{};
-  std::shared_ptr<Time> time{};  ///< Null until it is recorded, and set when the device gets there.
-};
-
 namespace heddle::detail::check {
 namespace {
 
+struct Event {
+  using Time = std::chrono::steady_clock::time_point;
+
+  bool is_timed;
+  Frontier frontier{};
+  std::shared_ptr<Time> time{};  ///< Null until it is recorded, and set when the device gets there.
+};
+
 /// Never destroyed: a static object may hold an event.
-std::map<cudaEvent_t, std::unique_ptr<CUevent_st>>& events() {
-  static auto* const all = new std::map<cudaEvent_t, std::unique_ptr<CUevent_st>>;
+std::map<cudaEvent_t, Event>& events() {
+  static auto* const all = new std::map<cudaEvent_t, Event>;
   return *all;
 }
+/// No two events ever have the same handle, so a stale one is noticed.
+constinit std::uintptr_t events_created = 0;
 
-bool is_event(const RuntimeCall& runtime, cudaEvent_t event) {
-  if (events().contains(event)) return true;
+/// Null, after a report, if the program has no such event.
+Event* find_event(const RuntimeCall& runtime, cudaEvent_t handle) {
+  if (const auto found = events().find(handle); found != events().end()) return &found->second;
   runtime.refuse("its event was destroyed, or never made", cudaErrorInvalidResourceHandle);
-  return false;
+  return nullptr;
 }
 
 /// The first query of waiting work finds it undone, as it may be on a GPU, and the next finds it done.
@@ -42,7 +45,8 @@ namespace check = heddle::detail::check;
 
 cudaError_t cudaDeviceSynchronize() {
   const check::RuntimeCall runtime("cudaDeviceSynchronize");
-  check::wait_for_all();
+  const auto frontier = check::device->queues.frontier_of_device(check::current_device());
+  frontier ? check::wait_for(*frontier) : check::wait_for_all();
   return cudaSuccess;
 }
 
@@ -101,17 +105,17 @@ cudaError_t cudaStreamQuery(cudaStream_t stream) {
 cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned /*flags*/) {
   const check::RuntimeCall runtime("cudaStreamWaitEvent");
   check::Stream* const queue = runtime.stream(stream);
-  if (queue == nullptr || !check::is_event(runtime, event)) return cudaErrorInvalidResourceHandle;
-  queue->follow(event->frontier);
+  const check::Event* const found = check::find_event(runtime, event);
+  if (queue == nullptr || found == nullptr) return cudaErrorInvalidResourceHandle;
+  queue->follow(found->frontier);
   return cudaSuccess;
 }
 
 cudaError_t cudaEventCreateWithFlags(cudaEvent_t* event, unsigned flags) {
   const check::RuntimeCall runtime("cudaEventCreate");
   if (event == nullptr) return check::failed_with(cudaErrorInvalidValue);
-  auto made = std::make_unique<CUevent_st>(CUevent_st{(flags & cudaEventDisableTiming) == 0});
-  *event = made.get();
-  check::events().emplace(*event, std::move(made));
+  *event = reinterpret_cast<cudaEvent_t>(++check::events_created << 4);
+  check::events().emplace(*event, check::Event{(flags & cudaEventDisableTiming) == 0});
   return cudaSuccess;
 }
 
@@ -119,7 +123,7 @@ cudaError_t cudaEventCreate(cudaEvent_t* event, unsigned flags) { return cudaEve
 
 cudaError_t cudaEventDestroy(cudaEvent_t event) {
   const check::RuntimeCall runtime("cudaEventDestroy");
-  if (!check::is_event(runtime, event)) return cudaErrorInvalidResourceHandle;
+  if (check::find_event(runtime, event) == nullptr) return cudaErrorInvalidResourceHandle;
   check::events().erase(event);
   return cudaSuccess;
 }
@@ -127,33 +131,38 @@ cudaError_t cudaEventDestroy(cudaEvent_t event) {
 cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream) {
   const check::RuntimeCall runtime("cudaEventRecord");
   check::Stream* const queue = runtime.stream(stream);
-  if (queue == nullptr || !check::is_event(runtime, event)) return cudaErrorInvalidResourceHandle;
-  event->time = std::make_shared<CUevent_st::Time>();
-  check::enqueue(*queue, [time = event->time] { *time = std::chrono::steady_clock::now(); });
-  event->frontier = check::device->queues.frontier_of(*queue);
+  check::Event* const found = check::find_event(runtime, event);
+  if (queue == nullptr || found == nullptr) return cudaErrorInvalidResourceHandle;
+  found->time = std::make_shared<check::Event::Time>();
+  check::enqueue(*queue, [time = found->time] { *time = std::chrono::steady_clock::now(); });
+  found->frontier = check::device->queues.frontier_of(*queue);
   return cudaSuccess;
 }
 
 cudaError_t cudaEventSynchronize(cudaEvent_t event) {
   const check::RuntimeCall runtime("cudaEventSynchronize");
-  if (!check::is_event(runtime, event)) return cudaErrorInvalidResourceHandle;
-  check::wait_for(event->frontier);
+  const check::Event* const found = check::find_event(runtime, event);
+  if (found == nullptr) return cudaErrorInvalidResourceHandle;
+  check::wait_for(found->frontier);
   return cudaSuccess;
 }
 
 cudaError_t cudaEventQuery(cudaEvent_t event) {
   const check::RuntimeCall runtime("cudaEventQuery");
-  return check::is_event(runtime, event) ? check::query(event->frontier) : cudaErrorInvalidResourceHandle;
+  const check::Event* const found = check::find_event(runtime, event);
+  return found != nullptr ? check::query(found->frontier) : cudaErrorInvalidResourceHandle;
 }
 
 cudaError_t cudaEventElapsedTime(float* milliseconds, cudaEvent_t start, cudaEvent_t end) {
   const check::RuntimeCall runtime("cudaEventElapsedTime");
-  for (CUevent_st* const event : {start, end}) {
-    if (!check::is_event(runtime, event)) return cudaErrorInvalidResourceHandle;
-    if (!event->is_timed || event->time == nullptr) return check::failed_with(cudaErrorInvalidResourceHandle);
+  const check::Event* const first = check::find_event(runtime, start);
+  const check::Event* const last = check::find_event(runtime, end);
+  for (const check::Event* const event : {first, last}) {
+    if (event == nullptr || !event->is_timed || event->time == nullptr)
+      return check::failed_with(cudaErrorInvalidResourceHandle);
   }
-  check::Frontier both = start->frontier;
-  both.join(end->frontier);
+  check::Frontier both = first->frontier;
+  both.join(last->frontier);
   if (check::query(both) != cudaSuccess) return cudaErrorNotReady;
-  return check::answer(milliseconds, std::chrono::duration<float, std::milli>(*end->time - *start->time).count());
+  return check::answer(milliseconds, std::chrono::duration<float, std::milli>(*last->time - *first->time).count());
 }

@@ -1,11 +1,13 @@
 // What a kernel of CUDA knows of its thread, and how it meets others: barriers, shuffles and votes.
 #pragma once
 
+#include <bit>
 #include <type_traits>
 
 #include <heddle/backends/check/cuda/types.hpp>
 #include <heddle/backends/gpu/simt.hpp>
 #include <heddle/base/atomic.hpp>
+#include <heddle/base/error.hpp>
 
 namespace heddle::detail::check {
 
@@ -14,7 +16,10 @@ struct WarpPlace {
   [[gnu::always_inline]] explicit WarpPlace(int given_width)
       : own((simt::thread() * simt::lanes() + simt::lane()) % simt::warp_size()),
         width(static_cast<unsigned>(given_width)),
-        first(own & ~(width - 1)) {}
+        first(own & ~(width - 1)) {
+    if (!std::has_single_bit(width) || width > simt::warp_size())
+      abort("the width of a shuffle must be a power of 2, and at most warpSize");
+  }
 
   unsigned at(int lane) const { return first + (static_cast<unsigned>(lane) & (width - 1)); }
   unsigned up(unsigned step) const { return own - first >= step ? own - step : own; }

@@ -3,6 +3,8 @@
 // In lock step, a thread that has left a loop stands still until the rest of its warp has left it too. So before a
 // thread changes a word that another of its warp has just read in vain, that one runs alone. If it is still reading
 // the word a million atomic operations later, with no change or collective of its own, it would wait for ever.
+// The report is put off until the writer's iteration ends: one that goes on to load the word has yet to reach the loop,
+// and in lock step its write would have come first.
 #include <bit>
 
 #include <heddle/backends/check/machine/machine.hpp>
@@ -41,8 +43,7 @@ void Machine::note_atomic(std::uintptr_t word, bool changes, std::uintptr_t code
   Warp& warp = own_warp();
   if (changes) {
     stop_polling();
-    if (warp.stuck != nullptr && warp.stuck->poll.stuck_on == word)
-      report_wait(*std::exchange(warp.stuck, nullptr), code);
+    if (warp.stuck != nullptr && warp.stuck->poll.stuck_on == word) end_wait(*std::exchange(warp.stuck, nullptr), code);
     return;
   }
   const unsigned own = current_->strand.horizon.rank % gpu::warp_size();
@@ -73,13 +74,27 @@ void Machine::forget_poll() {
   current_->poll.word = current_->poll.probed_word = 0;
 }
 
-void Machine::report_wait(const Fiber& waiting, std::uintptr_t code) {
-  const std::uintptr_t waits_at = waiting.poll.trace.front();
-  known_waits_.insert({waits_at, code});
-  if (launch_->allowance.hides(bugs::wait_in_warp) || !reporter_.is_new(bugs::wait_in_warp, waits_at, code)) return;
-  reporter_.report(bugs::wait_in_warp, launch_->title(), detector->name_of_memory(waiting.poll.stuck_on),
-                   {launch_->deed(name_of(waiting) + " waits in a loop", waiting.poll.trace),
-                    launch_->deed("for a write by " + name_of(*current_), trace_here(code))});
+void Machine::note_load(std::uintptr_t word) {
+  const Unwatched unwatched;
+  std::erase_if(current_->ended_waits, [&](const EndedWait& wait) { return wait.word == word; });
+}
+
+void Machine::end_wait(const Fiber& waiting, std::uintptr_t code) {
+  known_waits_.insert({waiting.poll.trace.front(), code});
+  current_->ended_waits.push_back({waiting.poll.stuck_on,
+                                   {launch_->deed(name_of(waiting) + " waits in a loop", waiting.poll.trace),
+                                    launch_->deed("for a write by " + name_of(*current_), trace_here(code))}});
+  if (current_->strand.iteration == no_iteration) report_waits();
+}
+
+void Machine::report_waits() {
+  const Unwatched unwatched;
+  for (const auto& [word, deeds] : std::exchange(current_->ended_waits, {})) {
+    if (!launch_->allowance.hides(bugs::wait_in_warp) &&
+        reporter_.is_new(bugs::wait_in_warp, deeds[0].trace.front(), deeds[1].trace.front())) {
+      reporter_.report(bugs::wait_in_warp, launch_->title(), detector->name_of_memory(word), deeds);
+    }
+  }
 }
 
 }  // namespace heddle::detail::check

@@ -114,7 +114,11 @@ void Machine::start_thread() {
   here.entered = no_iteration;
   Strand& strand = current_->strand;
   strand.iteration = no_iteration;
-  strand.horizon = {rank, 0, 0, 0, 0};
+  if (strand.horizon.earlier != nullptr) [[unlikely]] {
+    const Unwatched unwatched;
+    strand.horizon.earlier = nullptr;
+  }
+  strand.horizon = {.rank = rank};
   if (detector == nullptr) return;
   detector->order().leave(strand);
   detector->follow(strand);
@@ -173,6 +177,8 @@ void Machine::leave() {
   strand.iteration = no_iteration;
   if (detector == nullptr) return;
   stop_polling();
+  if (!current_->ended_waits.empty()) [[unlikely]]
+    report_waits();
   detector->order().leave(strand);
   detector->follow(strand);
   if (has_next_team) barrier(end_of_team, false, 0);

@@ -50,6 +50,8 @@ class Machine {
   void await_turn();
   void before_change(std::uintptr_t word, std::uintptr_t code);
   void note_atomic(std::uintptr_t word, bool changes, std::uintptr_t code);
+  /// A load makes this one too.
+  void note_load(std::uintptr_t word);
 
   /// For a mask that leaves out the running thread, or that the program cuts short.
   void report_mask(Mask mask, bool is_cut_short, std::uintptr_t code);
@@ -72,6 +74,12 @@ class Machine {
     Trace trace;  ///< Of when it proved stuck.
   };
 
+  /// A thread's change of a word that another of its warp was waiting for.
+  struct EndedWait {
+    std::uintptr_t word;
+    std::vector<ReportedAccess> deeds;  ///< The wait, and the change.
+  };
+
   struct Fiber {
     std::unique_ptr<Stack> stack;
     host::FiberContext context;
@@ -82,6 +90,7 @@ class Machine {
     Offer offer;
     Votes votes = {};  ///< Its own while it waits, and then those of all. A barrier counts them.
     Poll poll;
+    std::vector<EndedWait> ended_waits;
   };
 
   struct Warp {
@@ -125,7 +134,8 @@ class Machine {
     if (current_->poll.word != 0) forget_poll();
   }
   void forget_poll();
-  void report_wait(const Fiber& waiting, std::uintptr_t code);
+  void end_wait(const Fiber& waiting, std::uintptr_t code);
+  void report_waits();
 
   // In reports.cpp.
   /// Reports that `waiting` waits where `other` does not, and lets all of its block go on. A null `other` has ended.

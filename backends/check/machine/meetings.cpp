@@ -55,7 +55,13 @@ Votes Machine::meet(const Offer& given, std::uintptr_t code) {
   const Mask bit = Mask{1} << own;
   stop_polling();
   current_->votes = {bit, given.vote ? bit : 0};
-  if ((given.mask & bit) == 0) return report_mask(given.mask, false, code), current_->votes;
+  Mask mask = given.mask;
+  if ((mask & bit) == 0) {
+    report_mask(mask, false, code);
+    // If the program goes on, a mask of 32 bits stands for the caller's half of the warp.
+    if (mask >> 32 == 0) mask <<= 32;
+    if ((mask & bit) == 0) return current_->votes;
+  }
   if (block.is_broken) return yield(), current_->votes;
   current_->site = in_warp;
   current_->code = code;
@@ -66,7 +72,7 @@ Votes Machine::meet(const Offer& given, std::uintptr_t code) {
   current_->offer = given;
   // A program's mask may name threads that the block does not have.
   const unsigned present = std::min(gpu::warp_size(), grid_.threads * grid_.lanes - (rank - own));
-  current_->offer.mask &= ~Mask{0} >> (64 - present);
+  current_->offer.mask = mask & ~Mask{0} >> (64 - present);
   if (!open_meeting_if_full(warp, *current_, ~Mask{0}) && given.kind != Collective::engine) has_loose_meeting_ = true;
   switch_away();
   return current_->votes;

@@ -32,7 +32,7 @@ void Machine::report_mask(Mask mask, bool is_cut_short, std::uintptr_t code) {
     const std::string what = is_cut_short ? "keeps only 32 bits of the mask " : "is not in its mask ";
     reporter_.report(bug, launch_->title(), "", {launch_->deed(lane + what + digits.data(), trace_here(code))});
   }
-  if (detector != nullptr) detector->mute();
+  if (detector != nullptr && !assumes_32) detector->mute();
 }
 
 void Machine::report_divergence(const Fiber& waiting, const Fiber* other) {

@@ -5,6 +5,7 @@
 #include <cstdlib>
 #include <iostream>
 #include <set>
+#include <utility>
 
 #include <heddle/machine/environment.hpp>
 #include <heddle/tools/names.hpp>
@@ -52,14 +53,17 @@ void Reporter::give_up() {
 void Reporter::configure(const InitializationSettings& settings) {
   only_reporter = this;
   keeps_going_ = settings.get_check_keep_going();
-  if (settings.has_check_suppressions() && suppressions_.empty())
-    suppressions_ = read_suppressions(settings.get_check_suppressions());
+  if (const std::string file = settings.get_check_suppressions(); !file.empty() && file != file_) {
+    replaced_.push_back(std::exchange(suppressions_, read_suppressions(file)));
+    file_ = file;
+  }
   const std::string list = settings.get_check_exempt();
   exempt_.clear();
   if (list.empty()) return;
   exempt_.push_back(list);  // One label may have commas.
   for (const std::string_view label : split(list, ',')) {
     if (!label.empty()) exempt_.emplace_back(label);
+    if (const std::string_view bare = without_blanks(label); !bare.empty()) exempt_.emplace_back(bare);
   }
 }
 
@@ -121,7 +125,13 @@ void Reporter::report(const Bug& bug, const std::string& work, const std::string
     return;
   }
   say(cause + functors + (memory.empty() ? "" : "\n  " + memory) + accesses + "\n  Usual fix: " + bug.fix);
-  if (!keeps_going_) end_process();
+  if (keeps_going_) return;
+  std::string unused;
+  for (const Suppression& one : suppressions_) {
+    if (one.uses == 0) unused += (unused.empty() ? "" : ", ") + one.place;
+  }
+  if (!unused.empty()) say(unused + " suppressed nothing up to here");
+  end_process();
 }
 
 void Reporter::sum_up() const {

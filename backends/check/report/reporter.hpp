@@ -61,7 +61,9 @@ class Reporter {
 
   bool keeps_going_ = false;
   std::vector<std::string> exempt_;
+  std::string file_;
   std::vector<Suppression> suppressions_;
+  std::vector<std::vector<Suppression>> replaced_;  ///< Earlier work still points to them.
   std::map<std::string, Entry> printed_;
   std::map<std::tuple<const Bug*, std::uintptr_t, std::uintptr_t>, Entry*> seen_;  ///< Null if it was suppressed.
   Entry** last_seen_ = nullptr;

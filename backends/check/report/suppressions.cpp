@@ -10,18 +10,13 @@
 #include <fstream>
 
 #include <heddle/base/error.hpp>
+#include <heddle/machine/environment.hpp>
 
 namespace heddle::detail::check {
 namespace {
 
 /// In the order of BugFamily.
 constexpr std::array<std::string_view, 4> family_names = {"race", "fence", "unwritten", "warp"};
-
-std::string_view without_blanks(std::string_view text) {
-  constexpr const char* blanks = " \t\r\f\v";
-  text.remove_prefix(std::min(text.find_first_not_of(blanks), text.size()));
-  return text.substr(0, text.find_last_not_of(blanks) + 1);
-}
 
 /// A comment starts at a # after a blank, since a lambda's type has one too.
 std::string_view without_comment(std::string_view text) {

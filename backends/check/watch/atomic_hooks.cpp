@@ -30,10 +30,20 @@ void take_turn(const volatile void* address, bool reads, const WouldChange& woul
   running->note_atomic(address_of(address), would_change(), code);
 }
 
+void take_turn_to_load(const volatile void* address, std::uintptr_t code) {
+  take_turn(
+      address, true, [] { return false; }, code);
+  if (is_kernels_code() && running->is_in_lock_step() && detector->purpose() != Purpose::update)
+    running->note_load(address_of(address));
+}
+
 void on_volatile(const volatile void* address, std::size_t bytes, bool writes, std::uintptr_t code) {
   if (hook_state.in_kernel && kernel_state.stack.holds(address_of(address))) return;
-  take_turn(
-      address, !writes, [&] { return writes; }, code);
+  if (writes)
+    take_turn(
+        address, false, [] { return true; }, code);
+  else
+    take_turn_to_load(address, code);
   on_atomic(address, bytes, !writes, writes, __ATOMIC_RELAXED, code);
 }
 
@@ -106,8 +116,7 @@ using Word8 = std::uint8_t;
   void __tsan_##prefix##volatile_write##bytes(void* address) { on_volatile(address, bytes, true, HEDDLE_CALLER); }
 #define HEDDLE_ATOMIC_HOOKS(bits, bytes)                                                                    \
   Word##bits __tsan_atomic##bits##_load(const volatile Word##bits* address, int order) {                    \
-    take_turn(                                                                                              \
-        address, true, [] { return false; }, HEDDLE_CALLER);                                                \
+    take_turn_to_load(address, HEDDLE_CALLER);                                                              \
     on_atomic(address, bytes, true, false, order, HEDDLE_CALLER);                                           \
     return load(address);                                                                                   \
   }                                                                                                         \

@@ -6,6 +6,7 @@
 
 #include <heddle/backends/check/report/bugs.hpp>
 #include <heddle/backends/check/simt.hpp>
+#include <heddle/backends/check/watch/quick_cells.hpp>
 #include <heddle/backends/gpu/simt.hpp>
 #include <heddle/base/rounding.hpp>
 #include <heddle/base/worker.hpp>
@@ -125,8 +126,12 @@ void Detector::access(Extent extent, Use use, std::uintptr_t code, bool needs_va
                          region->is_engines};
   Race race, race_if_changed;
   bool is_unwritten = needs_value;
+  const bool may_be_quick = use == Use::read && kernel_state.read_limit != 0;
   heap_.for_cells(*region, extent, [&](ShadowCell& cell, Extent bytes) {
     is_unwritten = is_unwritten && cell.write == never_written;
+    if (may_be_quick &&
+        (reads_cell_quickly(cell, reinterpret_cast<const void*>(bytes.start), code) || joins_readers(cell, code)))
+      return;
     check_cell(cell, bytes, access, race, race_if_changed);
   });
 
@@ -188,6 +193,27 @@ void Detector::check_cell(ShadowCell& cell, Extent bytes, const Access& access, 
     cell = {record, {kept(worth(0) > worth(worse) ? 0 : worse), kept(better)}};
   else
     cell = {cell.write, {record, kept(better)}};
+}
+
+/// What check_cell would do where the cell has two plain reads, and the older is no nearer than the newer.
+bool Detector::joins_readers(ShadowCell& cell, std::uintptr_t code) const {
+  const gpu::Grid& grid = order_.operation().grid;
+  const std::vector<Stamp>& spans = strand_->running_block->spans;
+  if (!grid.has_teams || kernel_state.finished == 0 || strand_->iteration == no_iteration || strand_->clocks.in_use ||
+      spans.size() != 1 || cell.write >= kernel_state.settled || cell.write < written_long_ago ||
+      cell.others[1] < kernel_state.settled || use_of(cell.others[0]) != Use::read ||
+      use_of(cell.others[1]) != Use::read) {
+    return false;
+  }
+  const Stamp per_thread = Stamp{grid.lanes} * ticks_per_span, per_team = grid.threads * per_thread;
+  const auto place_of = [&](Record record) { return stamp_of(record) - spans.front(); };
+  const Stamp own = place_of(kernel_state.now), newer = place_of(cell.others[0]), older = place_of(cell.others[1]);
+  const bool is_of_other_team = older >= per_team && stamp_of(cell.others[1]) != order_.operation().first;
+  const bool is_of_other_thread =
+      older < per_team && (older ^ own) >= per_thread && (older ^ own) % ticks_per_span == 0;
+  if (!is_of_other_team && !(is_of_other_thread && newer < per_team)) return false;
+  cell.others[0] = kernel_state.now | site_at(code);
+  return true;
 }
 
 void Detector::settle_write() {

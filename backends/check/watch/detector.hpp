@@ -45,6 +45,8 @@ class Detector {
 
   // What the running thread does.
   void access(Extent extent, Use use, std::uintptr_t code) { access(extent, use, code, !writes(use)); }
+  /// The quick way for what many threads of teams read. False if it does not apply.
+  bool joins_readers(ShadowCell& cell, std::uintptr_t code) const;
   /// `memory_order` is one of the __ATOMIC_ constants.
   void atomic(Extent extent, bool reads, bool writes, int memory_order, std::uintptr_t code);
   void fence(int memory_order);

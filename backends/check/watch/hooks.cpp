@@ -7,18 +7,10 @@
 #include <cstdint>
 
 #include <heddle/backends/check/watch/hooks.hpp>
+#include <heddle/backends/check/watch/quick_cells.hpp>
 
 namespace heddle::detail::check {
 namespace {
-
-/// Whether a record is a plain access by the running thread, since it last synchronised.
-[[gnu::always_inline]] inline bool is_own(Record record) { return (record ^ kernel_state.now) < Record{2} << site_bits; }
-
-/// At the first access to a cell. Hooks leave a processor too little room to look ahead by itself.
-[[gnu::always_inline]] inline void look_ahead(const ShadowCell& cell, const void* address) {
-  __builtin_prefetch(&cell + 192, 1);
-  __builtin_prefetch(static_cast<const char*>(address) + 1536);
-}
 
 [[gnu::always_inline]] inline bool runs_kernel() {
   return __atomic_load_n(&kernel_state.host_thread, __ATOMIC_RELAXED) == __builtin_thread_pointer();
@@ -40,17 +32,7 @@ template <int Shift>
   const std::uintptr_t index = std::rotr(address_of(address) - arena.memory.start, Shift);
   if (index >= kernel_state.read_limit >> Shift) [[unlikely]]
     return is_kernels_own(address);
-  ShadowCell& cell = arena.cells[Shift][index];
-  const Record settled = kernel_state.settled;
-  if (cell.write >= settled || cell.write < written_long_ago) [[unlikely]]
-    return is_own(cell.write);
-  if (cell.others[1] >= settled) return cell.others[1] < kernel_state.finished && use_of(cell.others[1]) == Use::read;
-  if (cell.others[0] < settled)
-    look_ahead(cell, address);
-  else if (!is_own(cell.others[0]))
-    cell.others[1] = cell.others[0];
-  cell.others[0] = kernel_state.now | site_at(HEDDLE_CALLER);
-  return true;
+  return reads_cell_quickly(arena.cells[Shift][index], address, HEDDLE_CALLER);
 }
 
 template <int Shift>
@@ -68,11 +50,23 @@ template <int Shift>
   return true;
 }
 
+template <int Shift>
+[[gnu::noinline]] void on_other_read(const void* address, std::uintptr_t code) {
+  const std::uintptr_t index = std::rotr(address_of(address) - arena.memory.start, Shift);
+  if (runs_kernel() && index < kernel_state.read_limit >> Shift &&
+      detector->joins_readers(arena.cells[Shift][index], code))
+    return;
+  on_other_access(address, std::size_t{1} << Shift, Use::read, code);
+}
+
 template <int Shift, Use Kind>
 [[gnu::always_inline]] inline void on_word(const void* address) {
   if (runs_kernel() && (writes(Kind) ? writes_quickly<Shift>(address) : reads_quickly<Shift>(address))) [[likely]]
     return;
-  on_other_access(address, std::size_t{1} << Shift, Kind, HEDDLE_CALLER);
+  if constexpr (writes(Kind))
+    on_other_access(address, std::size_t{1} << Shift, Kind, HEDDLE_CALLER);
+  else
+    on_other_read<Shift>(address, HEDDLE_CALLER);
 }
 
 }  // namespace

@@ -5,6 +5,24 @@
 #include <algorithm>
 
 namespace heddle::detail::check {
+namespace {
+
+/// What the threads of a meeting know between them of the rest of their warp.
+std::shared_ptr<const Horizon::LaneTicks> known_of_others(const std::vector<Strand*>& strands, Mask lane_mask) {
+  const auto& first = strands.front()->horizon.earlier;
+  const auto adds_nothing = [&](const Strand* strand) {
+    return (strand->horizon.lane_mask & ~lane_mask) == 0 && strand->horizon.earlier == first;
+  };
+  if (std::ranges::all_of(strands, adds_nothing)) return first;
+  const auto joined = std::make_shared<Horizon::LaneTicks>();
+  for (const Strand* strand : strands) {
+    for (unsigned lane = 0; lane < gpu::warp_size(); ++lane)
+      (*joined)[lane] = std::max((*joined)[lane], strand->horizon.tick_of(lane));
+  }
+  return joined;
+}
+
+}  // namespace
 
 void Clocks::join(const Clocks& other) {
   if (!other.in_use) return;
@@ -14,10 +32,14 @@ void Clocks::join(const Clocks& other) {
   in_use = true;
 }
 
+unsigned Horizon::tick_of(unsigned lane) const {
+  if ((lane_mask >> lane & 1) != 0) return lane_tick;
+  return earlier != nullptr ? (*earlier)[lane] : 0;
+}
+
 bool Horizon::covers(const Who& who) const {
-  const bool has_met =
-      who.rank / gpu::warp_size() == rank / gpu::warp_size() && (lane_mask >> who.rank % gpu::warp_size() & 1) != 0;
-  return who.tick < barrier_tick || (who.rank == rank && who.tick <= tick) || (has_met && who.tick < lane_tick);
+  return who.tick < barrier_tick || (who.rank == rank && who.tick <= tick) ||
+         (who.rank / gpu::warp_size() == rank / gpu::warp_size() && who.tick < tick_of(who.rank % gpu::warp_size()));
 }
 
 void Order::begin(DeviceOperation& operation) {
@@ -59,8 +81,10 @@ void Order::meet(const std::vector<Strand*>& strands, Mask lane_mask) {
     tick = std::max(tick, strand->horizon.tick + 1);
     shared.join(strand->clocks);
   }
+  const auto earlier = lane_mask != 0 ? known_of_others(strands, lane_mask) : nullptr;
   for (Strand* strand : strands) {
     Horizon& horizon = strand->horizon;
+    horizon.earlier = earlier;
     horizon.tick = horizon.lane_tick = tick;
     horizon.lane_mask = lane_mask;
     if (lane_mask == 0) horizon.barrier_tick = tick;
@@ -76,7 +100,7 @@ std::uint64_t Order::actor(const Who& who, bool in_engine) const {
 void Order::release(Strand& strand) {
   const bool in_engine = strand.iteration == no_iteration;
   Horizon horizon = strand.horizon;
-  if (!in_engine && !operation_->grid.has_teams) horizon = {0, horizon.tick, 0, 0, 0};
+  if (!in_engine && !operation_->grid.has_teams) horizon = {.tick = horizon.tick};
   releases_[actor({strand.iteration, strand.running_block->block, 0, 0}, in_engine)].push_back(
       {++release_count_, horizon});
   strand.clocks.released.join(strand.clocks.acquired);

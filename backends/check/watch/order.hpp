@@ -4,7 +4,9 @@
 // iterations or teams, since a GPU may give any two to different threads. In the engine's they are threads and blocks.
 #pragma once
 
+#include <array>
 #include <cstdint>
+#include <memory>
 #include <unordered_map>
 #include <vector>
 
@@ -24,11 +26,16 @@ struct Clocks {
 
 /// What a thread knows to be done of its own block's work.
 struct Horizon {
-  unsigned rank, tick;
-  unsigned barrier_tick;
-  unsigned lane_tick;  ///< Of the last meeting within its warp.
-  Mask lane_mask;
+  using LaneTicks = std::array<unsigned, 64>;
 
+  unsigned rank = 0, tick = 0;
+  unsigned barrier_tick = 0;
+  unsigned lane_tick = 0;  ///< Of the last meeting within its warp.
+  Mask lane_mask = 0;
+  std::shared_ptr<const LaneTicks> earlier{};  ///< From meetings before that one; null if they add nothing.
+
+  /// What that lane of its warp did before this tick is known to be done.
+  unsigned tick_of(unsigned lane) const;
   bool covers(const Who& who) const;
 };
 

@@ -14,12 +14,6 @@ std::string range_in_words(int least, int most) {
   return "from " + std::to_string(least) + " to " + std::to_string(most);
 }
 
-std::string_view without_blanks(std::string_view text) {
-  while (text.starts_with(' ')) text.remove_prefix(1);
-  while (text.ends_with(' ')) text.remove_suffix(1);
-  return text;
-}
-
 /// 0 if the variable is unset or holds no number.
 int number_in(const char* name) {
   const auto given = variable(name);
@@ -148,6 +142,12 @@ std::vector<std::string_view> split(std::string_view text, char separator) {
   }
   parts.push_back(text);
   return parts;
+}
+
+std::string_view without_blanks(std::string_view text) {
+  constexpr const char* blanks = " \t\r\f\v";
+  text.remove_prefix(std::min(text.find_first_not_of(blanks), text.size()));
+  return text.substr(0, text.find_last_not_of(blanks) + 1);
 }
 
 std::optional<int> to_integer(std::string_view text) {

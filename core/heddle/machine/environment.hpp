@@ -28,6 +28,8 @@ std::optional<Given> variable(const std::string& name);
 std::optional<Given> library_variable(std::string_view name);
 
 std::vector<std::string_view> split(std::string_view text, char separator);
+/// Leaves out those at either end.
+std::string_view without_blanks(std::string_view text);
 /// The number, if the text is one and nothing else.
 std::optional<int> to_integer(std::string_view text);
 
