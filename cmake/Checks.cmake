@@ -1,5 +1,10 @@
 # Stops a configure that cannot give what was asked for, and says what to change.
 
+if(WIN32 OR CYGWIN)
+  message(FATAL_ERROR "Heddle does not build for Windows itself. Build and run it inside WSL, where CUDA works too: "
+                      "https://learn.microsoft.com/windows/wsl/install")
+endif()
+
 if(NOT cxx_std_20 IN_LIST CMAKE_CXX_COMPILE_FEATURES
    OR (CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 11))
   message(FATAL_ERROR "Heddle needs C++20, which ${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION} lacks in part or "

@@ -7,6 +7,12 @@ if(Heddle_ENABLE_VECTOR_MATH)
   endforeach()
 endif()
 
+# By default icpx reorders sums, and differently in each copy of a loop, so bits would depend on the number of threads.
+if(CMAKE_CXX_COMPILER_ID STREQUAL "IntelLLVM" AND NOT CMAKE_CXX_FLAGS MATCHES "fp-model|fast-math")
+  target_compile_options(heddle PUBLIC "$<$<COMPILE_LANG_AND_ID:CXX,IntelLLVM>:-fp-model=precise>")
+  string(APPEND heddle_plain_compile_flags " -fp-model=precise")
+endif()
+
 # Only g++ takes this, and no attribute can set it. Clang's tools, which read g++'s commands, would warn of it.
 set(heddle_gcc_flags --param=vect-max-version-for-alias-checks=400)
 set(is_gcc "$<COMPILE_LANG_AND_ID:CXX,GNU>")

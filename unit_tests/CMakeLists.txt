@@ -1,6 +1,16 @@
 # One GoogleTest program for each folder that holds *_test.cpp files.
 
-find_package(GTest CONFIG REQUIRED)
+set(HEDDLE_GOOGLETEST_SOURCE "" CACHE PATH "GoogleTest's sources, for a compiler that the installed one does not suit")
+if(HEDDLE_GOOGLETEST_SOURCE)
+  set(INSTALL_GTEST OFF)
+  add_subdirectory("${HEDDLE_GOOGLETEST_SOURCE}" googletest EXCLUDE_FROM_ALL)
+  foreach(library gtest gmock gtest_main)
+    target_compile_options(${library} PRIVATE -O0 -w)
+    target_compile_features(${library} PRIVATE cxx_std_20)
+  endforeach()
+else()
+  find_package(GTest CONFIG REQUIRED)
+endif()
 
 option(HEDDLE_TEST_DEFAULT_SPACE_ONLY "Test the default space alone, and leave the others to another build" OFF)
 if(HEDDLE_TEST_DEFAULT_SPACE_ONLY)

@@ -25,6 +25,8 @@ void wait_until(const Condition& holds) {
       ++spins;
 #if defined(__x86_64__) && !defined(HEDDLE_DETAIL_PORTABLE_SYSTEM)
       __builtin_ia32_pause();
+#elif defined(__aarch64__)
+      asm volatile("isb");  // Most cores take `yield` for a no-op.
 #endif
     } else {
       std::this_thread::yield();

@@ -27,8 +27,24 @@ HEDDLE_FORCEINLINE_FUNCTION auto each_lane(Function function, const Experimental
   }
 }
 
-#if defined(__SSE2__) && !defined(__CUDACC__)
 // Compilers do not vectorise std::sqrt, because it may set errno.
+#ifdef __CUDACC__
+#elif __has_builtin(__builtin_elementwise_sqrt)
+template <class T, int N>
+requires(is_vector<N> &&
+         (std::is_same_v<T, double> || std::is_same_v<T, float>)) Lanes<T, N> roots(const Lanes<T, N>& x) {
+  return {__builtin_elementwise_sqrt(x.at)};
+}
+#elif defined(__aarch64__)
+inline Lanes<double, 2> roots(Lanes<double, 2> x) {
+  asm("fsqrt %0.2d, %0.2d" : "+w"(x.at));
+  return x;
+}
+inline Lanes<float, 4> roots(Lanes<float, 4> x) {
+  asm("fsqrt %0.4s, %0.4s" : "+w"(x.at));
+  return x;
+}
+#elif defined(__SSE2__)
 inline Lanes<double, 2> roots(const Lanes<double, 2>& x) { return {__builtin_ia32_sqrtpd(x.at)}; }
 inline Lanes<float, 4> roots(const Lanes<float, 4>& x) { return {__builtin_ia32_sqrtps(x.at)}; }
 #ifdef __AVX__

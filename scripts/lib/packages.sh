@@ -10,6 +10,8 @@ compiler_finds() {
 is_present() {
   case $1 in
     ninja-build) command -v ninja ;;
+    g++-aarch64-linux-gnu) command -v aarch64-linux-gnu-g++ ;;
+    qemu-user) command -v qemu-aarch64 ;;
     llvm) command -v llvm-symbolizer ;;
     python3-venv) python3 -c 'import ensurepip, venv' ;;
     libgtest-dev) compiler_finds c++ gtest/gtest.h ;;
@@ -52,6 +54,14 @@ require_packages() {
   "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}"
 }
 
+# require_python_packages <package of PyPI>...: they go into build/tools.
+require_python_packages() {
+  require_packages python3 python3-venv
+  [[ -x build/tools/bin/pip ]] || python3 -m venv build/tools
+  build/tools/bin/pip install --quiet "$@"
+  hash -r
+}
+
 # require_python_tools <tool>...: those that the machine lacks go into build/tools, which joins the PATH.
 require_python_tools() {
   local tool missing=()
@@ -61,11 +71,18 @@ require_python_tools() {
   done
   ((${#missing[@]})) || return 0
 
-  require_packages python3 python3-venv
   echo "Installing ${missing[*]} into build/tools"
-  python3 -m venv build/tools
-  build/tools/bin/pip install --quiet "${missing[@]}"
-  hash -r
+  require_python_packages "${missing[@]}"
+}
+
+# require_conda_packages <folder> <package of conda-forge>...: they go into that folder, unless it has some already.
+require_conda_packages() {
+  ! compgen -G "$1/conda-meta/*.json" >/dev/null || return 0
+  if ! command -v micromamba >/dev/null; then
+    echo "Install micromamba, which will fetch: ${*:2}" >&2
+    exit 1
+  fi
+  micromamba create --quiet --yes --prefix "$(realpath -m "$1")" --channel conda-forge "${@:2}"
 }
 
 require_build_tools() {

@@ -13,6 +13,8 @@
 
 #include <unistd.h>
 
+extern char** environ;  // NOLINT(readability-redundant-declaration): macOS has it in no header.
+
 namespace heddle::test {
 
 /// Removes the library's variables, which whoever runs the tests may have set.

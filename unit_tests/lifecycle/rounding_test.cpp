@@ -7,6 +7,8 @@
 #if defined(__SSE__) && !defined(HEDDLE_DETAIL_PORTABLE_SYSTEM)
 #define HEDDLE_TEST_FLUSHES
 #include <xmmintrin.h>
+#elif defined(__aarch64__)
+#define HEDDLE_TEST_FLUSHES
 #endif
 
 #include <heddle/core.hpp>
@@ -75,11 +77,19 @@ TEST(RoundingMode, ThatAKernelSetsOnEachThreadHoldsInTheNext) {
 }
 
 #ifdef HEDDLE_TEST_FLUSHES
+void flush_to_zero() {
+#ifdef __aarch64__
+  asm volatile("msr fpcr, %0" : : "r"(1UL << 24));
+#else
+  _MM_SET_FLUSH_ZERO_MODE(_MM_FLUSH_ZERO_ON);
+#endif
+}
+
 TEST(RoundingMode, IncludesFlushingToZero) {
   expect_in_child([] {
     start();
     const int before = count_of(CountFlushed{});
-    _MM_SET_FLUSH_ZERO_MODE(_MM_FLUSH_ZERO_ON);
+    flush_to_zero();
     return before == 0 && count_of(CountFlushed{}) == 3000;
   });
 }

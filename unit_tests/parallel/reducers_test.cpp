@@ -29,7 +29,11 @@ namespace {
 
 /// Where a minimum starts. These tests also run with -ffast-math, under which there is no infinity.
 template <class T>
-constexpr T top = __FINITE_MATH_ONLY__ ? std::numeric_limits<T>::max() : std::numeric_limits<T>::infinity();
+#if __FINITE_MATH_ONLY__
+constexpr T top = std::numeric_limits<T>::max();
+#else
+constexpr T top = std::numeric_limits<T>::infinity();
+#endif
 constexpr double infinity = top<double>;
 
 template <class T, std::size_t N>

@@ -9,6 +9,8 @@
 
 #include <unistd.h>
 
+extern char** environ;  // NOLINT(readability-redundant-declaration): macOS has it in no header.
+
 namespace heddle::test {
 
 /// While it lives, the environment holds these NAME=value entries and no others.

@@ -24,6 +24,8 @@ ENGINE_PARTS = {
     "host": ["memory", "threads", "teams", "walkers", "kernels", "drivers"],
     "gpu": ["memory", "device", "drivers", "teams", "walkers", "kernels"],
 }
+PLATFORM_LAYER = ["machine/images.cpp", "machine/system.cpp", "memory/pages.cpp"]
+LINUX = re.compile(r"__linux__|__GLIBC__|<linux/|<sched\.h>|<link\.h>|<sys/syscall\.h>")
 
 
 def engine_level(file: PurePosixPath) -> int:
@@ -92,6 +94,12 @@ class Layers(unittest.TestCase):
             if (reason := fault(file, header))
         ]
         self.assertFalse(faults, "\n" + "\n".join(faults))
+
+    def test_only_the_platform_layer_knows_linux(self) -> None:
+        folders = ["core", "backends", "compat", *LIBRARIES]
+        files = (path for folder in folders for path in (SOURCE / folder).rglob("*.[ch]pp"))
+        knowing = {path.relative_to(SOURCE).as_posix() for path in files if LINUX.search(path.read_text())}
+        self.assertEqual(knowing, {f"core/heddle/{file}" for file in PLATFORM_LAYER})
 
     def test_no_headers_include_each_other(self) -> None:
         graphlib.TopologicalSorter(library_includes()).prepare()

@@ -13,9 +13,7 @@
 #include <sstream>
 #include <string_view>
 
-#ifdef __linux__
-#include <link.h>
-#endif
+#include <heddle/machine/images.hpp>
 
 extern char** environ;
 
@@ -24,36 +22,8 @@ namespace {
 
 constexpr std::size_t most_frames = 32;
 
-struct Segment {
-  Extent extent;
-  bool is_code;
-  std::uintptr_t base;  ///< What the loader added to its addresses.
-  std::string file;
-};
-
-std::vector<Segment> constant_segments() {
-  std::vector<Segment> found;
-#ifdef __linux__
-  dl_iterate_phdr(
-      [](dl_phdr_info* image, std::size_t, void* list) {
-        std::array<char, 4096> own{};
-        const bool is_program = *image->dlpi_name == 0 && readlink("/proc/self/exe", own.data(), own.size() - 1) > 0;
-        for (const auto* part = image->dlpi_phdr; part != image->dlpi_phdr + image->dlpi_phnum; ++part) {
-          if (part->p_type != PT_GNU_RELRO && (part->p_type != PT_LOAD || (part->p_flags & PF_W) != 0)) continue;
-          static_cast<std::vector<Segment>*>(list)->push_back({{image->dlpi_addr + part->p_vaddr, part->p_memsz},
-                                                               (part->p_flags & PF_X) != 0,
-                                                               image->dlpi_addr,
-                                                               is_program ? own.data() : image->dlpi_name});
-        }
-        return 0;
-      },
-      &found);
-#endif
-  return found;
-}
-
-const Segment* segment_at(const std::vector<Segment>& segments, std::uintptr_t code) {
-  const auto found = std::ranges::find_if(segments, [&](const Segment& one) { return one.extent.holds(code); });
+const ImageSegment* segment_at(const std::vector<ImageSegment>& segments, std::uintptr_t code) {
+  const auto found = std::ranges::find_if(segments, [&](const ImageSegment& one) { return one.holds(code); });
   return found == segments.end() ? nullptr : &*found;
 }
 
@@ -87,7 +57,7 @@ std::string output_of(std::vector<std::string> words) {
 }
 
 /// The source lines of calls in one image, with those that were inlined.
-std::vector<std::string> lines_of(const Segment& segment, const Trace& calls) {
+std::vector<std::string> lines_of(const ImageSegment& segment, const Trace& calls) {
   std::vector<std::string> command = {"llvm-addr2line", "-i", "-e", segment.file}, lines;
   for (const std::uintptr_t code : calls) command.push_back(hexadecimal(code - 1 - segment.base));
   std::string output = output_of(command);
@@ -117,6 +87,9 @@ bool is_library(std::string_view line) {
 bool follows_call([[maybe_unused]] std::uintptr_t code) {
 #ifdef __x86_64__
   return std::memchr(reinterpret_cast<const void*>(code - 5), 0xE8, 4) != nullptr;
+#elif defined(__aarch64__)
+  constexpr unsigned branch_and_link = 0b100101;
+  return *reinterpret_cast<const std::uint32_t*>(code - 4) >> 26 == branch_and_link;
 #else
   return true;
 #endif
@@ -150,10 +123,10 @@ std::uintptr_t code_at(unsigned site, std::uintptr_t near) {
   const auto cost = [&](std::uintptr_t code) {
     return std::pair(!follows_call(code), std::max(code, near) - std::min(code, near));
   };
-  for (const Segment& segment : constant_segments()) {
-    const std::uintptr_t first = segment.extent.start + 8;
+  for (const ImageSegment& segment : constant_segments()) {
+    const std::uintptr_t first = segment.start + 8;
     std::uintptr_t code = first + (std::uintptr_t{site} * 4 - first) % period;
-    for (; segment.is_code && segment.extent.holds(code); code += period) {
+    for (; segment.is_code && segment.holds(code); code += period) {
       if (best == 0 || cost(code) < cost(best)) best = code;
     }
   }
@@ -161,10 +134,10 @@ std::uintptr_t code_at(unsigned site, std::uintptr_t near) {
 }
 
 std::string source_line(const Trace& trace) {
-  const std::vector<Segment> segments = constant_segments();
+  const std::vector<ImageSegment> segments = constant_segments();
   std::string fallback;
   for (auto first = trace.begin(), last = first; first != trace.end(); first = last) {
-    const Segment* const segment = segment_at(segments, *first);
+    const ImageSegment* const segment = segment_at(segments, *first);
     last = std::find_if(first, trace.end(), [&](std::uintptr_t code) { return segment_at(segments, code) != segment; });
     if (segment == nullptr) continue;
     for (const std::string& line : lines_of(*segment, {first, last})) {
@@ -177,14 +150,14 @@ std::string source_line(const Trace& trace) {
 }
 
 std::string image_offset(std::uintptr_t code) {
-  const std::vector<Segment> segments = constant_segments();
-  const Segment* const segment = segment_at(segments, code);
+  const std::vector<ImageSegment> segments = constant_segments();
+  const ImageSegment* const segment = segment_at(segments, code);
   return segment == nullptr ? hexadecimal(code) : segment->file + '+' + hexadecimal(code - 1 - segment->base);
 }
 
 std::vector<Extent> constant_memory() {
   std::vector<Extent> extents;
-  for (const Segment& segment : constant_segments()) extents.push_back(segment.extent);
+  for (const ImageSegment& segment : constant_segments()) extents.push_back({segment.start, segment.bytes});
   return extents;
 }
 

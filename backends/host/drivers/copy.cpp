@@ -72,7 +72,7 @@ class Tiling {
         from += start[r] * dimensions_[r].from;
       }
       Dimension inner = dimensions_[0], outer = dimensions_[1];
-      inner.extent = std::min(step_[0] * at_once, inner.extent - start[0]);
+      inner.extent = std::min<std::uint64_t>(step_[0] * at_once, inner.extent - start[0]);
       outer.extent = std::min(step_[1], outer.extent - start[1]);
       char* const out = static_cast<char*>(ends_.to) + to * ends_.to_bytes;
       const char* const in = static_cast<const char*>(ends_.from) + from * ends_.from_bytes;
@@ -108,7 +108,8 @@ void drive_copy(const Call& call, Instance& instance, const CopyEnds& ends, cons
                       [to = static_cast<char*>(ends.to), from = static_cast<const char*>(ends.from), tile,
                        all = plan.size * ends.to_bytes, uncached = tiling.uncached()](
                           std::uint64_t first, std::uint64_t last, const MemberState* /*member*/) {
-                        const std::size_t start = first * tile, bytes = std::min(last * tile, all) - start;
+                        const std::size_t start = first * tile,
+                                          bytes = std::min<std::uint64_t>(last * tile, all) - start;
                         copy_tile_bytes(to + start, from + start, 1, {bytes, 1, 1}, {}, uncached);
                       });
   }

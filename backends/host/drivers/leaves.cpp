@@ -20,11 +20,11 @@ constexpr std::uint64_t longest_range_without_lanes = 128 * lane_count - 1, long
 std::uint64_t even_leaf(std::uint64_t size) {
   const std::uint64_t leaves =
       size < 384 << 9 ? enough_leaves : 384 * std::clamp<std::uint64_t>(std::bit_floor(size / (384 << 10)), 1, 4);
-  return std::min(divide_up(size, leaves), longest_run / 2);
+  return std::min<std::uint64_t>(divide_up(size, leaves), longest_run / 2);
 }
 
 std::uint64_t narrow_leaf(const Launch& launch, bool lanes) {
-  if (launch.coarse) return std::min(std::bit_ceil(divide_up(launch.size, 1024)), longest_run / 2);
+  if (launch.coarse) return std::min<std::uint64_t>(std::bit_ceil(divide_up(launch.size, 1024)), longest_run / 2);
   const std::uint64_t even = even_leaf(launch.size), row = launch.grain;
   // Folding the lanes costs more than a round of them, so a leaf has two as soon as 128 threads then have one each.
   if (launch.flat && lanes)
@@ -44,8 +44,8 @@ std::uint64_t exact_leaf(const Launch& launch, std::uint64_t leaf, unsigned thre
   if (launch.size <= threads) return 1;
   if (launch.coarse && launch.size <= std::uint64_t{32} * threads) return leaf;
   const std::uint64_t each = launch.dynamic ? 32 : threads == 1 ? 1 : 4;
-  const std::uint64_t least = std::min(leaf, divide_up(launch.size, threads));
-  leaf = std::min(std::max(divide_up(launch.size, each * threads), least), longest_run / 2);
+  const std::uint64_t least = std::min<std::uint64_t>(leaf, divide_up(launch.size, threads));
+  leaf = std::min(std::max<std::uint64_t>(divide_up(launch.size, each * threads), least), longest_run / 2);
   // The functor may still round, so it is cut as a parallel_for would be.
   const std::uint64_t strip = launch.flat ? widest_strip : launch.grain;
   return leaf >= 4 * strip ? round_up(leaf, strip) : leaf;
@@ -69,7 +69,7 @@ Cut cut_for(const Launch& launch, const Values& values, int threads) {
       (launch.coarse || launch.size > (launch.flat ? longest_range_without_lanes : longest_box_without_lanes));
   const auto whole = [lanes](std::uint64_t leaf) { return Cut{leaf, leaf, lanes}; };
   const auto shared_by = [&](std::uint64_t leaves) {
-    return whole(std::min(divide_up(launch.size, leaves), longest_run));
+    return whole(std::min<std::uint64_t>(divide_up(launch.size, leaves), longest_run));
   };
   // A value with a destructor may own any amount of memory.
   if (type.construct != nullptr) return shared_by(std::clamp<std::uint64_t>(launch.size >> 14, 32, enough_leaves));
@@ -87,9 +87,9 @@ Cut cut_for(const Launch& launch, const Values& values, int threads) {
   if (type.exact) return shared_by(static_cast<unsigned>(threads));
   if (values.slot_bytes > 256) return shared_by(affordable);
   // A struct of a few numbers must not cap the threads. Its leaves become parts, which the workers join in eights.
-  if (values.slot_bytes > 64) leaf = std::max(leaf, divide_up(launch.size, enough_leaves / 2));
+  if (values.slot_bytes > 64) leaf = std::max<std::uint64_t>(leaf, divide_up(launch.size, enough_leaves / 2));
   if (!launch.coarse && leaves <= enough_leaves) return {8 * leaf, leaf, lanes};
-  return shared_by(std::max(affordable, divide_up(enough_leaves, members)));
+  return shared_by(std::max<std::uint64_t>(affordable, divide_up(enough_leaves, members)));
 }
 
 }  // namespace heddle::detail::host

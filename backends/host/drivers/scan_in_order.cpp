@@ -42,8 +42,8 @@ class Pipeline {
       : scan_(scan),
         // The first trial pass and the last final pass overlap nothing, so tiles are short.
         tiles_(iterations, scan.session.threads(), 8,
-               std::min(block_sizes().scan_iterations,
-                        guesses ? block_sizes().scan_term_bytes / scan.values.slot_bytes : longest_run)),
+               std::min<std::uint64_t>(block_sizes().scan_iterations,
+                                       guesses ? block_sizes().scan_term_bytes / scan.values.slot_bytes : longest_run)),
         guessing_(guesses),
         truth_(scan),
         guess_(scan) {}

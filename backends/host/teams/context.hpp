@@ -3,8 +3,10 @@
 
 #include <cstddef>
 
+#include <heddle/backends/host/teams/stack_switch.hpp>
+
 // swapcontext makes a system call for each switch, so it is only the fallback.
-#if !defined(__x86_64__) || !defined(__ELF__) || defined(HEDDLE_DETAIL_PORTABLE_FIBERS)
+#ifndef HEDDLE_DETAIL_STACK_SWITCH
 #define HEDDLE_DETAIL_UCONTEXT
 #include <ucontext.h>
 #endif
@@ -27,7 +29,7 @@ class FiberContext {
   void switch_to(FiberContext& next);
 
  private:
-  static void begin(FiberContext* self);
+  static void begin(void* context);
   void arrived(void* fake_stack);
 
 #ifdef HEDDLE_DETAIL_UCONTEXT

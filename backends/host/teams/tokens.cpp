@@ -1,40 +1,17 @@
 #include <heddle/backends/host/teams/tokens.hpp>
 
-#if defined(__linux__) && !defined(HEDDLE_DETAIL_PORTABLE_SYSTEM) && __has_include(<linux/membarrier.h>)
-#define HEDDLE_DETAIL_MEMBARRIER
-#include <linux/membarrier.h>
-#include <sys/syscall.h>
-#include <unistd.h>
-#endif
-
 #include <algorithm>
 #include <atomic>
 #include <memory>
 
 #include <heddle/backends/host/ticks.hpp>
 #include <heddle/base/error.hpp>
+#include <heddle/machine/system.hpp>
 #include <heddle/memory/host_space.hpp>
 #include <heddle/space/token_checks.hpp>
 
 namespace heddle::detail::host {
 namespace {
-
-#ifdef HEDDLE_DETAIL_MEMBARRIER
-bool can_fence_all_threads() {
-  static const long commands = syscall(SYS_membarrier, MEMBARRIER_CMD_QUERY, 0, 0);
-  return commands > 0 && (commands & MEMBARRIER_CMD_PRIVATE_EXPEDITED) != 0;
-}
-
-/// Has every thread of the process pass a full memory fence. The first call can take some milliseconds.
-void fence_all_threads() {
-  if (syscall(SYS_membarrier, MEMBARRIER_CMD_REGISTER_PRIVATE_EXPEDITED, 0, 0) != 0 ||
-      syscall(SYS_membarrier, MEMBARRIER_CMD_PRIVATE_EXPEDITED, 0, 0) != 0)
-    fail({"a UniqueToken cannot pass to another thread, since the system refuses membarrier"});
-}
-#else
-bool can_fence_all_threads() { return false; }
-void fence_all_threads() {}
-#endif
 
 /// What `favourite` points to while the bias is being ended, and afterwards.
 constexpr char bias_marks[2] = {};
@@ -61,7 +38,8 @@ bool take_if_free(TokenState& state) {
   if (favoured != bias_ended) {
     if (favoured_holder.load(std::memory_order_relaxed) != nullptr) return false;
     favourite.store(bias_ending);
-    fence_all_threads();
+    if (!fence_all_threads())
+      fail({"a UniqueToken cannot pass to another thread, since the system refuses membarrier"});
     favourite.store(bias_ended);
   }
   const void* other = holder.load(std::memory_order_relaxed);

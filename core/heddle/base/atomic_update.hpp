@@ -3,7 +3,6 @@
 // The type alone decides between a machine word and a lock, so all operations on one object exclude each other.
 #pragma once
 
-#include <cfloat>
 #include <cstddef>
 #include <cstdint>
 #include <type_traits>
@@ -121,7 +120,8 @@ HEDDLE_FORCEINLINE_FUNCTION T apply_then_fetch(volatile T* address, const Atomic
 
 /// The x87 format ends in padding. It is named outside any function, where nvcc would warn of a long double.
 template <class T>
-inline constexpr std::size_t significant_bytes = std::is_same_v<T, long double>&& LDBL_MANT_DIG == 64 ? 10 : sizeof(T);
+inline constexpr std::size_t significant_bytes = std::is_same_v<T, long double>&& __LDBL_MANT_DIG__ == 64 ? 10
+                                                                                                          : sizeof(T);
 
 /// The test of a compare-and-exchange: equal bits outside the padding, or else a class's own `==`.
 template <class T>

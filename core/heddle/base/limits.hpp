@@ -46,7 +46,10 @@ struct BinaryLimits {
   static constexpr T denorm_min() { return min() * epsilon(); }
   static constexpr T max() { return (2 - epsilon()) * power(T(2), MaxExponent - 1); }
   static constexpr T lowest() { return -max(); }
-  static constexpr T infinity() { return T(std::numeric_limits<float>::infinity()); }
+  template <class Single = float>  // So that clang does not warn of it under -ffast-math unless it is used.
+  static constexpr T infinity() {
+    return T(std::numeric_limits<Single>::infinity());
+  }
   static constexpr T quiet_NaN() { return T(std::numeric_limits<float>::quiet_NaN()); }
 };
 

@@ -54,7 +54,7 @@ HEDDLE_FUNCTION int fpclassify(T x) {
   const auto size = fabs(static_cast<detail::Promoted<T>>(x));
   if (!isfinite(size)) return isnan(size) ? FP_NAN : FP_INFINITE;
   if (size == 0) return FP_ZERO;
-  return size < (std::is_same_v<T, float> ? FLT_MIN : DBL_MIN) ? FP_SUBNORMAL : FP_NORMAL;
+  return size < (std::is_same_v<T, float> ? __FLT_MIN__ : __DBL_MIN__) ? FP_SUBNORMAL : FP_NORMAL;
 #else
   return std::fpclassify(x);
 #endif

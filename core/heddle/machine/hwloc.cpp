@@ -58,8 +58,8 @@ std::optional<Topology> topology_from_hwloc(const char* synthetic) {
   auto* const found = handle.get();
   if (found == nullptr || (synthetic != nullptr && hwloc_topology_set_synthetic(found, synthetic) != 0)) return {};
   unsigned long flags = HWLOC_TOPOLOGY_FLAG_INCLUDE_DISALLOWED;
-#if HWLOC_API_VERSION >= 0x20800 && defined(__linux__)
-  // Linux tells all that is needed. Without the first flag hwloc would also move this thread to every CPU in turn.
+#if HWLOC_API_VERSION >= 0x20800
+  // The system tells all that is needed. Without the first flag hwloc would also move this thread to every CPU in turn.
   flags |= HWLOC_TOPOLOGY_FLAG_DONT_CHANGE_BINDING | HWLOC_TOPOLOGY_FLAG_NO_DISTANCES |
            HWLOC_TOPOLOGY_FLAG_NO_MEMATTRS | HWLOC_TOPOLOGY_FLAG_NO_CPUKINDS;
 #endif

@@ -10,7 +10,9 @@
 
 #if defined(__linux__) && !defined(HEDDLE_DETAIL_PORTABLE_SYSTEM)
 #define HEDDLE_DETAIL_LINUX
+#include <linux/membarrier.h>
 #include <sched.h>
+#include <sys/syscall.h>
 #if __has_include(<sys/single_threaded.h>)
 #define HEDDLE_DETAIL_KNOWS_THREADS
 #include <sys/single_threaded.h>
@@ -70,6 +72,16 @@ bool set_thread_cpus(const Cpus& cpus) {
 
 int current_cpu() { return sched_getcpu(); }
 
+bool can_fence_all_threads() {
+  static const long commands = syscall(SYS_membarrier, MEMBARRIER_CMD_QUERY, 0, 0);
+  return commands > 0 && (commands & MEMBARRIER_CMD_PRIVATE_EXPEDITED) != 0;
+}
+
+bool fence_all_threads() {
+  return syscall(SYS_membarrier, MEMBARRIER_CMD_REGISTER_PRIVATE_EXPEDITED, 0, 0) == 0 &&
+         syscall(SYS_membarrier, MEMBARRIER_CMD_PRIVATE_EXPEDITED, 0, 0) == 0;
+}
+
 #else
 
 Cpus thread_cpus() { return online_cpus(); }
@@ -77,6 +89,8 @@ Cpus launcher_cpus() { return {}; }
 bool can_bind_threads() { return false; }
 bool set_thread_cpus(const Cpus& /*cpus*/) { return false; }
 int current_cpu() { return -1; }
+bool can_fence_all_threads() { return false; }
+bool fence_all_threads() { return false; }
 
 #endif
 

@@ -21,6 +21,11 @@ bool set_thread_cpus(const Cpus& cpus);
 /// Where the calling thread is now, or -1.
 int current_cpu();
 
+bool can_fence_all_threads();
+/// Has every thread of the process pass a full memory fence, and says whether that worked. The first call can take some
+/// milliseconds.
+bool fence_all_threads();
+
 /// False if that is not known.
 bool is_single_threaded();
 

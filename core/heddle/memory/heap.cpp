@@ -1,7 +1,5 @@
 #include <heddle/memory/heap.hpp>
 
-#include <unistd.h>
-
 #include <algorithm>
 #include <atomic>
 #include <cstdint>
@@ -20,14 +18,6 @@ constexpr std::size_t pin_bytes = 2048;
 // Threads that race here can only misjudge whether to pin.
 constinit std::atomic<void*> pin{nullptr};
 constinit std::atomic<std::size_t> idle_bytes{0};  ///< Freed, and not taken again since.
-
-std::uintptr_t heap_end() {
-#if defined(__GLIBC__) && !defined(HEDDLE_DETAIL_PORTABLE_SYSTEM)
-  return reinterpret_cast<std::uintptr_t>(sbrk(0));
-#else
-  return 0;
-#endif
-}
 
 /// Where the heap ended before the first block. One that malloc maps on its own lies outside, and must be freed whole.
 std::uintptr_t heap_start() {

@@ -7,6 +7,7 @@
 #include <new>
 
 #include <heddle/base/rounding.hpp>
+#include <heddle/machine/if_linked.hpp>
 #include <heddle/memory/heap.hpp>
 #include <heddle/memory/pages.hpp>
 
@@ -18,7 +19,10 @@ namespace detail {
 namespace {
 
 /// Sanitizers get plain heap blocks of the exact size, so that they see overruns and use after free.
-bool sanitized() { return &__sanitizer_get_allocated_size != nullptr; }
+bool sanitized() {
+  static const auto found = HEDDLE_DETAIL_IF_LINKED(__sanitizer_get_allocated_size);
+  return found != nullptr;
+}
 
 /// From this size glibc's malloc maps and unmaps each block too. Doing so here tells us that it is zero, and keeps a
 /// wish for huge pages from outliving it. Below it malloc reuses freed memory, for the whole program.

@@ -51,6 +51,14 @@ std::size_t physical_memory_bytes() {
 #endif
 }
 
+std::uintptr_t heap_end() {
+#if defined(__GLIBC__) && !defined(HEDDLE_DETAIL_PORTABLE_SYSTEM)
+  return reinterpret_cast<std::uintptr_t>(sbrk(0));
+#else
+  return 0;
+#endif
+}
+
 char* map_pages(std::size_t bytes) { return map(bytes, 0); }
 
 bool has_mapping_limit() {

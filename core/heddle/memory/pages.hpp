@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 
 namespace heddle::detail {
 
@@ -12,6 +13,8 @@ std::size_t page_bytes();
 std::size_t physical_memory_bytes();
 /// Whether even pages that are never touched count against a limit of the process.
 bool has_mapping_limit();
+/// Where malloc's main heap ends now; 0 unless the C library is glibc.
+std::uintptr_t heap_end();
 
 // These two take a whole number of pages, and give zeros, or null if the system has no room.
 

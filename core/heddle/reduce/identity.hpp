@@ -27,12 +27,12 @@ struct reduction_identity<T> {
   HEDDLE_FUNCTION static constexpr T sum() { return T(0); }
   HEDDLE_FUNCTION static constexpr T prod() { return T(1); }
   HEDDLE_FUNCTION static constexpr T max() {
-    constexpr T lowest = infinite ? static_cast<T>(-Limits::infinity()) : Limits::lowest();
+    constexpr T lowest = infinite ? static_cast<T>(-highest()) : Limits::lowest();
     return lowest;
   }
   HEDDLE_FUNCTION static constexpr T min() {
-    constexpr T highest = infinite ? Limits::infinity() : Limits::max();
-    return highest;
+    constexpr T greatest = highest();
+    return greatest;
   }
   HEDDLE_FUNCTION static constexpr T bor() requires std::is_integral_v<T> { return T(0); }
   HEDDLE_FUNCTION static constexpr T band() requires std::is_integral_v<T> { return T(-1); }
@@ -43,6 +43,12 @@ struct reduction_identity<T> {
   using Limits = detail::LimitsOf<T>;
   /// A finite start would win against infinite data.
   static constexpr bool infinite = Limits::has_infinity && detail::infinities_work;
+  static constexpr T highest() {
+    if constexpr (infinite)
+      return Limits::infinity();
+    else
+      return Limits::max();
+  }
 };
 
 template <class T>
