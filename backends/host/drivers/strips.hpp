@@ -26,7 +26,7 @@ struct Strips {
     return strips.count(iterations) >= threads ? strips : single(iterations);
   }
 
-  std::uint64_t each_row() const { return std::max<std::uint64_t>(row >> width_bits, 1); }
+  std::uint64_t each_row() const { return row >> width_bits != 0 ? row >> width_bits : 1; }
   std::uint64_t count(std::uint64_t iterations) const {
     return row == iterations ? each_row() : iterations / row * each_row();
   }

@@ -32,7 +32,7 @@ void Balance::learn() {
   const std::uint64_t fork = session_.fork_ticks();
   if (start_ == 0 || (shares_ == nullptr && ticks() - start_ < 5 * fork)) return;
   const auto threads = static_cast<unsigned>(session_.threads());
-  if (timers_.workers() != threads) return forget();
+  if (threads < 2 || timers_.workers() != threads) return forget();
   const Scratch memory(threads * sizeof(std::uint64_t));
   const std::span times(reinterpret_cast<std::uint64_t*>(memory.data()), threads);
   for (unsigned worker = 0; worker < threads; ++worker) times[worker] = timers_.part(worker);
