@@ -31,6 +31,8 @@ class BlockTable {
     for (;;) {
       Search among_own, among_empty, among_larger;
       if (search(block, false, among_own)) return take_bit(among_own);
+      // Without this, the second search could miss a release that came before a reservation that the first saw.
+      HEDDLE_IF_ON_HOST((heddle::load_fence();))
       if (search(block, true, among_empty)) return take_bit(among_empty);
       if (const unsigned larger = among_empty.sizes_with_room >> block; larger != 0) {
         if (search(block + heddle::countr_zero(larger), false, among_larger)) return take_bit(among_larger);
@@ -97,6 +99,7 @@ class BlockTable {
         detail::fetch_add_ordered(state, one_fewer);
       } else if (takes_empty && memory_pool::count_of(seen) == 0) {
         const State resized = memory_pool::with_block(seen, block) + 1;
+        HEDDLE_IF_ON_HOST((heddle::store_fence();))  // Like any other reservation, for the fence in `take`.
         if (heddle::atomic_compare_exchange(state, seen, resized) != seen) continue;
         seen = resized - 1;
         static_cast<void>(detail::load_acquire(state));  // The memory comes from the owners of blocks of another size.
