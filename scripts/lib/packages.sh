@@ -17,6 +17,7 @@ is_present() {
     libgmock-dev) compiler_finds c++ gmock/gmock.h ;;
     libbenchmark-dev) compiler_finds c++ benchmark/benchmark.h ;;
     valgrind) command -v valgrind && compiler_finds c++ valgrind/callgrind.h ;;
+    relacy-dev) compiler_finds c++ relacy/relacy.hpp ;;
     libhwloc-dev) compiler_finds c++ hwloc.h ;;
     libopenmpi-dev) compiler_finds mpicxx mpi-ext.h ;; # MPICH has an mpicxx too, but not this header.
     openmpi-bin) command -v mpirun && command -v ompi_info ;;
@@ -74,7 +75,7 @@ require_build_tools() {
 
 require_test_tools() {
   require_build_tools
-  require_packages python3 git make pkg-config libhwloc-dev libgtest-dev libgmock-dev libbenchmark-dev
+  require_packages python3 git make gdb pkg-config libhwloc-dev libgtest-dev libgmock-dev libbenchmark-dev
 }
 
 # Whether there is an nvcc, which is then on the PATH. The CUDA Toolkit is too large to install unasked.
