@@ -20,7 +20,7 @@ using CopyListed = void (*)(Side to, void* device, const std::size_t* offsets, v
 
 class Marks;
 
-/// Shared by a DualView, its copies and its subviews.
+/// Shared by a DualView, its copies and its subviews. gdb's printers know its layout.
 class SyncState {
  public:
   /// Elements on one side, as an array of rank 8.

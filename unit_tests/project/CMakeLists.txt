@@ -60,6 +60,11 @@ if(NOT heddle_device_backend AND NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize" AND CM
   heddle_add_test(project.plugins LABEL project COMMAND Python3::Interpreter -B "${CMAKE_CURRENT_SOURCE_DIR}/plugins.py"
                   ENVIRONMENT "PLUGIN=$<TARGET_FILE:heddle_plugin>" OPTIMISED=$<CONFIG:Release> HEDDLE_NUM_THREADS=2)
 endif()
+# A sanitizer's address space would make a core file of terabytes.
+if(TARGET Heddle::compat AND NOT heddle_device_backend AND NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize"
+   AND NOT CMAKE_CROSSCOMPILING AND CMAKE_SYSTEM_NAME STREQUAL "Linux")
+  include(Debugger.cmake)
+endif()
 if(Heddle_ENABLE_CUDA AND NOT heddle_clang_compiles_cuda)
   heddle_add_script_test(cuda.launch_bounds project launch_bounds.py)
 endif()

@@ -19,7 +19,7 @@
 namespace heddle::detail {
 namespace {
 
-/// The label's characters follow it in memory.
+/// The label's characters follow it in memory. gdb's printers know its layout.
 struct Record {
   std::atomic<int> owners;
   const MemoryResource* resource;
