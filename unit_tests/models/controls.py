@@ -37,7 +37,8 @@ CONTROLS = {
     "scan_by_sums": STAMPS,
     "scan_round_the_ring": STAMPS,
     "fold_tree": lines("backends/host/drivers/fold_tree.hpp", ".exchange("),
-    "token_bias": lines("backends/host/teams/tokens.cpp", "MEMBARRIER_CMD_PRIVATE_EXPEDITED, 0", ".store(nullptr"),
+    "token_bias": lines("core/heddle/machine/system.cpp", "MEMBARRIER_CMD_PRIVATE_EXPEDITED, 0")
+    + lines("backends/host/teams/tokens.cpp", ".store(nullptr"),
     "large_atomic": lines("backends/host/primitives.hpp", "(&lock.held, true", "(held, false"),
     "last_reference": lines("core/heddle/memory/allocation.cpp", "owners.fetch_sub("),
     "map_insert": lines("containers/unordered_map.hpp", "table_.find(")
