@@ -24,7 +24,7 @@ backend_folders = ${heddle_backend_folders}
 
 function(heddle_add_script_test name label script)
   heddle_add_test(${name} LABEL ${label} ENVIRONMENT "HEDDLE_BUILD_SETTINGS=${settings}"
-                  COMMAND Python3::Interpreter -B "${CMAKE_CURRENT_SOURCE_DIR}/${script}" ${ARGN})
+                  COMMAND "${Python3_EXECUTABLE}" -B "${CMAKE_CURRENT_SOURCE_DIR}/${script}" ${ARGN})
 endfunction()
 
 heddle_add_script_test(project.layers project layers.py)
@@ -52,12 +52,13 @@ if(NOT heddle_device_backend)
   heddle_add_script_test(project.gpu_check project gpu_check.py)
 endif()
 # Python cannot load a module that needs a sanitizer's runtime.
-if(NOT heddle_device_backend AND NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize" AND CMAKE_SYSTEM_NAME STREQUAL "Linux")
+if(NOT heddle_device_backend AND NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize" AND CMAKE_SYSTEM_NAME STREQUAL "Linux"
+   AND NOT CMAKE_CROSSCOMPILING)
   add_library(heddle_plugin MODULE plugin.cpp)
   target_link_libraries(heddle_plugin PRIVATE Heddle::heddle)
   target_link_options(heddle_plugin PRIVATE LINKER:--wrap=__tls_get_addr)
   heddle_enable_warnings(heddle_plugin)
-  heddle_add_test(project.plugins LABEL project COMMAND Python3::Interpreter -B "${CMAKE_CURRENT_SOURCE_DIR}/plugins.py"
+  heddle_add_test(project.plugins LABEL project COMMAND "${Python3_EXECUTABLE}" -B "${CMAKE_CURRENT_SOURCE_DIR}/plugins.py"
                   ENVIRONMENT "PLUGIN=$<TARGET_FILE:heddle_plugin>" OPTIMISED=$<CONFIG:Release> HEDDLE_NUM_THREADS=2)
 endif()
 # A sanitizer's address space would make a core file of terabytes.

@@ -27,7 +27,8 @@ foreach(name IN LISTS programs)
     heddle_add_test(manual.${name} LABEL example COMMAND ${program})
   else()
     heddle_add_test(manual.${name} LABEL example
-                    COMMAND ${python} "${here}/manual_expect.py" $<TARGET_FILE:${program}> "${extracted}/${name}.expected")
+                    COMMAND ${python} "${here}/manual_expect.py" "${extracted}/${name}.expected"
+                            ${CMAKE_CROSSCOMPILING_EMULATOR} $<TARGET_FILE:${program}>)
   endif()
 endforeach()
 heddle_add_test(manual.links LABEL project COMMAND ${python} "${here}/manual_links.py")

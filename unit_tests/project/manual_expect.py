@@ -5,9 +5,9 @@ import sys
 from pathlib import Path
 
 
-def find_fault(program: str, expected: Path) -> str | None:
+def find_fault(command: list[str], expected: Path) -> str | None:
     marks = [line.partition(" ") for line in expected.read_text(encoding="utf-8").splitlines()]
-    result = subprocess.run([program], stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, check=False)
+    result = subprocess.run(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, check=False)
     print(result.stdout)
     if (result.returncode != 0) != any(mark == "fails" for mark, _, _ in marks):
         return f"it ends with the status {result.returncode}"
@@ -16,5 +16,5 @@ def find_fault(program: str, expected: Path) -> str | None:
 
 
 if __name__ == "__main__":
-    if fault := find_fault(sys.argv[1], Path(sys.argv[2])):
-        sys.exit(f"{sys.argv[1]}: {fault}")
+    if fault := find_fault(sys.argv[2:], Path(sys.argv[1])):
+        sys.exit(f"{sys.argv[-1]}: {fault}")

@@ -12,6 +12,9 @@ foreach(target heddle_logging_tool heddle_tool_scenes)
   add_dependencies(heddle_tools_tests ${target})
 endforeach()
 
+if(CMAKE_CROSSCOMPILING)
+  return()
+endif()
 foreach(script library profile trace)
   heddle_add_test(
     tools.${script}
