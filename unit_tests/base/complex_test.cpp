@@ -36,7 +36,8 @@ std::vector<Z> samples() {
   return points;
 }
 
-#if defined(__clang__) && defined(__CUDA__)
+// libc++'s inverse functions lose digits near zero, and clang has its own std::complex in CUDA files.
+#if defined(_LIBCPP_VERSION) || (defined(__clang__) && defined(__CUDA__))
 constexpr bool std_is_accurate = false;
 #else
 constexpr bool std_is_accurate = true;
@@ -64,7 +65,7 @@ TEST(Complex, ArithmeticAgreesWithStd) {
 }
 
 TEST(Complex, FunctionsAgreeWithStd) {
-  if (!std_is_accurate) GTEST_SKIP() << "clang makes std::complex less accurate in CUDA files";
+  if (!std_is_accurate) GTEST_SKIP() << "this std::complex is too inaccurate";
   for (const Z z : samples()) {
 #define CHECK(f) expect_close(#f, z, heddle::f(z), std::f(S(z)))
     // clang-format off
@@ -80,7 +81,7 @@ TEST(Complex, FunctionsAgreeWithStd) {
 }
 
 TEST(Complex, ExtremeMagnitudesNeitherOverflowNorVanish) {
-  if (!std_is_accurate) GTEST_SKIP() << "clang makes std::complex overflow in CUDA files";
+  if (!std_is_accurate) GTEST_SKIP() << "this std::complex may overflow";
   for (const double x : {DBL_MAX, 1e200, 1e-200, DBL_MIN}) {
     EXPECT_EQ(Z(x, x) / Z(x, -x), Z(0, 1));
     expect_close("abs", x, abs(Z(x / 2, x / 2)), std::abs(S(x / 2, x / 2)));
@@ -99,7 +100,12 @@ TEST(Complex, ZeroIsHandled) {
 
 TEST(Complex, ConvertsFromAndToStd) {
   Z z = S(1, 2);
-  const S copied = z, direct(z), widened(F(1, 2));
+  const S copied = z, direct(z);
+#if defined(__GLIBCXX__) && __cplusplus > 202002L  // Its converting constructor is then a template.
+  const S widened = std::complex<float>(F(1, 2));
+#else
+  const S widened(F(1, 2));
+#endif
   S assigned;
   assigned = z;
   for (const S& s : {copied, direct, widened, assigned}) EXPECT_TRUE(s == z && z == s && s != -z);

@@ -25,7 +25,8 @@ TEST(Math, UnqualifiedCallsAreNotAmbiguous) {
   EXPECT_EQ(sqrt(4.0) + sqrt(4) + sqrtf(4) + pow(3.0, 2) + abs(-1) + abs(-0.5), 16.5);
   EXPECT_TRUE(isnan(nan("")));
   EXPECT_EQ(min(1, 2) + max({1, 3}) + clamp(9, 0, 5) + minmax(8, 7).first + max(1, 2, greater<>()), 17);
-#ifndef _LIBCPP_VERSION  // Its functions of bits have constraints too, so neither is preferred.
+#if defined(_GLIBCXX_RELEASE) && \
+    _GLIBCXX_RELEASE <= 12  // Other libraries constrain these too, so neither is preferred.
   EXPECT_EQ(popcount(7u) + countl_zero(1u), 34);
 #endif
 }

@@ -21,7 +21,7 @@ namespace heddle::detail::host {
 inline constexpr std::uint64_t always_forking_size = 1 << 17;
 
 inline std::atomic_ref<std::uint32_t> record_of(CostHistory& history, const Launch& launch) {
-  static_assert(std::size(CostHistory().records) > std::bit_width(always_forking_size));
+  static_assert(always_forking_size >> (std::size(CostHistory().records) - 1) == 0);
   return std::atomic_ref(history.records[std::bit_width(std::min(launch.size, always_forking_size))]);
 }
 

@@ -19,6 +19,9 @@ using Promoted = std::common_type_t<std::conditional_t<std::is_integral_v<T>, do
 template <class T>
 concept NotQuad = Arithmetic<T> && !Quad<T>;
 
+/// All bits but the highest. It is in the library so that a compiler cannot know that.
+extern const unsigned long long magnitude_mask;
+
 }  // namespace heddle::detail
 
 #ifdef __CUDACC__
@@ -88,7 +91,14 @@ double root_instruction(double) noexcept asm("llvm.sqrt.f64");
 template <FloatOrDouble T>
 HEDDLE_DETAIL_INLINE constexpr T square_root(T x) noexcept {
   const T poison = __builtin_isless(x, T(0)) ? T(HUGE_VAL) : T(0);
+#if __clang_major__ > 14  // It would drop any guard that it can understand from a branch in which x is positive.
+  using Bits = std::conditional_t<sizeof(T) == 8, unsigned long long, unsigned>;
+  const Bits magnitude = __builtin_bit_cast(Bits, x) & static_cast<Bits>(magnitude_mask >> (64 - 8 * sizeof(T)));
+  const T root = std::copysign(detail::root_instruction(__builtin_bit_cast(T, magnitude)), x);
+  return poison > 0 ? std::copysign(poison - poison, T(-1)) : root;
+#else
   return detail::root_instruction(poison > 0 ? std::copysign(poison - poison, T(-1)) : x);
+#endif
 }
 #else
 // The attribute of a pointer holds for the calls through it alone.
