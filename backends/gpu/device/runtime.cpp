@@ -81,6 +81,10 @@ void start(const InitializationSettings& settings) {
     }
   };
   device_hooks.wait_for_all = []() noexcept { or_abort([] { wait_for_devices({"fence", "all instances"}); }); };
+  device_hooks.home_of = [](const void* data) {
+    const int home = data != nullptr ? driver::device_of({"asking for", "the device of an array"}, data) : -1;
+    return home >= 0 ? home : default_device().number();
+  };
   if (!properties.survives_fork) in_forked_children(leave_devices_to_parent);
 }
 

@@ -12,6 +12,7 @@
 #include <heddle/base/worker.hpp>
 #include <heddle/machine/forking.hpp>
 #include <heddle/memory/heap.hpp>
+#include <heddle/runtime/guest.hpp>
 #include <heddle/runtime/read_settings.hpp>
 #include <heddle/runtime/tool_startup.hpp>
 #include <heddle/space/backend.hpp>
@@ -86,13 +87,17 @@ void initialize(const InitializationSettings& settings) {
   start(settings, nullptr);
 }
 
+void detail::wind_down() {
+  run_hooks();
+  fence_backends();
+  tools::stop();
+}
+
 void finalize() {
   if (current_phase == Phase::before) detail::fail({"finalize was called before initialize"});
   if (current_phase == Phase::after) detail::fail({"finalize was called twice"});
   if (detail::this_worker.in_kernel) detail::fail({"finalize was called inside a kernel"});
-  run_hooks();
-  detail::fence_backends();
-  detail::tools::stop();
+  detail::wind_down();
   current_phase = Phase::after;
   for (const auto* backend : backends()) backend->finalize();
   detail::unpin_heap();

@@ -11,6 +11,8 @@ struct DeviceHooks {
   void (*wait)() noexcept;
   /// Also waits for the kernels that a program or another library launched, which Heddle does not see.
   void (*wait_for_all)() noexcept;
+  /// The device whose own memory holds an address, or else the default one.
+  int (*home_of)(const void* data);
   /// Takes over calling `::operator delete` on an allocation's record, whose label queued work may still read.
   void (*retire)(void* record, const void* data) noexcept;
   /// Show a region to the device's own profiler.
