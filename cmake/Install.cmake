@@ -10,9 +10,12 @@ foreach(folder IN LISTS heddle_backend_folders)
 endforeach()
 install(PROGRAMS ${heddle_programs} TYPE BIN)
 
+include("${CMAKE_CURRENT_LIST_DIR}/HeddlePython.cmake") # For a parent project.
+
 list(TRANSFORM heddle_packages REPLACE "^.+$" "find_dependency(\\0)" OUTPUT_VARIABLE find_dependencies)
 list(JOIN find_dependencies "\n" find_dependencies)
-foreach(file IN LISTS heddle_package_files ITEMS "${CMAKE_CURRENT_LIST_DIR}/templates/HeddleConfig.cmake.in")
+foreach(file IN LISTS heddle_package_files ITEMS "${CMAKE_CURRENT_LIST_DIR}/templates/HeddleConfig.cmake.in"
+                                              "${CMAKE_CURRENT_LIST_DIR}/HeddlePython.cmake")
   heddle_add_to_package("${file}")
 endforeach()
 set(version_file "${heddle_build_packages_dir}/Heddle/HeddleConfigVersion.cmake")
