@@ -1,4 +1,5 @@
 # Each folder is one program, named after the folder. With --quick it must finish in a moment and check itself.
+# python/ is a package that pip builds instead.
 # This folder is also a project of its own, which builds against an installed Heddle.
 
 if(NOT TARGET Heddle::heddle)

@@ -19,6 +19,11 @@ def sources_of(entry: Entry) -> list[Path]:
     return [Path(name) for name in re.findall(r'^#include "(/.+\.cpp)"', file.read_text(), re.MULTILINE)] or [file]
 
 
+def is_foreign(source: Path) -> bool:
+    """nanobind's own sources are compiled with each project that uses it."""
+    return "site-packages" in source.parts
+
+
 def is_for_nvcc(source: Path) -> bool:
     """Whether it, or a header beside it that it includes, has CUB or CUDA's keywords outside comments and strings."""
     if source.parent.name == "as_cuda":  # Check defines the keywords away.
@@ -38,7 +43,7 @@ def main(folder: Path, databases: list[str]) -> None:
     alone: list[Entry] = []
     seen: set[Path] = set()
     for entry in (entry for database in databases for entry in json.loads(Path(database).read_text())):
-        sources = [source for source in sources_of(entry) if source not in seen]
+        sources = [source for source in sources_of(entry) if source not in seen and not is_foreign(source)]
         seen.update(sources)
         parsable = [entry_for(source, entry) for source in sources if not is_for_nvcc(source)]
         if len(parsable) < len(sources):

@@ -12,6 +12,7 @@ is_present() {
     ninja-build) command -v ninja ;;
     llvm) command -v llvm-symbolizer ;;
     python3-venv) python3 -c 'import ensurepip, venv' ;;
+    python3-dev) test -f "$(python3 -c 'import sysconfig; print(sysconfig.get_path("include"))')/Python.h" ;;
     libgtest-dev) compiler_finds c++ gtest/gtest.h ;;
     googletest) test -f /usr/src/googletest/CMakeLists.txt ;;
     libgmock-dev) compiler_finds c++ gmock/gmock.h ;;

@@ -1,0 +1,18 @@
+"""The module of docs/python.md."""
+
+from pathlib import Path
+
+import manual
+import numpy as np
+import pytest
+
+
+def test_it_works_from_a_cold_start(run_script):
+    assert run_script("import manual; x = manual.zeros(2) + 3; manual.scale(x, 2); print(x)") == "[6. 6.]"
+
+
+def test_the_page_quotes_its_error():
+    with pytest.raises(TypeError) as error:
+        manual.scale(np.zeros(3, np.float32), 2)
+    signature = str(error.value).partition("1. ")[2].partition(" ->")[0]
+    assert f"\n{signature}\n" in (Path(__file__).parents[2] / "docs/python.md").read_text()
