@@ -9,6 +9,8 @@
 namespace heddle::detail::arrays {
 namespace {
 
+// g++ 12 warns falsely of an overlap when a plain literal is put before a temporary string.
+using namespace std::string_literals;
 using std::to_string;
 
 std::string expected(const std::string& wanted, const std::string& found) {
@@ -16,7 +18,7 @@ std::string expected(const std::string& wanted, const std::string& found) {
 }
 
 std::string name_of(ElementFormat element) {
-  const std::string size = to_string(element.bits) + (element.lanes == 1 ? "" : "x" + to_string(element.lanes));
+  const std::string size = to_string(element.bits) + (element.lanes == 1 ? "" : "x"s + to_string(element.lanes));
   switch (element.kind) {
     case ElementKind::integer:
       return "int" + size;
@@ -29,7 +31,7 @@ std::string name_of(ElementFormat element) {
     case ElementKind::boolean:
       return size == "8" ? "bool" : "bool" + size;
   }
-  return "DLPack's type " + to_string(static_cast<int>(element.kind)) + " of " + size + " bits";
+  return "DLPack's type "s + to_string(static_cast<int>(element.kind)) + " of " + size + " bits";
 }
 
 std::string name_of(ArrayDevice device) {
@@ -37,15 +39,15 @@ std::string name_of(ArrayDevice device) {
     case DeviceKind::cpu:
       return "host memory";
     case DeviceKind::cuda:
-      return "the memory of CUDA device " + to_string(device.number);
+      return "the memory of CUDA device "s + to_string(device.number);
     case DeviceKind::pinned:
       return "pinned host memory";
     case DeviceKind::emulated:
-      return "the memory of emulated device " + to_string(device.number);
+      return "the memory of emulated device "s + to_string(device.number);
     case DeviceKind::managed:
       return "managed memory";
   }
-  return "the memory of DLPack's device type " + to_string(static_cast<int>(device.kind));
+  return "the memory of DLPack's device type "s + to_string(static_cast<int>(device.kind));
 }
 
 template <class Integer>
@@ -58,11 +60,12 @@ std::string as_tuple(const Integer* values, std::size_t count) {
 
 std::string shape_fault(const ArrayDescription& array, const ArrayNeeds& needs) {
   if (std::cmp_not_equal(array.rank, needs.rank))
-    return expected("rank " + to_string(needs.rank), "has rank " + to_string(array.rank));
+    return expected("rank "s + to_string(needs.rank), "has rank "s + to_string(array.rank));
   for (std::size_t r = 0; r < needs.rank; ++r) {
     const std::int64_t extent = array.extents[r];
     if (extent < 0 || (needs.extents[r] != dynamic_extent && std::cmp_not_equal(extent, needs.extents[r])))
-      return expected("the shape " + as_tuple(needs.extents, needs.rank), "has " + as_tuple(array.extents, needs.rank));
+      return expected("the shape "s + as_tuple(needs.extents, needs.rank),
+                      "has "s + as_tuple(array.extents, needs.rank));
   }
   return {};
 }
@@ -105,7 +108,7 @@ std::string layout_fault(const ArrayDescription& array, const ArrayNeeds& needs,
   const std::size_t rank = needs.rank;
   const bool left = needs.order == IndexOrder::left;
   const auto too_large = [&] {
-    return expected("offsets of at most " + to_string(needs.largest_index), "needs larger ones");
+    return expected("offsets of at most "s + to_string(needs.largest_index), "needs larger ones");
   };
   const std::span extents(shape.extents, rank);
   std::copy_n(array.extents, rank, shape.extents);
@@ -121,7 +124,7 @@ std::string layout_fault(const ArrayDescription& array, const ArrayNeeds& needs,
   else
     return too_large();
   const auto refuse = [&](const char* wanted) {
-    return expected(wanted, "has the shape " + as_tuple(shape.extents, rank) + " and the strides " +
+    return expected(wanted, "has the shape "s + as_tuple(shape.extents, rank) + " and the strides " +
                                 as_tuple(given, rank) + ", in elements");
   };
   for (std::size_t r = 0; r < rank; ++r) {
@@ -136,7 +139,7 @@ std::string layout_fault(const ArrayDescription& array, const ArrayNeeds& needs,
 
   if (array.data == nullptr) return expected("elements", "has a null pointer");
   if (const std::size_t past = reinterpret_cast<std::uintptr_t>(array.data) % needs.alignment; past != 0)
-    return expected("an address aligned to " + to_string(needs.alignment) + " bytes", "is off by " + to_string(past));
+    return expected("an address aligned to "s + to_string(needs.alignment) + " bytes", "is off by "s + to_string(past));
   return {};
 }
 
@@ -150,14 +153,14 @@ std::string device_fault(ArrayDevice found, ArrayDevice needed) {
       is_device_only(needed.kind)
           ? found.kind == DeviceKind::managed || (found.kind == needed.kind && found.number == needed.number)
           : found.kind == needed.kind || (found.kind == DeviceKind::pinned && needed.kind == DeviceKind::cpu);
-  return suits ? std::string() : expected(name_of(needed), "is in " + name_of(found));
+  return suits ? std::string() : expected(name_of(needed), "is in "s + name_of(found));
 }
 
 ArrayFit fit(const ArrayDescription& array, const ArrayNeeds& needs) {
   ArrayFit result{device_fault(array.device, needs.device), {}, {}};
   std::string& fault = result.fault;
   if (fault.empty() && array.element != needs.element)
-    fault = expected("elements of " + name_of(needs.element), "has " + name_of(array.element));
+    fault = expected("elements of "s + name_of(needs.element), "has "s + name_of(array.element));
   if (fault.empty()) fault = shape_fault(array, needs);
   if (fault.empty()) fault = layout_fault(array, needs, result);
   if (fault.empty() && needs.writes && array.read_only) fault = expected("writable elements", "is read-only");

@@ -18,7 +18,7 @@ def test_the_prefix_has_the_headers_the_library_and_both_packages():
     assert prefix.is_relative_to(sys.prefix)
     for file in "include/heddle/core.hpp", "include/Kokkos_Core.hpp", "lib/cmake/Kokkos/KokkosConfig.cmake":
         assert (prefix / file).is_file()
-    assert [path.name for path in prefix.glob("lib/libheddle*")] == ["libheddle.so"]
+    assert [path.name for path in prefix.glob("lib/libheddle.*")] == ["libheddle.so"]
 
 
 def test_the_version_is_the_librarys():

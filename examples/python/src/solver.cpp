@@ -39,7 +39,7 @@ History diffuse(HostField field, double time) {
   Field next("next", field.extent(0), field.extent(1));
   heddle::deep_copy(next, now);
 
-  const History history("history", steps + 1);
+  History history("history", steps + 1);
   history(0) = cell * step(now, next, 0);
   for (int n = 1; n <= steps; ++n) {
     history(n) = cell * step(now, next, time / steps / cell);
