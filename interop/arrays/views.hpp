@@ -111,8 +111,8 @@ class LentView {
         loan_(view.impl_allocation(), view.data(), view.span() * sizeof(typename V::value_type)) {
     if (view.size() > 0 && view.data() == nullptr) detail::fail({"a View with no memory cannot become an array"});
     for (std::size_t r = 0; r != ArrayType<V>::rank; ++r) {
-      extents_[r] = static_cast<std::int64_t>(Number(view.extent(r)).as());
-      strides_[r] = static_cast<std::int64_t>(Number(view.stride(r)).as());
+      extents_[r] = static_cast<std::int64_t>(view.extent(r));
+      strides_[r] = static_cast<std::int64_t>(view.stride(r));
     }
     if (arrays::is_device_only(array.device.kind)) array.device.number = arrays::device_number_of(array.data);
   }

@@ -41,7 +41,7 @@ def shifted(dtype, offset):
         ("scalar", np.array(7, np.int32)),
         ("flags", np.array([True, False, True])),
         ("octets", np.arange(250, 255, dtype=np.uint8)),
-        ("few_octets", np.arange(127, dtype=np.uint8)),
+        ("few_octets", np.ones(32767, np.uint8)),
         ("complexes", np.array([1 + 2j, 3 - 4j])),
         ("std_complexes", np.array([1 + 2j, 3 - 4j], np.complex64)),
     ],
@@ -77,7 +77,7 @@ def test_an_array_comes_back_at_the_same_address(name, given):
         ("vector", np.zeros(3, np.dtype(float).newbyteorder()), "dtype=float64", "byte order"),
         ("vector", np.zeros(3, "f8, u1")["f0"], "order='C'", "a whole number of elements apart"),
         ("vector", np.zeros(3, "M8[s]"), "dtype=float64", "expected an array that DLPack can share"),
-        ("few_octets", np.zeros(128, np.uint8), "dtype=uint8", "expected offsets of at most 127"),
+        ("few_octets", np.zeros(32768, np.uint8), "dtype=uint8", "expected offsets of at most 32767"),
         ("const_vector", [1.0, 2.0], "ndarray", "expected an array, but got list"),
     ],
 )

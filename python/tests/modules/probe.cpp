@@ -63,7 +63,7 @@ void bind_types(nb::module_& module) {
   bind_echo<Host<std::uint8_t*>>(module, "octets");
   bind_echo<Host<complex<double>*>>(module, "complexes");
   bind_echo<Host<std::complex<float>*>>(module, "std_complexes");
-  bind_echo<View<std::uint8_t, dextents<std::int8_t, 1>, HostSpace>>(module, "few_octets");
+  bind_echo<View<std::uint8_t, dextents<std::int16_t, 1>, HostSpace>>(module, "few_octets");
 
   module.def("sum", sum);
   module.def("count_up", count_up<Vector>, nb::call_guard<nb::gil_scoped_release>());
