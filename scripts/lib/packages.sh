@@ -14,6 +14,7 @@ is_present() {
     qemu-user) command -v qemu-aarch64 ;;
     llvm) command -v llvm-symbolizer ;;
     python3-venv) python3 -c 'import ensurepip, venv' ;;
+    python3-dev) test -f "$(python3 -c 'import sysconfig; print(sysconfig.get_path("include"))')/Python.h" ;;
     libgtest-dev) compiler_finds c++ gtest/gtest.h ;;
     googletest) test -f /usr/src/googletest/CMakeLists.txt ;;
     libgmock-dev) compiler_finds c++ gmock/gmock.h ;;
