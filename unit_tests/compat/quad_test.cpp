@@ -10,7 +10,7 @@
 
 namespace {
 
-using Quad = __float128;
+__extension__ using Quad = __float128;
 
 HEDDLE_SUITE_ON(QuadKernels, heddle::test::HostSpaces);
 

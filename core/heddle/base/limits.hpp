@@ -55,7 +55,7 @@ struct BinaryLimits {
 
 // Even without libquadmath, since std::numeric_limits would start a minimum of these from 0.
 #if defined(__SIZEOF_FLOAT128__) && (!defined(__CUDACC__) || defined(HEDDLE_ENABLE_LIBQUADMATH))
-template <>
+__extension__ template <>
 inline constexpr bool is_quad<__float128> = true;
 template <Quad T>
 struct Limits<T> : BinaryLimits<T, 113, 16384> {
