@@ -31,7 +31,11 @@ heddle_add_script_test(project.layers project layers.py)
 heddle_add_script_test(project.type_names project type_names.py)
 heddle_add_script_test(project.headers_stand_alone headers headers.py StandAlone)
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND NOT heddle_device_backend)
-  heddle_add_script_test(project.header_weight project headers.py Weight OlderStandard)
+  heddle_add_script_test(project.older_standard project headers.py OlderStandard)
+  # The standard headers count too, and they grow with each version.
+  if(CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13 AND NOT CMAKE_CROSSCOMPILING)
+    heddle_add_script_test(project.header_weight project headers.py Weight)
+  endif()
 endif()
 
 if(TARGET Heddle::compat AND NOT Heddle_ENABLE_CUDA)
