@@ -23,6 +23,7 @@ write_basic_package_version_file("${version_file}" VERSION ${Heddle_VERSION} COM
 install(FILES "${version_file}" DESTINATION "${heddle_package_dir}")
 
 heddle_install_pkgconfig("${CMAKE_CURRENT_LIST_DIR}/templates/heddle.pc.in")
+install(FILES "${PROJECT_SOURCE_DIR}/tools/gdb/heddle_printers.py" DESTINATION "${CMAKE_INSTALL_DATADIR}/heddle")
 
 if(PROJECT_IS_TOP_LEVEL)
   string(TOLOWER "${Heddle_BACKENDS}-${CMAKE_SYSTEM_NAME}-${CMAKE_SYSTEM_PROCESSOR}" flavour)

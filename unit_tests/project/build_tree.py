@@ -51,6 +51,8 @@ def run_compiler(
     """Runs the compiler as a user of this build would. The flags in `first` come before its folders of headers."""
     folders = [f"-I{folder}" for folder in INCLUDE_DIRS]
     openmp = shlex.split(_settings["openmp_flags"])
+    if openmp and compiler != COMPILER:
+        openmp = ["-fopenmp"]  # Intel's has a flag of its own.
     return run(compiler, "-std=c++20", *openmp, *first, *folders, *arguments, stdin=stdin)
 
 

@@ -74,7 +74,7 @@ class Printers(unittest.TestCase):
 
     def test_a_core_file_shows_the_same_with_the_installed_printers(self) -> None:
         with tempfile.TemporaryDirectory() as folder:
-            run(CMAKE, "--install", DIRECTORY / "tools/gdb", "--prefix", folder)
+            run(CMAKE, "--install", DIRECTORY, "--prefix", folder)
             core = Path(folder) / "core"
             gdb(*START, f"generate-core-file {core}")
             installed = Path(folder) / "share/heddle/heddle_printers.py"
