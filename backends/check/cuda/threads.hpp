@@ -18,7 +18,7 @@ struct WarpPlace {
         width(static_cast<unsigned>(given_width)),
         first(own & ~(width - 1)) {
     if (!std::has_single_bit(width) || width > simt::warp_size())
-      abort("the width of a shuffle must be a power of 2, and at most warpSize");
+      fail({"the width of a shuffle must be a power of 2, and at most warpSize"});
   }
 
   unsigned at(int lane) const { return first + (static_cast<unsigned>(lane) & (width - 1)); }

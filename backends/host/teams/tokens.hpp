@@ -74,7 +74,10 @@ class HostTokens {
   int size_;
   unsigned most_holders_;  ///< 0 for global tokens, which the threads of other instances take too.
   bool one_each_;          ///< There is one for each thread, so whoever takes a second gets the same again.
-  [[gnu::unused]] KeepsPlace keeps_place_;  // g++ 11 takes no maybe_unused on a member.
+#ifdef __clang__           // g++ 11 warns of the attribute.
+  [[maybe_unused]]
+#endif
+  KeepsPlace keeps_place_;
 };
 
 }  // namespace heddle::detail::host
