@@ -82,6 +82,7 @@ void run_by_cost(const Session& session, const Launch& launch, CostHistory& hist
 inline std::uint64_t granule_for(const Session& session, const Launch& launch, std::uint64_t count, std::uint64_t chunk,
                                  std::uint64_t grain) {
   if (chunk > 0) return chunk;
+  if (grain == 0) grain = 1;
   if (!launch.dynamic)
     return grain <= count / 32 && grain * static_cast<unsigned>(session.threads()) <= count / 32 ? grain : 1;
   const std::uint64_t fine = count / (std::uint64_t{32} * static_cast<unsigned>(session.threads()));

@@ -26,7 +26,7 @@ struct Strips {
     return strips.count(iterations) >= threads ? strips : single(iterations);
   }
 
-  std::uint64_t each_row() const { return row >> width_bits != 0 ? row >> width_bits : 1; }
+  std::uint64_t each_row() const { return std::max<std::uint64_t>(row >> width_bits, 1); }
   std::uint64_t count(std::uint64_t iterations) const {
     return row == iterations ? each_row() : iterations / row * each_row();
   }
@@ -34,6 +34,7 @@ struct Strips {
   std::uint64_t start(std::uint64_t strip) const {
     const std::uint64_t each = each_row();
     if (strip <= each) return strip == each ? row : strip << width_bits;
+    // NOLINTNEXTLINE(clang-analyzer-core.DivideZero): it is at least 1
     return strip / each * row + (strip % each << width_bits);
   }
 
