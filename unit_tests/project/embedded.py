@@ -53,6 +53,9 @@ class Options(ConsumerTest):
         for device in ("HIP", "THREADS"):
             self.fails(self.configure(AS_KOKKOS, f"-DKokkos_ENABLE_{device}=ON"), f"Heddle has no {device} back end")
 
+    def test_windows_is_refused_with_the_way_out(self) -> None:
+        self.fails(self.configure("set(WIN32 ON)\n" + AS_HEDDLE), "Build and run it inside WSL")
+
     def test_a_slip_in_an_option_is_refused_by_name(self) -> None:
         self.fails(self.configure(AS_HEDDLE, "-DHeddle_ENABLE_HIP=ON"), "Heddle_ENABLE_HIP is on, but Heddle has no")
         self.fails(self.configure(AS_HEDDLE, "-DHeddle_ENABLE_OPENMP=of"), "is 'of', but must be ON or OFF")
