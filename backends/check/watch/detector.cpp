@@ -55,7 +55,9 @@ void Detector::begin(DeviceOperation& operation, Extent arguments) {
   kernel_state.arguments = arguments;
   kernel_state.constants = {};
   hook_state.in_kernel = true;
+#ifdef HEDDLE_CHECK_INSTRUMENT  // Only the hooks read it, and macOS lacks the built-in.
   std::atomic_ref(kernel_state.host_thread).store(__builtin_thread_pointer(), std::memory_order_relaxed);
+#endif
   update_finished();
 }
 
