@@ -50,23 +50,11 @@ template <int Shift>
   return true;
 }
 
-template <int Shift>
-[[gnu::noinline]] void on_other_read(const void* address, std::uintptr_t code) {
-  const std::uintptr_t index = std::rotr(address_of(address) - arena.memory.start, Shift);
-  if (runs_kernel() && index < kernel_state.read_limit >> Shift &&
-      detector->joins_readers(arena.cells[Shift][index], code))
-    return;
-  on_other_access(address, std::size_t{1} << Shift, Use::read, code);
-}
-
 template <int Shift, Use Kind>
 [[gnu::always_inline]] inline void on_word(const void* address) {
   if (runs_kernel() && (writes(Kind) ? writes_quickly<Shift>(address) : reads_quickly<Shift>(address))) [[likely]]
     return;
-  if constexpr (writes(Kind))
-    on_other_access(address, std::size_t{1} << Shift, Kind, HEDDLE_CALLER);
-  else
-    on_other_read<Shift>(address, HEDDLE_CALLER);
+  on_other_access(address, std::size_t{1} << Shift, Kind, HEDDLE_CALLER);
 }
 
 }  // namespace

@@ -42,7 +42,7 @@ void FiberContext::prepare(char* stack, std::size_t bytes, void (*entry)(void*),
   stack_ = stack;
   stack_bytes_ = bytes;
   if (sanitizer::create_fiber != nullptr) tsan_fiber_ = sanitizer::create_fiber(0);
-#ifdef HEDDLE_DETAIL_UCONTEXT
+#ifndef HEDDLE_DETAIL_STACK_SWITCH
   getcontext(&saved_);
   saved_.uc_stack.ss_sp = stack;
   saved_.uc_stack.ss_size = bytes;
@@ -80,7 +80,7 @@ void FiberContext::switch_to(FiberContext& next) {
     next.came_from_ = this;
     sanitizer::start_switch(&fake_stack, next.stack_, next.stack_bytes_);
   }
-#ifdef HEDDLE_DETAIL_UCONTEXT
+#ifndef HEDDLE_DETAIL_STACK_SWITCH
   if (sanitizer::switch_to_fiber != nullptr) sanitizer::switch_to_fiber(next.tsan_fiber_, 0);
   swapcontext(&saved_, &next.saved_);
 #else

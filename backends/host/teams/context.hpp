@@ -7,7 +7,6 @@
 
 // swapcontext makes a system call for each switch, so it is only the fallback.
 #ifndef HEDDLE_DETAIL_STACK_SWITCH
-#define HEDDLE_DETAIL_UCONTEXT
 #include <ucontext.h>
 #endif
 
@@ -32,7 +31,7 @@ class FiberContext {
   static void begin(void* context);
   void arrived(void* fake_stack);
 
-#ifdef HEDDLE_DETAIL_UCONTEXT
+#ifndef HEDDLE_DETAIL_STACK_SWITCH
   ucontext_t saved_{};
 #else
   void* saved_ = nullptr;  ///< The stack pointer.
