@@ -24,16 +24,16 @@ bool asks_to_detect(const InitializationSettings& settings) {
 }  // namespace
 
 void start_device(const InitializationSettings& settings) {
-  const std::scoped_lock lock(starting_device);
+  const std::scoped_lock starting(starting_device);
   if (device != nullptr) {
-    const Hold hold;
+    const DeviceLock lock;
     return device->configure(settings);
   }
   device = new EmulatedDevice(settings);
 }
 
 void start_device_early(InitializationSettings (*read_settings)()) {
-  const std::scoped_lock lock(starting_device);
+  const std::scoped_lock starting(starting_device);
   if (device == nullptr) device = new EmulatedDevice(read_settings());
 }
 
@@ -47,9 +47,9 @@ DeviceOperation& Watch::begin(DeviceOperation operation) {
   return history.begin(std::move(operation));
 }
 
-EmulatedDevice::EmulatedDevice(const InitializationSettings& settings) : is_to_detect(asks_to_detect(settings)) {
+EmulatedDevice::EmulatedDevice(const InitializationSettings& settings) : detects(asks_to_detect(settings)) {
   configure(settings);
-  if (!is_to_detect) return;
+  if (!detects) return;
   if (!has_instrumented_code) {
     say(std::string("Check is NOT LOOKING for races or bad accesses, because ") +
         (watched ? "the program was compiled without the flags of Heddle::heddle or Kokkos::kokkos, or with -flto"
@@ -62,7 +62,7 @@ EmulatedDevice::EmulatedDevice(const InitializationSettings& settings) : is_to_d
 }
 
 void EmulatedDevice::configure(const InitializationSettings& settings) {
-  if (asks_to_detect(settings) != is_to_detect) {
+  if (asks_to_detect(settings) != detects) {
     fail(
         {"the program called CUDA's runtime before initialize, when only HEDDLE_CHECK_DETECT could be read. Use that "
          "in place of the flag"});
@@ -100,7 +100,7 @@ void on_host_access(Extent extent, Use use, std::uintptr_t code) {
   if (hook_state.in_host_node) return host.access_by_node(extent, use, *device->host_node, code);
   // A host node may be waiting for this thread, which must then not wait for the device.
   if (host.is_plainly_lawful(extent) || device->host_node != nullptr) return;
-  const Hold hold;
+  const DeviceLock lock;
   // Only running the queued work shows what it touches. That is no fence.
   if (arena.memory.holds(extent.start)) device->queues.run_all();
   host.access(extent, use, code);
@@ -123,8 +123,7 @@ WideAtomic::WideAtomic(const void* address, std::size_t bytes, bool writes) : wa
   if (running->is_in_lock_step()) running->yield();
   hook_state.busy = true;
   if (detector == nullptr || was_busy_) return;
-  detector->atomic({address_of(address), bytes}, false, writes, __ATOMIC_RELAXED,
-                   address_of(__builtin_return_address(0)));
+  detector->atomic({address_of(address), bytes}, false, writes, __ATOMIC_RELAXED, HEDDLE_DETAIL_CALLER);
   kernel_state.read_limit = kernel_state.write_limit = 0;
 }
 
@@ -138,7 +137,7 @@ WideAtomic::~WideAtomic() {
 void watch_view(Label label, const volatile void* data, std::size_t element_bytes, const std::size_t* strides,
                 std::size_t rank) {
   if (check::detector == nullptr || strides[rank] == 0) return;
-  const check::Hold hold;
+  const check::DeviceLock lock;
   check::Region& region = check::device->watch->host.view_at({check::address_of(data), strides[rank] * element_bytes});
   region.label.assign(label.data(), label.size());
   region.element_bytes = element_bytes;
@@ -149,14 +148,14 @@ bool watch_wrong_side(const volatile void* element) {
   using namespace check;
   if (detector == nullptr) return false;
   const Extent extent = {address_of(element), 1};
-  const std::uintptr_t code = address_of(__builtin_return_address(0));
+  const std::uintptr_t code = HEDDLE_DETAIL_CALLER;
   if (on_device()) {
     if (arena.memory.holds(extent.start) || element == nullptr) return false;
     const Unwatched unwatched;
     detector->access(extent, Use::touch, code);
     return true;
   }
-  const Hold hold;
+  const DeviceLock lock;
   const Region* const region = arena.memory.holds(extent.start) ? device->watch->heap.holder(extent) : nullptr;
   if (region == nullptr || region->kind != gpu::MemoryKind::device) return false;
   device->watch->host.access(extent, Use::touch, code);

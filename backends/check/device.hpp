@@ -22,7 +22,7 @@ inline constexpr unsigned multiprocessors = 4, threads_per_multiprocessor = 1024
 struct Watch {
   explicit Watch(Reporter& reporter) : host(heap, history, reporter), kernels(heap, history, host, reporter) {}
 
-  /// Puts an operation that is about to run on record.
+  /// Adds an operation that is about to run to the history.
   DeviceOperation& begin(DeviceOperation operation);
 
   Heap heap;
@@ -35,7 +35,7 @@ struct EmulatedMemory {
   std::size_t bytes;
   int device;  ///< -1 if every device can touch it.
   gpu::MemoryKind kind;
-  bool is_programs = false;  ///< From its own call of CUDA's runtime.
+  bool is_user_allocated = false;  ///< The program allocated it, through CUDA's runtime.
 };
 
 /// Stands for both devices, which differ only in the memory that their kernels may touch.
@@ -49,9 +49,9 @@ struct EmulatedDevice {
   bool knows(const void* address) const;
   const EmulatedMemory* allocation_at(const void* address) const;
 
-  std::recursive_mutex mutex;  ///< A host node runs under it.
+  std::recursive_mutex mutex;  ///< Recursive, since a graph's host node runs while it is locked.
   int seed = 1;
-  bool is_to_detect;
+  bool detects;
   RandomSource random{1};
   Reporter reporter;
   Machine machine{random, reporter};
@@ -76,7 +76,7 @@ extern constinit thread_local int chosen_device;
 int current_device();
 
 /// Guards all of the device, so one host thread at a time runs its work.
-class Hold {
+class DeviceLock {
   Unwatched unwatched_;
   std::scoped_lock<std::recursive_mutex> lock_{device->mutex};
 };

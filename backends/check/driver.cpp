@@ -49,7 +49,7 @@ void refuse_in_kernel(Message message) {
 
 Counts counts() {
   gpu::require_device({"asking for", "the counts"});
-  const Hold hold;
+  const DeviceLock lock;
   return {device->launches, device->blocks, device->machine.atomics(), device->fences};
 }
 
@@ -60,14 +60,14 @@ const Lifecycle& lifecycle_of(const Check* /*tag*/) { return gpu::lifecycle(); }
 namespace gpu::driver {
 
 using check::device;
-using check::Hold;
+using check::DeviceLock;
 
 Properties open(const InitializationSettings& settings) {
   check::start_device(settings);
   check::chosen_device = -1;
   on_kernel_failure = check::refuse_in_kernel;
   device_hooks.retire = [](void* record, const void* data) noexcept {
-    const Hold hold;
+    const DeviceLock lock;
     if (device->watch != nullptr) device->watch->host.forget_view(data);
     device->queues.delete_later(record, device->host_node == nullptr);
   };
@@ -77,7 +77,7 @@ Properties open(const InitializationSettings& settings) {
 }
 
 Properties open_device(const Call& /*call*/, int device_number) {
-  const Hold hold;
+  const DeviceLock lock;
   if (device->watch != nullptr) device->watch->host.names_devices = true;
   return check::properties_of(device_number);
 }
@@ -85,7 +85,7 @@ Properties open_device(const Call& /*call*/, int device_number) {
 void close() {}
 
 void* allocate(const Call& /*call*/, int device_number, MemoryKind kind, std::size_t bytes) {
-  const Hold hold;
+  const DeviceLock lock;
   if (bytes > device->bytes_left) return nullptr;
   const int home = kind == MemoryKind::device ? device_number : -1;
   void* const data = device->watch != nullptr
@@ -100,23 +100,23 @@ void* allocate(const Call& /*call*/, int device_number, MemoryKind kind, std::si
 
 void note_use(Label label, void* data, std::size_t bytes, bool by_engine) {
   if (device->watch == nullptr) return;
-  const Hold hold;
+  const DeviceLock lock;
   device->watch->heap.open({check::address_of(data), bytes}, by_engine).label.assign(label.data(), label.size());
 }
 
 void free(int /*device*/, MemoryKind /*kind*/, void* data) noexcept {
-  const Hold hold;
+  const DeviceLock lock;
   device->free(data, device->watch != nullptr ? check::trace_here() : check::Trace());
 }
 
 int device_of(const Call& /*call*/, const void* data) {
-  const Hold hold;
+  const DeviceLock lock;
   const check::EmulatedMemory* const memory = device->allocation_at(data);
   return memory != nullptr ? memory->device : -1;
 }
 
 void write_now(const Call& call, int /*device*/, void* to, const void* from, std::size_t bytes) {
-  const Hold hold;
+  const DeviceLock lock;
   check::Stream own = {.number = check::set_up_instance};
   if (from != nullptr)
     check::enqueue_copy(call, own, to, from, bytes);
@@ -128,58 +128,58 @@ void write_now(const Call& call, int /*device*/, void* to, const void* from, std
 }
 
 GpuStream create_stream(const Call& /*call*/, int device_number) {
-  const Hold hold;
+  const DeviceLock lock;
   return {device->queues.create(device_number, check::StreamKind::blocking).handle(), device_number};
 }
 
 GpuStream identify_stream(const Call& call, void* handle) {
-  const Hold hold;
+  const DeviceLock lock;
   return {handle, check::queue_of(call, {handle, check::current_device()}).device};
 }
 
 void destroy_stream(GpuStream stream) noexcept {
-  const Hold hold;
+  const DeviceLock lock;
   if (check::Stream* const queue = device->queues.find(stream.handle, stream.device)) device->queues.destroy(*queue);
 }
 
 void wait_for_stream(const Call& call, GpuStream stream) {
-  const Hold hold;
-  check::wait_for(device->queues.frontier_of(check::queue_of(call, stream)));
+  const DeviceLock lock;
+  check::wait_for(check::queue_of(call, stream));
 }
 
-// The engine waits for no device without the others.
+// The engine only ever waits for all devices together, so one wait serves for all.
 bool wait_for_device(const Call& /*call*/, int /*device*/) {
-  const Hold hold;
+  const DeviceLock lock;
   check::wait_for_all();
   return true;
 }
 
 Event record(const Call& call, GpuStream stream) {
-  const Hold hold;
+  const DeviceLock lock;
   check::Stream& queue = check::queue_of(call, stream);
   return queue.waiting.empty() ? nullptr : new check::Frontier(device->queues.frontier_of(queue));
 }
 
 bool is_complete(const Call& /*call*/, Event event) {
-  const Hold hold;
+  const DeviceLock lock;
   return device->queues.has_reached(*static_cast<const check::Frontier*>(event));
 }
 
 // The program cannot rely on this wait, so the detector is not told of it.
 void wait_for_event(const Call& /*call*/, Event event) {
-  const Hold hold;
+  const DeviceLock lock;
   device->queues.run_to(*static_cast<const check::Frontier*>(event));
 }
 
 void release(Event event) noexcept { delete static_cast<check::Frontier*>(event); }
 
 void copy(const Call& call, GpuStream stream, void* to, const void* from, std::size_t bytes) {
-  const Hold hold;
+  const DeviceLock lock;
   check::enqueue_copy(call, check::queue_of(call, stream), to, from, bytes);
 }
 
 void zero(const Call& call, GpuStream stream, void* data, std::size_t bytes) {
-  const Hold hold;
+  const DeviceLock lock;
   check::enqueue_fill(call, check::queue_of(call, stream), data, 0, bytes);
 }
 
@@ -195,7 +195,7 @@ unsigned resident_blocks(const Call& /*call*/, int /*device*/, const GpuKernel& 
 
 void launch(const Call& call, GpuStream stream, const GpuKernel& kernel, const Grid& grid,
             const KernelArguments& arguments) {
-  const Hold hold;
+  const DeviceLock lock;
   check::KernelWork work(call, stream.device, kernel, grid, arguments);
   check::Stream& queue = check::queue_of(call, stream);
   check::announce(work.operation, queue);

@@ -7,7 +7,7 @@ namespace heddle::detail::check {
 
 inline constexpr std::uint64_t no_iteration = ~std::uint64_t{0};
 
-/// What a GpuKernel's `function` points at. Unlike functions with the same code, variables are never merged.
+/// What a GpuKernel's `function` points at. It is a variable, because a linker may merge functions with the same code.
 struct KernelEntry {
   /// Runs the current thread, and those that `next_thread` gives after it. True if it changed its functor.
   bool (*run)(const void* body, const void* functor);

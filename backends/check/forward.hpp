@@ -12,6 +12,7 @@ class Cuda;
 class CudaSpace;
 class CudaUVMSpace;
 class CudaHostPinnedSpace;
+/// With `Heddle_CHECK_AS_CUDA`, Check and its memory spaces are other names for Cuda's.
 using Check = Cuda;
 using CheckSpace = CudaSpace;
 using CheckSharedSpace = CudaUVMSpace;
@@ -22,7 +23,9 @@ class CheckSpace;
 class CheckSharedSpace;
 class CheckHostPinnedSpace;
 #endif
+/// Memory that both the host and the device may touch.
 using SharedSpace = CheckSharedSpace;
+/// Host memory that the device may touch too.
 using SharedHostPinnedSpace = CheckHostPinnedSpace;
 
 namespace detail {

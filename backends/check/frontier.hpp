@@ -7,7 +7,7 @@
 
 namespace heddle::detail::check {
 
-/// For each stream's number, how many of its operations come before something.
+/// For each stream's number, how many of its operations are done at that point: a vector clock over streams.
 class Frontier {
  public:
   std::uint64_t end_of(unsigned stream) const {

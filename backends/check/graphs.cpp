@@ -96,31 +96,31 @@ void destroy_graph(void* graph) noexcept {
 }
 
 void* add_empty(const Call& call, const NodePlace& place) {
-  const check::Hold hold;
+  const check::DeviceLock lock;
   return check::add_node(place, {call.name, ""}, nullptr);
 }
 
 void* add_kernel(const Call& call, const NodePlace& place, const GpuKernel& kernel, const Grid& grid,
                  const KernelArguments& arguments) {
-  const check::Hold hold;
+  const check::DeviceLock lock;
   const check::KernelWork work(call, place.device, kernel, grid, arguments);
   return check::add_node(place, work.operation, [work](check::DeviceOperation launch) { work.run(std::move(launch)); });
 }
 
 void* add_host(const Call& call, const NodePlace& place, void (*run)(void*), void* context) {
-  const check::Hold hold;
+  const check::DeviceLock lock;
   return check::add_node(place, check::describe(call, place.device), [=](check::DeviceOperation operation) {
     check::run_host_node(std::move(operation), run, context);
   });
 }
 
 void* instantiate(const Call& /*call*/, int /*device*/, void* graph) {
-  const check::Hold hold;
+  const check::DeviceLock lock;
   return new check::ExecutableGraph(*static_cast<const check::EmulatedGraph*>(graph));
 }
 
 void launch_graph(const Call& call, GpuStream stream, void* executable) {
-  const check::Hold hold;
+  const check::DeviceLock lock;
   auto* const graph = static_cast<check::ExecutableGraph*>(executable);
   check::Queues& queues = check::device->queues;
   check::Stream& queue = check::queue_of(call, stream);

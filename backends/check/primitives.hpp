@@ -1,4 +1,4 @@
-// Check's kernels are host code, so which side a function is on is a question for run time.
+// Check's function macros and atomics. Its kernels are host code, so host or device is decided at run time.
 #pragma once
 
 #include <cstddef>
@@ -6,13 +6,16 @@
 
 #include <heddle/backends/host/primitives.hpp>
 
+/// Marks a function that kernels may call. Check needs no mark.
 #define HEDDLE_FUNCTION
+/// Runs `code`, given in double parentheses, unless the caller is a kernel on the emulated device.
 #define HEDDLE_IF_ON_HOST(code)                  \
   {                                              \
     if (!::heddle::detail::check::on_device()) { \
       HEDDLE_DETAIL_UNWRAP code                  \
     }                                            \
   }
+/// Runs `code`, given in double parentheses, only in a kernel on the emulated device.
 #define HEDDLE_IF_ON_DEVICE(code)               \
   {                                             \
     if (::heddle::detail::check::on_device()) { \
@@ -34,7 +37,8 @@
 namespace heddle::detail {
 namespace check {
 
-/// Whether this host thread is running the emulated device's threads. No function sees the answer change.
+/// Whether this host thread is running the emulated device's threads. It is `const` because the answer
+/// never changes during one call of a function that asks.
 [[gnu::const]] bool is_emulating() noexcept;
 
 [[gnu::always_inline]] constexpr bool on_device() { return !std::is_constant_evaluated() && is_emulating(); }
@@ -42,8 +46,8 @@ namespace check {
 /// Counts an atomic operation of a kernel, and sometimes lets other threads run first, as they might on a GPU.
 void before_atomic(bool writes);
 
-/// In lock step, whether any thread votes true of those in the warp that come to this site together. Otherwise, and on
-/// the host, the caller's own vote.
+/// In lock step: whether any of the warp's threads that reach this call site together votes true. Otherwise, and on the
+/// host, the caller's own vote.
 bool any_in_step(bool vote, int site);
 
 /// Heddle builds some updates from compare-and-exchange instructions, and some compare-and-exchanges from a lock.

@@ -51,11 +51,11 @@ void Queues::destroy(Stream& stream) {
 }
 
 void Queues::follow_by_kind(Stream& stream) {
-  if (stream.kind == StreamKind::apart) return;
+  if (stream.kind == StreamKind::non_blocking) return;
   if (stream.kind == StreamKind::legacy) stream.follow(ended_blocking_);
   for (const auto& other : streams_) {
     const std::uint64_t followed = stream.follows != nullptr ? stream.follows->end_of(other->number) : 0;
-    if (other->device == stream.device && other->kind != StreamKind::apart && other->kind != stream.kind &&
+    if (other->device == stream.device && other->kind != StreamKind::non_blocking && other->kind != stream.kind &&
         other->end() > followed) {
       stream.follow(end_of(*other));
     }

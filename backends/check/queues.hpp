@@ -16,7 +16,7 @@ namespace heddle::detail::check {
 
 /// A device's `legacy` stream is CUDA's default one. It and the `blocking` streams each wait for the other's earlier
 /// work.
-enum class StreamKind { apart, blocking, legacy };
+enum class StreamKind { non_blocking, blocking, legacy };
 
 struct Stream {
   struct Work {
@@ -27,14 +27,14 @@ struct Stream {
   };
 
   std::uint64_t end() const { return done + waiting.size(); }
-  /// No two streams ever have the same, so a stale one is noticed. The lowest values are CUDA's own.
+  /// Handles are never reused, so a stale one is noticed. The lowest values are CUDA's own.
   void* handle() const { return reinterpret_cast<void*>(std::uintptr_t{number} << 4); }
-  /// Makes its later work wait.
+  /// Makes the work that is added from now on wait for the frontier.
   void follow(const Frontier& frontier);
 
   unsigned number = 0;  ///< From 1, in the order of their making.
   int device = -1;
-  StreamKind kind = StreamKind::apart;
+  StreamKind kind = StreamKind::non_blocking;
   std::deque<Work> waiting{};
   std::uint64_t done = 0;
   std::uint64_t filling_host_until = 0;       ///< The end of its last copy to ordinary host memory.
@@ -55,13 +55,13 @@ class Queues {
   void follow_by_kind(Stream& stream);
   /// All that is done when the stream's work is.
   Frontier frontier_of(Stream& stream);
-  /// The same for all streams of a device. Empty if no other device has had work, so that it is all there is.
+  /// The same for all streams of a device. Empty if no other device has had work; then wait for everything.
   std::optional<Frontier> frontier_of_device(int home) const;
   bool has_reached(const Frontier& frontier) const;
 
   /// A stream that holds too much runs its oldest work, as a GPU's full queue makes the host wait.
   void add(Stream& stream, Stream::Work work);
-  /// These run nothing of other streams but what is waited for.
+  /// These run other streams' work only as far as the awaited work depends on it.
   void run_until(Stream& stream, std::uint64_t end);
   void run_to(const Frontier& frontier);
   /// Takes the streams in a random order.

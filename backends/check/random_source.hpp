@@ -21,19 +21,19 @@ class RandomSource {
 };
 
 /// Each number below `count` once, from a random start in random equal steps.
-class Shuffle {
+class Permutation {
  public:
-  Shuffle() = default;
-  Shuffle(unsigned count, RandomSource& random) : count_(count), left_(count), next_(random.below(count)) {
+  Permutation() = default;
+  Permutation(unsigned count, RandomSource& random) : count_(count), left_(count), next_(random.below(count)) {
     do step_ = random.below(count);
     while (std::gcd(step_, count) != 1);
   }
   /// In rising order.
-  explicit Shuffle(unsigned count) : count_(count), left_(count), next_(count - 1), step_(1) {}
+  explicit Permutation(unsigned count) : count_(count), left_(count), next_(count - 1), step_(1) {}
 
   unsigned left() const { return left_; }
   bool done() const { return left_ == 0; }
-  /// For a rising order, after the first.
+  /// A quicker `take` for a rising order. It must not be the first call.
   unsigned take_in_order() { return --left_, ++next_; }
   unsigned take() {
     --left_;

@@ -39,7 +39,7 @@ struct Triple {
 struct Place {
   Triple thread, threads, block, blocks;  ///< In a block, x counts a thread's vector lanes, and y counts threads.
   char* shared;
-  std::uint64_t entered;  ///< An iteration that needs neither to be entered nor to be left, if there is one.
+  std::uint64_t entered;  ///< The iteration that `next_thread` has already entered, or `no_iteration`.
 };
 extern constinit Place here;
 
@@ -70,11 +70,11 @@ void leave_iteration();
 /// Ends an iteration after an error, if the program is to keep going.
 struct Abandoned {};
 
-/// Each kernel writes this, so that one whose accesses are not seen is noticed.
+/// Every kernel writes this. If no hook sees the write, the kernel was compiled without the instrumentation.
 extern constinit int canary;
 
-/// The bytes of a small parameter, in a variable. Reads of that are not instrumented, and are made once for all
-/// threads.
+/// A local copy of a small kernel parameter. The compiler does not instrument reads of it, and can hoist them out of
+/// the loop over threads. A large parameter is read in place.
 template <class T, bool IsSmall = sizeof(T) <= 1024>
 struct Parameter {
   [[gnu::always_inline]] explicit Parameter(const void* given) { __builtin_memcpy(bytes, given, sizeof(T)); }
@@ -118,7 +118,7 @@ inline constinit KernelEntry entry_of = {run_threads<Body, Functor>, point_of<Bo
 namespace simt {
 
 using check::Mask;
-/// As a shift, so that nothing divides by it.
+/// Written as a shift, so that the compiler turns a division by it into a shift too.
 HEDDLE_FORCEINLINE_FUNCTION unsigned warp_size() { return 1U << __builtin_ctz(check::peek(check::warp_width)); }
 
 HEDDLE_FORCEINLINE_FUNCTION unsigned lane() { return check::peek(check::here.thread.x); }
@@ -151,7 +151,7 @@ gpu::GpuKernel kernel_of() {
   return {&check::entry_of<Bounds, Body, Functor>, nullptr, Bounds::maxTperB};
 }
 
-/// One compiler makes both sides.
+/// Host and device code come from one compiler pass, so no type's layout can differ between them.
 template <class T>
 gpu::Crossing measured() {
   return {};

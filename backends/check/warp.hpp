@@ -1,4 +1,6 @@
 // The collectives of the emulated device's warps and blocks, for the engine and for a program's own calls.
+//
+// A meeting is one collective operation in progress: its threads wait until all have arrived.
 #pragma once
 
 #include <cstddef>

@@ -64,9 +64,9 @@ Stream& queue_of(const Call& call, gpu::driver::GpuStream stream) {
 DeviceOperation describe(const Call& call, int on_device) {
   const Label shown = label_of(call);
   const std::string label(shown.data(), shown.size());
-  const bool is_programs = std::string_view(call.name).find("parallel_") != std::string_view::npos;
-  const void* const kernel_type = is_programs ? call.kernel_type : nullptr;
-  DeviceOperation work = {call.name, label, kernel_type, device->reporter.allowance_for(label, kernel_type)};
+  const bool runs_users_functor = std::string_view(call.name).find("parallel_") != std::string_view::npos;
+  const void* const kernel_type = runs_users_functor ? call.kernel_type : nullptr;
+  DeviceOperation work = {call.name, label, kernel_type, device->reporter.filter_for(label, kernel_type)};
   work.device = on_device;
   if (device->watch != nullptr) work.trace = trace_here();
   return work;
@@ -90,7 +90,7 @@ void enqueue(Stream& stream, std::function<void()> run) {
 
 void enqueue_copy(const Call& call, Stream& stream, void* to, const void* from, std::size_t bytes) {
   const bool is_on_host = !device->knows(from), is_staged = is_on_host && bytes <= most_staged_bytes;
-  if (is_on_host) device->queues.run_until(stream, stream.filling_host_until);  // One of those may fill the source.
+  if (is_on_host) device->queues.run_until(stream, stream.filling_host_until);  // An earlier copy may fill the source.
   const auto staged = is_staged ? snapshot({from, bytes}) : nullptr;
   enqueue_transfer(call, stream, {address_of(to), bytes}, {address_of(from), bytes}, is_staged ? bytes : 0,
                    [=] { std::memmove(to, staged != nullptr ? staged.get() : from, bytes); });
@@ -105,6 +105,8 @@ void wait_for(const Frontier& frontier) {
   device->queues.run_to(frontier);
   note_wait(&frontier);
 }
+
+void wait_for(Stream& stream) { wait_for(device->queues.frontier_of(stream)); }
 
 void wait_for_all() {
   device->queues.run_all();

@@ -9,15 +9,17 @@
 
 namespace heddle::detail::check {
 
-/// The most in a grid.
+/// The most blocks that a grid may have.
 unsigned grid_blocks();
 
-// The rest needs a Hold.
+// The caller of any function below must hold a DeviceLock.
 
+/// Fails if the stream does not exist.
 Stream& queue_of(const Call& call, gpu::driver::GpuStream stream);
 
+/// The call's name, label and backtrace, for reports. `on_device` is -1 for a copy.
 DeviceOperation describe(const Call& call, int on_device);
-/// For an operation that is about to be queued.
+/// Gives an operation that is about to be queued its stream, its position there and its time.
 void announce(DeviceOperation& operation, Stream& stream);
 
 /// For work that touches no memory of the program.
@@ -26,8 +28,9 @@ void enqueue(Stream& stream, std::function<void()> run);
 void enqueue_copy(const Call& call, Stream& stream, void* to, const void* from, std::size_t bytes);
 void enqueue_fill(const Call& call, Stream& stream, void* data, int byte, std::size_t bytes);
 
-/// The host waits.
+/// These run the work that the host waits for, and tell the detector of the wait.
 void wait_for(const Frontier& frontier);
+void wait_for(Stream& stream);
 void wait_for_all();
 
 /// A launch, with copies of its parameters.
@@ -35,7 +38,7 @@ struct KernelWork {
   /// Fails unless the device can launch such a grid.
   KernelWork(const Call& call, int on_device, const gpu::GpuKernel& kernel, const gpu::Grid& grid,
              const gpu::KernelArguments& arguments);
-  /// As `launch`, which is a copy of `operation`.
+  /// Runs the kernel. `launch` is a copy of `operation`, to which a graph may have added its submission.
   void run(DeviceOperation launch) const;
 
   DeviceOperation operation;

@@ -79,6 +79,16 @@ TEST(CudaRuntime, AnErrorIsKeptUntilItIsTaken) {
   EXPECT_EQ(cudaGetLastError(), cudaErrorInvalidDevice);
 }
 
+TEST(CudaRuntime, AnUnknownLimitIsAnError) {
+  const auto unknown = static_cast<cudaLimit>(3);
+  std::size_t bytes = 0;
+  EXPECT_EQ(cudaDeviceSetLimit(unknown, 1), cudaErrorInvalidValue);
+  EXPECT_EQ(cudaDeviceGetLimit(&bytes, unknown), cudaErrorInvalidValue);
+  EXPECT_EQ(cudaGetLastError(), cudaErrorInvalidValue);
+  CUDA(cudaDeviceGetLimit(&bytes, cudaLimitMallocHeapSize));
+  EXPECT_GT(bytes, 0U);
+}
+
 TEST(CudaRuntime, PollingEndsAndCountsAsAWait) {
   const Shared a("a", 4);
   const Cuda instance = on_new_stream();

@@ -41,11 +41,12 @@ class InterpretedCapture : public Digits {
 
 TEST_F(InterpretedCapture, EventsForkAndJoinAndNothingRunsUntilALaunch) {
   ASSERT_EQ(cudaStreamBeginCapture(blocking, global), cudaSuccess);
-  queue(blocking, 1), link(blocking, apart), queue(blocking, 2), queue(apart, 3), link(apart, blocking);
+  queue(blocking, 1), link(blocking, non_blocking), queue(blocking, 2), queue(non_blocking, 3),
+      link(non_blocking, blocking);
   queue(blocking, 4);
   unsigned long long first = 0, second = 1;
   cudaStreamCaptureStatus status = {};
-  cudaStreamGetCaptureInfo(blocking, &status, &first), cudaStreamGetCaptureInfo(apart, &status, &second);
+  cudaStreamGetCaptureInfo(blocking, &status, &first), cudaStreamGetCaptureInfo(non_blocking, &status, &second);
   EXPECT_EQ(first, second);
   ASSERT_EQ(cudaStreamEndCapture(blocking, &graph), cudaSuccess);
   ASSERT_EQ(cudaDeviceSynchronize(), cudaSuccess);
@@ -58,28 +59,29 @@ TEST_F(InterpretedCapture, EventsForkAndJoinAndNothingRunsUntilALaunch) {
 
 TEST_F(InterpretedCapture, ACopyReadsItsSourceAtEachLaunch) {
   int pageable = 1, *own = nullptr;
-  during(apart, global, [&] {
-    cudaMallocAsync(&own, sizeof(int), apart), cudaMemcpyAsync(own, &pageable, sizeof(int), cudaMemcpyDefault, apart);
-    cudaMemcpyAsync(digits, own, sizeof(int), cudaMemcpyDefault, apart);
-    return cudaFreeAsync(own, apart);
+  during(non_blocking, global, [&] {
+    cudaMallocAsync(&own, sizeof(int), non_blocking),
+        cudaMemcpyAsync(own, &pageable, sizeof(int), cudaMemcpyDefault, non_blocking);
+    cudaMemcpyAsync(digits, own, sizeof(int), cudaMemcpyDefault, non_blocking);
+    return cudaFreeAsync(own, non_blocking);
   });
   cudaGraphExec_t executable = instantiate(graph);
   for (pageable = 2; pageable < 4; ++pageable) EXPECT_EQ(launch(executable), pageable);
 }
 
 TEST_F(InterpretedCapture, WaitingForWhatIsCapturedFailsInEveryMode) {
-  EXPECT_EQ(during(apart, relaxed, [&] { return cudaStreamSynchronize(apart); }), unsupported);
-  EXPECT_EQ(during(apart, relaxed, [&] { return cudaStreamQuery(apart); }), unsupported);
-  EXPECT_EQ(during(apart, relaxed, cudaDeviceSynchronize), unsupported);
-  EXPECT_EQ(during(apart, relaxed, [&] { return cudaEventRecord(event, apart), cudaEventQuery(event); }),
+  EXPECT_EQ(during(non_blocking, relaxed, [&] { return cudaStreamSynchronize(non_blocking); }), unsupported);
+  EXPECT_EQ(during(non_blocking, relaxed, [&] { return cudaStreamQuery(non_blocking); }), unsupported);
+  EXPECT_EQ(during(non_blocking, relaxed, cudaDeviceSynchronize), unsupported);
+  EXPECT_EQ(during(non_blocking, relaxed, [&] { return cudaEventRecord(event, non_blocking), cudaEventQuery(event); }),
             cudaErrorCapturedEvent);
-  EXPECT_EQ(during(apart, relaxed, [] { return cudaSetDevice(1), cudaDeviceSynchronize(); }), cudaSuccess);
+  EXPECT_EQ(during(non_blocking, relaxed, [] { return cudaSetDevice(1), cudaDeviceSynchronize(); }), cudaSuccess);
 }
 
 TEST_F(InterpretedCapture, OnlyABlockingStreamShutsOutTheDefaultOne) {
   const auto fill = [&] { return cudaMemsetAsync(digits, 0, sizeof(int)); };
   EXPECT_EQ(during(blocking, relaxed, fill), cudaErrorStreamCaptureImplicit);
-  EXPECT_EQ(during(apart, relaxed, fill), cudaSuccess);
+  EXPECT_EQ(during(non_blocking, relaxed, fill), cudaSuccess);
   EXPECT_EQ(cudaStreamBeginCapture(nullptr, relaxed), unsupported);
   during(blocking, global, [] {
     cudaStreamCaptureStatus status = {};
@@ -102,22 +104,24 @@ TEST_F(InterpretedCapture, TheModesOfTheCaptureAndOfTheThreadDecideOnUnsafeCalls
         cudaThreadExchangeStreamCaptureMode(&mode);
         return error;
       };
-      EXPECT_EQ(during(apart, of_capture, allocate),
+      EXPECT_EQ(during(non_blocking, of_capture, allocate),
                 of_capture == relaxed || of_thread == relaxed ? cudaSuccess : unsupported);
-      EXPECT_EQ(during(apart, of_capture, [&] { return std::thread(allocate).join(), error; }),
+      EXPECT_EQ(during(non_blocking, of_capture, [&] { return std::thread(allocate).join(), error; }),
                 of_capture == global && of_thread == global ? unsupported : cudaSuccess);
     }
   }
   const DeviceArray<int> memory(1);
-  EXPECT_EQ(during(apart, global, [&] { return cudaFree(memory.data()); }), unsupported);
+  EXPECT_EQ(during(non_blocking, global, [&] { return cudaFree(memory.data()); }), unsupported);
 }
 
 TEST_F(InterpretedCapture, NoEdgeLeavesACapture) {
   cudaEventRecord(event, blocking);
-  EXPECT_EQ(during(apart, global, [&] { return cudaStreamWaitEvent(apart, event); }), cudaErrorStreamCaptureIsolation);
+  EXPECT_EQ(during(non_blocking, global, [&] { return cudaStreamWaitEvent(non_blocking, event); }),
+            cudaErrorStreamCaptureIsolation);
   during(blocking, global, [&] {
     cudaEventRecord(event, blocking);
-    EXPECT_EQ(during(apart, global, [&] { return cudaStreamWaitEvent(apart, event); }), cudaErrorStreamCaptureMerge);
+    EXPECT_EQ(during(non_blocking, global, [&] { return cudaStreamWaitEvent(non_blocking, event); }),
+              cudaErrorStreamCaptureMerge);
     queue(blocking, 1);
     EXPECT_EQ(cudaPeekAtLastError(), cudaErrorStreamCaptureInvalidated);
     return cudaGetLastError();
@@ -125,15 +129,17 @@ TEST_F(InterpretedCapture, NoEdgeLeavesACapture) {
 }
 
 TEST_F(InterpretedCapture, ItEndsJoinedWhereItBegan) {
-  EXPECT_EQ(cudaStreamEndCapture(apart, &graph), cudaErrorIllegalState);
-  cudaStreamBeginCapture(apart, global), link(apart, blocking), queue(blocking, 1);
+  EXPECT_EQ(cudaStreamEndCapture(non_blocking, &graph), cudaErrorIllegalState);
+  cudaStreamBeginCapture(non_blocking, global), link(non_blocking, blocking), queue(blocking, 1);
   EXPECT_EQ(cudaStreamBeginCapture(blocking, global), cudaErrorIllegalState);
-  EXPECT_EQ(cudaStreamEndCapture(apart, &graph), cudaErrorStreamCaptureUnjoined);
-  EXPECT_EQ(during(apart, global, [&] { return link(apart, blocking), cudaStreamEndCapture(blocking, &graph); }),
+  EXPECT_EQ(cudaStreamEndCapture(non_blocking, &graph), cudaErrorStreamCaptureUnjoined);
+  EXPECT_EQ(during(non_blocking, global,
+                   [&] { return link(non_blocking, blocking), cudaStreamEndCapture(blocking, &graph); }),
             cudaErrorStreamCaptureUnmatched);
   cudaError_t error = cudaSuccess;
-  const auto end = [&] { error = cudaStreamEndCapture(apart, &graph); };
-  EXPECT_EQ(during(apart, local, [&] { return std::thread(end).join(), error; }), cudaErrorStreamCaptureWrongThread);
+  const auto end = [&] { error = cudaStreamEndCapture(non_blocking, &graph); };
+  EXPECT_EQ(during(non_blocking, local, [&] { return std::thread(end).join(), error; }),
+            cudaErrorStreamCaptureWrongThread);
 }
 
 }  // namespace heddle::test::capture_test

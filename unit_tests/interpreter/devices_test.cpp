@@ -46,17 +46,18 @@ TEST_F(InterpretedDevices, AStreamTakesOnlyItsOwnKernelsAndEventsButWaitsForAny)
   cudaEvent_t event = nullptr;
   cudaSetDevice(1), cudaEventCreate(&event);
   testing::internal::CaptureStderr();
-  queue(apart, 9);
+  queue(non_blocking, 9);
   EXPECT_NE(testing::internal::GetCapturedStderr().find("on device 1 in a stream of device 0"), std::string::npos);
   EXPECT_EQ(cudaGetLastError(), cudaErrorInvalidResourceHandle);
-  EXPECT_EQ(cudaEventRecord(event, apart), cudaErrorInvalidResourceHandle);
+  EXPECT_EQ(cudaEventRecord(event, non_blocking), cudaErrorInvalidResourceHandle);
 #if CUDART_VERSION >= 12080
   int of_stream = -1, of_default = -1;
-  cudaStreamGetDevice(apart, &of_stream), cudaStreamGetDevice(nullptr, &of_default);
+  cudaStreamGetDevice(non_blocking, &of_stream), cudaStreamGetDevice(nullptr, &of_default);
   EXPECT_EQ((std::vector{of_stream, of_default}), (std::vector{0, 1}));
 #endif
   queue(nullptr, 1), cudaEventRecord(event);
-  cudaSetDevice(0), cudaStreamWaitEvent(apart, event), queue(apart, 2), cudaStreamSynchronize(apart);
+  cudaSetDevice(0), cudaStreamWaitEvent(non_blocking, event), queue(non_blocking, 2),
+      cudaStreamSynchronize(non_blocking);
   EXPECT_EQ(*digits, 12);
 }
 

@@ -1,4 +1,4 @@
-// A fixture whose kernels each append a digit to one number, which so tells what ran and in which order.
+// A fixture whose kernels each append a digit to one number, so the number shows what ran and in which order.
 #pragma once
 
 #include <cuda_runtime.h>
@@ -16,12 +16,12 @@ class Digits : public testing::Test {
     ASSERT_EQ(cudaMallocHost(&digits, sizeof(int)), cudaSuccess);
     *digits = 0;
     ASSERT_EQ(cudaStreamCreate(&blocking), cudaSuccess);
-    ASSERT_EQ(cudaStreamCreateWithFlags(&apart, cudaStreamNonBlocking), cudaSuccess);
+    ASSERT_EQ(cudaStreamCreateWithFlags(&non_blocking, cudaStreamNonBlocking), cudaSuccess);
   }
   void TearDown() override {
     EXPECT_EQ(cudaSetDevice(0), cudaSuccess);
     EXPECT_EQ(cudaStreamDestroy(blocking), cudaSuccess);
-    EXPECT_EQ(cudaStreamDestroy(apart), cudaSuccess);
+    EXPECT_EQ(cudaStreamDestroy(non_blocking), cudaSuccess);
     EXPECT_EQ(cudaFreeHost(digits), cudaSuccess);
     cudaGetLastError();
   }
@@ -29,8 +29,8 @@ class Digits : public testing::Test {
 
   /// What one launch appends.
   int launch(cudaGraphExec_t executable) const {
-    EXPECT_EQ(cudaGraphLaunch(executable, apart), cudaSuccess);
-    EXPECT_EQ(cudaStreamSynchronize(apart), cudaSuccess);
+    EXPECT_EQ(cudaGraphLaunch(executable, non_blocking), cudaSuccess);
+    EXPECT_EQ(cudaStreamSynchronize(non_blocking), cudaSuccess);
     return std::exchange(*digits, 0);
   }
   static cudaGraphExec_t instantiate(cudaGraph_t graph) {
@@ -40,7 +40,7 @@ class Digits : public testing::Test {
   }
 
   int* digits = nullptr;
-  cudaStream_t blocking = nullptr, apart = nullptr;
+  cudaStream_t blocking = nullptr, non_blocking = nullptr;
 };
 
 }  // namespace heddle::test

@@ -8,7 +8,7 @@
 
 namespace heddle::test::faults_test {
 
-/// A fault is for good, so each launch has a process of its own.
+/// A fault is permanent, so each launch has a process of its own.
 template <class Launch>
 void expect_fault(const Launch& launch, cudaError_t code, const char* message) {
   GTEST_FLAG_SET(death_test_style, "threadsafe");

@@ -58,13 +58,13 @@ TEST_F(InterpretedGraphs, LaunchesOfOneExecutableAreInOrderAndOutliveIt) {
   add(2);
   cudaGraphExec_t executable = instantiate(graph);
   add(9);
-  queue(apart, 1), cudaGraphLaunch(executable, apart), cudaGraphLaunch(executable, blocking);
+  queue(non_blocking, 1), cudaGraphLaunch(executable, non_blocking), cudaGraphLaunch(executable, blocking);
   EXPECT_EQ(cudaGraphExecDestroy(executable), cudaSuccess);
   EXPECT_EQ(cudaGraphDestroy(graph), cudaSuccess);
   EXPECT_EQ(*digits, 0);
   cudaStreamSynchronize(blocking);
   EXPECT_EQ(*digits, 122);
-  EXPECT_EQ(cudaGraphLaunch(executable, apart), cudaErrorInvalidValue);
+  EXPECT_EQ(cudaGraphLaunch(executable, non_blocking), cudaErrorInvalidValue);
 }
 
 TEST_F(InterpretedGraphs, FillsCopiesHostFunctionsAndChildren) {
@@ -134,7 +134,7 @@ TEST_F(InterpretedGraphs, BadEdgesAreRefused) {
 TEST_F(InterpretedGraphs, AnUpdateReachesOnlyLaterLaunches) {
   cudaGraphNode_t node = add(1);
   cudaGraphExec_t executable = instantiate(graph);
-  cudaGraphLaunch(executable, apart);
+  cudaGraphLaunch(executable, non_blocking);
   const cudaKernelNodeParams kernel = appending(2);
   ASSERT_EQ(cudaGraphExecKernelNodeSetParams(executable, node, &kernel), cudaSuccess);
   EXPECT_EQ(launch(executable), 12);
@@ -157,9 +157,9 @@ TEST_F(InterpretedGraphs, AUserObjectLastsThroughChildrenExecutablesAndLaunches)
   cudaGraphNode_t node = nullptr;
   cudaGraphCreate(&parent, 0), cudaGraphAddChildGraphNode(&node, parent, nullptr, 0, graph), cudaGraphDestroy(graph);
   cudaGraphExec_t executable = instantiate(parent);
-  cudaGraphDestroy(parent), cudaGraphLaunch(executable, apart), cudaGraphExecDestroy(executable);
+  cudaGraphDestroy(parent), cudaGraphLaunch(executable, non_blocking), cudaGraphExecDestroy(executable);
   EXPECT_EQ(destroyed, 0);
-  cudaStreamSynchronize(apart);
+  cudaStreamSynchronize(non_blocking);
   EXPECT_EQ(destroyed, 1);
 }
 

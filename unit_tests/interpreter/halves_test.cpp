@@ -71,7 +71,7 @@ void expect_the_hosts_results() {
 TEST(InterpretedHalves, Half) { expect_the_hosts_results<__half, __half2>(); }
 TEST(InterpretedHalves, BrainHalf) { expect_the_hosts_results<__nv_bfloat16, __nv_bfloat162>(); }
 
-/// 3 times 87 lies halfway between two brain halves, so the tiny term decides.
+/// 3 times 87 lies halfway between two bfloat16 values, so the tiny term decides.
 __global__ void fuse_and_count(const __nv_bfloat16* tiny, float* fused, __half2* counts) {
   fused[threadIdx.x] = __hfma(__nv_bfloat16(3), __nv_bfloat16(87), tiny[threadIdx.x]);
   atomicAdd(&counts[0].y, __half(1));

@@ -12,7 +12,7 @@ namespace heddle::test::streams_test {
 using InterpretedStreams = Digits;
 
 TEST_F(InterpretedStreams, AWaitRunsOnlyItsOwnStream) {
-  queue(apart, 1), queue(blocking, 2), queue(blocking, 3);
+  queue(non_blocking, 1), queue(blocking, 2), queue(blocking, 3);
   EXPECT_EQ(*digits, 0);
   cudaStreamSynchronize(blocking);
   EXPECT_EQ(*digits, 23);
@@ -21,7 +21,7 @@ TEST_F(InterpretedStreams, AWaitRunsOnlyItsOwnStream) {
 }
 
 TEST_F(InterpretedStreams, TheDefaultStreamAndBlockingOnesWaitForEachOther) {
-  queue(apart, 9), queue(blocking, 1), queue(nullptr, 2), queue(blocking, 3);
+  queue(non_blocking, 9), queue(blocking, 1), queue(nullptr, 2), queue(blocking, 3);
   cudaStreamSynchronize(blocking);
   EXPECT_EQ(*digits, 123);
   queue(blocking, 4);
@@ -32,7 +32,7 @@ TEST_F(InterpretedStreams, TheDefaultStreamAndBlockingOnesWaitForEachOther) {
 TEST_F(InterpretedStreams, AnEventStandsForTheWorkBeforeIt) {
   cudaEvent_t event = nullptr;
   ASSERT_EQ(cudaEventCreate(&event), cudaSuccess);
-  queue(apart, 1), cudaEventRecord(event, apart), queue(apart, 3);
+  queue(non_blocking, 1), cudaEventRecord(event, non_blocking), queue(non_blocking, 3);
   cudaStreamWaitEvent(blocking, event), queue(blocking, 2);
   EXPECT_EQ(cudaEventQuery(event), cudaErrorNotReady);
   cudaStreamSynchronize(blocking);
@@ -42,9 +42,9 @@ TEST_F(InterpretedStreams, AnEventStandsForTheWorkBeforeIt) {
 }
 
 TEST_F(InterpretedStreams, PollingComesToAnEnd) {
-  queue(apart, 1), queue(apart, 2);
+  queue(non_blocking, 1), queue(non_blocking, 2);
   int polls = 0;
-  while (cudaStreamQuery(apart) == cudaErrorNotReady && polls < 1000) ++polls;
+  while (cudaStreamQuery(non_blocking) == cudaErrorNotReady && polls < 1000) ++polls;
   EXPECT_GT(polls, 0);
   EXPECT_EQ(*digits, 12);
   EXPECT_EQ(cudaGetLastError(), cudaSuccess);
@@ -62,12 +62,12 @@ TEST_F(InterpretedStreams, ACopyReadsPageableMemoryAtOnceAndPinnedMemoryLate) {
 
 TEST_F(InterpretedStreams, AFreeInAStreamFollowsItsWork) {
   int* own = nullptr;
-  ASSERT_EQ(cudaMallocAsync(&own, sizeof(int), apart), cudaSuccess);
-  cudaMemsetAsync(own, 0, sizeof(int), apart);
-  append<<<1, 1, 0, apart>>>(own, 4);
-  cudaMemcpyAsync(digits, own, sizeof(int), cudaMemcpyDefault, apart);
-  EXPECT_EQ(cudaFreeAsync(own, apart), cudaSuccess);
-  EXPECT_EQ(cudaStreamSynchronize(apart), cudaSuccess);
+  ASSERT_EQ(cudaMallocAsync(&own, sizeof(int), non_blocking), cudaSuccess);
+  cudaMemsetAsync(own, 0, sizeof(int), non_blocking);
+  append<<<1, 1, 0, non_blocking>>>(own, 4);
+  cudaMemcpyAsync(digits, own, sizeof(int), cudaMemcpyDefault, non_blocking);
+  EXPECT_EQ(cudaFreeAsync(own, non_blocking), cudaSuccess);
+  EXPECT_EQ(cudaStreamSynchronize(non_blocking), cudaSuccess);
   EXPECT_EQ(*digits, 4);
   EXPECT_EQ(cudaFree(own), cudaErrorInvalidValue);
   EXPECT_EQ(cudaGetLastError(), cudaErrorInvalidValue);
@@ -104,8 +104,8 @@ TEST_F(InterpretedStreams, AHostFunctionRunsInOrderOnAnotherThreadAndMayNotCallC
     Seen& own = *static_cast<Seen*>(data);
     own = {nullptr, *own.digits, std::this_thread::get_id(), cudaDeviceSynchronize()};
   };
-  queue(apart, 1), cudaLaunchHostFunc(apart, look, &seen), queue(apart, 2);
-  ASSERT_EQ(cudaStreamSynchronize(apart), cudaSuccess);
+  queue(non_blocking, 1), cudaLaunchHostFunc(non_blocking, look, &seen), queue(non_blocking, 2);
+  ASSERT_EQ(cudaStreamSynchronize(non_blocking), cudaSuccess);
   EXPECT_EQ(seen.then, 1);
   EXPECT_NE(seen.thread, std::this_thread::get_id());
   EXPECT_EQ(seen.error, cudaErrorNotPermitted);

@@ -60,6 +60,21 @@ PLANTED_BUG(TheHostReadsBeforeASubmissionEnds, "missing fence before the host.*\
   EXPECT_EQ(x(3), 1);
 }
 
+constexpr int line_of_node = __LINE__ + 5;
+void early_result() {
+  const View<int, SharedSpace> sum("sum");
+  const Experimental::Graph graph;
+  const auto count = [](int, int& own) { ++own; };
+  graph.root_node().then_parallel_reduce("count", 3, count, sum);
+  graph.submit();
+  std::exit(sum());
+}
+
+TEST(GraphReportDeathTest, GivesTheLineThatAddedTheNodeForAnAccessByTheLibrary) {
+  EXPECT_EXIT(early_result(), testing::ExitedWithCode(reported),
+              testing::HasSubstr(__FILE__ ":" + std::to_string(line_of_node) + '\n'));
+}
+
 PLANTED_BUG(AGraphRunsBesideAnotherInstance, "missing fence between two instances") {
   const Doubles x("x", 50);
   const Check other(NewInstance{});

@@ -1,4 +1,4 @@
-// What a report says, the flags that govern it, and random kernels against a simple judge.
+// What a report says, the flags that govern it, and random kernels against a brute-force race check.
 #include <cstdio>
 #include <random>
 #include <string>
@@ -137,7 +137,7 @@ TEST(ReportDeathTest, ThePlainEmulatorSeesNoRace) {
   EXPECT_EXIT((race("race"), std::exit(0)), ExitedWithCode(0), "^$");
 }
 
-/// One access of a random kernel of 2 teams of 3 threads, whose phases a barrier parts.
+/// One access of a random kernel of 2 teams of 3 threads, with a barrier between phases.
 struct Step {
   int team, thread, phase, element;
   bool writes, is_atomic;

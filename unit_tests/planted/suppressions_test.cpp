@@ -1,4 +1,4 @@
-// The file that names the kernels whose races are meant.
+// The file that names the kernels whose races are intended.
 #include <unistd.h>
 
 #include <cstdio>

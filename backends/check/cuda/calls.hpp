@@ -8,7 +8,7 @@
 
 namespace heddle::detail::check {
 
-/// Holds the device for one call, and starts it if `initialize` has not. It fails inside a kernel.
+/// Locks the device for one call, and starts it if `initialize` has not. It fails inside a kernel.
 class RuntimeCall {
  public:
   explicit RuntimeCall(const char* name);
@@ -21,13 +21,18 @@ class RuntimeCall {
 
  private:
   Call call_;
-  Hold hold_;
+  DeviceLock lock_;
 };
 
 /// Keeps an error for cudaGetLastError, and gives it back.
 cudaError_t failed_with(cudaError_t error);
 
 inline bool is_device(int number) { return number >= 0 && number < device_count; }
+
+inline bool is_of_kind(const void* data, gpu::MemoryKind kind) {
+  const EmulatedMemory* const memory = device->allocation_at(data);
+  return memory != nullptr && memory->kind == kind;
+}
 
 /// Stores the answer of a query.
 template <class T>

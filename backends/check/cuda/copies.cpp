@@ -4,17 +4,12 @@
 namespace heddle::detail::check {
 namespace {
 
-bool is_of_kind(const void* data, gpu::MemoryKind kind) {
-  const EmulatedMemory* const memory = device->allocation_at(data);
-  return memory != nullptr && memory->kind == kind;
-}
-
 bool is_host_memory(const void* data) { return !device->knows(data) || is_of_kind(data, gpu::MemoryKind::pinned); }
 
 /// Why a copy's direction does not suit one of its ends, or null. Pinned and managed memory suit either side.
-const char* misfit(const void* data, bool is_said_on_device) {
+const char* direction_error(const void* data, bool expects_device) {
   if (data == nullptr) return " is null";
-  if (is_said_on_device) return device->knows(data) ? nullptr : " is host memory, but its kind says the device";
+  if (expects_device) return device->knows(data) ? nullptr : " is host memory, but its kind says the device";
   return is_of_kind(data, gpu::MemoryKind::device) ? " is device memory, but its kind says the host" : nullptr;
 }
 
@@ -33,20 +28,21 @@ cudaError_t copy_rows(const char* name, CopiedRows rows, cudaMemcpyKind kind, cu
   const bool is_inferred = kind == cudaMemcpyDefault;
   const bool to_device = is_inferred ? device->knows(rows.to) : (kind & cudaMemcpyHostToDevice) != 0;
   const bool from_device = is_inferred ? device->knows(rows.from) : (kind & cudaMemcpyDeviceToHost) != 0;
-  if (const char* why = misfit(rows.to, to_device)) return runtime.refuse(std::string("the destination") + why);
-  if (const char* why = misfit(rows.from, from_device)) return runtime.refuse(std::string("the source") + why);
+  if (const char* why = direction_error(rows.to, to_device))
+    return runtime.refuse(std::string("the destination") + why);
+  if (const char* why = direction_error(rows.from, from_device)) return runtime.refuse(std::string("the source") + why);
 
   // A copy to the device may be left undone, unless its source is memory that the host can go on to change.
   const bool may_lag = is_of_kind(rows.to, gpu::MemoryKind::device) &&
                        (!device->knows(rows.from) || is_of_kind(rows.from, gpu::MemoryKind::device));
   const bool is_on_host = is_host_memory(rows.to) && is_host_memory(rows.from);
-  if (!is_async && !device->knows(rows.from)) wait_for(device->queues.frontier_of(*queue));
+  if (!is_async && !device->knows(rows.from)) wait_for(*queue);
   if (rows.width == rows.to_pitch && rows.width == rows.from_pitch) rows.width *= std::exchange(rows.height, 1);
   for (std::size_t row = 0; row < rows.height; ++row) {
     enqueue_copy(runtime.call(), *queue, static_cast<char*>(rows.to) + row * rows.to_pitch,
                  static_cast<const char*>(rows.from) + row * rows.from_pitch, rows.width);
   }
-  if (is_async ? is_on_host : !may_lag) wait_for(device->queues.frontier_of(*queue));
+  if (is_async ? is_on_host : !may_lag) wait_for(*queue);
   return cudaSuccess;
 }
 
@@ -57,7 +53,7 @@ cudaError_t fill_bytes(const char* name, void* data, int byte, std::size_t bytes
   if (bytes == 0) return cudaSuccess;
   if (!device->knows(data)) return runtime.refuse("the pointer is not to memory that the device can touch");
   enqueue_fill(runtime.call(), *queue, data, byte, bytes);
-  if (!is_async && is_of_kind(data, gpu::MemoryKind::pinned)) wait_for(device->queues.frontier_of(*queue));
+  if (!is_async && is_of_kind(data, gpu::MemoryKind::pinned)) wait_for(*queue);
   return cudaSuccess;
 }
 
@@ -84,7 +80,7 @@ cudaError_t cudaMemcpy2DAsync(void* to, std::size_t to_pitch, const void* from, 
   return check::copy_rows("cudaMemcpy2DAsync", {to, from, width, height, to_pitch, from_pitch}, kind, stream, true);
 }
 
-// It is in order with all work on both devices, which only a wait for all of it can give here.
+// CUDA orders this copy with all work on both devices. Check gets that order by waiting before and after it.
 cudaError_t cudaMemcpyPeer(void* to, int to_device, const void* from, int from_device, std::size_t bytes) {
   const check::RuntimeCall runtime("cudaMemcpyPeer");
   check::wait_for_all();

@@ -1,4 +1,4 @@
-// All that Check offers of CUDA. cuda_runtime.h, its kin and Kokkos' headers include this.
+// All that Check offers of CUDA. Check's `cuda_runtime.h`, its other CUDA headers and Kokkos' headers include this.
 #pragma once
 
 #include <heddle/base/hide_macros.hpp>

@@ -9,12 +9,14 @@
 namespace heddle::detail::check {
 namespace {
 
-/// They are kept only to be read back.
+/// Settings that have no effect here, and are kept only to be read back.
 struct Preferences {
   std::array<std::size_t, 3> limits = {1 << 10, 1 << 20, 8 << 20};
   cudaFuncCache cache = cudaFuncCachePreferNone;
 };
 constinit std::array<Preferences, device_count> preferences{};
+
+bool is_limit(cudaLimit limit) { return static_cast<std::size_t>(limit) < Preferences().limits.size(); }
 
 /// Check has no registers, caches or clocks. Programs divide by those figures, so they are a small GPU's.
 cudaDeviceProp describe_as_cuda(int number) {
@@ -105,13 +107,15 @@ cudaError_t cudaDeviceGetPCIBusId(char* text, int room, int device) {
 
 cudaError_t cudaDeviceGetLimit(std::size_t* value, cudaLimit limit) {
   const check::RuntimeCall runtime("cudaDeviceGetLimit");
-  return check::answer(value, check::preferences[check::current_device()].limits.at(limit));
+  if (!check::is_limit(limit)) return check::failed_with(cudaErrorInvalidValue);
+  return check::answer(value, check::preferences[check::current_device()].limits[limit]);
 }
 
 cudaError_t cudaDeviceSetLimit(cudaLimit limit, std::size_t value) {
   const check::RuntimeCall runtime("cudaDeviceSetLimit");
+  if (!check::is_limit(limit)) return check::failed_with(cudaErrorInvalidValue);
   if (limit == cudaLimitStackSize && value > check::Stack::bytes) return check::failed_with(cudaErrorInvalidValue);
-  check::preferences[check::current_device()].limits.at(limit) = value;
+  check::preferences[check::current_device()].limits[limit] = value;
   return cudaSuccess;
 }
 

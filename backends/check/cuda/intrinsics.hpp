@@ -1,4 +1,4 @@
-// CUDA's atomics, and its small functions of numbers.
+// CUDA's atomics, and its intrinsics for bits and floating-point numbers, on Check.
 #pragma once
 
 #include <bit>
@@ -12,7 +12,7 @@
 
 // NOLINTBEGIN: the names are CUDA's.
 
-/// Each has three scopes, which are all the device's here.
+// Defines an atomic with its _block and _system forms. On Check, all three have the scope of the device.
 #define HEDDLE_DETAIL_CUDA_ATOMIC(name, ...)          \
   HEDDLE_DETAIL_CUDA_SCOPE(name, __VA_ARGS__)         \
   HEDDLE_DETAIL_CUDA_SCOPE(name##_block, __VA_ARGS__) \

@@ -10,19 +10,19 @@ cudaError_t allocate_for(const RuntimeCall& runtime, MemoryKind kind, void** dat
   if (data == nullptr) return failed_with(cudaErrorInvalidValue);
   *data = bytes != 0 ? gpu::driver::allocate(runtime.call(), current_device(), kind, bytes) : nullptr;
   if (*data == nullptr) return bytes != 0 ? failed_with(cudaErrorMemoryAllocation) : cudaSuccess;
-  device->allocations.at(static_cast<const char*>(*data)).is_programs = true;
+  device->allocations.at(static_cast<const char*>(*data)).is_user_allocated = true;
   gpu::driver::note_use(runtime.call().name, *data, bytes, false);
   return cudaSuccess;
 }
 
-/// Takes the memory from the program, if it is the program's to free by this call.
+/// Checks that the program may free the memory with this call, and marks it so that a second free is reported.
 cudaError_t take_back(const RuntimeCall& runtime, void* data, bool is_pinned) {
   const auto found = device->allocations.find(static_cast<const char*>(data));
-  if (found == device->allocations.end() || !found->second.is_programs)
+  if (found == device->allocations.end() || !found->second.is_user_allocated)
     return runtime.refuse("the pointer is not from the CUDA runtime's own allocation calls, or is freed already");
   if ((found->second.kind == MemoryKind::pinned) != is_pinned)
     return runtime.refuse(is_pinned ? "this memory needs cudaFree" : "pinned memory needs cudaFreeHost");
-  found->second.is_programs = false;
+  found->second.is_user_allocated = false;
   return cudaSuccess;
 }
 
@@ -37,8 +37,7 @@ cudaError_t free_after_all_work(const char* name, void* data, bool is_pinned) {
 
 /// For hints, which change no result.
 cudaError_t require_managed(const void* data) {
-  const EmulatedMemory* const memory = device->allocation_at(data);
-  return memory != nullptr && memory->kind == MemoryKind::shared ? cudaSuccess : failed_with(cudaErrorInvalidValue);
+  return is_of_kind(data, MemoryKind::shared) ? cudaSuccess : failed_with(cudaErrorInvalidValue);
 }
 
 }  // namespace
@@ -94,7 +93,7 @@ cudaError_t cudaDeviceReset() {
   auto& allocations = check::device->allocations;
   for (auto next = allocations.begin(); next != allocations.end();) {
     const auto& [data, memory] = *next++;
-    if (memory.is_programs && memory.device == check::current_device())
+    if (memory.is_user_allocated && memory.device == check::current_device())
       check::device->free(const_cast<char*>(data), check::trace_here());
   }
   return cudaSuccess;
@@ -108,8 +107,7 @@ cudaError_t cudaHostUnregister(void* data) { return cudaHostRegister(data, 1, 0)
 
 cudaError_t cudaHostGetDevicePointer(void** on_device, void* on_host, unsigned /*flags*/) {
   const check::RuntimeCall runtime("cudaHostGetDevicePointer");
-  const check::EmulatedMemory* const memory = check::device->allocation_at(on_host);
-  if (memory == nullptr || memory->kind != check::MemoryKind::pinned) return check::failed_with(cudaErrorInvalidValue);
+  if (!check::is_of_kind(on_host, check::MemoryKind::pinned)) return check::failed_with(cudaErrorInvalidValue);
   return check::answer(on_device, on_host);
 }
 

@@ -53,7 +53,7 @@ cudaError_t cudaDeviceSynchronize() {
 cudaError_t cudaStreamCreateWithFlags(cudaStream_t* stream, unsigned flags) {
   const check::RuntimeCall runtime("cudaStreamCreate");
   if (stream == nullptr || flags > cudaStreamNonBlocking) return check::failed_with(cudaErrorInvalidValue);
-  const auto kind = flags == cudaStreamDefault ? check::StreamKind::blocking : check::StreamKind::apart;
+  const auto kind = flags == cudaStreamDefault ? check::StreamKind::blocking : check::StreamKind::non_blocking;
   *stream = static_cast<cudaStream_t>(check::device->queues.create(check::current_device(), kind).handle());
   return cudaSuccess;
 }
@@ -76,7 +76,8 @@ cudaError_t cudaStreamGetFlags(cudaStream_t stream, unsigned* flags) {
   const check::RuntimeCall runtime("cudaStreamGetFlags");
   const check::Stream* const queue = runtime.stream(stream);
   if (queue == nullptr) return cudaErrorInvalidResourceHandle;
-  return check::answer(flags, queue->kind == check::StreamKind::apart ? cudaStreamNonBlocking : cudaStreamDefault);
+  return check::answer(flags,
+                       queue->kind == check::StreamKind::non_blocking ? cudaStreamNonBlocking : cudaStreamDefault);
 }
 
 cudaError_t cudaStreamDestroy(cudaStream_t stream) {
@@ -92,7 +93,7 @@ cudaError_t cudaStreamSynchronize(cudaStream_t stream) {
   const check::RuntimeCall runtime("cudaStreamSynchronize");
   check::Stream* const queue = runtime.stream(stream);
   if (queue == nullptr) return cudaErrorInvalidResourceHandle;
-  check::wait_for(check::device->queues.frontier_of(*queue));
+  check::wait_for(*queue);
   return cudaSuccess;
 }
 

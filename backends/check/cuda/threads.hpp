@@ -1,4 +1,4 @@
-// What a kernel of CUDA knows of its thread, and how it meets others: barriers, shuffles and votes.
+// CUDA's thread indices, barriers, fences, shuffles and votes, on Check.
 #pragma once
 
 #include <bit>
@@ -32,7 +32,7 @@ struct WarpPlace {
   unsigned own, width, first;
 };
 
-/// CUDA has an overload for each type from `int` up.
+/// The result of a shuffle. CUDA has no overloads for types narrower than `int`, so those are promoted.
 template <class T>
 using Shuffled = decltype(+T());
 
@@ -49,13 +49,15 @@ template <class T>
 
 // NOLINTBEGIN: the names are CUDA's.
 
+/// The running thread's place. A team is a block, with its vector lanes along x and its threads along y.
 inline constexpr const heddle::detail::check::Triple &threadIdx = heddle::detail::check::here.thread,
                                                      &blockDim = heddle::detail::check::here.threads,
                                                      &blockIdx = heddle::detail::check::here.block,
                                                      &gridDim = heddle::detail::check::here.blocks;
+/// 32, or 64 with `--heddle-check-warp=64`. It is not a constant expression.
 inline constexpr const int& warpSize = heddle::detail::check::warp_width;
 
-// A barrier, and a collective with no mask, is known by its line. A mask has 64 bits, as a warp may.
+// The source line identifies a barrier, and a collective with no mask. Masks have 64 bits, for warps of 64.
 
 __forceinline__ int __syncthreads_count(int vote, int line = __builtin_LINE()) {
   return static_cast<int>(heddle::detail::check::count_at_barrier(vote != 0, line));

@@ -50,6 +50,7 @@ HEDDLE_DETAIL_CUDA_VECTORS(float, float)
 HEDDLE_DETAIL_CUDA_VECTORS(double, double)
 #undef HEDDLE_DETAIL_CUDA_VECTORS
 
+/// The size of a block or a grid. A dimension that is not given is 1.
 struct dim3 {
   constexpr dim3(unsigned first = 1, unsigned second = 1, unsigned third = 1) : x(first), y(second), z(third) {}
   constexpr dim3(uint3 other) : x(other.x), y(other.y), z(other.z) {}
@@ -58,7 +59,7 @@ struct dim3 {
   unsigned x, y, z;
 };
 
-/// Check returns those up to cudaErrorNotReady. Programs compare with the others.
+/// Check returns only those listed up to `cudaErrorNotReady`. The rest exist because programs name them.
 enum cudaError {
   cudaSuccess = 0,
   cudaErrorInvalidValue = 1,
@@ -95,6 +96,7 @@ inline constexpr unsigned cudaHostRegisterDefault = 0, cudaHostRegisterPortable 
 inline constexpr unsigned cudaMemAttachGlobal = 1, cudaMemAttachHost = 2;
 inline constexpr int cudaCpuDeviceId = -1, cudaInvalidDeviceId = -2;
 
+/// The direction of a copy. `cudaMemcpyDefault` infers it from the pointers.
 enum cudaMemcpyKind {
   cudaMemcpyHostToHost,
   cudaMemcpyHostToDevice,
@@ -105,12 +107,14 @@ enum cudaMemcpyKind {
 
 enum cudaMemoryType { cudaMemoryTypeUnregistered, cudaMemoryTypeHost, cudaMemoryTypeDevice, cudaMemoryTypeManaged };
 
+/// What `cudaPointerGetAttributes` says of an address.
 struct cudaPointerAttributes {
   cudaMemoryType type;
   int device;
   void *devicePointer, *hostPointer;
 };
 
+/// Hints for managed memory, which Check accepts and ignores.
 enum cudaMemoryAdvise {
   cudaMemAdviseSetReadMostly = 1,
   cudaMemAdviseUnsetReadMostly,
@@ -120,6 +124,7 @@ enum cudaMemoryAdvise {
   cudaMemAdviseUnsetAccessedBy,
 };
 
+/// The limits that `cudaDeviceSetLimit` accepts.
 enum cudaLimit { cudaLimitStackSize, cudaLimitPrintfFifoSize, cudaLimitMallocHeapSize };
 
 enum cudaFuncCache {
@@ -129,6 +134,7 @@ enum cudaFuncCache {
   cudaFuncCachePreferEqual,
 };
 
+/// The attributes that `cudaDeviceGetAttribute` knows.
 enum cudaDeviceAttr {
   cudaDevAttrMaxThreadsPerBlock = 1,
   cudaDevAttrMaxGridDimX = 5,
@@ -148,6 +154,7 @@ enum cudaDeviceAttr {
   cudaDevAttrMaxSharedMemoryPerBlockOptin = 97,
 };
 
+/// Describes a device. Where Check has no such hardware, as for clocks and caches, the figures are a small GPU's.
 struct cudaDeviceProp {
   char name[256];
   std::size_t totalGlobalMem, totalConstMem;

@@ -1,7 +1,7 @@
 // Finds a thread that waits for another of its own warp.
 //
 // In lock step, a thread that has left a loop stands still until the rest of its warp has left it too. So before a
-// thread changes a word that another of its warp has just read in vain, that one runs alone. If it is still reading
+// thread changes a word that another of its warp has just polled, that other thread runs alone. If it is still reading
 // the word a million atomic operations later, with no change or collective of its own, it would wait for ever.
 // The report is put off until the writer's iteration ends: one that goes on to load the word has yet to reach the loop,
 // and in lock step its write would have come first.
@@ -46,9 +46,8 @@ void Machine::note_atomic(std::uintptr_t word, bool changes, std::uintptr_t code
     if (warp.stuck != nullptr && warp.stuck->poll.stuck_on == word) end_wait(*std::exchange(warp.stuck, nullptr), code);
     return;
   }
-  const unsigned own = current_->strand.horizon.rank % gpu::warp_size();
-  warp.fibers[own] = current_;
-  warp.polling |= Mask{1} << own;
+  warp.fibers[lane_of(*current_)] = current_;
+  warp.polling |= bit_of(*current_);
   Poll& poll = current_->poll;
   poll.word = word;
   poll.code = code;
@@ -69,7 +68,7 @@ void Machine::note_atomic(std::uintptr_t word, bool changes, std::uintptr_t code
 
 void Machine::forget_poll() {
   Warp& warp = own_warp();
-  warp.polling &= ~(Mask{1} << current_->strand.horizon.rank % gpu::warp_size());
+  warp.polling &= ~bit_of(*current_);
   if (warp.stuck == current_) warp.stuck = nullptr;
   current_->poll.word = current_->poll.probed_word = 0;
 }
@@ -81,18 +80,19 @@ void Machine::note_load(std::uintptr_t word) {
 
 void Machine::end_wait(const Fiber& waiting, std::uintptr_t code) {
   known_waits_.insert({waiting.poll.trace.front(), code});
-  current_->ended_waits.push_back({waiting.poll.stuck_on,
-                                   {launch_->deed(name_of(waiting) + " waits in a loop", waiting.poll.trace),
-                                    launch_->deed("for a write by " + name_of(*current_), trace_here(code))}});
+  current_->ended_waits.push_back(
+      {waiting.poll.stuck_on,
+       {launch_->reported_access(name_of(waiting) + " waits in a loop", waiting.poll.trace),
+        launch_->reported_access("for a write by " + name_of(*current_), trace_here(code))}});
   if (current_->strand.iteration == no_iteration) report_waits();
 }
 
 void Machine::report_waits() {
   const Unwatched unwatched;
-  for (const auto& [word, deeds] : std::exchange(current_->ended_waits, {})) {
-    if (!launch_->allowance.hides(bugs::wait_in_warp) &&
-        reporter_.is_new(bugs::wait_in_warp, deeds[0].trace.front(), deeds[1].trace.front())) {
-      reporter_.report(bugs::wait_in_warp, launch_->title(), detector->name_of_memory(word), deeds);
+  for (const auto& [word, accesses] : std::exchange(current_->ended_waits, {})) {
+    if (!launch_->filter.hides(bugs::wait_in_warp) &&
+        reporter_.is_new(bugs::wait_in_warp, accesses[0].trace.front(), accesses[1].trace.front())) {
+      reporter_.report(bugs::wait_in_warp, launch_->title(), detector->name_of_memory(word), accesses);
     }
   }
 }

@@ -19,8 +19,8 @@ namespace {
 
 constinit thread_local bool emulating = false;
 
-/// The detector does not depend on the order, so a watched launch of more blocks takes the one that suits the caches.
-/// Only a parallel_for has so many, and over a range or a box it does nothing between iterations.
+/// A watched launch of more blocks runs in index order, which suits the caches; the detector finds the same races in
+/// any order. Only a parallel_for has so many blocks, and over a range or a box it does nothing between iterations.
 constexpr unsigned most_shuffled_blocks = 256;
 
 }  // namespace
@@ -36,7 +36,7 @@ bool Machine::run(DeviceOperation& launch, const void* functor, Extent arguments
   in_lock_step_ = warp_width == 64;
   known_waits_.clear();
   in_order_ = detector != nullptr && !in_lock_step_ && !grid_.has_teams && grid_.blocks > most_shuffled_blocks;
-  waiting_blocks_ = in_order_ ? Shuffle(grid_.blocks) : Shuffle(grid_.blocks, random_);
+  waiting_blocks_ = in_order_ ? Permutation(grid_.blocks) : Permutation(grid_.blocks, random_);
   if (detector != nullptr) detector->begin(launch, arguments);
   first_stamp_ = launch.stamp_of(0);
   for (Block& block : blocks_) admit(block);
@@ -60,7 +60,7 @@ void Machine::admit(Block& block) {
   block.number = waiting_blocks_.take();
   block.unfinished = grid_.threads * grid_.lanes;
   block.is_broken = false;
-  block.waiting_threads = in_order_ ? Shuffle(block.unfinished) : Shuffle(block.unfinished, random_);
+  block.waiting_threads = in_order_ ? Permutation(block.unfinished) : Permutation(block.unfinished, random_);
   if (detector != nullptr) {
     const auto slot = static_cast<std::size_t>(&block - blocks_.data());
     block.running_block = &detector->admit(slot, block.number);
@@ -124,7 +124,7 @@ void Machine::start_thread() {
   detector->follow(strand);
 }
 
-/// In order, the next thread has the next iteration, so one call does the work of three.
+/// In index order the next thread has the next iteration, so this also does the work of `leave` and `enter`.
 [[gnu::always_inline]] inline bool Machine::next_thread() {
   Block& block = *current_->block;
   Strand& strand = current_->strand;

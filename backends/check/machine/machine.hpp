@@ -56,7 +56,7 @@ class Machine {
   /// For a mask that leaves out the running thread, or that the program cuts short.
   void report_mask(Mask mask, bool is_cut_short, std::uintptr_t code);
 
-  /// Then the threads that are ready take turns, of one atomic operation each.
+  /// In lock step, the threads that are ready take turns, of one atomic operation each.
   bool is_in_lock_step() const { return in_lock_step_; }
   std::uint64_t atomics() const { return atomics_; }
 
@@ -71,13 +71,13 @@ class Machine {
     std::uintptr_t probed_word = 0;  ///< Set while it runs alone, to show whether it waits for this word.
     unsigned tries = 0, tries_elsewhere = 0;
     std::uintptr_t stuck_on = 0;
-    Trace trace;  ///< Of when it proved stuck.
+    Trace trace;  ///< The backtrace when it was found to be stuck.
   };
 
   /// A thread's change of a word that another of its warp was waiting for.
   struct EndedWait {
     std::uintptr_t word;
-    std::vector<ReportedAccess> deeds;  ///< The wait, and the change.
+    std::vector<ReportedAccess> accesses;  ///< The wait, and the change.
   };
 
   struct Fiber {
@@ -88,7 +88,7 @@ class Machine {
     int site = 0;  ///< Where it last waited.
     std::uintptr_t code = 0;
     Offer offer;
-    Votes votes = {};  ///< Its own while it waits, and then those of all. A barrier counts them.
+    Votes votes = {};  ///< Its own vote while it waits, then all the votes; after a barrier, their count.
     Poll poll;
     std::vector<EndedWait> ended_waits;
   };
@@ -101,9 +101,9 @@ class Machine {
 
   struct Block {
     unsigned number = 0, unfinished = 0;
-    unsigned last_to_end = 0;  ///< A rank.
-    bool is_broken = false;    ///< Its threads have parted ways, and wait for each other no more.
-    Shuffle waiting_threads;
+    unsigned last_to_end = 0;  ///< The rank of the thread that ended most recently.
+    bool is_broken = false;    ///< After a report of divergence. Its barriers no longer wait.
+    Permutation waiting_threads;
     RunningBlock* running_block = nullptr;
     char* shared = nullptr;
     std::vector<Fiber*> at_barrier;
@@ -120,11 +120,13 @@ class Machine {
   Fiber* take_ready();
   Fiber* idle_fiber();
   static Warp& warp_of(const Fiber& fiber) { return fiber.block->warps[fiber.strand.horizon.rank / gpu::warp_size()]; }
+  static unsigned lane_of(const Fiber& fiber) { return fiber.strand.horizon.rank % gpu::warp_size(); }
+  static Mask bit_of(const Fiber& fiber) { return Mask{1} << lane_of(fiber); }
   Warp& own_warp() const { return warp_of(*current_); }
 
   // In meetings.cpp.
   void open_barrier_if_full(Block& block);
-  /// The meeting that `one` waits for, of those of its threads that are `live`.
+  /// Completes the meeting that `one` waits in, and returns true, if all its `live` threads have arrived.
   bool open_meeting_if_full(Warp& warp, const Fiber& one, Mask live);
   void open_loose_meetings();
   void wake(const std::vector<Fiber*>& fibers, bool orders_memory, Mask lane_mask);
@@ -153,7 +155,7 @@ class Machine {
   gpu::Grid grid_;
   Stamp first_stamp_ = 0;
   bool in_order_ = false, in_lock_step_ = false, has_changed_functor_ = false, has_failed_ = false;
-  Shuffle waiting_blocks_;
+  Permutation waiting_blocks_;
 
   std::vector<Block> blocks_;
   std::vector<Block*> starting_;  ///< Those with threads that have not begun.

@@ -37,6 +37,7 @@ void Machine::open_barrier_if_full(Block& block) {
   for (Fiber* fiber : block.at_barrier) fiber->votes.yes = count;
   wake(block.at_barrier, true, 0);
   block.at_barrier.clear();
+  // Only the barrier at the end of a team has no caller's address, and only a detector asks for that one.
   if (current_->code == 0) detector->next_team(*block.running_block, current_->strand.horizon.tick);
 }
 
@@ -113,17 +114,16 @@ Mask Machine::gather(int site) {
   return current_->votes.present;
 }
 
-/// Every thread that could come has had its chance.
+/// Completes the meetings that have no fixed set of threads, once every thread that could come has had its chance.
 void Machine::open_loose_meetings() {
   turns_since_opening_ = 0;
-  const auto lane_of = [](const Fiber* fiber) { return Mask{1} << fiber->strand.horizon.rank % gpu::warp_size(); };
   const auto group_of = [](const Fiber* fiber) {
     return std::tuple(fiber->block, fiber->strand.horizon.rank / gpu::warp_size(), fiber->site);
   };
   std::ranges::stable_sort(gathered_, {}, group_of);
   for (auto first = gathered_.begin(), last = first; first != gathered_.end(); first = last) {
     Mask mask = 0;
-    for (; last != gathered_.end() && group_of(*last) == group_of(*first); ++last) mask |= lane_of(*last);
+    for (; last != gathered_.end() && group_of(*last) == group_of(*first); ++last) mask |= bit_of(**last);
     std::for_each(first, last, [&](Fiber* fiber) { fiber->votes.present = mask; });
   }
   wake(gathered_, false, 0);
@@ -133,17 +133,15 @@ void Machine::open_loose_meetings() {
   if (!std::exchange(has_loose_meeting_, false)) return;
   std::map<Warp*, Mask> live;
   for (const auto& fiber : fibers_) {
-    if (fiber->block != nullptr) live[&warp_of(*fiber)] |= lane_of(fiber.get());
+    if (fiber->block != nullptr) live[&warp_of(*fiber)] |= bit_of(*fiber);
   }
   for (const auto& fiber : fibers_) {
     if (fiber->block == nullptr || fiber->offer.kind == Collective::engine) continue;
     Warp& warp = warp_of(*fiber);
-    if ((warp.meeting & lane_of(fiber.get())) != 0 && !open_meeting_if_full(warp, *fiber, live[&warp]))
+    if ((warp.meeting & bit_of(*fiber)) != 0 && !open_meeting_if_full(warp, *fiber, live[&warp]))
       has_loose_meeting_ = true;
   }
 }
-
-#define HEDDLE_DETAIL_CALLER ::heddle::detail::check::address_of(__builtin_return_address(0))
 
 void meet(Mask mask, const void* from, void* to, std::size_t bytes, unsigned source) {
   running->meet({Collective::engine, mask, false, from, to, bytes, source}, HEDDLE_DETAIL_CALLER);

@@ -22,15 +22,16 @@ std::string Machine::name_of(const Fiber& fiber) const {
 
 void Machine::report_mask(Mask mask, bool is_cut_short, std::uintptr_t code) {
   const Unwatched unwatched;
-  const unsigned own = current_->strand.horizon.rank % gpu::warp_size();
+  const unsigned own = lane_of(*current_);
   const bool assumes_32 = is_cut_short || (own >= 32 && mask >> 32 == 0);
   const Bug& bug = assumes_32 ? bugs::warp_of_32 : bugs::foreign_mask;
-  if (!launch_->allowance.hides(bug) && reporter_.is_new(bug, code)) {
+  if (!launch_->filter.hides(bug) && reporter_.is_new(bug, code)) {
     std::array<char, 20> digits{};
     std::snprintf(digits.data(), digits.size(), "%#llx", static_cast<unsigned long long>(mask));
     const std::string lane = name_of(*current_) + ", which is lane " + std::to_string(own) + " of its warp, ";
     const std::string what = is_cut_short ? "keeps only 32 bits of the mask " : "is not in its mask ";
-    reporter_.report(bug, launch_->title(), "", {launch_->deed(lane + what + digits.data(), trace_here(code))});
+    reporter_.report(bug, launch_->title(), "",
+                     {launch_->reported_access(lane + what + digits.data(), trace_here(code))});
   }
   if (detector != nullptr && !assumes_32) detector->mute();
 }
@@ -51,7 +52,7 @@ void Machine::report_divergence(const Fiber& waiting, const Fiber* other) {
     return {name + " waits in " + place, fiber == current_ ? trace_here(fiber->code) : Trace{fiber->code},
             launch_->kernel_type};
   };
-  if (!has_failed_ && !launch_->allowance.is_exempt &&
+  if (!has_failed_ && !launch_->filter.is_exempt &&
       reporter_.is_new(bugs::divergence, waiting.code, other != nullptr ? other->code : 0)) {
     reporter_.report(bugs::divergence, launch_->title(), "", {access_of(&waiting), access_of(other)});
   }

@@ -3,7 +3,7 @@
 
 namespace heddle::detail::check {
 
-/// The kinds that a program may mean, as a file of suppressions names them. No file suppresses the `other` kinds.
+/// The groups of bugs that a file of suppressions can name. Those in `other` cannot be suppressed.
 enum class BugFamily { race, fence, unwritten, warp, other };
 
 struct Bug {

@@ -73,9 +73,11 @@ std::vector<std::string> lines_of(const ImageSegment& segment, const Trace& call
   return lines;
 }
 
+/// Whether a source line is Heddle's or the system's. It names each folder, since a user's own may be called heddle.
 bool is_library(std::string_view line) {
-  for (const char* folder : {"base", "space", "tools", "memory", "runtime", "policy", "reduce", "parallel", "layout",
-                             "view", "copy", "interop", "containers", "algorithms", "mpi", "compat"}) {
+  for (const char* folder :
+       {"base", "machine", "space", "tools", "memory", "runtime", "policy", "reduce", "parallel", "graph", "layout",
+        "view", "copy", "interop", "containers", "algorithms", "mpi", "compat"}) {
     if (line.find(std::string("/heddle/") + folder + '/') != std::string_view::npos) return true;
   }
   return std::ranges::any_of(std::array{"/backends/check/", "/backends/gpu/", "/backends/host/", "/Kokkos_",

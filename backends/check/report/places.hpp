@@ -18,7 +18,7 @@ Trace trace_here(std::uintptr_t code = 0);
 /// One number that tells most traces apart.
 std::uintptr_t key_of(const Trace& trace);
 
-/// The return address that has this site and is nearest to `near`.
+/// Recovers a return address from its site, which is only its low bits. Of those that fit, the nearest to `near`.
 std::uintptr_t code_at(unsigned site, std::uintptr_t near);
 
 /// "file:line" of the innermost call outside Heddle's and the standard headers. Empty without debug information.

@@ -41,7 +41,7 @@ void say(const std::string& text) {
   std::fwrite(line.data(), 1, line.size(), stderr);
 }
 
-bool Allowance::suppresses(const Bug& bug) const {
+bool ReportFilter::suppresses(const Bug& bug) const {
   return std::ranges::any_of(suppressions, [&](const Suppression* one) { return one->hides(bug); });
 }
 
@@ -67,8 +67,8 @@ void Reporter::configure(const InitializationSettings& settings) {
   }
 }
 
-Allowance Reporter::allowance_for(const std::string& label, const void* kernel_type) const {
-  Allowance found = {
+ReportFilter Reporter::filter_for(const std::string& label, const void* kernel_type) const {
+  ReportFilter found = {
       std::ranges::any_of(exempt_, [&](const auto& pattern) { return matches_pattern(pattern, label); })};
   if (suppressions_.empty()) return found;
   const std::string functor = kernel_type != nullptr ? functor_of(kernel_type) : label;
@@ -95,24 +95,24 @@ bool Reporter::is_new(const Bug& bug, std::uintptr_t code, std::uintptr_t other_
 }
 
 void Reporter::report(const Bug& bug, const std::string& work, const std::string& memory,
-                      const std::vector<ReportedAccess>& deeds) {
+                      const std::vector<ReportedAccess>& accesses) {
   const std::string cause = bug.title + (work.empty() ? "" : ", in " + work);
-  std::string functors, accesses;
+  std::string functors, access_lines;
   std::set<const void*> types = {nullptr};
   std::set<std::string> lines;
-  for (const ReportedAccess& deed : deeds) {
-    const std::string line = source_line(deed.trace);
+  for (const ReportedAccess& access : accesses) {
+    const std::string line = source_line(access.trace);
     if (hides_line(bug, line)) return;
     lines.insert(line);
-    if (types.insert(deed.kernel_type).second) functors += "\n  functor " + functor_of(deed.kernel_type);
-    accesses += "\n  " + deed.what;
+    if (types.insert(access.kernel_type).second) functors += "\n  functor " + functor_of(access.kernel_type);
+    access_lines += "\n  " + access.what;
     if (!line.empty())
-      accesses += ", at " + line;
-    else if (!deed.trace.empty())
-      accesses += ", at " + image_offset(deed.trace.front()) + " (compile with -g for the line)";
+      access_lines += ", at " + line;
+    else if (!access.trace.empty())
+      access_lines += ", at " + image_offset(access.trace.front()) + " (compile with -g for the line)";
   }
 
-  // A compiler makes several copies of a line. Without lines, the kernel and the View must do.
+  // Reports are merged by source line, since a compiler may emit a line many times; without lines, by kernel and View.
   const bool lacks_line = lines.erase("") != 0;
   std::string places;
   for (const std::string& line : lines) places += (places.empty() ? ", at " : " and ") + line;
@@ -124,7 +124,7 @@ void Reporter::report(const Bug& bug, const std::string& work, const std::string
     ++entry->second.times;
     return;
   }
-  say(cause + functors + (memory.empty() ? "" : "\n  " + memory) + accesses + "\n  Usual fix: " + bug.fix);
+  say(cause + functors + (memory.empty() ? "" : "\n  " + memory) + access_lines + "\n  Usual fix: " + bug.fix);
   if (keeps_going_) return;
   std::string unused;
   for (const Suppression& one : suppressions_) {

@@ -22,7 +22,7 @@ struct ReportedAccess {
 };
 
 /// Which reports of one launch or copy are left out.
-struct Allowance {
+struct ReportFilter {
   bool suppresses(const Bug& bug) const;
   bool hides(const Bug& bug) const { return is_exempt || suppresses(bug); }
 
@@ -35,15 +35,15 @@ class Reporter {
  public:
   static constexpr int exit_status = 66;
 
-  /// No work may be waiting.
+  /// The queues must be empty.
   void configure(const InitializationSettings& settings);
-  Allowance allowance_for(const std::string& label, const void* kernel_type) const;
+  ReportFilter filter_for(const std::string& label, const void* kernel_type) const;
 
   /// False, quickly, if the same code has shown this bug before. Otherwise `report` is to follow.
   bool is_new(const Bug& bug, std::uintptr_t code, std::uintptr_t other_code = 0);
   /// `work` and `memory` name the kernel and the element, and may be empty. Returns only if the program keeps going.
   void report(const Bug& bug, const std::string& work, const std::string& memory,
-              const std::vector<ReportedAccess>& deeds);
+              const std::vector<ReportedAccess>& accesses);
   /// Lists the reports, and ends the program. It does nothing if there was none.
   void sum_up() const;
   /// Ends the program, after a bug that it cannot get past.
@@ -69,7 +69,7 @@ class Reporter {
   Entry** last_seen_ = nullptr;
 };
 
-/// For what must not go unsaid, whatever the settings.
+/// Prints a message to standard error. No setting silences it.
 void say(const std::string& text);
 
 }  // namespace heddle::detail::check

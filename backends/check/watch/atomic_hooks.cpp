@@ -103,30 +103,35 @@ using Word8 = std::uint8_t;
 #define HEDDLE_CHANGE_HOOK(bits, name, result)                                                           \
   Word##bits __tsan_atomic##bits##_##name(volatile Word##bits* address, Word##bits operand, int order) { \
     const auto next = [=]([[maybe_unused]] Word##bits word) -> Word##bits { return result; };            \
-    return modify(address, true, next, order, HEDDLE_CALLER);                                            \
+    return modify(address, true, next, order, HEDDLE_DETAIL_CALLER);                                     \
   }
 #define HEDDLE_SWAP_HOOK(bits, name)                                                                                  \
   int __tsan_atomic##bits##_##name(volatile Word##bits* address, Word##bits* expected, Word##bits desired, int order, \
                                    int failure_order) {                                                               \
-    const Word##bits before = compare_exchange(address, *expected, desired, order, failure_order, HEDDLE_CALLER);     \
+    const Word##bits before =                                                                                         \
+        compare_exchange(address, *expected, desired, order, failure_order, HEDDLE_DETAIL_CALLER);                    \
     return std::exchange(*expected, before) == before;                                                                \
   }
-#define HEDDLE_VOLATILE_HOOKS(prefix, bytes)                                                                       \
-  void __tsan_##prefix##volatile_read##bytes(void* address) { on_volatile(address, bytes, false, HEDDLE_CALLER); } \
-  void __tsan_##prefix##volatile_write##bytes(void* address) { on_volatile(address, bytes, true, HEDDLE_CALLER); }
+#define HEDDLE_VOLATILE_HOOKS(prefix, bytes)                   \
+  void __tsan_##prefix##volatile_read##bytes(void* address) {  \
+    on_volatile(address, bytes, false, HEDDLE_DETAIL_CALLER);  \
+  }                                                            \
+  void __tsan_##prefix##volatile_write##bytes(void* address) { \
+    on_volatile(address, bytes, true, HEDDLE_DETAIL_CALLER);   \
+  }
 #define HEDDLE_ATOMIC_HOOKS(bits, bytes)                                                                    \
   Word##bits __tsan_atomic##bits##_load(const volatile Word##bits* address, int order) {                    \
-    take_turn_to_load(address, HEDDLE_CALLER);                                                              \
-    on_atomic(address, bytes, true, false, order, HEDDLE_CALLER);                                           \
+    take_turn_to_load(address, HEDDLE_DETAIL_CALLER);                                                       \
+    on_atomic(address, bytes, true, false, order, HEDDLE_DETAIL_CALLER);                                    \
     return load(address);                                                                                   \
   }                                                                                                         \
   void __tsan_atomic##bits##_store(volatile Word##bits* address, Word##bits value, int order) {             \
     modify(                                                                                                 \
-        address, false, [=](Word##bits) { return value; }, order, HEDDLE_CALLER);                           \
+        address, false, [=](Word##bits) { return value; }, order, HEDDLE_DETAIL_CALLER);                    \
   }                                                                                                         \
   Word##bits __tsan_atomic##bits##_compare_exchange_val(volatile Word##bits* address, Word##bits expected,  \
                                                         Word##bits desired, int order, int failure_order) { \
-    return compare_exchange(address, expected, desired, order, failure_order, HEDDLE_CALLER);               \
+    return compare_exchange(address, expected, desired, order, failure_order, HEDDLE_DETAIL_CALLER);        \
   }                                                                                                         \
   HEDDLE_SWAP_HOOK(bits, compare_exchange_strong)                                                           \
   HEDDLE_SWAP_HOOK(bits, compare_exchange_weak)                                                             \

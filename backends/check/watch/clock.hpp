@@ -7,8 +7,8 @@
 
 namespace heddle::detail::check {
 
-/// A set of a launch's releases, which are numbered from 1 as they happen. It names the latest few, and takes in all up
-/// to any that it has had to drop. So its size is fixed, and it can only err towards silence.
+/// A set of a launch's releases, which are numbered from 1 as they happen. It lists the latest four. When it drops
+/// one, it counts all up to that one as members. So its size is fixed, and it may miss a race but never invents one.
 class Clock {
  public:
   bool is_empty() const { return latest_[0] == 0; }

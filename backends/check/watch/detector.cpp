@@ -26,7 +26,7 @@ bool acquires(int memory_order) { return memory_order != __ATOMIC_RELAXED && mem
 bool releases(int memory_order) { return memory_order >= __ATOMIC_RELEASE; }
 
 /// Whether whatever races with an `earlier` access also races with a `later` one that follows it.
-bool stands_in(Use later, Use earlier) {
+bool subsumes(Use later, Use earlier) {
   if (later == Use::exchange && earlier == Use::atomic_write) return false;
   return (writes(later) || !writes(earlier)) && (!is_atomic(later) || is_atomic(earlier));
 }
@@ -45,7 +45,7 @@ Detector::Detector(Heap& heap, History& history, HostSide& host, Reporter& repor
 
 void Detector::begin(DeviceOperation& operation, Extent arguments) {
   order_.begin(operation);
-  is_muted_ = operation.allowance.is_exempt;
+  is_muted_ = operation.filter.is_exempt;
   saw_canary_ = has_fresh_constants_ = false;
   is_copy_ = !std::string_view(operation.name).starts_with("parallel_");
   kernel_state.read_limit = quick_limit();
@@ -68,8 +68,7 @@ void Detector::end() {
   std::atomic_ref(kernel_state.host_thread).store(nullptr, std::memory_order_relaxed);
   report_suspects();
   const DeviceOperation& operation = order_.operation();
-  if (!saw_canary_ && !operation.allowance.is_exempt && has_instrumented_code &&
-      unchecked_.insert(operation.entry).second)
+  if (!saw_canary_ && !operation.filter.is_exempt && has_instrumented_code && unchecked_.insert(operation.entry).second)
     say(operation.title() + " is NOT CHECKED: its file was compiled without Check's flags, or with -flto");
 }
 
@@ -101,7 +100,8 @@ void Detector::dismiss(RunningBlock& running_block) {
   update_finished();
 }
 
-/// A read by a team that has ended races with every later write. So does one of any two iterations.
+/// Sets `kernel_state.finished`. A read by a team that has ended races with every later write. Without teams, of any
+/// two reads by different iterations at least one does.
 void Detector::update_finished() {
   const DeviceOperation& operation = order_.operation();
   Stamp finished = operation.grid.has_teams ? operation.end : stamp_limit - 1;
@@ -116,16 +116,16 @@ void Detector::access(Extent extent, Use use, std::uintptr_t code, bool needs_va
   if (!arena.memory.holds(extent.start)) return check_host_memory(extent, use, code);
   if (writes(use)) settle();
   const Region* const region = heap_.holder(extent);
-  if (region == nullptr || (region->is_engines && strays_from_scratch(extent, use))) {
+  if (region == nullptr || (region->is_internal && strays_from_scratch(extent, use))) {
     const Region* const nearest = heap_.nearest(extent.start);
-    const bool in_scratch = nearest != nullptr && nearest->is_engines && order_.operation().grid.has_teams;
+    const bool in_scratch = nearest != nullptr && nearest->is_internal && order_.operation().grid.has_teams;
     return report(in_scratch ? bugs::scratch_overrun : stray_access(nearest), first_stray(nearest, extent), use, code);
   }
   if (region->device >= 0 && region->device != order_.operation().device)
     report(bugs::wrong_device, extent.start, use, code);
 
-  const Access access = {extent, use, code, region->is_engines ? order_.block_stamp(*strand_) : strand_->stamp,
-                         region->is_engines};
+  const Access access = {extent, use, code, region->is_internal ? order_.block_stamp(*strand_) : strand_->stamp,
+                         region->is_internal};
   Race race, race_if_changed;
   bool is_unwritten = needs_value;
   const bool may_be_quick = use == Use::read && kernel_state.read_limit != 0;
@@ -158,8 +158,8 @@ void Detector::check_cell(ShadowCell& cell, Extent bytes, const Access& access, 
       apart[i] = order_.distance(*strand_, stamp_of(earlier[i]), access.in_engine);
   }
 
-  // Threads may store one value, and each may then read it. Which ones did is not kept, so a reader that has paused,
-  // and is no further from the last than they were from each other, is taken to be one of them.
+  // Several threads may store the same value and then read it back. The cell does not list them all. So a reader counts
+  // as one of them if it has paused, and is no further from the last writer than the writers were from each other.
   const Use last = cell.write >= kernel_state.settled ? use_of(cell.write) : Use::atomic_write;
   const Distance writers = is_atomic(last) ? Distance::ordered : agreed_among(last);
   const bool may_agree =
@@ -178,15 +178,16 @@ void Detector::check_cell(ShadowCell& cell, Extent bytes, const Access& access, 
     if (may_agree) use = agreed_write(std::max(apart[0], writers));
   }
 
-  // Worth most is what this access cannot stand in for, and then what is furthest from it. The steps of a
-  // compare-and-exchange loop come last, since only a plain write races with them, and so does a read at this line.
+  // The cell has room for only some of the earlier records. Keep first those that this access does not subsume, then
+  // the most distant. The steps of a compare-and-exchange loop rank lower, since only a plain write races with them,
+  // and so does a read from the same site as this access.
   const auto worth = [&](std::size_t i) {
     const Use other = use_of(earlier[i]);
-    if (earlier[i] < kernel_state.settled || (apart[i] == Distance::ordered && stands_in(access.use, other))) return 0U;
+    if (earlier[i] < kernel_state.settled || (apart[i] == Distance::ordered && subsumes(access.use, other))) return 0U;
     const bool is_minor = other == Use::exchange || other == Use::atomic_read ||
                           (other == Use::read && (guess_sites_.contains(site_of(earlier[i])) ||
                                                   site_of(earlier[i]) == site_of(make_record(0, other, access.code))));
-    return 1 + 2 * static_cast<unsigned>(apart[i]) + (is_minor ? 0 : stands_in(access.use, other) ? 1 : 16);
+    return 1 + 2 * static_cast<unsigned>(apart[i]) + (is_minor ? 0 : subsumes(access.use, other) ? 1 : 16);
   };
   const auto kept = [&](std::size_t i) { return worth(i) != 0 ? earlier[i] : nothing; };
   const std::size_t better = worth(1) > worth(2) ? 1 : 2, worse = 3 - better;
@@ -230,8 +231,8 @@ void Detector::settle_write() {
   if (carries_unwritten_ && written.bytes != 0 && is_poison(written)) heap_.wipe(*heap_.holder(written), written);
 }
 
-/// The host, MPI and other code without the instrumentation write unseen, so the bytes themselves must bear the cells
-/// out. One or two may do so by chance, so the rest of their word is asked too.
+/// The host, MPI and other uninstrumented code write unseen, so memory counts as unwritten only if it still holds the
+/// poison. A byte or two may match that by chance, so for those the rest of the word must match too.
 void Detector::check_unwritten(const Region& region, const Access& access) {
   const Extent extent = access.extent;
   const std::uintptr_t start = extent.start / 8 * 8;
@@ -249,7 +250,7 @@ void Detector::check_unwritten(const Region& region, const Access& access) {
                     [](ShadowCell& cell, Extent) { cell.write = std::max(cell.write, written_long_ago); });
   } else if (is_copy_) {
     carries_unwritten_ = true;
-  } else if (!region.is_engines) {
+  } else if (!region.is_internal) {
     report(bugs::unwritten, extent.start, access.use, access.code);
   } else if (running_block.scratch[0].holds(extent.start) || running_block.scratch[1].holds(extent.start)) {
     report(bugs::unwritten_scratch, extent.start, access.use, access.code);

@@ -22,7 +22,7 @@ class Detector {
  public:
   Detector(Heap& heap, History& history, HostSide& host, Reporter& reporter);
 
-  /// Only the slow path knows the device of an address.
+  /// The arena's size, or 0 to turn the quick path off: it cannot tell another device's memory from this one's.
   std::size_t quick_limit() const {
     return heap_.has_memory_beside(order_.operation().device) ? 0 : arena.memory.bytes;
   }
@@ -45,7 +45,7 @@ class Detector {
 
   // What the running thread does.
   void access(Extent extent, Use use, std::uintptr_t code) { access(extent, use, code, !writes(use)); }
-  /// The quick way for what many threads of teams read. False if it does not apply.
+  /// A shortcut for a read of a cell that many threads of teams read. False if it does not apply.
   bool joins_readers(ShadowCell& cell, std::uintptr_t code) const;
   /// `memory_order` is one of the __ATOMIC_ constants.
   void atomic(Extent extent, bool reads, bool writes, int memory_order, std::uintptr_t code);
@@ -56,7 +56,7 @@ class Detector {
   void note_guesses(Extent extent);
   void note_scratch_padding(std::uintptr_t end, std::size_t padding);
   void note_refused_scratch(std::size_t wanted, std::size_t left);
-  /// What it lacked, if the team has been refused scratch.
+  /// Describes the team's last request for scratch that did not fit. Empty if there was none.
   std::string refused_scratch() const;
   /// Memory from `new` or `malloc` in a kernel is the device's. It is not checked.
   void note_device_heap(Extent extent) { device_heap_[extent.start] = extent.bytes; }
@@ -67,7 +67,7 @@ class Detector {
   void mute() { is_muted_ = true; }
 
  private:
-  /// A lower one is a null pointer and an offset.
+  /// A lower address is taken for a null pointer plus an offset.
   static constexpr std::uintptr_t lowest_address = 1 << 16;
 
   struct Access {
@@ -86,7 +86,7 @@ class Detector {
   struct Finding {
     const Bug* bug;
     std::string memory;
-    std::vector<ReportedAccess> deeds;
+    std::vector<ReportedAccess> accesses;
   };
 
   void access(Extent extent, Use use, std::uintptr_t code, bool needs_value);
@@ -109,7 +109,8 @@ class Detector {
   }
   void settle_write();
 
-  ReportedAccess own_deed(Use use, Trace trace) const;
+  // In detector_reports.cpp.
+  ReportedAccess own_access(Use use, Trace trace) const;
   void report(const Bug& bug, std::uintptr_t address, Use use, std::uintptr_t code);
   const DeviceOperation& operation_of(const Race& race) const;
   const Bug& bug_of(const Access& access, const Race& race) const;

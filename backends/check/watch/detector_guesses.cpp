@@ -14,7 +14,7 @@ void Detector::note_guesses(Extent extent) {
   heap_.for_cells(*region, extent, [&](const ShadowCell& cell, Extent /*bytes*/) {
     for (const Record other : cell.others) {
       if (stamp_of(other) >= order_.operation().first && use_of(other) == Use::read &&
-          order_.distance(*strand_, stamp_of(other), region->is_engines) == Distance::ordered) {
+          order_.distance(*strand_, stamp_of(other), region->is_internal) == Distance::ordered) {
         guess_sites_.insert(site_of(other));
       }
     }
@@ -35,7 +35,7 @@ void Detector::report_suspects() {
   const Unwatched unwatched;
   for (const auto& [sites, finding] : std::exchange(suspects_, {})) {
     if (!guess_sites_.contains(sites.first) && reporter_.is_new(*finding.bug, sites.first, sites.second))
-      reporter_.report(*finding.bug, order_.operation().title(), finding.memory, finding.deeds);
+      reporter_.report(*finding.bug, order_.operation().title(), finding.memory, finding.accesses);
   }
 }
 

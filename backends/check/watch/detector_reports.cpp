@@ -22,7 +22,7 @@ std::string Detector::name_of_memory(std::uintptr_t address) const {
     return refused_scratch().empty() ? "the address " + to_string(address) : refused_scratch();
   }
   const Region* const region = heap_.nearest(address);
-  if (region == nullptr || !region->is_engines) return host_.name_of(address);
+  if (region == nullptr || !region->is_internal) return host_.name_of(address);
   for (int level = 0; level < 2; ++level) {
     const Extent scratch = strand_->running_block->scratch[level];
     if (order_.operation().grid.has_teams && heap_.nearest(scratch.start) == region && address >= scratch.start) {
@@ -33,26 +33,26 @@ std::string Detector::name_of_memory(std::uintptr_t address) const {
   return "the launch's own working memory, byte " + to_string(address - region->extent.start);
 }
 
-ReportedAccess Detector::own_deed(Use use, Trace trace) const {
+ReportedAccess Detector::own_access(Use use, Trace trace) const {
   const DeviceOperation& operation = order_.operation();
   const RunningBlock& running_block = *strand_->running_block;
   const Who who = {operation.grid.has_teams ? running_block.team : strand_->iteration, running_block.block,
                    strand_->horizon.rank, 0};
-  return operation.deed(name_of(use) + (" by " + operation.name_of(who)), std::move(trace));
+  return operation.reported_access(name_of(use) + (" by " + operation.name_of(who)), std::move(trace));
 }
 
 void Detector::report(const Bug& bug, std::uintptr_t address, Use use, std::uintptr_t code) {
-  if (is_muted_ || order_.operation().allowance.suppresses(bug)) return;
+  if (is_muted_ || order_.operation().filter.suppresses(bug)) return;
   if (!reporter_.is_new(bug, code, address_of(order_.operation().entry))) return;  // Kernels may share the code.
-  std::vector<ReportedAccess> deeds = {own_deed(use, trace_here(code))};
-  if (&bug == &bugs::wrong_device) deeds[0].what += " on device " + to_string(order_.operation().device);
-  if (&bug == &bugs::use_after_free) deeds.push_back({"freed", heap_.nearest(address)->freed_at});
-  reporter_.report(bug, order_.operation().title(), name_of_memory(address), deeds);
+  std::vector<ReportedAccess> accesses = {own_access(use, trace_here(code))};
+  if (&bug == &bugs::wrong_device) accesses[0].what += " on device " + to_string(order_.operation().device);
+  if (&bug == &bugs::use_after_free) accesses.push_back({"freed", heap_.nearest(address)->freed_at});
+  reporter_.report(bug, order_.operation().title(), name_of_memory(address), accesses);
 }
 
 const DeviceOperation& Detector::operation_of(const Race& race) const {
   const DeviceOperation& own = order_.operation();
-  return race.distance == Distance::instance ? *history_.rival(stamp_of(race.other), &own) : own;
+  return race.distance == Distance::instance ? *history_.concurrent(stamp_of(race.other), &own) : own;
 }
 
 const Bug& Detector::bug_of(const Access& access, const Race& race) const {
@@ -66,7 +66,7 @@ const Bug& Detector::bug_of(const Access& access, const Race& race) const {
 
 bool Detector::hides(const Access& access, const Race& race) const {
   const Bug& bug = bug_of(access, race);
-  return is_muted_ || order_.operation().allowance.hides(bug) || operation_of(race).allowance.hides(bug);
+  return is_muted_ || order_.operation().filter.hides(bug) || operation_of(race).filter.hides(bug);
 }
 
 Detector::Finding Detector::describe(const Access& access, const Race& race, bool is_on_stack) const {
@@ -81,7 +81,7 @@ void Detector::report_race(const Access& access, const Race& race, bool is_on_st
     return;
   }
   const Finding finding = describe(access, race, is_on_stack);
-  reporter_.report(*finding.bug, order_.operation().title(), finding.memory, finding.deeds);
+  reporter_.report(*finding.bug, order_.operation().title(), finding.memory, finding.accesses);
 }
 
 }  // namespace heddle::detail::check

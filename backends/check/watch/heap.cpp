@@ -19,7 +19,7 @@ constexpr std::size_t least_gap = 64 << 10;
 /// How many freed slots of a size wait, and how many addresses they may take.
 constexpr std::size_t most_quarantined = 1024, most_quarantined_bytes = std::size_t{4} << 30;
 
-bool is_counted(const Region& region) { return region.device >= 0 && !region.is_engines && region.extent.bytes != 0; }
+bool is_counted(const Region& region) { return region.device >= 0 && !region.is_internal && region.extent.bytes != 0; }
 char* pointer_to(std::uintptr_t address) { return reinterpret_cast<char*>(address); }
 char poison_at(std::uintptr_t address) { return reinterpret_cast<const char*>(&poison_word)[address % 8]; }
 ShadowCell* mapped_cells(std::uintptr_t address, int shift) {
@@ -103,11 +103,11 @@ void* Heap::allocate(gpu::MemoryKind kind, std::size_t bytes, int home) {
   return pointer_to(start + gap);
 }
 
-Region& Heap::open(Extent extent, bool is_engines) {
+Region& Heap::open(Extent extent, bool is_internal) {
   Region& region = slot_at(extent.start).region;
   close(region);
   region.extent = extent;
-  region.is_engines = is_engines;
+  region.is_internal = is_internal;
   if (is_counted(region)) ++regions_on_[region.device];
   for_pages(region, extent, [&](Page& page, Extent, Extent) { page = {&region, nullptr, {never_written, {}}, 0}; });
   if (extent.bytes >= 4 * huge_page_bytes) {  // Pays for itself in fewer faults, and is a small part of the size.
@@ -134,7 +134,7 @@ void Heap::close(Region& region) {
   if (is_counted(region)) --regions_on_[region.device];
   unsigned mapped_shifts = 0;
   for_pages(region, region.extent, [&](Page& page, Extent, Extent) {
-    if (region.is_engines)
+    if (region.is_internal)
       drop_cells(page);
     else if (page.cells != nullptr)
       mapped_shifts |= 1U << page.shift;
@@ -160,7 +160,7 @@ const Region* Heap::nearest(std::uintptr_t address) const {
 /// The engine's cells are kept where the quick path does not find them, since it orders accesses by iteration.
 void Heap::divide(Page& page, Extent in_use, int shift) {
   const std::size_t count = in_use.bytes >> shift;
-  ShadowCell* const cells = page.region->is_engines ? new ShadowCell[count] : mapped_cells(in_use.start, shift);
+  ShadowCell* const cells = page.region->is_internal ? new ShadowCell[count] : mapped_cells(in_use.start, shift);
   for (std::size_t i = 0; i < count; ++i)
     cells[i] = page.cells != nullptr ? page.cells[i >> (page.shift - shift)] : page.whole;
   drop_cells(page);
@@ -169,7 +169,7 @@ void Heap::divide(Page& page, Extent in_use, int shift) {
 }
 
 void Heap::drop_cells(Page& page) {
-  if (page.region->is_engines)
+  if (page.region->is_internal)
     delete[] page.cells;
   else if (page.cells != nullptr)
     discard_pages(reinterpret_cast<char*>(page.cells), (page_size >> page.shift) * sizeof(ShadowCell));

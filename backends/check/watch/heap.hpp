@@ -25,8 +25,8 @@ inline constexpr int device_count = 2;
 struct Region {
   Extent extent{};
   gpu::MemoryKind kind = gpu::MemoryKind::device;
-  int device = -1;          ///< The only one that may touch it, if any.
-  bool is_engines = false;  ///< The engine's own, or a block's shared memory.
+  int device = -1;           ///< The only one that may touch it, if any.
+  bool is_internal = false;  ///< The engine's own, or a block's shared memory.
   bool is_freed = false;
   std::string label{};
   std::size_t element_bytes = 0;  ///< 0 unless it is a View's.
@@ -49,7 +49,7 @@ class Heap {
   /// Null if there are no addresses left. The memory cannot be used until it is opened.
   void* allocate(gpu::MemoryKind kind, std::size_t bytes, int home = -1);
   /// Makes part of an allocation usable, and unwritten. It may be opened again.
-  Region& open(Extent extent, bool is_engines);
+  Region& open(Extent extent, bool is_internal);
   /// The addresses are not used again until many more have been freed.
   void free(void* data, Trace freed_at);
 
@@ -99,7 +99,7 @@ class Heap {
 
   Page& page_at(std::uintptr_t address) const { return pages_[(address - arena.memory.start) / page_size]; }
 
-  /// Calls visit(page, what the region has of it, what the extent has of it).
+  /// Calls visit(page, the region's part of it, the extent's part of it).
   template <class Visit>
   void for_pages(const Region& region, Extent extent, const Visit& visit) {
     const std::uintptr_t end = extent.start + extent.bytes, region_end = region.extent.start + region.extent.bytes;

@@ -38,7 +38,7 @@ Trace DeviceOperation::traced(Trace access) const {
   return access;
 }
 
-ReportedAccess DeviceOperation::deed(std::string what, Trace access) const {
+ReportedAccess DeviceOperation::reported_access(std::string what, Trace access) const {
   return {std::move(what), traced(std::move(access)), kernel_type};
 }
 
@@ -125,7 +125,7 @@ bool History::is_all_awaited() const {
   return std::ranges::all_of(instances_, [&](const auto& entry) { return entry.second.back().awaited_at <= time_; });
 }
 
-const DeviceOperation* History::rival(Stamp stamp, const DeviceOperation* own) const {
+const DeviceOperation* History::concurrent(Stamp stamp, const DeviceOperation* own) const {
   for (const auto& [number, kept] : instances_) {
     const bool is_own_instance = own != nullptr && number == own->instance;
     if (is_own_instance && own->ancestors == nullptr) continue;

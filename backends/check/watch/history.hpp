@@ -1,4 +1,4 @@
-// The launches and copies that the host may not have waited for, and who stands behind each stamp.
+// The launches and copies that the host may not have waited for, and which thread each stamp belongs to.
 #pragma once
 
 #include <cstdint>
@@ -17,6 +17,7 @@
 
 namespace heddle::detail::check {
 
+/// Identifies a thread, and a moment in its run.
 struct Who {
   std::uint64_t iteration;  ///< In a kernel of teams, the team.
   unsigned block, rank;
@@ -35,7 +36,7 @@ struct DeviceOperation {
   const char* name;
   std::string label;
   const void* kernel_type = nullptr;  ///< As in a Call, if it runs a program's functor.
-  Allowance allowance{};
+  ReportFilter filter{};
 
   unsigned instance = 0;
   std::uint64_t position = 0;                 ///< In its instance's stream.
@@ -65,8 +66,8 @@ struct DeviceOperation {
     return follows != nullptr && other.position < follows->end_of(other.instance);
   }
   std::string title() const;
-  /// One of its accesses, with `traced`.
-  ReportedAccess deed(std::string what, Trace access) const;
+  /// One of its accesses, for a report. The launch's own trace is appended to the access's.
+  ReportedAccess reported_access(std::string what, Trace access) const;
   /// Adds its own trace, for an access that has none of the user's code behind it.
   Trace traced(Trace access) const;
   Stamp stamp_of(std::uint64_t iteration) const { return first + 1 + iteration; }
@@ -96,9 +97,9 @@ class History {
   void await(const Frontier* reached, std::uint64_t oldest);
   bool is_all_awaited() const;
 
-  /// The operation with this stamp, if `own` may run beside it. Null stands for the host, now.
-  const DeviceOperation* rival(Stamp stamp, const DeviceOperation* own) const;
-  /// Lower stamps have no rival for the operation.
+  /// The operation with this stamp if nothing orders it before `own`, or else null. A null `own` is the host, now.
+  const DeviceOperation* concurrent(Stamp stamp, const DeviceOperation* own) const;
+  /// All stamps below the result are ordered before the operation.
   Stamp settled_for(const DeviceOperation& operation) const;
 
  private:

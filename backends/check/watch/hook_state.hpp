@@ -9,8 +9,12 @@
 #include <heddle/backends/check/watch/record.hpp>
 #include <heddle/base/macros.hpp>
 
+// The address that the running function returns to, which tells where in the program it was called.
+#define HEDDLE_DETAIL_CALLER ::heddle::detail::check::address_of(__builtin_return_address(0))
+
 namespace heddle::detail::check {
 
+/// A range of addresses.
 struct Extent {
   std::uintptr_t start = 0;
   std::size_t bytes = 0;
@@ -36,7 +40,7 @@ struct Awaited {
 };
 extern constinit Awaited awaited;
 
-/// Of the kernel that is running. It is no thread-local, since reaching one makes a hook save registers.
+/// The state of the running kernel. It is a global, because reading a thread-local makes a hook save registers.
 struct RunningKernel {
   const void* host_thread;              ///< The thread pointer of the one that runs it; null if there is none.
   std::size_t read_limit, write_limit;  ///< The arena's size if such an access may take the quick path, and else 0.
@@ -54,7 +58,8 @@ struct HookState {
 };
 extern constinit thread_local HookState hook_state;
 
-/// The library is not instrumented, but it calls memcpy, and the linker may give it a program's copy of a template.
+/// Turns the hooks off on this thread for a scope. The library is not instrumented, but it calls memcpy, and the linker
+/// may give it a program's copy of a template.
 class Unwatched {
  public:
   Unwatched() : was_busy_(std::exchange(hook_state.busy, true)) {}

@@ -32,7 +32,7 @@ template <int Shift>
   const std::uintptr_t index = std::rotr(address_of(address) - arena.memory.start, Shift);
   if (index >= kernel_state.read_limit >> Shift) [[unlikely]]
     return is_kernels_own(address);
-  return reads_cell_quickly(arena.cells[Shift][index], address, HEDDLE_CALLER);
+  return reads_cell_quickly(arena.cells[Shift][index], address, HEDDLE_DETAIL_CALLER);
 }
 
 template <int Shift>
@@ -45,8 +45,8 @@ template <int Shift>
   if ((cell.write - 1 >= settled - 1 && !is_own(cell.write)) || cell.others[1] >= settled ||
       (cell.others[0] >= settled && !is_own(cell.others[0]))) [[unlikely]]
     return false;
-  look_ahead(cell, address);
-  cell.write = kernel_state.now | make_record(0, Use::write, HEDDLE_CALLER);
+  prefetch_ahead(cell, address);
+  cell.write = kernel_state.now | make_record(0, Use::write, HEDDLE_DETAIL_CALLER);
   return true;
 }
 
@@ -54,7 +54,7 @@ template <int Shift, Use Kind>
 [[gnu::always_inline]] inline void on_word(const void* address) {
   if (runs_kernel() && (writes(Kind) ? writes_quickly<Shift>(address) : reads_quickly<Shift>(address))) [[likely]]
     return;
-  on_other_access(address, std::size_t{1} << Shift, Kind, HEDDLE_CALLER);
+  on_other_access(address, std::size_t{1} << Shift, Kind, HEDDLE_DETAIL_CALLER);
 }
 
 }  // namespace
@@ -65,9 +65,9 @@ template <int Shift, Use Kind>
   void __tsan_##prefix##write##bytes(void* address) { on_store; }
 #define HEDDLE_WORD_HOOKS(prefix, bytes, shift) \
   HEDDLE_HOOKS(prefix, bytes, (on_word<shift, Use::read>(address)), (on_word<shift, Use::write>(address)))
-#define HEDDLE_WIDE_HOOKS(prefix, bytes)                                           \
-  HEDDLE_HOOKS(prefix, bytes, on_access(address, bytes, Use::read, HEDDLE_CALLER), \
-               on_access(address, bytes, Use::write, HEDDLE_CALLER))
+#define HEDDLE_WIDE_HOOKS(prefix, bytes)                                                  \
+  HEDDLE_HOOKS(prefix, bytes, on_access(address, bytes, Use::read, HEDDLE_DETAIL_CALLER), \
+               on_access(address, bytes, Use::write, HEDDLE_DETAIL_CALLER))
 #define HEDDLE_ALL_HOOKS(prefix)  \
   HEDDLE_WORD_HOOKS(prefix, 1, 0) \
   HEDDLE_WORD_HOOKS(prefix, 2, 1) \
@@ -80,10 +80,12 @@ extern "C" {
 HEDDLE_ALL_HOOKS()
 HEDDLE_ALL_HOOKS(unaligned_)
 
-void __tsan_read_range(void* address, std::size_t bytes) { on_access(address, bytes, Use::read, HEDDLE_CALLER); }
-void __tsan_write_range(void* address, std::size_t bytes) { on_access(address, bytes, Use::write, HEDDLE_CALLER); }
-void __tsan_vptr_read(void** address) { on_access(address, sizeof(void*), Use::read, HEDDLE_CALLER); }
-void __tsan_vptr_update(void** address, void*) { on_access(address, sizeof(void*), Use::write, HEDDLE_CALLER); }
+void __tsan_read_range(void* address, std::size_t bytes) { on_access(address, bytes, Use::read, HEDDLE_DETAIL_CALLER); }
+void __tsan_write_range(void* address, std::size_t bytes) {
+  on_access(address, bytes, Use::write, HEDDLE_DETAIL_CALLER);
+}
+void __tsan_vptr_read(void** address) { on_access(address, sizeof(void*), Use::read, HEDDLE_DETAIL_CALLER); }
+void __tsan_vptr_update(void** address, void*) { on_access(address, sizeof(void*), Use::write, HEDDLE_DETAIL_CALLER); }
 
 /// Every instrumented file calls this before main.
 void __tsan_init() { has_instrumented_code = true; }

@@ -7,8 +7,6 @@
 #include <heddle/backends/check/device.hpp>
 #include <heddle/backends/check/watch/detector.hpp>
 
-#define HEDDLE_CALLER ::heddle::detail::check::address_of(__builtin_return_address(0))
-
 namespace heddle::detail::check {
 
 inline bool is_kernels_code() { return hook_state.in_kernel && !hook_state.busy; }
@@ -19,7 +17,8 @@ inline bool is_kernels_code() { return hook_state.in_kernel && !hook_state.busy;
   detector->access(extent, use, code);
 }
 
-/// Lets go at once of what cannot be the device's, or a fault.
+/// Returns at once for an access that cannot be a bug: a kernel's to its own stack, arguments or constants, or the
+/// host's to ordinary memory that no copy is filling.
 [[gnu::always_inline]] inline void on_access(const volatile void* pointer, std::size_t bytes, Use use,
                                              std::uintptr_t code) {
   const std::uintptr_t address = address_of(pointer);

@@ -33,23 +33,22 @@ bool HostSide::is_plainly_lawful(Extent extent) const {
 void HostSide::access(Extent extent, Use use, std::uintptr_t code) {
   std::uintptr_t address = 0;
   if (arena.memory.holds(extent.start)) {
-    const Region* const region = heap_.holder(extent);
-    if (region != nullptr && region->kind == gpu::MemoryKind::device)
-      report(bugs::host_on_device, extent.start, use, nullptr, code);
-    else
-      check(extent, use, nullptr, code);
-  } else if (const Arrival* const arrival = arrival_in(extent, address)) {
-    report(bugs::early_host, address, use, nullptr, code, &arrival->copy, make_record(0, Use::write, 0));
+    access_arena(extent, use, nullptr, code);
+  } else if (const PendingCopy* const pending = pending_copy_in(extent, address)) {
+    report(bugs::early_host, address, use, nullptr, code, &pending->copy, make_record(0, Use::write, 0));
   }
 }
 
 void HostSide::access_by_node(Extent extent, Use use, const DeviceOperation& host_node, std::uintptr_t code) {
-  if (!arena.memory.holds(extent.start)) return;
+  if (arena.memory.holds(extent.start)) access_arena(extent, use, &host_node, code);
+}
+
+void HostSide::access_arena(Extent extent, Use use, const DeviceOperation* own, std::uintptr_t code) {
   const Region* const region = heap_.holder(extent);
   if (region != nullptr && region->kind == gpu::MemoryKind::device)
-    report(bugs::host_on_device, extent.start, use, &host_node, code);
+    report(bugs::host_on_device, extent.start, use, own, code);
   else
-    check(extent, use, &host_node, code);
+    check(extent, use, own, code);
 }
 
 const Region* HostSide::check(Extent extent, Use use, const DeviceOperation* own, std::uintptr_t code) {
@@ -61,11 +60,13 @@ const Region* HostSide::check(Extent extent, Use use, const DeviceOperation* own
     return nullptr;
   }
   const Record settled = own != nullptr ? history_.settled_for(*own) << stamp_shift : make_record(1, Use::read, 0);
-  const auto rival = [&](Record record) { return record >= settled ? history_.rival(stamp_of(record), own) : nullptr; };
+  const auto concurrent = [&](Record record) {
+    return record >= settled ? history_.concurrent(stamp_of(record), own) : nullptr;
+  };
   bool is_reported = false;
   heap_.for_cells(*region, extent, [&](ShadowCell& cell, Extent bytes) {
     for (const Record record : {cell.write, cell.others[0], cell.others[1]}) {
-      const DeviceOperation* const other = conflict(use_of(record), use) && !is_reported ? rival(record) : nullptr;
+      const DeviceOperation* const other = conflict(use_of(record), use) && !is_reported ? concurrent(record) : nullptr;
       if (other == nullptr) continue;
       report(own != nullptr ? race_of(*own, *other) : bugs::early_host, bytes.start, use, own, code, other, record);
       is_reported = true;
@@ -75,7 +76,7 @@ const Region* HostSide::check(Extent extent, Use use, const DeviceOperation* own
     if (writes(use))
       cell = {record, {}};
     else
-      cell.others[rival(cell.others[0]) != nullptr ? 1 : 0] = record;
+      cell.others[concurrent(cell.others[0]) != nullptr ? 1 : 0] = record;
   });
   return region;
 }
@@ -100,36 +101,36 @@ void HostSide::copy(const DeviceOperation& copy, Extent to, Extent from, const s
 
 void HostSide::report(const Bug& bug, std::uintptr_t address, Use use, const DeviceOperation* own, std::uintptr_t code,
                       const DeviceOperation* other, Record others_access) {
-  if ((own != nullptr && own->allowance.hides(bug)) || (other != nullptr && other->allowance.hides(bug))) return;
+  if ((own != nullptr && own->filter.hides(bug)) || (other != nullptr && other->filter.hides(bug))) return;
   if (!reporter_.is_new(bug, code, site_of(others_access))) return;
-  std::vector<ReportedAccess> deeds = {
+  std::vector<ReportedAccess> accesses = {
       own != nullptr ? own->access_of(make_record(own->first, use, 0), true)
                      : ReportedAccess{check::name_of(use) + std::string(" by the host"), trace_here(code)}};
-  if (other != nullptr) deeds.push_back(other->access_of(others_access, true));
-  if (&bug == &bugs::use_after_free) deeds.push_back({"freed", heap_.nearest(address)->freed_at});
-  reporter_.report(bug, own != nullptr ? own->title() : "", name_of(address), deeds);
+  if (other != nullptr) accesses.push_back(other->access_of(others_access, true));
+  if (&bug == &bugs::use_after_free) accesses.push_back({"freed", heap_.nearest(address)->freed_at});
+  reporter_.report(bug, own != nullptr ? own->title() : "", name_of(address), accesses);
 }
 
 /// A later copy to the same start replaces an earlier one, so a loop without fences does not make this grow.
 void HostSide::expect(const DeviceOperation& copy, Extent to, Extent from) {
   for (const auto& [extent, use] : {std::pair(from, Use::read), std::pair(to, Use::write)}) {
     std::uintptr_t address = 0;
-    const Arrival* const arrival = arrival_in(extent, address);
-    if (arrival != nullptr && arrival->copy.instance != copy.instance && !copy.comes_after(arrival->copy))
-      report(bugs::race_of_instances, address, use, &copy, key_of(copy.trace), &arrival->copy,
+    const PendingCopy* const pending = pending_copy_in(extent, address);
+    if (pending != nullptr && pending->copy.instance != copy.instance && !copy.comes_after(pending->copy))
+      report(bugs::race_of_instances, address, use, &copy, key_of(copy.trace), &pending->copy,
              make_record(0, Use::write, 0));
   }
   if (to.bytes == 0 || arena.memory.holds(to.start)) return;
-  arrivals_.insert_or_assign(to.start, Arrival{to.bytes, copy});
+  pending_copies_.insert_or_assign(to.start, PendingCopy{to.bytes, copy});
   bound(to);
 }
 
-const HostSide::Arrival* HostSide::arrival_in(Extent extent, std::uintptr_t& address) const {
-  const auto after = arrivals_.lower_bound(extent.start + extent.bytes);
-  if (after == arrivals_.begin()) return nullptr;
-  const auto& [start, arrival] = *std::prev(after);
+const HostSide::PendingCopy* HostSide::pending_copy_in(Extent extent, std::uintptr_t& address) const {
+  const auto after = pending_copies_.lower_bound(extent.start + extent.bytes);
+  if (after == pending_copies_.begin()) return nullptr;
+  const auto& [start, pending] = *std::prev(after);
   address = std::max(start, extent.start);
-  return extent.overlaps({start, arrival.bytes}) ? &arrival : nullptr;
+  return extent.overlaps({start, pending.bytes}) ? &pending : nullptr;
 }
 
 void HostSide::bound(Extent extent) {
@@ -142,12 +143,12 @@ void HostSide::bound(Extent extent) {
 void HostSide::await(const Frontier* reached, std::uint64_t oldest) {
   history_.await(reached, oldest);
   has_open_work_ = oldest != ~std::uint64_t{0} || !history_.is_all_awaited();
-  std::erase_if(arrivals_, [&](const auto& entry) {
+  std::erase_if(pending_copies_, [&](const auto& entry) {
     const DeviceOperation& copy = entry.second.copy;
     return reached == nullptr || copy.position < reached->end_of(copy.instance);
   });
   awaited.bytes = 0;
-  for (const auto& [start, arrival] : arrivals_) bound({start, arrival.bytes});
+  for (const auto& [start, pending] : pending_copies_) bound({start, pending.bytes});
 }
 
 Region& HostSide::view_at(Extent extent) {

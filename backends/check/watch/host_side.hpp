@@ -13,7 +13,7 @@
 
 namespace heddle::detail::check {
 
-/// The bug in an access that no live region holds, and the first of its bytes that is astray.
+/// The bug in an access that no live region holds, and the first of its bytes that lies outside.
 const Bug& stray_access(const Region* nearest);
 std::uintptr_t first_stray(const Region* nearest, Extent extent);
 /// The bug in a conflict between two operations.
@@ -45,23 +45,27 @@ class HostSide {
   bool names_devices = false;  ///< In reports, once there are several.
 
  private:
-  struct Arrival {
+  /// A copy to ordinary host memory that the host has not yet waited for.
+  struct PendingCopy {
     std::size_t bytes;
     DeviceOperation copy;
   };
 
-  /// The region, unless the access is astray. `own` is null for the host itself.
+  // In these, `own` is the copy or host node that makes the access, or null for the host itself.
+  void access_arena(Extent extent, Use use, const DeviceOperation* own, std::uintptr_t code);
+  /// Reports races, and returns the region that holds the access, or null if none does.
   const Region* check(Extent extent, Use use, const DeviceOperation* own, std::uintptr_t code);
   void report(const Bug& bug, std::uintptr_t address, Use use, const DeviceOperation* own, std::uintptr_t code,
               const DeviceOperation* other = nullptr, Record others_access = nothing);
-  const Arrival* arrival_in(Extent extent, std::uintptr_t& address) const;
+  const PendingCopy* pending_copy_in(Extent extent, std::uintptr_t& address) const;
+  /// Widens `awaited` to cover the extent.
   void bound(Extent extent);
 
   Heap& heap_;
   History& history_;
   Reporter& reporter_;
   std::atomic<bool> has_open_work_ = false;
-  std::map<std::uintptr_t, Arrival> arrivals_;
+  std::map<std::uintptr_t, PendingCopy> pending_copies_;
   std::map<std::uintptr_t, Region> host_views_;
 };
 

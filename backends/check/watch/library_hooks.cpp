@@ -35,7 +35,7 @@ void* on_free(void* data) {
   Result __wrap_##name parameters
 #define HEDDLE_WRAP_COPY(name)                                                \
   HEDDLE_WRAP(void*, name, (void* to, const void* from, std::size_t bytes)) { \
-    on_copy(to, from, bytes, HEDDLE_CALLER);                                  \
+    on_copy(to, from, bytes, HEDDLE_DETAIL_CALLER);                           \
     return __real_##name(to, from, bytes);                                    \
   }
 #define HEDDLE_WRAP_NEW(name) \
@@ -48,7 +48,7 @@ extern "C" {
 HEDDLE_WRAP_COPY(memcpy)
 HEDDLE_WRAP_COPY(memmove)
 HEDDLE_WRAP(void*, memset, (void* to, int byte, std::size_t bytes)) {
-  on_access(to, bytes, Use::write, HEDDLE_CALLER);
+  on_access(to, bytes, Use::write, HEDDLE_DETAIL_CALLER);
   return __real_memset(to, byte, bytes);
 }
 

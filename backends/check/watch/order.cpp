@@ -127,7 +127,7 @@ void Order::pass(Strand& strand, std::uintptr_t address, bool reads, bool writes
 Distance Order::distance(const Strand& strand, Stamp stamp, bool in_engine) const {
   const DeviceOperation& own = *operation_;
   if (stamp < settled_) return Distance::ordered;
-  if (stamp < own.first) return history_.rival(stamp, &own) != nullptr ? Distance::instance : Distance::ordered;
+  if (stamp < own.first) return history_.concurrent(stamp, &own) != nullptr ? Distance::instance : Distance::ordered;
 
   // The engine touches a user's memory only to read what it walks, and to store the result at the end.
   Who who{};

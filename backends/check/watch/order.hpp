@@ -57,7 +57,7 @@ struct Strand {
   std::uint64_t iteration = no_iteration;  ///< Set while the user's functor runs.
   Stamp stamp = 0;                         ///< For the user's memory.
   bool was_paused = false;                 ///< Since this iteration began.
-  std::size_t scratch_padding[2] = {};     ///< The same.
+  std::size_t scratch_padding[2] = {};     ///< What alignment has cost it since this iteration began.
   Purpose purpose = Purpose::unknown;      ///< Of the atomic operation that it is in.
   Clocks clocks{};
 };
@@ -87,6 +87,7 @@ class Order {
   void meet(const std::vector<Strand*>& strands, Mask lane_mask = 0);
   void release(Strand& strand);
   static void acquire(Strand& strand);
+  /// For an atomic: a read takes the releases stored at the address, and a write adds the thread's own.
   void pass(Strand& strand, std::uintptr_t address, bool reads, bool writes);
 
   Distance distance(const Strand& strand, Stamp stamp, bool in_engine) const;

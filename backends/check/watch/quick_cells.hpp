@@ -12,8 +12,8 @@ namespace heddle::detail::check {
   return (record ^ kernel_state.now) < Record{2} << site_bits;
 }
 
-/// At the first access to a cell. Hooks leave a processor too little room to look ahead by itself.
-[[gnu::always_inline]] inline void look_ahead(const ShadowCell& cell, const void* address) {
+/// Called at a launch's first access to a cell. With a hook at each access, the processor does not prefetch far enough.
+[[gnu::always_inline]] inline void prefetch_ahead(const ShadowCell& cell, const void* address) {
   __builtin_prefetch(&cell + 192, 1);
   __builtin_prefetch(static_cast<const char*>(address) + 1536);
 }
@@ -25,7 +25,7 @@ namespace heddle::detail::check {
     return is_own(cell.write);
   if (cell.others[1] >= settled) return cell.others[1] < kernel_state.finished && use_of(cell.others[1]) == Use::read;
   if (cell.others[0] < settled)
-    look_ahead(cell, address);
+    prefetch_ahead(cell, address);
   else if (!is_own(cell.others[0]))
     cell.others[1] = cell.others[0];
   cell.others[0] = kernel_state.now | site_at(code);

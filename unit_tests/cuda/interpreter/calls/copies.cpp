@@ -65,7 +65,7 @@ void* within_variable(const void* symbol, Word offset, Word bytes) {
   return reinterpret_cast<void*>(variable.address + offset);
 }
 
-/// Of the calls that take no stream, only one on memory that the host can touch is done by the time that it returns.
+/// A fill is asynchronous, unless its call takes no stream (`may_wait`) and the host can touch the memory.
 cudaError_t fill_in(cudaStream_t handle, const Rows& to, const Shape& shape, int value, bool may_wait) {
   return serve([&](Runtime& runtime) {
     if (shape.is_empty()) return;

@@ -15,7 +15,7 @@ inline Nodes nodes_in(const cudaGraphNode_t* nodes, std::size_t count) {
   return {nodes, nodes + count};
 }
 
-/// With no room it gives the count alone. Room that is left over is filled with null.
+/// Copies the nodes to `room`, which has `*count` entries, and nulls the rest. If `room` is null, only sets the count.
 inline void give_nodes(const Nodes& nodes, cudaGraphNode_t* room, std::size_t* count) {
   require(count != nullptr);
   for (std::size_t k = 0; room != nullptr && k < *count; ++k) room[k] = k < nodes.size() ? nodes[k] : nullptr;
@@ -30,7 +30,7 @@ inline void require_plain_edges(const cudaGraphEdgeData* data, std::size_t count
   }
 }
 
-/// At least that many, which stay valid.
+/// An array of at least `count` default edges. It is never freed.
 inline const cudaGraphEdgeData* plain_edges(std::size_t count) {
   static auto* const all = new std::deque<std::vector<cudaGraphEdgeData>>(1);
   if (all->back().size() < count) all->emplace_back(2 * count);

@@ -1,5 +1,5 @@
-// Barriers, and what the lanes of a warp do together. A thread stops with an offer, and its block calls the `finish` of
-// each once all have come.
+// Barriers, and what the lanes of a warp do together. A thread stops and offers a value. Once all have arrived, the
+// block calls each one's `finish` with all the offers.
 #include <algorithm>
 #include <bit>
 #include <functional>

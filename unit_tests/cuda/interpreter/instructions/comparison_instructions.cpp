@@ -6,7 +6,7 @@
 namespace heddle::interpreter {
 namespace {
 
-// An instruction's option is its outcomes, and this flag.
+// An instruction's option holds the outcomes that make it true, and this flag for flushing subnormals to zero.
 constexpr unsigned flushes_first = 16;
 
 template <class T>

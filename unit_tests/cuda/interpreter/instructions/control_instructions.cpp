@@ -14,7 +14,7 @@ void branch_by_table(Thread& thread, const Instruction& in) {
   thread.jump(thread.get<s64>(in[operand]));
 }
 
-/// The operands are the results, of which the option is the number, the function, and the arguments.
+/// The operands are the results, then the function, then the arguments. The option is the number of results.
 void call(Thread& thread, const Instruction& in) {
   const std::span<const Operand> all = in.operands, results = all.first(in.option),
                                  arguments = all.subspan(in.option + 1);

@@ -21,14 +21,14 @@ enum class Other : unsigned { half, f32, f64, signed_integer, unsigned_integer }
 
 /// An instruction's option.
 struct Options {
-  bool is_brain : 1, is_pair : 1, flushes : 1, saturates : 1, rectifies : 1, keeps_nan : 1, to_integer : 1;
+  bool is_bfloat16 : 1, is_pair : 1, flushes : 1, saturates : 1, rectifies : 1, keeps_nan : 1, to_integer : 1;
   Direction direction : 2;
   Other other : 3;
   unsigned other_bits : 7, outcomes : 4;
 
-  int fraction_bits() const { return is_brain ? 7 : 10; }
-  int least_exponent() const { return is_brain ? -126 : -14; }
-  unsigned infinity() const { return is_brain ? 0x7F80 : 0x7C00; }
+  int fraction_bits() const { return is_bfloat16 ? 7 : 10; }
+  int least_exponent() const { return is_bfloat16 ? -126 : -14; }
+  unsigned infinity() const { return is_bfloat16 ? 0x7F80 : 0x7C00; }
   unsigned count() const { return is_pair ? 2 : 1; }
 };
 static_assert(sizeof(Options) == sizeof(unsigned));
@@ -88,7 +88,7 @@ bool is_type(std::string_view name) { return std::ranges::count(type_names, name
 Options take_options(Statement& statement) {
   Options options = {};
   const unsigned type = statement.take_one_of({"f16", "bf16", "f16x2", "bf16x2"}).value_or(0);
-  options.is_brain = type % 2 == 1;
+  options.is_bfloat16 = type % 2 == 1;
   options.is_pair = type >= 2;
   const auto to_integer = statement.take_one_of({"rni", "rzi", "rmi", "rpi"});
   options.to_integer = to_integer.has_value();
@@ -130,7 +130,7 @@ Handler applies(Statement& statement) {
   return options.other == Other::half ? with(statement, options, compute<Operation>) : nullptr;
 }
 
-/// What the sum loses can still break a tie, so the sum moves a step towards it.
+/// The sum's rounding error can decide a tie in the final rounding, so the sum is moved one ulp in its direction.
 Exact fused(Exact a, Exact b, Exact c) {
   const Exact product = a * b, sum = product + c, part = sum - product;
   const Exact lost = (product - (sum - part)) + (c - part);
@@ -144,7 +144,7 @@ Exact greatest(Exact a, Exact b, Exact /*c*/) { return std::isnan(b) || a > b ||
 Exact negative(Exact a, Exact /*b*/, Exact /*c*/) { return -a; }
 Exact magnitude(Exact a, Exact /*b*/, Exact /*c*/) { return std::fabs(a); }
 Exact power_of_two(Exact a, Exact /*b*/, Exact /*c*/) { return std::exp2(a); }
-Exact tangent(Exact a, Exact /*b*/, Exact /*c*/) { return std::tanh(a); }
+Exact hyperbolic_tangent(Exact a, Exact /*b*/, Exact /*c*/) { return std::tanh(a); }
 
 Exact read_other(const Thread& thread, const Operand& operand, const Options& o) {
   const Word word = thread.get(operand), unused = (64 - o.other_bits) % 64;
@@ -259,7 +259,7 @@ Decoders half_instructions() {
       {"neg", half::applies<half::negative>},
       {"abs", half::applies<half::magnitude>},
       {"ex2", half::applies<half::power_of_two>},
-      {"tanh", half::applies<half::tangent>},
+      {"tanh", half::applies<half::hyperbolic_tangent>},
       {"cvt", half::decode_conversion},
       {"set", half::decode_comparison},
       {"setp", half::decode_comparison},

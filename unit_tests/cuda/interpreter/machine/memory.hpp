@@ -42,7 +42,7 @@ struct Allocation {
 
   Word start = 0, bytes = 0;
   MemoryKind kind = MemoryKind::device;
-  int device = 0;  ///< That was current when it was made.
+  int device = 0;  ///< The current device when it was made.
 };
 
 class GlobalMemory {

@@ -1,4 +1,4 @@
-// Stream capture, and the calls that it forbids. A forbidden call fails, and invalidates the captures that it offends.
+// Stream capture, and the calls that it forbids. A forbidden call fails, and invalidates the captures that forbid it.
 #pragma once
 
 #include <driver_types.h>
@@ -20,7 +20,7 @@ struct Capture {
   bool owns_graph;
   std::vector<std::shared_ptr<Stream>> streams;  ///< The first began it. Empty once it has ended.
   std::thread::id thread = std::this_thread::get_id();
-  std::set<Word> allocations = {};  ///< That its nodes make and do not yet free.
+  std::set<Word> allocations = {};  ///< Those that its nodes make and have not yet freed.
   bool is_invalid = false;
 };
 
@@ -47,7 +47,7 @@ class Captures {
   void require_uncaptured(const Stream& stream, const char* call);
   /// For a call that concerns all the streams of a device.
   void require_none_on(int device, const char* call);
-  /// For a call that a capture would miss, which the modes allow or forbid.
+  /// For a call that a capture cannot record, such as cudaMalloc. The capture modes decide whether it is allowed.
   void require_safe(const char* call);
 
  private:

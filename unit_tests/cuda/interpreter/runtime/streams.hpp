@@ -43,7 +43,7 @@ struct Stream {
   std::deque<Operation> pending = {};
   unsigned polls = 0;  ///< Since it was last given work.
   bool is_destroyed = false;
-  std::shared_ptr<Capture> capture = {};       ///< That it is part of.
+  std::shared_ptr<Capture> capture = {};       ///< The capture that it is part of, if any.
   std::vector<cudaGraphNode_t> frontier = {};  ///< What its next captured node depends on.
 };
 
@@ -61,7 +61,7 @@ class Streams {
 
   /// These know nothing of captures.
   void enqueue(const std::shared_ptr<Stream>& stream, std::function<void()> run, std::vector<Mark> after = {});
-  /// After all that a new operation would wait for.
+  /// The point after everything that a new operation in the stream would wait for.
   Mark end_of(const std::shared_ptr<Stream>& stream);
 
   /// Runs what the mark depends on, and nothing else.

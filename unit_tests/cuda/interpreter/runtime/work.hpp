@@ -28,7 +28,7 @@ struct Work {
 void call_back(const std::function<void()>& function);
 bool is_in_callback();
 
-/// Whoever holds a reference to one holds a copy of a shared pointer.
+/// A CUDA user object. Each of its references is one copy of a shared pointer.
 struct UserObject {
   UserObject(cudaHostFn_t destructor, void* argument) : destroy(destructor), data(argument) {}
   UserObject(const UserObject&) = delete;
