@@ -153,7 +153,7 @@ gpu::GpuKernel kernel_of() {
 
 /// Host and device code come from one compiler pass, so no type's layout can differ between them.
 template <class T>
-gpu::Crossing measured() {
+gpu::SizeCheck measured() {
   return {};
 }
 

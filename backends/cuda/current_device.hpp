@@ -5,8 +5,9 @@
 
 namespace heddle::detail::cuda {
 
-/// Makes a device current. Every thread starts on device 0, so one that is there when it first uses the default device
-/// stays on the default device, as the thread that called `initialize` does.
+/// Makes a device current for a scope, and then restores the previous one. The exception is a thread whose first use is
+/// of the default device while it is still on device 0, where every thread starts. It has made no choice of its own, so
+/// it stays on the default device, as the thread that called `initialize` does.
 class CurrentDevice {
  public:
   CurrentDevice(const Call& call, int device);

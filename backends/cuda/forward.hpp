@@ -9,7 +9,9 @@ class Cuda;
 class CudaSpace;
 class CudaUVMSpace;
 class CudaHostPinnedSpace;
+/// Memory that the host and kernels can both access, and that migrates between them.
 using SharedSpace = CudaUVMSpace;
+/// Host memory that kernels can access too.
 using SharedHostPinnedSpace = CudaHostPinnedSpace;
 
 namespace detail {

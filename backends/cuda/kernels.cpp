@@ -11,7 +11,7 @@ namespace heddle::detail {
 namespace cuda {
 namespace {
 
-std::size_t measure_on(const Call& call, OpenDevice& device, const gpu::Crossing& type) {
+std::size_t measure_on(const Call& call, OpenDevice& device, const gpu::SizeCheck& type) {
   std::size_t bytes = type.host_bytes;
   void* argument = &device.measured;
   HEDDLE_CUDA(call, cudaLaunchKernel, type.measure, dim3(), dim3(), &argument, 0, device.stream);
@@ -25,7 +25,7 @@ void require_one_layout(const Call& call, OpenDevice& device, const gpu::GpuKern
   static constexpr const char* causes =
       "Look for a member or a capture that only one of them compiles, as under __CUDA_ARCH__, and for an empty "
       "[[no_unique_address]] member, which nvcc gives room on the device";
-  const auto require = [&](const char* what, const gpu::Crossing& type, [[maybe_unused]] std::size_t parameter) {
+  const auto require = [&](const char* what, const gpu::SizeCheck& type, [[maybe_unused]] std::size_t parameter) {
     std::size_t bytes = type.host_bytes;
     if (type.measure != nullptr) bytes = measure_on(call, device, type);
 #if CUDART_VERSION >= 12040

@@ -5,9 +5,9 @@
 
 namespace heddle::detail::cuda {
 
-/// Does so for one file, whose `program_locks` is the symbol.
+/// Sets the pointer of one source file. `symbol` is the address of its `program_locks`.
 void share_locks(const Call& call, OpenDevice& device, const void* symbol);
-/// Does so for each LockUser that the device has not seen.
+/// Sets the pointer of each LockUser that the device has not seen yet.
 void share_locks_with_new_users(const Call& call, OpenDevice& device);
 
 }  // namespace heddle::detail::cuda

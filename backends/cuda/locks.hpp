@@ -8,7 +8,7 @@ namespace heddle::detail::cuda {
 
 inline constexpr int lock_bits = 16;
 
-/// Lists one file's pointer while it lives.
+/// Registers one source file's `program_locks` for as long as it lives, so that each device sets that pointer.
 class LockUser {
  public:
   explicit LockUser(const void* symbol);
@@ -24,13 +24,15 @@ class LockUser {
 /// The driver points it at the table of each device that it opens.
 static __device__ unsigned* program_locks;
 
+/// Naming a static member as its argument makes the compiler instantiate that member.
 template <auto>
 struct Mention {};
 
 namespace {
-/// For kernels that run before that. These are templates so that only a file that takes a lock is listed, since setting
-/// its pointer makes CUDA load it. nvcc hides the body of a `__global__` function from the host compiler, but not the
-/// types of the variables that it uses, so it is the type that lists the file.
+/// The file's own locks, for kernels that run before `program_locks` is set. These are templates so that only a file
+/// that takes a lock is registered, since setting its pointer makes CUDA load it. nvcc hides the body of a `__global__`
+/// function from the host compiler, but not the types of the variables that it uses, so it is the type that registers
+/// the file.
 template <class>
 struct FileLocks {
   static inline const LockUser user{&program_locks};

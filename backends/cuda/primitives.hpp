@@ -1,5 +1,5 @@
-// Function qualifiers, abort and atomics in a file that is compiled as CUDA. Under a host compiler, a file may use all
-// but kernels.
+// Function qualifiers, abort and atomics for a file that is compiled as CUDA. A file that a host compiler builds may
+// use all of the library except kernels.
 #pragma once
 
 #include <cstddef>
@@ -58,7 +58,8 @@ namespace device {
   __trap();
 }
 
-/// Aborts with the characters that write(put) puts. The first thread to fail speaks, and the others wait for the end.
+/// Aborts with the message that write(put) makes, one character at a time. Only the first thread to fail reports; the
+/// others wait until the kernel ends.
 template <class Write>
 [[noreturn]] __device__ void abort_with(const Write& write) {
   while (atomicExch(&cuda::failing, 1) != 0) __nanosleep(1000000);
@@ -105,7 +106,7 @@ __device__ __forceinline__ bool compare_exchange(void* address, Word& expected, 
   if constexpr (sizeof(Word) >= 4) {
     expected = atomicCAS(static_cast<Wide<Word>*>(address), Wide<Word>{wanted}, Wide<Word>{desired});
   } else {
-    // A small word is changed within the 4 bytes that hold it, until its neighbours keep still.
+    // A small word is changed within the 4 bytes that hold it, retrying if the other bytes change.
     const unsigned offset = reinterpret_cast<std::uintptr_t>(address) % 4, shift = 8 * offset;
     auto* const whole = reinterpret_cast<unsigned*>(static_cast<char*>(address) - offset);
     const unsigned change = static_cast<unsigned>(wanted ^ desired) << shift;
@@ -171,8 +172,8 @@ __device__ __forceinline__ void fence() {
     asm volatile("fence.acq_rel.gpu;" ::: "memory");
 }
 
-/// The action runs inside the loop, which the lanes of a warp leave together. So the holder of the lock gets on even
-/// if they run in lock step.
+/// The action runs inside the loop, which the lanes of a warp leave together. So the holder of the lock makes progress
+/// even if they run in lock step.
 template <class Action>
 __device__ void under_lock(const void* address, const Action& action) {
   const std::uint64_t hash = reinterpret_cast<std::uintptr_t>(address) * std::uint64_t{0x9E3779B97F4A7C15};

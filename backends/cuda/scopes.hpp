@@ -1,4 +1,4 @@
-// What the calling thread's state in the CUDA runtime is while the back end calls it. The program gets its own back.
+// Scope guards that set the calling thread's state in the CUDA runtime, and then restore the program's own.
 #pragma once
 
 #include <cuda_runtime_api.h>
@@ -7,11 +7,13 @@
 #include <heddle/backends/cuda/errors.hpp>
 #include <heddle/base/call.hpp>
 
+/// For the back end: calls a function of the CUDA runtime, and fails with its name if it returns an error.
 #define HEDDLE_CUDA(call, function, ...) ::heddle::detail::cuda::check(call, #function, function(__VA_ARGS__))
 
 namespace heddle::detail::cuda {
 
-/// For calls that give something back. A fault of the device is reported by the next call that needs it.
+/// Clears an error without reporting it, for calls that release something. A fault of the device is reported by the
+/// next call that needs the device.
 void forget(cudaError_t error);
 
 /// The device that `initialize` chose.
@@ -30,8 +32,8 @@ class BesideCaptures {
   cudaStreamCaptureMode mode_ = cudaStreamCaptureModeRelaxed;
 };
 
-/// Both, for whatever is not queued in an instance's stream. The device comes first, since a new thread's first call
-/// may make a context on whichever is current.
+/// A CurrentDevice and a BesideCaptures, for calls that are not queued in an instance's stream. The device comes first,
+/// since a new thread's first call may make a context on whichever is current.
 struct DirectUse {
   DirectUse(const Call& call, int device) : current(call, device) {}
   CurrentDevice current;

@@ -96,7 +96,7 @@ HEDDLE_FORCEINLINE_FUNCTION T shuffle([[maybe_unused]] Mask mask, const T& value
 }
 
 template <class T>
-static gpu::Crossing measured() {
+static gpu::SizeCheck measured() {
 #ifdef __CUDACC__
   return {sizeof(T), reinterpret_cast<const void*>(cuda::measure<T>)};
 #else
@@ -118,9 +118,9 @@ static gpu::GpuKernel kernel_of() {
   else
     function = cuda::kernel_with_both_bounds<Bounds::maxTperB, Bounds::minBperSM, Body, Functor>;
 #if CUDART_VERSION >= 12040
-  const gpu::Crossing body{sizeof(Body)}, functor{sizeof(Functor)};
+  const gpu::SizeCheck body{sizeof(Body)}, functor{sizeof(Functor)};
 #else  // It cannot be asked for a parameter's size.
-  const gpu::Crossing body = measured<Body>(), functor = measured<Functor>();
+  const gpu::SizeCheck body = measured<Body>(), functor = measured<Functor>();
 #endif
   return {reinterpret_cast<const void*>(function), &cuda::program_locks, Bounds::maxTperB, body, functor};
 #elif defined(__clang_analyzer__)  // A linter reads the file as host code.

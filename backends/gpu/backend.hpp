@@ -27,6 +27,7 @@ struct Indirect {
   }
 };
 
+/// An empty kernel, which stands in for one that is not known when a team size is asked for.
 struct Idle {
   HEDDLE_FUNCTION void operator()(const Idle& /*functor*/) const {}
 };

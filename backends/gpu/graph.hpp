@@ -1,4 +1,4 @@
-// A graph of the device's own. space/backend.hpp has the contract.
+// Graphs that the device's driver runs. space/backend.hpp has the contract.
 #pragma once
 
 #include <cstddef>
@@ -7,7 +7,7 @@
 
 namespace heddle::detail::gpu {
 
-/// All of a graph that has no types.
+/// The part of a graph that is not a template, and so is in the compiled library.
 class CompiledGraph {
  public:
   CompiledGraph(const CompiledGraph&) = delete;

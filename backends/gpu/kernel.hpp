@@ -6,19 +6,19 @@
 
 namespace heddle::detail::gpu {
 
-/// A type whose bytes cross between the host and the device, which must therefore lay it out alike.
-struct Crossing {
+/// For a type that is copied between the host and the device: what it takes to check that both give it the same size.
+struct SizeCheck {
   std::size_t host_bytes = 0;
-  /// Null, or a kernel that stores the device's size of it: for when the driver cannot be asked for that.
+  /// A kernel that stores the type's size on the device. Null if the driver can be asked for that.
   const void* measure = nullptr;
 };
 
 struct GpuKernel {
   const void* function;
-  const void* module;                ///< Stands for the source file that holds it.
-  unsigned bound;                    ///< The most threads in a block that its LaunchBounds allow; 0 if unset.
-  Crossing body = {}, functor = {};  ///< Its parameters.
-  Crossing value = {};               ///< What it reduces, or the elements that it makes, if that is a class.
+  const void* module;                 ///< Stands for the source file that holds it.
+  unsigned bound;                     ///< The most threads in a block that its LaunchBounds allow; 0 if unset.
+  SizeCheck body = {}, functor = {};  ///< Its parameters.
+  SizeCheck value = {};               ///< What it reduces, or the elements that it makes, if that is a class.
 };
 
 struct GpuTeamShape {

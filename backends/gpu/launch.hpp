@@ -17,8 +17,8 @@
 
 namespace heddle::detail::gpu {
 
-/// The vector length is the warp's, from the start of the runtime. The device's other limits are lower, and are checked
-/// at the launch.
+/// `initialize` sets the vector length to the warp size. The device's other limits are lower than these, and are
+/// checked at each launch.
 extern constinit TeamLimits team_limits;
 
 /// Larger parameters go through device memory. CUDA's limit is 32,764 bytes, with padding.

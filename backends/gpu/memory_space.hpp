@@ -26,11 +26,12 @@ struct GpuMemory
                           unsigned> {
   static constexpr MemoryKind impl_kind = Kind;
 
+  /// Uninitialised memory on the default device, to be freed with `deallocate`. Throws if there is too little.
   void* allocate(std::size_t bytes) const { return allocate("[unlabeled]", bytes); }
   void* allocate(const char* label, std::size_t bytes, std::size_t /*logical_bytes*/ = 0) const {
     return resource().allocate_reported(label, bytes);
   }
-  /// On the device of the instance, if it has one. The memory is ready for every instance there.
+  /// The same on the instance's device, if it has one. Any instance of that device may use the memory at once.
   template <detail::ExecutionSpace Space>
   void* allocate(const Space& space, std::size_t bytes) const {
     return allocate(space, "[unlabeled]", bytes);

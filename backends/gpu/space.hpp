@@ -33,7 +33,7 @@ const char* why_unavailable();
 void describe(std::ostream& out);
 
 namespace exposed {
-/// A shared handle to an instance. A copy that is made in a kernel is only a name for it.
+/// A shared handle to an instance. A copy that is made in a kernel does not keep the instance alive.
 template <class Space, class Memory>
 class GpuExecution {
  public:
@@ -57,18 +57,21 @@ class GpuExecution {
   }
   HEDDLE_FUNCTION ~GpuExecution() { HEDDLE_IF_ON_HOST((if (own_ != nullptr) release(own_);)) }
 
-  /// A new instance on any of the num_devices() devices.
+  /// A new instance on one of the `num_devices()` devices. Throws `std::runtime_error` if there is no such device.
   static Space on_device(int device) { return impl_adopt(gpu::make_instance_on(device)); }
   int device_number() const { return gpu::device_of(own_); }
 
   /// Waits for the work on this instance.
   void fence(Label label = {}) const { gpu::fence(own_, label); }
 
-  /// How many threads the default device can hold at once. It is static because programs call it both ways.
+  /// How many threads the default device can hold at once. It is static because programs call it both on the class and
+  /// on an object.
   static int concurrency() { return gpu::concurrency(); }
 
+  /// Writes one line that describes the default device.
   void print_configuration(std::ostream& out, bool /*verbose*/ = false) const { describe(out); }
 
+  /// Whether both refer to the same instance.
   friend bool operator==(const GpuExecution& a, const GpuExecution& b) { return a.own_ == b.own_; }
 
   /// Empty if there is a device to run on.

@@ -19,7 +19,8 @@
 
 namespace heddle::detail::host {
 
-/// Also tells the launch whether the functor holds a KeepsPlace.
+/// Copies the functor so that its Views borrow their memory and count no reference. Sets `launch.always_forks` if the
+/// functor holds a KeepsPlace.
 template <class Functor>
 #ifndef HEDDLE_DETAIL_WATCHED
 [[gnu::flatten]]
@@ -64,7 +65,8 @@ struct LaunchFunctor {
   FunctorRoom<Functor> room;
   const Functor* functor;
 };
-/// One that cannot be copied is run as it is. It does not say what it holds, so it may keep its place.
+/// A functor that cannot be copied is run in place. Only copying would reveal a KeepsPlace in it, so its launches
+/// always fork.
 template <class Functor>
 struct LaunchFunctor<Functor, false> {
   HEDDLE_DETAIL_INLINE LaunchFunctor(const Functor& original, Launch& launch) : functor(__builtin_addressof(original)) {

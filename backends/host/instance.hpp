@@ -12,10 +12,12 @@ struct UnevenKernels;
 
 using Task = void (*)(void* context, int worker, int workers) noexcept;
 
+/// What a fork runs on each thread.
 struct Errand {
   Task task = [](void*, int, int) noexcept {};
   void* context = nullptr;
-  /// What the task will reach through its context. A worker asks for all at once, to wait for one miss and not two.
+  /// Memory that the task will reach through its context. A worker prefetches it with the context, so that the cache
+  /// misses overlap.
   const void* wanted[2] = {};
 };
 
@@ -36,7 +38,7 @@ struct alignas(64) Instance {
   UnevenKernels* uneven = nullptr;  ///< Owned, and made when there is one. `launching` guards it.
 };
 
-/// What tools know the instance by.
+/// The device id that profiling tools are given for the instance.
 std::uint32_t device_word(const Instance& instance);
 
 /// Waits for the launches on a space's default instance, and on every instance made from it.

@@ -60,8 +60,10 @@ struct WorkPiece {
 /// What a kernel cost on earlier launches, for each power of two of its size. Each is a ForkRecord.
 struct CostHistory {
   std::uint32_t records[19];  ///< The last is for all larger sizes.
-  std::uint8_t until_blocks;  ///< Of a box: 1 if its next launch may try blocks, more for a later one, and 0 at first.
-  bool keeps_order;           ///< Of a box: it has reached a token, a pool or a ScatterView, so it stays in rows.
+  /// For a box: counts launches down to 1, at which they may try blocks. It is 0 before the first.
+  std::uint8_t until_blocks;
+  /// For a box: the kernel has used a token, a random pool or a ScatterView, so it always runs in rows.
+  bool keeps_order;
 };
 
 using PieceFunction = void (*)(const void* functor, const void* walker, const WorkPiece& piece);

@@ -42,7 +42,7 @@ class HostExecution {
   using scratch_memory_space = ScratchMemorySpace<Space>;
 
   HostExecution() = default;
-  // A function that is compiled for both sides may hold a handle.
+  // For the device too, since a function that is compiled for both host and device may hold a handle.
   HEDDLE_FUNCTION HostExecution(const HostExecution& other) noexcept : own_(other.own_) {
     HEDDLE_DETAIL_ON_HOST_PASS((if (own_ != nullptr) retain(own_);))
   }
@@ -57,14 +57,17 @@ class HostExecution {
   /// A launch is over when it returns, so this waits only for those of other host threads.
   void fence(Label label = {}) const { host::fence(impl_instance(), label); }
 
-  /// The threads of the default instance, or of the one given. It is static because programs call it both ways.
+  /// The number of threads of the default instance, or of the one given. It is static because programs call it both on
+  /// the class and on an object.
   static int concurrency() { return host::thread_count(Space::default_instance()); }
   static int concurrency(const Space& space) { return space.impl_thread_pool_size(); }
 
+  /// Writes one line that describes the space's default instance.
   void print_configuration(std::ostream& out, bool /*verbose*/ = false) const {
     lifecycle_of(static_cast<const Space*>(this)).describe(out);
   }
 
+  /// Whether both refer to the same instance.
   friend bool operator==(const HostExecution& a, const HostExecution& b) { return a.own_ == b.own_; }
 
   int impl_thread_pool_size() const { return host::thread_count(impl_instance()); }

@@ -72,7 +72,8 @@ int thread_count(const InitializationSettings& settings, const detail::Process& 
   }
   if (const auto count = given_to_runtime()) return std::min({*count, limit, detail::most_threads});
 
-  // Threads that the user has packed onto hardware threads would leave cores empty unless each has one.
+  // If the user's binding packs threads onto neighbouring hardware threads, one thread for each core would leave cores
+  // empty. So each place gets one.
   if (const auto policy = omp_get_proc_bind(); policy != omp_proc_bind_false && policy != omp_proc_bind_spread) {
     const auto cores = std::ssize(detail::this_machine().cores_within(process.cpus));
     share.threads *= std::max(1, static_cast<int>(omp_get_num_places() / cores));
@@ -80,7 +81,7 @@ int thread_count(const InitializationSettings& settings, const detail::Process& 
   return std::min(default_threads(share, process, detail::cpu_quota()), limit);
 }
 
-/// Binds the pool only if asked, since the threads that a worker starts inherit its mask. Says how things stand.
+/// Binds the pool only if asked, since the threads that a worker starts inherit its mask. Returns the state, in words.
 const char* bind(const InitializationSettings& settings, const detail::Process& process, const detail::Share& share) {
   if (omp_get_proc_bind() != omp_proc_bind_false) return "bound by the OpenMP runtime";
   if (!settings.get_bind_threads()) return "not bound";

@@ -6,13 +6,16 @@
 
 namespace heddle {
 
+/// The execution space that runs kernels on a pool of OpenMP threads. A launch has finished when it returns.
 class OpenMP : public detail::host::ExecutionSpace<OpenMP> {
  public:
   OpenMP() = default;
-  /// An instance of its own, which a host thread can use while others use theirs.
+  /// A new instance with that many threads, or fewer if OpenMP limits them. Its launches do not wait for those of other
+  /// instances. Throws `std::runtime_error` before `initialize`, or if the count is out of range.
   explicit OpenMP(int threads) : OpenMP(impl_with_threads(threads)) {}
 
   static constexpr const char* name() { return "OpenMP"; }
+  /// For the back end: the state that all default-constructed `OpenMP` objects share.
   [[gnu::const]] static detail::host::Instance& default_instance() noexcept;
 
   /// Whether the caller is inside an OpenMP kernel.

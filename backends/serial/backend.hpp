@@ -6,6 +6,7 @@
 
 namespace heddle {
 
+/// The execution space that runs each kernel on the calling thread. A launch has finished when it returns.
 class Serial : public detail::host::ExecutionSpace<Serial> {
  public:
   Serial() = default;
@@ -13,6 +14,7 @@ class Serial : public detail::host::ExecutionSpace<Serial> {
   explicit Serial(NewInstance /*tag*/) : Serial(impl_with_threads(1)) {}
 
   static constexpr const char* name() { return "Serial"; }
+  /// For the back end: the state that all default-constructed `Serial` objects share.
   [[gnu::const]] static detail::host::Instance& default_instance() noexcept;
 
   static constexpr int impl_hardware_thread_id() { return 0; }

@@ -1,13 +1,12 @@
 // Instances and memory on a second device.
 #include <gtest/gtest.h>
 
+#include <cstring>
 #include <vector>
 
 #include <heddle/backends/gpu/driver.hpp>
 #include <heddle/core.hpp>
 #include <heddle/graph/graph.hpp>
-
-#include <cstring>
 
 #include <heddle/containers/dual_view.hpp>
 #include <heddle/containers/work_graph_policy.hpp>
@@ -97,11 +96,13 @@ HEDDLE_TEST(Devices, MemoryFromAnInstanceIsKnownToHoldNoObjects) {
 }
 
 struct CountsItsEnd {
-  HEDDLE_FUNCTION ~CountsItsEnd() { atomic_inc(count); }
+  HEDDLE_FUNCTION ~CountsItsEnd() {
+    if (count != nullptr) atomic_inc(count);
+  }
   int* count = nullptr;
 };
 
-HEDDLE_TEST(Devices, ElementsAreDestroyedOnTheirOwnDevice) {
+HEDDLE_TEST(Devices, ElementsAreDestroyedOnTheirDevice) {
   const View<int, SharedHostPinnedSpace> destroyed("destroyed");
   {
     const Gpu other = other_device();
@@ -111,6 +112,17 @@ HEDDLE_TEST(Devices, ElementsAreDestroyedOnTheirOwnDevice) {
         RangePolicy(other, 0, 3), HEDDLE_LAMBDA(int i) { view(i).count = count; });
   }
   EXPECT_EQ(destroyed(), 3);
+}
+
+HEDDLE_TEST(Devices, ElementsAreDestroyedOnTheirDeviceWhileTheInstanceLives) {
+  const Gpu other = other_device();
+  const View<int, SharedSpace> ends("ends");
+  {
+    const View<CountsItsEnd*> elements(view_alloc(other, "elements"), 5);
+    parallel_for(
+        RangePolicy(other, 0, 5), HEDDLE_LAMBDA(int i) { elements(i).count = &ends(); });
+  }
+  EXPECT_EQ(ends(), 5);
 }
 
 struct Work {
@@ -171,24 +183,6 @@ HEDDLE_TEST(Devices, TokensAndWideAtomicsWorkOnEachDevice) {
         });
     EXPECT_EQ(on_host(sum)(), complex<double>(50, 100));
   }
-}
-
-struct Counted {
-  HEDDLE_FUNCTION ~Counted() {
-    if (ends != nullptr) atomic_inc(ends);
-  }
-  int* ends = nullptr;
-};
-
-HEDDLE_TEST(Devices, ElementsAreDestroyedOnTheirDevice) {
-  const Gpu other = other_device();
-  const View<int, SharedSpace> ends("ends");
-  {
-    const View<Counted*> elements(view_alloc(other, "elements"), 5);
-    parallel_for(
-        RangePolicy(other, 0, 5), HEDDLE_LAMBDA(int i) { elements(i).ends = &ends(); });
-  }
-  EXPECT_EQ(ends(), 5);
 }
 
 HEDDLE_TEST(Devices, TheGlobalFenceWaitsForAll) {

@@ -79,7 +79,7 @@ inline LayoutStride strided(const Sizes& extents, const Sizes& strides) {
   return layout;
 }
 
-/// The same numbers on every run and with every standard library.
+/// A random source that gives the same numbers on every run and with every standard library.
 class Dice {
  public:
   explicit Dice(std::uint64_t seed) : state_(seed) {}

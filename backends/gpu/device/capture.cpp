@@ -13,15 +13,15 @@ CapturedMemory::~CapturedMemory() {
 }
 
 driver::StreamCapture GpuInstance::capture(const Call& call) const {
-  return is_programs || is_lent.load(std::memory_order_relaxed) ? driver::capture_of(call, stream)
-                                                                : driver::StreamCapture();
+  return is_adopted || is_lent.load(std::memory_order_relaxed) ? driver::capture_of(call, stream)
+                                                               : driver::StreamCapture();
 }
 
 bool GpuDevice::has_capture(const Call& call) {
   if (driver::has_capture(call, number())) return true;
   const std::scoped_lock lock(listing_);
   return std::ranges::any_of(
-      instances_, [&](const GpuInstance* instance) { return instance->is_programs && instance->capture(call).is_on; });
+      instances_, [&](const GpuInstance* instance) { return instance->is_adopted && instance->capture(call).is_on; });
 }
 
 std::shared_ptr<CapturedMemory> GpuDevice::captured_memory(const Call& call, GpuInstance& instance) {

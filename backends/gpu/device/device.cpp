@@ -53,10 +53,10 @@ void GpuDevice::require(const Call& call) const {
   if (!properties_.unavailable.empty()) fail({call.name, " ", label_of(call), ": ", properties_.unavailable.c_str()});
 }
 
-GpuInstance* GpuDevice::add_instance(driver::GpuStream stream, bool is_programs, bool owns_stream) {
+GpuInstance* GpuDevice::add_instance(driver::GpuStream stream, bool is_adopted, bool owns_stream) {
   const std::scoped_lock lock(listing_);
   instances_.reserve(instances_.size() + 1);
-  return instances_.emplace_back(new GpuInstance{*this, stream, is_programs, owns_stream, ++last_instance_id});
+  return instances_.emplace_back(new GpuInstance{*this, stream, is_adopted, owns_stream, ++last_instance_id});
 }
 
 void GpuDevice::retire(GpuInstance& instance) {

@@ -37,15 +37,17 @@ struct CapturedMemory {
 struct GpuInstance {
   /// To be called after anything is queued.
   void note_work();
-  /// Asks the driver only if the program has the stream, since it cannot capture any other.
+  /// The state of any capture of the stream. It asks the driver only if the program has the stream, since a program
+  /// cannot capture any other.
   driver::StreamCapture capture(const Call& call) const;
 
   GpuDevice& device;
   driver::GpuStream stream = {};
-  bool is_programs = false, owns_stream = true;  ///< Who made the stream, and whether the instance destroys it.
+  bool is_adopted = false;  ///< Whether the program made the stream.
+  bool owns_stream = true;  ///< Whether the instance destroys it.
   std::uint32_t id = 1;
   std::atomic<int> owners{1};
-  std::atomic<std::thread::id> last_thread{};  ///< To queue work, or to ask for the stream.
+  std::atomic<std::thread::id> last_thread{};  ///< The last that queued work or asked for the stream.
   std::atomic<bool> is_lent{false};            ///< Whether the program has asked for the stream.
 
   std::mutex launching{};  ///< Guards the workspace, and that of a capture.
@@ -56,7 +58,7 @@ struct GpuInstance {
   std::weak_ptr<CapturedMemory> captured{};
 };
 
-/// What a device has said of a kernel.
+/// A kernel's limits and occupancies on one device, kept so that the driver is asked only once.
 struct KernelInfo {
   struct Occupancy {
     unsigned threads;
@@ -86,15 +88,15 @@ class GpuDevice {
 
   GpuInstance& default_instance() { return default_instance_; }
   /// The caller is its first owner.
-  GpuInstance* add_instance(driver::GpuStream stream, bool is_programs, bool owns_stream);
+  GpuInstance* add_instance(driver::GpuStream stream, bool is_adopted, bool owns_stream);
   /// Waits for an instance's work and frees what it holds, unless `stop` has done so.
   void retire(GpuInstance& instance);
 
-  /// Null if there is too little. Earlier users of the memory are done with it, or are ahead on `first_user`.
+  /// Null if there is too little. Work that used the memory before is complete, or is already queued on `first_user`.
   void* allocate(const Call& call, MemoryKind kind, std::size_t bytes, std::size_t alignment,
                  const GpuInstance* first_user);
-  /// For memory that no work uses but what is queued on `user`, if there is one. It does not wait. False if the memory
-  /// is not in use from this device.
+  /// Frees without waiting. No work may still use the memory, except what is queued on `user`, if that is given. False
+  /// if the memory is not a live allocation of this device.
   bool free(MemoryBlock block, const GpuInstance* user = nullptr) noexcept;
 
   void note_work() { ++queued_; }
@@ -133,7 +135,8 @@ inline void GpuInstance::note_work() {
   device.note_work();
 }
 
-/// Room for all of the machine's. The first is the default one, which `initialize` starts; the others start when used.
+/// One entry for each of the machine's devices. The first is the default one, which `initialize` starts; the others
+/// start when they are first used.
 std::list<GpuDevice>& devices();
 /// Starts the device if need be.
 GpuDevice& device_numbered(const Call& call, int number);
@@ -146,7 +149,7 @@ GpuInstance& require_instance(const Call& call, GpuInstance* instance);
 /// Likewise, the properties of the default device.
 const driver::Properties& require_device(const Call& call);
 
-/// What tools know the instance by.
+/// The device id that profiling tools are given for the instance.
 std::uint32_t device_word(GpuInstance* instance);
 
 const Lifecycle& lifecycle();

@@ -12,7 +12,7 @@ namespace heddle::detail::gpu {
 namespace {
 
 template <class T>
-class PutOff {
+class Deferred {
  public:
   void add(std::vector<T> more) {
     if (more.empty()) return;
@@ -31,12 +31,12 @@ class PutOff {
 
 // Never destroyed: a driver's thread may add to it at any time.
 template <class T>
-PutOff<T>& put_off() {
-  static auto* const only = new PutOff<T>;
+Deferred<T>& deferred() {
+  static auto* const only = new Deferred<T>;
   return *only;
 }
 
-constinit thread_local bool last_wait_fell_short = false;
+constinit thread_local bool last_wait_was_partial = false;
 
 void free_now(MemoryBlock block) {
   // A device that has stopped takes its memory back too, and another thread may be starting one.
@@ -52,11 +52,11 @@ void free_now(MemoryBlock block) {
 
 bool reclaim_memory(const Call& call) {
   if (in_host_node) return false;
-  std::vector<MemoryBlock> blocks = put_off<MemoryBlock>().take();  // First: the wait covers no later ones.
+  std::vector<MemoryBlock> blocks = deferred<MemoryBlock>().take();  // First: the wait covers no later ones.
   bool is_complete = true;
   for (GpuDevice& device : devices()) is_complete = device.wait(call) && is_complete;
   if (!is_complete) {
-    put_off<MemoryBlock>().add(std::move(blocks));
+    deferred<MemoryBlock>().add(std::move(blocks));
     return false;
   }
   for (const MemoryBlock block : blocks) free_now(block);
@@ -65,19 +65,19 @@ bool reclaim_memory(const Call& call) {
 
 bool wait_for_devices(const Call& call) {
   if (!devices().front().is_running()) return true;
-  std::vector<std::shared_ptr<void>> objects = put_off<std::shared_ptr<void>>().take();
+  std::vector<std::shared_ptr<void>> objects = deferred<std::shared_ptr<void>>().take();
   const bool is_complete = reclaim_memory(call);
   if (is_complete)
     objects.clear();
   else
-    put_off<std::shared_ptr<void>>().add(std::move(objects));
-  last_wait_fell_short = !is_complete;
+    deferred<std::shared_ptr<void>>().add(std::move(objects));
+  last_wait_was_partial = !is_complete;
   return is_complete;
 }
 
 void free_after_wait(MemoryBlock block) noexcept {
   or_abort([&] {
-    if (!last_wait_fell_short || !devices().front().is_running()) return free_now(block);
+    if (!last_wait_was_partial || !devices().front().is_running()) return free_now(block);
     const std::shared_ptr<void> freed(block.data, [block](void* /*data*/) { free_later(block); });
     if (in_host_node) return;
     for (GpuDevice& device : devices()) {
@@ -86,8 +86,8 @@ void free_after_wait(MemoryBlock block) noexcept {
   });
 }
 
-void free_later(MemoryBlock block) { put_off<MemoryBlock>().add({block}); }
+void free_later(MemoryBlock block) { deferred<MemoryBlock>().add({block}); }
 
-void destroy_later(std::shared_ptr<void> object) { put_off<std::shared_ptr<void>>().add({std::move(object)}); }
+void destroy_later(std::shared_ptr<void> object) { deferred<std::shared_ptr<void>>().add({std::move(object)}); }
 
 }  // namespace heddle::detail::gpu

@@ -29,9 +29,9 @@ struct GpuBuffer {
 
 /// The working memory of launches that run one after another.
 struct Workspace {
-  /// Returns whether the memory of one of its buffers is new.
+  /// Grows one of its buffers to `wanted` bytes, or fails. Returns whether the buffer now has different memory.
   bool reserve(const Call& call, GpuBuffer& buffer, std::size_t wanted, const GpuInstance& user);
-  /// The same, but it says whether there was enough, and does not fail.
+  /// The same, but it does not fail: it returns whether there was enough memory.
   bool try_reserve(const Call& call, GpuBuffer& buffer, std::size_t wanted, const GpuInstance& user);
   /// Memory that no later launch gets. For a workspace that is replayed.
   char* set_aside(const Call& call, std::size_t bytes, const GpuInstance& user);

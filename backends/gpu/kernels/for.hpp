@@ -53,7 +53,8 @@ struct ForBody {
       HEDDLE_DETAIL_UNROLL(1)
       for (std::uint64_t k = simt::block(); k < size; k += simt::blocks()) gpu::run_iteration(walker, functor, k);
     } else {
-      // Each iteration has a thread. Out of a loop, the compiler would hoist the work of every way, taken or not.
+      // Each iteration has a thread of its own. With a loop here, the compiler would hoist the set-up of both the fast
+      // and the general path, whichever is taken.
       const unsigned rank = simt::block() * simt::threads() + simt::thread();
       std::uint64_t k = rank;
       const auto count_in_full = [&]() HEDDLE_DETAIL_INLINE {
@@ -73,7 +74,8 @@ struct ForBody {
     }
   }
 
-  unsigned plain_size;  ///< The size, or 0 if the plain way will not do. So one comparison decides both.
+  /// The size, or 0 if the fast path cannot be used. So one comparison checks the bound and chooses the path.
+  unsigned plain_size;
   Walker walker;
   std::uint64_t size;
 };

@@ -104,7 +104,8 @@ HEDDLE_FORCEINLINE_FUNCTION void for_each_result(
   (action(detail::part<I>(reduction.parts), &detail::part<I>(*value)), ...);
 }
 
-/// Run by one thread at the end of a kernel: stores the results that are on the device, and posts the rest.
+/// Run by one thread at the end of a kernel: stores the results that are on the device, and copies the value to the
+/// mailbox, from which the host takes the others.
 template <class Reduction, class T>
 HEDDLE_FORCEINLINE_FUNCTION void finish_on_device(const Reduction& reduction, T* value, void* mailbox) {
   gpu::for_each_result(reduction, value, [](const auto& one, auto* own) {

@@ -81,8 +81,8 @@ struct ScanBody {
     }
   }
 
-  /// Tiles are taken in order, since blocks start in any. Each block draws one ticket too many, and the last of those
-  /// leaves the counter ready for the next launch. It is also a barrier.
+  /// Draws the block's next tile from a counter, since blocks may start in any order. Each block draws one ticket past
+  /// the last tile, and the last block to do so resets the counter for the next launch. It is also a barrier.
   HEDDLE_FORCEINLINE_FUNCTION std::uint64_t take_ticket(unsigned round) const {
     if (simt::blocks() == 1) return simt::barrier(), round;
     std::uint64_t ticket = 0;

@@ -10,7 +10,7 @@
 
 namespace heddle::detail::gpu {
 
-/// A stream, and what stands for it in a request for memory.
+/// A stream, and the address that identifies it in a request for memory.
 struct Queue {
   const void* name;
   driver::GpuStream stream;
@@ -22,7 +22,7 @@ class GpuPool {
 
   /// Sets the device, and the most bytes that are kept. It frees what is over that.
   void limit(int device, std::size_t bytes);
-  /// Null if the device has too little. Earlier users of the memory are done with it, or are ahead in `queue`.
+  /// Null if the device has too little. Work that used the memory before is complete, or is already in `queue`.
   void* take(const Call& call, std::size_t bytes, std::size_t alignment, const void* queue);
   /// Only the work that is now in `user`, if there is one, may still use the memory. It is kept from reuse until that
   /// is complete. False if it is not in use from this pool.

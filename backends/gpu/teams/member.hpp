@@ -15,7 +15,8 @@ namespace heddle::detail::gpu {
 struct GpuNested;
 
 namespace exposed {
-/// Every vector lane of a thread runs the team's functor, with the same rank.
+/// The handle that a `TeamPolicy` on a device gives its functor. Every vector lane of a thread runs the functor, with
+/// the same rank.
 template <class Space>
 class GpuMember : public MemberBase<GpuMember<Space>, Space> {
   using Base = MemberBase<GpuMember, Space>;
@@ -33,9 +34,10 @@ class GpuMember : public MemberBase<GpuMember<Space>, Space> {
   HEDDLE_FORCEINLINE_FUNCTION int team_rank() const noexcept { return static_cast<int>(simt::thread()); }
   HEDDLE_FORCEINLINE_FUNCTION int team_size() const noexcept { return static_cast<int>(simt::threads()); }
 
-  /// Orders scratch and global memory alike.
+  /// Waits for all threads of the team, and orders scratch and global memory alike. `line` is for Check's reports.
   HEDDLE_FORCEINLINE_FUNCTION void team_barrier(int line = __builtin_LINE()) const { simt::barrier(line); }
 
+  /// Gives every member the value of the member whose rank is `source`. All members must call it.
   template <class T>
   HEDDLE_FORCEINLINE_FUNCTION void team_broadcast(T& value, int source) const {
     detail::check_broadcast_source(source, team_size());

@@ -1,4 +1,4 @@
-// What stands behind UniqueToken on a device.
+// The implementation of `UniqueToken` on a device.
 #pragma once
 
 #include <heddle/backends/gpu/space.hpp>

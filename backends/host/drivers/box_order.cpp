@@ -16,9 +16,10 @@ using Nest = std::array<BoxShape::Loop, max_rank>;
 /// line.
 std::uint64_t block_height(int rank) { return rank == 2 ? 16 : 8; }
 
-/// The points in a line of blocks, up to the three fastest dimensions.
+/// The points that one trial times: a line of blocks along a row, which spans up to the three fastest dimensions.
 std::uint64_t trial_points(const BoxShape& box) { return box.row() * (box.rank() == 2 ? 16 : 64); }
 
+/// Runs loop nests that are parts of a box, in rows or in blocks.
 struct Nests {
   const Kernel& kernel;
   const BoxShape& box;
@@ -33,7 +34,7 @@ struct Nests {
     return points + run_tiles(nest, nest[along].count);
   }
 
-  /// In blocks that wide, or for 0 in rows.
+  /// Runs the nest in blocks of that width, or in rows if the width is 0. Returns the number of points.
   std::uint64_t run_tiles(const Nest& nest, std::uint64_t width) const {
     std::uint64_t tile[max_rank], points = 1;
     for (int level = 0; level < box.rank(); ++level) {
@@ -75,8 +76,8 @@ bool run_in_best_order(const Kernel& kernel, const BoxShape& box, std::uint64_t 
 
   // A point that is quicker than this is not waiting for a cache.
   constexpr double slow_ticks = 6;
-  // Narrow blocks gain more, but a loop over bytes needs the widest to run its vector part. Such a loop is not this
-  // slow.
+  // Narrow blocks gain more, but a loop over bytes needs the widest ones to reach its vectorised part. Such a loop
+  // never takes this long for a point, so a kernel that does gets narrow blocks.
   constexpr double slowest_ticks = 20;
   const Nests nests{kernel, box, in_order >= slowest_ticks ? 16 : widest_strip};
   const int rank = box.rank(), across = rank - 2;
@@ -91,8 +92,8 @@ bool run_in_best_order(const Kernel& kernel, const BoxShape& box, std::uint64_t 
       nests.run(nest, in_blocks);
       continue;
     }
-    // A line of blocks in the nest's first corner is timed, which leaves a nest for each level. Then some rows of one
-    // plane beside it are.
+    // Time a line of blocks in the nest's first corner, and then some rows next to it. Cutting out the corner leaves
+    // one nest for each level, and those run in the faster order.
     Nest rests[max_rank];
     for (int level = 0; level <= across; ++level) {
       rests[level] = nest;

@@ -71,14 +71,15 @@ void run_by_cost(const Session& session, const Launch& launch, CostHistory& hist
   const std::uint64_t elapsed = ticks() - start;
   const std::uint64_t each = launch.size / threads;
   std::uint64_t slowest = timers.workers() > 1 && elapsed > ForkRecord::long_share(each) ? timers.slowest() : 0;
-  // A static kernel that keeps its place must be cut as it was before it was timed.
+  // If a static kernel depends on which thread runs an iteration, its time must not change how it is cut.
   if (!launch.dynamic && slowest >= WorkerTimers::never_cheap / 2) slowest = 0;
   record = record.after_shares(each, slowest != 0 ? std::min(timers.part(0), timers.part(1)) : 0, slowest);
   const std::uint64_t work = timers.total(cost.expensive());
   keep(record.after_timed_fork(cost, elapsed, may_stay ? work : std::max(work, cost.expensive() + 1)));
 }
 
-/// Where `count` units may be cut. `chunk` is the user's wish or 0; `grain` is kept if that costs little balance.
+/// The granule at whose multiples `count` units may be cut. `chunk` is the user's chunk size, or 0. `grain` is the
+/// preferred granule, which is used unless that would unbalance the threads.
 inline std::uint64_t granule_for(const Session& session, const Launch& launch, std::uint64_t count, std::uint64_t chunk,
                                  std::uint64_t grain) {
   if (chunk > 0) return chunk;

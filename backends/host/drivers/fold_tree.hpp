@@ -15,7 +15,7 @@ namespace heddle::detail::host {
 /// the last leaf, and its value ends in the slot of its first leaf. It is a handle: copies refer to one tree.
 class FoldTree {
  public:
-  /// Whether a node has had one of its halves. Only the two threads that bring those use it.
+  /// Set by the first of the two threads that finish a node's halves. No other thread uses it.
   using Meeting = std::atomic<bool>;
 
   /// Leaf i has its slot at slots + i * step, and meetings[i], which must be false, is for the node that splits at it.

@@ -34,7 +34,8 @@ bool suits_blocks(const Launch& launch, unsigned threads) {
          may_use_blocks(*launch.box, launch.size / threads);
 }
 
-/// The first launch keeps to rows, and shows whether the kernel could tell the order. So do some after rows have won.
+/// Whether this launch may time blocks against rows. A kernel's first launch runs in rows, which shows whether it
+/// depends on the order of its iterations. After rows have won a trial, several launches skip the next.
 bool tries_blocks(CostHistory& history) {
   const std::atomic_ref until_blocks(history.until_blocks);
   const std::uint8_t left = until_blocks.load(std::memory_order_relaxed);

@@ -9,7 +9,7 @@
 namespace heddle::detail::host {
 namespace {
 
-/// So many leaves give every thread of a large machine some, and an equal number to 64 or 128.
+/// This many leaves give every thread of a large machine some, and divide evenly among 64 or 128.
 constexpr std::uint64_t enough_leaves = 256;
 
 /// A thread takes whole rounds of lanes. So a range has none until there is a round for each of 128 threads, and a box
@@ -23,6 +23,7 @@ std::uint64_t even_leaf(std::uint64_t size) {
   return std::min<std::uint64_t>(divide_up(size, leaves), longest_run / 2);
 }
 
+/// The iterations in a leaf, for a value so small that the number of leaves costs little.
 std::uint64_t narrow_leaf(const Launch& launch, bool lanes) {
   if (launch.coarse) return std::min<std::uint64_t>(std::bit_ceil(divide_up(launch.size, 1024)), longest_run / 2);
   const std::uint64_t even = even_leaf(launch.size), row = launch.grain;
@@ -51,7 +52,7 @@ std::uint64_t exact_leaf(const Launch& launch, std::uint64_t leaf, unsigned thre
   return leaf >= 4 * strip ? round_up(leaf, strip) : leaf;
 }
 
-/// Starting and joining a wide value costs as much as many iterations.
+/// The most leaves that are worth having, since starting and joining a wide value costs as much as many iterations.
 std::uint64_t affordable_leaves(const Launch& launch, std::size_t leaf_bytes) {
   constexpr std::uint64_t free_bytes = 16 << 10, most_bytes = 64 << 20, cached_bytes = 256 << 10;
   constexpr std::uint64_t call_bytes = 128;  // Calling the kernel for a leaf costs as much as starting this many.

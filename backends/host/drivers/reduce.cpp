@@ -76,7 +76,8 @@ struct SharedLeaves {
   }
 };
 
-/// The caller read these lines last. Asked for one at a time, each would hold up all the stores behind it.
+/// Prefetches slots for writing. The caller read their cache lines last, and if they were fetched one at a time, each
+/// would stall the stores behind it.
 void claim_lines(const char* start, std::size_t bytes) {
   constexpr std::size_t line = 64, most_bytes = 32 * line;
   for (std::size_t at = 0; at < std::min(bytes, most_bytes); at += line) __builtin_prefetch(start + at, 1);
@@ -129,6 +130,7 @@ struct Reduce {
                         std::max<std::size_t>(memory_alignment >> std::bit_width(leaves.step() / 2), 1))};
   }
 
+  /// Each leaf has a slot, and the caller joins them all at the end.
   void in_one_sweep() const {
     const Slots slots(values, leaves.count * leaves.members);
     distribute(session, launch, history, all_leaves(),
@@ -140,6 +142,7 @@ struct Reduce {
     finish(slots, leaves.count * leaves.members);
   }
 
+  /// The workers join the leaves as they finish them, in a FoldTree.
   void in_a_tree() const {
     const Slots slots(values, leaves.count * leaves.members);
     const Scratch memory(leaves.count * leaves.members * sizeof(FoldTree::Meeting));
@@ -183,7 +186,7 @@ struct Reduce {
     return groups.each > 1 &&
            launch.size <= std::min<std::uint64_t>(static_cast<unsigned>(session.threads()), most_chained);
   }
-  /// The threads of each group hand its value on.
+  /// Runs each iteration on a thread of its own. Those of one group add to its value one after another, in order.
   void chain(const Leaves& groups, char* slots) const {
     const Sequencer sequencer(session, groups.count * groups.members);
     distribute(session, launch, history, {0, launch.size},
@@ -231,7 +234,7 @@ struct Reduce {
     finish(slots, leaves.count);
   }
 
-  /// The leaves are joined as the first three ways would join them.
+  /// Joins the leaves in the same order as in_one_sweep, in_a_tree or in_rotation would, so the bits are the same.
   void in_chains() const {
     const Slots slots(values, leaves.count * leaves.members);
     chain(leaves, slots[0]);

@@ -1,5 +1,5 @@
-// A worker sums its tile and publishes the sum, moves its own carry past those that the others published, and makes
-// the final pass. So nothing is handed from worker to worker in turn.
+// The scan for values that do not round. A worker sums its tile and publishes the sum, joins to its own carry the sums
+// that the others published for earlier tiles, and makes the final pass. So no carry is handed from worker to worker.
 #include <algorithm>
 
 #include <heddle/backends/host/drivers/distribute.hpp>

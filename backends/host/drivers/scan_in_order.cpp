@@ -3,10 +3,10 @@
 // that carry, takes it through its tile in a trial pass, hands it on, and makes the final pass while the next worker
 // goes ahead.
 //
-// The trial passes are in sequence, which limits the threads that costly terms can use. For those, a worker first lists
-// its terms, and only their joins are in sequence. That gives a guess at each carry, from which all trial passes run at
-// once. The guess is wrong if the functor does more than add a term, or fuses the addition with a multiplication. Then
-// the trial pass is repeated from the true carry, and the launch guesses no more.
+// The trial passes are in sequence, which limits the threads that expensive terms can use. For those, a worker first
+// lists its terms, and only their joins are in sequence. That gives a guess at each carry, from which all trial passes
+// run at once. The guess is wrong if the functor does more than add a term, or fuses the addition with a
+// multiplication. Then the trial pass is repeated from the true carry, and the launch guesses no more.
 #include <atomic>
 #include <cstring>
 
@@ -107,10 +107,11 @@ void run_pipelined(const Scan& scan, Units iterations, bool guesses) {
   });
 }
 
-/// One thread makes a single pass, and more beat that only if the terms are costly or the final pass does much more
-/// than a trial. A few samples along the way tell.
-void run_as_it_pays(const Scan& scan, Units rest) {
-  constexpr std::uint64_t costly_ticks = 16, most_sampled = 4096;
+/// Times a few samples along the way, and goes over to the pipeline if one of them favours it. One thread needs only a
+/// single pass, and several beat that only if the terms are expensive or the final pass does much more than a trial
+/// pass.
+void run_by_sampling(const Scan& scan, Units rest) {
+  constexpr std::uint64_t expensive_ticks = 16, most_sampled = 4096;
   constexpr unsigned samples = 4;
   const Carries spare(scan.values, 1);
   const std::uint64_t stretch = divide_up(rest.size(), samples);
@@ -127,7 +128,7 @@ void run_as_it_pays(const Scan& scan, Units rest) {
     if (final / sample > 4 * scan.session.fork_ticks()) return run_pipelined(scan, rest, may_guess(scan));
     scan.assign(spare[0], scan.carry);
     const std::uint64_t trial = timed(spare[0], false);
-    const bool guesses = may_guess(scan) && trial > costly_ticks * sample;
+    const bool guesses = may_guess(scan) && trial > expensive_ticks * sample;
     if (guesses || final > trial + trial / 2 || this_worker.keeps_place) return run_pipelined(scan, rest, guesses);
     scan.final_pass({rest.first, last}, scan.carry);
     rest.first = last;
@@ -141,7 +142,7 @@ void scan_in_order(const Scan& scan, CostHistory& history) {
   const auto alone = [&](Units iterations) { scan.final_pass(iterations, scan.carry); };
   const auto together = [&](Units iterations, WorkerTimers timers) {
     if (scan.launch.always_forks) return run_pipelined(scan, iterations, may_guess(scan));
-    timers.time(0, 1, [&] { run_as_it_pays(scan, iterations); });
+    timers.time(0, 1, [&] { run_by_sampling(scan, iterations); });
   };
   run_by_cost(scan.session, scan.launch, history, {0, scan.launch.size}, alone, together);
 }

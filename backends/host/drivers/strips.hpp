@@ -18,7 +18,8 @@ struct Strips {
   /// Strips of one iteration.
   static Strips single(std::uint64_t iterations) { return {iterations, 0}; }
 
-  /// The widest that leave each thread several, down to one of 16. Shorter shares get single iterations.
+  /// Strips of 64, 32 or 16 iterations: the widest that give each thread several. If there would be fewer strips than
+  /// threads, single iterations.
   static Strips widest(std::uint64_t iterations, std::uint64_t row, unsigned threads) {
     const Strips strips{row, iterations >= 8 * widest_strip * threads   ? 6U
                              : iterations >= 2 * widest_strip * threads ? 5U
@@ -30,7 +31,7 @@ struct Strips {
   std::uint64_t count(std::uint64_t iterations) const {
     return row == iterations ? each_row() : iterations / row * each_row();
   }
-  /// The strip's first iteration, or for their count the end.
+  /// The strip's first iteration. One past the last strip gives the number of iterations.
   std::uint64_t start(std::uint64_t strip) const {
     const std::uint64_t each = each_row();
     if (strip <= each) return strip == each ? row : strip << width_bits;

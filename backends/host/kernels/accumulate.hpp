@@ -87,7 +87,7 @@ HEDDLE_DETAIL_INLINE inline void fold_lanes(const Reduction& reduction, LaneValu
   if constexpr (Width > 1) host::fold_lanes<Width / 2>(reduction, lanes);
 }
 
-/// Some loops take forms that only GCC needs, which are described where they are used.
+/// These select loop forms that only GCC needs, and are false under other compilers. `accumulate` describes the forms.
 template <class Reduction>
 inline constexpr bool is_sum = false;
 template <class T>

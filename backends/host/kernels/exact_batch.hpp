@@ -28,9 +28,9 @@ class Batch<ExactValue<T>> {
   /// Before each iteration. It also tells the compiler that the functor's first += has nothing to deposit.
   HEDDLE_DETAIL_INLINE void clear(ExactValue<T>& sum) { sum.held_ = sum.nothing; }
   HEDDLE_DETAIL_INLINE void take(const ExactValue<T>& sum, int place) { terms_[place] = sum.held_; }
-  /// When all places are taken.
+  /// Adds a full batch to the sum.
   void add(ExactValue<T>& sum);
-  /// Completes the sum, when `taken` places are.
+  /// Adds all that the batch still holds, including its first `taken` terms.
   void finish(ExactValue<T>& sum, int taken);
 
  private:

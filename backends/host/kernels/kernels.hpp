@@ -72,7 +72,7 @@ struct ForLoop {
   }
 };
 
-/// The piece says whether scan_either is final.
+/// What a LeafLoop does. For scan_either, `WorkPiece::final` says at run time whether the pass is the final one.
 enum class Pass { reduce, scan_sum, scan_final, scan_either };
 
 /// A search seldom improves its value, so a branch is the quickest update. Unless the value's place is hidden from it,

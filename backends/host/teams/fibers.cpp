@@ -106,7 +106,7 @@ Fibers::Fibers(int count) : count_(count) {
 
 Fibers::~Fibers() {
   if (!stacks_ || stacks_closed || has_mapping_limit()) return;
-  // A ring that took less for each fiber had no time to touch many new pages.
+  // A ring that ran for less than this for each fiber cannot have touched many new pages, so it needs no trimming.
   constexpr std::uint64_t brief_ticks = 60000;
   if (ticks() - start_ > brief_ticks * static_cast<unsigned>(count_)) stacks_->trim(count_);
   delete std::exchange(kept_stacks, stacks_.release());

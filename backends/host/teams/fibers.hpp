@@ -7,8 +7,8 @@
 
 namespace heddle::detail::host {
 
-/// `count` fibers that run round-robin. Fiber 0 uses the caller's stack. A thread keeps the stacks of its last
-/// ring for the next one.
+/// A ring of `count` fibers that run round-robin. Fiber 0 uses the caller's stack. A thread keeps the stacks of its
+/// last ring for the next one.
 class Fibers {
  public:
   /// As much as a thread usually has. Only the pages that are used take memory.

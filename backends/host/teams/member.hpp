@@ -28,6 +28,7 @@ void team_await_rank(MemberGroup* group, int rank);
 void team_next_rank(MemberGroup* group, int rank);
 
 namespace exposed {
+/// The handle that a `TeamPolicy` on a host space gives its functor: one member's view of its team.
 template <class Space>
 class HostMember : public MemberBase<HostMember<Space>, Space> {
   using Base = MemberBase<HostMember, Space>;
@@ -47,11 +48,12 @@ class HostMember : public MemberBase<HostMember<Space>, Space> {
   HEDDLE_FORCEINLINE_FUNCTION int team_rank() const noexcept { return rank_; }
   HEDDLE_FORCEINLINE_FUNCTION int team_size() const noexcept { return size_; }
 
-  /// Orders scratch and global memory alike.
+  /// Waits for the members of the team that have not returned. Orders scratch and global memory alike.
   HEDDLE_FORCEINLINE_FUNCTION void team_barrier() const {
     HEDDLE_DETAIL_ON_HOST_PASS((if (!alone()) host::team_barrier(group_);))
   }
 
+  /// Gives every member the value of the member whose rank is `source`. All members must call it.
   template <class T>
   HEDDLE_FORCEINLINE_FUNCTION void team_broadcast(T& value, int source) const {
     check_broadcast_source(source, size_);
@@ -115,7 +117,8 @@ class HostMember : public MemberBase<HostMember<Space>, Space> {
     host::team_collect(group_, rank_, value, erased, &combine);
   }
 
-  /// Gives this member what the one before it passed to next_rank, in the same variable that it gave here.
+  /// Waits until the member of the rank before has called next_rank, and copies its value. Each member must pass the
+  /// same variable to both calls.
   template <class T>
   HEDDLE_DETAIL_INLINE void await_rank(T& value) const {
     const T* before = __builtin_addressof(value);
@@ -125,7 +128,7 @@ class HostMember : public MemberBase<HostMember<Space>, Space> {
     team_await_rank(group_, rank_);
     if (rank_ > 0) value = *before;
   }
-  /// Gives every member the last one's value.
+  /// Lets the next rank go on, and then gives every member the last one's value.
   template <class T>
   HEDDLE_DETAIL_INLINE void next_rank(T& value) const {
     team_next_rank(group_, rank_);

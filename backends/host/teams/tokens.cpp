@@ -68,7 +68,8 @@ int HostTokens::take() const {
   const int own = this_worker.id < size_ ? this_worker.id : this_worker.id % size_;
   if ((one_each_ && take_again(state_[own])) || take_if_free(state_[own])) return own;
 
-  // Beside threads that use their own numbers unmarked, fibers keep to the tokens that none of those would take.
+  // The other threads of the outer kernel may be using their numbers as tokens, without marking them as held. So the
+  // fibers of a nested team take only the tokens that equal their thread's number modulo the thread count.
   const bool apart = this_worker.nested_fibers && static_cast<unsigned>(this_worker.sharers) <= most_holders_;
   const int step = apart ? this_worker.sharers : 1;
   int token = 0;

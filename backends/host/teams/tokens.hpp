@@ -1,4 +1,4 @@
-// What stands behind UniqueToken on the host.
+// The implementation of `UniqueToken` on the host.
 #pragma once
 
 #include <heddle/base/macros.hpp>
@@ -7,8 +7,9 @@
 
 namespace heddle::detail::host {
 
-/// A token is a biased lock. The first thread to take it is its favourite, and takes it with plain loads and stores.
-/// Any other thread first ends that for good, and pays for the fence that the favourite does without.
+/// A token is a biased lock. It is biased to the first thread that takes it, its favourite, which then takes it with
+/// plain loads and stores. Any other thread first revokes the bias for good, and forces on all threads the fence that
+/// the favourite omits.
 struct alignas(128) TokenState {
   HEDDLE_DETAIL_INLINE bool favours_me() const {
     return __atomic_load_n(&favourite, __ATOMIC_RELAXED) == &running_worker();
@@ -24,7 +25,9 @@ struct alignas(128) TokenState {
     return favours_me() && repeats == 0 && (__atomic_store_n(&favoured_holder, nullptr, __ATOMIC_RELEASE), true);
   }
   const void *favourite = nullptr, *favoured_holder = nullptr, *holder = nullptr;
-  int fiber = 0, repeats = 0, stuck = 0;  ///< The first token's `stuck` counts those whose holders wait for another.
+  int fiber = 0;    ///< The fiber of the holding thread that took it.
+  int repeats = 0;  ///< How many more times that fiber has taken it.
+  int stuck = 0;    ///< Used in the first token only: how many tokens are held by threads that wait for another.
 };
 
 class HostTokens {
@@ -63,8 +66,8 @@ class HostTokens {
   int take() const;
   void give_back(int token) const;
 
-  /// With a token for every iteration that can be under way, a thread's own number will do. Outside a launch there are
-  /// no holders, and the count wraps.
+  /// Whether there is a token for every iteration that can run at once, so that a thread's number can be its token.
+  /// Outside a launch `holders` is 0, and the unsigned subtraction makes this false.
   HEDDLE_DETAIL_INLINE bool by_thread() const {
     return __builtin_expect(static_cast<unsigned>(running_worker().holders) - 1 < most_holders_, true);
   }

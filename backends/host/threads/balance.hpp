@@ -1,4 +1,4 @@
-// One fork's hold on its kernel's Shares.
+// Applies a kernel's Shares to one fork, and updates them from that fork's times.
 #pragma once
 
 #include <cstdint>

@@ -42,7 +42,7 @@ struct ForkRecord {
   std::uint32_t long_signs : 2;  ///< Signs that the iterations take too long to have been vectorised. Two are proof.
 
   constexpr bool has_long_iterations() const { return long_signs == 2; }
-  /// The time of a thread with so many iterations above which they may be long.
+  /// If a thread takes longer than this for that many iterations, they may be long ones.
   static constexpr std::uint64_t long_share(std::uint64_t iterations) {
     return std::max<std::uint64_t>(400 * iterations, 20'000);
   }
@@ -52,8 +52,8 @@ struct ForkRecord {
     return forks == cheap ? ForkDecision::try_caller : ForkDecision::fork_and_time;
   }
 
-  /// How many of the `rest` of the units the caller should run before it asks again, having `spent` that long on those
-  /// that are `done`; or 0 to fork. A time too short to go by earns only a longer sample.
+  /// How many of the `rest` of the units the caller should run before it asks again, or 0 to fork. It has `spent` that
+  /// long on the `done` ones. If that time is too short to judge by, it gets a longer sample.
   constexpr std::uint64_t next_stretch(ForkCost cost, std::uint64_t spent, std::uint64_t done,
                                        std::uint64_t rest) const {
     if (spent * rest < (allowed(cost) + cost.break_even / 2) * done)
@@ -61,8 +61,8 @@ struct ForkRecord {
     return spent < allowed(cost) / 4 ? std::min(rest, 3 * done) : 0;
   }
 
-  /// Reading the clock is a seventh of the shortest launch. So a kernel that has long been quick on the caller has its
-  /// last stretch timed once in four, as its `start` happens to fall.
+  /// Whether to read the clock after the last stretch, which costs a seventh of the shortest launch. A kernel that has
+  /// long been quick on the caller does so once in four, chosen by bits of its `start` time.
   constexpr bool times_the_end(std::uint64_t start) const {
     return failures != 0 || spread != 0 || (start >> 8) % 4 == 0;
   }
@@ -75,8 +75,9 @@ struct ForkRecord {
     return next;
   }
 
-  /// A thread that was disturbed is slow too. So it takes the `lesser` of two threads' times, or else a much longer
-  /// `slowest` in two timed forks in a row, to show that each thread's `iterations` are long.
+  /// Looks for signs that each thread's `iterations` are long. One slow thread may only have been interrupted. So the
+  /// proof is that the `lesser` of two threads' times is long, or that the `slowest` time is much longer in two timed
+  /// forks in a row.
   constexpr ForkRecord after_shares(std::uint64_t iterations, std::uint64_t lesser, std::uint64_t slowest) const {
     ForkRecord next = *this;
     const bool both = lesser > long_share(iterations),
@@ -96,8 +97,8 @@ struct ForkRecord {
     return next;
   }
 
-  /// `work` is that of all threads. A fork that had to wake them, or wait for a core, counts as many, and the next is
-  /// timed too.
+  /// `work` is the sum of all threads' times. A fork that had to wake its threads, or wait for a core, counts as many
+  /// forks, and the next one is timed too.
   constexpr ForkRecord after_timed_fork(ForkCost cost, std::uint64_t elapsed, std::uint64_t work) const {
     const std::uint64_t paid = std::max<std::uint64_t>((elapsed - std::min(elapsed, work)) / cost.fork, 1);
     ForkRecord next = *this;

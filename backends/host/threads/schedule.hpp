@@ -36,7 +36,8 @@ class Scheduler {
   struct alignas(64) Queue {
     std::atomic<std::uint64_t> next;
     std::uint64_t last;
-    /// How many queues after this one its worker has seen spent. The others skip those, so none reads every queue.
+    /// How many queues after this one its worker has found empty. The others skip those, so no worker reads every
+    /// queue.
     std::atomic<int> spent_after{0};
   };
 
@@ -79,7 +80,8 @@ class Scheduler {
     while (cursor.visited < queue_count_) {
       const int index = cursor.worker + cursor.visited;
       Queue& queue = queues_[index < queue_count_ ? index : index % queue_count_];
-      // A look spares a spent queue the write, but would fetch a busy one twice.
+      // Loading first avoids a write to an empty queue. It is skipped for a queue that had work last time, whose cache
+      // line it would fetch twice.
       if (cursor.drew || queue.next.load(std::memory_order_relaxed) < queue.last) {
         const std::uint64_t first = queue.next.fetch_add(units_.granule, std::memory_order_relaxed);
         cursor.drew = first < queue.last;

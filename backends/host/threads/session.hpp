@@ -1,4 +1,4 @@
-// One launch's hold on an instance, and the fork onto its threads.
+// Locks an instance for one launch, and forks onto its threads.
 #pragma once
 
 #include <atomic>
@@ -33,7 +33,8 @@ class Failure {
   std::exception_ptr first_;
 };
 
-/// A launch from inside a kernel takes no lock and runs on its caller, unless it is the first to want a pool.
+/// A launch from inside a kernel takes no lock and runs on its caller. The exception is a launch that has a pool,
+/// inside kernels that have none, such as OpenMP inside Serial.
 class Session {
  public:
   /// `kernel` is the one that its forks will run, if any, and must outlive it.
@@ -42,8 +43,8 @@ class Session {
     require_initialized(call.name, call.label);
     const bool wants_pool = instance.fork != nullptr;
     if (!this_worker.in_pool && (!this_worker.in_kernel || wants_pool)) lock_ = std::unique_lock(instance.launching);
-    outer_ =
-        this_worker;  // After the lock, since this wide load would wait for the narrow stores of the functor's copy.
+    // After the lock, since this wide load would wait for the narrow stores of the functor's copy.
+    outer_ = this_worker;
     if (is_nested()) return;
     threads_ = instance.threads;
     this_worker = {.call = &call, .sharers = threads_, .holders = threads_, .in_kernel = true, .in_pool = wants_pool};
@@ -58,7 +59,8 @@ class Session {
   bool is_nested() const { return !lock_.owns_lock(); }
   Failure& failure() const { return failure_; }
 
-  /// A user's launch, as it is to be shared out. Programs reach each thread by launching one iteration for each.
+  /// Adjusts a launch for this instance. One with no more iterations than threads always forks, with one iteration to a
+  /// thread, since programs use such launches to reach each thread.
   Launch placed(Launch launch) const {
     launch.always_forks = launch.always_forks || instance_.fork_ticks == 0;
     if (launch.size > static_cast<unsigned>(threads_)) return launch;

@@ -18,7 +18,7 @@ class WorkerTimers {
   };
 
  public:
-  /// The time of a worker whose kernel keeps its place.
+  /// The time that is recorded if the kernel depends on which thread runs an iteration, so that it always forks.
   static constexpr std::uint64_t never_cheap = std::uint64_t{1} << 48;
 
   /// Times nothing.

@@ -1,5 +1,5 @@
-// The calls that -fsanitize=thread and -femulated-tls insert, and those that the linker diverts. Outside a fork there
-// is one thread, so they only do what they stand for.
+// Defines the calls that -fsanitize=thread and -femulated-tls insert, and those that the linker's --wrap diverts.
+// Inside a fork they go through the simulator. Outside one there is a single thread, so they just do the operation.
 #include <cxxabi.h>
 #include <linux/membarrier.h>
 #include <malloc.h>
@@ -15,7 +15,7 @@
 namespace models {
 namespace {
 
-/// For the scope of a hook.
+/// Stops watching while a hook runs, so that the checker's own accesses are not checked.
 struct Pause {
   const bool watched = std::exchange(watching, false);
   ~Pause() { watching = watched; }
@@ -124,7 +124,7 @@ ATOMIC_HOOKS(64, std::uint64_t)
 void __tsan_init() {}
 void __tsan_vptr_read(void** at) { models::touch(at, sizeof *at, false, CALLER); }
 void __tsan_vptr_update(void** at, void* /*table*/) { models::touch(at, sizeof *at, true, CALLER); }
-/// It binds only the compiler, which has obeyed it by now.
+/// A signal fence constrains only the compiler, so there is nothing to do at run time.
 void __tsan_atomic_signal_fence(int /*order*/) {}
 void __tsan_atomic_thread_fence(int order) {
   if (const models::Pause pause; pause.watched) models::fence(models::order_at(CALLER, order));

@@ -86,6 +86,7 @@ struct Run : rl::test_suite<Run, 1> {
 
   /// Relacy would take over operator new, and call whatever outlives a run a leak.
   static void before() {
+    // The counter is protected, but a derived class may form a pointer to it.
     struct Opened : rl::context {
       static int rl::context::*counter() { return &Opened::disable_alloc_; }
     };
@@ -147,7 +148,7 @@ void fork_threads(int threads, void (*task)(void*, int, int) noexcept, void* con
   Worker::run(workers.data());
   for (int rank = 1; rank < threads; ++rank) handles[rank].join();
 
-  // All of that happens before whatever follows.
+  // The joins order all of the fork's accesses before whatever follows, so their history can go.
   words.clear();
   started = {};
   repeats = {};
@@ -199,6 +200,7 @@ std::uint64_t latest(const Operation& operation) {
 
 void update(const Operation& operation, std::uint64_t value) {
   using Base = rl::thread_info_base;
+  // Indexed by the __ATOMIC_ constants. Consume counts as acquire.
   static constexpr std::array by_order = {&Base::atomic_rmw_relaxed, &Base::atomic_rmw_acquire,
                                           &Base::atomic_rmw_acquire, &Base::atomic_rmw_release,
                                           &Base::atomic_rmw_acq_rel, &Base::atomic_rmw_seq_cst};

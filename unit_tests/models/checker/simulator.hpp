@@ -48,7 +48,7 @@ void store(const Operation& operation, std::uint64_t value);
 /// The latest value, which an update reads.
 std::uint64_t latest(const Operation& operation);
 void update(const Operation& operation, std::uint64_t value);
-/// An update that reads and stores nothing, as a failed compare-and-exchange.
+/// The read of an update with no store, as in a failed compare-and-exchange.
 void fail_update(const Operation& operation);
 void fence(int order);
 /// As Linux's membarrier: a full fence on each thread, wherever it is.
@@ -56,7 +56,7 @@ void fence_every_thread();
 /// A plain store or a free ends the history of the atomics in these bytes.
 void forget_atomics(std::uintptr_t first, std::size_t bytes);
 
-/// The sites whose order is taken as relaxed, and all that have been reached with a stronger one.
+/// The sites whose memory order is replaced by relaxed, and the sites that were reached with a stronger order.
 extern std::set<Site> weakened_sites, ordered_sites;
 
 }  // namespace models
