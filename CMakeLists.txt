@@ -1,15 +1,16 @@
 cmake_minimum_required(VERSION 3.22...3.25)
 
-# Before project(), which hides the name of the parent.
+# Detects whether TriBITS is adding Heddle as a package. It must come before project(), which overwrites PROJECT_NAME.
 set(heddle_tribits_package "")
 if(COMMAND tribits_package_decl AND "${${PACKAGE_NAME}_BINARY_DIR}" STREQUAL "${CMAKE_CURRENT_BINARY_DIR}")
   set(heddle_tribits_package ${PACKAGE_NAME})
   set(heddle_tribits_project ${PROJECT_NAME})
 endif()
 
+# The only place that states the version. pyproject.toml reads it from here.
 project(
   Heddle
-  VERSION 0.3.0
+  VERSION 0.4.0
   DESCRIPTION "Performance-portable parallel loops and arrays for C++20"
   LANGUAGES CXX)
 

@@ -5,7 +5,7 @@
 if(NOT TARGET Heddle::heddle)
   cmake_minimum_required(VERSION 3.22)
   project(HeddleExamples CXX)
-  find_package(Heddle 0.3 REQUIRED)
+  find_package(Heddle REQUIRED)
 endif()
 
 file(GLOB folders CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" */*.cpp)
