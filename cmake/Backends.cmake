@@ -10,7 +10,7 @@
 #   ON_BY_DEFAULT          the option's default
 #   FALLBACK               turned on when no other host space is
 #   ALWAYS                 an engine that every build has
-#   ENGINES <folder>...    the engines that it stands on
+#   ENGINES <folder>...    the engines that it is built on
 #   PACKAGES <request>...  arguments of find_package, one quoted string for each package
 #   LIBRARIES <target>...  what Heddle and its users must link
 #   FLAGS <text>           the same for builds without CMake, which compile and link with these flags; an @variable@

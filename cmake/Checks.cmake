@@ -11,7 +11,7 @@ if(NOT cxx_std_20 IN_LIST CMAKE_CXX_COMPILE_FEATURES
                       "whole. Set CMAKE_CXX_COMPILER to a newer compiler, such as g++ 12 or clang++ 14.")
 endif()
 
-# As option(), which would take a mistyped value for ON.
+# Like option(), but refuses a value that is not a Boolean. option() alone would read a typo as ON.
 function(heddle_option name help default)
   option(${name} "${help}" ${default})
   set_property(GLOBAL APPEND PROPERTY HEDDLE_OPTIONS ${name})
@@ -21,7 +21,7 @@ function(heddle_option name help default)
   endif()
 endfunction()
 
-# A switch that is on and that nothing reads is a back end that Heddle lacks, or a slip of the pen.
+# Refuses a Heddle_ENABLE_* setting that is on but is no option: it is a typo, or a back end that Heddle lacks.
 function(heddle_refuse_unknown_options)
   get_property(known GLOBAL PROPERTY HEDDLE_OPTIONS)
   get_cmake_property(settings VARIABLES)

@@ -8,10 +8,10 @@ set_property(GLOBAL APPEND PROPERTY HEDDLE_OPTIONS Heddle_ENABLE_HWLOC)
 
 function(heddle_use_hwloc)
   set(heddle_hwloc_link "" PARENT_SCOPE)
-  string(TOUPPER "${Heddle_ENABLE_HWLOC}" wish)
-  if(wish MATCHES "^(OFF|0|NO|N|FALSE)$")
+  string(TOUPPER "${Heddle_ENABLE_HWLOC}" request)
+  if(request MATCHES "^(OFF|0|NO|N|FALSE)$")
     return()
-  elseif(NOT wish MATCHES "^(AUTO|ON|1|YES|Y|TRUE|)$")
+  elseif(NOT request MATCHES "^(AUTO|ON|1|YES|Y|TRUE|)$")
     message(FATAL_ERROR "Heddle_ENABLE_HWLOC is \"${Heddle_ENABLE_HWLOC}\", but it must be AUTO, ON or OFF")
   endif()
 
@@ -37,7 +37,7 @@ function(heddle_use_hwloc)
     foreach(result INCLUDE_DIR LIBRARY LINKS) # So that the next configure looks again.
       unset(HEDDLE_HWLOC_${result} CACHE)
     endforeach()
-    if(NOT wish MATCHES "^(AUTO|)$")
+    if(NOT request MATCHES "^(AUTO|)$")
       message(FATAL_ERROR "Heddle_ENABLE_HWLOC is on, but no usable hwloc 2.1 or later was found. Install it (Debian's "
                           "libhwloc-dev), set HWLOC_ROOT to its prefix, or set Heddle_ENABLE_HWLOC to OFF.")
     endif()
@@ -45,7 +45,7 @@ function(heddle_use_hwloc)
     return()
   endif()
 
-  # A copy that the linker finds by itself goes by name, so that an install holds no path of this machine.
+  # A library in a system folder is linked by name, so that the install holds no path of the build machine.
   set(link "${HEDDLE_HWLOC_LIBRARY}")
   cmake_path(GET link PARENT_PATH folder)
   if(folder IN_LIST CMAKE_CXX_IMPLICIT_LINK_DIRECTORIES AND folder MATCHES "^(/usr)?/lib")

@@ -1,7 +1,7 @@
 # The library target, Heddle::heddle.
 
 include("${CMAKE_CURRENT_LIST_DIR}/GeneratedHeaders.cmake")
-set(heddle_library_folders interop containers algorithms) # What stands on the core.
+set(heddle_library_folders interop containers algorithms) # The parts that are built on the core.
 if(Heddle_ENABLE_MPI)
   list(APPEND heddle_library_folders mpi)
 endif()
@@ -43,7 +43,7 @@ elseif(NOT Heddle_ENABLE_CHECK)
   message(FATAL_ERROR "Heddle_CHECK_AS_CUDA is on, but the Check back end is off. Add -DHeddle_ENABLE_CHECK=ON.")
 endif()
 
-# For builds without CMake.
+# The heddle_plain_* variables are for builds without CMake: pkg-config and Makefile.kokkos.
 list(JOIN heddle_plain_link_flags " " heddle_plain_link_flags)
 string(JOIN " " heddle_plain_compile_flags -std=c++20 ${heddle_arch_flags} ${heddle_plain_link_flags})
 list(JOIN Heddle_BACKENDS " " heddle_plain_backends)
@@ -78,7 +78,7 @@ target_compile_options(heddle PRIVATE -fexceptions -frtti)
 include("${CMAKE_CURRENT_LIST_DIR}/Units.cmake")
 heddle_compile_by_folder(heddle "^(backends/[^/]+|core/heddle/(machine|tools)|[^/]+)")
 
-# Its additions are exact only in the order written.
+# This file's additions are exact only in the order written.
 set_property(SOURCE "${PROJECT_SOURCE_DIR}/backends/host/kernels/exact_batch.cpp" PROPERTY COMPILE_OPTIONS -fno-associative-math)
 
 # For loading tools.
@@ -105,8 +105,15 @@ add_library(Heddle::all_libs ALIAS heddle_all_libs)
 target_link_libraries(heddle_all_libs INTERFACE heddle)
 set_target_properties(heddle_all_libs PROPERTIES EXPORT_NAME all_libs)
 
-# A back end's SETUP file may add to the plain flags, to the exported targets, and to what Install.cmake puts in bin/,
-# in the package's folder, in its entry point and in pkg-config's libraries; and folders of include/ to search.
+# A back end's SETUP file may add to heddle_plain_compile_flags and heddle_plain_link_flags, and to these:
+#
+#   heddle_targets              more targets to export
+#   heddle_programs             scripts to install in bin/
+#   heddle_package_files        files to put beside HeddleConfig.cmake
+#   heddle_package_prologue     code for HeddleConfig.cmake, before it finds the dependencies
+#   heddle_package_epilogue     the same, after it imports the targets
+#   heddle_pkgconfig_libraries  more text for the Libs line of heddle.pc
+#   heddle_include_folders      more folders under include/ for builds without CMake to search
 foreach(part targets programs package_files package_prologue package_epilogue pkgconfig_libraries include_folders)
   set(heddle_${part} "")
 endforeach()
@@ -116,6 +123,7 @@ foreach(folder IN LISTS heddle_backend_folders)
   endif()
 endforeach()
 list(TRANSFORM heddle_include_folders PREPEND " -I\${includedir}/" OUTPUT_VARIABLE heddle_pkgconfig_includes)
+list(JOIN heddle_pkgconfig_includes "" heddle_pkgconfig_includes)
 if(Heddle_ENABLE_MPI)
   include("${CMAKE_CURRENT_LIST_DIR}/Mpi.cmake")
 endif()

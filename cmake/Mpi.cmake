@@ -11,7 +11,7 @@ if(NOT MPI_CXX_FOUND)
 endif()
 list(APPEND heddle_packages "MPI COMPONENTS CXX")
 target_link_libraries(heddle PUBLIC MPI::MPI_CXX)
-# MPIs do not mix, so a project that has not chosen one gets the library's.
+# A program must use the same MPI as the library, so that one is the default for a project that has not chosen any.
 if(NOT MPI_CXX_COMPILER STREQUAL CMAKE_CXX_COMPILER)
   string(APPEND heddle_package_prologue "
 if(NOT MPI_CXX_COMPILER AND EXISTS [[${MPI_CXX_COMPILER}]])

@@ -1,4 +1,4 @@
-# The options of the build, but for those that the back ends declare.
+# The options of the build, except those that the back ends declare.
 
 get_property(heddle_multi_config GLOBAL PROPERTY GENERATOR_IS_MULTI_CONFIG)
 if(NOT CMAKE_BUILD_TYPE AND NOT heddle_multi_config)

@@ -18,7 +18,13 @@ function(heddle_installed_path result from to)
   set(${result} "${to}" PARENT_SCOPE)
 endfunction()
 
-# Puts a file in the package's folder of both trees, with its @variables@ replaced if it ends in .in.
+# Sets <result> to <text> with the special characters of a regular expression escaped.
+function(heddle_escape_regex result text)
+  string(REGEX REPLACE "[][.*+?^$()|\\]" "\\\\\\0" text "${text}")
+  set(${result} "${text}" PARENT_SCOPE)
+endfunction()
+
+# Puts a file in the package's folder, in the build tree and in the install. In a .in file, @variables@ are replaced.
 function(heddle_add_to_package file)
   cmake_path(GET file FILENAME name)
   set(mode COPYONLY)

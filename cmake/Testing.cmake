@@ -12,7 +12,7 @@ if(CMAKE_CXX_FLAGS MATCHES "-fsanitize=[a-z,]*thread")
   endif()
 endif()
 
-# With no GPU, this runner makes ctest show a program as skipped. The library holds no kernels, and nor does it.
+# With no GPU, this runner makes ctest show a program as skipped. It has no kernels, so it needs no nvcc.
 set(heddle_needs_gpu FALSE)
 if(Heddle_ENABLE_CUDA)
   if(NOT Heddle_CUDA_INTERPRETER)

@@ -1,7 +1,8 @@
-# Compiles a target a folder at a time, since most of a source's time goes on the standard headers. So names in
-# anonymous namespaces must differ within a folder. -DCMAKE_UNITY_BUILD=OFF compiles each source on its own.
+# Unity builds, with one unit for each folder, since most of a source's compile time goes on the standard headers. Names
+# in anonymous namespaces must therefore differ within a folder. -DCMAKE_UNITY_BUILD=OFF turns this off.
 
-# <folders> is a regular expression that matches the start of a path from the project's root, up to its unit's folder.
+# <folders> is a regular expression for a source's folder, as a path from the project's root. The last component of the
+# match names the source's unit.
 function(heddle_compile_by_folder target folders)
   if(DEFINED CMAKE_UNITY_BUILD AND NOT CMAKE_UNITY_BUILD)
     return()
@@ -22,7 +23,8 @@ function(heddle_compile_by_folder target folders)
   target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
 endfunction()
 
-# For code that is timed, which the compiler must see a file at a time. scripts/lint sets HEDDLE_FOR_LINTER.
+# Makes a unity build of <target> only for scripts/lint, which sets HEDDLE_FOR_LINTER. Benchmarks are otherwise compiled
+# a file at a time, so that one cannot change the code of another.
 function(heddle_lint_as_one target)
   if(HEDDLE_FOR_LINTER)
     heddle_compile_by_folder(${target} ".+")

@@ -13,14 +13,15 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "IntelLLVM" AND NOT CMAKE_CXX_FLAGS MATCHES "f
   string(APPEND heddle_plain_compile_flags " -fp-model=precise")
 endif()
 
-# Only g++ takes this, and no attribute can set it. Clang's tools, which read g++'s commands, would warn of it.
+# Lets g++ vectorise loops over many Views that may overlap. No attribute can set it. Clang's tools, which read g++'s
+# commands, would warn that it is unused.
 set(heddle_gcc_flags --param=vect-max-version-for-alias-checks=400)
 set(is_gcc "$<COMPILE_LANG_AND_ID:CXX,GNU>")
 set(has_tools "$<OR:$<BOOL:$<TARGET_PROPERTY:EXPORT_COMPILE_COMMANDS>>,$<BOOL:$<TARGET_PROPERTY:CXX_CLANG_TIDY>>>")
 target_compile_options(heddle INTERFACE "$<${is_gcc}:${heddle_gcc_flags}>"
                                         "$<$<AND:${is_gcc},${has_tools}>:-Wno-unused-command-line-argument>")
 
-# Clang has no attribute for these either. From version 15 it weighs the cost of the checks itself.
+# Lets Clang inline larger helpers and, before version 15, make more overlap checks. These have no attribute either.
 if(NOT Heddle_ENABLE_CUDA)
   set(is_clang "$<COMPILE_LANG_AND_ID:CXX,Clang>")
   set(is_old_clang "$<AND:${is_clang},$<VERSION_LESS:$<CXX_COMPILER_VERSION>,15>>")

@@ -11,7 +11,7 @@ namespace {
 constexpr Sizes lengths{256, 1 << 15, 1 << 25};
 enum class Data { easy, wide };
 
-/// The second half cancels the first, but for a 1 at each end, so the exact sum is 2.
+/// The second half cancels the first, except for a 1 at each end, so the exact sum is 2.
 template <class T>
 View<T*, Host> terms(Index n, Data data) {
   const int reach = std::numeric_limits<T>::max_exponent - 28;  // So that a plain sum stays finite.

@@ -1,4 +1,4 @@
-// That time and memory grow in step with the job, and that a long run leaves memory flat. It reads /proc, so it is
+// Checks that time and memory grow linearly with the job, and that a long run does not leak. It reads /proc, so it is
 // for Linux.
 #include <algorithm>
 #include <fstream>

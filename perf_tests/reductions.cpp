@@ -9,7 +9,7 @@ namespace {
 
 constexpr Sizes lengths{256, 1 << 15, 1 << 25};
 
-/// Times reduce(x, n), where x holds the samples, but for a 9 and a -9 at known places.
+/// Times reduce(x, n), where x holds the samples, except for a 9 and a -9 at known places.
 template <class Reduce, class Answer>
 void time_reduction(benchmark::State& state, const Reduce& reduce, const Answer& answer) {
   const Index n = state.range(0);

@@ -1,5 +1,5 @@
-// Nested saxpy on a square of floats, in both senses: a * (a * x + y) + y and so on to a depth, which goes from the
-// bandwidth of memory to that of the arithmetic; and loops nested in teams. The size is the square's side.
+// Saxpy on a square of floats, whose side is the size. Nesting the expression, as in a * (a * x + y) + y, takes it
+// from memory-bound to compute-bound. The last cases nest the loops instead, in teams and over subviews.
 #include "support.hpp"
 
 namespace heddle::perf::saxpy_cases {

@@ -1,5 +1,5 @@
-// What the benchmarks share. Each case checks its result, and most stand beside the loop that a person would write,
-// which has its name, or the start of it, and "_plain".
+// What the benchmarks share. Each case checks its result. Most have a hand-written loop as their baseline, whose name
+// is the case's name, or a prefix of it, followed by "_plain".
 #pragma once
 
 #include <benchmark/benchmark.h>
@@ -129,7 +129,7 @@ struct Sizes {
   Index small, cache, memory;
 };
 
-/// Registers name/small, name/cache and name/memory, but for those of size 0.
+/// Registers name/small, name/cache and name/memory, except those of size 0.
 inline bool add_sizes(const std::string& name, Case run, Sizes sizes) {
   for (const auto& [suffix, size] :
        {std::pair{"/small", sizes.small}, {"/cache", sizes.cache}, {"/memory", sizes.memory}}) {

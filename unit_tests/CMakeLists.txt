@@ -42,21 +42,21 @@ if(NOT Heddle_ENABLE_CUDA AND NOT CMAKE_DISABLE_PRECOMPILE_HEADERS)
     <thread> <heddle/core.hpp>)
 endif()
 
-# Runs a program alone, on two threads that fork when it pays, and on odd numbers of threads that always fork.
-# With a device, what varies is the order of its threads, which Check and the interpreter let us choose.
+# Adds the runs of one test program. On the host it runs on 1 and 2 threads as usual, and on 3 and 7 with every launch
+# forked. On Check and on the interpreter it runs under several seeds, which choose the order of the device's threads.
 function(heddle_add_test_runs area program)
   if(Heddle_ENABLE_CHECK)
     foreach(seed 1 2 3)
       set(environment HEDDLE_CHECK_SEED=${seed})
-      # What the detector finds does not depend on the order, but the emulator's faults do, and only it has the engine's
-      # pool and a short grid. The tests of the emulator make the mistakes that it is to expose.
+      # The race detector's reports do not depend on the seed, so later seeds turn it off. That also tests the engine's
+      # memory pool and a small grid, which Check uses only then. The area `check` has deliberate races, so it is off there.
       if(area STREQUAL "check" OR (seed GREATER 1 AND NOT area MATCHES "^(planted|as_cuda)"))
         list(APPEND environment HEDDLE_CHECK_DETECT=no)
       endif()
       heddle_add_test(${area}.seed_${seed} LABEL unit COMMAND ${program} ENVIRONMENT ${environment})
     endforeach()
     if(NOT area STREQUAL "check")
-      # In lock step, four planted tests would hang in their loops, and the fifth's read is lost among the guesses.
+      # With warps in lock step, the first four would spin forever, and Check would miss the racing read of the fifth.
       string(JOIN : left_out *.WriteAfterTheUnlock *.WaitingForTheWrongFlag *.ALockMayBeTestedBeforeItIsTaken
              *.StandardAtomicsOrderWhatTheySayTheyDo *.ReadAmongExchangesAndOneAddition)
       heddle_add_test(${area}.warp_64 LABEL unit COMMAND ${program} ENVIRONMENT HEDDLE_CHECK_WARP=64 GTEST_FILTER=-${left_out})
@@ -142,7 +142,7 @@ endif()
 
 # These need no runtime, or start it themselves.
 set(uninitialised_areas base interpreter lifecycle placement)
-# These have other macros or another optimisation, or test what each header brings, so they take no precompiled one.
+# These use no precompiled header: they have other macros or flags, or test what each header declares.
 set(areas_with_own_headers as_cuda checked compat planted ${fully_optimised_areas})
 
 foreach(area IN LISTS areas)

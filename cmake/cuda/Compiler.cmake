@@ -14,11 +14,10 @@ function(heddle_clang_cuda_obstacle result)
   endif()
   set(probe "${PROJECT_BINARY_DIR}/CMakeFiles/heddle_clang_cuda.cpp")
   file(WRITE "${probe}" "#include <cmath>\n__global__ void kernel(const __grid_constant__ int) {}\n")
-  list(JOIN heddle_cuda_codes + marker)
   separate_arguments(flags UNIX_COMMAND "${CMAKE_CXX_FLAGS}")
   execute_process(
     COMMAND "${heddle_nvcc_launcher}" "--nvcc=${CUDAToolkit_NVCC_EXECUTABLE}" "${CMAKE_CXX_COMPILER}" ${flags} -w
-            -DHEDDLE_DETAIL_NVCC=${marker} -DHEDDLE_DETAIL_CLANG_CUDA -c "${probe}" -o "${probe}.o"
+            -D${heddle_nvcc_definition} -DHEDDLE_DETAIL_CLANG_CUDA -c "${probe}" -o "${probe}.o"
     RESULT_VARIABLE status OUTPUT_VARIABLE output ERROR_VARIABLE output)
   set(${result} "" PARENT_SCOPE)
   if(NOT status EQUAL 0)

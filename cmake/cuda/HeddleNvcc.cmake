@@ -58,6 +58,7 @@ function(heddle_cuda_codes result architectures)
   set(${result} ${codes} PARENT_SCOPE)
 endfunction()
 
+# Sets <result> to the architectures of this machine's GPUs, or to nothing.
 function(heddle_cuda_local_architectures result)
   execute_process(COMMAND "${CUDAToolkit_BIN_DIR}/__nvcc_device_query" RESULT_VARIABLE status OUTPUT_VARIABLE found
                   ERROR_QUIET TIMEOUT 60)
@@ -72,7 +73,7 @@ endfunction()
 function(heddle_compile_users_with_nvcc target codes launcher)
   list(JOIN codes + marker)
   get_property(definitions TARGET ${target} PROPERTY INTERFACE_COMPILE_DEFINITIONS)
-  list(FILTER definitions EXCLUDE REGEX "HEDDLE_DETAIL_NVCC=") # The package of a build tree has one already.
+  list(FILTER definitions EXCLUDE REGEX "HEDDLE_DETAIL_NVCC=") # A build tree's package has the definition already.
   set_property(TARGET ${target} PROPERTY INTERFACE_COMPILE_DEFINITIONS ${definitions}
                "$<BUILD_INTERFACE:$<$<COMPILE_LANGUAGE:CXX>:HEDDLE_DETAIL_NVCC=${marker}>>")
   # For the files that a project itself compiles as CUDA. The launcher gives the same flags, and says why.
@@ -121,6 +122,7 @@ function(heddle_hook_nvcc)
   endif()
 endfunction()
 
+# Puts <launcher> in front of the launch rule <property>, globally and in each directory and target that sets its own.
 function(heddle_prefix_launch_rules property launcher)
   get_property(rule GLOBAL PROPERTY ${property})
   set_property(GLOBAL PROPERTY ${property} "${launcher} ${rule}")

@@ -3,12 +3,12 @@
 add_subdirectory("${PROJECT_SOURCE_DIR}/unit_tests/cuda/interpreter")
 list(APPEND heddle_targets heddle_cuda_interpreter)
 target_link_libraries(heddle PUBLIC heddle_cuda_interpreter)
-# Options come before all libraries, so this wins in a project that also links CUDA's own runtime.
+# Link options precede all libraries, so the interpreter's symbols win in a project that also links CUDA's own runtime.
 target_link_options(heddle INTERFACE
                     "LINKER:--push-state,--no-as-needed,$<TARGET_FILE:Heddle::cuda_interpreter>,--pop-state")
 set_property(TARGET heddle APPEND PROPERTY INSTALL_RPATH "$ORIGIN")
 
-# The interpreter reads plain text. The launcher gives the same option.
+# The interpreter reads only uncompressed PTX. The launcher gives the same option.
 target_compile_options(heddle INTERFACE "$<$<COMPILE_LANG_AND_ID:CUDA,NVIDIA>:-Xfatbin=-compress=false>")
 
 string(APPEND heddle_plain_link_flags " -lheddle_cuda_interpreter -ldl")

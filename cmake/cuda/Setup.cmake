@@ -21,10 +21,12 @@ list(REMOVE_DUPLICATES Heddle_CUDA_ARCHITECTURES)
 list(JOIN Heddle_CUDA_ARCHITECTURES "," architectures)
 target_compile_definitions(heddle PRIVATE "HEDDLE_DETAIL_CUDA_ARCHITECTURES=\"${architectures}\"")
 
+list(JOIN heddle_cuda_codes + marker)
+set(heddle_nvcc_definition HEDDLE_DETAIL_NVCC=${marker})
 include("${CMAKE_CURRENT_LIST_DIR}/Compiler.cmake")
 message(STATUS "Heddle: kernels are compiled by ${heddle_cuda_compiler} for ${heddle_cuda_codes}")
 
-# What tells the launcher how to compile.
+# These definitions tell the launcher how to compile.
 set(definitions "")
 if(heddle_clang_compiles_cuda)
   list(APPEND definitions HEDDLE_DETAIL_CLANG_CUDA)
@@ -38,8 +40,8 @@ if(Heddle_CUDA_INTERPRETER)
 endif()
 target_compile_definitions(heddle PUBLIC ${definitions})
 
-list(JOIN heddle_cuda_codes + marker)
-list(PREPEND definitions HEDDLE_DETAIL_NVCC=${marker})
+# Builds without CMake pass the same definitions as flags, and nvcc_wrapper reads them from a file.
+list(PREPEND definitions ${heddle_nvcc_definition})
 list(TRANSFORM definitions PREPEND -D)
 list(JOIN definitions " " definitions)
 file(CONFIGURE OUTPUT "${PROJECT_BINARY_DIR}/heddle-definitions" CONTENT "${definitions}\n")

@@ -11,5 +11,5 @@ set(CMAKE_CXX_ARCHIVE_FINISH "")
 # In zig 0.17, <math.h> hides the rest of <float.h>, and the linker takes no -bundle.
 set(CMAKE_CXX_FLAGS_INIT "-include float.h")
 set(CMAKE_MODULE_LINKER_FLAGS_INIT -shared)
-# Only an install would run it.
+# CMake insists on this tool, though only an install would run it.
 set(CMAKE_INSTALL_NAME_TOOL install_name_tool)

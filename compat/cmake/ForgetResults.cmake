@@ -1,5 +1,7 @@
-# The help text of the cache entries that Variables.cmake writes for a parent project. They are results, not
-# requests, so the next configure must not read them back. Setting one with -D replaces the text.
+# Removes the Kokkos_* cache entries that Variables.cmake wrote for a parent project at the last configure. They are
+# results, and must not be read back as the user's settings.
+
+# The help text that marks such an entry. Setting the entry with -D replaces the text, so the user's value is kept.
 set(heddle_kokkos_result_mark "Reported by Heddle")
 
 function(heddle_kokkos_forget_results)

@@ -1,4 +1,4 @@
-# Generates KokkosCore_config.h, the headers that stand for a part of another, and those that only refuse.
+# Generates KokkosCore_config.h, the headers that only include a larger one, and those that report a missing feature.
 
 set(heddle_kokkos_core_parts
     Abort AnonymousSpace Array Assert Atomic BitManipulation Clamp Complex Concepts CopyViews Core_fwd DetectionIdiom
@@ -14,7 +14,7 @@ set(heddle_kokkos_algorithms
     ReplaceCopy ReplaceCopyIf ReplaceIf Reverse ReverseCopy Rotate RotateCopy Search SearchN ShiftLeft ShiftRight
     SwapRanges Transform TransformExclusiveScan TransformInclusiveScan TransformReduce Unique UniqueCopy)
 
-# Each with what Heddle lacks for it.
+# As <header>=<the feature that Heddle lacks>.
 set(heddle_kokkos_unsupported_headers
     "Kokkos_Future.hpp=tasks"
     "Kokkos_SIMD_AVX2.hpp=simd types named for a processor"
@@ -35,7 +35,7 @@ endfunction()
 function(heddle_kokkos_generate_headers)
   set(templates "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/templates")
 
-  # A build tree of an earlier version may hold a generated header that has since become a real one.
+  # A stale generated header in the build tree would be installed over a real one of the same name.
   file(GLOB real RELATIVE "${heddle_kokkos_source_dir}" "${heddle_kokkos_source_dir}/*.hpp")
   list(TRANSFORM real PREPEND "${heddle_kokkos_generated_dir}/")
   file(REMOVE ${real})

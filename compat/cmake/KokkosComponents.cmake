@@ -1,12 +1,13 @@
 # The properties of Kokkos' targets, in a build tree and in an install. Projects read them to write flags for Make, so
-# each stands on the target where Kokkos has it, and not only on the targets that it links.
+# each is set on the target where Kokkos has it, and not only on the targets that it links.
 
 set(heddle_kokkos_libraries kokkoscore kokkoscontainers kokkosalgorithms kokkossimd)
 
+# Appends the named properties of <source> to those of <target>.
 function(heddle_kokkos_repeat_properties target source)
   foreach(property IN LISTS ARGN)
     get_property(values TARGET ${source} PROPERTY ${property})
-    # Those projects cannot read a test of the compiler. The link still brings such flags.
+    # Those projects cannot evaluate a generator expression that tests the compiler. Linking still brings such flags.
     list(FILTER values EXCLUDE REGEX "COMPILE_LANG_AND_ID")
     if(NOT "${values}" STREQUAL "")
       set_property(TARGET ${target} APPEND PROPERTY ${property} "${values}")
@@ -14,7 +15,7 @@ function(heddle_kokkos_repeat_properties target source)
   endforeach()
 endfunction()
 
-# <target> is to be Kokkos::<name>.
+# Gives <target> the properties of Kokkos::<name>.
 function(heddle_kokkos_describe_component target name)
   heddle_kokkos_repeat_properties(${target} Heddle::compat INTERFACE_INCLUDE_DIRECTORIES)
   if(name STREQUAL "kokkoscore")

@@ -39,7 +39,7 @@ function(heddle_kokkos_read_backends)
       endif()
     endforeach()
   endif()
-  # Check then answers the project's wish for CUDA.
+  # With this option, a request for CUDA gets Check.
   if(Heddle_CHECK_AS_CUDA)
     set(Heddle_ENABLE_CUDA OFF PARENT_SCOPE)
   endif()

@@ -72,8 +72,8 @@ endforeach()
 list(REMOVE_DUPLICATES heddle_kokkos_variables)
 list(TRANSFORM heddle_kokkos_variables PREPEND Kokkos_)
 
-# The cache reaches every directory of a parent project, but an entry of the user's is left as it is. The plain
-# variable tells the truth where the two differ, as when Serial comes on because nothing else did.
+# The cache reaches every directory of a parent project, but an entry of the user's is left as it is. The normal
+# variable has the actual value where the two differ, as when Serial comes on because nothing else did.
 if(NOT PROJECT_IS_TOP_LEVEL)
   foreach(name IN LISTS heddle_kokkos_variables)
     set(${name} "${${name}}" PARENT_SCOPE)

@@ -1,4 +1,4 @@
-# The programs whose instructions scripts/test-speed counts. Nothing else makes them.
+# The programs whose instructions scripts/test-speed counts. They are not built by default.
 
 find_path(HEDDLE_VALGRIND_INCLUDE_DIR valgrind/callgrind.h)
 mark_as_advanced(HEDDLE_VALGRIND_INCLUDE_DIR)
@@ -6,7 +6,7 @@ if(NOT HEDDLE_VALGRIND_INCLUDE_DIR OR NOT Heddle_ENABLE_SERIAL OR NOT Heddle_ENA
   return()
 endif()
 
-# Code in a shared library is what pays most for a thread-local. Both kinds of Heddle have the same objects.
+# A thread-local costs most in a shared library, so the same objects are also linked as one.
 add_library(heddle_gate_shared_library SHARED EXCLUDE_FROM_ALL $<TARGET_OBJECTS:heddle>)
 target_link_libraries(heddle_gate_shared_library PRIVATE $<TARGET_PROPERTY:heddle,LINK_LIBRARIES>)
 set_property(TARGET heddle_gate_shared_library PROPERTY LINKER_LANGUAGE CXX)
@@ -16,7 +16,7 @@ target_include_directories(heddle_gate_main SYSTEM PRIVATE "${HEDDLE_VALGRIND_IN
 target_link_libraries(heddle_gate_main PRIVATE Heddle::heddle)
 heddle_enable_warnings(heddle_gate_main)
 
-# These twins have every help, so they vectorise whatever becomes of Heddle's own forms.
+# These plain loops get every flag that helps vectorising, so the baseline stays vectorised even if Heddle's loop is not.
 add_library(heddle_gate_twins OBJECT EXCLUDE_FROM_ALL physics_plain.cpp)
 target_compile_options(heddle_gate_twins PRIVATE -fno-math-errno -fno-trapping-math $<$<CXX_COMPILER_ID:GNU>:-fno-tree-pre>)
 set_property(TARGET heddle_gate_twins PROPERTY POSITION_INDEPENDENT_CODE ON)

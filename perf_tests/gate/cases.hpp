@@ -15,11 +15,11 @@ template <class T>
 using On = View<T, HostSpace>;
 using Grid = SparseGrid<float, 2, HostSpace>;
 
-/// Made in another file than the loops, so that the compiler knows no size.
+/// The inputs and outputs. They are made in main.cpp, so that the compiler of the loops knows no size.
 struct Data {
   int n, side;          ///< n is side * side.
   On<double*> x, y;     ///< n small whole numbers each, so that every sum is exact.
-  On<float*> floats;    ///< The same.
+  On<float*> floats;    ///< Likewise.
   On<int*> bins;        ///< n numbers below `side`.
   On<double**> square;  ///< side x side.
   On<double***> slab;   ///< 32 x (side / 32) x side.

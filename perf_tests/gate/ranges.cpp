@@ -40,7 +40,7 @@ struct SaxpyByInt {
   }
 };
 
-/// Its stores could alias a View's extents, were the functor not private.
+/// Stores 64-bit integers, which the compiler must not suspect of aliasing the functor's Views.
 struct GatherIntegers {
   static double plain(const Data& d) {
     Index* const out = d.index_out.data();

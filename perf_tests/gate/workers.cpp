@@ -1,4 +1,5 @@
-// The paths that read the worker's thread-local state for each element. A guard or a lookup shows here.
+// The paths that read the worker's thread-local state for each element. An initialisation guard or a
+// call of __tls_get_addr would show in their counts.
 #include <cstdlib>
 
 #include <heddle/containers/scatter_view.hpp>
@@ -184,9 +185,9 @@ struct ThreadNumberInACall {
 
 std::vector<Case> worker_cases() {
 #if defined(__PIC__) && !defined(__PIE__)
-  constexpr int look_up = 25;
+  constexpr int lookup_cost = 25;
 #else
-  constexpr int look_up = 0;
+  constexpr int lookup_cost = 0;
 #endif
   return {allowing(case_of<ViewCopies>("view_copies"), 18, 17),
           allowing(case_of<SubviewForEachElement>("subview_for_each_element"), 10, 9),
@@ -195,7 +196,7 @@ std::vector<Case> worker_cases() {
           case_of<ScatterPairs>("scatter_view_pairs"),
           allowing(case_of<ScatterAtomically>("scatter_view_atomic"), 2, 3),
           allowing(case_of<Tokens>("unique_token"), 12, 14),
-          allowing(case_of<ThreadNumberInACall>("thread_number_in_a_call"), look_up, look_up + 1)};
+          allowing(case_of<ThreadNumberInACall>("thread_number_in_a_call"), lookup_cost, lookup_cost + 1)};
 }
 
 }  // namespace heddle::gate

@@ -13,4 +13,6 @@ endif()
 if(Heddle_ENABLE_TESTS)
   heddle_add_test(benchmarks.gpu_smoke LABEL benchmark COMMAND heddle_gpu_smoke)
   heddle_add_test(benchmarks.gpu LABEL benchmark COMMAND heddle_gpu_benchmarks --quick)
+  heddle_add_test(benchmarks.gpu_usage LABEL benchmark COMMAND heddle_gpu_benchmarks --qiuck
+                  PROPERTIES PASS_REGULAR_EXPRESSION "usage: heddle_gpu_benchmarks")
 endif()

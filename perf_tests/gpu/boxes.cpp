@@ -83,7 +83,7 @@ void cube(Comparison& compare, int inside, int depth) {
       {"3-D stencil", "a plain kernel", points, "0.95"}, [&] { parallel_for("stencil", box, stencil); }, by_hand);
   require_right(differences(own, other) == 0, "the 3-D stencil");
 
-  // The grid is flat, so a tile's place is found by dividing too.
+  // The launch grid is one-dimensional, so finding a tile's position takes more divisions.
   const MDRangePolicy<Rank<3>> tiles({1, 1, 1}, {n - 1, n - 1, nz - 1}, {32, 4, 2});
   deep_copy(own, 0.0);
   compare(

@@ -1,4 +1,4 @@
-// Sets Heddle beside the hand-written form of the same work: by the clock, or by the interpreter's counts.
+// Compares Heddle with hand-written CUDA for the same work, by time or by the interpreter's instruction counts.
 #pragma once
 
 #include <cuda_runtime_api.h>
@@ -25,7 +25,7 @@ struct Case {
   const char *name, *other;
   int elements;
   const char* least_speed_ratio;
-  /// As multiples of the other's. Traffic is loads, and bytes.
+  /// Limits on Heddle's counts, as multiples of the other side's. Traffic covers both loads and bytes moved.
   double most_instructions = 1.2, most_traffic = 1.2;
   bool reads_only = false;  ///< Whether Heddle must make as many read-only loads as the other.
 };
@@ -55,7 +55,7 @@ class Comparison {
     print_row(pair.name, pair.other, time_both(mode_ == Mode::quick ? 1 : 10, ours, theirs), pair.least_speed_ratio);
   }
 
-  /// Only counts can fail.
+  /// Whether every count was within its limit. A missed time does not fail.
   bool passed() const { return passed_; }
 
   CUstream_st* const stream = Cuda().cuda_stream();

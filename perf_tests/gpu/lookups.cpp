@@ -141,7 +141,7 @@ void read_sparse(Comparison& compare, int n) {
   const auto stencil = HEDDLE_LAMBDA(int i, int j, int k) {
     own(i + n * (j + n * k)) = neighbours(u, i + 8, j + 8, k + 8);
   };
-  // `reserve` moves the arrays under all handles, so each lookup also reads where they are: four words.
+  // `reserve` may move the arrays while handles exist, so each of Heddle's lookups first loads four words to find them.
   compare(
       {"Sparse stencil, by indices", "a plain table", n * n * n, "0.8", 1.4, 2.5},
       [&] { parallel_for("stencil", box, stencil); },

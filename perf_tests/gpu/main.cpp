@@ -132,6 +132,10 @@ int main(int argc, char** argv) try {
   const heddle::ScopeGuard guard(argc, argv);
   using heddle::perf::Mode;
   const std::string_view option = argc > 1 ? argv[1] : "";
+  if (argc > 2 || (argc == 2 && option != "--quick" && option != "--count")) {
+    std::fputs("usage: heddle_gpu_benchmarks [--quick | --count]\n", stderr);
+    return 2;
+  }
   return heddle::perf::run(option == "--quick" ? Mode::quick : option == "--count" ? Mode::count : Mode::time) ? 0 : 1;
 } catch (const std::exception& error) {
   std::fprintf(stderr, "%s\n", error.what());

@@ -26,7 +26,7 @@ Times time_both(int calls, const Ours& ours, const Theirs& theirs) {
     return timer.seconds() * 1e6 / calls;
   };
   std::vector<double> first, second;
-  for (int turn = 0; turn < 12; ++turn) {
+  for (int repeat = 0; repeat < 12; ++repeat) {
     first.push_back(round(ours));
     second.push_back(round(theirs));
   }

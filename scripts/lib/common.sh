@@ -5,12 +5,23 @@ set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/../.."
 source scripts/lib/packages.sh
 
-# The cores that a batch job or a container has, which nproc would cut down to OpenMP's settings.
+# One job for each usable core. OpenMP's variables are unset, since they would lower nproc's answer.
 export CMAKE_BUILD_PARALLEL_LEVEL="${CMAKE_BUILD_PARALLEL_LEVEL:-$(env -u OMP_NUM_THREADS -u OMP_THREAD_LIMIT nproc)}"
 export CTEST_PARALLEL_LEVEL="${CTEST_PARALLEL_LEVEL:-$CMAKE_BUILD_PARALLEL_LEVEL}"
 
 step() {
   printf '\n== %s (at %d:%02d)\n' "$1" $((SECONDS / 60)) $((SECONDS % 60))
+}
+
+# require_choices '<choice> <choice>...' [argument]...: stops unless each argument is one of the choices.
+require_choices() {
+  local argument choices=$1
+  local all_but_last=${choices% *}
+  for argument in "${@:2}"; do
+    [[ $argument == *' '* || " $choices " != *" $argument "* ]] || continue
+    echo "$0: '$argument' is none of ${all_but_last// /, } and ${choices##* }" >&2
+    exit 2
+  done
 }
 
 require_nvcc() {

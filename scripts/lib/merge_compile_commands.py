@@ -2,7 +2,7 @@
 
 usage: merge_compile_commands.py FOLDER DATABASE...
 
-FOLDER/units has the files as the build groups them, and FOLDER/alone has each source of a unit but the tests.
+FOLDER/units lists the files as the unity build groups them. FOLDER/alone lists each source of a unit, except tests.
 """
 
 import json

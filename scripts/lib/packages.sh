@@ -1,6 +1,8 @@
 # shellcheck shell=bash
 # Installs what a script needs and the machine lacks.
 
+googletest_sources=/usr/src/googletest # Where Debian's package googletest puts them.
+
 # compiler_finds <compiler> <header> [flag]...
 compiler_finds() {
   "$1" -x c++ -E -include "$2" "${@:3}" /dev/null &>/dev/null
@@ -16,7 +18,7 @@ is_present() {
     python3-venv) python3 -c 'import ensurepip, venv' ;;
     python3-dev) test -f "$(python3 -c 'import sysconfig; print(sysconfig.get_path("include"))')/Python.h" ;;
     libgtest-dev) compiler_finds c++ gtest/gtest.h ;;
-    googletest) test -f /usr/src/googletest/CMakeLists.txt ;;
+    googletest) test -f $googletest_sources/CMakeLists.txt ;;
     libgmock-dev) compiler_finds c++ gmock/gmock.h ;;
     libbenchmark-dev) compiler_finds c++ benchmark/benchmark.h ;;
     valgrind) command -v valgrind && compiler_finds c++ valgrind/callgrind.h ;;
@@ -77,13 +79,17 @@ require_python_tools() {
   require_python_packages "${missing[@]}"
 }
 
+# require_micromamba <advice>: stops with that advice if there is none.
+require_micromamba() {
+  command -v micromamba >/dev/null && return
+  echo "$1" >&2
+  exit 1
+}
+
 # require_conda_packages <folder> <package of conda-forge>...: they go into that folder, unless it has some already.
 require_conda_packages() {
   ! compgen -G "$1/conda-meta/*.json" >/dev/null || return 0
-  if ! command -v micromamba >/dev/null; then
-    echo "Install micromamba, which will fetch: ${*:2}" >&2
-    exit 1
-  fi
+  require_micromamba "Install micromamba, which will fetch: ${*:2}"
   micromamba create --quiet --yes --prefix "$(realpath -m "$1")" --channel conda-forge "${@:2}"
 }
 
@@ -108,11 +114,8 @@ require_tribits() {
   [[ -z ${TRIBITS_DIR:-} ]] || return 0
   export TRIBITS_DIR=$PWD/build/tribits/lib/cmake/tribits
   [[ ! -d $TRIBITS_DIR ]] || return 0
-  if ! command -v micromamba >/dev/null; then
-    echo "Set TRIBITS_DIR to the folder that holds TriBITS.cmake, or install micromamba, which will fetch it." >&2
-    exit 1
-  fi
-  # By its address, because a request by name would bring all of Trilinos' dependencies.
+  require_micromamba "Set TRIBITS_DIR to the folder that holds TriBITS.cmake, or install micromamba, which will fetch it."
+  # Installed by URL, because a request by name would bring all of Trilinos' dependencies.
   url=$(micromamba search -c conda-forge trilinos=16.1.0 --json | sed -nE 's/.*"url": "([^"]+)".*/\1/p' | tail -n 1)
   micromamba create --quiet --yes --prefix "$PWD/build/tribits" "$url"
 }

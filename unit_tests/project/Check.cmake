@@ -1,4 +1,5 @@
-# Check's silence must mean "checked": these programs show that it notices its own blind spots, and the engine's faults.
+# Check must not pass code that it could not check. These programs show that it reports missing instrumentation, and that
+# it finds races planted in the GPU engine.
 
 function(heddle_add_report_test name pattern)
   add_executable(heddle_${name} ${ARGN})
@@ -8,7 +9,7 @@ function(heddle_add_report_test name pattern)
   set_tests_properties(planted.${name} PROPERTIES PASS_REGULAR_EXPRESSION "${pattern}")
 endfunction()
 
-# The flag follows the library's own only if it comes from a library that is linked after it.
+# To override Heddle's -fsanitize=thread, this flag must come after it, so it is on a library that is linked later.
 add_library(heddle_without_instrumentation INTERFACE)
 target_compile_options(heddle_without_instrumentation INTERFACE -fno-sanitize=thread)
 add_library(heddle_uninstrumented_sum OBJECT sum.cpp)

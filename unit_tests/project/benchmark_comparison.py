@@ -105,10 +105,10 @@ class Verdicts(Scratch):
         self.compare(1, runs("a", 99, 100, 900, 101, 100), runs("a", 113, 114, 114, 115, 114))
 
     def test_chance_rarely_passes_for_a_change_and_a_change_is_rarely_missed(self) -> None:
-        dice = random.Random(1)
+        generator = random.Random(1)
 
         def side(time: float) -> list[Row]:
-            return [row for k in range(400) for row in runs(f"c{k}", *(dice.gauss(time, 3) for _ in range(7)))]
+            return [row for k in range(400) for row in runs(f"c{k}", *(generator.gauss(time, 3) for _ in range(7)))]
 
         self.assertGreaterEqual(self.compare(1, side(100), side(114)).count("REGRESSION"), 390)
         same = self.compare(1, side(100) + STEADY, side(100) + runs("triad", 200, 200))

@@ -10,6 +10,7 @@ from build_tree import BACKENDS, CMAKE, COMPILER, CONFIGURATION, DIRECTORY, FLAG
 
 CONSUMERS = Path(__file__).resolve().parent / "consumers"
 JOBS = f"-j{os.environ.get('CMAKE_BUILD_PARALLEL_LEVEL') or os.cpu_count()}"
+AS_KOKKOS = 'add_subdirectory("${checkout}" kokkos)\n'
 
 # An old policy level and C++17, as most existing projects have.
 PREAMBLE = f"""

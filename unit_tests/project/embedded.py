@@ -4,9 +4,8 @@ import platform
 import unittest
 
 from build_tree import CMAKE, SOURCE, run
-from consumer import ConsumerTest, files_under
+from consumer import AS_KOKKOS, ConsumerTest, files_under
 
-AS_KOKKOS = 'add_subdirectory("${checkout}" kokkos)\n'
 AS_HEDDLE = 'add_subdirectory("${checkout}" heddle)\n'
 
 
@@ -56,7 +55,7 @@ class Options(ConsumerTest):
     def test_windows_is_refused_with_the_way_out(self) -> None:
         self.fails(self.configure("set(WIN32 ON)\n" + AS_HEDDLE), "Build and run it inside WSL")
 
-    def test_a_slip_in_an_option_is_refused_by_name(self) -> None:
+    def test_a_typo_in_an_option_is_refused_by_name(self) -> None:
         self.fails(self.configure(AS_HEDDLE, "-DHeddle_ENABLE_HIP=ON"), "Heddle_ENABLE_HIP is on, but Heddle has no")
         self.fails(self.configure(AS_HEDDLE, "-DHeddle_ENABLE_OPENMP=of"), "is 'of', but must be ON or OFF")
 

@@ -1,4 +1,4 @@
-"""scripts/gpu-check, in a folder of its own, with stand-ins for the GPU's tools and for the build."""
+"""scripts/gpu-check and the other scripts' arguments, on a copy with stand-ins for the GPU's tools and the build."""
 
 import shutil
 import tempfile
@@ -83,11 +83,23 @@ class GpuCheck(unittest.TestCase):
         self.assertEqual(self.check("smoke").returncode, 1)
         self.assertNotIn("patterns", self.log("smoke"))
 
-    def test_a_slip_in_the_arguments_is_named(self) -> None:
+    def test_a_typo_in_the_arguments_is_named(self) -> None:
         for arguments, message in ((["smok"], "'smok' is not a step"), (["--minutes", "0"], "not '0'")):
             result = self.check(*arguments)
             self.assertEqual(result.returncode, 2)
             self.assertIn(message, result.stdout)
+
+    def test_the_test_scripts_refuse_a_typo_before_any_work(self) -> None:
+        for script, choices in {
+            "test-packaging": "distribution and tribits",
+            "test-platforms": "gcc-oldest, gcc-newest, clang-newest, icpx, aarch64 and macos",
+            "test-python": "host, check and cuda",
+            "test-sanitizers": "asan and tsan",
+            "test-speed": "gcc, clang and cuda",
+        }.items():
+            path, valid = self.root / "scripts" / script, choices.split()[-1]
+            result = run(path, valid, "typo", PATH=f"{self.root}/bin")
+            self.assertEqual((result.returncode, result.stdout), (2, f"{path}: 'typo' is none of {choices}\n"))
 
 
 if __name__ == "__main__":

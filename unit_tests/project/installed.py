@@ -12,7 +12,7 @@ LDCONFIG = shutil.which("ldconfig", path="/sbin:/usr/sbin")
 
 
 class MovedInstall(InstalledTest):
-    def test_serves_a_heddle_program(self) -> None:
+    def test_serves_a_heddle_program_that_asks_for_an_earlier_version(self) -> None:
         self.succeeds(self.find("find_package(Heddle 0.1 REQUIRED)\nadd_program(heddle_program Heddle::heddle)"))
         self.build("heddle_program")
         self.prints(self.folder / "build/heddle_program", "sum 4950")

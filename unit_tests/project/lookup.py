@@ -15,16 +15,16 @@ from build_tree import MPI_FLAGS, headers_for_programs, includes, run_compiler
 CLANG = shutil.which("clang++")
 NODE = re.compile(r"([| `]*-)?(\w+) ")
 PLACE = re.compile(r"(?:(<scratch space>|[^ <>,]+):(\d+)|col):(\d+)")
-# Types bring their own of these. `fail` takes only a braced list, which brings no namespace.
+# Customisation points, which a type may overload. `fail` takes only a braced list, which has no associated namespace.
 OPEN_CALLS = {"kokkos_swap", "make_walker", "lifecycle_of", "fail"}
-# So do layouts, accessors and element types from outside.
+# The customisation points of user-defined layouts, accessors and element types.
 OPEN_CALLS |= {
     "submdspan_mapping",
     "allocation_size_from_mapping_and_accessor",
     "accessor_from_mapping_and_accessor_arg",
     "customize_view_arguments",
 }
-# A type of number brings its own sqrt and the rest.
+# A user-defined number type may overload sqrt and the other mathematical functions.
 OPEN_FILES = ("/math.hpp", "/complex_math.hpp")
 
 

@@ -8,7 +8,7 @@ import unittest
 from pathlib import Path
 
 from build_tree import CMAKE, COMPILER, NVCC, Result, run
-from consumer import InstalledTest
+from consumer import AS_KOKKOS, InstalledTest
 
 KERNEL = """
 #include <cstdio>
@@ -136,34 +136,33 @@ class Launcher(InstalledTest):
         )
         self.fails(self.find(installed, "-DCMAKE_CUDA_ARCHITECTURES=35"), "cannot build for the GPU architecture '35'")
 
-        embedded = 'add_subdirectory("${checkout}" kokkos)\nkokkos_check(DEVICES cuda serial ARCH ampere86)\n' + show
+        embedded = AS_KOKKOS + "kokkos_check(DEVICES cuda serial ARCH ampere86)\n" + show
         output = self.succeeds(self.configure(embedded, "-DKokkos_ENABLE_CUDA=ON", "-DKokkos_ARCH_AMPERE86=ON"))
         self.assertIn("=sm_86+compute_86>", output)
 
     def test_the_newest_gpus_have_kokkos_names(self) -> None:
         if "sm_103" not in self.succeeds(run(NVCC, "--list-gpu-code")):
             self.skipTest("this nvcc has no sm_103")
-        body = 'add_subdirectory("${checkout}" kokkos)\nkokkos_check(ARCH blackwell103)'
+        body = AS_KOKKOS + "kokkos_check(ARCH blackwell103)"
         self.succeeds(self.configure(body, "-DKokkos_ENABLE_CUDA=ON", "-DKokkos_ARCH_BLACKWELL103=ON"))
 
     def test_what_is_not_supported_is_refused_by_name(self) -> None:
-        embedded = 'add_subdirectory("${checkout}" kokkos)'
         options = ("-DKokkos_ENABLE_CUDA=ON", "-DKokkos_ENABLE_CUDA_UVM=ON")
-        self.fails(self.configure(embedded, *options), "Kokkos_ENABLE_CUDA_UVM is on")
+        self.fails(self.configure(AS_KOKKOS, *options), "Kokkos_ENABLE_CUDA_UVM is on")
         self.fails(self.launch("-rdc=true", "-c", "nvcc.cpp"), "Heddle_ENABLE_CUDA_RELOCATABLE_DEVICE_CODE=ON")
 
     def test_clang_is_refused_as_the_cuda_compiler_unless_it_is_the_cxx_compiler(self) -> None:
-        embedded, cuda = 'add_subdirectory("${checkout}" kokkos)', "-DKokkos_ENABLE_CUDA=ON"
-        self.fails(self.configure(embedded, cuda, "-DHeddle_CUDA_COMPILER=hipcc"), "must be nvcc, clang or auto")
+        cuda = "-DKokkos_ENABLE_CUDA=ON"
+        self.fails(self.configure(AS_KOKKOS, cuda, "-DHeddle_CUDA_COMPILER=hipcc"), "must be nvcc, clang or auto")
         if "clang" not in self.succeeds(run(COMPILER, "--version")):
-            self.fails(self.configure(embedded, cuda, "-DHeddle_CUDA_COMPILER=clang"), "it is not clang 22 or later")
+            self.fails(self.configure(AS_KOKKOS, cuda, "-DHeddle_CUDA_COMPILER=clang"), "it is not clang 22 or later")
 
     def test_a_host_call_from_a_kernel_is_an_error(self) -> None:
         text = "inline int host() { return 1; }\n__host__ __device__ int both() { return host(); }\n"
         source = self.write("crossing.cpp", text)
         self.fails(self.launch("-c", source, "-o", self.folder / "crossing.o"), "calling a __host__ function")
 
-    def test_so_is_one_that_a_template_makes(self) -> None:
+    def test_a_host_call_from_a_template_is_an_error(self) -> None:
         text = """
             struct OnHost { OnHost(); };
             template <class T> __host__ __device__ void make(T* place) { new (place) T(); }

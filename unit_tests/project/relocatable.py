@@ -4,7 +4,7 @@ import unittest
 from pathlib import Path
 
 from build_tree import CMAKE, COMPILER, NVCC, run
-from consumer import CONSUMERS, JOBS, ConsumerTest, InstalledTest
+from consumer import AS_KOKKOS, CONSUMERS, JOBS, ConsumerTest, InstalledTest
 
 SOURCES = CONSUMERS / "relocatable"
 EXPECTED = "sum 1931, total 200 200\n"
@@ -57,7 +57,7 @@ class AsAnOption(ConsumerTest):
     def test_as_a_subdirectory_then_installed(self) -> None:
         options = ["-DHeddle_CUDA_INTERPRETER=ON", "-DKokkos_ENABLE_CUDA_RELOCATABLE_DEVICE_CODE=ON", "-GNinja"]
         options += [f"-DCUDAToolkit_NVCC_EXECUTABLE={NVCC}", "-DCMAKE_NINJA_FORCE_RESPONSE_FILE=ON"]
-        self.succeeds(self.configure('add_subdirectory("${checkout}" kokkos)' + TARGETS, *options))
+        self.succeeds(self.configure(AS_KOKKOS + TARGETS, *options))
         self.build("all")
         self.assertEqual(self.succeeds(run(self.folder / "build/program")), EXPECTED)
 

@@ -1,1 +1,4 @@
-"""What scripts/bench-compare does: results reads, revisions runs, judge compares, and text and page report."""
+"""The code of scripts/bench-compare.
+
+`results` reads the JSON, `revisions` builds and runs two commits, `judge` compares, and `text` and `page` report.
+"""

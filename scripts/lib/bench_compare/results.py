@@ -18,7 +18,7 @@ class CannotCompare(Exception):
 
 
 class BadValue(Exception):
-    """Its text completes "the baseline ..."."""
+    """A value that cannot be compared. The message continues a sentence that starts with "the baseline"."""
 
 
 @dataclass

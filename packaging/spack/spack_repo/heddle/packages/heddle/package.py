@@ -45,7 +45,7 @@ ARCHITECTURES_OPTION = "CMAKE_CUDA_ARCHITECTURES"
 
 
 class HeddleBase(CMakePackage, CudaPackage):
-    """All but the versions, which differ where Heddle stands in for Kokkos."""
+    """What the recipes `heddle` and `kokkos` share: everything except the versions."""
 
     git = os.environ.get("HEDDLE_GIT_URL") or Path(__file__).resolve().parents[6].as_uri()
 

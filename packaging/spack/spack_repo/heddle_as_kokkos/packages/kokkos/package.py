@@ -7,9 +7,9 @@ try:
 except ImportError:  # Spack before 1.0
     from spack.pkg.heddle.heddle import HeddleBase
 
-# What other recipes ask of Kokkos, and Heddle has in every build or has no need of.
+# Variants that other recipes ask of Kokkos. Heddle always has the feature, or does not need it.
 WITHOUT_EFFECT = "pic wrapper cuda_lambda cuda_constexpr aggressive_vectorization deprecated_code tuning"
-# What they may ask to be off.
+# Variants that Heddle lacks. They exist so that a recipe can ask for them to be off.
 LACKING = "rocm sycl threads hpx openacc openmptarget cuda_uvm"
 
 
