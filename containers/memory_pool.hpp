@@ -12,21 +12,24 @@
 
 namespace heddle {
 
-/// The memory is cut into superblocks. Each holds blocks of one size, a power of two, for as long as any of them is in
-/// use. Copies share the memory.
+/// A fixed amount of memory from which kernels allocate blocks. It is cut into superblocks, and each holds blocks of
+/// one size, a power of two, while any of them is in use. Copies share the memory.
 template <class Space>
 class MemoryPool {
  public:
   using memory_space = typename Space::memory_space;
+  /// What `get_usage_statistics` fills in: the pool's sizes, and what is consumed and reserved.
   using usage_statistics = detail::memory_pool::PoolUsage;
 
   MemoryPool() = default;
-  /// The sizes are in bytes, and are rounded up. 0 leaves one to the pool.
+  /// The sizes are in bytes, and are rounded up. The pool chooses each block or superblock size that is 0. Throws
+  /// unless the sizes ascend from `min_block` through `max_block` and `min_superblock` to `min_capacity`.
   MemoryPool(const memory_space& space, detail::Number min_capacity, detail::Number min_block = 0,
              detail::Number max_block = 0, detail::Number min_superblock = 0)
       : blocks_(detail::memory_pool::choose_shape(min_capacity, min_block, max_block, min_superblock)),
         bytes_(heddle::view_alloc("MemoryPool", space, WithoutInitializing), capacity()) {}
 
+  /// In bytes.
   HEDDLE_FUNCTION std::size_t capacity() const noexcept {
     return std::size_t{shape().superblocks} << shape().superblock;
   }
@@ -39,8 +42,9 @@ class MemoryPool {
     return bytes <= max_block_size() ? 1U << exponent_for(bytes) : 0;
   }
 
-  /// Null if there is no room, and for 0 bytes. More than max_block_size() is an error. Other threads never make an
-  /// attempt fail while there is room, so one is always enough.
+  /// Returns a block, or null if there is no room or `bytes` is 0. More than `max_block_size()` is an error. It retries
+  /// by itself, and ignores the number of attempts. While a superblock changes size, each thread that races for a block
+  /// of the old size may briefly count as holding one of the new.
   HEDDLE_FUNCTION void* allocate(std::size_t bytes, std::int32_t /*attempts*/ = 1) const {
     if (bytes == 0 || capacity() == 0) return nullptr;
     if (bytes > max_block_size())
@@ -49,7 +53,7 @@ class MemoryPool {
     return offset != blocks_.no_room ? bytes_.data() + offset : nullptr;
   }
 
-  /// Any thread may give a block back. Null is ignored.
+  /// Frees a block, from any thread. Null is ignored, and any other pointer that is not a block in use is an error.
   HEDDLE_FUNCTION void deallocate(void* block, std::size_t /*bytes*/) const {
     const std::size_t offset =
         reinterpret_cast<std::uintptr_t>(block) - reinterpret_cast<std::uintptr_t>(bytes_.data());
@@ -57,13 +61,14 @@ class MemoryPool {
       detail::fail({"MemoryPool::deallocate: the pointer is not a block of this pool, or has been given back already"});
   }
 
-  /// These two are for the host, and wait for all work.
+  /// Fills in `usage`. It is for the host, and waits for all work.
   void get_usage_statistics(usage_statistics& usage) const {
     usage = detail::memory_pool::usage_of(shape(), states_on_host().data());
   }
+  /// Prints a line for each superblock in use. It is for the host, and waits for all work.
   void print_state(std::ostream& out) const { detail::memory_pool::print(out, shape(), states_on_host().data()); }
 
-  /// All three are 0 for a superblock that is empty.
+  /// Gives a superblock's block size, number of blocks and number in use. All three are 0 if it is empty.
   HEDDLE_FUNCTION void superblock_state(int superblock, int& block_size, int& blocks, int& used_blocks) const {
     if (superblock < 0 || superblock >= number_of_superblocks())
       detail::fail({"MemoryPool::superblock_state of ", superblock, ": there are ", number_of_superblocks()});

@@ -26,13 +26,13 @@ class BlockTable {
         bits_("MemoryPool::bits", std::size_t{shape.superblocks} * shape.words_for(shape.least_block)),
         hints_("MemoryPool::hints", shape.greatest_block + 1) {}
 
-  /// The offset of a block of 2^block bytes. Failing that, of the next larger size that has one free.
+  /// Takes a block of 2^block bytes, or else of the next larger size that has one free. Returns its offset, or no_room.
   HEDDLE_FUNCTION std::size_t take(unsigned block) const {
     for (;;) {
       Search among_own, among_empty, among_larger;
       if (search(block, false, among_own)) return take_bit(among_own);
       // Without this, the second search could miss a release that came before a reservation that the first saw.
-      HEDDLE_IF_ON_HOST((heddle::load_fence();))
+      heddle::load_fence();
       if (search(block, true, among_empty)) return take_bit(among_empty);
       if (const unsigned larger = among_empty.sizes_with_room >> block; larger != 0) {
         if (search(block + heddle::countr_zero(larger), false, among_larger)) return take_bit(among_larger);
@@ -52,6 +52,8 @@ class BlockTable {
     if (memory_pool::count_of(state) == 0 || index << memory_pool::block_of(state) != within) return false;
     if ((detail::fetch_and_release(word_of(superblock, index / 32), ~bit) & bit) == 0) return false;
     detail::fetch_add_ordered(&states(superblock), one_fewer);
+    // A device's reservations are relaxed. This keeps this thread's next one from being seen before the release.
+    HEDDLE_IF_ON_DEVICE((heddle::store_fence();))
     return true;
   }
 
@@ -73,7 +75,7 @@ class BlockTable {
     return &bits_(std::size_t{superblock} * shape.words_for(shape.least_block) + word);
   }
 
-  /// Reserves a place in a superblock of this size, from the one that last had room on.
+  /// Reserves a place in a superblock of this block size. It starts at the superblock that last had room.
   HEDDLE_FUNCTION bool search(unsigned block, bool takes_empty, Search& found) const {
     const unsigned first = heddle::atomic_load(&hints_(block));
     for (unsigned step = 0; step < shape.superblocks; ++step) {
@@ -88,7 +90,8 @@ class BlockTable {
     return false;
   }
 
-  /// It adds first and takes that back if it was wrong, since thousands of threads would each retry an exchange.
+  /// Adds to the count first, and undoes that if it was wrong. With a compare-exchange, thousands of threads would
+  /// retry.
   HEDDLE_FUNCTION bool reserve(unsigned block, bool takes_empty, Search& found) const {
     State* const state = &states(found.superblock);
     for (State& seen = found.before;;) {
@@ -110,8 +113,8 @@ class BlockTable {
     }
   }
 
-  /// While a superblock fills for the first time, the count is the number of a clear bit. Later the search goes through
-  /// the words in an order that differs from thread to thread.
+  /// Finds and sets a clear bit. It first tries the bit at the old count, which is clear while a superblock fills for
+  /// the first time. After that it goes through the words in an order that differs from thread to thread.
   HEDDLE_FUNCTION std::size_t take_bit(const Search& found) const {
     const unsigned block = memory_pool::block_of(found.before), blocks = 1U << (shape.superblock - block);
     const unsigned all = blocks < 32 ? (1U << blocks) - 1 : ~0U, last_word = shape.words_for(block) - 1;

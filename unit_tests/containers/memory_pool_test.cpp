@@ -91,6 +91,26 @@ HEDDLE_TEST(PoolOfBlocks, AThreadThatGivesABlockBackToAFullPoolGetsOne) {
   EXPECT_EQ(std::vector({size, blocks, used}), std::vector({64, 32, 32}));
 }
 
+// With one block in each superblock, a thread's release and its next reservation often change different words. A search
+// that saw them out of order would find the pool full.
+HEDDLE_TEST(PoolOfBlocks, NeverLooksFullWhileBlocksMoveBetweenSuperblocks) {
+  constexpr int threads = 48, rounds = is_real_gpu<TypeParam> ? 500 : 8;
+  const MemoryPool<TypeParam> pool({}, threads * 64, 64, 64, 64);
+  int misses = 0;
+  parallel_reduce(
+      RangePolicy<TypeParam>(0, threads),
+      HEDDLE_LAMBDA(int /*i*/, int& sum) {
+        void* block = nullptr;
+        for (int round = 0; round < rounds; ++round) {
+          pool.deallocate(block, 64);
+          block = pool.allocate(64);
+          sum += block == nullptr;
+        }
+      },
+      misses);
+  EXPECT_EQ(misses, 0);
+}
+
 TEST(PoolOfBlocksOnHost, RefusesOnlyWhenNoSuperblockCouldServe) {
   std::mt19937 random(2);
   const HostPool pool({}, 4096, 4, 1024, 1024);
