@@ -10,8 +10,8 @@
 
 namespace heddle {
 
-/// BinOp has `bin(keys, i)`, `max_bins()` and, to sort within bins, `operator()(keys, i, j)`. Keys of one bin
-/// otherwise keep their order, so the result is the same on every space and at any thread count.
+/// Sorts keys into bins, and permutes other Views in the same way. `BinOp` has `bin(keys, i)`, `max_bins()` and, to
+/// sort within bins, `operator()(keys, i, j)`. Keys of one bin otherwise keep their order, on every space.
 template <class KeyView, class BinOp, class Space = typename KeyView::device_type,
           class SizeType = typename KeyView::memory_space::size_type>
 class BinSort {
@@ -29,7 +29,7 @@ class BinSort {
 
   BinSort() = default;
 
-  /// For the keys [begin, end).
+  /// Prepares to sort the keys `[begin, end)`, or all of them. Throws if that range is not within `keys`.
   template <detail::ExecutionSpace Exec>
   BinSort(const Exec& space, const const_key_view_type& keys, detail::Number begin, detail::Number end, const BinOp& op,
           bool sort_within_bins = false)
@@ -51,7 +51,8 @@ class BinSort {
   BinSort(const const_key_view_type& keys, const BinOp& op, bool sort_within_bins = false)
       : BinSort(keys, 0, keys.extent(0), op, sort_within_bins) {}
 
-  /// Reads the keys as they are now. It may be called again once they have changed.
+  /// Computes the permutation and the bins from the keys as they are now. It may be called again once they have
+  /// changed. Throws if a key's bin is outside `[0, max_bins())`.
   template <detail::ExecutionSpace Exec>
   void create_permute_vector(const Exec& space) {
     using namespace detail::sorting;
@@ -73,8 +74,8 @@ class BinSort {
     detail::run_fenced<exec_space>([this](const exec_space& space) { create_permute_vector(space); });
   }
 
-  /// Moves the rows [begin, end) of a View or DynamicView as the keys would move. There must be as many as keys,
-  /// unless the View has none.
+  /// Permutes the rows `[begin, end)` of a View or DynamicView as the keys would move. Unless the View is empty, it
+  /// throws if the rows are not as many as the keys, or if `create_permute_vector` has not been called.
   template <detail::ExecutionSpace Exec, class Values>
   void sort(const Exec& space, const Values& values, detail::Number begin, detail::Number end) const {
     using Gather = detail::sorting::PermuteRows<Values, size_type, true>;
@@ -100,7 +101,7 @@ class BinSort {
   void sort(const Values& values, detail::Number begin, detail::Number end) const {
     detail::run_fenced<exec_space>([&](const exec_space& space) { sort(space, values, begin, end); });
   }
-  /// For the same rows as the keys, or for all of a View that is too short to have those.
+  /// Permutes the rows that have the keys' indices, or all rows of a View that is too short to have those.
   template <detail::ExecutionSpace Exec, class Values>
   void sort(const Exec& space, const Values& values) const {
     const std::size_t end = static_cast<std::size_t>(begin_) + order_.size();
@@ -118,6 +119,7 @@ class BinSort {
   HEDDLE_FUNCTION offset_type get_permute_vector() const { return order_; }
   /// Where each bin starts in the permutation.
   HEDDLE_FUNCTION offset_type get_bin_offsets() const { return offsets_; }
+  /// The number of keys in each bin.
   HEDDLE_FUNCTION bin_count_type get_bin_count() const { return counts_; }
 
  private:

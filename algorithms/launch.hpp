@@ -8,11 +8,11 @@
 
 namespace heddle::detail {
 
-/// A GPU's default index has 32 bits, which a long View outgrows.
+/// A RangePolicy with 64-bit indices, since a GPU's default of 32 bits is too small for a long View.
 template <class Space, class... Traits>
 using LongRange = RangePolicy<Space, IndexType<std::ptrdiff_t>, Traits...>;
 
-/// Elements that will be assigned to before they are read.
+/// A temporary array, whose elements the caller assigns before it reads them.
 template <class T, class Space>
 View<T*, typename Space::memory_space> temporary(const Space& space, const char* label, std::size_t count) {
   if constexpr (std::is_trivially_copyable_v<T>)

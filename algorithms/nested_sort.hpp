@@ -11,8 +11,8 @@
 namespace heddle {
 namespace detail::sorting {
 
-/// One layer of Batcher's bitonic network, in the form whose comparisons all point one way. Rows past the end then act
-/// as the greatest, so any count will do.
+/// One layer of Batcher's bitonic network, in the form whose comparisons all point one way. Rows past the end can then
+/// be treated as the greatest and skipped, so the count need not be a power of two.
 template <class R, class Less>
 struct NetworkLayer {
   R rows;
@@ -58,30 +58,28 @@ HEDDLE_FUNCTION void sort_nested(const Team& team, const R& rows, std::size_t co
 
 namespace Experimental {
 
-/// Every thread of the team calls these two.
+/// Sorts a View of rank 1 in place, not stably. Every thread of the team calls it.
 template <detail::TeamMember Team, class Keys, class Less = detail::sorting::Ascending>
 HEDDLE_FUNCTION void sort_team(const Team& team, const Keys& keys, Less less = {}) {
-  using namespace detail::sorting;
   detail::sorting::sort_nested<true>(team, detail::sorting::rows_of(detail::sorting::column_of(keys)), keys.extent(0),
                                      less);
 }
+/// Like `sort_team`, and moves each value along with its key. It is an error if the lengths differ.
 template <detail::TeamMember Team, class Keys, class Values, class Less = detail::sorting::Ascending>
 HEDDLE_FUNCTION void sort_by_key_team(const Team& team, const Keys& keys, const Values& values, Less less = {}) {
-  using namespace detail::sorting;
   detail::sorting::sort_nested<true>(team, detail::sorting::paired_rows("sort_by_key_team", keys, values),
                                      keys.extent(0), less);
 }
 
-/// One thread calls these two, with all its vector lanes.
+/// Sorts a View of rank 1 in place, not stably. One thread calls it, with all its vector lanes.
 template <detail::TeamMember Team, class Keys, class Less = detail::sorting::Ascending>
 HEDDLE_FUNCTION void sort_thread(const Team& team, const Keys& keys, Less less = {}) {
-  using namespace detail::sorting;
   detail::sorting::sort_nested<false>(team, detail::sorting::rows_of(detail::sorting::column_of(keys)), keys.extent(0),
                                       less);
 }
+/// Like `sort_thread`, and moves each value along with its key. It is an error if the lengths differ.
 template <detail::TeamMember Team, class Keys, class Values, class Less = detail::sorting::Ascending>
 HEDDLE_FUNCTION void sort_by_key_thread(const Team& team, const Keys& keys, const Values& values, Less less = {}) {
-  using namespace detail::sorting;
   detail::sorting::sort_nested<false>(team, detail::sorting::paired_rows("sort_by_key_thread", keys, values),
                                       keys.extent(0), less);
 }

@@ -10,10 +10,10 @@
 
 namespace heddle {
 
-/// Sorts a View of rank 1, so that less(later, earlier) never holds.
+/// Sorts a View of rank 1 stably, by `less`. Given an instance it is asynchronous; with none it waits for all earlier
+/// work, and is complete on return.
 template <detail::ExecutionSpace Space, class Data, class... Properties, class Less = detail::sorting::Ascending>
 void sort(const Space& space, const View<Data, Properties...>& keys, Less less = {}) {
-  using namespace detail::sorting;
   detail::check_reach<Space, View<Data, Properties...>>();
   detail::sorting::sort_rows(space, detail::sorting::rows_of(detail::sorting::column_of(keys)), keys.extent(0), less);
 }
@@ -24,14 +24,13 @@ void sort(const View<Data, Properties...>& keys, Less less = {}) {
       [&](const auto& space) { heddle::sort(space, keys, less); });
 }
 
-/// Sorts the elements [begin, end), and leaves the rest.
+/// Sorts the elements `[begin, end)`, and leaves the rest. Throws if that range is not within the View.
 template <detail::ExecutionSpace Space, class Data, class... Properties>
 void sort(const Space& space, const View<Data, Properties...>& keys, detail::Number begin, detail::Number end) {
-  using namespace detail::sorting;
   detail::check_reach<Space, View<Data, Properties...>>();
   detail::check_run("sort", keys.impl_label(), keys.extent(0), begin, end);
   detail::sorting::sort_rows(space, detail::sorting::rows_of(detail::sorting::column_of(keys, begin.as())),
-                             end.as() - begin.as(), Ascending());
+                             end.as() - begin.as(), detail::sorting::Ascending());
 }
 
 template <class Data, class... Properties>
@@ -42,7 +41,7 @@ void sort(const View<Data, Properties...>& keys, detail::Number begin, detail::N
 
 namespace Experimental {
 
-/// Sorts `keys`, and moves each value along with its key.
+/// Sorts `keys` stably, and moves each value along with its key. Throws if the lengths differ.
 template <detail::ExecutionSpace Space, class Keys, class Values, class Less = detail::sorting::Ascending>
 void sort_by_key(const Space& space, const Keys& keys, const Values& values, Less less = {}) {
   detail::check_reach<Space, Keys, Values>();

@@ -1,5 +1,7 @@
 // The standard-like algorithms, in namespace Experimental. Each takes an execution space (after a label, if you like)
 // or a team, and then the arguments of its namesake in std, with a View of rank 1 allowed for each sequence.
+//
+// Each is complete when it returns. A View that is too short for the result is an error, before anything is written.
 #pragma once
 
 #include <heddle/base/hide_macros.hpp>

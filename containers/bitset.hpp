@@ -31,10 +31,10 @@ class ConstBitset {
   HEDDLE_FORCEINLINE_FUNCTION unsigned size() const { return size_; }
   HEDDLE_FUNCTION constexpr bool is_allocated() const { return words_.is_allocated(); }
 
-  /// False past the end.
+  /// Whether bit `i` is set. False past the end.
   HEDDLE_FORCEINLINE_FUNCTION bool test(unsigned i) const { return i < size_ && (word(i / bits) >> i % bits & 1) != 0; }
 
-  /// The bits that are set. Runs a kernel and waits for it.
+  /// The number of bits that are set. Runs a kernel and waits for it.
   unsigned count() const {
     unsigned total = 0;
     heddle::parallel_reduce("heddle::Bitset::count", RangePolicy<execution_space>(0, words_.size()),
@@ -53,7 +53,7 @@ class ConstBitset {
   unsigned size_ = 0;
 };
 
-/// Copies share the bits.
+/// A fixed number of bits that kernels may set and clear at the same time. Copies share the bits.
 template <class Space = DefaultExecutionSpace>
 class Bitset : public ConstBitset<Space> {
   using Base = ConstBitset<Space>;
@@ -62,6 +62,7 @@ class Bitset : public ConstBitset<Space> {
   using Base::words_;
 
  public:
+  /// Flags for the `direction` of `find_any_set_near` and `find_any_unset_near`.
   static constexpr unsigned BIT_SCAN_REVERSE = 1, MOVE_HINT_BACKWARD = 2;
   static constexpr unsigned BIT_SCAN_FORWARD_MOVE_HINT_FORWARD = 0;
   static constexpr unsigned BIT_SCAN_REVERSE_MOVE_HINT_FORWARD = BIT_SCAN_REVERSE;
@@ -69,7 +70,7 @@ class Bitset : public ConstBitset<Space> {
   static constexpr unsigned BIT_SCAN_REVERSE_MOVE_HINT_BACKWARD = BIT_SCAN_REVERSE | MOVE_HINT_BACKWARD;
 
   Bitset() = default;
-  /// Up to 2^32 - 1 bits, all 0.
+  /// Allocates `size` bits, all 0. Throws unless `size` is from 0 to 2^32 - 1.
   Bitset(std::int64_t size) : Bitset(view_alloc("Bitset"), size) {}
   template <detail::IsAllocOptions Options>
   Bitset(const Options& options, std::int64_t size) {
@@ -88,26 +89,29 @@ class Bitset : public ConstBitset<Space> {
   }
   /// Clears every bit, from the host.
   void reset() const { heddle::deep_copy(words_, 0U); }
+  /// The same as `reset()`.
   void clear() const { reset(); }
 
-  /// Each is atomic, and returns whether this call changed the bit. An index past the end changes nothing.
+  /// Sets bit `i` atomically, and returns whether this call changed it. An index past the end changes nothing.
   HEDDLE_FORCEINLINE_FUNCTION bool set(unsigned i) const {
     const std::uint32_t bit = 1U << i % bits;
     return i < size_ && (heddle::atomic_fetch_or(&words_(i / bits), bit) & bit) == 0;
   }
+  /// Clears bit `i` atomically, and returns whether this call changed it. An index past the end changes nothing.
   HEDDLE_FORCEINLINE_FUNCTION bool reset(unsigned i) const {
     const std::uint32_t bit = 1U << i % bits;
     return i < size_ && (heddle::atomic_fetch_and(&words_(i / bits), ~bit) & bit) != 0;
   }
 
-  /// How many calls of find_any_*_near, each with the hint of the last, look at every bit.
+  /// How many failed searches, each from the hint that the last returned, it takes to look at every bit.
   HEDDLE_FORCEINLINE_FUNCTION unsigned max_hint() const { return static_cast<unsigned>(words_.size()); }
 
-  /// Each looks at the 32 bits that `hint` is among, from the hint on and round. It returns true and the bit that it
-  /// found, or false and the next hint.
+  /// Searches the 32-bit word that holds bit `hint` for a set bit, starting at the hint and wrapping around. Returns
+  /// true and the bit's index, or false and a hint in the next word.
   HEDDLE_FORCEINLINE_FUNCTION pair<bool, unsigned> find_any_set_near(unsigned hint, unsigned direction = 0) const {
     return find_near(hint, direction, 0);
   }
+  /// Like `find_any_set_near`, for a bit that is clear.
   HEDDLE_FORCEINLINE_FUNCTION pair<bool, unsigned> find_any_unset_near(unsigned hint, unsigned direction = 0) const {
     return find_near(hint, direction, ~0U);
   }

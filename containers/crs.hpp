@@ -13,7 +13,8 @@
 
 namespace heddle {
 
-/// Row r has the entries from row_map(r) up to row_map(r + 1). The two middle arguments are a View's layout and space.
+/// Lists of varying length in compressed row storage. Row `r` has the entries from `row_map(r)` up to `row_map(r + 1)`.
+/// `Arg1` and `Arg2` are a View's layout and space.
 template <class Data, class Arg1, class Arg2 = void, class Size = typename ViewTraits<Data*, Arg1, Arg2>::size_type>
 class Crs {
  protected:
@@ -33,6 +34,7 @@ class Crs {
   using entries_type = View<Data*, array_layout, device_type>;
 
   Crs() = default;
+  /// Shares the two Views, and does not check them.
   template <class RowMap, class Entries>
   HEDDLE_FUNCTION Crs(const RowMap& rows, const Entries& all_entries) : row_map(rows), entries(all_entries) {}
 
@@ -44,8 +46,8 @@ class Crs {
   entries_type entries;
 };
 
-/// Makes `row_map` a new View, one longer than `counts`, of the sums of the counts before each row. Returns their
-/// total.
+/// Makes `row_map` a new View, one longer than `counts`, of their exclusive prefix sums, and returns the total. Throws
+/// if a count is negative, or if the total does not fit in an element.
 template <class RowMap, class Counts>
 typename RowMap::value_type get_crs_row_map_from_counts(RowMap& row_map, const Counts& counts,
                                                         detail::Label label = "row_map") {
@@ -109,8 +111,8 @@ void transpose_crs(Crs<Data, Arg1, Arg2, Size>& transpose, const Crs<Data, Arg1,
   }
 }
 
-/// Gives `graph` new Views, in two kernels. In the first, functor(row, nullptr) returns the length of the row. In the
-/// second, functor(row, entries) writes that many entries.
+/// Gives `graph` new Views, in two kernels. In the first, `functor(row, nullptr)` returns the length of the row. In the
+/// second, `functor(row, entries)` writes that many entries.
 template <class Graph, class Functor>
 void count_and_fill_crs(Graph& graph, detail::Number rows, const Functor& functor) {
   using Pass = detail::crs::CountOrFill<typename Graph::staticcrsgraph_type, Functor>;

@@ -14,14 +14,16 @@
 namespace heddle {
 
 namespace detail {
-/// compat/ spells this as Kokkos 4 does, where it is asked to.
+/// The type of the device's View. compat/ specialises it to be Kokkos 4's type when a program asks for that version.
 template <class Data, class... Properties>
 struct DeviceSide {
   using type = View<Data, Properties...>;
 };
 }  // namespace detail
 
-/// Copies and subviews share the elements and the marks, which only one host thread may use at a time.
+/// A View on a device and its mirror on the host. `read(space)`, `write(space)` and `overwrite(space)` return one side
+/// and keep the two in step; `modify_host()`, `sync_device()` and the like do that by hand. Copies and subviews share
+/// the elements and the record of changes, which only one host thread may use at a time.
 template <class Data, class... Properties>
 class DualView : public ViewTraits<Data, Properties...>,
                  public detail::DualSides<typename detail::DeviceSide<Data, Properties...>::type>,
@@ -69,7 +71,8 @@ class DualView : public ViewTraits<Data, Properties...>,
   requires(detail::Uncopyable<Extents> || ...) DualView(First&& first, const Extents&... extents)
       : DualView(first, detail::by_value(extents)...) {}
 
-  /// Takes two Views that hold the same values.
+  /// Takes two Views that hold the same values. Throws if their extents differ, or if they are in the same memory space
+  /// but are not the same elements.
   DualView(const t_dev& device, const t_host& host) : Sides(device, host) {
     detail::check_dual_sides(detail::strided_array(host), detail::strided_array(device), one_allocation);
   }
@@ -109,6 +112,7 @@ class DualView : public ViewTraits<Data, Properties...>,
   HEDDLE_FUNCTION constexpr bool span_is_contiguous() const { return d_view.span_is_contiguous(); }
   HEDDLE_FUNCTION constexpr std::size_t extent(detail::Number r) const { return d_view.extent(r); }
   HEDDLE_FUNCTION constexpr int extent_int(detail::Number r) const { return d_view.extent_int(r); }
+  /// Writes the strides of the device's View to an array.
   template <class Integer>
   void stride(Integer* strides) const {
     d_view.stride(strides);
@@ -142,7 +146,7 @@ class DualView : public ViewTraits<Data, Properties...>,
     action(chosen);
   }
 
-  /// Follows the making of the host's elements.
+  /// Call it once the host's elements exist. With SequentialHostInit it copies their bytes to the device.
   template <class Options>
   void finish_building() {
     if constexpr (host_builds<Options>) {
@@ -211,11 +215,14 @@ class DualView : public ViewTraits<Data, Properties...>,
   }
 };
 
+/// Whether `T` is a `DualView`, const or not.
 template <class T>
 inline constexpr bool is_dual_view_v = detail::is_instance_of<DualView, T>;
+/// `is_dual_view_v` as a type.
 template <class T>
 struct is_dual_view : std::bool_constant<is_dual_view_v<T>> {};
 
+/// A `DualView` of the same slices of both sides. It shares the record of changes with `dual`.
 template <class Data, class... Properties, class... Slices>
 auto subview(const DualView<Data, Properties...>& dual, Slices... slices) {
   using Part = decltype(heddle::subview(dual.d_view, slices...));

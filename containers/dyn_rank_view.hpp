@@ -15,7 +15,8 @@
 
 namespace heddle {
 
-/// It stands on a View of rank 7, whose dimensions past rank() have extent 1.
+/// A View whose rank, up to 7, is chosen at run time. It has the members of a View, and `DownCast()` gives the
+/// underlying View of rank 7, whose dimensions from `rank()` on have extent 1.
 template <class T, class... Properties>
 class DynRankView : public detail::DynRankMembers<ViewTraits<T, Properties...>, View<T*******, Properties...>>,
                     public detail::Resizable<DynRankView<T, Properties...>> {
@@ -48,7 +49,7 @@ class DynRankView : public detail::DynRankMembers<ViewTraits<T, Properties...>, 
 
  public:
   DynRankView() = default;
-  /// With no moves, since in Kokkos one that is moved from stays an owner.
+  /// A move copies, since in Kokkos a `DynRankView` that is moved from still owns its elements.
   DynRankView(const DynRankView&) = default;
   DynRankView& operator=(const DynRankView&) = default;
 
@@ -97,6 +98,7 @@ class DynRankView : public detail::DynRankMembers<ViewTraits<T, Properties...>, 
     }
   }
 
+  /// Shares the elements of a View, and takes its rank.
   template <class Data, class... Other>
   requires std::is_convertible_v<View<Data, Other...>, OfRank<ViewTraits<Data, Other...>::rank>> HEDDLE_FUNCTION
   DynRankView(const View<Data, Other...>& view)
@@ -109,8 +111,8 @@ class DynRankView : public detail::DynRankMembers<ViewTraits<T, Properties...>, 
 
   HEDDLE_FORCEINLINE_FUNCTION constexpr unsigned rank() const { return rank_; }
 
-  /// Takes an index for each dimension, and then any zeros. Their count, known when compiling, makes this as fast as
-  /// a View of that rank.
+  /// Takes an index for each dimension, which zeros may follow. It is as fast as a View whose rank is the number of
+  /// indices.
   template <class... Index>
   HEDDLE_FORCEINLINE_FUNCTION reference_type operator()(Index... index) const {
     if constexpr (detail::bounds_checked) require_rank(sizeof...(Index), " indices");
@@ -135,12 +137,15 @@ class DynRankView : public detail::DynRankMembers<ViewTraits<T, Properties...>, 
                 view_.impl_slot())(index);
   }
 
+  /// A layout with `rank()` extents, from which a `DynRankView` of the same shape can be made.
   HEDDLE_FUNCTION constexpr array_layout layout() const { return Ranked::layout_of(view_, rank_); }
 
+  /// The bytes that these extents, or this layout, need.
   template <class... Shape>
   HEDDLE_FUNCTION static constexpr std::size_t required_allocation_size(Shape... shape) {
     return Ranked("(unmanaged)", detail::unset, shape...).bytes();
   }
+  /// The bytes of scratch memory to ask for, with room for alignment.
   template <class... Shape>
   HEDDLE_FUNCTION static constexpr std::size_t shmem_size(Shape... shape) {
     return detail::round_up(required_allocation_size(shape...), 8) + view_type::impl_scratch_alignment();
@@ -264,27 +269,32 @@ class DynRankView : public detail::DynRankMembers<ViewTraits<T, Properties...>, 
   unsigned rank_ = 0;
 };
 
+/// Whether `T` is a `DynRankView`, const or not.
 template <class T>
 inline constexpr bool is_dyn_rank_view_v = detail::is_instance_of<DynRankView, T>;
+/// `is_dyn_rank_view_v` as a type.
 template <class T>
 struct is_dyn_rank_view : std::bool_constant<is_dyn_rank_view_v<T>> {};
 
+/// `view.rank()`.
 template <class T, class... Properties>
 HEDDLE_FUNCTION constexpr unsigned rank(const DynRankView<T, Properties...>& view) {
   return view.rank();
 }
 
+/// Whether both have the same rank and their underlying Views are equal. It compares no values.
 template <class A, class... AProperties, class B, class... BProperties>
 HEDDLE_FUNCTION bool operator==(const DynRankView<A, AProperties...>& a, const DynRankView<B, BProperties...>& b) {
   return a.rank() == b.rank() && a.impl_view() == b.impl_view();
 }
 
-/// Takes a slice for each dimension, and then any that select the one element of a further dimension. The result has
-/// LayoutStride.
+/// A `DynRankView` in `LayoutStride` of some of the elements. It takes a slice for each dimension, and any further
+/// slices must select index 0. Too few slices are an error.
 template <class T, class... Properties, class... Slices>
 HEDDLE_FUNCTION auto subview(const DynRankView<T, Properties...>& view, Slices... slices) {
   return view.impl_subview(slices...);
 }
+/// Another name for `subview` of a `DynRankView`.
 template <class T, class... Properties, class... Slices>
 HEDDLE_FUNCTION auto subdynrankview(const DynRankView<T, Properties...>& view, Slices... slices) {
   return view.impl_subview(slices...);

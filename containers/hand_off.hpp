@@ -48,7 +48,7 @@ HEDDLE_FORCEINLINE_FUNCTION Word fetch_and_release(Word* address, Word bits) {
   return word;
 }
 
-/// Both a release and an acquire. A device has no fence here, and relies on one before and on one after.
+/// Both a release and an acquire on the host. On a device it is relaxed, and the caller supplies the fences.
 template <class Word>
 HEDDLE_FORCEINLINE_FUNCTION Word fetch_add_ordered(Word* address, Word term) {
   Word word = 0;
@@ -59,14 +59,14 @@ HEDDLE_FORCEINLINE_FUNCTION Word fetch_add_ordered(Word* address, Word term) {
 
 void yield_thread() noexcept;
 
-/// One pass of a loop that waits for another thread, which on the host may have no core to run on.
+/// Call it in each pass of a spin loop. On the host it yields after a while, as the awaited thread may have no core.
 HEDDLE_FORCEINLINE_FUNCTION void back_off([[maybe_unused]] unsigned tries) {
   HEDDLE_IF_ON_HOST((if (tries > 256) yield_thread();))
 }
 
-/// Calls attempt() until that is true. It may fail for want of a lock, and must give back any that it takes.
-///
-/// In lock step, a thread that left the loop would stand still until the rest of its warp had. So all leave together.
+/// Calls attempt() until that returns true. An attempt may fail because a lock is held, and must release any that it
+/// takes. All threads of a warp leave the loop together: in lock step, one that left early would stall until the others
+/// had left too.
 template <class Attempt>
 HEDDLE_FORCEINLINE_FUNCTION void keep_trying(const Attempt& attempt, [[maybe_unused]] int site = -__builtin_LINE()) {
   bool is_done = false;

@@ -71,6 +71,7 @@ struct pod_equal_to {
   }
 };
 
+/// The negation of `pod_equal_to`.
 template <class T>
 struct pod_not_equal_to : pod_equal_to<T> {
   HEDDLE_FORCEINLINE_FUNCTION bool operator()(const T& a, const T& b) const { return !pod_equal_to<T>()(a, b); }

@@ -1,4 +1,4 @@
-// What each container's is_... trait asks.
+// The test behind traits such as `is_dual_view`.
 #pragma once
 
 namespace heddle::detail {

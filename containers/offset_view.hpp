@@ -15,8 +15,9 @@
 
 namespace heddle {
 namespace Experimental {
+/// A list of indices in braces, for the constructors of `OffsetView`.
 using index_list_type = std::initializer_list<std::int64_t>;
-}
+}  // namespace Experimental
 
 namespace detail {
 
@@ -54,7 +55,7 @@ struct Corner {
 
 namespace Experimental {
 
-/// As its base it is the same elements, indexed from 0.
+/// A View whose indices need not start at 0. Its base class is a View of the same elements, indexed from 0.
 template <class Data, class... Properties>
 class OffsetView : public View<Data, Properties...> {
   using Base = View<Data, Properties...>;
@@ -111,6 +112,7 @@ class OffsetView : public View<Data, Properties...> {
     }
     Base::operator=(Base(options, layout_between(label, begins_, ends)));
   }
+  /// Allocates with a layout. `begins` has the first index of each dimension.
   template <class Name, std::same_as<array_layout> Layout>
   requires allocates<Name> OffsetView(Name&& name, const Layout& layout, const Corner& begins)
       : Base(as_options(name), layout), begins_(begins.at) {}
@@ -121,7 +123,7 @@ class OffsetView : public View<Data, Properties...> {
       HEDDLE_FUNCTION OffsetView(Pointer&& data, const Corner& begins, const Corner& ends)
       : Base(pointer_type{data}, layout_between("(unmanaged)", begins.at, ends.at)), begins_(begins.at) {}
 
-  /// Shares the elements of a View.
+  /// Shares the elements of a View. `begins` has the first index of each dimension.
   template <class OtherData, class... Other>
   requires std::is_convertible_v<View<OtherData, Other...>, view_type> HEDDLE_FUNCTION OffsetView(
       const View<OtherData, Other...>& view, const Corner& begins = Corner())
@@ -145,12 +147,13 @@ class OffsetView : public View<Data, Properties...> {
   template <class... Index>
   reference_type access(Index... index) const = delete;
 
+  /// The first index of each dimension.
   HEDDLE_FUNCTION begins_type begins() const { return begins_; }
-  /// 0 past the rank.
+  /// The first index of dimension `r`, or 0 past the rank.
   HEDDLE_FORCEINLINE_FUNCTION std::int64_t begin(detail::Number r) const {
     return r.as() + 1 <= traits::rank ? begins_[r.as()] : 0;
   }
-  /// One more than the last index.
+  /// One more than the last index of dimension `r`.
   HEDDLE_FORCEINLINE_FUNCTION std::int64_t end(detail::Number r) const {
     return begin(r) + static_cast<std::int64_t>(this->extent(r));
   }
@@ -238,11 +241,14 @@ class OffsetView : public View<Data, Properties...> {
   begins_type begins_ = {};
 };
 
+/// Whether `T` is an `OffsetView`, const or not.
 template <class T>
 inline constexpr bool is_offset_view_v = detail::is_instance_of<OffsetView, T>;
+/// `is_offset_view_v` as a type.
 template <class T>
 struct is_offset_view : std::bool_constant<is_offset_view_v<T>> {};
 
+/// Whether both have equal Views and the same first indices. It compares no values.
 template <class AData, class... A, class BData, class... B>
 HEDDLE_FUNCTION bool operator==(const OffsetView<AData, A...>& a, const OffsetView<BData, B...>& b) {
   bool same = a.impl_view() == b.impl_view();
@@ -275,12 +281,14 @@ HEDDLE_FUNCTION auto offset_subview(const Offset& whole, std::index_sequence<R..
 
 }  // namespace detail
 
-/// The slices are in the OffsetView's own indices. ALL keeps a dimension's first index, and a range starts at 0.
+/// An `OffsetView` of some of the elements. The slices are in the indices of `whole`. In the result, a dimension taken
+/// with `ALL` keeps its first index, and one taken with a range starts at 0.
 template <class Data, class... Properties, class... Slices>
 HEDDLE_FUNCTION auto subview(const Experimental::OffsetView<Data, Properties...>& whole, Slices... slices) {
   return detail::offset_subview(whole, std::index_sequence_for<Slices...>(), slices...);
 }
 
+/// The number of dimensions.
 template <class Data, class... Properties>
 HEDDLE_FUNCTION constexpr unsigned rank(const Experimental::OffsetView<Data, Properties...>& /*view*/) {
   return ViewTraits<Data, Properties...>::rank;

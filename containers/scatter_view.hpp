@@ -38,8 +38,9 @@ using Or = std::conditional_t<std::is_void_v<Given>, Default, Given>;
 
 namespace Experimental {
 
-/// A kernel updates it through access(), and contribute joins the updates to a View. As for a View, the
-/// constructors, resize and realloc wait for their work unless they are given an instance.
+/// An array that many iterations update at once, by default through a copy for each host thread, or atomics on a GPU. A
+/// kernel updates it through `access()`, and `contribute` combines the updates into a View. The constructors, `resize`
+/// and `realloc` wait for their work unless they are given an instance.
 template <class Data, class Layout = typename DefaultExecutionSpace::array_layout, class Space = DefaultExecutionSpace,
           class Op = ScatterSum, class Duplication = typename detail::ScatterDefaults<Space>::Duplication,
           class Contribution = typename detail::ScatterDefaults<Space>::template Contribution<Duplication>>
@@ -100,7 +101,8 @@ class ScatterView : public detail::Resizable<ScatterView<Data, Layout, Space, Op
   HEDDLE_FUNCTION ScatterView(const ScatterView<OtherData, Layout, OtherSpace, Op, Duplication, Contribution>& other)
       : first_(other.first_), copies_(other.copies_) {}
 
-  /// On a GPU the threads share one copy, so a duplicated ScatterView is atomic there whatever is asked for.
+  /// Returns the calling thread's accessor, as in `access()(i) += x`. On a GPU the threads share one copy, so a
+  /// duplicated `ScatterView` is atomic there whatever is asked for.
   template <class Asked = Contribution>
   HEDDLE_FORCEINLINE_FUNCTION auto access() const {
     using Copy = View<Data, Layout, device_type, MemoryUnmanaged>;
@@ -116,7 +118,8 @@ class ScatterView : public detail::Resizable<ScatterView<Data, Layout, Space, Op
   original_view_type subview() const { return first_; }
   HEDDLE_FUNCTION constexpr bool is_allocated() const { return first_.is_allocated(); }
 
-  /// Joins the updates to what `view` holds. They stay in the ScatterView until it is reset.
+  /// Combines the updates with what `view` holds. They stay in the `ScatterView` until it is reset. Throws if `view` is
+  /// smaller in some dimension.
   template <class OtherData, class... Other>
   void contribute_into(const execution_space& space, const View<OtherData, Other...>& view) const {
     using To = ViewTraits<OtherData, Other...>;
@@ -139,7 +142,7 @@ class ScatterView : public detail::Resizable<ScatterView<Data, Layout, Space, Op
   /// Sets every element to the identity. If not duplicated, those are the elements of the View that it was made from.
   void reset(const execution_space& space = {}) const { reset_from(space, 0); }
 
-  /// The same, but spares `view` if that is the first copy.
+  /// Like `reset`, but leaves the elements of `view` alone if that is the first copy.
   template <class OtherData, class... Other>
   void reset_except(const execution_space& space, const View<OtherData, Other...>& view) const {
     reset_from(space, view.data() == first_.data() ? 1 : 0);
@@ -188,7 +191,7 @@ class ScatterView : public detail::Resizable<ScatterView<Data, Layout, Space, Op
 
   using Flat = View<T*, device_type>;
 
-  /// With no instance named, the next kernel may be on any.
+  /// Waits if the options name no instance, since the next kernel may then be on any.
   template <class Options>
   static void finish(const Options& /*options*/) {
     if constexpr (std::is_void_v<typename Options::given_execution_space>) execution_space().fence();
@@ -283,6 +286,7 @@ auto create_scatter_view(Op /*op*/, Duplication /*duplication*/, Contribution /*
   return Experimental::create_scatter_view<Op, Duplication, Contribution>(view);
 }
 
+/// Combines the updates in `scatter` with what `view` holds: see `ScatterView::contribute_into`.
 template <class Data, class... Properties, class... Arguments>
 void contribute(const View<Data, Properties...>& view, const ScatterView<Arguments...>& scatter) {
   scatter.contribute_into(view);
@@ -293,8 +297,10 @@ void contribute(const typename ScatterView<Arguments...>::execution_space& space
   scatter.contribute_into(space, view);
 }
 
+/// Whether `T` is a `ScatterView`, const or not.
 template <class T>
 inline constexpr bool is_scatter_view_v = detail::is_instance_of<ScatterView, T>;
+/// `is_scatter_view_v` as a type.
 template <class T>
 struct is_scatter_view : std::bool_constant<is_scatter_view_v<T>> {};
 

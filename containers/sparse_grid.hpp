@@ -37,8 +37,10 @@ class SparseGrid {
   using execution_space = typename Space::execution_space;
   using memory_space = typename Space::memory_space;
   using device_type = Device<execution_space, memory_space>;
-  /// Both have `index`, an Array of the cell's indices, and serve every field on the same blocks.
+  /// A cell whose place in memory is known, for every field on the same blocks. Its `index` is an Array of its indices,
+  /// and it converts to true if it is active.
   using cell_type = detail::sparse::Cell<Shape>;
+  /// An active cell from which a kernel can also read the cells around it.
   using stencil_type = detail::sparse::Stencil<Shape>;
   static constexpr int rank = Rank, block_edge = Edge, block_cells = Shape::cells;
 
@@ -62,7 +64,7 @@ class SparseGrid {
 
   // For kernels, and for the host if it can reach the memory. Any number of threads may call these at once.
 
-  /// Activates the block that holds a cell, and gives the cell. That is inactive if the grid is full.
+  /// Activates the block that holds a cell, and returns the cell. The cell is inactive if the grid is full.
   template <class... Index>
   requires detail::sparse::Indices<Rank, Index...> HEDDLE_FORCEINLINE_FUNCTION cell_type activate(Index... index)
   const {
@@ -86,6 +88,7 @@ class SparseGrid {
     return cell_at(place, slot_of(place));
   }
 
+  /// Whether the block that holds a cell is active.
   template <class... Index>
   requires detail::sparse::Indices<Rank, Index...> HEDDLE_FUNCTION bool is_active(Index... index) const {
     return find(index...).impl_active;
@@ -106,7 +109,7 @@ class SparseGrid {
                                                                                              Offset... offset) const {
     const int by[] = {static_cast<int>(offset)...};
     const T* const value = values_for(cell) + cell.impl_neighbour(by);
-    // The next block most likely wants the same row of the next slot, and no processor foresees such scattered rows.
+    // The next block most likely reads the same row of the next slot, which hardware prefetchers do not predict.
     HEDDLE_IF_ON_HOST((if (cell.impl_lane == 0) detail::sparse::prefetch(value, Shape::cells * sizeof(T));))
     return *value;
   }
@@ -126,18 +129,21 @@ class SparseGrid {
 
   // For the host. Each waits for earlier kernels, and concerns all fields on the same blocks.
 
-  std::size_t active_blocks() const { return store_.census().active; }
-  std::size_t capacity() const { return store_.census().capacity; }
-  std::size_t allocated_bytes() const { return store_.census().bytes; }
+  /// The number of active blocks. Like the other members for the host, it waits for earlier kernels.
+  std::size_t active_blocks() const { return store_.statistics().active; }
+  /// The most blocks that can be active at once.
+  std::size_t capacity() const { return store_.statistics().capacity; }
+  /// The memory of the table of blocks and of all fields on them.
+  std::size_t allocated_bytes() const { return store_.statistics().bytes; }
   /// Whether an activation has found the grid full, since it was made, cleared or reserved.
-  bool failed_activation() const { return store_.census().overflowed; }
+  bool failed_activation() const { return store_.statistics().overflowed; }
 
   /// Sets the capacity, up or down, and lays the active blocks out in the order in which policies walk them.
   void reserve(detail::Number blocks) const { store_.reserve(blocks); }
   /// Deactivates every block.
   void clear() const { store_.clear(); }
 
-  /// Needs <string>.
+  /// The label, as a `std::string`. The caller includes `<string>`.
   detail::StringFor<T> label() const {
     const detail::Label name = store_.owner.label();
     return detail::StringFor<T>(name.data(), name.size());

@@ -13,13 +13,15 @@
 
 namespace heddle {
 
-/// What an insert does to the value of a key that is there already.
+/// The operations that `UnorderedMap::insert` can apply to the value of a key that is there already.
 template <class Values, class Index>
 struct UnorderedMapInsertOpTypes {
   using value_type = typename Values::non_const_value_type;
+  /// Keeps the old value.
   struct NoOp {
     HEDDLE_FORCEINLINE_FUNCTION void op(const Values& /*values*/, Index /*index*/, const value_type& /*value*/) const {}
   };
+  /// Adds the new value to the old one, atomically.
   struct AtomicAdd {
     HEDDLE_FORCEINLINE_FUNCTION void op(const Values& values, Index index, const value_type& value) const {
       heddle::atomic_add(values.data() + index, value);
@@ -44,8 +46,9 @@ struct Reinsert {
 
 }  // namespace detail
 
-/// A Value of void makes a set. With a const Key nothing can be inserted or erased, and with a const Value no value
-/// changed. Copies share the elements. The members that kernels cannot call wait for all work.
+/// A hash map of fixed capacity, which kernels may fill and search at the same time. A `void` `Value` makes a set. With
+/// a const `Key` nothing can be inserted or erased, and with a const `Value` no value changed. Copies share the
+/// elements. The members that kernels cannot call wait for all work.
 template <class Key, class Value, class Space = DefaultExecutionSpace,
           class Hasher = pod_hash<std::remove_const_t<Key>>, class EqualTo = pod_equal_to<std::remove_const_t<Key>>>
 class UnorderedMap {
@@ -110,10 +113,12 @@ class UnorderedMap {
         sequential_(other.sequential_) {}
 
   HEDDLE_FORCEINLINE_FUNCTION size_type capacity() const { return table_.capacity(); }
+  /// The number of hash chains, which equals `capacity()`.
   HEDDLE_FORCEINLINE_FUNCTION size_type hash_capacity() const { return capacity(); }
   HEDDLE_FUNCTION constexpr bool is_allocated() const { return table_.slots.is_allocated(); }
 
-  /// Fails, and changes nothing, only if the key is new and all capacity() slots are taken, or during erasure.
+  /// Inserts the key with `value`, or applies `op` if the key is there already. It fails, and inserts nothing, if the
+  /// key is new and all `capacity()` slots are taken, and between `begin_erase` and `end_erase`.
   template <class Op = default_op_type>
   HEDDLE_FORCEINLINE_FUNCTION insert_result insert(const key_type& key, const Stored& value = Stored(),
                                                    [[maybe_unused]] Op op = {}) const {
@@ -131,25 +136,28 @@ class UnorderedMap {
 
   /// Whether a slot holds a key. Any index may be asked about.
   HEDDLE_FORCEINLINE_FUNCTION bool valid_at(size_type index) const { return table_.used.test(index); }
+  /// The key in a slot, for which `valid_at` must hold.
   HEDDLE_FORCEINLINE_FUNCTION key_type key_at(size_type index) const { return table_.slots(index).key; }
+  /// The value in a slot, for which `valid_at` must hold.
   HEDDLE_FORCEINLINE_FUNCTION std::conditional_t<has_const_value, const Stored&, Stored&> value_at(
       size_type index) const {
     static_assert(!is_set, "heddle: an UnorderedMap of void has no values");
     return values_(index);
   }
 
-  /// Works between begin_erase and end_erase, and returns whether this call removed the key.
+  /// Removes a key, and returns whether this call did. It works only between `begin_erase` and `end_erase`.
   HEDDLE_FUNCTION bool erase(const key_type& key) const {
     const bool erased = is_insertable_map && table_.has(Table::erasing) && table_.used.reset(find(key));
     if (erased) table_.note_change();
     return erased;
   }
-  /// Each returns whether it changed erasable().
+  /// Lets kernels erase keys, and not insert them. Returns whether it changed `erasable()`.
   bool begin_erase() const {
     if (!is_insertable_map || erasable()) return false;
     table_.put(Table::erasing, true);
     return true;
   }
+  /// Frees the erased slots, and lets kernels insert again. Returns whether it changed `erasable()`.
   bool end_erase() const {
     if (!erasable()) return false;
     heddle::parallel_for("heddle::UnorderedMap::end_erase", over_slots(), table_);
@@ -157,6 +165,7 @@ class UnorderedMap {
     table_.put(Table::erasing, false);
     return true;
   }
+  /// Whether the map is between `begin_erase` and `end_erase`.
   bool erasable() const { return is_insertable_map && table_.get(Table::erasing); }
 
   /// Counts the keys, in time proportional to the capacity. On the host it remembers the count until they change.
@@ -169,6 +178,7 @@ class UnorderedMap {
   bool failed_insert() const { return table_.get(Table::failed); }
   void reset_failed_insert_flag() const { table_.put(Table::failed, false); }
 
+  /// Removes every key, and keeps the capacity.
   void clear() const {
     table_.used.clear();
     reset(table_.slots);
@@ -298,6 +308,7 @@ class UnorderedMap {
   bool sequential_ = false;  ///< Made with SequentialHostInit.
 };
 
+/// Copies the elements, with their indices, between any two spaces. `to` is reallocated if its capacity differs.
 template <class ToKey, class ToValue, class To, class FromKey, class FromValue, class From, class Hasher, class EqualTo>
 void deep_copy(UnorderedMap<ToKey, ToValue, To, Hasher, EqualTo>& to,
                const UnorderedMap<FromKey, FromValue, From, Hasher, EqualTo>& from) {

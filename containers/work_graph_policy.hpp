@@ -33,8 +33,9 @@ struct RunOnHost {
 
 }  // namespace detail::work_graph
 
-/// For parallel_for. Each row of a graph is an item, and its entries are the items that may start only when it is over.
-/// The policy keeps a copy of the graph, and can be launched any number of times.
+/// A policy for `parallel_for` whose iterations wait for each other. Each row of a `Crs` is an iteration, and its
+/// entries are those that may start only after it. The policy keeps a copy of the graph, and can be launched any number
+/// of times.
 template <class... Traits>
 class WorkGraphPolicy : public detail::PolicyBase<WorkGraphPolicy<Traits...>, Traits...> {
   using Base = detail::PolicyBase<WorkGraphPolicy, Traits...>;
@@ -48,7 +49,7 @@ class WorkGraphPolicy : public detail::PolicyBase<WorkGraphPolicy<Traits...>, Tr
   using memory_space = typename execution_space::memory_space;
   using graph_type = Crs<index_type, execution_space, void, index_type>;
 
-  /// Each waits for all earlier work. A cycle is an error.
+  /// Waits for all earlier work. Throws if the graph has a cycle, or an entry that is not one of its rows.
   WorkGraphPolicy(const graph_type& graph) : WorkGraphPolicy(execution_space(), graph) {}
   WorkGraphPolicy(const execution_space& space, const graph_type& graph) : Base(space) {
     const auto starts = heddle::create_mirror_view_and_copy(HostSpace(), graph.row_map);

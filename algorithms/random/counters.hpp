@@ -8,13 +8,13 @@
 
 namespace heddle::detail::random {
 
-/// A stream fills a cache line. Anyone may step word 0, atomically; word `WorkerState::family` is one worker's own.
+/// The counters of one stream, which fill a cache line. Any thread may advance counter 0, atomically. Counter
+/// `WorkerState::family` belongs to one worker, which needs no atomic.
 inline constexpr std::uint64_t host_pitch = memory_alignment / sizeof(std::uint64_t);
 
-/// The word that is the calling thread's own, or one past any pool if it has none.
-/// Also marks the running launch: see WorkerState::keeps_place.
-/// It is declared const, as `pthread_self` is, because one call serves a whole piece of a launch. With no argument to
-/// load again, the compiler lifts it out of the kernel's loop.
+/// The index of the calling thread's own counter, or UINT64_MAX if it has none. Also sets WorkerState::keeps_place. It
+/// is declared const, as `pthread_self` is, so that the compiler can hoist it out of a kernel's loop: the result does
+/// not change while a thread runs its part of a launch.
 [[gnu::const]] std::uint64_t own_place() noexcept;
 
 /// The stream of a thread that has no counter of its own.

@@ -90,7 +90,8 @@ class Draws {
     return static_cast<T>(first + below<Unsigned>(static_cast<Unsigned>(end) - first));
   }
 
-  /// In two halves, since the whole width may overflow. Rounding could otherwise reach the end.
+  /// Maps `unit` from (0, 1) to [start, end). It adds half the width twice, since the whole width may overflow. A value
+  /// that rounds to `end` is replaced by `start`.
   template <class T>
   HEDDLE_FORCEINLINE_FUNCTION static T stretch(T unit, T start, T end) {
     const T half = unit * (end / 2 - start / 2), value = start + half + half;

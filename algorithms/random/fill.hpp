@@ -19,8 +19,8 @@ namespace detail::random {
 
 template <class Generator>
 struct RunsOfPool {
-  static constexpr std::size_t run_length =
-      2 * (sizeof(Generator) - sizeof(StreamTag));  // A larger state takes longer to make.
+  /// A larger state takes longer to make, so it serves more elements.
+  static constexpr std::size_t run_length = 2 * (sizeof(Generator) - sizeof(StreamTag));
   std::uint64_t stream;
   HEDDLE_FUNCTION Generator take(std::uint64_t run) const {
     return Generator(StreamPosition{stream + run * golden_step, stream});
@@ -69,7 +69,7 @@ struct Numbering {
     }
   }
 
-  /// An element's place in memory, and how many there are from it to the end of its row.
+  /// An element's offset in memory, and the number of elements from it to the end of its row.
   struct Row {
     std::size_t offset, length;
   };
@@ -109,9 +109,9 @@ struct Fill {
 
 }  // namespace detail::random
 
-/// Gives each element a value in [start, end). The values depend on the seed, on how many fills the pool has made and
-/// on the extents: not on the thread count, the space or the layout. A Random_Philox may stand for the pool, and
-/// element number n is then the first draw of the generator whose index is n further on.
+/// Gives each element a value in `[start, end)` or `[0, range)`. The values depend only on the seed, the extents and
+/// the number of the pool's earlier fills. With a `Random_Philox` for the pool, element n is the first draw at its
+/// `index() + n`.
 template <detail::ExecutionSpace Space, class V, class Pool>
 void fill_random(const Space& space, const V& view, const Pool& pool, typename V::const_value_type start,
                  typename V::const_value_type end) {

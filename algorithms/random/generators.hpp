@@ -38,16 +38,18 @@ using exposed::StreamTag;
 
 }  // namespace detail::random
 
-/// Vigna's xorshift64*, of period 2^64 - 1.
+/// Vigna's xorshift64* generator, of period 2^64 - 1. Like every generator, it draws with `urand`, `urand64`, `rand`,
+/// `rand64`, `frand` and `drand`, which take nothing, a range, or a start and an end, and with `normal`.
 template <class DeviceType>
 class Random_XorShift64 : public detail::random::Draws<Random_XorShift64<DeviceType>>,
                           public detail::random::StreamTag {
  public:
   using device_type = DeviceType;
 
+  /// Starts from `state`, or from a fixed other value if that is 0. `free_state` returns it to stream `index`.
   HEDDLE_FUNCTION Random_XorShift64(std::uint64_t state, int index = 0)
       : StreamTag{index}, state_(state != 0 ? state : detail::random::golden_step) {}
-  /// One round of mixing is enough, because each draw's own shifts and product are a second.
+  /// For pools. It mixes the position only once, because each draw mixes the state again.
   HEDDLE_FUNCTION explicit Random_XorShift64(detail::random::StreamPosition start)
       : Random_XorShift64((start.position ^ start.position >> 32) * 0xbf58476d1ce4e5b9U, own) {}
 
@@ -62,14 +64,14 @@ class Random_XorShift64 : public detail::random::Draws<Random_XorShift64<DeviceT
   std::uint64_t state_;
 };
 
-/// Vigna's xorshift1024*, of period 2^1024 - 1.
+/// Vigna's xorshift1024* generator, of period 2^1024 - 1. It has the draws of `Random_XorShift64`.
 template <class DeviceType>
 class Random_XorShift1024 : public detail::random::Draws<Random_XorShift1024<DeviceType>>,
                             public detail::random::StreamTag {
  public:
   using device_type = DeviceType;
 
-  /// From the 16 words states(index, ...), of which word `at` was the last to change. They must not all be zero.
+  /// Starts from the 16 words `states(index, k)`, of which word `at` changed last. They must not all be zero.
   template <class States>
   HEDDLE_FUNCTION Random_XorShift1024(const States& states, int at, int index = 0) : StreamTag{index}, at_(at & 15) {
     for (int k = 0; k < 16; ++k) state_[k] = states(index, k);
@@ -91,7 +93,7 @@ class Random_XorShift1024 : public detail::random::Draws<Random_XorShift1024<Dev
   std::int64_t at_ = 0;
 };
 
-/// Doty-Humphrey's Small Fast Counting generator, of period at least 2^64.
+/// Doty-Humphrey's Small Fast Counting generator, of period at least 2^64. It has the draws of `Random_XorShift64`.
 template <class DeviceType>
 class Random_SFC64 : public detail::random::Draws<Random_SFC64<DeviceType>>, public detail::random::StreamTag {
  public:

@@ -8,8 +8,8 @@
 
 namespace heddle {
 
-/// A generator that needs no pool. Its values depend on the seed and the index alone, so a kernel that makes one for
-/// each iteration draws the same on every space and at any thread count.
+/// A generator that needs no pool, with the draws of `Random_XorShift64`. Its values depend on the seed and the index
+/// alone, so a kernel that makes one for each iteration draws the same on every space and at any thread count.
 class Random_Philox : public detail::random::Draws<Random_Philox> {
  public:
   using Block = Array<std::uint32_t, 4>;
@@ -19,7 +19,7 @@ class Random_Philox : public detail::random::Draws<Random_Philox> {
   HEDDLE_FUNCTION std::uint64_t seed() const { return seed_; }
   HEDDLE_FUNCTION std::uint64_t index() const { return index_; }
 
-  /// The cipher itself. Its key is the seed, and its counter is `number` and then the index, low words first.
+  /// The raw output of Philox. Its key is the seed, and its counter is `number` and then the index, low words first.
   HEDDLE_FUNCTION Block block(std::uint64_t number) const {
     Block words{low(number), high(number), low(index_), high(index_)};
     std::uint32_t key[2] = {low(seed_), high(seed_)};

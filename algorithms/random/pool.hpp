@@ -1,7 +1,7 @@
 // Pools of generators, with no lock.
 //
-// A stream hands out the generator that it was last given back. While that is out, it steps a counter and hashes it
-// into a new one. So a thread may hold several at once, or hold one across a barrier, and nobody ever waits.
+// A stream hands out the generator that was last returned to it. While that is in use, it makes new ones by hashing a
+// counter. So a thread may hold several at once, or hold one across a barrier, and no thread ever waits.
 #pragma once
 
 #include <cstdint>
@@ -23,7 +23,7 @@ struct SeedCounters {
   }
 };
 
-/// Spreads a GPU's threads over the streams. Any number would be right, since they step the counters atomically.
+/// Spreads a GPU's threads over the streams. This affects only contention, since they advance the counters atomically.
 HEDDLE_FORCEINLINE_FUNCTION unsigned device_thread() {
   unsigned thread = 0;
 #ifdef HEDDLE_DETAIL_HAS_DEVICE
@@ -52,7 +52,7 @@ class GeneratorPool {
     execution_space().fence();
   }
 
-  /// These three do not wait for the instance.
+  /// The constructors that take an instance do not wait for it.
   GeneratorPool(const execution_space& space, std::uint64_t seed) : GeneratorPool(space, seed, space.concurrency()) {}
   GeneratorPool(const execution_space& space, std::uint64_t seed, Number streams)
       : GeneratorPool(space, seed, 0, streams) {}
@@ -83,13 +83,13 @@ class GeneratorPool {
     return new_state(stream, StreamTag::own);
   }
 
-  /// The generator that the stream was last given back, or a new one if that is out.
+  /// The generator that was last returned to the stream, or a new one if that is in use.
   HEDDLE_FORCEINLINE_FUNCTION Generator get_state(int stream) const {
     check_stream(stream, streams_);
     return slot_of(stream).take(stream, [&] { return new_state(stream, stream); });
   }
 
-  /// The stream goes on from where this generator has got to.
+  /// Returns a generator, so that its stream continues from its present state.
   HEDDLE_FORCEINLINE_FUNCTION void free_state(const Generator& generator) const {
     if (generator.impl_stream != StreamTag::own) {
       if (generator.impl_stream >= 0 && generator.impl_stream < streams_) slot_of(generator.impl_stream).put(generator);
@@ -149,14 +149,18 @@ using exposed::GeneratorPool;
 
 }  // namespace detail::random
 
+/// A pool of `Random_XorShift64` generators, made from `([space,] seed [[, first_stream], streams])`. In a kernel,
+/// `get_state()` or `get_state(stream)` takes a generator and `free_state(generator)` returns it. Neither waits.
 template <class DeviceType = DefaultExecutionSpace>
 struct Random_XorShift64_Pool : detail::random::GeneratorPool<DeviceType, Random_XorShift64<DeviceType>> {
   using detail::random::GeneratorPool<DeviceType, Random_XorShift64<DeviceType>>::GeneratorPool;
 };
+/// A pool of `Random_XorShift1024` generators, used like `Random_XorShift64_Pool`.
 template <class DeviceType = DefaultExecutionSpace>
 struct Random_XorShift1024_Pool : detail::random::GeneratorPool<DeviceType, Random_XorShift1024<DeviceType>> {
   using detail::random::GeneratorPool<DeviceType, Random_XorShift1024<DeviceType>>::GeneratorPool;
 };
+/// A pool of `Random_SFC64` generators, used like `Random_XorShift64_Pool`.
 template <class DeviceType = DefaultExecutionSpace>
 struct Random_SFC64_Pool : detail::random::GeneratorPool<DeviceType, Random_SFC64<DeviceType>> {
   using detail::random::GeneratorPool<DeviceType, Random_SFC64<DeviceType>>::GeneratorPool;

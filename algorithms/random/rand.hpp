@@ -10,11 +10,12 @@
 
 namespace heddle {
 
-/// `draw(generator)` is from 0 to `max()`, `draw(generator, range)` in [0, range), and `draw(generator, start, end)`
-/// in [start, end). Specialise it for a type of your own, and fill_random takes that too.
+/// Draws a `T`: `draw(generator)` from 0 to `max()`, `draw(generator, range)` in `[0, range)`, and
+/// `draw(generator, start, end)` in `[start, end)`. Specialise it for a type of your own to use that in `fill_random`.
 template <class Generator, class T>
 struct rand;
 
+/// Draws integers, with no bias.
 template <class Generator, std::integral T>
 struct rand<Generator, T> {
  private:
@@ -47,6 +48,7 @@ struct rand<Generator, T> {
   HEDDLE_FUNCTION static Result draw(Generator& generator, T start, T end) { return call(generator, start, end); }
 };
 
+/// Draws floating-point numbers.
 template <class Generator, std::floating_point T>
 struct rand<Generator, T> {
  private:
@@ -59,6 +61,7 @@ struct rand<Generator, T> {
   }
 
  public:
+  /// The end of the default interval, which is never drawn.
   HEDDLE_FUNCTION static constexpr T max() { return 1; }
   HEDDLE_FUNCTION static T draw(Generator& generator) { return call(generator); }
   HEDDLE_FUNCTION static T draw(Generator& generator, T range) { return call(generator, range); }

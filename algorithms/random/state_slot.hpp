@@ -14,7 +14,7 @@ namespace heddle::detail::random {
 template <class Generator>
 class StateSlot {
  public:
-  /// These two are for a slot that only the calling thread uses. `make()` stands in for a missing generator.
+  /// `take_own` and `put_own` are for a slot that only the calling thread uses. An empty slot gives `make()`.
   template <class Make>
   HEDDLE_FORCEINLINE_FUNCTION Generator take_own(const Make& make) {
     if (__builtin_expect(status_ != full, 0)) return make();
@@ -27,7 +27,8 @@ class StateSlot {
     status_ = full;
   }
 
-  /// These two are for any thread, and never wait: a slot that is in use has nothing to give, and takes nothing.
+  /// `take` and `put` are for any thread, and never wait. While another thread is using the slot, `take` gives `make()`
+  /// and `put` discards its generator.
   template <class Make>
   HEDDLE_FUNCTION Generator take(int stream, const Make& make) {
     if (heddle::atomic_compare_exchange(&status_, full, busy) != full) return make();

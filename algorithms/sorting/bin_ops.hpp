@@ -28,14 +28,15 @@ struct BinAxis {
 
 }  // namespace detail::sorting
 
-/// `bins` equal bins for [least, most), and one more for `most`. Integer keys get at most one bin for each value.
-/// `bins` may be 0, and the bounds those that MinMax gives for no keys: codes derive both from a count of particles.
+/// For `BinSort`: `bins` equal bins for `[least, most)`, and one more for `most`. Integer keys get at most one bin for
+/// each value.
 template <class KeyView>
 class BinOp1D {
   using Key = typename KeyView::const_value_type;
 
  public:
   BinOp1D() = default;
+  /// Throws if `bins` is negative or `least > most`, but accepts the bounds that `MinMax` gives for no keys.
   BinOp1D(int bins, Key least, Key most) : axis_(bins, static_cast<double>(least), static_cast<double>(most)) {
     const bool no_keys = least >= std::numeric_limits<Key>::max() && most <= std::numeric_limits<Key>::lowest();
     detail::check_bins("BinOp1D", bins == 0 ? 1 : bins, static_cast<double>(no_keys ? most : least),
@@ -44,6 +45,7 @@ class BinOp1D {
     ++axis_.count;
   }
 
+  /// The bin of `keys(i)`.
   template <class V, class Index>
   HEDDLE_FUNCTION int bin(const V& keys, Index i) const {
     return axis_.bin(static_cast<double>(keys(i)));
@@ -60,13 +62,14 @@ class BinOp1D {
   detail::sorting::BinAxis axis_;
 };
 
-/// A grid of bins for keys(i, 0), keys(i, 1) and keys(i, 2). The last coordinate runs fastest.
+/// For `BinSort`: a grid of bins for `keys(i, 0)`, `keys(i, 1)` and `keys(i, 2)`. The last coordinate runs fastest.
 template <class KeyView>
 class BinOp3D {
   using Key = typename KeyView::const_value_type;
 
  public:
   BinOp3D() = default;
+  /// Each array has three elements. Throws if a count is below 1, or a bound in `least` is above that in `most`.
   BinOp3D(const int bins[], Key least[], Key most[]) {
     double total = 1;
     for (int d = 0; d < 3; ++d) {
@@ -77,6 +80,7 @@ class BinOp3D {
     }
   }
 
+  /// The bin of the point in row `i` of `keys`.
   template <class V, class Index>
   HEDDLE_FUNCTION int bin(const V& keys, Index i) const {
     int cell = 0;

@@ -1,7 +1,7 @@
 // The merge sort of a GPU for small rows: a team sorts one tile in its scratch, and then fills one in each round.
 //
-// CUB's works alike, but loses rows and reads out of bounds under a comparator that is no order. Here the threads check
-// that their parts of a merge meet, and leave the rows as they are if not.
+// CUB's merge sort is similar, but loses rows and reads out of bounds if the comparator is not a strict weak order.
+// Here the threads check that their parts of a merge fit together, and leave the rows as they are if not.
 #pragma once
 
 #include <concepts>
@@ -31,7 +31,7 @@ struct BlockSort {
   using Rounds = MergeSort<R, Less, false>;
   using Compare = typename Rounds::Compare;
 
-  /// An odd number of items keeps the threads on different banks when each walks its own.
+  /// An odd number of items for each thread avoids bank conflicts in shared memory.
   static constexpr int threads = 256, items = sizeof(Cell) <= 4   ? 17
                                               : sizeof(Cell) > 32 ? 1
                                                                   : (96 / sizeof(Cell) - 1) | 1;

@@ -34,7 +34,9 @@ struct RunPair {
   Run a, b;
 };
 
-/// The steps are one kernel, so that the comparator is compiled into one launch. Without `MovesRows` it only cuts.
+/// A round merges pairs of sorted runs. A cut is the place on the merge path where a tile of the output starts. All
+/// steps are one kernel, so that the comparator is compiled once. Without `MovesRows` it only finds and checks the
+/// cuts.
 template <class R, class Less, bool MovesRows>
 struct MergeSort {
   /// All threads share the comparator, as they do a functor. One that is not const is copied for each tile.
@@ -91,7 +93,7 @@ struct MergeSort {
     const Run out{own.first - a.first, own.last - a.first};
     const std::size_t length = a.last - a.first;
     Run taken = between_cuts(t);
-    // Cuts cross only if the comparator is no order, as `<` on NaNs is not. Any cuts that lose no row will then do.
+    // Cuts cross only without a strict weak order, as with `<` on NaNs. Any cuts that lose no row will then do.
     if (*crossed == width) taken = {heddle::min(out.first, length), heddle::min(out.last, length)};
     return {{a.first + taken.first, a.first + taken.last},
             {b.first + out.first - taken.first, b.first + out.last - taken.last}};

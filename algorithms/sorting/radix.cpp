@@ -1,4 +1,4 @@
-// One pass through memory deals the rows into buckets of about equal size, and each bucket is then sorted in cache.
+// One pass through memory scatters the rows into buckets of about equal size, and each is then sorted in cache.
 #include <heddle/algorithms/sorting/radix.hpp>
 
 #include <memory>
@@ -23,8 +23,8 @@ struct Loops {
   std::size_t (*ascends_until)(Ranking, RawRows, std::size_t);
   bool (*descends)(Ranking, RawRows, std::size_t);
   Bounds (*bounds)(Ranking, RawRows, std::size_t);
-  void (*tally)(Ranking, RawRows, std::size_t, Buckets, std::size_t*);
-  void (*deal)(Ranking, RawRows, std::size_t, Buckets, std::size_t*, RawRows);
+  void (*histogram)(Ranking, RawRows, std::size_t, Buckets, std::size_t*);
+  void (*scatter)(Ranking, RawRows, std::size_t, Buckets, std::size_t*, RawRows);
   void (*sort_cached)(Ranking, RawRows, RawRows, std::size_t, bool);
 };
 
@@ -36,8 +36,8 @@ constexpr Loops loops_of{
     L::ascends_until,
     L::descends,
     L::bounds,
-    L::tally,
-    L::deal,
+    L::histogram,
+    L::scatter,
     L::sort_cached};
 
 template <class Key>
@@ -70,7 +70,7 @@ struct Sorter {
     if (count == 0) return;
     if (count <= (workers.count > 1 ? rows_worth_sharing : rows_in_cache))
       return loops.sort_cached(ranking, rows, spare, count, into_spare);
-    if (!sort_if_monotonic()) sort_buckets(deal());
+    if (!sort_if_monotonic()) sort_buckets(scatter());
   }
 
  private:
@@ -149,14 +149,14 @@ struct Sorter {
   }
 
   /// Moves the rows to their buckets in `spare`. Gives where each bucket starts, and then the count.
-  std::vector<std::size_t> deal() const {
+  std::vector<std::size_t> scatter() const {
     std::vector<std::uint16_t> of_cell;
     const Buckets buckets = choose_buckets(of_cell);
     const std::size_t used = of_cell.back() + 1U, pitch = used + 8;  // no two blocks count on one cache line
     const std::unique_ptr<std::size_t[]> next(new std::size_t[blocks() * pitch]);
     for_blocks(count, [&](std::size_t b, std::size_t first, std::size_t length) {
       std::fill_n(&next[b * pitch], used, 0);
-      loops.tally(ranking, rows + first, length, buckets, &next[b * pitch]);
+      loops.histogram(ranking, rows + first, length, buckets, &next[b * pitch]);
     });
 
     // Each block's place within each bucket. The table grows with the workers, so many of them share it out.
@@ -174,12 +174,12 @@ struct Sorter {
 
     for_blocks(count, [&](std::size_t b, std::size_t first, std::size_t length) {
       for (std::size_t k = 0; k < used; ++k) next[b * pitch + k] += starts[k];
-      loops.deal(ranking, rows + first, length, buckets, &next[b * pitch], spare);
+      loops.scatter(ranking, rows + first, length, buckets, &next[b * pitch], spare);
     });
     return starts;
   }
 
-  /// A bucket that would hold up the others gets all the workers.
+  /// Sorts each large bucket with all the workers, and then shares out the small ones.
   void sort_buckets(const std::vector<std::size_t>& starts) const {
     const std::size_t fair = std::max(count / (2 * workers.count), rows_worth_sharing);
     const auto sort_if = [&](std::size_t b, bool large) {

@@ -100,11 +100,12 @@ struct RadixLoops {
     return rows.key_step == sizeof(Key) ? scan({rows.keys, sizeof(Key)}) : scan(rows);  // A known step vectorises.
   }
 
-  static void tally(Ranking ranking, RawRows rows, std::size_t count, Buckets buckets, std::size_t* sizes) {
+  static void histogram(Ranking ranking, RawRows rows, std::size_t count, Buckets buckets, std::size_t* sizes) {
     for (std::size_t i = 0; i < count; ++i) ++sizes[buckets.of_cell[buckets.cell(rank(ranking, rows, i))]];
   }
 
-  static void deal(Ranking ranking, RawRows from, std::size_t count, Buckets buckets, std::size_t* next, RawRows to) {
+  static void scatter(Ranking ranking, RawRows from, std::size_t count, Buckets buckets, std::size_t* next,
+                      RawRows to) {
     for (std::size_t i = 0; i < count; ++i)
       move_row(from, i, to, next[buckets.of_cell[buckets.cell(rank(ranking, from, i))]]++);
   }
@@ -159,7 +160,7 @@ struct RadixLoops {
     return count;
   }
 
-  /// Lists the bits of each rank from `shift` up, counted from `least`. Apart from their use, this vectorises.
+  /// Lists the bits of each rank from `shift` up, counted from `least`. It is a loop of its own so that it vectorises.
   [[gnu::noinline]] static void list_digits(Ranking ranking, RawRows rows, std::size_t count, Key least, int shift,
                                             std::uint32_t* __restrict digits) {
     const auto list = [=](RawRows in) {
@@ -169,7 +170,8 @@ struct RadixLoops {
     rows.key_step == sizeof(Key) ? list({rows.keys, sizeof(Key)}) : list(rows);
   }
 
-  /// Sorts by two digits, wide enough that few rows of an even spread share both. Gives the number of bits below them.
+  /// Sorts by the top two digits, whose width is chosen so that few evenly spread keys share both. Returns the number
+  /// of lower bits that are left unsorted.
   [[gnu::noinline]] static int sort_by_top_bits(Ranking ranking, RawRows rows, RawRows spare, std::size_t count,
                                                 Bounds range) {
     const int count_bits = static_cast<int>(std::bit_width(count)), half = (range.bits() + 1) / 2;

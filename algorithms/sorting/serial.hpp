@@ -1,4 +1,4 @@
-// Comparison sorts for one thread. Each checks its bounds, so a comparator that is no order still loses no row.
+// Comparison sorts for one thread. Each checks its bounds, so even an inconsistent comparator loses no row.
 #pragma once
 
 #include <cstddef>

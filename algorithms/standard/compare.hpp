@@ -1,4 +1,4 @@
-// Algorithms that hold one sequence against another, or against a run of one value.
+// Algorithms that compare one sequence with another, or with a run of one value.
 #pragma once
 
 #include <heddle/algorithms/standard/arguments.hpp>
@@ -32,8 +32,8 @@ HEDDLE_FUNCTION bool lexicographical_compare(const On& on, Subrange<A> a, Subran
   const Index shared = heddle::min(a.size, b.size);
   const Index found = standard::first_true(on, shared, standard::mapped(EitherLess<Compare>{less}, a.first, b.first));
   if (found == shared) return a.size < b.size;
-  return standard::count_true(on, 1, standard::mapped(less, a.first + found, b.first + found)) ==
-         1;  // The caller may not reach them.
+  // In a kernel, since the caller may be unable to access the two elements.
+  return standard::count_true(on, 1, standard::mapped(less, a.first + found, b.first + found)) == 1;
 }
 
 /// Whether the pattern starts at each place in the text.
@@ -116,20 +116,27 @@ HEDDLE_FUNCTION It find_first_of(const On& on, Subrange<It> in, Subrange<P> choi
 namespace Experimental {
 
 // clang-format off
+/// `mismatch(on, a, b [, same])` returns the pair of iterators to the first elements that differ.
 template <class On, detail::Follows<On> In, class... Rest>
 HEDDLE_FUNCTION auto mismatch(const On& on, const In& in, Rest... rest) { HEDDLE_DETAIL_RUN(mismatch, 2, 2); }
+/// `equal(on, a, b [, same])` tells whether the sequences have the same length and equal elements.
 template <class On, detail::Follows<On> In, class... Rest>
 HEDDLE_FUNCTION auto equal(const On& on, const In& in, Rest... rest) { HEDDLE_DETAIL_RUN(equal, 2, 2); }
+/// `lexicographical_compare(on, a, b [, less])` tells whether `a` comes before `b` in dictionary order.
 template <class On, detail::Follows<On> In, class... Rest>
 HEDDLE_FUNCTION auto lexicographical_compare(const On& on, const In& in, Rest... rest) {
   HEDDLE_DETAIL_RUN(lexicographical_compare, 2, 2);
 }
+/// `search(on, in, pattern [, same])` returns the start of the pattern's first occurrence, or the end.
 template <class On, detail::Follows<On> In, class... Rest>
 HEDDLE_FUNCTION auto search(const On& on, const In& in, Rest... rest) { HEDDLE_DETAIL_RUN(search, 2, 2); }
+/// `find_end(on, in, pattern [, same])` returns the start of the pattern's last occurrence, or the end.
 template <class On, detail::Follows<On> In, class... Rest>
 HEDDLE_FUNCTION auto find_end(const On& on, const In& in, Rest... rest) { HEDDLE_DETAIL_RUN(find_end, 2, 2); }
+/// `search_n(on, in, count, value [, same])` returns the start of the first run of `count` such values, or the end.
 template <class On, detail::Follows<On> In, class... Rest>
 HEDDLE_FUNCTION auto search_n(const On& on, const In& in, Rest... rest) { HEDDLE_DETAIL_RUN(search_n, 1, 1); }
+/// `find_first_of(on, in, choices [, same])` returns the first element that is among `choices`, or the end.
 template <class On, detail::Follows<On> In, class... Rest>
 HEDDLE_FUNCTION auto find_first_of(const On& on, const In& in, Rest... rest) { HEDDLE_DETAIL_RUN(find_first_of, 2, 2); }
 // clang-format on

@@ -87,10 +87,13 @@ HEDDLE_FUNCTION pair<It, It> minmax_element(const On& on, Subrange<It> in, const
 namespace Experimental {
 
 // clang-format off
+/// `min_element(on, in [, less])` returns an iterator to the first least element, or the end if there is none.
 template <class On, detail::Follows<On> In, class... Rest>
 HEDDLE_FUNCTION auto min_element(const On& on, const In& in, Rest... rest) { HEDDLE_DETAIL_RUN(min_element, 1, 1); }
+/// `max_element(on, in [, less])` returns an iterator to the first greatest element, or the end if there is none.
 template <class On, detail::Follows<On> In, class... Rest>
 HEDDLE_FUNCTION auto max_element(const On& on, const In& in, Rest... rest) { HEDDLE_DETAIL_RUN(max_element, 1, 1); }
+/// `minmax_element(on, in [, less])` returns the pair of iterators to the first least and the last greatest element.
 template <class On, detail::Follows<On> In, class... Rest>
 HEDDLE_FUNCTION auto minmax_element(const On& on, const In& in, Rest... rest) {
   HEDDLE_DETAIL_RUN(minmax_element, 1, 1);

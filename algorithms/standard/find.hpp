@@ -73,36 +73,49 @@ HEDDLE_FUNCTION bool is_sorted(const On& on, Subrange<It> in, const Compare& les
 namespace Experimental {
 
 // clang-format off
+/// `find_if(on, in, predicate)` returns an iterator to the first element that satisfies the predicate, or the end.
 template <class On, detail::Follows<On> In, class... Rest>
 HEDDLE_FUNCTION auto find_if(const On& on, const In& in, Rest... rest) { HEDDLE_DETAIL_RUN(find_if, 1, 1); }
+/// `find_if_not(on, in, predicate)` returns an iterator to the first element that fails the predicate, or the end.
 template <class On, detail::Follows<On> In, class... Rest>
 HEDDLE_FUNCTION auto find_if_not(const On& on, const In& in, Rest... rest) { HEDDLE_DETAIL_RUN(find_if_not, 1, 1); }
+/// `find(on, in, value)` returns an iterator to the first element that equals `value`, or the end.
 template <class On, detail::Follows<On> In, class... Rest>
 HEDDLE_FUNCTION auto find(const On& on, const In& in, Rest... rest) { HEDDLE_DETAIL_RUN(find, 1, 1); }
+/// `any_of(on, in, predicate)` tells whether some element satisfies the predicate.
 template <class On, detail::Follows<On> In, class... Rest>
 HEDDLE_FUNCTION auto any_of(const On& on, const In& in, Rest... rest) { HEDDLE_DETAIL_RUN(any_of, 1, 1); }
+/// `none_of(on, in, predicate)` tells whether no element satisfies the predicate.
 template <class On, detail::Follows<On> In, class... Rest>
 HEDDLE_FUNCTION auto none_of(const On& on, const In& in, Rest... rest) { HEDDLE_DETAIL_RUN(none_of, 1, 1); }
+/// `all_of(on, in, predicate)` tells whether every element satisfies the predicate.
 template <class On, detail::Follows<On> In, class... Rest>
 HEDDLE_FUNCTION auto all_of(const On& on, const In& in, Rest... rest) { HEDDLE_DETAIL_RUN(all_of, 1, 1); }
+/// `count_if(on, in, predicate)` counts the elements that satisfy the predicate.
 template <class On, detail::Follows<On> In, class... Rest>
 HEDDLE_FUNCTION auto count_if(const On& on, const In& in, Rest... rest) { HEDDLE_DETAIL_RUN(count_if, 1, 1); }
+/// `count(on, in, value)` counts the elements that equal `value`.
 template <class On, detail::Follows<On> In, class... Rest>
 HEDDLE_FUNCTION auto count(const On& on, const In& in, Rest... rest) { HEDDLE_DETAIL_RUN(count, 1, 1); }
+/// `partition_point(on, in, predicate)` returns an iterator to the first element that fails the predicate, or the end.
 template <class On, detail::Follows<On> In, class... Rest>
 HEDDLE_FUNCTION auto partition_point(const On& on, const In& in, Rest... rest) {
   HEDDLE_DETAIL_RUN(partition_point, 1, 1);
 }
+/// `is_partitioned(on, in, predicate)` tells whether all elements that satisfy the predicate come before the others.
 template <class On, detail::Follows<On> In, class... Rest>
 HEDDLE_FUNCTION auto is_partitioned(const On& on, const In& in, Rest... rest) {
   HEDDLE_DETAIL_RUN(is_partitioned, 1, 1);
 }
+/// `adjacent_find(on, in [, same])` returns an iterator to the first element that equals the next, or the end.
 template <class On, detail::Follows<On> In, class... Rest>
 HEDDLE_FUNCTION auto adjacent_find(const On& on, const In& in, Rest... rest) { HEDDLE_DETAIL_RUN(adjacent_find, 1, 1); }
+/// `is_sorted_until(on, in [, less])` returns the end of the longest sorted prefix.
 template <class On, detail::Follows<On> In, class... Rest>
 HEDDLE_FUNCTION auto is_sorted_until(const On& on, const In& in, Rest... rest) {
   HEDDLE_DETAIL_RUN(is_sorted_until, 1, 1);
 }
+/// `is_sorted(on, in [, less])` tells whether no element is less than the one before it.
 template <class On, detail::Follows<On> In, class... Rest>
 HEDDLE_FUNCTION auto is_sorted(const On& on, const In& in, Rest... rest) { HEDDLE_DETAIL_RUN(is_sorted, 1, 1); }
 // clang-format on

@@ -112,25 +112,30 @@ using IteratorOf = ViewIterator<typename V::value_type, typename V::memory_space
 
 namespace Experimental {
 
+/// A random-access iterator to the first element of a View of rank 1. The View must outlive it.
 template <class Data, class... Properties>
 HEDDLE_FUNCTION auto begin(const View<Data, Properties...>& view) {
   using V = View<Data, Properties...>;
   static_assert(V::rank == 1, "heddle: only a View of rank 1 has iterators");
   return detail::iterators::IteratorOf<V>(detail::plain_data(view), static_cast<std::ptrdiff_t>(view.stride(0)), 0);
 }
+/// An iterator past the last element of a View of rank 1.
 template <class Data, class... Properties>
 HEDDLE_FUNCTION auto end(const View<Data, Properties...>& view) {
   return Experimental::begin(view) + static_cast<std::ptrdiff_t>(view.extent(0));
 }
+/// Like `begin`, but read-only.
 template <class Data, class... Properties>
 HEDDLE_FUNCTION auto cbegin(const View<Data, Properties...>& view) {
   return typename decltype(Experimental::begin(view))::Const(Experimental::begin(view));
 }
+/// Like `end`, but read-only.
 template <class Data, class... Properties>
 HEDDLE_FUNCTION auto cend(const View<Data, Properties...>& view) {
   return Experimental::cbegin(view) + static_cast<std::ptrdiff_t>(view.extent(0));
 }
 
+/// `last - first`, which may be negative.
 template <class Iterator>
 HEDDLE_FUNCTION constexpr typename Iterator::difference_type distance(Iterator first, Iterator last) {
   return last - first;

@@ -1,4 +1,4 @@
-// Algorithms that take elements to other places: copies, shifts, swaps and rotations.
+// Algorithms that move elements: copies, shifts, swaps and rotations.
 #pragma once
 
 #include <type_traits>
@@ -139,33 +139,47 @@ HEDDLE_FUNCTION Out rotate_copy(const On& on, Subrange<In> front, Subrange<In> l
 namespace Experimental {
 
 // clang-format off
+/// `copy(on, in, out)` copies the elements, and returns the end of those written.
 template <class On, detail::Follows<On> In, class... Rest>
 HEDDLE_FUNCTION auto copy(const On& on, const In& in, Rest... rest) { HEDDLE_DETAIL_RUN(copy, 1, 2); }
+/// `copy_n(on, in, count, out)` copies the first `count` elements, and returns the end of those written.
 template <class On, detail::Follows<On> In, class... Rest>
 HEDDLE_FUNCTION auto copy_n(const On& on, const In& in, Rest... rest) { HEDDLE_DETAIL_RUN(copy_n, 0, 3); }
+/// `copy_backward(on, in, out)` copies to the end of `out`, and returns the start of the elements written.
 template <class On, detail::Follows<On> In, class... Rest>
 HEDDLE_FUNCTION auto copy_backward(const On& on, const In& in, Rest... rest) { HEDDLE_DETAIL_RUN(copy_backward, 1, 2); }
+/// `move(on, in, out)` moves the elements, and returns the end of those written.
 template <class On, detail::Follows<On> In, class... Rest>
 HEDDLE_FUNCTION auto move(const On& on, const In& in, Rest... rest) { HEDDLE_DETAIL_RUN(move, 1, 2); }
+/// `move_backward(on, in, out)` moves to the end of `out`, and returns the start of the elements written.
 template <class On, detail::Follows<On> In, class... Rest>
 HEDDLE_FUNCTION auto move_backward(const On& on, const In& in, Rest... rest) { HEDDLE_DETAIL_RUN(move_backward, 1, 2); }
+/// `shift_left(on, in, n)` moves the elements `n` places towards the start, and returns the end of those kept.
 template <class On, detail::Follows<On> In, class... Rest>
 HEDDLE_FUNCTION auto shift_left(const On& on, const In& in, Rest... rest) { HEDDLE_DETAIL_RUN(shift_left, 1, 1); }
+/// `shift_right(on, in, n)` moves the elements `n` places towards the end, and returns the start of those kept.
 template <class On, detail::Follows<On> In, class... Rest>
 HEDDLE_FUNCTION auto shift_right(const On& on, const In& in, Rest... rest) { HEDDLE_DETAIL_RUN(shift_right, 1, 1); }
+/// `swap_ranges(on, a, b)` swaps the elements of `a` with the first of `b`, and returns the end of those in `b`.
 template <class On, detail::Follows<On> In, class... Rest>
 HEDDLE_FUNCTION auto swap_ranges(const On& on, const In& in, Rest... rest) { HEDDLE_DETAIL_RUN(swap_ranges, 1, 2); }
+/// `reverse(on, in)` reverses the elements in place.
 template <class On, detail::Follows<On> In, class... Rest>
 HEDDLE_FUNCTION auto reverse(const On& on, const In& in, Rest... rest) { HEDDLE_DETAIL_RUN(reverse, 1, 1); }
+/// `reverse_copy(on, in, out)` copies the elements in reverse order, and returns the end of those written.
 template <class On, detail::Follows<On> In, class... Rest>
 HEDDLE_FUNCTION auto reverse_copy(const On& on, const In& in, Rest... rest) { HEDDLE_DETAIL_RUN(reverse_copy, 1, 2); }
+/// `rotate(on, view, position)` or `rotate(on, first, middle, last)` rotates that element to the front. Returns an
+/// iterator to the element that was first.
 template <class On, detail::Follows<On> In, class... Rest>
 HEDDLE_FUNCTION auto rotate(const On& on, const In& in, Rest... rest) { HEDDLE_DETAIL_RUN(rotate, 1, 2); }
+/// `rotate_copy` takes the arguments of `rotate` and then `out`, and writes the rotated elements there. Returns the end
+/// of those written.
 template <class On, detail::Follows<On> In, class... Rest>
 HEDDLE_FUNCTION auto rotate_copy(const On& on, const In& in, Rest... rest) { HEDDLE_DETAIL_RUN(rotate_copy, 1, 3); }
 // clang-format on
 
-/// Swaps two elements of Views, in the space that their memory belongs to.
+/// Swaps two elements of Views, in the execution space that their memory belongs to. Call it from the host.
 template <class A, class B>
 void iter_swap(A a, B b) {
   Experimental::swap_ranges("heddle::iter_swap", typename A::memory_space::execution_space(), a, a + 1, b);

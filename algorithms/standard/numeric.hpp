@@ -89,28 +89,39 @@ HEDDLE_FUNCTION Out adjacent_difference(const On& on, Subrange<In> in, Subrange<
 namespace Experimental {
 
 // clang-format off
+/// `reduce(on, in [, start [, op]])` combines `start` and the elements, by default into their sum.
 template <class On, detail::Follows<On> In, class... Rest>
 HEDDLE_FUNCTION auto reduce(const On& on, const In& in, Rest... rest) { HEDDLE_DETAIL_RUN(reduce, 1, 1); }
+/// `transform_reduce(on, a [, b], start, op, function)` reduces the function's results for one or two sequences.
+/// `transform_reduce(on, a, b, start)` adds their dot product to `start`.
 template <class On, detail::Follows<On> In, class... Rest>
 HEDDLE_FUNCTION auto transform_reduce(const On& on, const In& in, Rest... rest) {
   HEDDLE_DETAIL_RUN(transform_reduce, 1, 2);
 }
+/// `exclusive_scan(on, in, out, start [, op])` writes for each element the combination of `start` and those before it.
+/// Like every scan, it returns the end of the elements written.
 template <class On, detail::Follows<On> In, class... Rest>
 HEDDLE_FUNCTION auto exclusive_scan(const On& on, const In& in, Rest... rest) {
   HEDDLE_DETAIL_RUN(exclusive_scan, 1, 2);
 }
+/// `inclusive_scan(on, in, out [, op [, start]])` writes for each element the combination of those up to and including
+/// it.
 template <class On, detail::Follows<On> In, class... Rest>
 HEDDLE_FUNCTION auto inclusive_scan(const On& on, const In& in, Rest... rest) {
   HEDDLE_DETAIL_RUN(inclusive_scan, 1, 2);
 }
+/// `transform_exclusive_scan(on, in, out, start, op, function)` is an exclusive scan of the function's results.
 template <class On, detail::Follows<On> In, class... Rest>
 HEDDLE_FUNCTION auto transform_exclusive_scan(const On& on, const In& in, Rest... rest) {
   HEDDLE_DETAIL_RUN(transform_exclusive_scan, 1, 2);
 }
+/// `transform_inclusive_scan(on, in, out, op, function [, start])` is an inclusive scan of the function's results.
 template <class On, detail::Follows<On> In, class... Rest>
 HEDDLE_FUNCTION auto transform_inclusive_scan(const On& on, const In& in, Rest... rest) {
   HEDDLE_DETAIL_RUN(transform_inclusive_scan, 1, 2);
 }
+/// `adjacent_difference(on, in, out [, op])` copies the first element, and writes each other minus the one before it.
+/// It is an error if `out` overlaps `in`.
 template <class On, detail::Follows<On> In, class... Rest>
 HEDDLE_FUNCTION auto adjacent_difference(const On& on, const In& in, Rest... rest) {
   HEDDLE_DETAIL_RUN(adjacent_difference, 1, 2);

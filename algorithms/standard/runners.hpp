@@ -5,8 +5,8 @@
 #include <heddle/algorithms/launch.hpp>
 #include <heddle/algorithms/standard/kernels.hpp>
 
-// The algorithms are compiled for both sides, because teams call them. Those that a space runs only ever run on the
-// host.
+// The algorithms are compiled for both sides, because teams call them. With an execution space they only run on the
+// host, so nvcc need not warn of their calls to host functions.
 #ifdef __NVCC__
 #define HEDDLE_DETAIL_CALLS_HOST _Pragma("nv_exec_check_disable")
 #else
@@ -41,9 +41,9 @@ struct SpaceRunner {
     heddle::parallel_scan(label, LongRange<Space>(space, 0, count), kernel, total);
   }
 
-  /// How much a search tries before it first looks at the result.
+  /// How many elements a search tests in its first launch.
   static constexpr Index first_stretch = runs_on_host<Space> ? 1 << 12 : 1 << 20;
-  /// The least that it tries from then on. Each stretch is a fork, so each thread gets enough to be worth one.
+  /// The fewest that it tests in a later launch: enough for each thread to be worth waking.
   HEDDLE_DETAIL_CALLS_HOST
   HEDDLE_FUNCTION Index later_stretch() const {
     if constexpr (runs_on_host<Space>) {
@@ -118,7 +118,7 @@ HEDDLE_FUNCTION void visit(const On& on, Index count, const Function& function, 
   on.for_each(count, Visit<Mapped<Function, Sequences...>>{{function, sequences...}});
 }
 
-/// The first i for which tests[i] holds, or else `count`. It looks in ever longer stretches, so an early match is
+/// The first i for which tests[i] holds, or else `count`. Each launch tests more than the last, so an early match is
 /// cheap.
 template <class On, class Tests>
 HEDDLE_FUNCTION Index first_true(const On& on, Index count, const Tests& tests) {

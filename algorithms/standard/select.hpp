@@ -6,7 +6,7 @@
 namespace heddle {
 namespace detail::standard {
 
-/// A destination need only hold what it is given, so a short one costs a pass that counts.
+/// A destination may be shorter than the input. A first pass then counts the elements, to check that they fit.
 template <class On, class In, class Tests, class Out, class Rest = None>
 HEDDLE_FUNCTION Index pack(const On& on, Subrange<In> in, const Tests& tests, Subrange<Out> out,
                            Subrange<Rest> rest = {}) {
@@ -79,24 +79,34 @@ HEDDLE_FUNCTION Out unique_copy(const On& on, Subrange<In> in, Subrange<Out> out
 namespace Experimental {
 
 // clang-format off
+/// `copy_if(on, in, out, predicate)` copies the elements that satisfy the predicate, and returns the end of the copies.
 template <class On, detail::Follows<On> In, class... Rest>
 HEDDLE_FUNCTION auto copy_if(const On& on, const In& in, Rest... rest) { HEDDLE_DETAIL_RUN(copy_if, 1, 2); }
+/// `remove_copy_if(on, in, out, predicate)` copies the elements that fail it, and returns the end of the copies.
 template <class On, detail::Follows<On> In, class... Rest>
 HEDDLE_FUNCTION auto remove_copy_if(const On& on, const In& in, Rest... rest) {
   HEDDLE_DETAIL_RUN(remove_copy_if, 1, 2);
 }
+/// `remove_copy(on, in, out, value)` copies the elements that differ from `value`, and returns the end of the copies.
 template <class On, detail::Follows<On> In, class... Rest>
 HEDDLE_FUNCTION auto remove_copy(const On& on, const In& in, Rest... rest) { HEDDLE_DETAIL_RUN(remove_copy, 1, 2); }
+/// `partition_copy(on, in, out, others, predicate)` copies the elements that satisfy the predicate to `out`, and the
+/// rest to `others`. Returns the pair of the ends of the copies.
 template <class On, detail::Follows<On> In, class... Rest>
 HEDDLE_FUNCTION auto partition_copy(const On& on, const In& in, Rest... rest) {
   HEDDLE_DETAIL_RUN(partition_copy, 1, 3);
 }
+/// `remove_if(on, in, predicate)` moves the elements that fail the predicate to the front, and returns their end.
 template <class On, detail::Follows<On> In, class... Rest>
 HEDDLE_FUNCTION auto remove_if(const On& on, const In& in, Rest... rest) { HEDDLE_DETAIL_RUN(remove_if, 1, 1); }
+/// `remove(on, in, value)` moves the elements that differ from `value` to the front, and returns their end.
 template <class On, detail::Follows<On> In, class... Rest>
 HEDDLE_FUNCTION auto remove(const On& on, const In& in, Rest... rest) { HEDDLE_DETAIL_RUN(remove, 1, 1); }
+/// `unique(on, in [, same])` keeps the first of each run of equal elements, and returns the end of those kept.
 template <class On, detail::Follows<On> In, class... Rest>
 HEDDLE_FUNCTION auto unique(const On& on, const In& in, Rest... rest) { HEDDLE_DETAIL_RUN(unique, 1, 1); }
+/// `unique_copy(on, in, out [, same])` copies the first of each run of equal elements, and returns the end of the
+/// copies.
 template <class On, detail::Follows<On> In, class... Rest>
 HEDDLE_FUNCTION auto unique_copy(const On& on, const In& in, Rest... rest) { HEDDLE_DETAIL_RUN(unique_copy, 1, 2); }
 // clang-format on

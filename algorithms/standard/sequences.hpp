@@ -106,13 +106,12 @@ struct Not {
   }
 };
 
-template <class T, class Same = Equal>
+template <class T>
 struct Matches {
   T value;
-  Same same = {};
   template <class U>
   HEDDLE_FORCEINLINE_FUNCTION bool operator()(const U& element) const {
-    return same(element, value);
+    return Equal()(element, value);
   }
 };
 

@@ -96,28 +96,40 @@ HEDDLE_FUNCTION Out replace_copy(const On& on, Subrange<In> in, Subrange<Out> ou
 namespace Experimental {
 
 // clang-format off
+/// `for_each(on, in, function)` calls the function on each element, and returns a copy of the function.
 template <class On, detail::Follows<On> In, class... Rest>
 HEDDLE_FUNCTION auto for_each(const On& on, const In& in, Rest... rest) { HEDDLE_DETAIL_RUN(for_each, 1, 1); }
+/// `for_each_n(on, in, count, function)` calls the function on the first `count` elements, and returns their end.
 template <class On, detail::Follows<On> In, class... Rest>
 HEDDLE_FUNCTION auto for_each_n(const On& on, const In& in, Rest... rest) { HEDDLE_DETAIL_RUN(for_each_n, 0, 1); }
+/// `fill(on, in, value)` assigns `value` to each element.
 template <class On, detail::Follows<On> In, class... Rest>
 HEDDLE_FUNCTION auto fill(const On& on, const In& in, Rest... rest) { HEDDLE_DETAIL_RUN(fill, 1, 1); }
+/// `fill_n(on, in, count, value)` assigns `value` to the first `count` elements, and returns their end.
 template <class On, detail::Follows<On> In, class... Rest>
 HEDDLE_FUNCTION auto fill_n(const On& on, const In& in, Rest... rest) { HEDDLE_DETAIL_RUN(fill_n, 0, 1); }
+/// `generate(on, in, generator)` assigns `generator()` to each element, in no set order.
 template <class On, detail::Follows<On> In, class... Rest>
 HEDDLE_FUNCTION auto generate(const On& on, const In& in, Rest... rest) { HEDDLE_DETAIL_RUN(generate, 1, 1); }
+/// `generate_n(on, in, count, generator)` assigns `generator()` to the first `count` elements, and returns their end.
 template <class On, detail::Follows<On> In, class... Rest>
 HEDDLE_FUNCTION auto generate_n(const On& on, const In& in, Rest... rest) { HEDDLE_DETAIL_RUN(generate_n, 0, 1); }
+/// `transform(on, a [, b], out, function)` writes the function's results for one or two sequences, and returns their
+/// end.
 template <class On, detail::Follows<On> In, class... Rest>
 HEDDLE_FUNCTION auto transform(const On& on, const In& in, Rest... rest) { HEDDLE_DETAIL_RUN(transform, 1, 3); }
+/// `replace_if(on, in, predicate, value)` assigns `value` to the elements that satisfy the predicate.
 template <class On, detail::Follows<On> In, class... Rest>
 HEDDLE_FUNCTION auto replace_if(const On& on, const In& in, Rest... rest) { HEDDLE_DETAIL_RUN(replace_if, 1, 1); }
+/// `replace(on, in, old, value)` assigns `value` to the elements that equal `old`.
 template <class On, detail::Follows<On> In, class... Rest>
 HEDDLE_FUNCTION auto replace(const On& on, const In& in, Rest... rest) { HEDDLE_DETAIL_RUN(replace, 1, 1); }
+/// `replace_copy_if(on, in, out, predicate, value)` writes the result of `replace_if` to `out`, and returns its end.
 template <class On, detail::Follows<On> In, class... Rest>
 HEDDLE_FUNCTION auto replace_copy_if(const On& on, const In& in, Rest... rest) {
   HEDDLE_DETAIL_RUN(replace_copy_if, 1, 2);
 }
+/// `replace_copy(on, in, out, old, value)` writes the result of `replace` to `out`, and returns its end.
 template <class On, detail::Follows<On> In, class... Rest>
 HEDDLE_FUNCTION auto replace_copy(const On& on, const In& in, Rest... rest) { HEDDLE_DETAIL_RUN(replace_copy, 1, 2); }
 // clang-format on

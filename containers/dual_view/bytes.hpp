@@ -34,7 +34,7 @@ struct MoveListed {
   bool unpacks;
 };
 
-/// A CopyListed. It is complete when it returns.
+/// The CopyListed function for one element type and memory space. It is complete when it returns.
 template <class Raw, class Memory>
 void copy_listed(Side to, void* device, const std::size_t* offsets, void* packed, std::size_t count) {
   using Space = typename Memory::execution_space;

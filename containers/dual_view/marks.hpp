@@ -20,10 +20,10 @@ class Marks {
   Marks(const Box& whole, CopyListed copy_listed);
 
   const Box& whole() const { return whole_; }
-  /// Whether a box that leaves nothing out is of this DualView.
+  /// Whether `box` covers the same elements as whole().
   bool is_whole(const Box& box) const;
 
-  /// False if the box is not in the whole.
+  /// Marks a subview. False if it is not inside whole().
   bool add(const Box& box);
   void clear();
   /// Copies each listed subview with `copy_box`. After an overflow it waits for all work, and copies by itself.

@@ -71,7 +71,7 @@ class DualSides {
     return view<Space>();
   }
 
-  /// Each fails, and changes nothing, if the other side has changes that were not synced.
+  /// Each marks a side as modified. It throws, and changes nothing, if the other side has changes that were not synced.
   void modify_host() const { mark(Side::host); }
   void modify_device() const { mark(Side::device); }
   template <class Space>
@@ -86,7 +86,8 @@ class DualSides {
     return is_behind(side_of<Space>);
   }
 
-  /// Each copies its own elements and all that any handle marked. Given an instance, it queues the copy.
+  /// If the side is out of date, each copies this handle's elements and all that any handle marked. Given an instance,
+  /// it only queues the copy.
   template <ExecutionSpace... Instance>
   void sync_host(const Instance&... instance) const {
     sync_side(Side::host, instance...);
@@ -166,11 +167,11 @@ class DualSides {
     if (tracked && !modified_flags.is_allocated()) modified_flags = new_state();
     if (tracked) modified_flags->host_owns = !std::is_trivially_copyable_v<Element>;
   }
-  /// Marks on some of the elements cannot follow them to another allocation.
+  /// Syncs now if only subviews are marked, since such marks cannot be moved to a new allocation.
   void sync_marked_parts() const {
     if (modified_flags.is_allocated() && modified_flags->is_partly_marked()) update(Side::host), update(Side::device);
   }
-  /// For a handle that has left its allocation to the others.
+  /// Starts a new record of changes, for a handle that has moved to a new allocation.
   void forget_shared_state() {
     modified_flags = new_state();
     is_part_ = false;

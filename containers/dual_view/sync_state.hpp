@@ -1,4 +1,4 @@
-// Which side of a DualView is ahead of the other, and where.
+// Which side of a DualView is ahead, meaning that it has changes which the other lacks, and in which elements.
 #pragma once
 
 #include <cstddef>

@@ -1,4 +1,4 @@
-// Between the shape of a DynRankView, whose rank is known only when it runs, and the mapping of rank 7 that holds it.
+// Converts between the shape of a DynRankView, whose rank is a run-time value, and the mapping of rank 7 that holds it.
 #pragma once
 
 #include <cstddef>
@@ -40,7 +40,7 @@ class RankedShape {
   HEDDLE_FUNCTION constexpr RankedShape(Label label, std::size_t argument, const Extents&... given)
       : RankedShape(label, argument, from_numbers(label, given...)) {}
 
-  /// Before an allocation.
+  /// Validates the extents before an allocation, and pads the rows if asked to.
   void check(bool pad) {
     ViewKind kind = kind_of_view<std::remove_pointer_t<typename Traits::pointer_type>, typename Traits::extents_type>;
     kind.rank = rank;
@@ -127,7 +127,7 @@ class RankedShape {
     return Mapping(Unchecked(), lengths, strides);
   }
 
-  /// Unlike a View's, any extent may be the mark of one that was not given.
+  /// Unlike for a View, any extent may be `unset`.
   template <class... Extents>
   HEDDLE_FUNCTION static constexpr Layout from_numbers(Label label, const Extents&... numbers) {
     static_assert(sizeof...(Extents) <= max_rank, "heddle: a DynRankView has at most 7 dimensions");

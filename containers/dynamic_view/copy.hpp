@@ -13,6 +13,7 @@ template <class Data, class... Properties>
 class DynamicView;
 }
 
+/// Whether `T` is a `DynamicView`, const or not.
 template <class T>
 inline constexpr bool is_dynamic_view_v = detail::is_instance_of<Experimental::DynamicView, T>;
 

@@ -21,7 +21,7 @@ struct ChunkStart {
 
 namespace Experimental {
 
-/// Copies share the elements and the size.
+/// An array of rank 1 that grows in chunks, so that its elements never move. Copies share the elements and the size.
 template <class Data, class... Properties>
 class DynamicView : public ViewTraits<Data, Properties...>,
                     public detail::NumberedStrides<DynamicView<Data, Properties...>> {
@@ -96,7 +96,8 @@ class DynamicView : public ViewTraits<Data, Properties...>,
     return Element(starts_(i >> shift_).data + (i & (chunk_size() - 1)))();
   }
 
-  /// Allocates or frees chunks, after all work has ended. If it fails, the size and the elements stay as they were.
+  /// Sets the size, from the host, after all work has ended. Throws if that is more than `chunk_max()` chunks hold. If
+  /// it fails, the size and the elements stay as they were.
   void resize_serial(detail::Number size) {
     if (size.negative() || size.as() > chunk_max() * chunk_size())
       detail::fail(
@@ -120,14 +121,16 @@ class DynamicView : public ViewTraits<Data, Properties...>,
     return detail::narrow<int>(extent(r), "extent_int of DynamicView ", [this] { return impl_label(); });
   }
   HEDDLE_FORCEINLINE_FUNCTION std::size_t chunk_size() const noexcept { return std::size_t{1} << shift_; }
-  /// The most chunks.
+  /// The greatest number of chunks that it can have.
   HEDDLE_FUNCTION std::size_t chunk_max() const noexcept { return starts_.size(); }
+  /// The size, rounded up to whole chunks.
   HEDDLE_FUNCTION std::size_t allocation_extent() const noexcept { return chunks_for(size()) * chunk_size(); }
+  /// Whether the size is above 0.
   HEDDLE_FUNCTION bool is_allocated() const { return size() != 0; }
   HEDDLE_FUNCTION int use_count() const { return starts_.use_count(); }
   detail::StringFor<Data> label() const { return starts_.label(); }
 
-  // The elements are not one block, so these say nothing.
+  /// Null, since the elements are not in one block. For the same reason `span()` and `stride()` are 0.
   HEDDLE_FUNCTION constexpr pointer_type data() const { return nullptr; }
   HEDDLE_FUNCTION constexpr std::size_t span() const { return 0; }
   HEDDLE_FUNCTION constexpr bool span_is_contiguous() const { return false; }
@@ -186,6 +189,7 @@ class DynamicView : public ViewTraits<Data, Properties...>,
 
 }  // namespace Experimental
 
+/// `is_dynamic_view_v` as a type.
 template <class T>
 struct is_dynamic_view : std::bool_constant<is_dynamic_view_v<T>> {};
 

@@ -13,9 +13,9 @@
 namespace heddle {
 namespace Experimental {
 
-/// Sets the most bytes that a ScatterView takes at once for its copies, for those made from now on, and returns the
-/// budget before. Above it a thread gets its copy when it first updates, and a sum of numbers takes memory only for the
-/// pages that are written. The default is half of the process's share of memory, and at least 1 GiB.
+/// Sets the most bytes that a new `ScatterView` allocates up front for its copies, and returns the old budget. Above
+/// it, a thread gets its copy when it first updates, and a sum of numbers takes memory only for the pages that are
+/// written. The default is half of the process's share of memory, and at least 1 GiB.
 std::size_t set_scatter_budget(std::size_t bytes);
 
 }  // namespace Experimental

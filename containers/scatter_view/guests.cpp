@@ -14,7 +14,7 @@
 namespace heddle::detail {
 namespace {
 
-/// What a guest is known by. A thread that ends leaves its seat, and so its copies, to a later one.
+/// A thread's identity as a guest. When the thread ends, a later one reuses its Seat, and so its copies.
 struct Seat {
   std::atomic<bool> taken;
   Seat* next;

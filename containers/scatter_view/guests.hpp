@@ -18,7 +18,7 @@ struct ScatterElements {
 /// A guest is a thread with no number among the ScatterView's threads: it is outside any kernel, or on an instance of
 /// another size. The first guests take the ScatterView's own copies, and each later one gets a spare copy.
 ///
-/// This follows the copies in their allocation, so a kernel that copies a ScatterView has no second owner to look at.
+/// This object is stored after the copies, in their allocation, so a ScatterView needs only one reference count.
 class ScatterGuests {
  public:
   static std::size_t allocation_bytes(std::size_t element_bytes, std::size_t elements);
@@ -27,7 +27,8 @@ class ScatterGuests {
   /// Destroys the elements of all copies. `bytes` is what the allocation has.
   static void destroy(void* data, std::size_t bytes) noexcept;
 
-  /// The calling thread's copy, or null for null. It never changes, so a loop may ask once and keep its registers.
+  /// The calling thread's copy, or null if `guests` is. It never changes, so the compiler may hoist the call from a
+  /// loop.
   [[gnu::const, gnu::cold]] static void* own_copy(ScatterGuests* guests) noexcept;
 
   void for_each_spare(FunctionRef<void*> visit) const;

@@ -9,16 +9,23 @@
 namespace heddle {
 namespace Experimental {
 
+/// The operation of a `ScatterView` that adds. Its elements take `+=`, `-=`, `++`, `--` and `update`.
 struct ScatterSum {};
+/// The operation of a `ScatterView` that multiplies. Its elements take `*=`, `/=` and `update`.
 struct ScatterProd {};
+/// The operation of a `ScatterView` that keeps the least value given to `update`.
 struct ScatterMin {};
+/// The operation of a `ScatterView` that keeps the greatest value given to `update`.
 struct ScatterMax {};
 
-/// Whether the ScatterView has elements of its own, or updates the View that it is made from.
+/// The `ScatterView` has elements of its own: on the host, a copy for each thread.
 struct ScatterDuplicated {};
+/// The `ScatterView` has one set of elements, which are those of the View that it is made from, if any.
 struct ScatterNonDuplicated {};
 
+/// The updates of a `ScatterView` are atomic.
 struct ScatterAtomic {};
+/// The updates of a `ScatterView` are not atomic, so no two threads may update the same copy of an element.
 struct ScatterNonAtomic {};
 
 }  // namespace Experimental
@@ -79,7 +86,7 @@ class ScatterValue {
   T& value_;
 };
 
-/// One thread's way to the elements, for the length of an iteration.
+/// One thread's accessor to the elements. It is valid for one iteration.
 template <class Copy, AtomicOp op, bool Atomically>
 class ScatterAccess {
  public:

@@ -62,14 +62,17 @@ concept GeneratesLanes = std::is_invocable_r_v<T, Generator&, std::integral_cons
 
 namespace Experimental {
 
+/// The type of a number of lanes.
 using simd_size_t = int;
 
 namespace simd_abi {
+/// The ABI tag for `N` lanes.
 template <int N>
 struct fixed_size {
   static_assert(N > 0, "heddle: a simd has at least one lane");
   static constexpr int lanes = N;
 };
+/// The ABI tag for one lane.
 using scalar = fixed_size<1>;
 /// As wide for every type as for double, so that values, indices and masks match lane for lane.
 template <class T = double>
@@ -81,17 +84,21 @@ class basic_simd;
 template <class T, class Abi>
 class basic_simd_mask;
 
-/// N lanes, or with N = 0 as many as a register holds.
+/// A vector of `N` lanes of `T`, or with `N = 0` of as many as a register holds.
 template <class T, int N = 0>
 using simd = basic_simd<T, simd_abi::fixed_size<N == 0 ? detail::default_lanes<T> : N>>;
+/// The mask of a `simd<T, N>`.
 template <class T, int N = 0>
 using simd_mask = basic_simd_mask<T, simd_abi::fixed_size<N == 0 ? detail::default_lanes<T> : N>>;
 
-/// What a load or store may assume of its address. Processors no longer gain from knowing.
+/// What a load or store may assume of its address. Heddle ignores it, since unaligned accesses are as fast.
 template <class... Promises>
 struct simd_flags {};
+/// The promise that an address is aligned to the whole vector.
 struct simd_alignment_vector_aligned {};
+/// Promises nothing about an address.
 inline constexpr simd_flags<> simd_flag_default{};
+/// Promises that an address is aligned to the whole vector.
 inline constexpr simd_flags<simd_alignment_vector_aligned> simd_flag_aligned{};
 
 }  // namespace Experimental

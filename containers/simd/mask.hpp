@@ -11,6 +11,7 @@
 namespace heddle {
 namespace Experimental {
 
+/// A `bool` for each lane of a `basic_simd<T, Abi>`, as its comparisons return. The operators act lane by lane.
 template <class T, class Abi>
 class basic_simd_mask {
   using Mask = basic_simd_mask;
@@ -24,9 +25,10 @@ class basic_simd_mask {
   HEDDLE_FUNCTION static constexpr std::size_t size() { return Abi::lanes; }
 
   basic_simd_mask() = default;
+  /// The same value in every lane.
   HEDDLE_FORCEINLINE_FUNCTION explicit basic_simd_mask(bool value)
       : basic_simd_mask([value](std::size_t) { return value; }) {}
-  /// Lane i is generator(std::integral_constant<std::size_t, i>()).
+  /// Lane `i` is `generator(std::integral_constant<std::size_t, i>())`.
   template <detail::GeneratesLanes<bool> Generator>
   HEDDLE_FORCEINLINE_FUNCTION explicit basic_simd_mask(Generator generator) {
     const auto word = [&](auto i) { return generator(i) ? -1 : 0; };
@@ -79,6 +81,7 @@ inline constexpr bool is_mask<Experimental::basic_simd_mask<T, Abi>> = true;
 
 namespace Experimental {
 
+/// Whether some lane is true. It also takes a plain `bool`.
 template <class Mask>
 requires detail::is_mask<Mask> HEDDLE_FORCEINLINE_FUNCTION bool any_of(const Mask& mask) {
   if constexpr (std::is_same_v<Mask, bool>) {
@@ -89,10 +92,12 @@ requires detail::is_mask<Mask> HEDDLE_FORCEINLINE_FUNCTION bool any_of(const Mas
     return found != 0;
   }
 }
+/// Whether no lane is true. It also takes a plain `bool`.
 template <class Mask>
 requires detail::is_mask<Mask> HEDDLE_FORCEINLINE_FUNCTION bool none_of(const Mask& mask) {
   return !Experimental::any_of(mask);
 }
+/// Whether every lane is true. It also takes a plain `bool`.
 template <class Mask>
 requires detail::is_mask<Mask> HEDDLE_FORCEINLINE_FUNCTION bool all_of(const Mask& mask) {
   return !Experimental::any_of(!mask);

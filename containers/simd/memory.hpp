@@ -25,6 +25,7 @@ HEDDLE_FORCEINLINE_FUNCTION Mask inside(const Range& range, const Mask& mask, co
 
 namespace Experimental {
 
+/// Loads consecutive values into a `Simd`, by default a `simd<U>`. A lane that a mask leaves out is 0, and is not read.
 template <class Simd = void, class U, class... Flags>
 HEDDLE_FORCEINLINE_FUNCTION auto simd_unchecked_load(const U* from, simd_flags<Flags...> flags = {}) {
   return detail::SimdOr<Simd, U>(from, flags);
@@ -34,6 +35,7 @@ HEDDLE_FORCEINLINE_FUNCTION auto simd_unchecked_load(const U* from, const basic_
                                                      simd_flags<Flags...> flags = {}) {
   return detail::SimdOr<Simd, U, Abi>(from, mask, flags);
 }
+/// Stores the lanes to consecutive elements. An element that a mask leaves out is not written.
 template <class T, class Abi, class U, class... Flags>
 HEDDLE_FORCEINLINE_FUNCTION void simd_unchecked_store(const basic_simd<T, Abi>& x, U* to,
                                                       simd_flags<Flags...> flags = {}) {
@@ -47,17 +49,18 @@ HEDDLE_FORCEINLINE_FUNCTION void simd_unchecked_store(const basic_simd<T, Abi>& 
     if (mask[i]) to[i] = static_cast<U>(x[i]);
 }
 
-// A pointer has no end to check, so the partial forms are the unchecked ones.
+/// The same as `simd_unchecked_load`, since a pointer has no end to check.
 template <class Simd = void, class U, class... MaskAndFlags>
 HEDDLE_FORCEINLINE_FUNCTION auto simd_partial_load(const U* from, MaskAndFlags... rest) {
   return Experimental::simd_unchecked_load<Simd>(from, rest...);
 }
+/// The same as `simd_unchecked_store`, since a pointer has no end to check.
 template <class T, class Abi, class U, class... MaskAndFlags>
 HEDDLE_FORCEINLINE_FUNCTION void simd_partial_store(const basic_simd<T, Abi>& x, U* to, MaskAndFlags... rest) {
   Experimental::simd_unchecked_store(x, to, rest...);
 }
 
-/// Lane i is from[indices[i]], or 0 where the mask leaves it out.
+/// Returns a simd whose lane `i` is `from[indices[i]]`, or 0 where a mask leaves it out.
 template <class Simd = void, class Range, class M, class Index, class Abi, class... Flags>
 HEDDLE_FORCEINLINE_FUNCTION auto unchecked_gather_from(const Range& from, const basic_simd_mask<M, Abi>& mask,
                                                        const basic_simd<Index, Abi>& indices,
@@ -66,7 +69,7 @@ HEDDLE_FORCEINLINE_FUNCTION auto unchecked_gather_from(const Range& from, const 
   using T = typename Result::value_type;
   return Result([&](std::size_t i) { return mask[i] ? static_cast<T>(from[indices[i]]) : T(); });
 }
-/// Of lanes with the same index, the last wins.
+/// Assigns lane `i` to `to[indices[i]]`, unless a mask leaves it out. Of lanes with the same index, the last wins.
 template <class T, class Abi, class Range, class M, class Index, class... Flags>
 HEDDLE_FORCEINLINE_FUNCTION void unchecked_scatter_to(const basic_simd<T, Abi>& x, Range&& to,
                                                       const basic_simd_mask<M, Abi>& mask,
@@ -76,13 +79,14 @@ HEDDLE_FORCEINLINE_FUNCTION void unchecked_scatter_to(const basic_simd<T, Abi>& 
     if (mask[i]) to[indices[i]] = x[i];
 }
 
-// These also leave out the lanes whose index is outside the range.
+/// Like `unchecked_gather_from`, but a lane whose index is outside the range is 0.
 template <class Simd = void, class Range, class M, class Index, class Abi, class... Flags>
 HEDDLE_FORCEINLINE_FUNCTION auto partial_gather_from(const Range& from, const basic_simd_mask<M, Abi>& mask,
                                                      const basic_simd<Index, Abi>& indices,
                                                      simd_flags<Flags...> /*flags*/ = {}) {
   return Experimental::unchecked_gather_from<Simd>(from, detail::inside(from, mask, indices), indices);
 }
+/// Like `unchecked_scatter_to`, but skips the lanes whose index is outside the range.
 template <class T, class Abi, class Range, class M, class Index, class... Flags>
 HEDDLE_FORCEINLINE_FUNCTION void partial_scatter_to(const basic_simd<T, Abi>& x, Range&& to,
                                                     const basic_simd_mask<M, Abi>& mask,

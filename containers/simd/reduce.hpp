@@ -19,7 +19,7 @@ struct AddLanes {
 
 namespace Experimental {
 
-/// Joins the lanes from the first to the last.
+/// Combines the lanes with `join`, from the first to the last. The default is their sum.
 template <class T, class Abi, class Join = detail::AddLanes>
 requires std::is_invocable_v<Join&, T, T> HEDDLE_FORCEINLINE_FUNCTION T reduce(const basic_simd<T, Abi>& x,
                                                                                Join join = {}) {
@@ -27,7 +27,7 @@ requires std::is_invocable_v<Join&, T, T> HEDDLE_FORCEINLINE_FUNCTION T reduce(c
   for (std::size_t i = 1; i != x.size(); ++i) result = join(result, x[i]);
   return result;
 }
-/// Joins the lanes that the mask selects. With none, it gives `identity`.
+/// Combines the lanes that the mask selects. With none, it returns `identity`.
 template <class T, class Abi, class Join = detail::AddLanes>
 HEDDLE_FORCEINLINE_FUNCTION T reduce(const basic_simd<T, Abi>& x, const typename basic_simd<T, Abi>::mask_type& mask,
                                      std::type_identity_t<T> identity = T(), Join join = {}) {
@@ -47,16 +47,17 @@ reduce(const basic_simd<T, Abi>& x, const typename basic_simd<T, Abi>::mask_type
   return Experimental::reduce(x, mask, identity, join);
 }
 
+/// The least lane. With a mask it is the least of those selected, or `reduction_identity<T>::min()` if none is.
 template <class T, class Abi>
 HEDDLE_FORCEINLINE_FUNCTION T reduce_min(const basic_simd<T, Abi>& x) {
   return Experimental::reduce(x, [](T a, T b) { return heddle::min(a, b); });
 }
+/// The greatest lane. With a mask it is the greatest of those selected, or `reduction_identity<T>::max()` if none is.
 template <class T, class Abi>
 HEDDLE_FORCEINLINE_FUNCTION T reduce_max(const basic_simd<T, Abi>& x) {
   return Experimental::reduce(x, [](T a, T b) { return heddle::max(a, b); });
 }
 
-// With no lane selected, each gives its reduction_identity.
 template <class T, class Abi>
 HEDDLE_FORCEINLINE_FUNCTION T reduce_min(const basic_simd<T, Abi>& x,
                                          const typename basic_simd<T, Abi>::mask_type& mask) {

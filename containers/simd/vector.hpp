@@ -11,7 +11,8 @@
 namespace heddle {
 namespace Experimental {
 
-/// It has the size of its lanes, in their order, so a View of simd is also an array of T.
+/// A short vector of numbers, whose operators act lane by lane. It holds its lanes in order and nothing else, so a View
+/// of them is also an array of `T`.
 template <class T, class Abi>
 class basic_simd {
   static_assert(std::is_arithmetic_v<T> && !std::is_same_v<T, bool> && sizeof(T) <= 8,
@@ -31,10 +32,11 @@ class basic_simd {
   template <class U>
   requires std::is_convertible_v<const U&, T> HEDDLE_FORCEINLINE_FUNCTION basic_simd(const U& value)
       : basic_simd([same = static_cast<T>(value)](std::size_t) { return same; }) {}
-  /// Lane i is generator(std::integral_constant<std::size_t, i>()).
+  /// Lane `i` is `generator(std::integral_constant<std::size_t, i>())`.
   template <detail::GeneratesLanes<T> Generator>
   HEDDLE_FORCEINLINE_FUNCTION explicit basic_simd(Generator generator)
       : impl_lanes(detail::generate_lanes<T>(generator, std::make_index_sequence<Abi::lanes>())) {}
+  /// Converts each lane. It is explicit unless `T` is the common type of the two.
   template <class U, class Other>
   requires(Other::lanes == Abi::lanes)
       HEDDLE_FORCEINLINE_FUNCTION explicit(!std::is_same_v<std::common_type_t<T, U>, T>)
@@ -52,10 +54,12 @@ class basic_simd {
   HEDDLE_FORCEINLINE_FUNCTION basic_simd(const U* from, const mask_type& mask, simd_flags<Flags...> /*flags*/ = {})
       : basic_simd([&](std::size_t i) { return mask[i] ? from[i] : U(); }) {}
 
+  /// Loads `size()` consecutive values.
   template <class U, class... Flags>
   HEDDLE_FORCEINLINE_FUNCTION void copy_from(const U* from, simd_flags<Flags...> flags = {}) {
     *this = basic_simd(from, flags);
   }
+  /// Stores the lanes to `size()` consecutive elements.
   template <class U, class... Flags>
   HEDDLE_FORCEINLINE_FUNCTION void copy_to(U* to, simd_flags<Flags...> /*flags*/ = {}) const {
     if constexpr (std::is_same_v<U, T> && detail::is_vector<Abi::lanes>) {
@@ -124,6 +128,7 @@ requires std::is_arithmetic_v<T> HEDDLE_FUNCTION constexpr T condition(bool mask
 
 }  // namespace Experimental
 
+/// Lets `Sum` and `Prod` reduce simd values, lane by lane.
 template <class T, class Abi>
 struct reduction_identity<Experimental::basic_simd<T, Abi>> {
   HEDDLE_FUNCTION static Experimental::basic_simd<T, Abi> sum() { return 0; }

@@ -96,7 +96,7 @@ class Blocks {
     if (std::erase(fields_, &field) != 0 && !fields_.empty()) link_fields();
   }
 
-  Census census() {
+  Statistics statistics() {
     const std::scoped_lock lock(mutex_);
     const Table table = read_table();
     const auto slots = static_cast<std::size_t>(capacity_);
@@ -289,7 +289,7 @@ Blocks& Store::blocks_for(const char* call) const {
   return record_->blocks;
 }
 
-Census Store::census() const { return record_ != nullptr ? record_->blocks.census() : Census{}; }
+Statistics Store::statistics() const { return record_ != nullptr ? record_->blocks.statistics() : Statistics{}; }
 void Store::reserve(Number capacity) const { blocks_for("reserve").reserve(owner.label(), capacity); }
 void Store::clear() const { blocks_for("clear").clear(owner.label()); }
 List Store::list(Allocation& memory) const { return blocks_for("active_cells").list(owner.label(), memory); }

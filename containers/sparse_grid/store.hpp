@@ -26,7 +26,7 @@ struct FieldType {
   std::size_t value_bytes, alignment;
 };
 
-struct Census {
+struct Statistics {
   std::size_t active, capacity;
   std::size_t bytes;  ///< Allocated for the table and all fields.
   bool overflowed;
@@ -45,7 +45,7 @@ class Store {
   /// On the blocks of another field.
   Store(Label label, const FieldType& type, const Store& other);
 
-  Census census() const;
+  Statistics statistics() const;
   /// Moves the active blocks, in order, to new memory. On failure nothing has changed.
   void reserve(Number capacity) const;
   void clear() const;

@@ -52,7 +52,7 @@ struct Table {
   HEDDLE_FORCEINLINE_FUNCTION Slot find(Key key) const {
     const Bucket* const bucket = buckets + hash(key, bucket_bits);
     const Node* const all = nodes;  // Before any acquire, after which it would have to be read again.
-    // A miss counts only if the chain stood still, or a node that was reused may have led into another chain.
+    // A miss counts only if the chain did not change, since a reused node may have led into another chain.
     for (Bucket seen = load_acquire(bucket);;) {
       if (const Slot slot = search(all, static_cast<Slot>(seen), key)) return slot;
       const Bucket before = seen;

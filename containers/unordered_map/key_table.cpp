@@ -13,8 +13,8 @@ std::uint32_t map_capacity(Label label, std::int64_t hint) {
 }
 
 std::uint32_t remembered_count(unsigned& unchanged, unsigned& counted, FunctionRef<std::uint32_t&> count) {
-  // `counted` is 1 more than the count. It is also a lock, so that a thread cannot store a count that a later one
-  // would vouch for. Whoever finds it taken counts for itself.
+  // `counted` is 1 more than the count. It is also a lock, or one thread could store a stale count after another has
+  // set `unchanged`. A thread that finds it locked counts the keys and stores nothing.
   constexpr unsigned taken = ~0U;
   const unsigned before = std::atomic_ref(counted).exchange(taken);
   std::uint32_t keys = before - 1;

@@ -11,14 +11,19 @@
 
 namespace heddle {
 
+/// The index that `UnorderedMap::find` returns for a missing key.
 inline constexpr unsigned UnorderedMapInvalidIndex = ~0U;
 
-/// Exactly one of success(), existing() and failed() is true.
+/// What `UnorderedMap::insert` did. Exactly one of `success()`, `existing()` and `failed()` is true.
 class UnorderedMapInsertResult {
  public:
+  /// Whether the key was new, and is now in the map.
   HEDDLE_FORCEINLINE_FUNCTION bool success() const { return success_; }
+  /// Whether the key was there already.
   HEDDLE_FORCEINLINE_FUNCTION bool existing() const { return !success_ && !failed(); }
+  /// Whether the map was full, or between `begin_erase` and `end_erase`.
   HEDDLE_FORCEINLINE_FUNCTION bool failed() const { return index_ == UnorderedMapInvalidIndex; }
+  /// The key's slot, or `UnorderedMapInvalidIndex` after a failure.
   HEDDLE_FORCEINLINE_FUNCTION std::uint32_t index() const { return index_; }
   /// How many other keys the insert looked at.
   HEDDLE_FORCEINLINE_FUNCTION std::uint32_t list_position() const { return position_; }
@@ -43,7 +48,7 @@ using Link = std::uint32_t;
 inline constexpr Link chain_end = 0;
 inline constexpr Link being_extended = ~0U;  ///< The end of a chain, to which one thread is adding a key.
 
-/// A slot is also the head of a chain, whose keys go to the nearest free slots. So a search mostly reads one cache
+/// A slot also holds the head of a chain, whose keys go to the nearest free slots. So most searches read one cache
 /// line.
 template <class Key>
 struct KeySlot {

@@ -54,7 +54,7 @@ class ReadyItems {
     /// If its item has thrown, the other workers stop too.
     ~Worker();
 
-    /// Finishes the item that it gave last, and gives another. None once all are finished.
+    /// Marks the item that it last returned as finished, and returns another, or `none` once all are finished.
     Item next();
 
    private:
