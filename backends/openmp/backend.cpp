@@ -13,6 +13,7 @@
 #include <heddle/backends/openmp/binding.hpp>
 #include <heddle/backends/openmp/rounding_mode.hpp>
 #include <heddle/base/error.hpp>
+#include <heddle/machine/environment.hpp>
 #include <heddle/machine/placement.hpp>
 #include <heddle/machine/quota.hpp>
 #include <heddle/machine/system.hpp>

@@ -33,7 +33,7 @@
 
 namespace heddle {
 
-/// The threads of the default host execution space.
+/// The number of threads of the default host execution space.
 [[nodiscard]] inline int num_threads() { return DefaultHostExecutionSpace::concurrency(); }
 
 }  // namespace heddle

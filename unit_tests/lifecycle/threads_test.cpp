@@ -25,7 +25,7 @@
 #include "lifecycle/child.hpp"
 #include "support/errors.hpp"
 
-namespace heddle::test {
+namespace heddle::test::threads_test {
 
 /// What `ask` gives on the second thread of a launch. In an unnamed namespace, nvcc would warn that it is unused.
 struct OnWorker {
@@ -36,7 +36,6 @@ struct OnWorker {
   }
 };
 
-namespace threads_test {
 namespace {
 
 using detail::Cpus;
@@ -247,5 +246,4 @@ TEST_F(Threads, AreNotBoundIfTheUserSaysSoOrTheyAreTooMany) {
 #endif
 
 }  // namespace
-}  // namespace threads_test
-}  // namespace heddle::test
+}  // namespace heddle::test::threads_test

@@ -4,7 +4,7 @@
 #include <cstdio>
 #include <optional>
 
-#include <heddle/machine/environment.hpp>
+#include <heddle/machine/launchers.hpp>
 #include <heddle/mpi/cuda_support.hpp>
 #include <heddle/mpi/runtime.hpp>
 

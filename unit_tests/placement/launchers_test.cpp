@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include <heddle/machine/environment.hpp>
+#include <heddle/machine/launchers.hpp>
 
 #include "placement/variables.hpp"
 

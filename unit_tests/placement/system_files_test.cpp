@@ -8,7 +8,7 @@
 #include <optional>
 #include <string>
 
-#include <heddle/machine/environment.hpp>
+#include <heddle/machine/launchers.hpp>
 #include <heddle/machine/nearest_device.hpp>
 #include <heddle/machine/quota.hpp>
 

@@ -64,9 +64,9 @@ class Trace(SceneTest):
         self.assertEqual(self.names("parallel_for")[1::2], [*texts, "with\0a null"])
 
     def test_bytes_that_are_not_utf8_are_replaced_and_the_rest_kept(self) -> None:
-        dice = random.Random(1)
+        generator = random.Random(1)
         edges = bytes.fromhex("41 7f 80 8f 90 9f a0 bf c0 c1 c2 df e0 ed ee ef f0 f4 f5 f8 ff")
-        labels = [bytes(dice.choices(edges, k=8)) for _ in range(300)]
+        labels = [bytes(generator.choices(edges, k=8)) for _ in range(300)]
         self.play(TRACE, "labels", *labels)
         escaped = [label.decode(errors="surrogateescape") for label in labels]
         expected = ["".join("\ufffd" if "\udc80" <= c <= "\udcff" else c for c in text) for text in escaped]

@@ -38,7 +38,8 @@ HEDDLE_FORCEINLINE_FUNCTION constexpr std::ptrdiff_t array_index(Index index, [[
 
 }  // namespace detail
 
-/// An aggregate of N elements, like std::array. The defaults and the third parameter serve compat/.
+/// An aggregate of `N` elements, like `std::array`. Indices are checked in builds with bounds checks. The default
+/// arguments and `Proxy` exist only for the older forms of Kokkos' `Array`.
 template <class T = void, std::size_t N = ~std::size_t{0}, class Proxy = void>
 struct Array {
   using value_type = T;
@@ -95,6 +96,7 @@ HEDDLE_FUNCTION constexpr Array<std::remove_cv_t<T>, sizeof...(I)> collect(T* fr
 
 }  // namespace detail
 
+/// An `Array` with the elements of a built-in array, copied or moved.
 template <class T, std::size_t N>
 HEDDLE_FUNCTION constexpr auto to_array(T (&from)[N]) {
   return detail::collect<T, T&>(from, std::make_index_sequence<N>());
@@ -104,6 +106,7 @@ HEDDLE_FUNCTION constexpr auto to_array(T (&&from)[N]) {
   return detail::collect<T, T&&>(from, std::make_index_sequence<N>());
 }
 
+/// Element `I`, which also serves structured bindings.
 template <std::size_t I, class T, std::size_t N>
 HEDDLE_FUNCTION constexpr T& get(Array<T, N>& a) noexcept {
   static_assert(I < N, "heddle: get<I> is outside the Array");
@@ -123,6 +126,7 @@ HEDDLE_FUNCTION constexpr const T&& get(const Array<T, N>&& a) noexcept {
   return static_cast<const T&&>(heddle::get<I>(a));
 }
 
+/// A pointer to the first element.
 template <class T, std::size_t N>
 HEDDLE_FUNCTION constexpr T* begin(Array<T, N>& a) noexcept {
   return a.begin();
@@ -131,6 +135,7 @@ template <class T, std::size_t N>
 HEDDLE_FUNCTION constexpr const T* begin(const Array<T, N>& a) noexcept {
   return a.begin();
 }
+/// A pointer just past the last element.
 template <class T, std::size_t N>
 HEDDLE_FUNCTION constexpr T* end(Array<T, N>& a) noexcept {
   return a.end();

@@ -34,8 +34,9 @@ HEDDLE_FORCEINLINE_FUNCTION decltype(auto) loaded(T&& operand) {
 }
 
 namespace exposed {
-/// Built-in operators see through the conversion to T, but a class's templates and member operators do not. These
-/// load the operands and try again; as friends, they cost no other expression anything.
+/// Built-in operators find the conversion to T, but the operator templates and member operators of a class do not.
+/// These load the operands and apply the operator again. They are hidden friends, so no other expression considers
+/// them.
 struct AtomicRefOperators {
 #define HEDDLE_DETAIL_LOADED(op) return detail::loaded(static_cast<A&&>(a)) op detail::loaded(static_cast<B&&>(b))
   // clang-format off

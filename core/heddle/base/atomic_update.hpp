@@ -29,7 +29,7 @@ template <class T>
 using AtomicWord = std::conditional_t<sizeof(T) <= 2, std::conditional_t<sizeof(T) == 1, std::uint8_t, std::uint16_t>,
                                       std::conditional_t<sizeof(T) == 4, std::uint32_t, std::uint64_t>>;
 
-/// The second argument of an operation on a T. None takes part in deduction.
+/// The second argument of an operation on a T. These three take no part in template argument deduction.
 template <class T>
 using Operand = std::type_identity_t<T>;
 template <class T>
@@ -118,7 +118,8 @@ HEDDLE_FORCEINLINE_FUNCTION T apply_then_fetch(volatile T* address, const Atomic
   return value;
 }
 
-/// The x87 format ends in padding. It is named outside any function, where nvcc would warn of a long double.
+/// The bytes of a T that hold its value: an x87 long double ends in padding. This is a variable because nvcc warns of a
+/// long double inside a function.
 template <class T>
 inline constexpr std::size_t significant_bytes = std::is_same_v<T, long double>&& __LDBL_MANT_DIG__ == 64 ? 10
                                                                                                           : sizeof(T);

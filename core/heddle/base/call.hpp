@@ -5,7 +5,8 @@
 
 namespace heddle::detail {
 
-/// Has a type_info for a kernel, and is never made. Tools get it, spelled "Functor/Tag", for want of a label.
+/// Never instantiated as an object: its type_info names a kernel that has no label, as "Functor/Tag". Slash marks where
+/// the two names meet.
 template <class Functor, class Slash, class Tag>
 struct KernelType {};
 struct Slash;
@@ -14,7 +15,7 @@ struct Call {
   const char* name;
   Label label;
   const void* kernel_type = nullptr;  ///< The type_info of a KernelType, where there is RTTI.
-  bool into_variable = false;         ///< A result is no View, so the call is complete when it returns.
+  bool into_variable = false;         ///< The result is a variable, not a View, so the call waits for it.
 };
 
 }  // namespace heddle::detail

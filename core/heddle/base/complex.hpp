@@ -17,7 +17,7 @@ class complex;
 
 namespace detail {
 
-/// std::complex and its look-alikes, recognised by shape because <complex> is too heavy to include.
+/// std::complex and its look-alikes, recognised by shape because `<complex>` is too heavy to include.
 template <class C>
 concept StdComplex = requires(const C& z) {
   { z.real() } -> std::same_as<typename C::value_type>;
@@ -31,12 +31,14 @@ concept RealFor = std::is_convertible_v<const R&, T>;
 
 template <class T, class U>
 using CommonComplex = complex<std::common_type_t<T, U>>;
+/// The heddle::complex that matches a std::complex.
 template <StdComplex C>
 using Ours = complex<typename C::value_type>;
 
 }  // namespace detail
 
-/// Aligned so that a complex<float> or a complex<double> moves in one load, unless the build keeps std::complex's.
+/// A complex number like `std::complex`, which kernels can use. It is zero by default. `complex<float>` and
+/// `complex<double>` are aligned to their size, unless `Heddle_ENABLE_COMPLEX_ALIGN` is off.
 template <class T>
 class alignas(HEDDLE_DETAIL_COMPLEX_ALIGN && (sizeof(T) == 4 || sizeof(T) == 8) ? 2 * sizeof(T) : alignof(T)) complex {
  public:
@@ -48,15 +50,18 @@ class alignas(HEDDLE_DETAIL_COMPLEX_ALIGN && (sizeof(T) == 4 || sizeof(T) == 8) 
   template <std::convertible_to<T> U>
   HEDDLE_FUNCTION constexpr complex(const complex<U>& z) noexcept
       : re_(static_cast<T>(z.real())), im_(static_cast<T>(z.imag())) {}
+  /// Converts from a `std::complex`.
   template <detail::StdComplex C>
   HEDDLE_FUNCTION constexpr complex(const C& z) noexcept
       : re_(static_cast<T>(z.real())), im_(static_cast<T>(z.imag())) {}
 
-  /// To std::complex<T> alone: with a choice of precisions, the constructors of std::complex would be ambiguous.
+  /// Converts to `std::complex<T>`, on the host. Other precisions are left out, because they would make the
+  /// constructors of `std::complex` ambiguous.
   template <detail::StdComplex C>
   requires std::same_as<typename C::value_type, T>
   constexpr operator C() const noexcept { return C(re_, im_); }
 
+  /// The real part. It can be assigned to, as can `imag()`.
   HEDDLE_FUNCTION constexpr T& real() noexcept { return re_; }
   HEDDLE_FUNCTION constexpr T& imag() noexcept { return im_; }
   HEDDLE_FUNCTION constexpr T real() const noexcept { return re_; }
@@ -75,7 +80,7 @@ class alignas(HEDDLE_DETAIL_COMPLEX_ALIGN && (sizeof(T) == 4 || sizeof(T) == 8) 
     return set(re_ * z.re_ - im_ * z.im_, re_ * z.im_ + im_ * z.re_);
   }
 
-  /// Smith's method, which never squares the divisor.
+  /// Divides by Smith's method, which avoids the overflow of squaring the divisor.
   HEDDLE_FUNCTION constexpr complex& operator/=(complex z) noexcept {
     if (z.im_ == T()) return *this /= z.re_;
     if constexpr (std::is_integral_v<T>) {
@@ -129,6 +134,7 @@ class alignas(HEDDLE_DETAIL_COMPLEX_ALIGN && (sizeof(T) == 4 || sizeof(T) == 8) 
   T im_{};
 };
 
+/// The real part for `I` = 0 and the imaginary part for 1, which also serves structured bindings.
 template <std::size_t I, class T>
 HEDDLE_FUNCTION constexpr const T& get(const complex<T>& z) noexcept {
   static_assert(I < 2, "heddle: a complex number has parts 0 and 1");
@@ -156,11 +162,12 @@ HEDDLE_FUNCTION constexpr complex<T> operator-(const complex<T>& z) noexcept {
   return {-z.real(), -z.imag()};
 }
 
-// Mixed operands compute in their common precision. A real operand stays real, which saves work and keeps an infinity
-// from meeting a zero imaginary part.
+// A real operand stays real, which saves work and avoids multiplying an infinity by a zero imaginary part.
 #define HEDDLE_DETAIL_WIDE(z) detail::CommonComplex<T, U>(z)
 #define HEDDLE_DETAIL_REAL(x) static_cast<std::common_type_t<T, U>>(x)
 
+/// The sum. In `+`, `-`, `*` and `/` one operand may also be a real number or a `std::complex`, and the result has the
+/// common precision of the two.
 template <class T, class U>
 HEDDLE_FUNCTION constexpr detail::CommonComplex<T, U> operator+(const complex<T>& z, const complex<U>& w) noexcept {
   return HEDDLE_DETAIL_WIDE(z) += HEDDLE_DETAIL_WIDE(w);
@@ -234,7 +241,7 @@ template <class T, detail::StdComplex C>
 HEDDLE_FUNCTION constexpr auto operator/(const C& z, const complex<T>& w) noexcept { return detail::Ours<C>(z) / w; }
 // clang-format on
 
-// The language derives != and the swapped orders from these three.
+/// Whether both parts are equal. One operand may also be a real number or a `std::complex`.
 template <class T, class U>
 HEDDLE_FUNCTION constexpr bool operator==(const complex<T>& a, const complex<U>& b) noexcept {
   return a.real() == b.real() && a.imag() == b.imag();

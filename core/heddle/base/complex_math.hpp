@@ -1,4 +1,4 @@
-// Mathematical functions of complex numbers. Branch cuts are those of std::complex, signed zeros included.
+// Mathematical functions of complex numbers. Branch cuts are those of `std::complex`, signed zeros included.
 #pragma once
 
 #include <heddle/base/complex.hpp>
@@ -8,14 +8,17 @@
 
 namespace heddle {
 
+/// The real part, also of a real number.
 template <class T>
 HEDDLE_FUNCTION constexpr T real(const complex<T>& z) noexcept {
   return z.real();
 }
+/// The imaginary part; 0 for a real number.
 template <class T>
 HEDDLE_FUNCTION constexpr T imag(const complex<T>& z) noexcept {
   return z.imag();
 }
+/// The complex conjugate.
 template <class T>
 HEDDLE_FUNCTION constexpr complex<T> conj(const complex<T>& z) noexcept {
   return {z.real(), -z.imag()};
@@ -34,6 +37,7 @@ HEDDLE_FUNCTION constexpr complex<detail::Promoted<T>> conj(T x) noexcept {
   return heddle::conj(complex<detail::Promoted<T>>(heddle::real(x)));
 }
 
+/// The magnitude, computed without overflow in the squares.
 template <class T>
 HEDDLE_FUNCTION T abs(const complex<T>& z) {
   return static_cast<T>(hypot(z.real(), z.imag()));
@@ -45,29 +49,34 @@ HEDDLE_FUNCTION constexpr T norm(const complex<T>& z) noexcept {
   return z.real() * z.real() + z.imag() * z.imag();
 }
 
+/// The complex number with this magnitude and angle, in radians.
 template <class T>
 HEDDLE_FUNCTION complex<T> polar(const T& radius, const T& angle = T()) {
   if (angle == 0) return {radius, angle};  // an infinite radius times sin(0) would be NaN
   return {radius * cos(angle), radius * sin(angle)};
 }
 
+/// The complex exponential.
 template <class T>
 HEDDLE_FUNCTION complex<T> exp(const complex<T>& z) {
   return heddle::polar(exp(z.real()), z.imag());
 }
 template <detail::StdComplex C>
-HEDDLE_FUNCTION complex<typename C::value_type> exp(const C& z) {
-  return exp(complex<typename C::value_type>(z));
+HEDDLE_FUNCTION detail::Ours<C> exp(const C& z) {
+  return exp(detail::Ours<C>(z));
 }
+/// The natural logarithm, with an imaginary part from -pi to pi.
 template <class T>
 HEDDLE_FUNCTION complex<T> log(const complex<T>& z) {
   return {log(abs(z)), atan2(z.imag(), z.real())};
 }
+/// The logarithm to base 10.
 template <class T>
 HEDDLE_FUNCTION complex<T> log10(const complex<T>& z) {
   return log(z) / T{numbers::ln10_v<T>};  // A copy, because a GPU cannot refer to the constant.
 }
 
+/// The square root whose real part is not negative.
 template <class T>
 HEDDLE_FUNCTION complex<T> sqrt(const complex<T>& z) {
   const T x = fabs(z.real()), y = z.imag();
@@ -80,6 +89,7 @@ HEDDLE_FUNCTION complex<T> sqrt(const complex<T>& z) {
   return {larger, smaller};
 }
 
+/// `base` to the power `exponent`. Either may be real.
 template <class T, detail::Arithmetic U>
 HEDDLE_FUNCTION complex<detail::Promoted<T, U>> pow(const complex<T>& base, const U& exponent) {
   using R = detail::Promoted<T, U>;
@@ -97,14 +107,17 @@ HEDDLE_FUNCTION complex<detail::Promoted<T, U>> pow(const T& base, const complex
   return pow(complex(heddle::real(base)), exponent);
 }
 
+/// The complex hyperbolic sine.
 template <class T>
 HEDDLE_FUNCTION complex<T> sinh(const complex<T>& z) {
   return {sinh(z.real()) * cos(z.imag()), cosh(z.real()) * sin(z.imag())};
 }
+/// The complex hyperbolic cosine.
 template <class T>
 HEDDLE_FUNCTION complex<T> cosh(const complex<T>& z) {
   return {cosh(z.real()) * cos(z.imag()), sinh(z.real()) * sin(z.imag())};
 }
+/// The complex hyperbolic tangent.
 template <class T>
 HEDDLE_FUNCTION complex<T> tanh(const complex<T>& z) {
   // Divided through by cosh(x) squared, so that a large x gives 1 and not infinity over infinity.
@@ -113,28 +126,33 @@ HEDDLE_FUNCTION complex<T> tanh(const complex<T>& z) {
 }
 
 // The inverse functions use Kahan's products of square roots, which do not cancel as the textbook logarithms do.
+
+/// The complex inverse sine.
 template <class T>
 HEDDLE_FUNCTION complex<T> asin(const complex<T>& z) {
   const complex<T> a = sqrt(T(1) - z), b = sqrt(T(1) + z);
   return {atan2(z.real(), (a * b).real()), asinh((conj(a) * b).imag())};
 }
+/// The complex inverse cosine.
 template <class T>
 HEDDLE_FUNCTION complex<T> acos(const complex<T>& z) {
   const complex<T> a = sqrt(T(1) - z), b = sqrt(T(1) + z);
   return {2 * atan2(a.real(), b.real()), asinh((conj(b) * a).imag())};
 }
+/// The complex inverse hyperbolic cosine.
 template <class T>
 HEDDLE_FUNCTION complex<T> acosh(const complex<T>& z) {
   const complex<T> a = sqrt(z - T(1)), b = sqrt(z + T(1));
   return {asinh((conj(a) * b).real()), 2 * atan2(a.imag(), b.real())};
 }
+/// The complex inverse hyperbolic tangent.
 template <class T>
 HEDDLE_FUNCTION complex<T> atanh(const complex<T>& z) {
   const T x = fabs(z.real()), y = z.imag(), distance = hypot(1 - x, y);
   return {copysign(log1p(x / distance / distance * 4) / 4, z.real()), atan2(2 * y, (1 - x) * (1 + x) - y * y) / 2};
 }
 
-// The rest are the functions above, a quarter turn away.
+// The rest follow from the functions above, by identities such as sin(z) = -i sinh(iz).
 namespace detail {
 
 template <class T>
@@ -144,22 +162,27 @@ HEDDLE_FUNCTION constexpr complex<T> times_i(const complex<T>& z) {
 
 }  // namespace detail
 
+/// The complex sine.
 template <class T>
 HEDDLE_FUNCTION complex<T> sin(const complex<T>& z) {
   return -detail::times_i(sinh(detail::times_i(z)));
 }
+/// The complex cosine.
 template <class T>
 HEDDLE_FUNCTION complex<T> cos(const complex<T>& z) {
   return cosh(detail::times_i(z));
 }
+/// The complex tangent.
 template <class T>
 HEDDLE_FUNCTION complex<T> tan(const complex<T>& z) {
   return -detail::times_i(tanh(detail::times_i(z)));
 }
+/// The complex inverse hyperbolic sine.
 template <class T>
 HEDDLE_FUNCTION complex<T> asinh(const complex<T>& z) {
   return -detail::times_i(asin(detail::times_i(z)));
 }
+/// The complex inverse tangent.
 template <class T>
 HEDDLE_FUNCTION complex<T> atan(const complex<T>& z) {
   return -detail::times_i(atanh(detail::times_i(z)));

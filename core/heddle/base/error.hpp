@@ -13,7 +13,7 @@ namespace detail {
 extern void (*before_abort)();
 [[noreturn, gnu::cold]] void abort_on_host(const char* message);
 [[noreturn, gnu::cold]] void fail_on_host(Message message);
-/// Set by a back end that reports the errors of its kernels itself. It returns if the caller is not one of them.
+/// Set by a back end that reports the errors of its kernels itself. It returns if the caller is not in one of them.
 extern void (*on_kernel_failure)(Message message);
 
 /// Throws std::runtime_error("heddle: " + message). Inside a kernel it aborts instead, as a GPU must.
@@ -27,7 +27,7 @@ HEDDLE_DETAIL_REFUSAL void fail(Message message) {
 #else
 [[noreturn]] HEDDLE_FORCEINLINE_FUNCTION void fail(Message message) { fail_on_host(message); }
 #endif
-/// Throws wherever it is: for host engines, which carry an exception to the launch's caller.
+/// Throws even inside a kernel. This is for host engines, which carry an exception to the launch's caller.
 [[noreturn, gnu::cold]] void fail_by_throwing(Message message);
 /// Prints the message and aborts: for destructors.
 [[noreturn, gnu::cold]] void fail_fatally(Message message) noexcept;
@@ -48,7 +48,7 @@ HEDDLE_FORCEINLINE_FUNCTION constexpr To narrow(From value, const char* what, co
 
 }  // namespace detail
 
-/// Prints the message to standard error and ends the program.
+/// Prints the message and aborts the program. It may be called in a kernel.
 [[noreturn]] HEDDLE_INLINE_FUNCTION void abort(const char* message) {
 #ifdef HEDDLE_DETAIL_DEVICE_PASS
   detail::device::abort(message);
@@ -57,7 +57,7 @@ HEDDLE_FORCEINLINE_FUNCTION constexpr To narrow(From value, const char* what, co
 #endif
 }
 
-/// printf for kernels.
+/// Prints to standard output as `std::printf` does, also in a kernel. The output of a kernel is complete after a fence.
 template <class... Args>
 HEDDLE_FORCEINLINE_FUNCTION void printf(const char* format, Args... args) {
   if constexpr (sizeof...(Args) == 0) {

@@ -8,8 +8,8 @@
 namespace heddle {
 
 namespace detail {
-/// Holds the internal classes that a program's types derive from or that it is handed. It has no functions, so
-/// argument-dependent lookup finds none of ours there. Each namespace in `detail` with such classes has its own.
+/// Holds the internal classes that a program receives or derives from. It has no functions, so argument-dependent
+/// lookup on those classes finds no internal one. Namespaces inside `detail` have an `exposed` of their own.
 namespace exposed {}
 
 /// The most dimensions of a View or of an MDRangePolicy.
@@ -26,6 +26,7 @@ class complex;
 template <class DataType, class... Properties>
 class View;
 
+/// Whether `T` is a `View`, const or not.
 template <class T>
 inline constexpr bool is_view_v = false;
 template <class D, class... P>

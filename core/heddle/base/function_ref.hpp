@@ -1,4 +1,4 @@
-// Hands a callable to compiled code, without <functional>.
+// Hands a callable to compiled code, without `<functional>`.
 #pragma once
 
 #include <type_traits>

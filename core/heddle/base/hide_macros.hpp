@@ -1,6 +1,6 @@
-// Sets aside each macro of the program that has the name of something in Heddle's headers, until restore_macros.hpp.
-// A header that programs include has this one first and that one last. The pairs nest, and the outermost does the work.
-// There is no `#pragma once`, as each use counts.
+// Undefines each macro of the program that has the name of something in Heddle's headers, until restore_macros.hpp. A
+// public header includes this file first and that one last. The pairs nest, and only the outermost does the work. There
+// is no `#pragma once`, because every inclusion must take effect.
 
 // libstdc++ drops `min` and `max` when it is first included, and programs rely on their staying dropped.
 #include <version>

@@ -1,4 +1,4 @@
-// Text handed to the library, without <string>.
+// Text handed to the library, without `<string>`.
 #pragma once
 
 #include <concepts>
@@ -23,7 +23,7 @@ using StringFor = Dependent<std::string, T>;
 
 class Label;
 
-/// A class that is no string but converts to one, such as a path.
+/// A class that is not a string but converts to one, such as a path.
 template <class T>
 concept BecomesString = __is_class(T) && !std::is_same_v<T, Label> && !StringLike<T> &&
                         requires(const T& name, void (*take)(const StringFor<T>&)) {

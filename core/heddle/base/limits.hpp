@@ -1,4 +1,4 @@
-// The limits of each type of number, including those that std::numeric_limits does not know.
+// The limits of each type of number, including those that `std::numeric_limits` does not know.
 #pragma once
 
 #include <limits>
@@ -53,7 +53,7 @@ struct BinaryLimits {
   static constexpr T quiet_NaN() { return T(std::numeric_limits<float>::quiet_NaN()); }
 };
 
-// Even without libquadmath, since std::numeric_limits would start a minimum of these from 0.
+// Needed even without libquadmath: std::numeric_limits gives 0 for this type, which would be the identity of Min.
 #if defined(__SIZEOF_FLOAT128__) && (!defined(__CUDACC__) || defined(HEDDLE_ENABLE_LIBQUADMATH))
 __extension__ template <>
 inline constexpr bool is_quad<__float128> = true;

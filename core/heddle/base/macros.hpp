@@ -6,9 +6,12 @@
 
 // A device back end defines these three in its primitives.hpp.
 #ifndef HEDDLE_FUNCTION
+/// Marks a function that both the host and kernels on a device can call.
 #define HEDDLE_FUNCTION
+/// Runs the statements only on the host. They go in double parentheses: `HEDDLE_IF_ON_HOST((f();))`.
 #define HEDDLE_IF_ON_HOST(code) \
   { HEDDLE_DETAIL_UNWRAP code }
+/// Runs the statements only on a device. They go in double parentheses: `HEDDLE_IF_ON_DEVICE((f();))`.
 #define HEDDLE_IF_ON_DEVICE(code) \
   {}
 #endif
@@ -33,12 +36,16 @@
 #define HEDDLE_DETAIL_UNWRAP(...) __VA_ARGS__
 #define HEDDLE_DETAIL_PRAGMA(text) _Pragma(#text)
 
+/// `HEDDLE_FUNCTION` with `inline`.
 #define HEDDLE_INLINE_FUNCTION HEDDLE_FUNCTION inline
+/// `HEDDLE_FUNCTION` for a function that is always inlined.
 #define HEDDLE_FORCEINLINE_FUNCTION HEDDLE_FUNCTION __attribute__((__always_inline__)) inline
+/// Starts a lambda that can be a kernel, in place of `[=]`. It captures by value.
 #define HEDDLE_LAMBDA [=] HEDDLE_FUNCTION
+/// `HEDDLE_LAMBDA` for use in a member function: it also captures a copy of `*this`.
 #define HEDDLE_CLASS_LAMBDA [ =, *this ] HEDDLE_FUNCTION
 
-/// For host-only functions, and for lambdas (after the parameter list), that must dissolve into their caller.
+/// For host-only functions, and for lambdas (after the parameter list), that must be inlined.
 #define HEDDLE_DETAIL_INLINE __attribute__((__always_inline__))
 
 /// For a function that only reports an error. Out of line, it costs its callers no registers.

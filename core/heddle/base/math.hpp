@@ -1,8 +1,8 @@
 // The common mathematical functions.
 //
 // They are the standard library's own, brought in by using-declarations. A wrapper would be a second function, and
-// an unqualified sqrt(x) under `using namespace heddle` would then be ambiguous with the one in <math.h>.
-// fmin, fmax and sqrt are in vector_math.hpp.
+// an unqualified `sqrt(x)` under `using namespace heddle` would then be ambiguous with the one in `<math.h>`.
+// `fmin`, `fmax` and `sqrt` are in vector_math.hpp.
 #pragma once
 
 #include <cfloat>
@@ -94,27 +94,34 @@ using std::isgreater, std::isgreaterequal, std::isless, std::islessequal, std::i
 #endif
 
 // All of these are templates, so that a global function of the same name (CUDA's, or a program's own) wins the call.
+
+/// `1 / sqrt(x)`. An integer counts as a `double`.
 template <detail::Arithmetic T>
 HEDDLE_FUNCTION detail::Promoted<T> rsqrt(T x) {
   return 1 / sqrt(x);
 }
+/// `rsqrt` for `float`.
 template <class = void>
 HEDDLE_FUNCTION float rsqrtf(float x) {
   return 1 / sqrt(x);
 }
+/// `rsqrt` for `long double`, on the host.
 template <class = void>
 long double rsqrtl(long double x) {
   return 1 / sqrt(x);
 }
 
+/// `1 / x`. An integer counts as a `double`.
 template <detail::Arithmetic T>
 HEDDLE_FUNCTION constexpr detail::Promoted<T> rcp(T x) {
   return 1 / static_cast<detail::Promoted<T>>(x);
 }
+/// `rcp` for `float`.
 template <class = void>
 HEDDLE_FUNCTION constexpr float rcpf(float x) {
   return 1 / x;
 }
+/// `rcp` for `long double`, on the host.
 template <class = void>
 constexpr long double rcpl(long double x) {
   return 1 / x;

@@ -1,4 +1,4 @@
-// Small tools for template arguments that come in any order.
+// Small tools for template metaprogramming.
 #pragma once
 
 #include <type_traits>
@@ -8,11 +8,11 @@ namespace heddle::detail {
 template <class... T>
 struct TypeList {};
 
-/// T, but not looked into until a template that depends on Any is used, by when the spaces are defined.
+/// T, made dependent on Any, so that it need not be complete until the template that uses it is instantiated.
 template <class T, class Any>
 using Dependent = std::conditional_t<std::is_void_v<Any*>, void, T>;
 
-/// std::is_convertible_v, which in libstdc++ instantiates six classes for each length of string literal it is asked of.
+/// Like std::is_convertible_v, but cheaper: libstdc++'s instantiates six classes for each length of string literal.
 template <class From, class To>
 concept ConvertsTo = requires(From&& from, void (*take)(To)) {
   take(static_cast<From&&>(from));

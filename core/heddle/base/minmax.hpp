@@ -31,26 +31,29 @@ struct ByLess {
 
 }  // namespace detail
 
+/// The lesser of two values, or `a` if they tie. Without `less`, it compares with `<`.
 template <class T, detail::Orders<T> Compare>
 HEDDLE_FUNCTION constexpr const T& min(const T& a, const T& b, Compare less) {
   return less(b, a) ? b : a;
 }
+/// The greater of two values, or `a` if they tie. Without `less`, it compares with `<`.
 template <class T, detail::Orders<T> Compare>
 HEDDLE_FUNCTION constexpr const T& max(const T& a, const T& b, Compare less) {
   return less(a, b) ? b : a;
 }
+/// References to the lesser and the greater of two values; `a` and `b` if they tie.
 template <class T, detail::Orders<T> Compare>
 HEDDLE_FUNCTION constexpr pair<const T&, const T&> minmax(const T& a, const T& b, Compare less) {
   if (less(b, a)) return {b, a};
   return {a, b};
 }
-/// `high` must not be below `low`.
+/// `value`, limited to the range from `low` to `high`. `high` must not be below `low`.
 template <class T, detail::Orders<T> Compare>
 HEDDLE_FUNCTION constexpr const T& clamp(const T& value, const T& low, const T& high, Compare less) {
   return less(value, low) ? low : less(high, value) ? high : value;
 }
 
-// A list must not be empty.
+/// The first of the least values in a list, which must not be empty.
 template <class T, detail::Orders<T> Compare>
 HEDDLE_FUNCTION constexpr T min(std::initializer_list<T> list, Compare less) {
   const T* least = list.begin();
@@ -58,6 +61,7 @@ HEDDLE_FUNCTION constexpr T min(std::initializer_list<T> list, Compare less) {
     if (less(*p, *least)) least = p;
   return *least;
 }
+/// The first of the greatest values in a list, which must not be empty.
 template <class T, detail::Orders<T> Compare>
 HEDDLE_FUNCTION constexpr T max(std::initializer_list<T> list, Compare less) {
   const T* greatest = list.begin();
@@ -65,7 +69,7 @@ HEDDLE_FUNCTION constexpr T max(std::initializer_list<T> list, Compare less) {
     if (less(*greatest, *p)) greatest = p;
   return *greatest;
 }
-/// The first of the least, and the last of the greatest.
+/// The first of the least values and the last of the greatest in a list, which must not be empty.
 template <class T, detail::Orders<T> Compare>
 HEDDLE_FUNCTION constexpr pair<T, T> minmax(std::initializer_list<T> list, Compare less) {
   const T* least = list.begin();

@@ -8,7 +8,8 @@
 
 namespace heddle {
 
-/// Like std::pair, but trivially copyable when its members are, and so left uninitialised by `pair p;`.
+/// Like `std::pair`, but usable in kernels. It is trivial when its members are, so `pair<int, int> p;` is not
+/// initialised.
 template <class T1, class T2>
 struct pair {
   using first_type = T1;
@@ -26,6 +27,7 @@ struct pair {
   HEDDLE_FORCEINLINE_FUNCTION constexpr pair(const std::pair<U, V>& p)
       : first(static_cast<T1>(p.first)), second(static_cast<T2>(p.second)) {}
 
+  /// A `std::pair` with the same members, on the host.
   constexpr std::pair<T1, T2> to_std_pair() const { return {first, second}; }
 };
 
@@ -68,11 +70,13 @@ requires(std::is_reference_v<T1> || std::is_reference_v<T2>) struct pair<T1, T2>
 template <class T1, class T2>
 pair(T1, T2) -> pair<T1, T2>;
 
+/// A pair of copies of `a` and `b`.
 template <class T1, class T2>
 HEDDLE_FORCEINLINE_FUNCTION constexpr pair<T1, T2> make_pair(T1 a, T2 b) {
   return {a, b};
 }
 
+/// A pair of references, so that assigning a pair to it sets `a` and `b`.
 template <class T1, class T2>
 HEDDLE_FORCEINLINE_FUNCTION constexpr pair<T1&, T2&> tie(T1& a, T2& b) {
   return {a, b};
@@ -83,7 +87,7 @@ HEDDLE_FUNCTION constexpr bool operator==(const pair<T1, T2>& a, const pair<U1, 
   return a.first == b.first && a.second == b.second;
 }
 
-// The order is lexicographic, and asks the members for `<` alone.
+/// Compares lexicographically, using only the members' `<`. So do `>`, `<=` and `>=`.
 template <class T1, class T2, class U1, class U2>
 HEDDLE_FUNCTION constexpr bool operator<(const pair<T1, T2>& a, const pair<U1, U2>& b) {
   return a.first < b.first || (!(b.first < a.first) && a.second < b.second);

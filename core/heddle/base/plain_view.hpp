@@ -1,11 +1,11 @@
-// What the levels below the View may assume of one.
+// What code below the View level may assume of a View.
 #pragma once
 
 #include <heddle/base/macros.hpp>
 
 namespace heddle::detail {
 
-/// Whether data() and stride(r) say all that there is to know of the elements of a View with these traits.
+/// Whether data() and stride(r) are enough to reach the elements of a View with these traits.
 template <class Traits>
 concept PlainView = Traits::impl_has_strides && !Traits::impl_is_customized;
 

@@ -1,4 +1,4 @@
-// Sizes in whole units.
+// Integer division and rounding, both upwards.
 #pragma once
 
 #include <cstddef>

@@ -1,6 +1,6 @@
 // Refuses a standard before C++20.
 //
-// It has no #error, because configure scripts look for a header by preprocessing it, with no choice of standard. The
+// It has no `#error`, because configure scripts look for a header by preprocessing it, with no choice of standard. The
 // brace is never closed, so the compiler skips the rest of the file, where it would find a thousand more errors.
 #pragma once
 

@@ -1,4 +1,4 @@
-// An owning string, since <string> is too heavy for the core header.
+// An owning string, since `<string>` is too heavy for the core header.
 #pragma once
 
 #include <heddle/base/label.hpp>

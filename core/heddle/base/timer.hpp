@@ -12,7 +12,9 @@ class Timer {
   Timer(const Timer&) = delete;
   Timer& operator=(const Timer&) = delete;
 
+  /// Starts again from zero.
   void reset();
+  /// The time since construction or the last `reset`. It does not wait for kernels, so fence first.
   double seconds() const;
 
  private:

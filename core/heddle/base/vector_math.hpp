@@ -1,7 +1,7 @@
 // fmin, fmax and sqrt, with the C library's results, in forms that let a loop vectorise.
 //
-// The public functions are templates, so that an unqualified call which also sees <cmath>'s takes that one and is not
-// ambiguous. Where <cmath>'s is a template too, the empty pack None makes ours the less specialised.
+// The public functions are templates, so that an unqualified call which also sees the one in `<cmath>` takes that and
+// is not ambiguous. Where that is a template too, the empty pack `None` makes Heddle's the less specialised.
 #pragma once
 
 #include <cmath>
@@ -19,7 +19,7 @@ using Promoted = std::common_type_t<std::conditional_t<std::is_integral_v<T>, do
 template <class T>
 concept NotQuad = Arithmetic<T> && !Quad<T>;
 
-/// All bits but the highest. It is in the library so that a compiler cannot know that.
+/// All bits but the highest. It is defined in the library to hide its value from the optimiser.
 extern const unsigned long long magnitude_mask;
 
 }  // namespace heddle::detail
@@ -86,8 +86,8 @@ namespace heddle::detail {
 float root_instruction(float) noexcept asm("llvm.sqrt.f32");
 double root_instruction(double) noexcept asm("llvm.sqrt.f64");
 
-/// Clang runs any operation early, so the instruction is given no negative number. The subtraction makes the NaN for
-/// one, and raises "invalid" if Clang is told to keep exceptions.
+/// Clang may execute any operation speculatively, so the instruction is never given a negative number. The subtraction
+/// makes the NaN for one, and raises "invalid" if Clang is told to keep floating-point exceptions.
 template <FloatOrDouble T>
 HEDDLE_DETAIL_INLINE constexpr T square_root(T x) noexcept {
   const T poison = __builtin_isless(x, T(0)) ? T(HUGE_VAL) : T(0);
@@ -101,7 +101,7 @@ HEDDLE_DETAIL_INLINE constexpr T square_root(T x) noexcept {
 #endif
 }
 #else
-// The attribute of a pointer holds for the calls through it alone.
+// `const` on a function pointer affects only the calls through it, so other calls of sqrt still set errno.
 HEDDLE_DETAIL_INLINE inline float root_instruction(float x) noexcept {
   float (*root)(float) noexcept __attribute__((const)) = static_cast<float (*)(float) noexcept>(::sqrtf);
   return root(x);
@@ -111,7 +111,8 @@ HEDDLE_DETAIL_INLINE inline double root_instruction(double x) noexcept {
   return root(x);
 }
 
-/// g++ runs an addition only where the program does, or under a mask. This one changes no value.
+/// The addition changes no value. It keeps the root from being executed speculatively, because g++ runs an addition
+/// only where the program does, or under a mask.
 template <FloatOrDouble T>
 HEDDLE_DETAIL_INLINE constexpr T square_root(T x) noexcept {
   if (std::is_constant_evaluated()) return std::sqrt(x);
@@ -125,8 +126,11 @@ HEDDLE_DETAIL_INLINE constexpr T square_root(T x) noexcept {
 namespace heddle {
 
 // clang-format off
+/// The greater of two numbers, as `std::fmax` gives it: if one is NaN, the other.
 template <class = void> constexpr float fmax(float x, float y) noexcept { return detail::extreme<true>(x, y); }
+/// The lesser of two numbers, as `std::fmin` gives it: if one is NaN, the other.
 template <class = void> constexpr float fmin(float x, float y) noexcept { return detail::extreme<false>(x, y); }
+/// The square root, as `std::sqrt` gives it, except that it need not set `errno`.
 template <class = void> constexpr float sqrt(float x) noexcept { return detail::square_root(x); }
 template <class = void> constexpr double fmax(double x, double y) noexcept { return detail::extreme<true>(x, y); }
 template <class = void> constexpr double fmin(double x, double y) noexcept { return detail::extreme<false>(x, y); }
@@ -136,13 +140,15 @@ template <class = void> constexpr long double fmin(long double x, long double y)
 template <class = void> constexpr long double sqrt(long double x) noexcept { return std::sqrt(x); }
 // clang-format on
 
-// A program may pass this one by name. Clang takes no template so, but has another way to rank two functions.
+// A program may pass sqrtf as a function argument. Clang cannot deduce that from a template, so there the enable_if
+// attribute ranks the two functions instead.
 #ifdef __clang__
 #pragma clang diagnostic push
 #pragma clang diagnostic ignored "-Wgcc-compat"
 inline float sqrtf(float x) noexcept __attribute__((enable_if(true, ""))) { return detail::square_root(x); }
 #pragma clang diagnostic pop
 #else
+/// `sqrt` for `float`.
 template <class = void>
 constexpr float sqrtf(float x) noexcept {
   return detail::square_root(x);

@@ -17,19 +17,21 @@ struct WorkerState {
   bool in_kernel = false;      ///< A user's functor is running.
   bool in_pool = false;        ///< The running launch owns a thread pool, so a nested launch may not take another.
   bool borrows = false;        ///< A functor is being copied for a launch, so copies of a View count no reference.
-  /// 1 or 2 in a launch on a space's default instance, and else 0. While it is not 0, no other thread has the same
-  /// `family` and `id`.
+  /// In a launch on a space's default instance, 2 if the launch may use the thread pool and otherwise 1. It is 0
+  /// anywhere else. While it is not 0, no other thread has the same `family` and `id`.
   unsigned char family = 0;
-  /// Set by what makes a kernel's results depend on which thread runs which iteration. Timing then never moves it.
+  /// Set when a kernel's results depend on which thread runs which iteration, as with a token or a random pool.
+  /// Measured times then never change how the iterations are distributed.
   bool keeps_place = false;
 };
 
 /// No thread-local of ours is initial-exec: the loader has room for only a few modules that have one.
 extern constinit thread_local WorkerState this_worker;
 
-// What a kernel can inline reads the state through running_worker. In an executable that is a plain load. In
-// position-independent code each use of a thread-local is a call, which compilers leave in a loop, whereas they do
-// merge the calls of a const function. look_up_worker, before the loop, makes the one that the others merge with.
+// Code that a kernel can inline reads the state through running_worker. In an executable that is a plain load. In
+// position-independent code each use of a thread-local is a call that compilers leave inside a loop, but they do merge
+// repeated calls of a const function. So look_up_worker calls one before the loop, and the calls inside reuse its
+// result.
 [[gnu::const]] WorkerState& address_of_worker() noexcept;
 #if defined(__PIC__) && !defined(__PIE__)
 HEDDLE_DETAIL_INLINE inline WorkerState& running_worker() { return address_of_worker(); }
@@ -39,8 +41,9 @@ HEDDLE_DETAIL_INLINE inline WorkerState& running_worker() { return this_worker; 
 HEDDLE_DETAIL_INLINE inline void look_up_worker() {}
 #endif
 
-/// For the scope of a call on a slow path. No call changes the worker's place, and storing it again tells the compiler
-/// so: it can then read the place once before a loop, and Clang makes a copy of the loop that has no slow path.
+/// Saves the worker's `id`, `sharers` and `holders` around a call on a slow path, and stores them again. No call
+/// changes them, but the store lets the compiler know that. It can then read them once before a loop, and Clang makes a
+/// copy of the loop that has no slow path.
 struct SamePlace {
   [[gnu::always_inline]] ~SamePlace() {
     running_worker().id = id;

@@ -14,7 +14,7 @@ bool contains(const Cpus& cpus, int cpu);
 Cpus in_both(const Cpus& a, const Cpus& b);
 Cpus in_either(const Cpus& a, const Cpus& b);
 
-/// Both use the form "0-3,8". Any other text is the empty set.
+/// These two read and write the form "0-3,8". Text in any other form gives the empty set.
 Cpus parse_cpus(std::string_view list);
 std::string cpus_in_words(const Cpus& cpus);
 

@@ -1,4 +1,4 @@
-// Values from flags and variables, and what an MPI launcher tells a process. Only the compiled library includes this.
+// Reads the values of flags and environment variables. Only the compiled library includes this.
 #pragma once
 
 #include <climits>
@@ -9,14 +9,14 @@
 
 namespace heddle::detail {
 
-/// A setting as the user wrote it. Each reading fails, naming the source, if the value is not of that kind.
+/// A setting as the user wrote it. Each conversion fails, naming the source, if the value is not of that kind.
 struct Given {
   std::string source;  ///< The flag or variable.
   std::optional<std::string> value;
 
   [[noreturn]] void reject(const std::string& wanted) const;
   int integer(int least, int most = INT_MAX) const;
-  /// A list with commas between, and blanks or none.
+  /// A comma-separated list. Blanks around an item are allowed.
   std::vector<int> integers(int least, int most) const;
   bool boolean() const;
   std::string text() const;
@@ -28,20 +28,9 @@ std::optional<Given> variable(const std::string& name);
 std::optional<Given> library_variable(std::string_view name);
 
 std::vector<std::string_view> split(std::string_view text, char separator);
-/// Leaves out those at either end.
+/// Trims the blanks at both ends.
 std::string_view without_blanks(std::string_view text);
 /// The number, if the text is one and nothing else.
 std::optional<int> to_integer(std::string_view text);
-
-/// A process's number among those of its job on this machine.
-struct LocalRank {
-  int rank = 0;
-  int ranks = 0;  ///< 0 if the launcher does not say.
-};
-
-/// Empty if no launcher started this process.
-std::optional<LocalRank> local_rank();
-/// A process's number in its whole job; empty if no launcher started it.
-std::optional<int> world_rank();
 
 }  // namespace heddle::detail

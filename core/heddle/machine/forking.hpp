@@ -1,4 +1,5 @@
-// What lets the child of a fork() go on. It has only the thread that forked, so a lock that another held stays locked.
+// Support for the child of a `fork()`. It has only the thread that forked, so a lock that another thread held would
+// stay locked.
 #pragma once
 
 #include <memory>
@@ -13,7 +14,7 @@ extern constinit std::mutex tables_mutex;
 /// Has the child of each later fork() call `action` first.
 void in_forked_children(void (*action)());
 
-/// For such an action: frees a lock that is held too long for fork() to wait for it.
+/// For such an action: resets a mutex to unlocked. This is for mutexes that are held too long for fork() to wait.
 template <class Mutex>
 void forget_holder(Mutex& mutex) {
   std::construct_at(&mutex);

@@ -12,9 +12,9 @@ namespace {
 
 /// A rank's seat is its position when the ranks are put in the order of their cores.
 ///
-/// A launcher that binds deals the ranks to equal domains, such as packages, either in blocks or in turn. A rank cannot
-/// tell which, but these seats differ in both cases: a rank of its domain's block keeps its number, and those dealt
-/// in turn from outside the block take, in order, the numbers of those dealt away from it.
+/// A launcher that binds assigns the ranks to equal domains, such as packages, either in blocks or round-robin. A rank
+/// cannot tell which, so the seats are chosen to be distinct in both cases. A rank that lies in its domain's block
+/// keeps its number. The domain's other ranks take, in order, the numbers of that block's ranks that went elsewhere.
 std::optional<int> seat_of(std::span<const Core> own, std::span<const Core> job, LocalRank local) {
   const int domains = static_cast<int>(job.size() / own.size());
   if (job.size() % own.size() != 0 || local.ranks % domains != 0) return std::nullopt;

@@ -16,7 +16,7 @@ Cpus cpus_near(const std::string& bus_id, const std::string& root = "");
 
 /// An index into `near`, which holds the nearest CPUs of each device. It looks at nothing but its arguments.
 ///
-/// Sharing a GPU costs more than reaching a far one, so the ranks are always spread as evenly as by taking turns. They
+/// Sharing a GPU costs more than reaching a far one, so the ranks are always spread as evenly as by round-robin. They
 /// cannot ask each other, so each works out the same plan for all. Where it cannot tell how the others are placed, the
 /// answer is the rank modulo the number of devices.
 std::size_t nearest_device(const Topology& topology, const Process& process, const std::vector<Cpus>& near);

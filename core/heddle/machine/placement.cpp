@@ -63,7 +63,7 @@ std::vector<Cpus> places_for(const Share& share, int threads) {
   }
   std::vector<Cpus> places;
   for (std::size_t thread = 0; thread < count && all_threads <= units.size(); ++thread) {
-    // A unit that a border runs through belongs to both sides, or the weights would not be even.
+    // A unit that straddles two threads' parts belongs to both, or the load would not be even.
     const std::size_t first = thread * units.size() / count, last = divide_up((thread + 1) * units.size(), count);
     places.push_back(cpus_of(std::span(units).subspan(first, last - first)));
   }

@@ -13,7 +13,7 @@ namespace heddle::detail {
 struct Share {
   std::vector<Core> cores;
   int sharers = 1;  ///< The ranks that use these same cores, this one included.
-  int threads = 1;  ///< One for each core that falls to a rank.
+  int threads = 1;  ///< One for each core in a rank's part of them.
 };
 
 /// The cores that the launcher had for all ranks.
@@ -30,7 +30,7 @@ int default_threads(const Share& share, const Process& process, std::optional<do
 
 /// The CPUs for each thread; none if the threads cannot have one each.
 ///
-/// The share is divided evenly and whole, so 4 threads on 16 cores get 4 cores each. A process thus weighs the same on
+/// The whole share is divided evenly, so 4 threads on 16 cores get 4 cores each. A process thus puts the same load on
 /// every core, and processes that know nothing of each other can all have cores of their own whenever there are enough.
 std::vector<Cpus> places_for(const Share& share, int threads);
 

@@ -2,13 +2,13 @@
 #pragma once
 
 #include <heddle/machine/cpus.hpp>
-#include <heddle/machine/environment.hpp>
+#include <heddle/machine/launchers.hpp>
 
 namespace heddle::detail {
 
 struct Process {
-  Cpus cpus;        ///< Its mask.
-  LocalRank local;  ///< Rank 0 of an unknown number, if it is no rank.
+  Cpus cpus;        ///< Its affinity mask.
+  LocalRank local;  ///< Rank 0 of an unknown number, if no launcher started it.
   Cpus job_cpus;    ///< What the launcher had to share among the ranks. Empty means the whole machine.
 };
 

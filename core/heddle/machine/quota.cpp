@@ -6,6 +6,7 @@
 #include <vector>
 
 #include <heddle/machine/environment.hpp>
+#include <heddle/machine/launchers.hpp>
 #include <heddle/machine/system.hpp>
 
 namespace heddle::detail {

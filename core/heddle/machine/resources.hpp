@@ -1,4 +1,4 @@
-// A count of what the process may use, light enough for programs to include.
+// A count of what the process may use, in a header that is light enough for programs to include.
 #pragma once
 
 namespace heddle::detail {

@@ -1,5 +1,5 @@
 // The system calls for threads and processes. Outside Linux nothing is known but the number of CPUs, and no thread
-// moves.
+// can be bound.
 #pragma once
 
 #include <string>
@@ -26,7 +26,7 @@ bool can_fence_all_threads();
 /// milliseconds.
 bool fence_all_threads();
 
-/// False if that is not known.
+/// Whether the process is known to have only one thread.
 bool is_single_threaded();
 
 /// A file's text without its last newline; empty if it cannot be read.

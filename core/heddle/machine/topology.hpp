@@ -16,7 +16,7 @@ struct Core {
   int node = 0;  ///< The NUMA node whose memory is nearest.
 };
 
-/// In bytes, and typical where they are not known.
+/// In bytes. The defaults are typical sizes, for where the real ones are not known.
 struct CacheSizes {
   std::size_t first = 32 << 10, second = 512 << 10;  ///< One core's part of its data caches.
   std::size_t last = 32 << 20;                       ///< The whole of the outermost cache that a core reaches.
@@ -45,7 +45,7 @@ std::vector<int> nodes_of(std::span<const Core> cores);
 /// library is built without it.
 std::optional<Topology> topology_from_hwloc(const char* synthetic = nullptr);
 
-/// The whole machine, with the cores that this process may not use. Read at the first call.
+/// The whole machine, including the cores that this process may not use. Read at the first call.
 const Topology& this_machine();
 
 }  // namespace heddle::detail

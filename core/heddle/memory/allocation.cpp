@@ -145,29 +145,29 @@ SpareReferences::~SpareReferences() {
   }
 }
 
-int SpareReferences::place_of(std::uintptr_t bits) {
+int SpareReferences::slot_of(std::uintptr_t bits) {
   constexpr std::uint64_t golden_ratio = 0x9E3779B97F4A7C15;
-  return static_cast<int>((bits * golden_ratio) >> (64 - place_bits));
+  return static_cast<int>((bits * golden_ratio) >> (64 - slot_bits));
 }
 
 int SpareReferences::held(std::uintptr_t bits) const {
-  const int place = place_of(bits);
-  return ((in_use_ >> place) & 1) != 0 && spares_[place].bits == bits ? spares_[place].count : 0;
+  const int slot = slot_of(bits);
+  return ((in_use_ >> slot) & 1) != 0 && spares_[slot].bits == bits ? spares_[slot].count : 0;
 }
 
 bool SpareReferences::take(std::uintptr_t bits) {
   if (held(bits) == 0) return false;
-  --spares_[place_of(bits)].count;
+  --spares_[slot_of(bits)].count;
   return true;
 }
 
 void SpareReferences::put(std::uintptr_t bits) {
-  const int place = place_of(bits);
-  Spare& spare = spares_[place];
-  if (((in_use_ >> place) & 1) == 0) spare = {bits, 0};
-  in_use_ |= std::uint64_t{1} << place;
+  const int slot = slot_of(bits);
+  Spare& spare = spares_[slot];
+  if (((in_use_ >> slot) & 1) == 0) spare = {bits, 0};
+  in_use_ |= std::uint64_t{1} << slot;
 
-  // The table is settled before each drop, which may come back here.
+  // The table is updated before each drop, because freeing an allocation may call this function again.
   const int count = held(bits) + 1;
   if (record_of(bits)->owners.load(std::memory_order_relaxed) == count) {
     if (spare.bits == bits) spare.count = 0;

@@ -25,11 +25,11 @@ class Allocation {
   Allocation(const MemoryResource& resource, Label label, std::size_t bytes, std::size_t alignment, Memory& memory,
              const void* queue = nullptr);
 
-  // This is compiled again for each copy of a View, so it has one branch, which in a kernel is not taken. In the copy
-  // of a functor the compiler sees that it borrows, and leaves none.
+  // This is inlined into every copy of a View, so it has only one branch, which in a kernel is not taken. Where a
+  // launch copies its functor, the compiler sees that the copy borrows and removes even that branch.
   HEDDLE_FORCEINLINE_FUNCTION Allocation(const Allocation& other) noexcept : bits_(other.bits_) {
     HEDDLE_IF_ON_DEVICE((bits_ |= borrowed;))
-    [[maybe_unused]] const bool borrows = borrowing();  // __builtin_constant_p takes no call for a constant.
+    [[maybe_unused]] const bool borrows = borrowing();  // __builtin_constant_p is false for a call.
     HEDDLE_IF_ON_HOST(
         (if (__builtin_constant_p(borrows) && borrows) bits_ |= borrowed; else if (owns()) bits_ = share(bits_);))
   }
@@ -70,8 +70,9 @@ class Allocation {
   /// Lets the last owner go after `finalize`, when a device's memory can no longer be given back.
   void allow_after_finalize() const;
 
-  /// Notes that no constructor was run on the elements; and asks whether that is so, by `data` if there is no record.
+  /// Notes that no constructor was run on the elements.
   void mark_unconstructed() const;
+  /// With no record, it looks `data` up among the blocks that were so marked.
   bool is_unconstructed(const void* data) const;
 
   /// A GPU cannot read the record, which is on the host.
@@ -105,7 +106,7 @@ class Allocation {
   }
 
   HEDDLE_FORCEINLINE_FUNCTION void assign(std::uintptr_t bits) {
-    // An owner that took a loan of its own allocation would free it.
+    // Assigning an owner a borrowed handle to its own allocation must not release it.
     if (owns() && (bits & ~borrowed) == bits_) return;
     HEDDLE_IF_ON_DEVICE((bits_ = bits | borrowed;))
     HEDDLE_IF_ON_HOST((replace(bits);))

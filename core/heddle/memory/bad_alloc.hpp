@@ -1,4 +1,4 @@
-// The exception for memory that cannot be had. It is outside the core header, which has no <string>.
+// The exception for a failed allocation. It is outside the core header, which does not include `<string>`.
 #pragma once
 
 #include <heddle/base/hide_macros.hpp>
@@ -9,11 +9,13 @@
 
 namespace heddle::Experimental {
 
+/// Thrown when a memory space cannot allocate. Inside a kernel the program aborts instead.
 class BadAlloc : public std::runtime_error {
  public:
   BadAlloc(const std::string& memory_space, std::size_t bytes, const std::string& name);
 
   const std::string& memory_space_name() const noexcept { return space_; }
+  /// The bytes that were asked for.
   std::size_t allocation_size() const noexcept { return bytes_; }
   const std::string& label() const noexcept { return label_; }
 

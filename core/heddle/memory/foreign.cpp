@@ -19,7 +19,8 @@ struct ForeignBlock {
   std::size_t bytes;
 };
 
-// Never destroyed: a static object may free its memory. An address repeats where one own space stands on another.
+// Never destroyed: a static object may free its memory. An address appears twice
+// if one of the program's memory spaces allocates from another.
 std::unordered_map<const void*, std::vector<ForeignBlock>>& foreign_blocks() {
   static auto* const only = new std::unordered_map<const void*, std::vector<ForeignBlock>>;
   return *only;

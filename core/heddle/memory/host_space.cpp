@@ -24,8 +24,9 @@ bool sanitized() {
   return found != nullptr;
 }
 
-/// From this size glibc's malloc maps and unmaps each block too. Doing so here tells us that it is zero, and keeps a
-/// wish for huge pages from outliving it. Below it malloc reuses freed memory, for the whole program.
+/// Blocks of this size or more are mapped directly, as glibc's malloc would do. Doing it here tells us that the memory
+/// is zero, and keeps the advice to use huge pages from outliving the block. Smaller blocks come from malloc, so that
+/// the whole program can reuse them once they are freed.
 constexpr std::size_t least_mapped_bytes = std::size_t{32} << 20;
 
 /// Stands just before the data.

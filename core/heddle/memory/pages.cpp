@@ -12,20 +12,20 @@
 namespace heddle::detail {
 namespace {
 
-enum class Wish { huge_pages, small_pages, guard, discard };
+enum class Advice { huge_pages, small_pages, guard, discard };
 
 #if defined(__linux__) && !defined(HEDDLE_DETAIL_PORTABLE_SYSTEM)
 constexpr int unreserved = MAP_NORESERVE;
 
-bool ask(Wish wish, char* start, std::size_t bytes) {
+bool advise(Advice advice, char* start, std::size_t bytes) {
   constexpr int install_guard = 102;  // MADV_GUARD_INSTALL, from Linux 6.13.
-  constexpr int advice[] = {MADV_HUGEPAGE, MADV_NOHUGEPAGE, install_guard, MADV_DONTNEED};
-  return madvise(start, bytes, advice[static_cast<int>(wish)]) == 0;
+  constexpr int codes[] = {MADV_HUGEPAGE, MADV_NOHUGEPAGE, install_guard, MADV_DONTNEED};
+  return madvise(start, bytes, codes[static_cast<int>(advice)]) == 0;
 }
 #else
 constexpr int unreserved = 0;
 
-bool ask(Wish /*wish*/, char* /*start*/, std::size_t /*bytes*/) { return false; }
+bool advise(Advice /*advice*/, char* /*start*/, std::size_t /*bytes*/) { return false; }
 #endif
 
 char* map(std::size_t bytes, int flags) {
@@ -71,7 +71,7 @@ bool has_mapping_limit() {
 
 char* map_sparse_pages(std::size_t bytes) {
   char* const start = map(bytes, unreserved);
-  if (start != nullptr) ask(Wish::small_pages, start, bytes);
+  if (start != nullptr) advise(Advice::small_pages, start, bytes);
   return start;
 }
 
@@ -79,19 +79,19 @@ void unmap_pages(char* start, std::size_t bytes) { munmap(start, bytes); }
 
 void discard_pages(char* start, std::size_t bytes) {
   const auto [before, whole] = whole_units(start, bytes, page_bytes());
-  if (whole == 0 || !ask(Wish::discard, start + before, whole)) std::memset(start + before, 0, whole);
+  if (whole == 0 || !advise(Advice::discard, start + before, whole)) std::memset(start + before, 0, whole);
   std::memset(start, 0, before);
   std::memset(start + before + whole, 0, bytes - before - whole);
 }
 
-void release_pages(char* start, std::size_t bytes) { ask(Wish::discard, start, bytes); }
+void release_pages(char* start, std::size_t bytes) { advise(Advice::discard, start, bytes); }
 
 void prefer_huge_pages(char* start, std::size_t bytes) {
   const auto [before, whole] = whole_units(start, bytes, huge_page_bytes);
-  ask(Wish::huge_pages, start + before, whole);
+  advise(Advice::huge_pages, start + before, whole);
 }
 
-bool guard_pages(char* start, std::size_t bytes) { return ask(Wish::guard, start, bytes); }
+bool guard_pages(char* start, std::size_t bytes) { return advise(Advice::guard, start, bytes); }
 
 bool forbid_pages(char* start, std::size_t bytes) { return mprotect(start, bytes, PROT_NONE) == 0; }
 

@@ -1,4 +1,4 @@
-// The system calls for memory. They are POSIX's; what only Linux offers is a wish that may go unmet.
+// The system calls for memory. They are POSIX's. What only Linux offers is advice, which may have no effect.
 #pragma once
 
 #include <cstddef>

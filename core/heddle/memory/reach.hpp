@@ -30,7 +30,7 @@ void where_reached(const Space& space, const Action& action) {
     detail::with_other_space<typename Memory::execution_space>(space, action);
 }
 
-/// Stands for the queue of an instance whose work is asynchronous; null for any other.
+/// An opaque handle to the queue of an asynchronous instance; null for any other.
 template <class Space>
 const void* queue_of(const Space& space) {
   if constexpr (requires { space.impl_queue(); })

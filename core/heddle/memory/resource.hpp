@@ -21,8 +21,8 @@ struct Memory {
 /// A memory space gives one of these from its static function `resource()`.
 struct MemoryResource {
   const char* name;
-  /// If the memory's first use is on the device's queue `queue`, work that is ahead in that queue may still be using
-  /// it.
+  /// Gives null data if there is no room. `queue`, unless null, is the device's queue on which the memory is first
+  /// used. The memory may then be a freed block that earlier work in that queue is still using.
   Memory (*try_allocate)(Label label, std::size_t bytes, std::size_t alignment, const void* queue);
   void (*free)(void* data);
   /// Whether kernels on a device can touch this memory. `free` then keeps it from reuse until Heddle's own are done.
@@ -30,15 +30,15 @@ struct MemoryResource {
   /// Whether this stands for a program's own memory space, which tells the tools itself.
   bool foreign = false;
 
-  /// Before a program's memory is freed. Programs rely on that being a fence, as it is in Kokkos.
+  /// Waits for the device before a program's memory is freed. Programs rely on freeing being a fence, as in Kokkos.
   void await_users() const noexcept;
 
   /// Throws BadAlloc, or aborts inside a kernel.
   [[noreturn, gnu::cold]] void refuse(Label label, std::size_t bytes) const;
-  /// Refuses where try_allocate gives null.
+  /// Calls `refuse` if try_allocate gives null.
   Memory allocate(Label label, std::size_t bytes, std::size_t alignment = memory_alignment,
                   const void* queue = nullptr) const;
-  /// For memory that a program asks for itself, which tools are told of. No bytes give null.
+  /// For memory that a program asks for itself, which tools are told of. A size of 0 gives null.
   void* allocate_reported(Label label, std::size_t bytes, const void* queue = nullptr) const;
   void free_reported(Label label, void* data, std::size_t bytes) const;
   /// Fails as `allocate` does unless `bytes` could be had once `freed` bytes were given back.

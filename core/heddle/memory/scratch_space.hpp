@@ -27,6 +27,7 @@ class ScratchMemorySpace {
   static constexpr const char* name() { return "ScratchMemorySpace"; }
 
   ScratchMemorySpace() = default;
+  /// A handle to these two buffers, one for each level. A kernel gets its handle from the team member instead.
   HEDDLE_FUNCTION ScratchMemorySpace(void* level0, std::size_t bytes0, void* level1 = nullptr, std::size_t bytes1 = 0)
       : next_{static_cast<char*>(level0), static_cast<char*>(level1)}, end_{next_[0] + bytes0, next_[1] + bytes1} {}
 
@@ -36,6 +37,7 @@ class ScratchMemorySpace {
     return get_shmem_aligned(bytes, 1, level);
   }
 
+  /// Like `get_shmem`, at an address that is a multiple of `alignment`, which must be positive.
   template <class Size>
   HEDDLE_FORCEINLINE_FUNCTION void* get_shmem_aligned(const Size& bytes, std::ptrdiff_t alignment,
                                                       int level = -1) const {
@@ -45,8 +47,9 @@ class ScratchMemorySpace {
                                              : take(next_[1], end_[1], wanted, unit);
   }
 
-  /// Room for a View of T. Kokkos starts it at a multiple of sizeof(T), and shmem_size allows for that. But programs
-  /// also count the bytes themselves, so that gap is left only at level 0, which has bytes to spare, and if it fits.
+  /// Internal: room for a View of `T`. Kokkos starts it at a multiple of `sizeof(T)`, and `shmem_size` allows for that.
+  /// But programs also count the bytes themselves, so the gap is left only at level 0, which has bytes to spare, and
+  /// only if it fits.
   template <class T>
   HEDDLE_FORCEINLINE_FUNCTION T* impl_take(std::size_t bytes) const {
     if constexpr (sizeof(T) > ALIGN && sizeof(T) != alignof(T)) {
@@ -57,7 +60,8 @@ class ScratchMemorySpace {
     return static_cast<T*>(get_shmem_aligned(bytes, alignof(T) > ALIGN ? alignof(T) : ALIGN));
   }
 
-  /// Makes this the handle for a level. With `parts` above 1, each request is one of that many equal pieces.
+  /// Makes this the handle for a level. With `parts` above 1, each request takes that many equal pieces and returns the
+  /// one numbered `part`.
   HEDDLE_FORCEINLINE_FUNCTION const ScratchMemorySpace& set_team_thread_mode(int level, int parts, int part) const {
     level_ = level;
     parts_ = parts;

@@ -5,9 +5,9 @@
 
 namespace heddle::detail {
 
-/// While one lives, its thread gives up references to it, and takes them from it. Workers that keep copying the same
-/// elements of a View of Views so leave the shared counts alone. It gives them all back when it ends, so an allocation
-/// whose other owners go meanwhile is freed by then. allocation.cpp has its functions, beside the counts.
+/// A per-thread cache of references. While one exists, its thread releases references into it and takes new ones from
+/// it, so workers that keep copying the same elements of a View of Views do not touch the shared counts. The destructor
+/// releases what is left. The functions are in allocation.cpp, beside the counts.
 class SpareReferences {
  public:
   SpareReferences() noexcept;
@@ -25,16 +25,16 @@ class SpareReferences {
   /// Takes one in. It frees the allocation at once if no owner is left outside this table.
   void put(std::uintptr_t bits);
 
-  static constexpr int place_bits = 6;
-  static int place_of(std::uintptr_t bits);
+  static constexpr int slot_bits = 6;
+  static int slot_of(std::uintptr_t bits);
 
   struct Spare {
     std::uintptr_t bits;
     int count;
   };
   SpareReferences* outer_;
-  std::uint64_t in_use_ = 0;       ///< A bit for each place.
-  Spare spares_[1 << place_bits];  ///< Not initialised, since most kernels use none.
+  std::uint64_t in_use_ = 0;      ///< A bit for each slot.
+  Spare spares_[1 << slot_bits];  ///< Not initialised, since most kernels use none.
 };
 
 }  // namespace heddle::detail

@@ -9,6 +9,7 @@
 
 #include <heddle/base/error.hpp>
 #include <heddle/machine/environment.hpp>
+#include <heddle/machine/launchers.hpp>
 #include <heddle/machine/nearest_device.hpp>
 
 namespace heddle::detail {

@@ -12,16 +12,21 @@
 
 namespace heddle {
 
-/// Starts every enabled back end. It may be called once in a program. Known flags are removed from argv.
+/// Starts every enabled back end, and removes the flags that it knows from `argv`. Throws `std::runtime_error` if a
+/// setting is malformed, or if the library has been started before.
 void initialize(int& argc, char* argv[]);
+/// The same with settings in place of flags. The environment supplies those that are not set.
 void initialize(const InitializationSettings& settings = {});
-/// Runs the finalize hooks, waits for all work and ends the back ends. Every View must be gone by then.
+/// Runs the finalize hooks, waits for all work and ends the back ends. Every View must be gone by then. Throws
+/// `std::runtime_error` unless the library is running.
 void finalize();
 
-/// What initialize was asked for, so that other libraries can follow it.
+/// False if warnings were disabled at start-up. Other libraries can follow it.
 [[nodiscard]] bool show_warnings() noexcept;
+/// The setting `tune-internals`. It has no effect in Heddle, but other libraries can follow it.
 [[nodiscard]] bool tune_internals() noexcept;
 
+/// Writes the version, the compiler and a description of each execution space. `verbose` has no effect.
 void print_configuration(std::ostream& out, bool verbose = false);
 
 namespace detail {
@@ -31,7 +36,8 @@ void start_tools_alone(int argc, char* argv[]);
 void stop_tools_alone();
 }  // namespace detail
 
-/// Has finalize call `hook` first, while Views may still be freed. Hooks run last in, first out.
+/// Has `finalize` call `hook` first, while Views and launches still work. Hooks run last in, first out. One that throws
+/// ends the program.
 template <class Hook>
 void push_finalize_hook(Hook hook) {
   detail::push_finalize_hook(new Hook(std::move(hook)), [](void* erased) {
@@ -42,7 +48,7 @@ void push_finalize_hook(Hook hook) {
   });
 }
 
-/// Calls initialize with its arguments, and finalize when it goes out of scope.
+/// Calls `initialize` with its arguments, and `finalize` when it goes out of scope.
 class [[nodiscard]] ScopeGuard {
  public:
   explicit ScopeGuard(const InitializationSettings& settings = {}) { initialize(settings); }

@@ -9,6 +9,7 @@
 #include <heddle/base/error.hpp>
 #include <heddle/machine/environment.hpp>
 #include <heddle/machine/forking.hpp>
+#include <heddle/machine/launchers.hpp>
 #include <heddle/tools/fencing.hpp>
 #include <heddle/tools/profile.hpp>
 #include <heddle/tools/recorder.hpp>
@@ -111,7 +112,7 @@ void Startup::start() {
   }
   install(library_);
   if (is_first) {
-    event_mutex();  // Made now, since a child would wait for ever for a thread that was making it.
+    event_mutex();  // Constructed now: after a fork() during its construction, the child would wait for ever.
     in_forked_children([] {
       forget_holder(callbacks().calling);
       forget_holder(event_mutex());
@@ -119,11 +120,11 @@ void Startup::start() {
   }
 
   tell(&EventSet::init, 0, interface_version, 0U, nullptr);
-  Tools::Experimental::ToolSettings wishes{.requires_global_fencing = true, .padding = {}};
-  tell(&EventSet::request_tool_settings, 1U, &wishes);
+  Tools::Experimental::ToolSettings requested{.requires_global_fencing = true, .padding = {}};
+  tell(&EventSet::request_tool_settings, 1U, &requested);
   {
     const std::scoped_lock lock(callbacks().calling);
-    callbacks().fencing = wishes.requires_global_fencing;
+    callbacks().fencing = requested.requires_global_fencing;
   }
   tell(&EventSet::provide_tool_programming_interface, 1U,
        Tools::Experimental::ToolProgrammingInterface{[](std::uint32_t /*device*/) { fence_for_tool(); }, {}});

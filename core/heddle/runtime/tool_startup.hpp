@@ -14,7 +14,7 @@ class Trace;
 
 class Startup {
  public:
-  /// Does all that can fail, and nothing that lasts unless `start` follows. `program` may be null.
+  /// Does every step that can fail. Nothing is reported to a tool until `start`. `program` may be null.
   Startup(const InitializationSettings& settings, const char* program);
   ~Startup();
 

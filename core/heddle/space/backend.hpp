@@ -15,7 +15,7 @@ namespace Tools::Experimental {
 enum class DeviceType { Serial, OpenMP, Cuda, HIP, OpenMPTarget, HPX, Threads, SYCL, OpenACC, Unknown };
 }  // namespace Tools::Experimental
 
-/// Asks a space's constructor for an instance of its own.
+/// Asks an execution space's constructor for a new instance in place of the default one.
 struct NewInstance {};
 
 namespace detail {

@@ -26,7 +26,7 @@ class Overlap {
     }
   }
 
-  /// For slices of one array each term leaves at most a few candidates, so this takes no time to speak of.
+  /// For slices of one array each term leaves at most a few candidates, so the search is short.
   bool at(std::int64_t distance, std::size_t t = 0) const {
     if (distance < tail_[t].least || distance > tail_[t].most) return false;
     if (t == count_) return true;

@@ -36,8 +36,8 @@ void check_copy(const StridedArray& to, const StridedArray& from);
 /// Whether one array ends before the other starts.
 bool are_apart(const StridedArray& a, const StridedArray& b);
 
-/// Also fails if an element of one array overlaps an element of the other. A copy of an array
-/// onto itself is nothing to do if the elements have the same type, and otherwise converts each in its place.
+/// Fails as check_copy does, and also if an element of one array overlaps an element of the other. A copy of an array
+/// onto itself does nothing if the elements have the same type, and otherwise converts each in place.
 CopyPlan plan_copy(const StridedArray& to, const StridedArray& from, bool same_type);
 /// Copies the corner that both arrays have, between different allocations.
 CopyPlan plan_common_corner(const StridedArray& to, const StridedArray& from);

@@ -10,14 +10,16 @@
 
 namespace heddle::detail {
 
-/// For every space, so that what runs on a device, which ignores the weights, also runs on the host.
+/// Fails unless the weights are finite, not negative and not all 0. A device ignores the weights, but they are checked
+/// there too, so that a program that runs on one also runs on the host.
 void check_weights(const double* weights, std::size_t count);
 
 }  // namespace heddle::detail
 
 namespace heddle::Experimental {
 
-/// One new instance for each weight, with that share of the space's threads and at least one.
+/// One new instance for each weight. On the host, each has that share of the space's threads, and at least one. Throws
+/// `std::runtime_error` if a weight is negative or not finite, or if all are 0.
 template <detail::ExecutionSpace Space, class... Weights>
 requires(std::is_arithmetic_v<Weights>&&...) Array<Space, sizeof...(Weights)> partition_space(const Space& space,
                                                                                               Weights... weights) {
@@ -28,7 +30,7 @@ requires(std::is_arithmetic_v<Weights>&&...) Array<Space, sizeof...(Weights)> pa
   return parts;
 }
 
-/// The same from a std::vector of weights, giving a std::vector.
+/// The same from a `std::vector` of weights, giving a `std::vector`.
 template <detail::ExecutionSpace Space, template <class...> class Vector, class Weight, class Allocator>
 Vector<Space> partition_space(const Space& space, const Vector<Weight, Allocator>& weights) {
   const Vector<double> shares(weights.begin(), weights.end());

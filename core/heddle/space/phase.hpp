@@ -1,4 +1,4 @@
-// Where a library is in its life. Only the compiled library includes this.
+// Whether a library has been started or ended. Only the compiled library includes this.
 #pragma once
 
 #include <atomic>

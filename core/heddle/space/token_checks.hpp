@@ -1,4 +1,4 @@
-// What the Tokens of every back end refuse.
+// The argument checks that every back end's `UniqueToken` shares.
 #pragma once
 
 #include <cstddef>

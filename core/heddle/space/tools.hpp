@@ -1,4 +1,4 @@
-// The header for programs that are their own tool.
+// The header for programs that set tool callbacks or report events of their own.
 #pragma once
 
 #include <heddle/base/hide_macros.hpp>

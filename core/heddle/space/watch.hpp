@@ -1,4 +1,5 @@
-// What the core tells a back end that watches a program's accesses. It defines these, and HEDDLE_DETAIL_WATCHED.
+// What the core tells a back end that watches a program's memory accesses. Such a back end defines these functions and
+// the macro `HEDDLE_DETAIL_WATCHED`.
 #pragma once
 
 #include <cstddef>

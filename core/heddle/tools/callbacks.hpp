@@ -57,7 +57,7 @@ struct Callbacks {
 };
 Callbacks& callbacks();
 
-// A tool declares the interface's C types for itself, so Clang's UBSan would take its functions for others.
+// A tool declares the interface's C types for itself, so Clang's UBSan would report a mismatch of function types.
 #ifdef __clang__
 #define HEDDLE_DETAIL_CALLS_C __attribute__((no_sanitize("function")))
 #else
@@ -82,6 +82,7 @@ bool wants_fence(Function EventSet::*event) {
   return state.fencing && state.set.*event != nullptr;
 }
 
+/// Whether the callback is the loaded library's, and not one that the program set.
 template <class Function>
 bool is_of_library(Function EventSet::*event) {
   Callbacks& state = callbacks();

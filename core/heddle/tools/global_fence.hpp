@@ -5,7 +5,7 @@
 
 namespace heddle {
 
-/// Waits for all work on every instance of every back end.
+/// Waits for all work on every instance of every back end. Tools see the label.
 void fence(detail::Label label = {});
 
 }  // namespace heddle

@@ -12,23 +12,28 @@
 
 namespace heddle::Tools {
 
+/// The name of a memory space, as tools are given it.
 struct SpaceHandle {
   char name[64];
 };
-/// A longer name is cut.
+/// A handle with this name, cut to 63 characters.
 SpaceHandle make_space_handle(detail::Label name);
 
+/// Part of the signature of a tool's `init` callback. Heddle passes none.
 struct KokkosPDeviceInfo {
   std::size_t deviceID;
 };
 
 namespace Experimental {
 
+/// What a tool asks for at start-up. With `requires_global_fencing`, the default, all work is complete at the start and
+/// end of each kernel and region.
 struct ToolSettings {
   bool requires_global_fencing;
   bool padding[255];
 };
 
+/// What a tool may call. `fence` waits for all back ends, whatever the device.
 struct ToolProgrammingInterface {
   void (*fence)(std::uint32_t device);
   void (*padding[31])();
@@ -64,27 +69,40 @@ using dualViewSyncFunction = void (*)(const char* label, const void* data, bool 
 using dualViewModifyFunction = dualViewSyncFunction;
 using declareMetadataFunction = void (*)(const char* key, const char* value);
 
-/// For work that the program does itself. `begin` writes the id that `end` takes.
+/// Tells tools that the program starts a parallel loop of its own. It writes the id that `endParallelFor` takes.
 void beginParallelFor(detail::Label label, std::uint32_t device, std::uint64_t* id);
+/// Tells tools that the program starts a reduction of its own. It writes the id that `endParallelReduce` takes.
 void beginParallelReduce(detail::Label label, std::uint32_t device, std::uint64_t* id);
+/// Tells tools that the program starts a scan of its own. It writes the id that `endParallelScan` takes.
 void beginParallelScan(detail::Label label, std::uint32_t device, std::uint64_t* id);
+/// Tells tools that the program starts a fence of its own. It writes the id that `endFence` takes.
 void beginFence(detail::Label label, std::uint32_t device, std::uint64_t* id);
+/// Tells tools that the parallel loop with this id is over.
 void endParallelFor(std::uint64_t id);
+/// Tells tools that the reduction with this id is over.
 void endParallelReduce(std::uint64_t id);
+/// Tells tools that the scan with this id is over.
 void endParallelScan(std::uint64_t id);
+/// Tells tools that the fence with this id is over.
 void endFence(std::uint64_t id);
 
+/// Tells tools of memory that the program has allocated itself.
 void allocateData(SpaceHandle space, detail::Label label, const void* data, std::uint64_t bytes);
+/// Tells tools that the program frees memory of its own.
 void deallocateData(SpaceHandle space, detail::Label label, const void* data, std::uint64_t bytes);
+/// Tells tools that the program starts a copy of its own.
 void beginDeepCopy(SpaceHandle to_space, detail::Label to_label, const void* to, SpaceHandle from_space,
                    detail::Label from_label, const void* from, std::uint64_t bytes);
+/// Tells tools that the latest copy is over.
 void endDeepCopy();
+/// Tells tools that a `DualView` is copied to the device or to the host.
 void syncDualView(detail::Label label, const void* data, bool to_device);
+/// Tells tools that one side of a `DualView` is marked as modified.
 void modifyDualView(detail::Label label, const void* data, bool on_device);
 
 namespace Experimental {
 
-/// A null member is not called.
+/// A callback for each kind of event. A null member is not called.
 struct EventSet {
   initFunction init;
   finalizeFunction finalize;
@@ -116,43 +134,74 @@ struct EventSet {
   requestToolSettingsFunction request_tool_settings;
 };
 
+/// Sets `EventSet::init`.
 void set_init_callback(initFunction callback);
+/// Sets `EventSet::finalize`.
 void set_finalize_callback(finalizeFunction callback);
+/// Sets `EventSet::parse_args`.
 void set_parse_args_callback(parseArgsFunction callback);
+/// Sets `EventSet::print_help`.
 void set_print_help_callback(printHelpFunction callback);
+/// Sets `EventSet::begin_parallel_for`.
 void set_begin_parallel_for_callback(beginFunction callback);
+/// Sets `EventSet::end_parallel_for`.
 void set_end_parallel_for_callback(endFunction callback);
+/// Sets `EventSet::begin_parallel_reduce`.
 void set_begin_parallel_reduce_callback(beginFunction callback);
+/// Sets `EventSet::end_parallel_reduce`.
 void set_end_parallel_reduce_callback(endFunction callback);
+/// Sets `EventSet::begin_parallel_scan`.
 void set_begin_parallel_scan_callback(beginFunction callback);
+/// Sets `EventSet::end_parallel_scan`.
 void set_end_parallel_scan_callback(endFunction callback);
+/// Sets `EventSet::push_region`.
 void set_push_region_callback(pushFunction callback);
+/// Sets `EventSet::pop_region`.
 void set_pop_region_callback(popFunction callback);
+/// Sets `EventSet::allocate_data`.
 void set_allocate_data_callback(allocateDataFunction callback);
+/// Sets `EventSet::deallocate_data`.
 void set_deallocate_data_callback(deallocateDataFunction callback);
+/// Sets `EventSet::create_profile_section`.
 void set_create_profile_section_callback(createProfileSectionFunction callback);
+/// Sets `EventSet::start_profile_section`.
 void set_start_profile_section_callback(startProfileSectionFunction callback);
+/// Sets `EventSet::stop_profile_section`.
 void set_stop_profile_section_callback(stopProfileSectionFunction callback);
+/// Sets `EventSet::destroy_profile_section`.
 void set_destroy_profile_section_callback(destroyProfileSectionFunction callback);
+/// Sets `EventSet::profile_event`.
 void set_profile_event_callback(profileEventFunction callback);
+/// Sets `EventSet::begin_deep_copy`.
 void set_begin_deep_copy_callback(beginDeepCopyFunction callback);
+/// Sets `EventSet::end_deep_copy`.
 void set_end_deep_copy_callback(endDeepCopyFunction callback);
+/// Sets `EventSet::begin_fence`.
 void set_begin_fence_callback(beginFenceFunction callback);
+/// Sets `EventSet::end_fence`.
 void set_end_fence_callback(endFenceFunction callback);
+/// Sets `EventSet::sync_dual_view`.
 void set_dual_view_sync_callback(dualViewSyncFunction callback);
+/// Sets `EventSet::modify_dual_view`.
 void set_dual_view_modify_callback(dualViewModifyFunction callback);
+/// Sets `EventSet::declare_metadata`.
 void set_declare_metadata_callback(declareMetadataFunction callback);
+/// Sets `EventSet::provide_tool_programming_interface`.
 void set_provide_tool_programming_interface_callback(provideToolProgrammingInterfaceFunction callback);
+/// Sets `EventSet::request_tool_settings`.
 void set_request_tool_settings_callback(requestToolSettingsFunction callback);
 
+/// The callbacks that are set now, by a tool library or by the program.
 EventSet get_callbacks();
+/// Replaces all callbacks.
 void set_callbacks(const EventSet& given);
 
-/// The first sets all callbacks aside. The second puts them back, in place of any that were set since. They do not
-/// nest.
+/// Sets all callbacks aside until `resume_tools`, and stops recording kernels, fences and copies. Pauses do not nest.
 void pause_tools();
+/// Puts back the callbacks that `pause_tools` set aside, in place of any that were set since.
 void resume_tools();
 
+/// How tools identify an execution space: `id` is its kind, and `device_id` the GPU of an instance, or 0 on the host.
 template <class Space>
 struct DeviceTypeTraits {
   static constexpr DeviceType id = !detail::Backend<Space>::is_synchronous          ? DeviceType::Cuda
@@ -166,6 +215,7 @@ struct DeviceTypeTraits {
   }
 };
 
+/// The parts of the `device` that a callback is given.
 struct ExecutionSpaceIdentifier {
   DeviceType type;
   std::uint32_t device_id, instance_id;
@@ -178,7 +228,8 @@ ExecutionSpaceIdentifier identifier_from_devid(std::uint32_t device);
 }  // namespace heddle::Tools
 
 namespace heddle::detail::tools {
-/// Instance 0 stands for all of a back end's. A negative `number` is the default device's.
+/// Packs the `device` argument of a callback. Instance 0 stands for all instances of a back end, and a negative
+/// `number` for the default device.
 std::uint32_t device_word(Tools::Experimental::DeviceType type, std::uint32_t instance, int number = -1);
 Tools::Experimental::DeviceType device_type_of(std::uint32_t type);
 }  // namespace heddle::detail::tools

@@ -14,7 +14,7 @@ namespace heddle::detail::tools {
 
 inline constexpr const char* other_labels = "(other labels)";
 
-/// A row for each group and label. A key always leads to the same row, which once the table is full is a shared one.
+/// A row for each group and label. Once the table is full, new labels share one row for each group.
 template <class Row>
 class LabelTable {
  public:

@@ -26,8 +26,8 @@ struct Space {
   /// Some tool libraries abort on a name that Kokkos lacks, but take any that starts with Cuda for a GPU's.
   template <class Function>
   Tools::SpaceHandle handle_for(Function EventSet::*event) const {
-    const bool is_strange = is_own && name != "Host" && !name.starts_with("Cuda");
-    return Tools::make_space_handle(is_strange && is_of_library(event) ? "Cuda" + name : name);
+    const bool is_unknown_to_tools = is_own && name != "Host" && !name.starts_with("Cuda");
+    return Tools::make_space_handle(is_unknown_to_tools && is_of_library(event) ? "Cuda" + name : name);
   }
 };
 

@@ -1,4 +1,4 @@
-// What tools call things.
+// The names under which tools see kernels and execution spaces.
 #pragma once
 
 #include <cstdint>
@@ -10,7 +10,7 @@ namespace heddle::detail::tools {
 
 inline std::string text_of(Label label) { return {label.data(), label.size()}; }
 
-/// The label; for want of one, the functor's type and the work tag.
+/// The label, or else the functor's type and the work tag.
 std::string kernel_name(const Call& call);
 
 /// The execution space of a device word.

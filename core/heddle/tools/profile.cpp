@@ -24,7 +24,7 @@ std::string right(const std::string& text, std::size_t width) {
 }
 std::string right(std::uint64_t number, std::size_t width) { return right(std::to_string(number), width); }
 
-/// The quotient, or 0 for want of a divisor.
+/// The quotient, or 0 if the divisor is 0.
 std::string right(std::uint64_t above, double below, int decimals, std::size_t width) {
   char text[48];
   std::snprintf(text, sizeof(text), "%.*f", decimals, below > 0 ? static_cast<double>(above) / below : 0.0);

@@ -1,4 +1,4 @@
-// The tables that --heddle-profile prints.
+// The tables that `--heddle-profile` prints.
 #pragma once
 
 #include <cstdint>

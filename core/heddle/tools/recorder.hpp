@@ -22,7 +22,7 @@ void start(std::unique_ptr<Profile> profile, std::unique_ptr<Trace> trace);
 /// `ending` completes "from initialize to".
 void finish(const char* ending) noexcept;
 bool is_on();
-/// Regions, sections and memory are still followed, since their other halves may come after the pause.
+/// Regions, sections and memory are still followed, since one that starts during the pause may end after it.
 void pause(bool paused);
 
 /// Both wait for the device, so that its work is counted where it was queued.

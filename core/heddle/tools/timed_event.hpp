@@ -28,7 +28,7 @@ struct TimedEvent {
   std::string space = {};                        ///< Where a kernel ran, or where a copy went.
   std::string from_label = {}, from_space = {};  ///< Of a copy.
   std::uint64_t bytes = 0;                       ///< Of a copy.
-  std::uint64_t id = 0;                          ///< By which its end finds it.
+  std::uint64_t id = 0;                          ///< Matches the end to the beginning.
 
   int thread = 0;
   Nanoseconds start = 0, stop = 0;

@@ -30,13 +30,18 @@ std::string head_for(std::optional<int> rank, std::string_view program) {
 Trace::Trace(const std::string& path, std::optional<int> rank, std::string_view program)
     : process_(rank.value_or(0)), file_(path_of_rank(path, rank), head_for(rank, program), "\n]}\n") {}
 
-void Trace::field(const char* key, std::string_view text) {
+void Trace::open_field(const char* key) {
   batch_.append(batch_.back() == '{' ? "\"" : ",\"").append(key).append("\":");
+}
+
+void Trace::field(const char* key, std::string_view text) {
+  open_field(key);
   append_json(batch_, text);
 }
 
 void Trace::field(const char* key, std::uint64_t number) {
-  batch_.append(batch_.back() == '{' ? "\"" : ",\"").append(key).append("\":").append(std::to_string(number));
+  open_field(key);
+  batch_ += std::to_string(number);
 }
 
 /// In microseconds. printf would write the locale's decimal sign.
@@ -68,7 +73,7 @@ void Trace::close_event(Nanoseconds time) {
 void Trace::add(const TimedEvent& event) {
   const std::string_view name = or_unlabelled(event.label);
   const char* const category = name_of(event.activity);
-  if (event.activity == Activity::section) {  // Those on a thread's own track must nest.
+  if (event.activity == Activity::section) {  // Asynchronous events, since a section need not nest.
     open_event(name, category, 'b', event.thread, event.start);
     field("id", ++sections_);
     batch_ += '}';

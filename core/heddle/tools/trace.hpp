@@ -1,4 +1,4 @@
-// The Chrome trace that --heddle-trace writes.
+// The Chrome trace that `--heddle-trace` writes.
 #pragma once
 
 #include <optional>
@@ -28,6 +28,7 @@ class Trace {
  private:
   void open_event(std::string_view name, const char* category, char phase, int thread, Nanoseconds time);
   void open_arguments();
+  void open_field(const char* key);
   void field(const char* key, std::string_view text);
   void field(const char* key, std::uint64_t number);
   void time_field(const char* key, Nanoseconds time);

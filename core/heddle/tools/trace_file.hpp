@@ -1,4 +1,4 @@
-// A file that is whole after every write.
+// A file that is a complete document after every write, so that a killed program leaves a valid trace.
 #pragma once
 
 #include <sys/types.h>
