@@ -248,8 +248,9 @@ HEDDLE_TEST(Devices, AGraphSpansDevices) {
 }
 
 HEDDLE_TEST(Devices, ACommandIsRefusedOnAnotherDevice) {
-  const auto command = detail::plan_for("add", RangePolicy<>(0, 3), Work{View<int*>("view", 3)});
-  EXPECT_TRUE(fails_with([&] { command->submit(other_device()); }, {"add", "another device"}));
+  using Planned = detail::OwningCommand<detail::LaunchKind::for_each, RangePolicy<>, Work>;
+  Planned command("parallel_for", "add", RangePolicy<>(0, 3), Work{View<int*>("view", 3)});
+  EXPECT_TRUE(fails_with([&] { command.submit(other_device()); }, {"add", "another device"}));
 }
 
 }  // namespace

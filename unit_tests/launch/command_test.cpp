@@ -1,13 +1,12 @@
-// Launches that are planned once and submitted several times.
+// The launches behind a graph's nodes, which are planned once and submitted several times.
 #include <gtest/gtest.h>
 
-#include <cstdint>
 #include <numeric>
 #include <string>
 #include <vector>
 
 #include <heddle/core.hpp>
-#include <heddle/parallel/command.hpp>
+#include <heddle/graph/graph.hpp>
 
 #include "support/errors.hpp"
 #include "support/views.hpp"
@@ -15,6 +14,8 @@
 namespace heddle::test {
 namespace command_test {
 namespace {
+
+using Experimental::Graph;
 
 /// Long enough for a GPU's scan to have several blocks.
 constexpr int length = 5000;
@@ -48,47 +49,52 @@ HEDDLE_SPACE_SUITE(Command);
 
 HEDDLE_TEST(Command, AForRunsOnceForEachSubmissionAndNotWhenPlanned) {
   const Kernels<TypeParam> kernels;
-  const auto command = detail::plan_for("add", RangePolicy<TypeParam>(0, length), kernels);
+  const Graph<TypeParam> graph;
+  graph.root_node().then_parallel_for("add", RangePolicy<TypeParam>(0, length), kernels);
   Ints expected(length);
   for (int round = 0; round < 3; ++round) {
     EXPECT_EQ(elements_of(kernels.out), expected);
     const Ints data = load_round(kernels.in, round);
-    command->submit(TypeParam());
+    graph.submit();
     for (int i = 0; i < length; ++i) expected[i] += data[i];
   }
   EXPECT_EQ(elements_of(kernels.out), expected);
 }
 
-HEDDLE_TEST(Command, AReductionOverwritesAVariableOrAViewEachTime) {
+HEDDLE_TEST(Command, AReductionOverwritesAViewOrAReducerEachTime) {
   const Kernels<TypeParam> kernels;
   const RangePolicy<TypeParam> range(0, length);
   const View<int*, TypeParam> sums("sums", 2);
-  int sum = -1;
-  const auto into_variable = detail::plan_reduce("variable", range, kernels, sum);
-  const auto into_view = detail::plan_reduce("view", range, kernels, Sum<int, TypeParam>(subview(sums, 1)));
-  EXPECT_EQ(sum, -1);
+  const View<int, TypeParam> sum("sum");
+  deep_copy(sum, -1);
+  const Graph<TypeParam> into_view, into_reducer;
+  into_view.root_node().then_parallel_reduce("view", range, kernels, sum);
+  into_reducer.root_node().then_parallel_reduce("reducer", range, kernels, Sum<int, TypeParam>(subview(sums, 1)));
+  EXPECT_EQ(on_host(sum)(), -1);
   for (int round = 0; round < 3; ++round) {
     const Ints data = load_round(kernels.in, round);
-    into_view->submit(TypeParam());
-    into_variable->submit(TypeParam());
-    EXPECT_EQ(sum, std::accumulate(data.begin(), data.end(), 0));
-    EXPECT_EQ(elements_of(sums), (Ints{0, sum}));
+    into_reducer.submit();
+    into_view.submit();
+    const int expected = std::accumulate(data.begin(), data.end(), 0);
+    EXPECT_EQ(on_host(sum)(), expected);
+    EXPECT_EQ(elements_of(sums), (Ints{0, expected}));
   }
 }
 
 HEDDLE_TEST(Command, AScanSeesNothingOfEarlierSubmissionsOrOfOtherScans) {
   const Kernels<TypeParam> kernels, others;
-  int total = 0;
-  const auto command = detail::plan_scan("scan", RangePolicy<TypeParam>(0, length), kernels, total);
+  const View<int, TypeParam> total("total");
+  const Graph<TypeParam> graph;
+  graph.root_node().then_parallel_scan("scan", RangePolicy<TypeParam>(0, length), kernels, total);
   const TypeParam elsewhere = new_instance<TypeParam>();
   for (int round = 0; round < 4; ++round) {
     Ints expected = load_round(kernels.in, round);
     std::partial_sum(expected.begin(), expected.end(), expected.begin());
     int zero = -1;
     parallel_scan(RangePolicy<TypeParam>(0, length), others, zero);
-    command->submit(round == 2 ? elsewhere : TypeParam());
+    graph.submit(round == 2 ? elsewhere : TypeParam());
     EXPECT_EQ(elements_of(kernels.out), expected);
-    EXPECT_EQ(total, expected.back());
+    EXPECT_EQ(on_host(total)(), expected.back());
     EXPECT_EQ(zero, 0);
   }
 }
@@ -110,35 +116,41 @@ struct LargestInRows {
 
 HEDDLE_TEST(Command, OutlivesItsLabelPolicyAndFunctor) {
   const View<int*, TypeParam> in("in", 6);
-  int most = 0;
-  const auto command = [&] {
+  const View<int, TypeParam> most("most");
+  const Graph<TypeParam> graph;
+  {
     LargestInRows<TypeParam> functor{in};
     functor.offsets[8999] = 100;
     const auto policy = TeamPolicy<TypeParam>(new_instance<TypeParam>(), 6, 2).set_scratch_size(1, PerTeam(8));
-    return detail::plan_reduce(std::string(40, 'x'), policy, functor, most);
-  }();
+    graph.root_node().then_parallel_reduce(std::string(40, 'x'), policy, functor, most);
+  }
   EXPECT_GT(in.use_count(), 1);
   for (const int value : {7, 3}) {
     deep_copy(in, value);
-    command->submit(TypeParam());
-    EXPECT_EQ(most, 100 + value);
+    graph.submit();
+    EXPECT_EQ(on_host(most)(), 100 + value);
   }
 }
 
 HEDDLE_TEST(Command, AnEmptyRangeRunsNothingAndGivesTheIdentity) {
   const Kernels<TypeParam> kernels;
   load_round(kernels.in, 1);
-  int sum = 5;
-  detail::plan_for("none", RangePolicy<TypeParam>(3, 3), kernels)->submit(TypeParam());
-  detail::plan_reduce("none", RangePolicy<TypeParam>(3, 3), kernels, sum)->submit(TypeParam());
+  const View<int, TypeParam> sum("sum");
+  deep_copy(sum, 5);
+  const RangePolicy<TypeParam> none(3, 3);
+  const Graph<TypeParam> graph;
+  graph.root_node().then_parallel_for("none", none, kernels).then_parallel_reduce("none", none, kernels, sum);
+  graph.submit();
   EXPECT_EQ(elements_of(kernels.out), Ints(length));
-  EXPECT_EQ(sum, 0);
+  EXPECT_EQ(on_host(sum)(), 0);
 }
 
 HEDDLE_TEST(Command, ABadPolicyIsRefusedWhenPlanned) {
   const Kernels<TypeParam> kernels;
-  EXPECT_TRUE(fails_with([&] { detail::plan_for("backwards", RangePolicy<TypeParam>(9, 2), kernels); },
-                         {"parallel_for", "backwards", "begins at 9"}));
+  const Graph<TypeParam> graph;
+  EXPECT_TRUE(
+      fails_with([&] { graph.root_node().then_parallel_for("backwards", RangePolicy<TypeParam>(9, 2), kernels); },
+                 {"parallel_for", "backwards", "begins at 9"}));
 }
 
 }  // namespace

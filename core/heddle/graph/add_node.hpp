@@ -8,6 +8,7 @@
 #include <utility>
 
 #include <heddle/base/function_ref.hpp>
+#include <heddle/graph/command.hpp>
 #include <heddle/graph/properties.hpp>
 #include <heddle/graph/state.hpp>
 #include <heddle/policy/md_range_policy.hpp>
@@ -24,7 +25,8 @@ auto node_policy(const W& work) {
     return RangePolicy<Space>(0, work);
 }
 
-/// Whether the policy's check looks at nothing that can change, as that of a sparse grid's cells does.
+/// Whether it is enough to check the policy when its node is added. Other policies, such as the cells of a sparse grid,
+/// depend on state that can change, and are checked at each submission too.
 template <class Policy>
 inline constexpr bool is_checked_once = is_range_policy<Policy>;
 template <class... Traits>
@@ -32,7 +34,7 @@ inline constexpr bool is_checked_once<MDRangePolicy<Traits...>> = true;
 template <class... Traits>
 inline constexpr bool is_checked_once<TeamPolicy<Traits...>> = true;
 
-/// For a copy of a policy, which has no way of its own to change its instance.
+/// Changes the instance of a policy, which has no setter for it.
 template <class Policy>
 void move_to(Policy& policy, const typename Policy::execution_space& space) {
   const_cast<typename Policy::execution_space&>(policy.space()) = space;
@@ -84,7 +86,8 @@ NodeHandle<Space> add_launch(const NodeHandle<Space>& after, const char* name, c
   }
 }
 
-/// Makes a kernel of one iteration from a functor that takes no index. Only the side that runs it need be able to.
+/// Makes a kernel of one iteration from a functor that takes no index. The functor need only be callable on the side,
+/// host or device, that runs it.
 template <class Functor, class Tag, bool OnHost>
 struct CallOnce {
   void operator()(int /*i*/) const {

@@ -1,4 +1,4 @@
-// The graph of a space whose launches are complete when they return. A device's own has the same members.
+// The graph of a space whose launches are complete when they return. A device's graph has the same members.
 #pragma once
 
 #include <cstddef>
@@ -6,12 +6,12 @@
 #include <optional>
 #include <vector>
 
-#include <heddle/parallel/command.hpp>
+#include <heddle/graph/command.hpp>
 
 namespace heddle::detail {
 
-/// A node follows only earlier ones, so running all in the order of their adding keeps every edge. Nodes are therefore
-/// null here.
+/// Runs the nodes in the order in which they were added. A node depends only on earlier ones, so that keeps every edge,
+/// and the pointers that stand for nodes can all be null.
 template <class Space>
 class InOrder {
  public:

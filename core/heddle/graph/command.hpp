@@ -1,18 +1,15 @@
-// Launches that are planned once, and then submitted any number of times. The core header does not include this.
+// The launch behind a graph's kernel node: it is planned once, and then submitted any number of times.
 #pragma once
 
-#include <memory>
 #include <string>
 #include <tuple>
-#include <type_traits>
 #include <utility>
 
 #include <heddle/parallel/dispatch.hpp>
 
 namespace heddle::detail {
 
-/// Every check was made, and all memory of a device was laid out, when this was planned. It holds copies of the label,
-/// the policy, the functor and the results that are Views or reducers. A result that is a variable must outlive it.
+/// A planned launch with its types erased. Planning makes every check, and lays out a device's working memory.
 template <class Space>
 class Command {
  public:
@@ -26,12 +23,7 @@ class Command {
   virtual void submit(const Space& space) = 0;
 };
 
-/// How a command holds a result.
-template <class Result, class Plain = std::remove_cvref_t<Result>>
-using HeldResult =
-    std::conditional_t<is_view_v<Plain> || is_reducer_v<Plain> || IsJoinInto<Plain> || std::is_pointer_v<Plain>, Plain,
-                       Result>;
-
+/// Holds copies of the label, the policy, the functor and the results, to which the back end's command refers.
 template <LaunchKind Kind, class Policy, class Functor, class... Results>
 class OwningCommand final : public Command<typename Policy::execution_space> {
   using Space = typename Policy::execution_space;
@@ -79,24 +71,5 @@ class OwningCommand final : public Command<typename Policy::execution_space> {
   std::tuple<Results...> results_;
   typename Backend<Space>::template Command<Kind, Policy, Functor, Reduction> planned_;
 };
-
-// These take what parallel_for, parallel_reduce and parallel_scan take, and fail as those would.
-
-template <class Policy, class Functor>
-auto plan_for(Label label, const Policy& policy, const Functor& functor) {
-  return std::make_unique<OwningCommand<LaunchKind::for_each, Policy, Functor>>("parallel_for", label, policy, functor);
-}
-
-template <class Policy, class Functor, class... Results>
-auto plan_reduce(Label label, const Policy& policy, const Functor& functor, Results&&... results) {
-  return std::make_unique<OwningCommand<LaunchKind::reduce, Policy, Functor, HeldResult<Results>...>>(
-      "parallel_reduce", label, policy, functor, results...);
-}
-
-template <class Policy, class Functor, class... Total>
-auto plan_scan(Label label, const Policy& policy, const Functor& functor, Total&&... total) {
-  return std::make_unique<OwningCommand<LaunchKind::scan, Policy, Functor, HeldResult<Total>...>>(
-      "parallel_scan", label, policy, functor, total...);
-}
 
 }  // namespace heddle::detail
