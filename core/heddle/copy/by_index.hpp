@@ -1,4 +1,4 @@
-// Copies for Views whose layout or accessor is from outside, which no plan of strides can describe.
+// Element-by-element copies, for Views with a user's layout or accessor, which strides cannot describe.
 #pragma once
 
 #include <cstddef>
@@ -22,12 +22,13 @@ HEDDLE_FORCEINLINE_FUNCTION decltype(auto) nth_of_box(const V& view, const Lengt
   return detail::call_with(view, at, std::make_index_sequence<V::rank()>());
 }
 
-/// A proxy whose assignment is the compiler's own would only be pointed elsewhere.
+/// Whether assigning to a Reference writes the element. A proxy's implicit assignment would only rebind the proxy.
 template <class Reference, class Source>
 concept WritesThrough = std::is_assignable_v<Reference, const Source&> &&
     (std::is_reference_v<Reference> || !std::is_trivially_assignable_v<Reference, const Source&>);
 
-/// Assigns what one View's operator() gave to what another's did; through a Value, if they need that.
+/// Assigns one View's element to another's. Either may be a proxy; if they cannot be assigned directly, the source is
+/// converted to a Value first.
 template <class Value, class Reference, class Source>
 HEDDLE_FORCEINLINE_FUNCTION void assign_through(Reference&& to, const Source& from) {
   if constexpr (std::is_reference_v<Reference> && std::is_same_v<Source, Value>)

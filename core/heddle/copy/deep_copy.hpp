@@ -50,7 +50,7 @@ constexpr bool check_copyable() {
   return detail::check_writable<To>() && converts && To::rank == From::rank;
 }
 
-/// The source of a copy, and not a value for the elements of a View of Views.
+/// Whether the View From is the source of a copy, and not a value with which to fill a View of Views.
 template <class From, class To>
 concept CopySource =
     !std::is_convertible_v<const From&, typename To::value_type> || !is_view_v<typename To::value_type>;
@@ -72,7 +72,8 @@ void copy_view(const Space& space, const To& to, const From& from, bool fenced) 
     const Call call{"deep_copy to", target.label};
     bool as_bytes = false;
     if constexpr (same_type && !std::is_trivially_copyable_v<typename To::value_type>) {
-      // An assignment would read an object that nothing has constructed. Kokkos copies the bytes of such a run.
+      // Assigning to an element that was never constructed would read garbage, so such a run gets the bytes, as in
+      // Kokkos.
       using Raw = RawElement<typename To::value_type>;
       as_bytes = is_one_run(plan) && to.impl_allocation().is_unconstructed(to.data());
       if (as_bytes) {
@@ -110,8 +111,9 @@ void read_view(const Space& space, typename From::non_const_value_type& value, c
 
 }  // namespace detail
 
-/// Assigns each element of `from` to that of `to`, on an instance. Layouts and element types may differ. It is an
-/// error if the extents differ, or if the two overlap without being the same.
+/// Copies the elements of `from` to `to`, in the order of the work on `space`, and may return before it is done. Memory
+/// spaces, layouts and element types may differ. Throws `std::runtime_error` if the extents differ, or if the two
+/// overlap without being the same.
 template <detail::ExecutionSpace Space, class ToData, class... ToProperties, class FromData, class... FromProperties>
 requires detail::CopySource<View<FromData, FromProperties...>, ViewTraits<ToData, ToProperties...>>
 void deep_copy(const Space& space, const View<ToData, ToProperties...>& to,
@@ -119,22 +121,23 @@ void deep_copy(const Space& space, const View<ToData, ToProperties...>& to,
   detail::copy_view(space, to, from, false);
 }
 
-/// Assigns a value to each element.
+/// Sets every element of `to` to `value`, in the order of the work on `space`.
 template <detail::ExecutionSpace Space, class Data, class... Properties>
 void deep_copy(const Space& space, const View<Data, Properties...>& to,
                typename ViewTraits<Data, Properties...>::const_value_type& value) {
   detail::fill_view(space, to, value, false);
 }
 
-/// Reads the element of a View of rank 0.
+/// Reads a View of rank 0 into `value`, in the order of the work on `space`. Fence `space` before using `value`.
 template <detail::ExecutionSpace Space, class Data, class... Properties>
 void deep_copy(const Space& space, typename ViewTraits<Data, Properties...>::non_const_value_type& value,
                const View<Data, Properties...>& from) {
   detail::read_view(space, value, from, false);
 }
 
-// With no instance, each waits for all earlier work, and is complete when it returns.
-
+/// Waits for all earlier work, copies the elements of `from` to `to`, and returns when that is done. Memory spaces,
+/// layouts and element types may differ. Throws `std::runtime_error` if the extents differ, or if the two overlap
+/// without being the same.
 template <class ToData, class... ToProperties, class FromData, class... FromProperties>
 requires detail::CopySource<View<FromData, FromProperties...>, ViewTraits<ToData, ToProperties...>>
 void deep_copy(const View<ToData, ToProperties...>& to, const View<FromData, FromProperties...>& from) {
@@ -142,12 +145,14 @@ void deep_copy(const View<ToData, ToProperties...>& to, const View<FromData, Fro
   detail::copy_view(space, to, from, true);
 }
 
+/// Waits for all earlier work, sets every element of `to` to `value`, and returns when that is done.
 template <class Data, class... Properties>
 void deep_copy(const View<Data, Properties...>& to, typename ViewTraits<Data, Properties...>::const_value_type& value) {
   const typename ViewTraits<Data, Properties...>::execution_space space;
   detail::fill_view(space, to, value, true);
 }
 
+/// Waits for all earlier work, and reads a View of rank 0 into `value`.
 template <class Data, class... Properties>
 void deep_copy(typename ViewTraits<Data, Properties...>::non_const_value_type& value,
                const View<Data, Properties...>& from) {
@@ -162,7 +167,7 @@ concept CopiesItself = requires(const To& to, const From& from) {
   Container::impl_copy(to, from);
 };
 
-/// deep_copy of Views, or of containers that know how.
+/// deep_copy of Views, or of containers that have an impl_copy.
 template <class To, class From, class... Instance>
 void copy_any(const To& to, const From& from, const Instance&... instance) {
   if constexpr (CopiesItself<To, To, From>)

@@ -76,7 +76,8 @@ struct OnTeam {
 
 namespace Experimental {
 
-/// deep_copy on the calling thread. The two Views must not overlap, which is not checked.
+/// Inside a kernel: copies a View, or fills it with a value, on the calling thread. It is an error if the extents
+/// differ. The two Views must not overlap, which is not checked.
 template <class ToData, class... To, class FromData, class... From>
 HEDDLE_FUNCTION void local_deep_copy(const View<ToData, To...>& to, const View<FromData, From...>& from) {
   detail::copy_locally(to, from, detail::OnThisThread());
@@ -87,7 +88,7 @@ HEDDLE_FUNCTION void local_deep_copy(const View<Data, Properties...>& to,
   detail::copy_locally(to, value, detail::OnThisThread());
 }
 
-/// The same, shared by a team whose members all call it. It begins and ends with a barrier.
+/// The same, divided among a team, whose members must all call it. It begins and ends with a barrier.
 template <class Member, class ToData, class... To, class FromData, class... From>
 HEDDLE_FUNCTION void local_deep_copy(const Member& team, const View<ToData, To...>& to,
                                      const View<FromData, From...>& from) {

@@ -1,4 +1,4 @@
-// Views of the same shape in another memory space.
+// Mirrors: Views of the same shape in another memory space, by default the host's.
 #pragma once
 
 #include <type_traits>
@@ -57,7 +57,7 @@ concept CopiesBytesOfObjects =
 
 enum class Mirroring { always, if_needed, with_copy };
 
-/// Every mirror function, of a View or of a ViewLike container (see view_like.hpp) that stands on a V.
+/// Implements every mirror function. Source is the View V, or a ViewLike container (see view_like.hpp) that wraps a V.
 template <Mirroring Kind, class V, class Options, class Source>
 auto mirror(Options options, const Source& source, [[maybe_unused]] Label label = {}) {
   using Types = Mirror<V, typename Options::given_memory_space>;
@@ -92,9 +92,8 @@ using HostSideOptions = AllocOptions<0, void, typename V::host_mirror_space::mem
 
 }  // namespace detail
 
-// `options` is a space, WithoutInitializing, or view_alloc(...).
-
-/// Always allocates, and does not copy.
+/// Allocates a View with the extents and layout of `view`, by default in memory that the host can access. It does not
+/// copy the elements. A space, `WithoutInitializing`, both, or `view_alloc(...)` may come before the View.
 template <class Data, class... Properties>
 auto create_mirror(const View<Data, Properties...>& view) {
   return detail::mirror<detail::Mirroring::always, View<Data, Properties...>>(detail::mirror_options(), view);
@@ -108,7 +107,8 @@ auto create_mirror(detail::AllocFlag<Flags> flag, const Space& space, const View
   return heddle::create_mirror(detail::mirror_options(flag, space), view);
 }
 
-/// The View itself if it is in the memory that is asked for; else create_mirror.
+/// As `create_mirror`, but returns a View of the same elements if they are already in the memory that is asked for.
+/// With no space named, const elements always get a new, writable View. It never copies the elements.
 template <class Data, class... Properties>
 auto create_mirror_view(const View<Data, Properties...>& view) {
   return detail::mirror<detail::Mirroring::if_needed, View<Data, Properties...>>(detail::mirror_options(), view);
@@ -122,7 +122,8 @@ auto create_mirror_view(detail::AllocFlag<Flags> flag, const Space& space, const
   return heddle::create_mirror_view(detail::mirror_options(flag, space), view);
 }
 
-/// create_mirror_view, and deep_copy if that allocated. An instance in view_alloc(...) makes the copy, unfenced.
+/// Returns `view` if it is already in the memory that is asked for, by default memory that the host can access; or else
+/// a mirror with a copy of its elements. It waits, unless `view_alloc(...)` names an instance to make the copy.
 template <class Data, class... Properties>
 auto create_mirror_view_and_copy(const View<Data, Properties...>& view) {
   using V = View<Data, Properties...>;

@@ -1,4 +1,4 @@
-// Giving a View other extents. Other handles to it keep the old allocation.
+// `resize` and `realloc`: giving a View other extents. Copies of the View keep the old allocation.
 #pragma once
 
 #include <cstddef>
@@ -35,7 +35,7 @@ auto wanted_mapping(const V& view, const Shape&... shape) {
                                                      false);
 }
 
-/// The gaps of a layout that has an order do not count.
+/// Whether the View already has the wanted shape. The padding of a left or right layout is ignored.
 template <class V>
 bool has_shape(const V& view, const typename V::mapping_type& wanted) {
   if (!view.is_allocated() && wanted.required_span_size() != 0) return false;
@@ -45,8 +45,8 @@ bool has_shape(const V& view, const typename V::mapping_type& wanted) {
     return view.extents() == wanted.extents();
 }
 
-/// Elements that were made with SequentialHostInit are assigned the same way: a View that a device assigns owns
-/// nothing.
+/// Elements that are constructed with SequentialHostInit are also assigned on the calling thread, because an inner View
+/// that a device kernel assigned would not count as an owner.
 template <class Options, class T>
 concept AssignsInSequence = (Options::flags & sequential) != 0 && !std::is_trivial_v<T>;
 
@@ -96,7 +96,7 @@ void realloc_plain(const Options& options, V& view, const Shape&... shape) {
   using T = typename V::value_type;
   const auto wanted = detail::wanted_mapping(view, shape...);
   if (!detail::has_shape(view, wanted)) {
-    // So that a request that cannot be met leaves the View as it was.
+    // Check before freeing, so that a request that cannot be met leaves the View as it was.
     Allocator<typename V::memory_space>::resource().require_room(
         view.impl_label(), static_cast<std::size_t>(wanted.required_span_size()) * sizeof(T),
         view.use_count() == 1 ? view.span() * sizeof(T) : 0);
@@ -115,8 +115,9 @@ void realloc_plain(const Options& options, V& view, const Shape&... shape) {
 
 }  // namespace detail
 
-/// Keeps the elements that both shapes have, and initialises the rest. Equal extents change nothing. `options` is
-/// WithoutInitializing, an instance or view_alloc(...); `shape` is as for the View's constructor.
+/// Gives `view` a new allocation of another shape, keeps the elements whose indices are in both, and initialises the
+/// rest. Equal extents change nothing. `shape` is as for the View's constructor. `options`, which may be left out, is
+/// `WithoutInitializing`, an instance or `view_alloc(...)`. Copies of the View keep the old allocation.
 template <detail::ResizeOptions Options, class Data, class... Properties, detail::ByValue... Shape>
 void resize(const Options& options, View<Data, Properties...>& view, Shape... shape) {
   if constexpr (detail::PlainView<ViewTraits<Data, Properties...>>)
@@ -125,7 +126,8 @@ void resize(const Options& options, View<Data, Properties...>& view, Shape... sh
     detail::resize_outside<true>(detail::options_for(options, view), view, shape...);
 }
 
-/// Keeps no element, and frees the old allocation before it makes the new one. Equal extents keep the allocation.
+/// As `resize`, but keeps no element, and releases the old allocation before it makes the new one. With equal extents
+/// it keeps the allocation and initialises the elements again, unless it is given `WithoutInitializing`.
 template <detail::ResizeOptions Options, class Data, class... Properties, detail::ByValue... Shape>
 void realloc(const Options& options, View<Data, Properties...>& view, Shape... shape) {
   if constexpr (detail::PlainView<ViewTraits<Data, Properties...>>)
@@ -144,11 +146,13 @@ void realloc(View<Data, Properties...>& view, Shape... shape) {
   heddle::realloc(view_alloc(), view, shape...);
 }
 
+/// Takes extents that cannot be copied, such as a `std::atomic`, by reading their values.
 template <class... Arguments>
 requires(detail::Uncopyable<std::remove_cvref_t<Arguments>> || ...) void resize(Arguments&&... arguments) {
   resize(detail::by_value(arguments)...);  // ADL finds those of the containers.
 }
 
+/// Takes extents that cannot be copied, such as a `std::atomic`, by reading their values.
 template <class... Arguments>
 requires(detail::Uncopyable<std::remove_cvref_t<Arguments>> || ...) void realloc(Arguments&&... arguments) {
   realloc(detail::by_value(arguments)...);  // ADL finds those of the containers.

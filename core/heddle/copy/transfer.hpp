@@ -1,4 +1,4 @@
-// Finds the way for a copy or a fill whose execution space cannot reach all of its memory.
+// Routes a copy whose execution space cannot access both of its memory spaces.
 #pragma once
 
 #include <cstddef>

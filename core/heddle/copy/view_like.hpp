@@ -1,14 +1,14 @@
-// Mirrors, copies and resizing for the containers that stand on Views. Each function does what it does for a View.
+// Mirrors, copies and resizing for the containers that wrap a View. Each function does what it does for a View.
 //
 // A container takes part by having some of these members:
 //
-//   impl_view_type                   the View that it stands on, which decides the types of its mirrors
-//   impl_label()
-//   impl_alias<V>()                  the same elements, as the container that stands on a V
-//   impl_mirror<V>(options)          a new container of the same shape, which stands on a V
-//   impl_copy(to, from, instance...) static; one of the two is such a container, and the other may be a View
-//   impl_fill(value, instance...)    and impl_read(value, instance...)
-//   impl_resize(options, shape...)   and impl_realloc, in a class that derives from Resizable
+// - `impl_view_type`: the View that it wraps, which decides the types of its mirrors
+// - `impl_label()`
+// - `impl_alias<V>()`: the same elements, as the container that wraps a `V`
+// - `impl_mirror<V>(options)`: a new container of the same shape, which wraps a `V`
+// - `impl_copy(to, from, instance...)`, static: one of the two is such a container, and the other may be a View
+// - `impl_fill(value, instance...)` and `impl_read(value, instance...)`
+// - `impl_resize(options, shape...)` and `impl_realloc`, in a class that derives from `Resizable`
 #pragma once
 
 #include <type_traits>
@@ -80,6 +80,7 @@ auto mirror_container(const Container& container, Label label, const Options&...
 
 }  // namespace detail
 
+/// `deep_copy` for containers that wrap a View, such as `OffsetView` and `DynRankView`, with the same overloads.
 template <class To, class From>
 requires detail::ViewLikeCopy<To, From>
 void deep_copy(const To& to, const From& from) { detail::copy_any(to, from); }
@@ -107,9 +108,10 @@ auto deep_copy(const Space& space, typename From::non_const_value_type& value, c
   from.impl_read(value, space);
 }
 
-// These are apart from the overloads for a View, which must name View<...> to be more specialised than a program's own
-// generic overloads, and to yield to those for a class that derives from a View.
+// These are separate from the overloads for a View. Those must name `View<...>`, so that they are preferred to a
+// program's generic overloads, but not to its overloads for a class that derives from a View.
 
+/// `create_mirror` for a container that wraps a View.
 template <detail::ViewLike Container>
 auto create_mirror(const Container& container) {
   return detail::mirror_container<detail::Mirroring::always>(container, {});
@@ -123,6 +125,7 @@ auto create_mirror(detail::AllocFlag<Flags> flag, const Space& space, const Cont
   return detail::mirror_container<detail::Mirroring::always>(container, {}, flag, space);
 }
 
+/// `create_mirror_view` for a container that wraps a View.
 template <detail::ViewLike Container>
 auto create_mirror_view(const Container& container) {
   return detail::mirror_container<detail::Mirroring::if_needed>(container, {});
@@ -136,6 +139,7 @@ auto create_mirror_view(detail::AllocFlag<Flags> flag, const Space& space, const
   return detail::mirror_container<detail::Mirroring::if_needed>(container, {}, flag, space);
 }
 
+/// `create_mirror_view_and_copy` for a container that wraps a View.
 template <detail::ViewLike Container>
 auto create_mirror_view_and_copy(const Container& container) {
   return detail::mirror_container<detail::Mirroring::with_copy>(
@@ -146,8 +150,9 @@ auto create_mirror_view_and_copy(const Options& options, const Container& contai
   return detail::mirror_container<detail::Mirroring::with_copy>(container, label, options);
 }
 
-// These call the container's own member, which a derived class may hide with one that calls them.
+// The casts reach the container's own member, even if a derived class hides it with one that calls these functions.
 
+/// `resize` for a container that wraps a View.
 template <detail::ResizesItself Container, detail::ByValue... Shape>
 void resize(Container& container, Shape... shape) {
   static_cast<typename Container::impl_resizable&>(container).resize(shape...);
@@ -157,6 +162,7 @@ void resize(const Options& options, Container& container, Shape... shape) {
   static_cast<typename Container::impl_resizable&>(container).resize(options, shape...);
 }
 
+/// `realloc` for a container that wraps a View.
 template <detail::ResizesItself Container, detail::ByValue... Shape>
 void realloc(Container& container, Shape... shape) {
   static_cast<typename Container::impl_resizable&>(container).realloc(shape...);

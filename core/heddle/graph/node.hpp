@@ -13,6 +13,7 @@ namespace Experimental {
 /// Stands for any kernel or predecessor in the type of a GraphNodeRef.
 struct TypeErasedTag {};
 
+/// What a node is: the root, a `when_all`, a kernel, a host function or a stream capture. `TypeErased` is unknown.
 enum class GraphNodeKind : std::uint8_t { TypeErased, Root, Aggregate, Kernel, Host, Capture };
 
 template <class Space, class Kernel = TypeErasedTag, class Predecessor = TypeErasedTag>
@@ -47,8 +48,9 @@ concept NodeWork = Work<T> || PlainNumber<T>;
 
 namespace Experimental {
 
-/// Each `then` function adds a node that runs after this one, and keeps copies of what it is given. Its `properties`
-/// are a label, an instance, or the result of node_props. A reference does not keep its graph alive.
+/// A reference to a graph's node, which does not keep the graph alive. Each `then` function adds a node that runs after
+/// this one, and copies its arguments; `properties` is a label, an instance or `node_props(...)`. They throw
+/// `std::runtime_error` if the graph is instantiated or destroyed.
 template <class Space, class Kernel, class Predecessor>
 class GraphNodeRef {
   using Properties = detail::NodeProperties<Space>;
@@ -59,15 +61,17 @@ class GraphNodeRef {
   using execution_space = Space;
   using graph_kernel = Kernel;
   using graph_predecessor = Predecessor;
-  /// What the type says of the node. `get_node_kind` also knows it once that is erased.
+  /// The node's kind, as far as the type says. `get_node_kind` also knows it after the type is erased.
   static constexpr GraphNodeKind node_kind = detail::node_kind_of<Kernel>;
 
   GraphNodeRef() = default;
+  /// Converts to a reference whose type says less, such as `GraphNodeRef<Space>`.
   template <class OtherKernel, class OtherPredecessor>
   requires detail::erases_to<GraphNodeRef<Space, OtherKernel, OtherPredecessor>, GraphNodeRef> GraphNodeRef(
       const GraphNodeRef<Space, OtherKernel, OtherPredecessor>& other)
       : handle_(other.impl_handle()), kind_(other.get_node_kind()) {}
 
+  /// Adds a `parallel_for` over a policy or a count.
   template <detail::NodeWork Work, class Functor>
   Next<Functor> then_parallel_for(const Properties& properties, Work work, const Functor& functor) const {
     return launch<detail::LaunchKind::for_each>("parallel_for", properties, work, functor);
@@ -77,7 +81,8 @@ class GraphNodeRef {
     return then_parallel_for(Properties(), work, functor);
   }
 
-  /// A result is a View, or a reducer of one, that the space can write.
+  /// Adds a `parallel_reduce`. Each result is a View that the space can write, a reducer of one, or `join_into` of
+  /// either.
   template <detail::NodeWork Work, class Functor, class... Results>
   Next<Functor> then_parallel_reduce(const Properties& properties, Work work, const Functor& functor,
                                      const Results&... results) const {
@@ -88,6 +93,7 @@ class GraphNodeRef {
     return then_parallel_reduce(Properties(), work, functor, results...);
   }
 
+  /// Adds a `parallel_scan`. Its optional total is a View that the space can write, or a reducer of one.
   template <detail::NodeWork Work, class Functor, class... Total>
   Next<Functor> then_parallel_scan(const Properties& properties, Work work, const Functor& functor,
                                    const Total&... total) const {
@@ -98,7 +104,8 @@ class GraphNodeRef {
     return then_parallel_scan(Properties(), work, functor, total...);
   }
 
-  /// Calls functor() once, in the execution space. With a ThenPolicy the functor takes its work tag.
+  /// Adds a node that calls `functor()` once, in the execution space. With a `ThenPolicy` the functor takes its work
+  /// tag.
   template <class Tag, class Functor>
   Next<Functor> then(const Properties& properties, ThenPolicy<Tag> /*policy*/, const Functor& functor) const {
     return {detail::add_single<Tag>(handle_, properties, functor), GraphNodeKind::Kernel};
@@ -124,7 +131,8 @@ class GraphNodeRef {
     return then(Properties(), ThenPolicy<>(), functor);
   }
 
-  /// Calls functor() once, on the host. In a device's graph it may run on any thread, and must not use the device.
+  /// Adds a node that calls `functor()` once, on the host. In a device's graph it may run on any thread, and must not
+  /// use the device.
   template <class Functor>
   Next<Functor, GraphNodeKind::Host> then_host(const Properties& properties, Functor&& functor) const {
     return {detail::add_host(handle_, properties.label, std::forward<Functor>(functor)), GraphNodeKind::Host};
@@ -134,17 +142,19 @@ class GraphNodeRef {
     return then_host(Properties(), std::forward<Functor>(functor));
   }
 
-  /// Calls functor(instance) now, and makes a node of all that this queues in the instance's stream.
+  /// Calls `functor(instance)` now, and adds a node with all the work that this queues in the instance's stream.
   template <class Functor>
   requires detail::HasNativeGraph<Space> Next<Functor, GraphNodeKind::Capture> cuda_capture(
       const Properties& properties, Functor&& functor)
   const { return {detail::add_captured(handle_, properties, std::forward<Functor>(functor)), GraphNodeKind::Capture}; }
+  /// The underlying `cudaGraphNode_t`.
   auto cuda_node() const requires detail::HasNativeGraph<Space> {
     return static_cast<typename detail::GraphEngine<Space>::NativeNode>(handle_.node);
   }
 
   GraphNodeKind get_node_kind() const { return kind_; }
 
+  /// For the library's own use.
   GraphNodeRef(detail::NodeHandle<Space> handle, GraphNodeKind kind) : handle_(std::move(handle)), kind_(kind) {}
   const detail::NodeHandle<Space>& impl_handle() const { return handle_; }
 
@@ -160,7 +170,7 @@ class GraphNodeRef {
   GraphNodeKind kind_ = node_kind;
 };
 
-/// A node that does nothing, after all of these.
+/// Adds an empty node that follows all of `nodes`. Throws `std::runtime_error` unless they are of one graph.
 template <class Space, class... Kernels, class... Predecessors>
 GraphNodeRef<Space, detail::NodeOf<GraphNodeKind::Aggregate>> when_all(
     const GraphNodeRef<Space, Kernels, Predecessors>&... nodes) {

@@ -27,7 +27,7 @@ struct NodeLabel {
   std::string label;
 };
 
-/// A node's function takes any of a label, an instance and the result of node_props in this one's place.
+/// The first parameter of the `then` functions. A label, an instance and the result of node_props all convert to it.
 template <class Space>
 struct NodeProperties {
   NodeProperties() = default;
@@ -51,6 +51,7 @@ using exposed::DeviceHandle, exposed::NodeLabel, exposed::NodeProperties;
 
 namespace Experimental {
 
+/// A handle for the device of an instance, to give to `Graph` or `node_props`.
 template <detail::ExecutionSpace Space>
 detail::DeviceHandle<Space> get_device_handle(const Space& space) {
   return space;

@@ -56,7 +56,7 @@ struct NodeHandle {
   void* node = nullptr;
 };
 
-/// Holds a graph while a node is added to it.
+/// Keeps a graph alive and locked while a node is added. Fails if the graph can take no more nodes.
 template <class Space>
 class Adding {
  public:

@@ -1,4 +1,4 @@
-// The extents of an array, as std::extents has them.
+// The extents of a multidimensional array, with the interface of `std::extents`.
 #pragma once
 
 #include <cstddef>
@@ -55,7 +55,7 @@ template <class T, std::size_t Size>
 concept ListOfNumbers = (detail::fixed_size<T>() == Size) && requires(const T& list) {
   requires NumberLike<decltype(list[0])>;
 };
-/// For a size that is a member of a class. clang 22 gives a concept's answer for one class to the next.
+/// Use this where Size is a member of a class template: clang 22 reuses the concept's answer for one class in the next.
 template <class T, std::size_t Size>
 inline constexpr bool is_list_of = ListOfNumbers<T, Size>;
 
@@ -87,7 +87,8 @@ concept AlwaysFits = ExtentsLike<From> && detail::extents_always_fit<To, From>()
 
 }  // namespace detail
 
-/// Stores only the dynamic ones. Past the rank, every extent is 1.
+/// The extents of a multidimensional array, like `std::extents`. Each of `Static` is a size or `dynamic_extent`, and
+/// only the dynamic ones are stored. Past the rank, every extent is 1.
 template <class Index, std::size_t... Static>
 class extents : detail::Sizes<Index, (0 + ... + (Static == dynamic_extent))> {
   static constexpr std::size_t count = sizeof...(Static), dynamic = (0 + ... + (Static == dynamic_extent));
@@ -99,18 +100,21 @@ class extents : detail::Sizes<Index, (0 + ... + (Static == dynamic_extent))> {
 
   constexpr extents() = default;
 
-  /// The dynamic extents, or all.
+  /// Takes the dynamic extents, or all of them. It is an error if one is negative, does not fit `Index`, or differs
+  /// from a static extent.
   template <detail::NumberLike... Given>
   requires(sizeof...(Given) == count || sizeof...(Given) == dynamic)
       HEDDLE_FORCEINLINE_FUNCTION constexpr explicit extents(Given... given) {
     [[maybe_unused]] std::size_t k = 0;
     (take(sizeof...(Given) == count ? k++ : impl_nth_dynamic(k++), given), ...);
   }
+  /// The same, from an array or a span of fixed size.
   template <class List>
   requires(detail::is_list_of<List, count> || detail::is_list_of<List, dynamic>)
       HEDDLE_FUNCTION constexpr explicit(!detail::is_list_of<List, dynamic>) extents(const List& given) {
     for (std::size_t k = 0; k != given.size(); ++k) take(given.size() == count ? k : impl_nth_dynamic(k), given[k]);
   }
+  /// Converts other extents of the same rank, also another library's. It is explicit where it can fail.
   template <detail::ExtentsLike Other>
   requires(detail::extents_agree<extents, Other>())
       HEDDLE_FUNCTION constexpr explicit(!detail::AlwaysFits<extents, Other>) extents(const Other& other) {
@@ -126,8 +130,10 @@ class extents : detail::Sizes<Index, (0 + ... + (Static == dynamic_extent))> {
   }
 
   HEDDLE_FUNCTION static constexpr rank_type rank() noexcept { return count; }
+  /// The number of dynamic extents.
   HEDDLE_FUNCTION static constexpr rank_type rank_dynamic() noexcept { return dynamic; }
 
+  /// The extent that the type fixes for dimension `r`, or `dynamic_extent`.
   HEDDLE_FORCEINLINE_FUNCTION static constexpr std::size_t static_extent([[maybe_unused]] rank_type r) noexcept {
     std::size_t fixed = 1;
     [[maybe_unused]] std::size_t position = 0;
@@ -155,7 +161,7 @@ class extents : detail::Sizes<Index, (0 + ... + (Static == dynamic_extent))> {
     return same;
   }
 
-  /// The dimension of the k-th dynamic extent. The static ones follow the last.
+  /// The dimension of the k-th dynamic extent, or the rank if there are not that many.
   HEDDLE_FORCEINLINE_FUNCTION static constexpr std::size_t impl_nth_dynamic([[maybe_unused]] std::size_t k) {
     std::size_t r = 0;
     [[maybe_unused]] std::size_t seen = 0;

@@ -1,4 +1,4 @@
-// The layouts of Views: objects that carry extents and strides, and name a mapping.
+// `LayoutLeft`, `LayoutRight` and `LayoutStride`: the order of a View's elements in memory.
 #pragma once
 
 #include <cstddef>
@@ -17,6 +17,7 @@ namespace detail {
 inline constexpr std::size_t unset = dynamic_extent;
 
 namespace exposed {
+/// The members of LayoutLeft and LayoutRight.
 template <class Layout>
 struct DenseLayout {
   using array_layout = Layout;
@@ -43,22 +44,24 @@ using exposed::DenseLayout;
 
 }  // namespace detail
 
-/// The first index is contiguous, as in Fortran.
+/// Column-major order: the first index is contiguous, as in Fortran. `LayoutLeft(n0, n1, ...)` holds extents for a
+/// View's constructor.
 struct LayoutLeft : detail::DenseLayout<LayoutLeft> {
   using DenseLayout::DenseLayout;
 };
 
-/// The last index is contiguous, as in C.
+/// Row-major order: the last index is contiguous, as in C. `LayoutRight(n0, n1, ...)` holds extents for a View's
+/// constructor.
 struct LayoutRight : detail::DenseLayout<LayoutRight> {
   using DenseLayout::DenseLayout;
 };
 
-/// Each dimension has its own stride.
+/// A layout in which each dimension has its own stride, counted in elements.
 struct LayoutStride {
   using array_layout = LayoutStride;
   static constexpr bool is_extent_constructible = false;
 
-  /// An extent and a stride for each dimension.
+  /// Takes an extent and then a stride for each dimension.
   HEDDLE_FUNCTION constexpr explicit LayoutStride(
       std::size_t n0 = detail::unset, std::size_t s0 = 0, std::size_t n1 = detail::unset, std::size_t s1 = 0,
       std::size_t n2 = detail::unset, std::size_t s2 = 0, std::size_t n3 = detail::unset, std::size_t s3 = 0,
@@ -66,7 +69,8 @@ struct LayoutStride {
       std::size_t n6 = detail::unset, std::size_t s6 = 0, std::size_t n7 = detail::unset, std::size_t s7 = 0)
       : dimension{n0, n1, n2, n3, n4, n5, n6, n7}, stride{s0, s1, s2, s3, s4, s5, s6, s7} {}
 
-  /// A layout with no gaps, in which dimension order[0] is contiguous, order[1] comes next, and so on.
+  /// A layout with no gaps, in which dimension `order[0]` is contiguous, `order[1]` comes next, and so on. `order` must
+  /// be a permutation of the dimensions, and `rank` at most 8.
   template <class Order, class Extent>
   HEDDLE_FUNCTION static LayoutStride order_dimensions(int rank, const Order* order, const Extent* extents) {
     LayoutStride layout;
@@ -87,7 +91,8 @@ struct LayoutStride {
 
 namespace detail {
 
-/// The layout with a `mapping` that stands behind a View's layout: its own, or that of the class that it extends.
+/// The mdspan layout for a View's layout: the padded or strided one for a class that is or derives from LayoutLeft,
+/// LayoutRight or LayoutStride, and otherwise the layout itself.
 template <class Layout>
 struct DefaultMappingLayout {
   using type = first_of<Layout, When<std::is_base_of_v<LayoutRight, Layout>, layout_right_padded<>>,
@@ -95,11 +100,11 @@ struct DefaultMappingLayout {
                         When<std::is_base_of_v<LayoutStride, Layout>, layout_stride>>;
 };
 
-/// compat/ lets a library choose another.
+/// A customisation point: compat/ lets a library choose another mdspan layout.
 template <class Layout>
 struct MappingLayout : DefaultMappingLayout<Layout> {};
 
-/// The way back.
+/// The inverse: the View's layout for an mdspan layout.
 template <class Layout>
 struct ArrayLayout {
   using type = Layout;

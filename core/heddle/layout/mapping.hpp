@@ -1,4 +1,4 @@
-// The built-in mappings from indices to offsets, as mdspan's layouts have them.
+// The mapping from indices to offsets that all built-in layouts share. It has the interface of mdspan's mappings.
 #pragma once
 
 #include <cstddef>
@@ -26,7 +26,7 @@ concept HasAccessor = requires {
 };
 
 namespace exposed {
-/// It also converts to a std::array.
+/// What `strides()` returns: an Array that also converts to a std::array.
 template <class Index, std::size_t N>
 struct StrideList : Array<Index, N> {
   template <template <class, std::size_t> class List>
@@ -47,7 +47,7 @@ struct PaddingValue<0> {};
 
 }  // namespace exposed
 
-/// Whether the types allow a built-in mapping To to stand for a From. The strides are checked when that runs.
+/// Whether the layouts allow a From to convert to the built-in mapping To. The strides are checked at run time.
 template <class To, class From>
 constexpr bool orders_agree() {
   constexpr IndexOrder order = To::layout_type::impl_order;
@@ -88,7 +88,7 @@ HEDDLE_FORCEINLINE_FUNCTION constexpr To convert_mapping(const From& from, [[may
   return to;
 }
 
-/// Only a change from any strides to an order, or to narrower extents, has to be asked for.
+/// A conversion is explicit only from arbitrary strides to a left or right order, or where that of the extents is.
 template <class From, class Extents, class Layout>
 concept ConvertsImplicitly = std::is_convertible_v<typename From::extents_type, Extents> &&
     (Layout::impl_order == IndexOrder::any || Extents::rank() == 0 || From::layout_type::impl_order != IndexOrder::any);
@@ -209,7 +209,8 @@ class exposed::StridedMapping : public PaddingValue<Layout::impl_padding>,
 
   HEDDLE_FORCEINLINE_FUNCTION constexpr std::size_t impl_size() const { return product(0, count, Ranks()); }
 
-  /// A caller that knows that the rows have no gaps says Gapless, and so gets constants from static extents.
+  /// The stride of dimension r. A caller that knows that the rows have no gaps sets Gapless, so that static extents
+  /// give constant strides.
   template <bool Gapless>
   HEDDLE_FORCEINLINE_FUNCTION constexpr std::size_t impl_stride(std::size_t r) const {
     if constexpr (stored == 0 || Gapless) {
@@ -238,7 +239,8 @@ class exposed::StridedMapping : public PaddingValue<Layout::impl_padding>,
     }
   }
 
-  /// The distance between rows that these strides have. That of a dimension of extent 1 says nothing.
+  /// The distance between rows under these strides, or dynamic_extent if they do not tell. Above rank 2, the stride of
+  /// a dimension of extent 1 is ignored.
   HEDDLE_FORCEINLINE_FUNCTION static constexpr std::size_t impl_pitch(const std::size_t* lengths,
                                                                       const std::size_t* all_strides) {
     if (count < 2) return dynamic_extent;

@@ -1,4 +1,4 @@
-// The built-in layouts, as mdspan has them. mapping.hpp defines their one mapping.
+// The built-in layouts under mdspan's names. mapping.hpp defines the mapping that they share.
 #pragma once
 
 #include <cstddef>
@@ -37,15 +37,16 @@ concept AlwaysStrided = Mapping::is_always_strided();
 
 }  // namespace detail
 
-/// The first index is contiguous, and there are no gaps.
+/// The mdspan layout in which the first index is contiguous, with no gaps.
 struct layout_left : detail::StridedLayout<layout_left, detail::IndexOrder::left, 0> {};
-/// The last index is contiguous, and there are no gaps.
+/// The mdspan layout in which the last index is contiguous, with no gaps.
 struct layout_right : detail::StridedLayout<layout_right, detail::IndexOrder::right, 0> {};
-/// Each dimension has its own stride.
+/// The mdspan layout in which each dimension has its own stride.
 struct layout_stride : detail::StridedLayout<layout_stride, detail::IndexOrder::any, 0> {};
-/// The same orders, with each contiguous row lengthened to a multiple of Padding.
+/// `layout_left` with the first dimension padded to a multiple of `Padding`, which by default is chosen at run time.
 template <std::size_t Padding = dynamic_extent>
 struct layout_left_padded : detail::StridedLayout<layout_left_padded<Padding>, detail::IndexOrder::left, Padding> {};
+/// `layout_right` with the last dimension padded to a multiple of `Padding`, which by default is chosen at run time.
 template <std::size_t Padding = dynamic_extent>
 struct layout_right_padded : detail::StridedLayout<layout_right_padded<Padding>, detail::IndexOrder::right, Padding> {};
 

@@ -1,4 +1,5 @@
-// The errors in a shape. They are in a header because a GPU cannot call the library.
+// The error messages for bad extents, strides, indices and slices. They are in a header because device code cannot call
+// the compiled library.
 #pragma once
 
 #include <cstddef>

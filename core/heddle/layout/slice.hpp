@@ -9,16 +9,19 @@
 
 namespace heddle {
 
-/// The slice that keeps a whole dimension, under mdspan's name and under the View's.
+/// The type of `full_extent`.
 struct full_extent_t {
   explicit full_extent_t() = default;
 };
+/// The slice that keeps a whole dimension, under mdspan's name.
 inline constexpr full_extent_t full_extent{};
+/// The type of `ALL`.
 struct ALL_t {
   HEDDLE_FUNCTION constexpr const ALL_t& operator()() const { return *this; }
   HEDDLE_FUNCTION constexpr operator full_extent_t() const { return full_extent_t(); }
   friend constexpr bool operator==(ALL_t, ALL_t) = default;
 };
+/// The slice that keeps a whole dimension in `subview`. It may also be written `ALL()`.
 inline constexpr ALL_t ALL{};
 
 /// What a layout's own `submdspan_mapping(mapping, slices...)` returns.
@@ -44,15 +47,16 @@ inline constexpr SliceKind slice_kind = std::is_same_v<T, ALL_t> || std::is_same
                                         : NumberLike<T> && !std::is_floating_point_v<T> ? SliceKind::index
                                                                                         : SliceKind::invalid;
 
-/// What the kinds of slices say of the result's type.
+/// The rank, the static extents and the layout of a slice's result, as far as the slices' types decide them.
 struct SlicePlan {
   std::size_t rank = 0;
   std::size_t kept[max_rank] = {}, static_extent[max_rank] = {};
-  bool keeps_order = false;  ///< One stride between rows describes it.
-  bool gapless = false;      ///< So do its extents alone.
+  bool keeps_order = false;  ///< It keeps the left or right order, perhaps with padded rows.
+  bool gapless = false;      ///< It keeps that order with no padding.
 };
 
-/// A `classic` View has its dynamic extents first, and keeps its order in fewer cases than an mdspan.
+/// `classic` is for a View written with a data type, such as `double**[3]`. Its dynamic extents must come first, and it
+/// keeps its layout in fewer cases than an mdspan does.
 template <class Extents>
 constexpr SlicePlan plan_slices(const SliceKind* kinds, IndexOrder order, bool padded, bool classic) {
   SlicePlan plan;
@@ -101,8 +105,9 @@ template <class Extents, class Layout, bool Classic, class... Slices>
 struct SliceOf<StridedMapping<Extents, Layout>, Classic, Slices...>
     : SlicedShape<Extents, Layout::impl_order, Layout::impl_padding != 0, Classic, Slices...> {};
 
-/// `whole` has extent(r), stride(r) and impl_label(). A slice outside it is an error, except for an index where the
-/// result is empty anyway. Calls at(r, index) with the first index in each dimension.
+/// The mapping of a slice of `whole`, which has extent(r), stride(r) and impl_label(). Calls at(r, index) with the
+/// first index in each dimension that is cut. A slice out of bounds is an error, except for an index where the result
+/// is empty anyway.
 template <class Result, class Whole, class At, class... Slices>
 HEDDLE_FORCEINLINE_FUNCTION constexpr Result slice_strides([[maybe_unused]] const Whole& whole,
                                                            [[maybe_unused]] const At& at, const Slices&... slices) {
@@ -161,7 +166,7 @@ HEDDLE_FORCEINLINE_FUNCTION constexpr submdspan_mapping_result<Result> slice_str
   return {part, offset};
 }
 
-/// Slices any mapping. <heddle/interop/mdspan.hpp> defines it.
+/// Slices any mapping. `<heddle/interop/mdspan.hpp>` defines it.
 template <class Mapping, class... Slices>
 HEDDLE_FORCEINLINE_FUNCTION constexpr auto slice_mapping(const Mapping& mapping, Label label, const Slices&... slices);
 

@@ -1,4 +1,5 @@
-// Compile-time checks of a functor. Each gives one error and then false, so that its caller compiles no further.
+// Compile-time checks of a functor. A check that fails gives one error and returns false, so that its caller can skip
+// the code that would give more.
 #pragma once
 
 #include <type_traits>

@@ -1,4 +1,4 @@
-// parallel_for, parallel_reduce and parallel_scan.
+// `parallel_for`, `parallel_reduce` and `parallel_scan` on an execution space.
 #pragma once
 
 #include <type_traits>
@@ -44,7 +44,7 @@ inline constexpr bool is_range_policy<RangePolicy<Traits...>> = true;
 template <class Policy>
 inline constexpr bool is_work_graph_policy = false;
 
-// A constant, so that a name for tools costs a launch one store and the compiler no function.
+// The type by which tools name a kernel that has no label. It is a constant, so a launch pays only one store for it.
 #ifdef __cpp_rtti
 #define HEDDLE_DETAIL_KERNEL_TYPE &typeid(KernelType<Functor, Slash, typename Policy::work_tag>)
 #else
@@ -75,7 +75,7 @@ HEDDLE_FORCEINLINE_FUNCTION auto reduction_for(const Call& call, const Functor& 
     return detail::make_reduction<Tag, Scan>(call, functor, std::forward<Results>(results)...);
 }
 
-/// A device can hand a result to the host, but not the other way round.
+/// Fails if a host space is given a result in device memory. The opposite is allowed: a device copies its result back.
 template <class Space, class Result>
 HEDDLE_DETAIL_INLINE inline void check_result_space([[maybe_unused]] const Call& call,
                                                     [[maybe_unused]] const Result& result) {
@@ -96,6 +96,7 @@ HEDDLE_DETAIL_INLINE inline void check_result_space([[maybe_unused]] const Call&
   }
 }
 
+/// Whether the result is a plain variable, or a reducer of one, and not a View.
 template <class Result>
 HEDDLE_DETAIL_INLINE inline bool is_variable([[maybe_unused]] const Result& result) {
   if constexpr (IsJoinInto<Result>)
@@ -132,12 +133,14 @@ HEDDLE_DETAIL_INLINE inline void launch_accumulation(Label label, const Policy& 
 
 }  // namespace detail
 
-/// Calls functor(indices...) once for each iteration of a policy, or for each index below a count.
+/// Calls `functor(indices...)` once for each iteration of a policy, or each index below a count, in no set order. The
+/// label is optional. On a device it may return before the kernel ends. Throws `std::runtime_error` if the policy is
+/// invalid; an exception from a host functor reaches the caller.
 template <detail::Work Work, class Functor>
 void parallel_for(detail::Label label, const Work& work, const Functor& functor) {
   detail::launch_for("parallel_for", label, detail::policy_for<Functor>(work), functor);
 }
-/// Marked for the device for the sake of a function template that serves teams too. It runs only on the host.
+/// Runs only on the host. It is marked `HEDDLE_FUNCTION` so that one function template can serve a space and a team.
 template <detail::Work Work, class Functor>
 HEDDLE_FUNCTION void parallel_for(const Work& work, const Functor& functor) {
   HEDDLE_DETAIL_ON_HOST_WITH_KERNELS((heddle::parallel_for(detail::Label(), work, functor);))
@@ -153,7 +156,7 @@ template <detail::PlainNumber Count, class Functor>
 void parallel_for(Count count, const Functor& functor) {
   heddle::parallel_for(detail::Label(), count, functor);
 }
-/// Only to say, in place of a list of candidates, that there is an argument too many.
+/// Never compiles: it gives one clear error for an argument too many, in place of a list of candidates.
 template <class Work, class Functor, class Surplus>
 requires detail::Work<Work> || detail::PlainNumber<Work>
 void parallel_for(detail::Label /*label*/, const Work& /*work*/, const Functor& /*functor*/,
@@ -163,8 +166,9 @@ void parallel_for(detail::Label /*label*/, const Work& /*work*/, const Functor& 
                   "heddle: parallel_for takes nothing after its functor; for a result, use parallel_reduce");
 }
 
-/// Calls functor(indices..., accumulators...) for each iteration, and overwrites the results with the joined
-/// accumulators. A result is a variable, an array, a View or a reducer.
+/// Calls `functor(indices..., accumulators...)` for each iteration, and overwrites each result with its joined
+/// accumulators. A result is a reducer, or else a variable, array or View, which is summed unless the functor has a
+/// `join`. Waits unless every result is in a View. Throws `std::runtime_error` for an invalid policy or result.
 template <detail::Work Work, class Functor, class... Results>
 void parallel_reduce(detail::Label label, const Work& work, const Functor& functor, Results&&... results) {
   detail::launch_accumulation<false>(label, detail::policy_for<Functor>(work), functor,
@@ -184,8 +188,9 @@ void parallel_reduce(Count count, const Functor& functor, Results&&... results) 
   heddle::parallel_reduce(detail::Label(), count, functor, std::forward<Results>(results)...);
 }
 
-/// Calls functor(index, accumulator, final) with `final` true exactly once for each index, when the accumulator holds
-/// the join of all earlier indices. It may be called with `final` false before that.
+/// A prefix scan over a `RangePolicy` or a count. Calls `functor(index, accumulator, final)` with `final` true exactly
+/// once for each index, when the accumulator holds the join of all earlier indices; calls with `final` false may come
+/// first. The optional `total` gets the join of all indices. Throws as `parallel_reduce` does.
 template <detail::Work Work, class Functor, class... Total>
 void parallel_scan(detail::Label label, const Work& work, const Functor& functor, Total&&... total) {
   detail::launch_accumulation<true>(label, detail::policy_for<Functor>(work), functor, std::forward<Total>(total)...);

@@ -1,4 +1,4 @@
-// The patterns inside a team. The member's back end runs them, through its Member::Nested.
+// `parallel_for`, `parallel_reduce`, `parallel_scan` and `single` inside a team.
 #pragma once
 
 #include <utility>
@@ -22,12 +22,14 @@ template <class Range>
 concept NestedWork = requires {
   typename NestedArguments<Range>;
 };
+/// The back end's implementation of the nested patterns.
 template <class Range>
 using NestedEngine = typename std::remove_cvref_t<decltype(Range::member)>::Nested;
 
 }  // namespace detail
 
-/// Does not end in a barrier.
+/// Inside a team: calls `functor(indices...)` once for each iteration of a nested range, such as a `TeamThreadRange`.
+/// It does not end in a barrier.
 template <detail::NestedWork Range, class Functor>
 HEDDLE_FORCEINLINE_FUNCTION void parallel_for(const Range& range, const Functor& functor) {
   if constexpr (detail::check_for<Functor, detail::NestedArguments<Range>>()) {
@@ -35,7 +37,7 @@ HEDDLE_FORCEINLINE_FUNCTION void parallel_for(const Range& range, const Functor&
   }
 }
 
-/// Overwrites the results on every thread that shares the range.
+/// Inside a team: reduces over a nested range. Every thread that shares the range must call it, and gets the results.
 template <detail::NestedWork Range, class Functor, class... Results>
 HEDDLE_FORCEINLINE_FUNCTION void parallel_reduce(const Range& range, const Functor& functor, Results&&... results) {
   static_assert(!(detail::IsJoinInto<Results> || ...),
@@ -47,7 +49,8 @@ HEDDLE_FORCEINLINE_FUNCTION void parallel_reduce(const Range& range, const Funct
   }
 }
 
-/// Gives the total to every thread that shares the range. An MD range is scanned in the order of its loops.
+/// Inside a team: scans a nested range, an MD range in the order of its loops. Every thread that shares the range must
+/// call it, and gets the total, which is optional and cannot be an array.
 template <detail::NestedWork Range, class Functor, class... Total>
 HEDDLE_FORCEINLINE_FUNCTION void parallel_scan(const Range& range, const Functor& functor, Total&&... total) {
   static_assert(!(detail::IsJoinInto<Total> || ...),
@@ -63,13 +66,14 @@ HEDDLE_FORCEINLINE_FUNCTION void parallel_scan(const Range& range, const Functor
   }
 }
 
-/// Runs functor() once for the team (PerTeam) or once for each thread (PerThread). Does not end in a barrier.
+/// Calls `functor()` once for the team, given `PerTeam(team)`, or once for each thread, given `PerThread(team)`. It
+/// does not end in a barrier.
 template <detail::Sharers Level, class Member, class Functor>
 HEDDLE_FORCEINLINE_FUNCTION void single(const detail::Single<Level, Member>& scope, const Functor& functor) {
   Member::Nested::single(scope, functor);
 }
 
-/// Runs functor(value) once, and gives the value to all who skipped it.
+/// Calls `functor(value)` once, and broadcasts `value` to the threads or vector lanes that skipped the call.
 template <detail::Sharers Level, class Member, class Functor, class Value>
 HEDDLE_FORCEINLINE_FUNCTION void single(const detail::Single<Level, Member>& scope, const Functor& functor,
                                         Value& value) {

@@ -11,6 +11,8 @@ namespace heddle::Experimental {
 /// Whether a token is unique among the kernels of one instance, or of all instances.
 enum class UniqueTokenScope { Instance, Global };
 
+/// A pool of integers from 0 to `size() - 1`, each held by at most one thread at a time. A kernel acquires one to index
+/// per-thread storage, and releases it afterwards. Copies share the pool.
 template <class ExecutionSpace = DefaultExecutionSpace, UniqueTokenScope Scope = UniqueTokenScope::Instance>
 class UniqueToken {
  public:
@@ -19,17 +21,19 @@ class UniqueToken {
 
   /// As many tokens as the space has threads.
   UniqueToken(const execution_space& space = {}) : UniqueToken(space.concurrency(), space) {}
+  /// `size` tokens, which may be fewer than the threads.
   explicit UniqueToken(size_type size, const execution_space& space = {})
       : tokens_(size, Scope == UniqueTokenScope::Global, space) {}
 
   HEDDLE_FUNCTION size_type size() const noexcept { return tokens_.size(); }
-  /// A number below size(). Waits while all are held.
+  /// Takes a free token, a number below `size()`. Waits while all are held.
   HEDDLE_FUNCTION size_type acquire() const {
     if constexpr (has_global_path)
       return tokens_.acquire_global();
     else
       return tokens_.acquire();
   }
+  /// Gives back a token that `acquire` returned.
   HEDDLE_FUNCTION void release(size_type token) const {
     if constexpr (has_global_path)
       tokens_.release_global(token);
@@ -44,7 +48,7 @@ class UniqueToken {
   typename detail::Backend<ExecutionSpace>::Tokens tokens_;
 };
 
-/// Holds a token for its scope.
+/// Acquires a token when it is constructed, and releases it when it is destroyed.
 template <class ExecutionSpace, UniqueTokenScope Scope = UniqueTokenScope::Instance>
 class AcquireUniqueToken {
  public:
@@ -56,6 +60,7 @@ class AcquireUniqueToken {
   AcquireUniqueToken& operator=(const AcquireUniqueToken&) = delete;
   HEDDLE_FUNCTION ~AcquireUniqueToken() { tokens_.release(value_); }
 
+  /// The token.
   HEDDLE_FUNCTION size_type value() const { return value_; }
 
  private:
@@ -63,7 +68,7 @@ class AcquireUniqueToken {
   size_type value_;
 };
 
-/// Holds one token for a whole team. Every member must make one, and let it go, at the same point.
+/// Holds one token for a whole team. Every member must construct and destroy it at the same point.
 template <class Policy>
 class AcquireTeamUniqueToken {
  public:
@@ -81,10 +86,12 @@ class AcquireTeamUniqueToken {
   }
   AcquireTeamUniqueToken(const AcquireTeamUniqueToken&) = delete;
   AcquireTeamUniqueToken& operator=(const AcquireTeamUniqueToken&) = delete;
-  /// The barrier unwinds this member if another has thrown.
+  /// Waits for the team. If another member has thrown, the barrier throws here too.
   HEDDLE_FUNCTION ~AcquireTeamUniqueToken() noexcept(false) { team_.team_barrier(); }
 
+  /// The team's token.
   HEDDLE_FUNCTION size_type value() const { return held_.value; }
+  /// The scratch memory that it needs, which is none.
   static constexpr int shmem_size() { return 0; }
 
  private:

@@ -32,7 +32,8 @@ inline constexpr TraitKind kind_of<Experimental::WorkItemProperty::Hint<Bits>> =
 template <class T>
 using AsIndexType = std::conditional_t<std::is_integral_v<T>, IndexType<T>, T>;
 
-/// These stand apart from AnalyzePolicy because clang discards a class whose assertion fails, and more errors follow.
+/// The assertions are kept out of AnalyzePolicy, because clang discards a class whose own assertion fails and then
+/// reports every use of it.
 template <class Kind, class Bounds, class Tag, class... Traits>
 struct CheckTraits {
   template <TraitKind K>
@@ -50,7 +51,7 @@ struct CheckTraits {
   static_assert(is_schedule<Kind>, "heddle: a Schedule is Static or Dynamic");
   static_assert(!is_schedule<Tag>, "heddle: Static or Dynamic goes inside Schedule<>");
   static_assert(count<TraitKind::bad_index> == 0, "heddle: an IndexType is an integer type");
-  static_assert(alignof(Bounds) > 0);  // It is only named otherwise, so its own assertion would not run.
+  static_assert(alignof(Bounds) > 0);  // Instantiates Bounds, so that its own assertion runs.
   static_assert(std::is_void_v<Tag> || std::is_empty_v<Tag>,
                 "heddle: this policy argument is no known trait, and a work tag must be an empty class");
 };
@@ -58,7 +59,7 @@ struct CheckTraits {
 }  // namespace detail
 
 /// Sorts a policy's template arguments, given in any order, into named traits. A plain integer type stands for its
-/// IndexType, void for nothing, and any other class is a work tag.
+/// `IndexType`, `void` is ignored, and any other empty class is a work tag, which the functor takes first.
 template <class... Traits>
 struct AnalyzePolicy {
  private:

@@ -30,14 +30,14 @@ struct Interval {
   }
 
  private:
-  /// An unsigned index holds negative values too, in two's complement, which a functor's signed parameter undoes.
+  /// An unsigned index type may carry negative bounds, in two's complement: a functor's signed parameter restores them.
   template <class Index>
   HEDDLE_DETAIL_INLINE bool fits() const {
     using Signed = std::make_signed_t<Index>;
     return begin.negative() ? begin.fits<Signed>() && end.fits<Signed>() : end.fits<Index>();
   }
 
-  /// No longer range could ever end. It comes from an unsigned bound that wrapped, such as size() - 1, or from a NaN.
+  /// A longer range would never finish. It comes from a NaN, or from an unsigned bound that wrapped, as size() - 1 can.
   static constexpr std::uint64_t longest = std::uint64_t{1} << 62;
 
   [[noreturn, gnu::cold]] void refuse(const Call& call, int dimension, int bits, bool is_signed) const;

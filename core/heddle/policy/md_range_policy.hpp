@@ -1,4 +1,4 @@
-// A box of indices.
+// `MDRangePolicy`: a multidimensional range of indices.
 #pragma once
 
 #include <concepts>
@@ -46,7 +46,8 @@ struct Point {
   }
 };
 
-/// Rank<2> stands in for a missing one. Deduction asks this with no traits, so it must not need the policy itself.
+/// The Rank among the traits, or `Rank<2>` if there is none. Deduction guides use this with no traits, so it must not
+/// instantiate the policy.
 template <class... Traits>
 using PatternOf = first_of<Rank<2>, When<kind_of<Traits> == TraitKind::pattern, Traits>...>;
 
@@ -65,6 +66,7 @@ struct Box {
   Point<N, true> tile;  ///< 0 where the back end chooses.
 };
 
+/// For decltype: a TypeList with one T for each R.
 template <class T, std::size_t... R>
 TypeList<std::conditional_t<(R > 0), T, T>...> repeat(std::index_sequence<R...>);
 
@@ -83,7 +85,8 @@ constexpr Iterate resolve(Iterate order) {
 
 }  // namespace detail
 
-/// Every index tuple from `lower` up to, but not including, `upper`. A tile, if given, runs on one thread, in order.
+/// Every index tuple from `lower` up to, but not including, `upper`. The traits are those of `RangePolicy`, and must
+/// include a `Rank<N>`. The bounds are checked when the policy is launched.
 template <class... Traits>
 class MDRangePolicy : public detail::PolicyBase<MDRangePolicy<Traits...>, Traits...> {
   using Base = detail::PolicyBase<MDRangePolicy, Traits...>;
@@ -107,6 +110,8 @@ class MDRangePolicy : public detail::PolicyBase<MDRangePolicy<Traits...>, Traits
   using tile_type = point_type;
 
   MDRangePolicy() = default;
+  /// A bound is a braced list or an array, with an integer for each dimension. A tile entry that is 0 or left out gets
+  /// a default. On the host a tile runs on one thread, in order.
   MDRangePolicy(const Point& lower, const Point& upper, const Tile& tile = {})
       : MDRangePolicy(execution_space(), lower, upper, tile) {}
   template <std::convertible_to<typename AnalyzePolicy<Traits...>::execution_space> Space>
@@ -115,13 +120,14 @@ class MDRangePolicy : public detail::PolicyBase<MDRangePolicy<Traits...>, Traits
     domain_.tile = tile;
     publish();
   }
+  /// The same range and instance under other traits.
   template <class Other, class... Others>  // An empty pack would match any braced list.
   MDRangePolicy(const MDRangePolicy<Other, Others...>& other)
       : Base(other.space()), domain_(detail::PolicyAccess::domain(other)) {
     publish();
   }
 
-  /// Whole runs of the fastest index, which is what default tiles amount to.
+  /// A tile that spans the fastest dimension and is 1 in the others, which matches the host's default order.
   tile_type tile_size_recommended() const {
     constexpr int fastest = inner_direction == Left ? 0 : rank - 1;
     tile_type tile;
@@ -129,9 +135,10 @@ class MDRangePolicy : public detail::PolicyBase<MDRangePolicy<Traits...>, Traits
     if (domain_.side[fastest].size() > 0) tile[fastest] = static_cast<array_index_type>(domain_.side[fastest].size());
     return tile;
   }
+  /// The most points that a tile should have.
   int max_total_tile_size() const { return std::numeric_limits<int>::max(); }
 
-  /// The box, for reading: changing these does not change the policy.
+  /// The bounds and the tile, for reading only: changing these does not change the policy.
   point_type m_lower = {}, m_upper = {};
   tile_type m_tile = {};
 

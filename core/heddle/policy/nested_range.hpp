@@ -1,4 +1,4 @@
-// Ranges that the members of one team share out.
+// Nested ranges, whose iterations are divided among the threads or vector lanes of one team.
 #pragma once
 
 #include <type_traits>
@@ -35,7 +35,7 @@ struct NestedRange {
   Index start, end;
 };
 
-// Programs match a nested range as a template of two types, the index first.
+// Programs deduce a nested range's type as a template of two types, the index first.
 template <class Index, class Member>
 struct ThreadsRange : NestedRange<Sharers::threads, Member, Index> {};
 template <class Index, class Member>
@@ -73,7 +73,7 @@ template <class... T>
 using CommonIndex =
     std::common_type_t<std::conditional_t<std::is_integral_v<T>, T, decltype(std::declval<T>() + 0)>...>;
 
-/// Among a policy's traits, a member stands for its execution space.
+/// A team member among a policy's traits stands for its execution space.
 template <TeamMember Member>
 inline constexpr TraitKind kind_of<Member> = TraitKind::space;
 
@@ -87,12 +87,15 @@ using TeamRangeFor = TeamRange<std::conditional_t<((kind_of<Traits> == TraitKind
 
 }  // namespace detail
 
+/// Whether `T` is the `member_type` of a `TeamPolicy`.
 template <class T>
 inline constexpr bool is_team_handle_v = detail::TeamMember<T>;
+/// `is_team_handle_v` as a type trait.
 template <class T>
 struct is_team_handle : std::bool_constant<is_team_handle_v<T>> {};
 
-/// Shared by the team's threads. All lanes of a thread run its iterations.
+/// The indices `[begin, end)`, or `[0, count)`, divided among the team's threads. Every vector lane of a thread runs
+/// all of that thread's iterations.
 template <detail::TeamMember Member, class Begin, class End>
 HEDDLE_FORCEINLINE_FUNCTION auto TeamThreadRange(const Member& team, Begin begin, End end) {
   return detail::ThreadsRange<detail::CommonIndex<Begin, End>, Member>{{team, begin, end}};
@@ -101,6 +104,7 @@ template <detail::TeamMember Member, class Count>
 HEDDLE_FORCEINLINE_FUNCTION auto TeamThreadRange(const Member& team, Count count) {
   return heddle::TeamThreadRange(team, detail::CommonIndex<Count>{0}, count);
 }
+/// A multidimensional range, divided among the team's threads: `TeamThreadMDRange(team, extents...)`.
 template <class Pattern, class Member>
 struct TeamThreadMDRange : detail::NestedBox<detail::Sharers::threads, Pattern, Member> {
   using detail::NestedBox<detail::Sharers::threads, Pattern, Member>::NestedBox;
@@ -108,7 +112,7 @@ struct TeamThreadMDRange : detail::NestedBox<detail::Sharers::threads, Pattern, 
 template <class Member, class... Extents>
 TeamThreadMDRange(const Member&, Extents...) -> TeamThreadMDRange<Rank<sizeof...(Extents)>, Member>;
 
-/// Shared by the vector lanes of the calling thread.
+/// The indices `[begin, end)`, or `[0, count)`, divided among the vector lanes of the calling thread.
 template <detail::TeamMember Member, class Begin, class End>
 HEDDLE_FORCEINLINE_FUNCTION auto ThreadVectorRange(const Member& team, Begin begin, End end) {
   return detail::LanesRange<detail::CommonIndex<Begin, End>, Member>{{team, begin, end}};
@@ -117,6 +121,7 @@ template <detail::TeamMember Member, class Count>
 HEDDLE_FORCEINLINE_FUNCTION auto ThreadVectorRange(const Member& team, Count count) {
   return heddle::ThreadVectorRange(team, detail::CommonIndex<Count>{0}, count);
 }
+/// A multidimensional range, divided among the calling thread's vector lanes: `ThreadVectorMDRange(team, extents...)`.
 template <class Pattern, class Member>
 struct ThreadVectorMDRange : detail::NestedBox<detail::Sharers::lanes, Pattern, Member> {
   using detail::NestedBox<detail::Sharers::lanes, Pattern, Member>::NestedBox;
@@ -124,7 +129,7 @@ struct ThreadVectorMDRange : detail::NestedBox<detail::Sharers::lanes, Pattern, 
 template <class Member, class... Extents>
 ThreadVectorMDRange(const Member&, Extents...) -> ThreadVectorMDRange<Rank<sizeof...(Extents)>, Member>;
 
-/// Shared by all lanes of all threads of the team.
+/// The indices `[begin, end)`, or `[0, count)`, divided among all vector lanes of all the team's threads.
 template <detail::TeamMember Member, class Begin, class End>
 HEDDLE_FORCEINLINE_FUNCTION auto TeamVectorRange(const Member& team, Begin begin, End end) {
   return detail::TeamRange<detail::CommonIndex<Begin, End>, Member>{{team, begin, end}};
@@ -133,6 +138,7 @@ template <detail::TeamMember Member, class Count>
 HEDDLE_FORCEINLINE_FUNCTION auto TeamVectorRange(const Member& team, Count count) {
   return heddle::TeamVectorRange(team, detail::CommonIndex<Count>{0}, count);
 }
+/// A multidimensional range, divided among all lanes of the team's threads: `TeamVectorMDRange(team, extents...)`.
 template <class Pattern, class Member>
 struct TeamVectorMDRange : detail::NestedBox<detail::Sharers::threads_and_lanes, Pattern, Member> {
   using detail::NestedBox<detail::Sharers::threads_and_lanes, Pattern, Member>::NestedBox;
@@ -140,7 +146,8 @@ struct TeamVectorMDRange : detail::NestedBox<detail::Sharers::threads_and_lanes,
 template <class Member, class... Extents>
 TeamVectorMDRange(const Member&, Extents...) -> TeamVectorMDRange<Rank<sizeof...(Extents)>, Member>;
 
-/// A RangePolicy on a team's member is its TeamVectorRange. So one function template serves a space and a team.
+/// `RangePolicy(team, begin, end)` is the same as `TeamVectorRange`, so one function template can serve both an
+/// execution space and a team.
 template <class... Traits>
 requires(detail::TeamMember<Traits> || ...) class RangePolicy<Traits...> : public detail::TeamRangeFor<Traits...> {
   using Range = detail::TeamRangeFor<Traits...>;
@@ -157,10 +164,11 @@ requires(detail::TeamMember<Traits> || ...) class RangePolicy<Traits...> : publi
   HEDDLE_FORCEINLINE_FUNCTION RangePolicy(const team_handle& team, Begin first, End last)
       : Range{{team, first, last}} {}
 
+  /// The team member that it was made from.
   HEDDLE_FORCEINLINE_FUNCTION const team_handle& space() const { return this->member; }
   HEDDLE_FORCEINLINE_FUNCTION member_type begin() const { return Range::start; }
   HEDDLE_FORCEINLINE_FUNCTION member_type end() const { return Range::end; }
-  /// A team does not share a range out in chunks.
+  /// Always 1: a nested range has no chunks, and `set_chunk_size` does nothing.
   HEDDLE_FORCEINLINE_FUNCTION int chunk_size() const { return 1; }
   HEDDLE_FORCEINLINE_FUNCTION RangePolicy& set_chunk_size(int /*chunk*/) { return *this; }
 };
@@ -168,10 +176,12 @@ requires(detail::TeamMember<Traits> || ...) class RangePolicy<Traits...> : publi
 template <detail::TeamMember Member, class Begin, class End>
 RangePolicy(const Member&, Begin, End) -> RangePolicy<Member>;
 
+/// Makes `single` call its functor once for the whole team.
 template <detail::TeamMember Member>
 HEDDLE_FORCEINLINE_FUNCTION detail::Single<detail::Sharers::threads, Member> PerTeam(const Member& team) {
   return {team};
 }
+/// Makes `single` call its functor once for each thread, on one of its vector lanes.
 template <detail::TeamMember Member>
 HEDDLE_FORCEINLINE_FUNCTION detail::Single<detail::Sharers::lanes, Member> PerThread(const Member& team) {
   return {team};

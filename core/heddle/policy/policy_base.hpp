@@ -6,7 +6,7 @@
 
 namespace heddle::detail {
 
-/// Lets launches and back ends see what a policy keeps from its users.
+/// Gives launches and back ends access to a policy's private members.
 struct PolicyAccess {
   /// The types that the functor is given, after the work tag.
   template <class Policy>
@@ -34,6 +34,7 @@ struct PolicyAccess {
 };
 
 namespace exposed {
+/// The traits, the instance and the chunk size of a policy.
 template <class Policy, class... Traits>
 class PolicyBase : public AnalyzePolicy<Traits...> {
  public:
@@ -41,8 +42,11 @@ class PolicyBase : public AnalyzePolicy<Traits...> {
   using traits = AnalyzePolicy<Traits...>;
   using typename traits::execution_space;
 
+  /// The instance on which the policy runs.
   const execution_space& space() const { return space_; }
+  /// The chunk size that was set, or else 1.
   int chunk_size() const { return chunk_ > 0 ? chunk_ : 1; }
+  /// Sets how many iterations a thread takes at a time. 0 leaves that to the back end; a negative size fails at launch.
   Policy& set_chunk_size(int chunk) {
     chunk_ = chunk;
     return static_cast<Policy&>(*this);

@@ -1,4 +1,4 @@
-// A flat range of indices.
+// `RangePolicy`: a one-dimensional range of indices.
 #pragma once
 
 #include <heddle/base/meta.hpp>
@@ -6,7 +6,9 @@
 
 namespace heddle {
 
-/// The indices [begin, end). The bounds may be of any integer type; they are checked when the policy is launched.
+/// The indices `[begin, end)`. Its traits, in any order, are an execution space, `Schedule`, `IndexType`,
+/// `LaunchBounds` and a work tag. The bounds may be of any integer type. A launch throws `std::runtime_error` if they
+/// are inverted or do not fit the index type.
 template <class... Traits>
 class RangePolicy : public detail::PolicyBase<RangePolicy<Traits...>, Traits...> {
   using Base = detail::PolicyBase<RangePolicy, Traits...>;
@@ -17,21 +19,24 @@ class RangePolicy : public detail::PolicyBase<RangePolicy<Traits...>, Traits...>
   using execution_type = execution_space;
   using member_type = index_type;
 
+  /// An empty range.
   RangePolicy() : is_blank_(true) {}
   RangePolicy(detail::Number begin, detail::Number end) : domain_{begin, end} {}
   RangePolicy(detail::Number begin, detail::Number end, ChunkSize chunk) : RangePolicy({}, begin, end, chunk) {}
-  /// Marked for the device for the sake of a function template that serves teams too. It runs only on the host.
+  /// Runs on the instance `space`. For the host only: it is marked `HEDDLE_FUNCTION` so that one function template can
+  /// serve a space and a team.
   HEDDLE_FUNCTION RangePolicy(const execution_space& space, detail::Number begin, detail::Number end)
       : Base(space), domain_{begin, end} {}
   RangePolicy(const execution_space& space, detail::Number begin, detail::Number end, ChunkSize chunk)
       : Base(space, chunk.value), domain_{begin, end} {}
+  /// The same range, instance and chunk size under other traits.
   template <class... Others>
   RangePolicy(const RangePolicy<Others...>& other)
       : Base(other.space(), detail::PolicyAccess::chunk(other)), domain_(detail::PolicyAccess::domain(other)) {}
 
   index_type begin() const { return domain_.begin.template as<index_type>(); }
   index_type end() const { return domain_.end.template as<index_type>(); }
-  /// 0 for a policy that was given nothing.
+  /// The chunk size that was set. If none was, it is 1, or 0 for a default-constructed policy.
   int chunk_size() const { return is_blank_ && detail::PolicyAccess::chunk(*this) == 0 ? 0 : Base::chunk_size(); }
 
  private:

@@ -1,4 +1,4 @@
-// Questions about how a user's functor can be called.
+// Calls a user's functor, and works out at compile time which arguments it takes.
 #pragma once
 
 #include <cstddef>
@@ -47,7 +47,7 @@ inline constexpr bool is_device_lambda =
     false;
 #endif
 
-/// The pass for the device sees every signature, and reports a wrong one.
+/// Whether this compiler pass cannot see the functor's signature. The device pass always can, and reports a wrong one.
 template <class Functor>
 inline constexpr bool hides_signature =
 #ifdef HEDDLE_DETAIL_DEVICE_PASS
@@ -64,8 +64,8 @@ inline constexpr bool callable_with<Functor, TypeList<Args...>> = hides_signatur
   f(args...);
 };
 
-// The next two pass an argument in braces. No type can be deduced from those, so a generic functor says no without
-// its body being compiled for a type that it was never meant for.
+// Whether the functor can be called with the Braced arguments in braces. No type can be deduced from braces, so a
+// generic functor gives false, and its body is not compiled for a type that it was never meant for.
 template <class Functor, class Before, class Braced, class After>
 inline constexpr bool takes_in_braces = false;
 template <class Functor, class... Before, class... Braced, class... After>
@@ -97,7 +97,8 @@ struct AnyNumber {
   operator U() const;
 };
 
-/// Whether the functor has one way to take its indices, and that is not generic. It cannot tell what type they had.
+/// Whether exactly one overload takes the indices, and as fixed types. Such a functor cannot tell in which type they
+/// were passed.
 template <class Functor, class Tag, class Indices, class After>
 inline constexpr bool converts_indices = false;
 template <class Functor, class Tag, class... Index, class After>
@@ -119,13 +120,14 @@ concept NotOverloaded = requires {
   &Functor::operator();
 };
 
-/// A temporary in place of an accumulator. Among overloads it must not reach one that takes a further index.
+/// A temporary to pass in place of an accumulator. If the functor is overloaded, it converts only to T, so that it
+/// cannot match an overload that takes one more index.
 template <class Functor, class T>
 using TemporaryFor = first_of<T, When<std::is_arithmetic_v<T> && NotOverloaded<Functor>, AnyNumber>,
                               When<std::is_arithmetic_v<T>, Exactly<T>>>;
 
-/// Whether operator()<Explicit...> takes a T both as a variable and as a temporary, as `auto` does and neither `auto&`
-/// nor `auto&&` does.
+/// Whether `operator()<Explicit...>` takes a T both as a variable and as a temporary, as `auto` does and neither
+/// `auto&` nor `auto&&` does.
 template <class Functor, class Explicit, class Before, class T, class After>
 inline constexpr bool template_copies = false;
 template <class Functor, class... Explicit, class... Before, class T, class... After>

@@ -39,8 +39,9 @@ std::size_t League::scratch_asked(const Call& call, const TeamLimits& limits, in
   return checked(more.fits<int>() && !more.negative() ? Number(team_scratch[0].as() + more.as()) : more);
 }
 
-/// Programs count their elements' bytes and forget alignment, so each thread's part, and the whole, get some room.
-/// Kokkos gives a team none to spare at level 1, and programs may find the end of it by asking for more.
+/// Programs often forget alignment when they count bytes, so each thread's part is rounded up and the whole gets 16
+/// spare bytes. Level 1 with no per-thread part gets none: Kokkos gives none there, and programs may find the end of
+/// that scratch by asking for more.
 std::size_t League::scratch_bytes(const Call& call, const TeamLimits& limits, int level, int members,
                                   Number more) const {
   if ((team_scratch[level].as() | thread_scratch[level].as() | more.as()) == 0) return 0;

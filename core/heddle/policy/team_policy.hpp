@@ -1,4 +1,4 @@
-// A league of teams.
+// `TeamPolicy`: a league of thread teams, and its scratch memory.
 #pragma once
 
 #include <cstddef>
@@ -10,14 +10,18 @@
 
 namespace heddle {
 
-/// Leaves a team size or vector length to the back end.
+/// The type of `AUTO`.
 struct AUTO_t {
   HEDDLE_FUNCTION constexpr const AUTO_t& operator()() const { return *this; }
 };
+/// Leaves a team size or vector length to the back end. It may also be written `AUTO()`.
 inline constexpr AUTO_t AUTO{};
 
+/// Tells `team_size_max` and `team_size_recommended` that the functor is for `parallel_for`.
 struct ParallelForTag {};
+/// Tells `team_size_max` and `team_size_recommended` that the functor is for `parallel_reduce`.
 struct ParallelReduceTag {};
+/// Names `parallel_scan`, as `ParallelForTag` names `parallel_for`.
 struct ParallelScanTag {};
 
 namespace detail {
@@ -51,6 +55,7 @@ struct TeamLimits {
   int portable_scratch_bytes[2];  ///< What scratch_size_max reports, unless a device has more.
 };
 
+/// The sizes that a TeamPolicy was given.
 struct League {
   Number teams;
   SizeOrAuto team_size = AUTO, vector_length = AUTO;
@@ -94,16 +99,19 @@ HEDDLE_DETAIL_REFUSAL void refuse_broadcast_source(int source, int members) {
   fail({"team_broadcast from rank ", source, " in a team of ", members});
 }
 HEDDLE_FORCEINLINE_FUNCTION void check_broadcast_source(int source, int members) {
-  // A team of one keeps its value. Kokkos Kernels names rank 1 there.
+  // A team of one accepts any rank, because Kokkos Kernels broadcasts from rank 1 in such teams.
   if (members > 1 && (source < 0 || source >= members)) refuse_broadcast_source(source, members);
 }
 
 }  // namespace detail
 
+/// For `set_scratch_size`: the bytes of scratch memory that each team shares.
 constexpr detail::PerTeamValue PerTeam(detail::Number bytes) { return {bytes}; }
+/// For `set_scratch_size`: the bytes of scratch memory for each thread of a team.
 constexpr detail::PerThreadValue PerThread(detail::Number bytes) { return {bytes}; }
 
-/// `league_size` teams, whose members can wait for each other and share scratch memory.
+/// A league of teams of threads. The members of a team can wait for each other and share scratch memory. Every member
+/// calls the functor, with a `const member_type&`. The traits are those of `RangePolicy`.
 template <class... Traits>
 class TeamPolicy : public detail::PolicyBase<TeamPolicy<Traits...>, Traits...> {
   using Base = detail::PolicyBase<TeamPolicy, Traits...>;
@@ -114,21 +122,27 @@ class TeamPolicy : public detail::PolicyBase<TeamPolicy<Traits...>, Traits...> {
   using member_type = typename detail::MemberFor<execution_space>::type;
 
   TeamPolicy() = default;
+  /// `league_size` teams of `team_size` threads, each with `vector_length` lanes. The last two may be `AUTO`. A launch
+  /// throws `std::runtime_error` if the league size, team size or scratch size is out of range.
   TeamPolicy(detail::Number league_size, detail::SizeOrAuto team_size, detail::SizeOrAuto vector_length = 1)
       : domain_{league_size, team_size, vector_length, {}, {}} {}
   TeamPolicy(const execution_space& space, detail::Number league_size, detail::SizeOrAuto team_size,
              detail::SizeOrAuto vector_length = 1)
       : Base(space), domain_{league_size, team_size, vector_length, {}, {}} {}
+  /// The same league, instance and scratch under other traits.
   template <class... Others>
   TeamPolicy(const TeamPolicy<Others...>& other)
       : Base(other.space(), detail::PolicyAccess::chunk(other)), domain_(detail::PolicyAccess::domain(other)) {}
 
   int league_size() const { return domain_.teams.template as<int>(); }
+  /// The team size that was given, or 1 for `AUTO`.
   int team_size() const { return domain_.team_size.size.template as<int>(); }
   int impl_vector_length() const { return domain_.vector_length.size.template as<int>(); }
   bool impl_auto_team_size() const { return domain_.team_size.automatic; }
   bool impl_auto_vector_length() const { return domain_.vector_length.automatic; }
 
+  /// Asks for scratch memory: `PerTeam(bytes)`, `PerThread(bytes)` or both. On a GPU level 0 is shared memory, and
+  /// level 1 device memory. Throws `std::runtime_error` for any other level.
   TeamPolicy& set_scratch_size(int level, detail::PerTeamValue bytes) {
     domain_.team_scratch[detail::checked_scratch_level(level)] = bytes.value;
     return *this;
@@ -144,27 +158,34 @@ class TeamPolicy : public detail::PolicyBase<TeamPolicy<Traits...>, Traits...> {
     return set_scratch_size(level, team, thread);
   }
 
+  /// The `PerTeam` bytes that were set for a level.
   std::size_t team_scratch_size(int level) const {
     return domain_.team_scratch[detail::checked_scratch_level(level)].as();
   }
+  /// The `PerThread` bytes that were set for a level.
   std::size_t thread_scratch_size(int level) const {
     return domain_.thread_scratch[detail::checked_scratch_level(level)].as();
   }
+  /// All the bytes that were set for a level, for a team of `members` threads, or by default of `team_size()`.
   std::size_t scratch_size(int level, int members = -1) const {
     return team_scratch_size(level) +
            static_cast<std::size_t>(members < 0 ? team_size() : members) * thread_scratch_size(level);
   }
 
-  /// The largest team whose members all run at the same time. The host also runs larger ones, in turns.
+  /// The largest team whose members all run at the same time; the host runs larger ones on fibers. After the functor
+  /// come an optional reducer, and `ParallelForTag()` or `ParallelReduceTag()`.
   template <class Functor, class... Pattern>
   int team_size_max(const Functor& functor, const Pattern&... reducer_and_tag) const {
     return Backend::team_size_max(*this, functor, reducer_and_tag...);
   }
+  /// The team size that `AUTO` gives. It takes the arguments of `team_size_max`.
   template <class Functor, class... Pattern>
   int team_size_recommended(const Functor& functor, const Pattern&... reducer_and_tag) const {
     return Backend::team_size_recommended(*this, functor, reducer_and_tag...);
   }
+  /// The most vector lanes that a thread can have.
   static int vector_length_max() { return Backend::team_limits.vector_length; }
+  /// The bytes of scratch memory that a team can count on at level 0 or 1. A back end may accept more.
   static int scratch_size_max(int level) {
     if constexpr (requires { Backend::most_shared_scratch(); }) {
       if (level == 0) return Backend::most_shared_scratch();

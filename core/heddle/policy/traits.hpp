@@ -3,17 +3,19 @@
 
 namespace heddle {
 
+/// For `Schedule`: each thread gets one contiguous part of the iterations. This is the default.
 struct Static {};
+/// For `Schedule`: a thread that is done takes iterations from the others.
 struct Dynamic {};
 
-/// Static gives each thread one fixed run of the work. Dynamic lets a thread that is done take work from others.
+/// A policy's trait that says how iterations are divided among threads. `Kind` is `Static` or `Dynamic`.
 template <class Kind>
 struct Schedule {
   using schedule_type = Schedule;
   using type = Kind;
 };
 
-/// The integer type in which the functor is given its indices.
+/// A policy's trait that names the integer type in which the functor is given its indices.
 template <class Integer>
 struct IndexType {
   using index_type = IndexType;
@@ -34,7 +36,8 @@ struct LaunchBounds {
 /// Which index runs fastest: the first (Left), the last (Right), or that of the space's default layout.
 enum class Iterate { Default, Left, Right };
 
-/// The iteration pattern of a box: its rank, the order of its tiles and the order within a tile.
+/// The trait that gives a multidimensional range its rank, from 1 to 8. `Outer` is the order of the tiles, and `Inner`
+/// the order within a tile.
 template <unsigned N, Iterate Outer = Iterate::Default, Iterate Inner = Iterate::Default>
 struct Rank {
   static_assert(N >= 1 && N <= 8, "heddle: a Rank is from 1 to 8");
@@ -52,8 +55,9 @@ struct ChunkSize {
 
 namespace Experimental {
 
-/// Hints about a launch. Host back ends need none, as they measure each kernel's cost.
+/// Hints about a launch, for `require`. They are accepted and have no effect.
 struct WorkItemProperty {
+  /// The type of one hint.
   template <unsigned Bits>
   struct Hint {
     using work_item_property = Hint;
@@ -71,6 +75,7 @@ struct WorkItemProperty {
   static constexpr HintIrregular_t HintIrregular{};
 };
 
+/// Returns a copy of the policy. The hint has no effect.
 template <class Policy, unsigned Bits>
 constexpr Policy require(const Policy& policy, WorkItemProperty::Hint<Bits> /*hint*/) {
   return policy;

@@ -15,7 +15,7 @@ namespace detail {
 template <class T>
 inline constexpr Algebra algebra_of<ExactValue<T>> = Algebra::exact;
 
-/// Where an ExactSum goes: to one of these two.
+/// Where an ExactSum is stored: a rounded number or an unrounded value. The other pointer is null.
 template <class T>
 struct ExactResult {
   HEDDLE_FUNCTION bool operator==(std::nullptr_t) const { return rounded == nullptr && whole == nullptr; }
@@ -51,7 +51,8 @@ struct BuiltInReduction<ExactResult<T>> : private BuiltInReduction<PlainSum<Exac
 
 }  // namespace detail
 
-/// Sums floats or doubles exactly, and rounds once. The functor adds its terms to a `value_type&`.
+/// A reducer that sums `float` or `double` terms exactly and rounds once, so the result does not depend on their order
+/// or on the back end. The functor adds its terms to a `value_type&`, whose `value()` is the rounded sum.
 template <class T, class Space = HostSpace>
 class ExactSum {
  public:
@@ -61,9 +62,11 @@ class ExactSum {
   using value_type = detail::ExactValue<T>;
   using result_view_type = View<T, Space>;
 
+  /// Stores the rounded sum in a variable.
   HEDDLE_FUNCTION ExactSum(T& result) : result_{&result, nullptr} {}
   /// Leaves the sum unrounded, to be a part of a larger one.
   HEDDLE_FUNCTION ExactSum(value_type& result) : result_{nullptr, &result} {}
+  /// Stores the rounded sum in a View of rank 0.
   template <class... Properties>
   HEDDLE_FUNCTION ExactSum(const View<T, Properties...>& result)
       : owner_(result.impl_allocation()),
@@ -71,14 +74,19 @@ class ExactSum {
         is_variable_(false),
         on_device_(detail::device_can_write<View<T, Properties...>>) {}
 
+  /// Sets `value` to zero.
   HEDDLE_FUNCTION void init(value_type& value) const { value = value_type(); }
+  /// Adds `from` to `into`, exactly.
   HEDDLE_FUNCTION void join(value_type& into, const value_type& from) const { into += from; }
 
+  /// The unrounded result. It is an error unless the reducer was made from a `value_type`.
   HEDDLE_FUNCTION value_type& reference() const {
     if (result_.whole == nullptr) detail::fail({"for team_reduce or reference(), make ExactSum from a value_type"});
     return *result_.whole;
   }
+  /// A View of the rounded result, which has no data if the reducer was made from a `value_type`.
   HEDDLE_FUNCTION result_view_type view() const { return result_view_type(owner_, result_.rounded, {}); }
+  /// Whether the result is a variable, and not a View.
   HEDDLE_FUNCTION bool references_scalar() const { return is_variable_; }
   HEDDLE_FUNCTION operation impl_result() const { return result_; }
   HEDDLE_FUNCTION bool impl_on_device() const { return on_device_; }

@@ -15,6 +15,7 @@ class Batch;
 }
 
 namespace exposed {
+/// The accumulator of `ExactSum`.
 template <class T>
 class ExactValue {
   static_assert(std::is_same_v<T, double> || std::is_same_v<T, float>, "heddle: ExactSum takes float or double");
@@ -23,7 +24,7 @@ class ExactValue {
   ExactValue() = default;
   HEDDLE_FUNCTION ExactValue(T term) { *this += term; }
 
-  /// The latest term waits in `held_`, where the host's loop can take it for a batch.
+  /// Adds a term. The latest one is kept in `held_`, from where the host's loop can collect it into a batch.
   HEDDLE_FORCEINLINE_FUNCTION ExactValue& operator+=(T term) {
     if (held_ != nothing) deposit(held_);
     held_ = __builtin_bit_cast(Term, term);
@@ -43,7 +44,7 @@ class ExactValue {
   }
   HEDDLE_FUNCTION friend ExactValue operator+(ExactValue left, const ExactValue& right) { return left += right; }
 
-  /// The nearest T, and between two the even one.
+  /// The sum, rounded to the nearest T, with ties to even.
   HEDDLE_FUNCTION T value() const { return __builtin_bit_cast(T, ExactValue(*this).round()); }
   HEDDLE_FUNCTION explicit operator T() const { return value(); }
 
@@ -60,7 +61,7 @@ class ExactValue {
   static constexpr int word_count = (infinity >> fraction_bits) / 32 + 4;
   enum Seen : unsigned char { something = 1, plus_infinity = 2, minus_infinity = 4, not_a_number = 6 };
 
-  /// Keeps what the words cannot say of a term, and returns whether it is finite.
+  /// Records in `seen_` whether the term is an infinity, a NaN, or anything but -0. Returns whether it is finite.
   HEDDLE_FORCEINLINE_FUNCTION bool note(Term term) {
     const auto bits = static_cast<Bits>(term);
     if (term != nothing) seen_ |= something;
@@ -76,7 +77,7 @@ class ExactValue {
     add((bits & (unit - 1)) | (exponent > 0 ? unit : 0), exponent > 0 ? exponent : 1, bits >= sign);
   }
 
-  /// Adds or subtracts magnitude << shift. The magnitude is below 2^53.
+  /// Adds or subtracts `magnitude << shift`. The magnitude is below 2^53.
   HEDDLE_FORCEINLINE_FUNCTION void add(std::uint64_t magnitude, int shift, bool negative) {
     const std::int64_t factor = 1 - 2 * negative;
     words_[shift >> 5] += factor * static_cast<std::uint32_t>(magnitude << (shift & 31));
@@ -98,7 +99,7 @@ class ExactValue {
     load_ = 0;
   }
 
-  /// Spoils the value.
+  /// Returns the bits of the rounded sum. It overwrites the words, so call it on a copy.
   [[gnu::noinline]] HEDDLE_FUNCTION Bits round() {
     deposit(held_);
     if ((seen_ & not_a_number) == not_a_number) return infinity | unit >> 1;

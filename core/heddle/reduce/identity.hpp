@@ -18,18 +18,22 @@ inline constexpr bool infinities_work = true;
 
 }  // namespace detail
 
-/// Specialise this to use a built-in reducer with a type of your own; give only the members that you need.
+/// The values from which the built-in reducers start. To use them with a type of your own, specialise this with those
+/// that you need of the static functions `sum`, `prod`, `min`, `max`, `land`, `lor`, `band` and `bor`.
 template <class T>
 struct reduction_identity;
 
+/// The identities of the arithmetic types. Each function is named after its reducer.
 template <detail::HasLimits T>
 struct reduction_identity<T> {
   HEDDLE_FUNCTION static constexpr T sum() { return T(0); }
   HEDDLE_FUNCTION static constexpr T prod() { return T(1); }
+  /// Where `Max` starts: minus infinity, or the lowest `T` if infinities are not available.
   HEDDLE_FUNCTION static constexpr T max() {
     constexpr T lowest = infinite ? static_cast<T>(-highest()) : Limits::lowest();
     return lowest;
   }
+  /// Where `Min` starts: infinity, or the largest `T` if infinities are not available.
   HEDDLE_FUNCTION static constexpr T min() {
     constexpr T greatest = highest();
     return greatest;
@@ -51,6 +55,7 @@ struct reduction_identity<T> {
   }
 };
 
+/// The identities of complex sums and products.
 template <class T>
 struct reduction_identity<complex<T>> {
   HEDDLE_FUNCTION static constexpr complex<T> sum() { return {T(0), T(0)}; }

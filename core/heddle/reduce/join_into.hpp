@@ -1,4 +1,4 @@
-// Results that keep what they hold.
+// `join_into`: a reduction that accumulates into its result instead of overwriting it.
 #pragma once
 
 #include <type_traits>
@@ -37,13 +37,14 @@ struct Joining : Base {
 }  // namespace detail
 
 namespace detail::extensions {
-/// Stands for a result of parallel_reduce, which is then joined to what the result holds instead of overwriting it.
+/// Wraps a result of `parallel_reduce`, so that the reduction is joined to the value already there instead of
+/// overwriting it. The join is not atomic, and a nested reduction does not take it.
 template <class Result>
 HEDDLE_FORCEINLINE_FUNCTION detail::JoinInto<Result> join_into(Result&& result) {
   return {static_cast<Result&&>(result)};
 }
 }  // namespace detail::extensions
-// Argument-dependent lookup ignores this, so a Kokkos program keeps its own function of that name.
+// Argument-dependent lookup ignores a using-directive, so a Kokkos program's own `join_into` does not become ambiguous.
 using namespace detail::extensions;
 
 }  // namespace heddle

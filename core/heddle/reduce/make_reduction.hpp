@@ -54,6 +54,7 @@ HEDDLE_FORCEINLINE_FUNCTION auto destination_of(Result& result) {
   }
 }
 
+/// The Reduction that uses the `init`, `join` and `final` of a functor or a user's reducer, or else a plain sum.
 template <class Tag, bool Scan, bool IsArray, class Owner, class T>
 HEDDLE_FORCEINLINE_FUNCTION auto reduce_by_members(const Call& call, const Owner& owner, const Destination<T>& to) {
   Number count = 1;

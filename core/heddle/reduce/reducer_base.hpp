@@ -12,9 +12,9 @@
 
 namespace heddle::detail {
 
-/// What an engine may assume of a join, from least to most.
+/// What a back end may assume of a join, from least to most.
 enum class Algebra {
-  consecutive,  ///< Only neighbours may be grouped, even on a device: every other factor may overflow where all do not.
+  consecutive,  ///< Only neighbours may be grouped, even on a device: a product of every second factor may overflow.
   ordered,      ///< Associative up to rounding; on the host, operands must stay in order.
   commutative,  ///< Operands may also be interleaved, in a fixed pattern.
   exact,        ///< Any grouping gives the same bits.
@@ -29,8 +29,8 @@ inline constexpr Algebra algebra_of = std::is_integral_v<T>                     
 template <class T>
 inline constexpr Algebra product_algebra_of = std::is_integral_v<T> ? Algebra::exact : Algebra::consecutive;
 
-/// What a join does with a NaN that it is offered. A reducer's own `join`, which programs call on their data, passes
-/// over it. An engine joins what a functor chose to keep, and so keeps it.
+/// What a minimum or maximum does with a NaN operand. A reducer's public `join`, which programs call on their data,
+/// skips it. A back end joins partial results, where a NaN is one that the functor chose to keep, and so keeps it.
 enum class Nans { skip, keep };
 
 template <Nans Rule, class T>
@@ -81,13 +81,18 @@ class ReducerBase {
         is_variable_(false),
         on_device_(device_can_write<View<value_type, Properties...>>) {}
 
+  /// Sets `value` to the identity.
   HEDDLE_FUNCTION void init(value_type& value) const { Operation::start(value); }
+  /// Combines `from` into `into`. A minimum or maximum skips a NaN in `from`.
   HEDDLE_FUNCTION void join(value_type& into, const value_type& from) const {
     Operation::template join<Nans::skip>(into, from);
   }
 
+  /// The result, which must be in memory that the caller can access.
   HEDDLE_FUNCTION value_type& reference() const { return *result_; }
+  /// The result, as a View of rank 0.
   HEDDLE_FUNCTION result_view_type view() const { return result_view_type(owner_, result_, {}); }
+  /// Whether the result is a variable, and not a View.
   HEDDLE_FUNCTION bool references_scalar() const { return is_variable_; }
   HEDDLE_FUNCTION value_type* impl_result() const { return result_; }
   HEDDLE_FUNCTION bool impl_on_device() const { return on_device_; }

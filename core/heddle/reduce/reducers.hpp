@@ -1,4 +1,5 @@
-// The built-in reducers of a single value.
+// The built-in reducers of a single value. Each is made from its result, a variable or a View of rank 0, as in
+// `Max<double>(most)` or `Max(most)`. `Space` is where that View's memory is.
 #pragma once
 
 #include <type_traits>
@@ -58,40 +59,48 @@ using MemoryOf = typename View<T, Properties...>::memory_space;
 
 }  // namespace detail
 
+/// A reducer that adds with `+=`, starting from 0. Like every reducer, it is made from its result, a variable or a View
+/// of rank 0, and is passed to `parallel_reduce` in that result's place.
 template <class T, class Space = HostSpace>
 struct Sum : detail::ScalarReducer<Sum<T, Space>, detail::ReduceOp::sum, T, Space> {
   using Sum::ReducerBase::ReducerBase;
 };
+/// A reducer that multiplies with `*=`, starting from 1.
 template <class T, class Space = HostSpace>
 struct Prod : detail::ScalarReducer<Prod<T, Space>, detail::ReduceOp::prod, T, Space> {
   using Prod::ReducerBase::ReducerBase;
 };
+/// A reducer that finds the minimum, starting from infinity or else the largest `T`.
 template <class T, class Space = HostSpace>
 struct Min : detail::ScalarReducer<Min<T, Space>, detail::ReduceOp::min, T, Space> {
   using Min::ReducerBase::ReducerBase;
 };
+/// A reducer that finds the maximum, starting from minus infinity or else the lowest `T`.
 template <class T, class Space = HostSpace>
 struct Max : detail::ScalarReducer<Max<T, Space>, detail::ReduceOp::max, T, Space> {
   using Max::ReducerBase::ReducerBase;
 };
+/// A reducer for logical and, starting from true.
 template <class T, class Space = HostSpace>
 struct LAnd : detail::ScalarReducer<LAnd<T, Space>, detail::ReduceOp::land, T, Space> {
   using LAnd::ReducerBase::ReducerBase;
 };
+/// A reducer for logical or, starting from false.
 template <class T, class Space = HostSpace>
 struct LOr : detail::ScalarReducer<LOr<T, Space>, detail::ReduceOp::lor, T, Space> {
   using LOr::ReducerBase::ReducerBase;
 };
+/// A reducer for bitwise and, starting with all bits set.
 template <class T, class Space = HostSpace>
 struct BAnd : detail::ScalarReducer<BAnd<T, Space>, detail::ReduceOp::band, T, Space> {
   using BAnd::ReducerBase::ReducerBase;
 };
+/// A reducer for bitwise or, starting from 0.
 template <class T, class Space = HostSpace>
 struct BOr : detail::ScalarReducer<BOr<T, Space>, detail::ReduceOp::bor, T, Space> {
   using BOr::ReducerBase::ReducerBase;
 };
 
-// Each is made from its result: a variable, or a View of rank 0.
 // clang-format off
 template <detail::ResultVariable T> Sum(T&) -> Sum<T>;
 template <detail::ResultVariable T> Prod(T&) -> Prod<T>;

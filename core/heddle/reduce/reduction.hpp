@@ -1,15 +1,17 @@
-// The one form in which engines see every reduction and scan.
+// The one form in which back ends see every reduction and scan.
 //
 // A Reduction has:
-//   value_type, is_array, count()   a value is count() consecutive value_type; count() is 1 unless is_array
-//   algebra                         what may be assumed of join
-//   Arguments                       the accumulator arguments of the user's functor, as a TypeList
-//   init(value)                     the identity
-//   join(into, from)                `into` is the earlier operand
-//   feed(at, k, value, more...)     calls at(k, the accumulator arguments..., more...)
-//   finish(value)                   conclude(value), which runs the user's `final`, and then store(value)
-//   result, on_device               where store writes, if anywhere, and whether a device can write there
-// A reduction with several results has `parts` in place of the last two lines' conclude, store, result and on_device.
+//
+//     value_type, is_array, count()   a value is count() consecutive value_type; count() is 1 unless is_array
+//     algebra                         what may be assumed of join
+//     Arguments                       the accumulator arguments of the user's functor, as a TypeList
+//     init(value)                     sets the value to the identity
+//     join(into, from)                into is the earlier operand
+//     feed(at, k, value, more...)     calls at(k, the accumulator arguments..., more...)
+//     finish(value)                   conclude(value), which runs the user's final, and then store(value)
+//     result, on_device               where store writes, if anywhere, and whether a device can write there
+//
+// A reduction with several results has `parts` in place of `conclude`, `store`, `result` and `on_device`.
 // Values are passed by pointer, and are already constructed.
 #pragma once
 
@@ -104,8 +106,8 @@ struct Hooks {
   static constexpr bool join_is_not_const = !join && has_join<Owner, Tag, Value, Value>;
 };
 
-/// A reduction by the members of a functor or of a user's reducer. What Owner lacks is that of a plain sum.
-/// A scan does not run `final`, which its functor may have for when it is reduced.
+/// A reduction by the members of a functor or of a user's reducer. A member that Owner lacks acts as in a plain sum. A
+/// scan does not run `final`, which a functor may have for its use in parallel_reduce.
 template <class Owner, class Tag, class T, bool IsArray, bool RunsFinal>
 struct UserReduction {
   using Has = Hooks<Owner, Tag, T, IsArray>;

@@ -9,24 +9,29 @@
 
 namespace heddle {
 
+/// The value of `MinMax`.
 template <class T>
 struct MinMaxScalar {
   T min_val, max_val;
 };
+/// The value of `MinLoc`, `MaxLoc`, `MinFirstLoc` and `MaxFirstLoc`: an extreme and its location.
 template <class T, class Index>
 struct ValLocScalar {
   T val;
   Index loc;
 };
+/// The value of `MinMaxLoc` and `MinMaxFirstLastLoc`: both extremes and their locations.
 template <class T, class Index>
 struct MinMaxLocScalar {
   T min_val, max_val;
   Index min_loc, max_loc;
 };
+/// The value of `FirstLoc`.
 template <class Index>
 struct FirstLocScalar {
   Index min_loc_true;
 };
+/// The value of `LastLoc`.
 template <class Index>
 struct LastLocScalar {
   Index max_loc_true;
@@ -45,6 +50,7 @@ HEDDLE_FUNCTION constexpr T start_of_search() {
     return reduction_identity<T>::max();
 }
 
+/// The search for a minimum, if Least, or else a maximum, together with its location.
 template <bool Least, Tie Rule>
 struct Search {
   template <class Index>
@@ -167,39 +173,51 @@ using MinMaxLocReducer = ReducerBase<Reducer, MinMaxLocOperation<T, Index, MinRu
 
 }  // namespace detail
 
+/// A reducer that finds the minimum and the maximum at once, in a `MinMaxScalar`.
 template <class T, class Space = HostSpace>
 struct MinMax : detail::ReducerBase<MinMax<T, Space>, detail::MinMaxOperation<std::remove_cv_t<T>>, Space> {
   using MinMax::ReducerBase::ReducerBase;
 };
+/// A reducer that finds the smallest index at which a condition holds, in a `FirstLocScalar`. If the functor records
+/// none, that is the largest `Index`.
 template <class Index, class Space = HostSpace>
 struct FirstLoc
     : detail::ReducerBase<FirstLoc<Index, Space>, detail::FirstLocOperation<std::remove_cv_t<Index>>, Space> {
   using FirstLoc::ReducerBase::ReducerBase;
 };
+/// A reducer that finds the largest index at which a condition holds, in a `LastLocScalar`. If the functor records
+/// none, that is the lowest `Index`.
 template <class Index, class Space = HostSpace>
 struct LastLoc : detail::ReducerBase<LastLoc<Index, Space>, detail::LastLocOperation<std::remove_cv_t<Index>>, Space> {
   using LastLoc::ReducerBase::ReducerBase;
 };
+/// A reducer that finds the minimum and its location, in a `ValLocScalar`. Between equal values the host keeps that of
+/// the earlier iteration, and a device the smaller location.
 template <class T, class Index, class Space = HostSpace>
 struct MinLoc : detail::LocReducer<MinLoc<T, Index, Space>, T, Index, Space, true, detail::Tie::earlier> {
   using MinLoc::ReducerBase::ReducerBase;
 };
+/// A reducer that finds the maximum and its location, in a `ValLocScalar`. Ties are as for `MinLoc`.
 template <class T, class Index, class Space = HostSpace>
 struct MaxLoc : detail::LocReducer<MaxLoc<T, Index, Space>, T, Index, Space, false, detail::Tie::earlier> {
   using MaxLoc::ReducerBase::ReducerBase;
 };
+/// As `MinLoc`, but between equal values it always keeps the smaller location.
 template <class T, class Index, class Space = HostSpace>
 struct MinFirstLoc : detail::LocReducer<MinFirstLoc<T, Index, Space>, T, Index, Space, true, detail::Tie::smaller> {
   using MinFirstLoc::ReducerBase::ReducerBase;
 };
+/// As `MaxLoc`, but between equal values it always keeps the smaller location.
 template <class T, class Index, class Space = HostSpace>
 struct MaxFirstLoc : detail::LocReducer<MaxFirstLoc<T, Index, Space>, T, Index, Space, false, detail::Tie::smaller> {
   using MaxFirstLoc::ReducerBase::ReducerBase;
 };
+/// A reducer that finds both extremes and their locations, in a `MinMaxLocScalar`. Ties are as for `MinLoc`.
 template <class T, class Index, class Space = HostSpace>
 struct MinMaxLoc : detail::MinMaxLocReducer<MinMaxLoc<T, Index, Space>, T, Index, Space, detail::Tie::earlier> {
   using MinMaxLoc::ReducerBase::ReducerBase;
 };
+/// As `MinMaxLoc`, but between equal values it keeps the smaller location of the minimum and the larger of the maximum.
 template <class T, class Index, class Space = HostSpace>
 struct MinMaxFirstLastLoc : detail::MinMaxLocReducer<MinMaxFirstLastLoc<T, Index, Space>, T, Index, Space,
                                                      detail::Tie::smaller, detail::Tie::larger> {

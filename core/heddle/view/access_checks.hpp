@@ -1,4 +1,4 @@
-// The errors of touching memory that is not there, or is out of reach.
+// Helpers for a View's element access: errors for memory that is missing or inaccessible, and a GPU's read-only loads.
 #pragma once
 
 #include <cstddef>
@@ -26,7 +26,8 @@ HEDDLE_DETAIL_REFUSAL void refuse_access(const char* kind, Label label, const ch
 }
 
 #ifdef HEDDLE_DETAIL_DEVICE_PASS
-/// Scratch is written in the kernel that reads it, and the host may write pinned memory meanwhile.
+/// Whether a View's elements may be read through the read-only cache. Scratch may not, since the kernel that reads it
+/// also writes it, nor pinned memory, which the host may write meanwhile.
 template <class Traits, class Memory = typename Traits::memory_space>
 inline constexpr bool is_read_only =
     Traits::memory_traits::is_random_access && !Traits::memory_traits::is_atomic && !Traits::impl_is_customized &&

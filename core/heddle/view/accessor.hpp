@@ -1,4 +1,4 @@
-// How a View turns an offset into an element. Accessors follow mdspan's protocol.
+// Memory traits and accessors: how a View turns an offset into an element. Accessors follow mdspan's protocol.
 #pragma once
 
 #include <cstddef>
@@ -12,10 +12,11 @@
 
 namespace heddle {
 
+/// The flags of `MemoryTraits`, which combine with `|`.
 enum MemoryTraitsFlags : unsigned { Unmanaged = 1, RandomAccess = 2, Atomic = 4, Restrict = 8, Aligned = 16 };
 
-/// Unmanaged: the View holds no reference. Atomic: every access to an element is atomic. The others are promises
-/// that a back end may use or ignore.
+/// A View's template argument for how it uses its memory. `Unmanaged`: it does not own the elements. `Atomic`: every
+/// access is atomic. `RandomAccess`, `Restrict` and `Aligned` are promises that a back end may use or ignore.
 template <unsigned Flags = 0>
 struct MemoryTraits {
   using memory_traits = MemoryTraits;
@@ -26,6 +27,7 @@ struct MemoryTraits {
   static constexpr bool is_restrict = (Flags & Restrict) != 0;
   static constexpr bool is_aligned = (Flags & Aligned) != 0;
 };
+/// The traits of a View that does not own its elements.
 using MemoryUnmanaged = MemoryTraits<Unmanaged>;
 
 namespace detail {
@@ -35,6 +37,7 @@ concept AddsConst = std::is_same_v<To, From> || std::is_same_v<To, const From> |
     std::is_same_v<To, const volatile From>;
 }  // namespace detail
 
+/// The accessor that reads elements through a plain pointer, like `std::default_accessor`.
 template <class T>
 struct default_accessor {
   using offset_policy = default_accessor;
@@ -46,7 +49,9 @@ struct default_accessor {
   template <detail::AddsConst<T> Other>
   HEDDLE_FUNCTION constexpr default_accessor(default_accessor<Other> /*other*/) noexcept {}
 
+  /// The element at offset `i`.
   HEDDLE_FORCEINLINE_FUNCTION constexpr T& access(T* data, std::size_t i) const noexcept { return data[i]; }
+  /// The data handle of the elements that start at offset `i`.
   HEDDLE_FORCEINLINE_FUNCTION constexpr T* offset(T* data, std::size_t i) const noexcept { return data + i; }
 };
 
@@ -97,7 +102,6 @@ struct ViewAccessor {
   using reference = std::conditional_t<(Flags & Atomic) != 0, detail::AtomicRef<T>, T&>;
   using data_handle_type = std::conditional_t<(Flags & Unmanaged) != 0, T*, SharedHandle<T, Memory>>;
   using memory_space = Memory;
-  using impl_memory_traits = MemoryTraits<Flags>;
 
   constexpr ViewAccessor() = default;
   template <detail::AddsConst<T> Other, class OtherMemory, unsigned OtherFlags>
@@ -142,7 +146,8 @@ concept AccessorLike = requires {
   typename A::data_handle_type;
 };
 
-/// How a View stores an accessor's data handle. Its allocation is kept apart, so of a SharedHandle only the pointer.
+/// How a View stores an accessor's data handle. The View holds its allocation separately, so it stores only the pointer
+/// of a SharedHandle.
 template <class Handle>
 struct StoredHandle {
   using type = Handle;
@@ -202,9 +207,10 @@ struct AccessorTraits<ViewAccessor<T, Memory, Flags>> {
   using held = void;
 };
 
-// An accessor may have either of two functions, which are found by ADL.
+// An accessor may supply `allocation_size_from_mapping_and_accessor` and `accessor_from_mapping_and_accessor_arg`,
+// which are found by argument-dependent lookup.
 
-/// The scalars that the elements of a mapping take.
+/// How many scalars to allocate for the elements of a mapping.
 template <class Mapping, class Accessor>
 HEDDLE_FUNCTION constexpr std::size_t scalars_for(const Mapping& mapping, [[maybe_unused]] const Accessor& accessor) {
   if constexpr (requires { allocation_size_from_mapping_and_accessor(mapping, accessor); })

@@ -1,4 +1,4 @@
-// Questions about two Views.
+// Comparing Views: `operator==`, `is_assignable` and `rank`.
 #pragma once
 
 #include <cstddef>
@@ -8,7 +8,8 @@
 
 namespace heddle {
 
-/// Whether both are the same elements, seen with the same element type, layout, memory space and extents.
+/// Whether both Views refer to the same memory, with the same element type, layout, memory space and extents. It does
+/// not compare the elements' values.
 template <class AData, class... A, class BData, class... B>
 HEDDLE_FUNCTION bool operator==(const View<AData, A...>& a, const View<BData, B...>& b) {
   using X = ViewTraits<AData, A...>;
@@ -34,6 +35,7 @@ constexpr auto is_assignable(To&& to, const View<FromData, From...>& from) -> de
   return fits;
 }
 
+/// The number of dimensions of a View.
 template <class Data, class... Properties>
 HEDDLE_FUNCTION constexpr unsigned rank(const View<Data, Properties...>& /*view*/) {
   return ViewTraits<Data, Properties...>::rank;

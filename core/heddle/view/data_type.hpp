@@ -1,4 +1,4 @@
-// Between a data type such as `double**[3]`, and an element type with extents.
+// Converts between a data type such as `double**[3]`, and an element type with extents.
 #pragma once
 
 #include <cstddef>
@@ -33,7 +33,8 @@ struct DataType<T[]> : DataType<T, dynamic_extent> {
   using with = typename DataType<T, dynamic_extent>::template with<Other>[];
 };
 
-/// The way back. What a data type cannot spell, a zero or a static extent before a dynamic one, becomes dynamic.
+/// The data type for an element type and extents. An extent that a data type cannot spell, a zero or a static one
+/// before a dynamic one, becomes dynamic.
 template <class T, class Extents>
 struct DataOf {
   using type = T;

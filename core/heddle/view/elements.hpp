@@ -45,7 +45,8 @@ void for_elements(const Call& call, const Space& space, std::size_t count, const
   }
 }
 
-/// Points `owner` at new memory, which `space` zeroes if asked. It is the same for all scalar types.
+/// Points `owner` at new memory, which `space` zeroes if asked. It does not depend on the element type, so that it is
+/// compiled once.
 template <class MemorySpace, class Space>
 void* allocate_bytes(Allocation& owner, Label label, const Space& space, std::size_t bytes, std::size_t alignment,
                      bool zeroed, const void* object) {
@@ -76,7 +77,7 @@ T* allocate_elements(Allocation& owner, Label label, const Space& space, std::si
     owner = Allocator<MemorySpace>::allocate(label, count * sizeof(T), alignof(T), memory, space, object);
     T* const data = static_cast<T*>(memory.data);
     constexpr bool one_by_one = (Flags & sequential) != 0;
-    // A constructor of the program's own may write nothing.
+    // A user's constructor may write nothing, so only a trivial one is sure to touch every page.
     if constexpr (std::is_trivially_default_constructible_v<T>) memory.will_fill(count * sizeof(T));
     detail::for_elements<one_by_one>({"View", label}, space, count, ConstructElements<T>{data});
     if constexpr (!std::is_trivially_destructible_v<T>) {
@@ -94,7 +95,8 @@ T* allocate_elements(Allocation& owner, Label label, const Space& space, std::si
   }
 }
 
-/// Tells a back end that watches accesses how to name the elements. Those of a View that is not plain are one row.
+/// Gives a back end that watches accesses the View's label and strides, for its reports. A View with a user's layout or
+/// accessor is described as one-dimensional.
 template <class V>
 void watch_elements(const V& view) {
   constexpr std::size_t rank = PlainView<typename V::traits> ? V::traits::rank : 1;

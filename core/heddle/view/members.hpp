@@ -12,13 +12,13 @@
 
 namespace heddle {
 
-/// Defined in <heddle/interop/mdspan.hpp>.
+// Defined in <heddle/interop/mdspan.hpp>.
 template <class T, class Extents, class Layout = layout_right, class Accessor = default_accessor<T>>
 class mdspan;
 
 namespace detail {
 
-/// That header also specialises these, for both directions between a View and an mdspan of any library.
+/// `<heddle/interop/mdspan.hpp>` specialises these, to convert both ways between a View and an mdspan of any library.
 template <class From, class To>
 inline constexpr bool mdspan_converts = false;
 template <class From, class To>
@@ -37,8 +37,8 @@ template <class Arg, class Pointer>
 concept ViewLabel = LabelLike<std::remove_cvref_t<Arg>> &&
     (!ConvertsTo<Arg, Pointer> || std::is_same_v<std::remove_extent_t<std::remove_reference_t<Arg>>, const char>);
 
-/// What a View with these traits keeps of the one that a program makes it from. An Unmanaged View may outlive the
-/// record, so it keeps nothing.
+/// The allocation that a View with these traits shares with the View that it is made from. An Unmanaged View shares
+/// none, since it may outlive the allocation.
 template <class Traits>
 HEDDLE_FORCEINLINE_FUNCTION decltype(auto) share_for([[maybe_unused]] const Allocation& allocation) {
   if constexpr (Traits::is_managed)
@@ -47,8 +47,8 @@ HEDDLE_FORCEINLINE_FUNCTION decltype(auto) share_for([[maybe_unused]] const Allo
     return Allocation();
 }
 
-/// In a kernel a negative extent wraps no elements, and is no error: Kokkos Kernels makes such Views and never reads
-/// them.
+/// An extent for a View that wraps a pointer. In a kernel a negative one becomes 0 and is no error, because Kokkos
+/// Kernels makes such Views and never reads them.
 template <class T>
 HEDDLE_FORCEINLINE_FUNCTION T wrapped_extent(T given) {
   if constexpr (std::is_integral_v<T> && std::is_signed_v<T>) {
@@ -65,6 +65,7 @@ HEDDLE_FORCEINLINE_FUNCTION constexpr decltype(auto) call_with(const Function& f
   return function(at[R]...);
 }
 
+/// Whether all extents are static, and the span of a View with no gaps fits an int.
 template <class Traits>
 constexpr bool fits_int() {
   if constexpr (Traits::impl_has_strides && Traits::rank_dynamic == 0) {
@@ -77,7 +78,7 @@ constexpr bool fits_int() {
 
 namespace exposed {
 
-/// For a class Self that has stride(r).
+/// `stride_0()` to `stride_7()`, for a class Self that has `stride(r)`.
 template <class Self>
 struct NumberedStrides {
   HEDDLE_FUNCTION constexpr std::size_t stride_0() const { return static_cast<const Self&>(*this).stride(0); }
@@ -90,7 +91,8 @@ struct NumberedStrides {
   HEDDLE_FUNCTION constexpr std::size_t stride_7() const { return static_cast<const Self&>(*this).stride(7); }
 };
 
-/// Private names have a prefix, since they would hide a program's own in the classes that it derives from a View.
+/// The base of View. Private names have a prefix, so that they hide none of a program's own names in a class that
+/// derives from a View.
 template <class Self, class Traits>
 class ViewMembers : public Traits, public NumberedStrides<Self> {
   using ImplIndex = typename Traits::index_type;
@@ -113,6 +115,7 @@ class ViewMembers : public Traits, public NumberedStrides<Self> {
   using array_type = type;
   using const_type = ImplLike<ImplConstData>;
   using non_const_type = ImplLike<typename Traits::non_const_data_type>;
+  /// The type that `create_mirror` returns: the same shape and layout in host-accessible memory, with mutable elements.
   using host_mirror_type =
       Respelled<Traits, typename Traits::non_const_data_type,
                 Device<DefaultHostExecutionSpace, typename Traits::host_mirror_space::memory_space>>;
@@ -139,19 +142,21 @@ class ViewMembers : public Traits, public NumberedStrides<Self> {
   HEDDLE_FORCEINLINE_FUNCTION constexpr const typename Traits::extents_type& extents() const {
     return impl_self().mapping().extents();
   }
-  /// 1 from the rank up to 7.
+  /// The length of dimension `r`, or 1 if `r` is past the rank.
   HEDDLE_FORCEINLINE_FUNCTION constexpr ImplIndex extent(Number r) const {
     return static_cast<const Self&>(*this).mapping().extents().extent(r.as());
   }
+  /// `extent(r)` as an `int`.
   HEDDLE_FORCEINLINE_FUNCTION constexpr int extent_int(Number r) const {
     return detail::narrow<int>(extent(r), "extent_int of View ", [this] { return impl_self().impl_label(); });
   }
-  /// 0 for a dynamic dimension.
+  /// The extent that the type fixes for dimension `r`, or 0 if that is dynamic.
   HEDDLE_FORCEINLINE_FUNCTION static constexpr std::size_t static_extent(Number r) {
     const std::size_t fixed = Traits::extents_type::static_extent(r.as());
     return fixed == dynamic_extent ? 0 : fixed;
   }
 
+  /// The distance, in elements, between neighbours along dimension `r`.
   template <NumberLike R>
   HEDDLE_FORCEINLINE_FUNCTION constexpr ImplIndex stride(R r) const {
     const auto& mapping = static_cast<const Self&>(*this).mapping();
@@ -163,7 +168,7 @@ class ViewMembers : public Traits, public NumberedStrides<Self> {
       return mapping.stride(static_cast<std::size_t>(r));
     }
   }
-  /// Writes every stride, and then the span.
+  /// Writes every stride, and then the span, so `strides` needs room for `rank + 1` numbers.
   template <class Integer>
   HEDDLE_FUNCTION void stride(Integer* strides) const {
     for (std::size_t r = 0; r <= Traits::rank; ++r) {
@@ -172,6 +177,7 @@ class ViewMembers : public Traits, public NumberedStrides<Self> {
     }
   }
 
+  /// The number of elements: the product of the extents.
   HEDDLE_FORCEINLINE_FUNCTION constexpr std::size_t size() const {
     if constexpr (Traits::impl_has_strides)
       return static_cast<const Self&>(*this).mapping().impl_size();
@@ -179,26 +185,31 @@ class ViewMembers : public Traits, public NumberedStrides<Self> {
       return StridedMapping<typename Traits::extents_type, layout_right>(extents()).impl_size();
   }
   HEDDLE_FUNCTION constexpr bool empty() const { return size() == 0; }
+  /// The distance from the first element to just past the last, gaps included.
   HEDDLE_FORCEINLINE_FUNCTION constexpr std::size_t span() const {
     return static_cast<std::size_t>(impl_self().mapping().required_span_size());
   }
+  /// Whether there are no gaps between the elements.
   HEDDLE_FUNCTION constexpr bool span_is_contiguous() const { return impl_self().mapping().is_exhaustive(); }
+  /// A layout object with this View's extents and strides, from which another View can be made.
   HEDDLE_FUNCTION constexpr ImplLayout layout() const {
     static_assert(Traits::impl_has_strides, "heddle: a layout from outside has no layout object; use mapping()");
     return detail::layout_of<Traits>(impl_self().mapping());
   }
+  /// Whether `data()` is not null. That includes a View that wraps a pointer.
   HEDDLE_FUNCTION constexpr bool is_allocated() const {
     if constexpr (std::is_pointer_v<typename Traits::pointer_type>)
       return impl_self().data() != nullptr;
     else
       return true;
   }
-  /// Needs <string>.
+  /// The label of the allocation as a `std::string`, or an empty one if there is none. Needs `<string>`.
   StringFor<Self> label() const {
     return StringFor<Self>(impl_self().impl_label().data(), impl_self().impl_label().size());
   }
 
-  /// The same elements, with no owner. Needs <heddle/interop/mdspan.hpp>, as does the conversion.
+  /// An `mdspan` of the same elements, which does not own them. Needs `<heddle/interop/mdspan.hpp>`, as does the
+  /// implicit conversion.
   template <class Accessor = ViewAccessor<typename Traits::element_type, typename Traits::memory_space,
                                           Unmanaged | (Traits::memory_traits::impl_value & Atomic)>>
   requires(!Traits::impl_is_customized) HEDDLE_FUNCTION auto to_mdspan(const Accessor& accessor = {}) const {
@@ -220,11 +231,12 @@ class ViewMembers : public Traits, public NumberedStrides<Self> {
   }
   HEDDLE_FUNCTION auto impl_map() const { return ViewMapping<Traits, void>(impl_self().data(), impl_self().mapping()); }
 
+  /// The bytes that a View of these extents, or of this layout, needs.
   template <class... Shape>
   HEDDLE_FUNCTION static constexpr std::size_t required_allocation_size(Shape... shape) {
     return detail::bytes_for<Traits>(shape...);
   }
-  /// The scratch to ask for, with room to align the View.
+  /// The bytes of scratch memory to ask for a View of this shape, with room to align it.
   template <class... Shape>
   HEDDLE_FUNCTION static constexpr std::size_t shmem_size(Shape... shape) {
     return detail::round_up(detail::bytes_for<Traits>(shape...), 8) + impl_scratch_alignment();

@@ -1,4 +1,4 @@
-// From the arguments of a View's constructor to its mapping and its accessor.
+// Checks the arguments of a View's constructor, and turns them into its mapping and its accessor.
 #pragma once
 
 #include <cstddef>
@@ -32,7 +32,7 @@ inline constexpr ViewKind kind_of_view = {
 LayoutLeft checked_layout(Label label, const ViewKind& kind, LayoutLeft layout, bool pad);
 LayoutRight checked_layout(Label label, const ViewKind& kind, LayoutRight layout, bool pad);
 LayoutStride checked_layout(Label label, const ViewKind& kind, LayoutStride layout, bool pad);
-/// Fails unless `count` elements of `width` scalars each have a size in bytes.
+/// Fails if the size in bytes of `count` elements, of `width` scalars each, overflows.
 void check_scalars(Label label, std::size_t count, std::size_t width, std::size_t scalar_bytes);
 
 template <class... Args>
@@ -75,7 +75,7 @@ HEDDLE_FORCEINLINE_FUNCTION constexpr void check_fixed_extent(Label label, std::
   if (given != 0) detail::refuse_surplus_extent(label, r, given, Extents::rank());
 }
 
-/// Where Skips, the number after the extents is the accessor's.
+/// A layout object with the given extents. If Skips, a number after the extents is for the accessor, and is left out.
 template <class Extents, class Layout, bool Skips, NumberLike... Given>
 HEDDLE_FORCEINLINE_FUNCTION constexpr Layout layout_from([[maybe_unused]] Label label, const Given&... given) {
   constexpr std::size_t count = sizeof...(Given), rank = Extents::rank(), dynamic = Extents::rank_dynamic();
@@ -89,7 +89,8 @@ HEDDLE_FORCEINLINE_FUNCTION constexpr Layout layout_from([[maybe_unused]] Label 
   [[maybe_unused]] std::size_t k = 0;
   [[maybe_unused]] const auto take = [&](Number extent) HEDDLE_DETAIL_INLINE {
     const std::size_t r = scattered ? Extents::impl_nth_dynamic(k++) : k++;
-    // Wrappers pass all eight extents, and mark those that they lack. Anywhere else that mark is a wrapped -1.
+    // Wrapper classes pass all eight extents, with `unset` for those that they lack. In a shorter list that value is a
+    // -1 that wrapped around.
     if (extent.negative() || (extent.as() == unset && count < max_rank && r + 1 <= dynamic))
       refuse_extent(label, r, extent);
     if (Skips && r == rank) return;
@@ -100,7 +101,7 @@ HEDDLE_FORCEINLINE_FUNCTION constexpr Layout layout_from([[maybe_unused]] Label 
   return layout;
 }
 
-/// A layout object that is still to be checked, or a mapping that the program has made.
+/// A constructor's shape arguments as a layout object, which is still to be checked, or as the mapping that was given.
 template <class Traits, class Shape, class... Accessor>
 requires(!NumberLike<Shape>)
     HEDDLE_FORCEINLINE_FUNCTION constexpr auto shape_from([[maybe_unused]] Label label, const Shape& shape,
@@ -174,7 +175,7 @@ HEDDLE_FORCEINLINE_FUNCTION constexpr void check_index_type(Label label, const L
   if (!empty && span > most) detail::refuse_for_index_type(label, span, most);
 }
 
-/// The mapping of memory that is there already. It fails if the View's type cannot hold the gaps.
+/// The mapping for wrapping existing memory. It fails if the View's type cannot represent the gaps.
 template <class Traits, class Shape>
 HEDDLE_FORCEINLINE_FUNCTION constexpr typename Traits::mapping_type wrapped_mapping([[maybe_unused]] Label label,
                                                                                     const Shape& shape) {
@@ -200,7 +201,7 @@ HEDDLE_FORCEINLINE_FUNCTION constexpr typename Traits::mapping_type wrapped_mapp
   }
 }
 
-/// The mapping to allocate, once checked. It leaves out the gaps that the View's type cannot hold.
+/// Checks a shape, and returns the mapping to allocate. It drops gaps that the View's type cannot represent.
 template <class Traits, class Shape>
 typename Traits::mapping_type checked_mapping(Label label, const Shape& shape, bool pad) {
   using Mapping = typename Traits::mapping_type;
@@ -252,8 +253,8 @@ HEDDLE_FUNCTION constexpr typename Traits::accessor_type accessor_from(Label lab
         label, mapping, argument != unset ? argument : detail::accessor_argument(Traits::rank, shape...));
 }
 
-/// The bytes of a View of this shape. Its accessor's number may follow the dynamic extents alone, and a number that
-/// follows all extents of any other View is ignored.
+/// The bytes of a View of this shape. If the accessor takes a number, that may follow the dynamic extents. For any
+/// other View, one number after all the extents is ignored.
 template <class Traits, class... Shape>
 HEDDLE_FUNCTION constexpr std::size_t bytes_for(const Shape&... shape) {
   constexpr std::size_t count = sizeof...(Shape);

@@ -44,12 +44,13 @@ auto subview_type() {
 
 }  // namespace detail
 
-/// The type that subview returns.
+/// The type that `subview` returns for a View of type `V` and slices of these types.
 template <class V, class... Slices>
 using Subview = typename decltype(detail::subview_type<typename V::traits, std::remove_cvref_t<Slices>...>())::type;
 
-/// Takes, for each dimension, an index (which drops it), a pair [begin, end), or ALL. The result shares the elements
-/// and the label. A slice outside the View is an error, except for an index where the result is empty anyway.
+/// A View of a part of `view`, which shares its elements and label. Takes for each dimension an index, which drops the
+/// dimension, a pair for `[begin, end)`, or `ALL`. A slice out of bounds throws `std::runtime_error`, or aborts in a
+/// kernel, except for an index where the result is empty anyway.
 template <class Data, class... Properties, class... Slices>
 HEDDLE_FORCEINLINE_FUNCTION auto subview(const View<Data, Properties...>& view, Slices... slices) {
   using Traits = ViewTraits<Data, Properties...>;

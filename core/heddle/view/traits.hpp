@@ -43,12 +43,12 @@ constexpr ViewProperty classify_view_property() {
 template <class P>
 inline constexpr ViewProperty view_property = detail::classify_view_property<P>();
 
-/// How the Views that derive from one are written: with a data type, as most programs do...
+/// Spells the types of a View's mirrors and const forms with a data type, as in `View<double**>`.
 struct ClassicSpelling {
   template <class Data, class Extents, class... Properties>
   using view = View<Data, Properties...>;
 };
-/// ...or with an element type and extents, if it names its extents or its accessor.
+/// Spells them with an element type and extents, for a View that names its extents or its accessor.
 template <class Accessor, class Memory>
 struct MdspanSpelling {
   template <class T, class Extents, class Layout, class Space, class... Traits>
@@ -85,13 +85,13 @@ struct ImpliedBy<ViewAccessor<T, Memory, Flags>> {
   using Traits = MemoryTraits<Flags>;
 };
 
-/// Space itself, if the host can use both its parts; or else the nearest that it can.
+/// Space, if the host can use both its execution space and its memory. Otherwise the host's replace those it cannot.
 template <class Space, class Execution = typename Space::execution_space, class Memory = typename Space::memory_space>
 using HostSideOf = first_of<Space, When<!MemoryAccess<HostSpace, Memory>::accessible, HostSpace>,
                             When<!MemoryAccess<HostSpace, typename Execution::memory_space>::accessible,
                                  Device<DefaultHostExecutionSpace, Memory>>>;
 
-/// All that does not depend on the data type, and so is worked out once for many Views.
+/// The traits that do not depend on the data type, so that they are worked out once for many Views.
 template <class... Properties>
 struct ViewProperties {
   template <ViewProperty Kind, class Default>
@@ -121,7 +121,7 @@ struct ViewDefaults {
   using accessor_type = ViewAccessor<T, typename Device::memory_space, Traits::impl_value&(Unmanaged | Atomic)>;
 };
 
-/// <heddle/interop/mdspan.hpp> makes this true.
+/// Whether a View may have a user's layout or accessor. `<heddle/interop/mdspan.hpp>` makes this true.
 template <class Properties>
 inline constexpr bool takes_outside = false;
 template <class Properties, bool Plain>
@@ -155,13 +155,14 @@ struct Dimensions {
 
 }  // namespace detail
 
-/// Properties are a layout, a space, MemoryTraits, extents and an accessor. Each may be left out or be void. With
-/// extents, Data is the element type.
+/// The member types and constants of `View<Data, Properties...>`. The properties are a layout, a space, `MemoryTraits`,
+/// extents and an accessor; each may be left out or be `void`. With extents, `Data` is the element type.
 template <class Data, class... Properties>
 struct ViewTraits {
   using ImplGiven = detail::ViewProperties<Properties...>;
   static constexpr bool impl_names_extents = !std::is_void_v<typename ImplGiven::Extents>;
 
+  /// The element type with its dimensions, such as `double**[3]`.
   using data_type = typename detail::DataOf<Data, typename ImplGiven::Extents>::type;
   using value_type = typename detail::DataType<data_type>::element;
   using const_value_type = const value_type;
@@ -175,6 +176,7 @@ struct ViewTraits {
   using execution_space = typename ImplGiven::Execution;
   using memory_space = typename ImplGiven::Memory;
   using device_type = Device<execution_space, memory_space>;
+  /// The space of a mirror: one whose memory the host can access.
   using host_mirror_space = typename ImplGiven::HostSide;
   using size_type = typename memory_space::size_type;
   using array_layout = typename detail::ArrayLayout<typename ImplGiven::Layout>::type;
@@ -208,7 +210,7 @@ struct ViewTraits {
   static constexpr bool reference_type_is_lvalue_reference = std::is_lvalue_reference_v<reference>;
 
   using impl_held_accessor = typename detail::AccessorTraits<accessor_type>::held;
-  /// Whether the accessor is from outside; and whether the mapping is built in.
+  /// Whether the accessor is a user's; and whether the mapping is built in.
   static constexpr bool impl_is_customized = !detail::AccessorTraits<accessor_type>::built_in,
                         impl_has_strides = detail::BuiltInLayout<layout_type>;
   /// Above rank 2, rows of a static length have no gaps between them, so that their strides are constants.
@@ -249,7 +251,7 @@ concept Assignable =
     (!To::impl_is_customized || std::is_constructible_v<typename To::accessor_type, typename From::accessor_type>)&&(
         detail::mappings_convert<To, From>());
 
-/// The View with these traits, but for its data type and its space, and with other MemoryTraits if any.
+/// A View with the layout and extents of Traits, and the given data type, space and MemoryTraits.
 template <class Traits, class Data, class Space, class... MemoryTraits>
 using Respelled =
     typename Traits::ImplGiven::Spelling::template view<Data, typename Traits::extents_type,

@@ -20,8 +20,9 @@ namespace heddle {
 template <class Data, class... Properties, class... Slices>
 HEDDLE_FORCEINLINE_FUNCTION auto subview(const View<Data, Properties...>& view, Slices... slices);
 
-/// An allocation, a data handle, a mapping and an accessor. Copies of a View share its elements, and the last one
-/// frees them. A const View still gives mutable elements.
+/// A reference-counted multidimensional array. `Data` is the element type with a `*` for each dynamic extent and an
+/// `[N]` for each static one, as in `double**[3]`; `Properties` may be a layout, a space and `MemoryTraits`. Copies
+/// share the elements, and the last one frees them. A `const View` still gives mutable elements.
 template <class Data, class... Properties>
 class View : public detail::ViewMembers<View<Data, Properties...>, ViewTraits<Data, Properties...>>,
              detail::AccessorSlot<typename ViewTraits<Data, Properties...>::impl_held_accessor> {
@@ -41,7 +42,8 @@ class View : public detail::ViewMembers<View<Data, Properties...>, ViewTraits<Da
 
  public:
 #ifdef HEDDLE_DETAIL_WATCHED
-  // Each word that these touch costs a call, so a class with many Views would be slow to compile with them inline.
+  // In a watched build every memory access becomes a call, so inlining these would make a class with many Views slow to
+  // compile.
   [[gnu::noinline]] View() = default;
   [[gnu::noinline]] View(const View&) = default;
   [[gnu::noinline]] View(View&&) = default;  // NOLINT(performance-noexcept-move-constructor)
@@ -52,8 +54,9 @@ class View : public detail::ViewMembers<View<Data, Properties...>, ViewTraits<Da
   View() = default;
 #endif
 
-  /// Allocates. `shape` is the dynamic extents or all; or a layout, extents or a mapping, and perhaps an accessor.
-  /// With none, each dynamic extent is 1.
+  /// Allocates value-initialised elements under a label. `shape` is the dynamic extents, or all extents; or a layout,
+  /// `extents` or a mapping, and perhaps an accessor. With no shape, each dynamic extent is 1. Throws
+  /// `std::runtime_error` if an extent is invalid or memory runs out.
   template <detail::ViewLabel<pointer_type> Name, class... Shape>
   requires detail::ShapeArguments<traits, Shape...>
   explicit View(Name&& name, Shape... shape) {  // NOLINT(bugprone-forwarding-reference-overload)
@@ -64,7 +67,8 @@ class View : public detail::ViewMembers<View<Data, Properties...>, ViewTraits<Da
                        detail::shape_from<traits>(name, shape...));
   }
 
-  /// Allocates with the options of view_alloc. If those name an instance, it initialises the elements unfenced.
+  /// Allocates with the options of `view_alloc`. If those name an instance, the elements are initialised on it, with no
+  /// fence.
   template <detail::IsAllocOptions Options, class... Shape>
   requires detail::ShapeArguments<traits, Shape...>
   explicit View(const Options& options, Shape... shape) {
@@ -81,11 +85,13 @@ class View : public detail::ViewMembers<View<Data, Properties...>, ViewTraits<Da
     }
   }
 
+  /// Takes extents that cannot be copied, such as a `std::atomic`, by reading their values.
   template <class First, class... Extents>
   requires(detail::Uncopyable<Extents> || ...) explicit View(First&& first, const Extents&... given)
       : View(first, detail::by_value(given)...) {}
 
-  /// Wraps memory that something else owns.
+  /// Wraps memory that something else owns. It must hold `required_allocation_size(shape...)` bytes, and outlive every
+  /// use of the View.
   template <class Pointer, class... Shape>
   requires(detail::ShapeArguments<traits, Shape...> && !detail::ViewLabel<Pointer, pointer_type> &&
            (detail::ConvertsTo<Pointer, pointer_type> || detail::ConvertsTo<Pointer, ImplHandle>))
@@ -102,12 +108,12 @@ class View : public detail::ViewMembers<View<Data, Properties...>, ViewTraits<Da
     }
   }
 
-  /// The same for NULL, which is no pointer once its type is deduced.
+  /// The same for `NULL`, which is no pointer once its type is deduced.
   template <class... Shape>
   requires detail::ShapeArguments<traits, Shape...> HEDDLE_FUNCTION explicit View(std::nullptr_t, Shape... shape)
       : View(pointer_type(), shape...) {}
 
-  /// Shares the allocation of another View's data_handle().
+  /// Shares the allocation behind another View's `data_handle()`, under a new shape.
   template <class T, class Memory, class... Shape>
   requires detail::is_shape_object<traits, Shape...> HEDDLE_FUNCTION View(const detail::SharedHandle<T, Memory>& handle,
                                                                           Shape... shape)
@@ -115,7 +121,7 @@ class View : public detail::ViewMembers<View<Data, Properties...>, ViewTraits<Da
     allocation_ = detail::share_for<traits>(handle.impl_allocation());
   }
 
-  /// Takes the next free bytes of a team's scratch. If too few are left, data() is null.
+  /// Takes the next free bytes of a team's scratch memory. If too few are left, `data()` is null.
   template <class Space, class... Shape>
   requires detail::ShapeArguments<traits, Shape...> HEDDLE_FORCEINLINE_FUNCTION explicit View(
       const ScratchMemorySpace<Space>& scratch, Shape... shape)
@@ -127,12 +133,14 @@ class View : public detail::ViewMembers<View<Data, Properties...>, ViewTraits<Da
     data_ = ImplHandle(scratch.template impl_take<Scalar>(impl_scalars() * sizeof(Scalar)));
   }
 
+  /// Shares the elements of a View of a compatible type, such as one whose elements are not const. It is an error if
+  /// the extents differ from this type's static ones, or if this layout cannot represent the strides.
   template <class OtherData, class... OtherProperties>
   requires detail::Assignable<traits, ViewTraits<OtherData, OtherProperties...>> HEDDLE_FORCEINLINE_FUNCTION View(
       const View<OtherData, OtherProperties...>& other)
       : View(detail::share_for<traits>(other.allocation_), other.data_, impl_mapping_from(other), other.impl_slot()) {}
 
-  /// A subview of another View.
+  /// The same as `subview(other, slices...)`, converted to this type.
   template <class OtherData, class... OtherProperties, class Slice, class... Slices>
   HEDDLE_FORCEINLINE_FUNCTION View(const View<OtherData, OtherProperties...>& other, Slice slice, Slices... slices)
       : View(heddle::subview(other, slice, slices...)) {}
@@ -142,11 +150,13 @@ class View : public detail::ViewMembers<View<Data, Properties...>, ViewTraits<Da
   requires detail::mdspan_converts<Mdspan, View> HEDDLE_FUNCTION View(const Mdspan& other)
       : View(detail::MdspanConversion<Mdspan, View>::convert(other)) {}
 
-  /// From an impl_track() and an impl_map(), which compat/ supplies.
+  /// From the `impl_track()` and `impl_map()` of a View, for frameworks that take Views apart. Needs
+  /// `<Kokkos_Core.hpp>`.
   template <class Map>
   HEDDLE_FUNCTION View(const detail::Tracker& tracker, const Map& map) : View(map.template impl_view<View>(tracker)) {}
 
-  /// For the library: another look at an allocation. An Unmanaged View keeps the label, where an access can be refused.
+  /// For the library's own use: a View of an existing allocation. An Unmanaged View borrows the label in builds whose
+  /// access errors need it.
   HEDDLE_FORCEINLINE_FUNCTION View(const detail::Allocation& allocation, ImplHandle data, const mapping_type& mapping,
                                    const ImplSlot& slot = {})
       : ImplSlot(slot),
@@ -158,37 +168,45 @@ class View : public detail::ViewMembers<View<Data, Properties...>, ViewTraits<Da
     impl_check_offsets();
   }
 
+  /// The element at these indices, one for each dimension. The caller must be able to access the memory space. Indices
+  /// are checked only in a build with bounds checks.
   template <class... Indices>
   HEDDLE_FORCEINLINE_FUNCTION reference_type operator()(Indices... index) const {
     static_assert(sizeof...(Indices) == traits::rank, "heddle: a View takes one index for each of its dimensions");
     return impl_element(index...);
   }
 
+  /// The element of a View of rank 1.
   template <class Only>
   HEDDLE_FORCEINLINE_FUNCTION reference_type operator[](Only index) const {
     static_assert(traits::rank == 1, "heddle: operator[] is for Views of rank 1");
     return impl_element(index);
   }
 
-  /// Takes up to 8 indices. Those past the rank must be 0, and those left out are.
+  /// As `operator()`, with up to 8 indices whatever the rank. Those past the rank must be 0, and missing ones count as
+  /// 0.
   template <class... Indices>
   HEDDLE_FORCEINLINE_FUNCTION reference_type access(Indices... index) const {
     return impl_element(index...);
   }
 
+  /// The mapping from indices to offsets, as in an mdspan.
   HEDDLE_FORCEINLINE_FUNCTION constexpr const mapping_type& mapping() const { return mapping_; }
+  /// The accessor, which turns an offset into an element, as in an mdspan.
   HEDDLE_FORCEINLINE_FUNCTION constexpr decltype(auto) accessor() const {
     if constexpr (impl_custom)
       return (this->impl_accessor);
     else
       return typename traits::accessor_type();
   }
+  /// The accessor's handle to the elements. That of a managed View with the built-in accessor shares their ownership.
   HEDDLE_FORCEINLINE_FUNCTION typename traits::data_handle_type data_handle() const {
     if constexpr (std::is_same_v<ImplHandle, typename traits::data_handle_type>)
       return data_;
     else
       return {allocation_, data_};
   }
+  /// The address of the first element, or null if there is no memory.
   HEDDLE_FORCEINLINE_FUNCTION constexpr pointer_type data() const {
     if constexpr (std::is_same_v<ImplHandle, pointer_type>)
       return data_;
@@ -196,10 +214,10 @@ class View : public detail::ViewMembers<View<Data, Properties...>, ViewTraits<Da
       return data_.get();
   }
 
-  /// The owners of the allocation; 0 for memory that is only wrapped.
+  /// How many Views own the allocation, or 0 if the memory is only wrapped.
   HEDDLE_FUNCTION int use_count() const { return allocation_.use_count(); }
 
-  /// Lets go of the allocation, and wraps `data` with the same extents.
+  /// Gives up this View's share of its allocation, and wraps `data` with the same extents.
   HEDDLE_FUNCTION void assign_data(pointer_type data) {
     allocation_ = detail::Allocation();
     data_ = ImplHandle(data);
@@ -209,7 +227,7 @@ class View : public detail::ViewMembers<View<Data, Properties...>, ViewTraits<Da
   HEDDLE_FORCEINLINE_FUNCTION const ImplHandle& impl_handle() const { return data_; }
   HEDDLE_FORCEINLINE_FUNCTION const ImplSlot& impl_slot() const { return *this; }
   HEDDLE_FORCEINLINE_FUNCTION detail::Label impl_label() const { return allocation_.label(); }
-  /// How many objects data() points to.
+  /// How many objects `data()` points to.
   HEDDLE_FORCEINLINE_FUNCTION constexpr std::size_t impl_scalars() const {
     if constexpr (impl_custom)
       return detail::scalars_for(mapping_, this->impl_accessor);

@@ -1,4 +1,4 @@
-// The options of an allocation.
+// `view_alloc` and its flags: the options of a View's allocation.
 #pragma once
 
 #include <type_traits>
@@ -29,7 +29,8 @@ template <>
 inline constexpr unsigned flags_of<AccessorArg_t> = no_effect;
 
 namespace exposed {
-/// A template of types alone, so that a program's function can deduce them as a pack.
+/// What view_alloc returns. All its template parameters are types, so that a program's function can deduce them as a
+/// pack.
 template <class... Parts>
 struct GatheredOptions;
 template <unsigned Flags, class Execution, class Memory>
@@ -50,7 +51,7 @@ struct GatheredOptions<AllocFlag<Flags>, Execution, Memory> {
   Text label{};
   std::conditional_t<std::is_void_v<Execution>, AllocFlag<0>, Execution> space{};
   std::size_t accessor_argument = unset;
-  /// Only a program's own memory space has anything to keep.
+  /// The memory space object. Only a user's own memory space has state to keep.
   std::conditional_t<std::is_void_v<Memory> || std::is_empty_v<Memory>, AllocFlag<0>, Memory> memory{};
 };
 }  // namespace exposed
@@ -72,14 +73,17 @@ AllocOptions<(Flags & ~Drop) | Add, Execution, Memory> with_flags(
 
 }  // namespace detail
 
-/// Leaves the elements as the memory was: no constructor runs, and no destructor.
+/// For `view_alloc`: leaves the memory uninitialised. No element's constructor runs, and no destructor.
 inline constexpr detail::AllocFlag<detail::no_initialization> WithoutInitializing{};
-/// Lets long rows be lengthened to whole cache lines.
+/// For `view_alloc`: lets long rows be padded to whole cache lines.
 inline constexpr detail::AllocFlag<detail::padding> AllowPadding{};
-/// Constructs and destroys the elements one by one on the calling thread.
+/// For `view_alloc`: constructs and destroys the elements one by one on the calling thread, as a View of Views needs.
+/// The host must be able to access the memory.
 inline constexpr detail::AllocFlag<detail::sequential> SequentialHostInit{};
 
-/// Gathers a label, a memory space, an execution space instance, an AccessorArg_t and the flags above, in any order.
+/// Bundles the options of an allocation, for a View's constructor, a mirror, `resize` or `realloc`. Takes, in any
+/// order, a label, a memory space, an execution space instance, an `AccessorArg_t`, `WithoutInitializing`,
+/// `AllowPadding` and `SequentialHostInit`.
 template <class... Args>
 auto view_alloc(const Args&... args) {
   static_assert(
