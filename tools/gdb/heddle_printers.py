@@ -16,10 +16,11 @@ Children = Iterator[tuple[str, Any]]
 DYNAMIC_EXTENT = 2**64 - 1
 ADDRESS_SPACE = 2**57
 LONGEST_LABEL = 200
+IMPORTED_LABEL = "(imported)"  # As in interop/arrays/ownership.cpp.
 
 
 class Invalid(Exception):
-    """No constructor would leave these bytes."""
+    """The bytes are not those of a constructed object."""
 
 
 def read(address: int, size: int) -> bytes:
@@ -102,10 +103,10 @@ def is_cuda_program() -> bool:
 
 
 def is_on_gpu(view: Any, record: Record | None) -> bool:
-    """Asked beforehand, since a read of a GPU's address may give zeros and no error."""
+    """Decided without reading the elements, since a read of a GPU's address may give zeros and no error."""
     if record is not None:
         return record.space == "Cuda"
-    # What the type of the elements names does not count.
+    # Skip the first template argument, since the type of the elements may name a space too.
     name, depth = name_of(view), 0
     for place, character in enumerate(name):
         depth += (character in "<(") - (character in ">)")
@@ -147,6 +148,8 @@ class Contents:
         if 0 in self.extents or int(data) == 0:
             return summary
 
+        if record is not None and (record.label, record.size) == (IMPORTED_LABEL, 0):
+            record = None  # It only keeps another library's array alive, and knows neither its place nor its size.
         first = int(data)
         end = int(data + 1) + self.offset([extent - 1 for extent in self.extents]) * (int(data + 1) - first)
         if record is not None and not record.data <= first <= end <= record.data + record.size:
