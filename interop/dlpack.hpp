@@ -1,4 +1,4 @@
-// Views to DLPack's tensors and back, with no copy. The program supplies <dlpack/dlpack.h>, of version 1.
+// Views to DLPack's tensors and back, with no copy. The program supplies `<dlpack/dlpack.h>`, of version 1.
 #pragma once
 
 #include <dlpack/dlpack.h>
@@ -66,8 +66,9 @@ template <class Data, class... Properties>
   return detail::arrays::tensor_of(std::make_unique<detail::arrays::LentView>(view));
 }
 
-/// A View that takes over the tensor: its last copy calls the deleter. So does a refusal, before it throws. A tensor on
-/// a GPU must be on the device of `space`, and be ready for its stream.
+/// A View that takes over the tensor: its last copy calls the deleter. If the tensor does not fit `V`, it is deleted
+/// and a `std::runtime_error` says why. A tensor on a GPU must be on the device of `space`, and be ready for its
+/// stream.
 template <class V, class Space = typename V::execution_space>
 V from_dlpack(DLManagedTensorVersioned* tensor, const Space& space = Space()) {
   namespace arrays = detail::arrays;

@@ -7,7 +7,7 @@
 #if NB_VERSION_MAJOR < 3
 #error "heddle: <heddle/interop/nanobind.hpp> needs nanobind 3 or later"
 #endif
-// Python's macros are hidden below, like any others.
+// Recorded here, because hide_macros.hpp may hide Python's own macros from the headers below.
 #ifdef Py_LIMITED_API
 #define HEDDLE_DETAIL_STABLE_PYTHON
 #endif

@@ -45,8 +45,12 @@ void copy_result(const Reduction& reduction, T* result, T* parts) {
       return Store ? heddle::deep_copy(there, here) : heddle::deep_copy(here, there);
     }
   }
-  for (std::size_t i = 0; i < reduction.count(); ++i)
-    Store ? result[i * stride] = parts[i] : parts[i] = result[i * stride];
+  for (std::size_t i = 0; i < reduction.count(); ++i) {
+    if constexpr (Store)
+      result[i * stride] = parts[i];
+    else
+      parts[i] = result[i * stride];
+  }
 }
 
 /// The same for an ExactSum whose result is rounded.
@@ -57,7 +61,7 @@ void copy_result(const Reduction& reduction, T* result, ExactValue<T>* whole) {
   if constexpr (!Store) *whole = rounded;
 }
 
-/// With no value of its own, a rank gives what its result holds.
+/// Joins `mine` across the ranks into `result`. If `mine` is null, this rank contributes what `result` holds.
 template <class Reduction, class Result, class T = typename Reduction::value_type>
 void reduce_into(Result* result, const Reduction& reduction, const T* mine, MPI_Comm comm) {
   const std::size_t count = reduction.count();

@@ -7,7 +7,7 @@
 
 namespace heddle::detail::wire {
 
-/// MPI lets a datatype be freed while a message still uses it.
+/// Owns a committed datatype. It may be a temporary, since MPI lets a datatype be freed while a message still uses it.
 class Datatype {
  public:
   /// One item of this type is `bytes` consecutive bytes.
@@ -16,8 +16,8 @@ class Datatype {
   /// For a receive at MPI_BOTTOM whose message may be too long: the bytes at `data`, and then `spill_bytes` elsewhere.
   ///
   /// MPI must cut such a message short and say so. Open MPI 4.1 does that only if the type has a gap: otherwise a
-  /// large message overruns the buffer. It also says nothing of a small message from the same rank, which the spill
-  /// then gives away.
+  /// large message overruns the buffer. It also reports no error for a small message that a rank sends to itself. The
+  /// spill takes the excess, so that the count shows it.
   Datatype(const Site& site, void* data, std::size_t bytes);
   static constexpr std::size_t spill_bytes = 8192;
 

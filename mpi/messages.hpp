@@ -40,7 +40,7 @@ class ViewTransfer final : public Transfer {
     if (!buffer.on_device && !(on_host && is_packed()))
       buffer.data = stage(on_host_);
     else if (!is_packed())
-      buffer.data = stage(beside_);
+      buffer.data = stage(on_device_);
     space_.fence();
     return buffer;
   }
@@ -56,12 +56,12 @@ class ViewTransfer final : public Transfer {
 
   void unpack() const override {
     if constexpr (!Sending) {
-      if (!on_host_.is_allocated() && !beside_.is_allocated()) return;
+      if (!on_host_.is_allocated() && !on_device_.is_allocated()) return;
       if (fences_all_) fence();
       if (on_host_.is_allocated())
         heddle::deep_copy(space_, view_, on_host_);
       else
-        heddle::deep_copy(space_, view_, beside_);
+        heddle::deep_copy(space_, view_, on_device_);
       space_.fence();
     }
   }
@@ -70,7 +70,7 @@ class ViewTransfer final : public Transfer {
   Space space_;
   bool fences_all_;
   Packed<std::conditional_t<on_host, HostSpace, SharedHostPinnedSpace>> on_host_;
-  Packed<std::conditional_t<on_host, HostSpace, DeviceMemory>> beside_;
+  Packed<std::conditional_t<on_host, HostSpace, DeviceMemory>> on_device_;
 };
 
 /// `given` is an instance, or nothing.
@@ -98,9 +98,8 @@ mpi::Request post(const Envelope& envelope, const V& view, const Space&... given
 
 namespace mpi {
 
-// Each first waits for all earlier work, or if it is given an instance, for the work on that.
-
-/// The View must not be written until the request is complete.
+/// Starts to send a View to the rank `to`. The View must not be written until the request is complete. It first waits
+/// for all earlier work, or only for that on `space` if one is given.
 template <detail::wire::Sendable V>
 [[nodiscard]] Request isend(const V& view, int to, int tag = 0, MPI_Comm comm = MPI_COMM_WORLD) {
   return detail::wire::post<detail::wire::Action::send>({"mpi::isend of", to, tag, comm}, view);
@@ -110,8 +109,9 @@ template <detail::ExecutionSpace Space, detail::wire::Sendable V>
   return detail::wire::post<detail::wire::Action::send>({"mpi::isend of", to, tag, comm}, view, space);
 }
 
-/// The View must not be used until the request is complete. A message of another size is an error then, and may have
-/// overwritten some of the View.
+/// Starts to receive into a View, which must not be used until the request is complete. A message of another size is an
+/// error then, and may have overwritten some of the View. It first waits for all earlier work, or only for that on
+/// `space` if one is given.
 template <detail::wire::Sendable V>
 [[nodiscard]] Request irecv(const V& view, int from, int tag = 0, MPI_Comm comm = MPI_COMM_WORLD) {
   return detail::wire::post<detail::wire::Action::post_receive>({"mpi::irecv into", from, tag, comm}, view);
@@ -121,7 +121,8 @@ template <detail::ExecutionSpace Space, detail::wire::Sendable V>
   return detail::wire::post<detail::wire::Action::post_receive>({"mpi::irecv into", from, tag, comm}, view, space);
 }
 
-/// As MPI_Send does, it may wait for the receiver.
+/// Sends a View to the rank `to`. Like `MPI_Send`, it may wait for the receiver. It first waits for all earlier work,
+/// or only for that on `space` if one is given.
 template <detail::wire::Sendable V>
 void send(const V& view, int to, int tag = 0, MPI_Comm comm = MPI_COMM_WORLD) {
   detail::wire::post<detail::wire::Action::send>({"mpi::send of", to, tag, comm}, view).wait();
@@ -131,7 +132,8 @@ void send(const Space& space, const V& view, int to, int tag = 0, MPI_Comm comm 
   detail::wire::post<detail::wire::Action::send>({"mpi::send of", to, tag, comm}, view, space).wait();
 }
 
-/// A message of another size is an error. It is discarded, and the View is left as it was.
+/// Receives into a View. A message of another size is discarded, leaves the View as it was, and throws. It first waits
+/// for all earlier work, or only for that on `space` if one is given.
 template <detail::wire::Sendable V>
 Status recv(const V& view, int from, int tag = 0, MPI_Comm comm = MPI_COMM_WORLD) {
   return detail::wire::post<detail::wire::Action::receive>({"mpi::recv into", from, tag, comm}, view).wait();

@@ -7,21 +7,22 @@
 
 namespace heddle::mpi {
 
-/// Keeps the View, and any buffer, alive until the message is complete.
+/// A send or a receive that is under way. It keeps the View, and any buffer, alive until the message is complete.
 class Request {
  public:
   Request() = default;
-  /// For the library. It takes ownership.
+  /// For the library's own use. It takes ownership of the transfer.
   explicit Request(detail::wire::Transfer* transfer) noexcept;
   Request(Request&& other) noexcept { *this = std::move(other); }
   /// First ends its own message, as the destructor does.
   Request& operator=(Request&& other) noexcept;
-  /// Waits, and aborts on an error. If an exception is ending its scope, it gives the message up instead.
+  /// Waits for the message, and aborts on an error. During stack unwinding it abandons the message instead.
   ~Request() { drop(); }
 
-  /// Once it returns or throws, the message is over, and further calls return at once.
+  /// Waits for the message, and throws if it failed. Either way the request is then complete, and further calls return
+  /// at once.
   Status wait();
-  /// Does what `wait` does if that would not block, and returns whether the message is over.
+  /// Does what `wait` does if that would not block, and returns whether the request is complete.
   bool test();
 
  private:

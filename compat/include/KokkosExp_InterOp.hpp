@@ -44,10 +44,11 @@ template <class V>
 struct python_view_type {
   using type = typename detail::PythonView<std::remove_cvref_t<V>>::type;
 };
+/// Short for `python_view_type<V>::type`.
 template <class V>
 using python_view_type_t = typename python_view_type<V>::type;
 
-/// The same elements, as that type.
+/// The same elements as a `python_view_type_t<V>`. Nothing is copied.
 template <class V>
 python_view_type_t<V> as_python_type(const V& view) {
   return view;

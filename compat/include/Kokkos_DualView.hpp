@@ -8,7 +8,8 @@
 #ifdef KOKKOS_ENABLE_DEPRECATED_CODE_4
 #include <heddle/base/hide_macros.hpp>
 
-// There a DualView has three properties, void where they are left out. Libraries deduce from a side's exact type.
+// In Kokkos 4 a DualView always has three properties, which are void where they are left out. Libraries deduce
+// template arguments from the exact type of its device View, so that type is padded in the same way.
 template <class Data, class... Properties>
 requires(sizeof...(Properties) < 3) struct heddle::detail::DeviceSide<Data, Properties...> {
   using type = typename DeviceSide<Data, Properties..., void>::type;

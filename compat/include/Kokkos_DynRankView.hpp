@@ -9,7 +9,7 @@
 
 namespace heddle::Impl {
 
-/// Fails unless the rank is N.
+/// A View of rank `N` of the same elements. It is an error if the rank is not `N`.
 template <unsigned N, class T, class... Properties>
 HEDDLE_FUNCTION auto as_view_of_rank_n(const DynRankView<T, Properties...>& view) {
   return view.template impl_of_rank<N>();

@@ -9,8 +9,7 @@
 
 namespace heddle {
 
-// These sort a contiguous copy.
-
+/// Sorts a DynamicView by way of a contiguous copy. The further arguments are those of `sort` for a View.
 template <detail::ExecutionSpace Space, detail::IsDynamicView Keys, class... Arguments>
 void sort(const Space& space, const Keys& keys, Arguments... arguments) {
   const auto block = detail::block_for(keys, keys.size());

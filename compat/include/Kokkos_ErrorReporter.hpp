@@ -12,7 +12,8 @@
 
 namespace heddle::Experimental {
 
-/// Copies share the reports. The members that kernels cannot call wait for all work.
+/// Collects reports from the iterations of kernels, up to a capacity. Copies share the reports. The members that
+/// kernels cannot call wait for all work.
 template <class Report, class DeviceType = DefaultExecutionSpace::device_type>
 class ErrorReporter {
  public:
@@ -20,13 +21,14 @@ class ErrorReporter {
   using device_type = DeviceType;
   using execution_space = typename DeviceType::execution_space;
 
+  /// Throws if the capacity is negative or does not fit in an `int`.
   ErrorReporter(detail::Number capacity) : ErrorReporter("ErrorReporter", capacity) {}
   ErrorReporter(detail::Label label, detail::Number capacity)
       : attempts_(view_alloc(label)),
         reporters_(view_alloc(label), checked(label, capacity)),
         reports_(view_alloc(label), capacity.as()) {}
 
-  /// Returns whether there was room.
+  /// Stores a report with a number that says who made it. Returns false, and drops the report, if there is no room.
   HEDDLE_FUNCTION bool add_report(int reporter, report_type report) const {
     const std::uint64_t slot = heddle::atomic_fetch_inc(attempts_.data());
     if (slot >= reports_.size()) return false;
@@ -44,8 +46,9 @@ class ErrorReporter {
   }
 
   HEDDLE_FUNCTION int capacity() const { return static_cast<int>(reports_.size()); }
+  /// How many reports are stored.
   int num_reports() const { return heddle::min(num_report_attempts(), capacity()); }
-  /// Stops at the greatest int.
+  /// How many reports were stored or dropped, up to the largest `int`.
   int num_report_attempts() const {
     return static_cast<int>(heddle::min<std::uint64_t>(attempts_on_host(), std::numeric_limits<int>::max()));
   }
@@ -56,9 +59,11 @@ class ErrorReporter {
     return {first_of(reporters_, count), first_of(reports_, count)};
   }
 
+  /// Forgets all reports and attempts.
   void clear() const { heddle::deep_copy(attempts_, 0); }
 
-  /// Keeps the reports that still fit. Growing forgets the attempts that were dropped. Other handles keep the old ones.
+  /// Changes the capacity, and keeps the reports that still fit. Growing forgets the attempts that were dropped. Copies
+  /// of this object keep the old reports.
   void resize(detail::Number capacity) {
     ErrorReporter resized(reports_.impl_label(), capacity);
     const pair kept(0, heddle::min(num_reports(), resized.capacity()));
@@ -71,16 +76,19 @@ class ErrorReporter {
     *this = resized;
   }
 
-  // The spellings of Kokkos 4.
+  /// Kokkos 4's spelling of `capacity`.
   int getCapacity() const { return capacity(); }
+  /// Kokkos 4's spelling of `num_reports`.
   int getNumReports() const { return num_reports(); }
+  /// Kokkos 4's spelling of `num_report_attempts`.
   int getNumReportAttempts() const { return num_report_attempts(); }
+  /// Kokkos 4's spelling of `get_reports`.
   void getReports(std::vector<int>& reporters, std::vector<report_type>& reports) const {
     auto both = get_reports();
     reporters = std::move(both.first);
     reports = std::move(both.second);
   }
-  /// Replaces two Views on the host.
+  /// The same, into two newly allocated Views.
   template <class Reporters, class Reports>
   requires is_view_v<Reporters> && is_view_v<Reports>
   void getReports(Reporters& reporters, Reports& reports) const {

@@ -18,26 +18,32 @@ struct ComparisonTypes {
 };
 }  // namespace detail::exposed
 
+/// Returns `a == b`.
 template <class T>
 struct equal_to : detail::exposed::ComparisonTypes<T> {
   HEDDLE_FORCEINLINE_FUNCTION bool operator()(const T& a, const T& b) const { return a == b; }
 };
+/// Returns `a != b`.
 template <class T>
 struct not_equal_to : detail::exposed::ComparisonTypes<T> {
   HEDDLE_FORCEINLINE_FUNCTION bool operator()(const T& a, const T& b) const { return a != b; }
 };
+/// Returns `a < b`.
 template <class T>
 struct less : detail::exposed::ComparisonTypes<T> {
   HEDDLE_FORCEINLINE_FUNCTION bool operator()(const T& a, const T& b) const { return a < b; }
 };
+/// Returns `a <= b`.
 template <class T>
 struct less_equal : detail::exposed::ComparisonTypes<T> {
   HEDDLE_FORCEINLINE_FUNCTION bool operator()(const T& a, const T& b) const { return a <= b; }
 };
+/// Returns `a > b`.
 template <class T>
 struct greater : detail::exposed::ComparisonTypes<T> {
   HEDDLE_FORCEINLINE_FUNCTION bool operator()(const T& a, const T& b) const { return a > b; }
 };
+/// Returns `a >= b`.
 template <class T>
 struct greater_equal : detail::exposed::ComparisonTypes<T> {
   HEDDLE_FORCEINLINE_FUNCTION bool operator()(const T& a, const T& b) const { return a >= b; }

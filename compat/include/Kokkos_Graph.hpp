@@ -12,7 +12,7 @@ namespace Impl {
 
 using detail::DeviceHandle;
 
-/// The way to the root before there was root_node.
+/// How programs reached a graph's root before Kokkos had `root_node`.
 struct GraphAccess {
   template <class Space>
   static Experimental::GraphNodeRef<Space> create_root_ref(const Experimental::Graph<Space>& graph) {
@@ -27,6 +27,7 @@ namespace Experimental {
 /// The root's type is erased, as before Kokkos 5.2, so that a variable that starts there can move along a chain.
 using GraphNodeRootTag = TypeErasedTag;
 
+/// An empty graph on `space`.
 template <detail::ExecutionSpace Space = DefaultExecutionSpace>
 Graph<Space> create_graph(const Space& space = Space()) {
   return Graph<Space>(space);

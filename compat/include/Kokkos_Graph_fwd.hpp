@@ -1,4 +1,4 @@
-// Declares the classes of graphs, by defining them.
+// Kokkos' header of forward declarations for graphs. Here it gives their full definitions.
 #pragma once
 
 #include <Kokkos_Graph.hpp>

@@ -9,6 +9,7 @@
 
 namespace heddle::Experimental {
 
+/// The first and the last index of one dimension of an OffsetView, both included.
 template <class Index>
 using IndexRange = Array<Index, 2>;
 

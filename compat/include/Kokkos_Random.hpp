@@ -8,7 +8,7 @@
 #include <heddle/algorithms/random.hpp>
 
 #if !KOKKOS_HALF_T_IS_FLOAT
-/// Draws in float. Rounding reaches neither the end of the range nor a start of 0.
+/// Random 16-bit numbers, drawn as floats and rounded. The result is never `end`, nor 0 if `start` is 0.
 template <class Generator, int ExponentBits>
 struct heddle::rand<Generator, heddle::detail::Half<ExponentBits>> {
   using Half = detail::Half<ExponentBits>;

@@ -49,7 +49,7 @@ struct LargestEntry {
 
 }  // namespace detail
 
-/// The entries of one row.
+/// The `length` entries of one row of a StaticCrsGraph.
 template <class Graph>
 struct GraphRowViewConst {
   using ordinal_type = const typename Graph::data_type;
@@ -61,6 +61,7 @@ struct GraphRowViewConst {
                                     ordinal_type& count, const Offset& first)
       : GraphRowViewConst(entries.data() + static_cast<std::size_t>(first) * entries.stride(0), stride, count) {}
 
+  /// Entry `i` of the row.
   HEDDLE_FUNCTION ordinal_type& colidx(ordinal_type& i) const { return columns_[i * stride_]; }
   HEDDLE_FUNCTION ordinal_type& operator()(ordinal_type& i) const { return colidx(i); }
 
@@ -74,6 +75,8 @@ struct GraphRowViewConst {
 /// Row r has the entries from row_map(r) up to row_map(r + 1). The three middle arguments are those of a View.
 template <class Data, class Arg1, class Arg2 = void, class Arg3 = void,
           class Size = typename ViewTraits<Data*, Arg1, Arg2, Arg3>::size_type>
+/// A graph in compressed rows: row `r` has the entries from `row_map(r)` up to `row_map(r + 1)`. The three middle
+/// arguments are those of a View.
 class StaticCrsGraph {
   using Traits = ViewTraits<Data*, Arg1, Arg2, Arg3>;
 
@@ -101,13 +104,14 @@ class StaticCrsGraph {
   }
   HEDDLE_FUNCTION constexpr bool is_allocated() const { return row_map.is_allocated() && entries.is_allocated(); }
 
+  /// The entries of one row.
   HEDDLE_FUNCTION GraphRowViewConst<StaticCrsGraph> rowConst(detail::Number row) const {
     const Size first = row_map(row.as());
     return {entries, static_cast<Data>(entries.stride(0)), static_cast<Data>(row_map(row.as() + 1) - first), first};
   }
 
-  /// Sets row_block_offsets to the bounds of blocks of rows that cost about the same. A row costs its length plus
-  /// `cost_of_row`.
+  /// Sets `row_block_offsets` to the bounds of blocks of rows that cost about the same. A row costs its length plus
+  /// `cost_of_row`. Throws if `blocks` is below 1.
   void create_block_partitioning(std::int64_t blocks, size_type cost_of_row = 4) {
     if (blocks < 1) detail::fail({"create_block_partitioning of ", entries.impl_label(), " into ", blocks, " blocks"});
     const View<Size*, device_type> offsets("StaticCrsGraph::row_block_offsets", blocks + 1);
@@ -124,7 +128,8 @@ class StaticCrsGraph {
   row_block_type row_block_offsets;
 };
 
-/// A graph whose rows have the given lengths, and whose entries are 0.
+/// A graph whose rows have the given lengths, and whose entries are 0. Throws if a length is negative, or their sum
+/// does not fit in the graph's `size_type`.
 template <class Graph, class Length>
 typename Graph::staticcrsgraph_type create_staticcrsgraph(detail::Label label, const std::vector<Length>& lengths) {
   using Size = typename Graph::size_type;

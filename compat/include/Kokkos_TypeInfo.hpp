@@ -23,6 +23,7 @@ inline constexpr std::size_t signature_length = std::string_view(detail::signatu
 
 namespace Impl {
 
+/// The name of `T` as the compiler spells it, also in kernels and constant expressions.
 template <class T>
 class TypeInfo {
   // The text around a name is the same for every type, so one whose name is known measures it.
@@ -30,7 +31,7 @@ class TypeInfo {
   static constexpr std::size_t length = detail::signature_length<T> + 6 - detail::signature_length<double>;
 
  public:
-  /// No zero ends it.
+  /// The text is not null-terminated.
   HEDDLE_FUNCTION static constexpr std::string_view name() noexcept {
     return {detail::signature_with<T>() + start, length};
   }

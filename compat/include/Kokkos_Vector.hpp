@@ -11,8 +11,8 @@
 
 namespace heddle {
 
-/// Members that add elements sync the host's side and mark it. After writing through an index or an iterator, call
-/// host_to_device.
+/// A DualView that grows like a `std::vector`. Members that add elements sync the host side and mark it as modified.
+/// After writing through an index or an iterator, call `host_to_device`.
 template <class Scalar, class Space = void>
 class vector : public DualView<Scalar*, LayoutLeft, Space> {
   using Dual = DualView<Scalar*, LayoutLeft, Space>;
@@ -56,7 +56,7 @@ class vector : public DualView<Scalar*, LayoutLeft, Space> {
   /// The fraction by which an allocation exceeds what is asked for. It starts as 0.1.
   void set_overallocation(float extra) { extra_ = extra > 0 ? extra : 0; }
 
-  /// span() is the capacity, and never shrinks.
+  /// Raises the capacity, which is `span()`, to at least `count`. Throws if that is above `max_size()`.
   void reserve(size_type count) {
     if (count <= this->span()) return;
     if (count > max_size()) detail::fail({"a vector cannot have ", count, " elements: the most is ", max_size()});
@@ -70,7 +70,7 @@ class vector : public DualView<Scalar*, LayoutLeft, Space> {
   /// Unlike std::vector's, it sets the old elements too.
   void resize(size_type count, const Scalar& value) { assign(count, value); }
 
-  /// Fills both sides.
+  /// Resizes, and fills both sides with `value`.
   void assign(size_type count, Scalar value) {
     resize(count);
     const pair<size_type, size_type> used(0, count);
@@ -80,6 +80,7 @@ class vector : public DualView<Scalar*, LayoutLeft, Space> {
   }
 
   void push_back(Scalar value) { *open_gap(end(), 1) = value; }
+  /// Throws if the vector is empty.
   void pop_back() {
     if (empty()) detail::fail({"pop_back of an empty vector"});
     --size_;
@@ -116,18 +117,20 @@ class vector : public DualView<Scalar*, LayoutLeft, Space> {
     return found != end() && *found == value ? found : end();
   }
 
-  /// Each copies, whichever side was marked.
+  /// Copies to the host, whichever side was marked as modified.
   void device_to_host() const {
     heddle::deep_copy(this->h_view, this->d_view);
     this->clear_sync_state();
   }
+  /// Copies to the device, whichever side was marked as modified.
   void host_to_device() const {
     heddle::deep_copy(this->d_view, this->h_view);
     this->clear_sync_state();
   }
 
-  /// Each syncs a side and marks it as modified.
+  /// Syncs the host side and marks it as modified.
   void on_host() const { this->write(typename Dual::t_host::device_type()); }
+  /// Syncs the device side and marks it as modified.
   void on_device() const { this->write(typename Dual::t_dev::device_type()); }
 
  private:

@@ -81,7 +81,8 @@ bool pack_strides(const std::size_t* extents, std::size_t rank, bool left, std::
   return true;
 }
 
-/// Whether each dimension steps past all that those with smaller strides reach, as in any slice of a packed array.
+/// Whether each stride exceeds the span of the dimensions with smaller strides, so that no elements overlap. Any slice
+/// of a packed array passes.
 bool is_nested(const ArrayFit& shape, std::size_t rank) {
   for (std::size_t r = 0; r < rank; ++r) {
     std::size_t reach = 0;
@@ -103,7 +104,7 @@ bool span_fits(const ArrayFit& shape, std::size_t rank, std::size_t largest) {
   return span <= largest;
 }
 
-/// Fills in the extents and the strides.
+/// Fills in the extents and the strides of `shape`. Returns what is wrong with them or with the address, if anything.
 std::string layout_fault(const ArrayDescription& array, const ArrayNeeds& needs, ArrayFit& shape) {
   const std::size_t rank = needs.rank;
   const bool left = needs.order == IndexOrder::left;

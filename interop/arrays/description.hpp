@@ -10,7 +10,7 @@
 
 namespace heddle::detail::arrays {
 
-// The numbers are DLPack's. <heddle/interop/dlpack.hpp> checks them against its header, which the library does without.
+// The numbers are DLPack's. The library is built without DLPack's header, so dlpack.hpp checks them against it.
 enum class ElementKind : std::uint8_t { integer = 0, unsigned_integer = 1, real = 2, complex_pair = 5, boolean = 6 };
 enum class DeviceKind : std::int32_t { cpu = 1, cuda = 2, pinned = 3, emulated = 12, managed = 13 };
 
@@ -56,9 +56,10 @@ struct ArrayNeeds {
 struct ArrayFit {
   std::string fault;  ///< What was expected and what was found. If there is one, the rest means nothing.
   std::size_t extents[max_rank];
-  std::size_t strides[max_rank];  ///< Those that no index multiplies are made what the order would have them.
+  std::size_t strides[max_rank];  ///< Where the extent is 1 or the array is empty, those of a packed array.
 };
 
+/// Checks an array against what a View needs, and gives the extents and strides of that View.
 ArrayFit fit(const ArrayDescription& array, const ArrayNeeds& needs);
 
 /// The part of `fit` that can be asked before the array is handed over. Empty if the device will do.

@@ -21,7 +21,8 @@ std::map<LoanKey, const ArrayLoan*>& loans() {
 
 std::uintptr_t address_of(const void* data) { return reinterpret_cast<std::uintptr_t>(data); }
 
-/// What this "allocates" is a box for the owner, which comes in place of a queue.
+/// A resource that allocates no elements, only a copy of the ArrayOwner on the heap. The owner is moved from the
+/// parameter that a device's resource uses for its queue.
 constexpr MemoryResource adopting(bool on_device) {
   return {.name = "another library",
           .try_allocate = [](Label, std::size_t, std::size_t, const void* owner) -> Memory {
@@ -43,7 +44,7 @@ Allocation adopt(ArrayOwner owner, const void* data, std::size_t bytes, bool on_
   {
     const std::scoped_lock lock(tables_mutex);
     if (auto next = loans().upper_bound({address_of(data), UINTPTR_MAX}); next != loans().begin()) {
-      // Of those with the nearest start, since one of them is the loan that a returning array came from.
+      // Only the loans that start nearest below or at `data` are searched. That finds any array that comes back whole.
       for (const void* const start = std::prev(next)->second->data_; next != loans().begin();) {
         const ArrayLoan& loan = *(--next)->second;
         if (loan.data_ != start) break;
@@ -53,6 +54,7 @@ Allocation adopt(ArrayOwner owner, const void* data, std::size_t bytes, bool on_
   }
   if (bytes == 0) owner.reset();  // There is nothing to keep.
   Memory box{};
+  // gdb's printers know this label.
   Allocation allocation(adopting_resource(on_device), "(imported)", 0, 1, box, &owner);
   allocation.allow_after_finalize();
   return allocation;
@@ -62,8 +64,8 @@ bool is_owner(const Allocation& allocation) {
   // Only an owner is emptied by a move. A handle that borrows still reports the count of the real owners.
   Allocation copy = allocation;
   const Allocation moved = std::move(copy);
-  return moved.use_count() > 0 &&
-         copy.use_count() == 0;  // NOLINT(bugprone-use-after-move,clang-analyzer-cplusplus.Move)
+  // NOLINTNEXTLINE(bugprone-use-after-move,clang-analyzer-cplusplus.Move)
+  return moved.use_count() > 0 && copy.use_count() == 0;
 }
 
 ArrayLoan::ArrayLoan(const Allocation& allocation, const void* data, std::size_t bytes)

@@ -11,8 +11,8 @@ namespace heddle::detail::arrays {
 /// Keeps another library's array alive until it is destroyed, which any thread may do.
 using ArrayOwner = std::unique_ptr<void, void (*)(void*)>;
 
-/// An allocation that keeps these bytes alive. It takes over `owner`, unless they are on loan from one of ours: an
-/// array that went back and forth would otherwise gain an owner each time.
+/// An allocation that keeps these bytes alive by holding `owner`. If the bytes were lent by a View, it is that View's
+/// allocation instead, so that an array that goes back and forth does not build a chain of owners.
 Allocation adopt(ArrayOwner owner, const void* data, std::size_t bytes, bool on_device);
 
 /// False for the handle of a View that only wraps its memory.

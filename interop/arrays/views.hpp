@@ -1,4 +1,4 @@
-// Between Views and the descriptions of arrays.
+// Converts between Views and the descriptions of other libraries' arrays.
 #pragma once
 
 #include <complex>
@@ -16,7 +16,7 @@ namespace heddle::detail::arrays {
 template <class T, class... List>
 concept AmongTypes = (std::is_same_v<T, List> || ...);
 
-/// It has no bits if DLPack has no such type.
+/// DLPack's description of T. `bits` is 0 if DLPack has no such type.
 template <class T>
 constexpr ElementFormat format_of() {
   constexpr unsigned bits = 8 * sizeof(T);
@@ -47,9 +47,13 @@ constexpr DeviceKind device_kind_of() {
                                                        : own;
 }
 
+template <class T>
+inline constexpr bool has_format = arrays::format_of<T>().bits != 0;
+
 template <class V>
-concept Exchangeable = arrays::format_of<typename V::non_const_value_type>()
-.bits != 0 && V::traits::impl_has_strides && !V::traits::impl_is_customized && requires {
+concept Exchangeable =
+    has_format<typename V::non_const_value_type> && V::traits::impl_has_strides && !V::traits::impl_is_customized &&
+    requires {
   typename V::memory_space::impl_built_in;
 };
 
@@ -87,7 +91,7 @@ ArrayFit fit_to(const ArrayDescription& array, ArrayDevice device) {
                              most_of<typename V::traits::index_type>, Type::writes});
 }
 
-/// A View of an array that fits it. `allocation` keeps the array alive too, which an Unmanaged View does not.
+/// A View of an array that fits it. `allocation` is set to an owner of the array, since an Unmanaged View is not one.
 template <class V>
 V view_of(const ArrayDescription& array, const ArrayFit& shape, ArrayOwner owner, Allocation& allocation) {
   const typename V::mapping_type mapping(Unchecked(), shape.extents, shape.strides);

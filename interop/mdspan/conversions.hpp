@@ -1,4 +1,4 @@
-// Between a View and an mdspan. Only members that the standard names are used, so std::mdspan needs no header here.
+// Conversions between a View and an mdspan. They use only members that the standard names, so they need no header.
 #pragma once
 
 #include <array>

@@ -10,7 +10,8 @@
 
 namespace heddle {
 
-/// Before C++23 it is indexed with parentheses.
+/// A multidimensional array that owns nothing, like `std::mdspan`, which kernels can use. Several indices go in
+/// parentheses, or from C++23 also in brackets.
 template <class T, class Extents, class Layout, class Accessor>
 class mdspan {
   static_assert(std::is_same_v<T, typename Accessor::element_type>, "heddle: an mdspan's accessor is for its elements");
@@ -30,7 +31,7 @@ class mdspan {
   using reference = typename Accessor::reference;
 
   constexpr mdspan() = default;
-  /// The dynamic extents, or all.
+  /// Takes either the dynamic extents or all of them.
   template <detail::NumberLike... Given>
   requires std::is_constructible_v<Extents, Given...> HEDDLE_FUNCTION constexpr explicit mdspan(data_handle_type data,
                                                                                                 Given... given)
@@ -137,7 +138,7 @@ template <class Mapping, class Accessor>
 mdspan(const typename Accessor::data_handle_type&, const Mapping&, const Accessor&)
     -> mdspan<typename Accessor::element_type, typename Mapping::extents_type, typename Mapping::layout_type, Accessor>;
 
-/// Every `stride`-th index of the `extent` that start at `offset`.
+/// A slice for `submdspan`: every `stride`-th of the `extent` indices that start at `offset`.
 template <class Offset, class Extent, class Stride>
 struct strided_slice {
   using offset_type = Offset;
@@ -163,7 +164,7 @@ HEDDLE_FORCEINLINE_FUNCTION constexpr auto as_slice(const Slice& slice) {
 }
 }  // namespace detail
 
-/// Takes, for each dimension, an index, a pair [begin, end), a strided_slice or full_extent.
+/// A part of an mdspan. Takes, for each dimension, an index, a pair `[begin, end)`, a `strided_slice` or `full_extent`.
 template <class T, class Extents, class Layout, class Accessor, class... Slices>
 requires(sizeof...(Slices) == Extents::rank())
     HEDDLE_FORCEINLINE_FUNCTION constexpr auto submdspan(const mdspan<T, Extents, Layout, Accessor>& whole,
@@ -175,14 +176,14 @@ requires(sizeof...(Slices) == Extents::rank())
       whole.accessor().offset(whole.data_handle(), part.offset), part.mapping, Shifted(whole.accessor()));
 }
 
-/// The extents of that submdspan.
+/// The extents that `submdspan` would give for these slices.
 template <class Index, std::size_t... Static, class... Slices>
 HEDDLE_FUNCTION constexpr auto submdspan_extents(const extents<Index, Static...>& whole, Slices... slices) {
   using Mapping = layout_right::mapping<extents<Index, Static...>>;
   return detail::slice_mapping(Mapping(whole), "(extents)", detail::as_slice(slices)...).mapping.extents();
 }
 
-/// For a layout from outside that passes its slices on to a built-in one.
+/// The mapping and the offset of a slice of a built-in mapping. A program's own layout can pass its slices on to it.
 template <class Extents, class Layout, class... Slices>
 HEDDLE_FUNCTION constexpr auto submdspan_mapping(const detail::StridedMapping<Extents, Layout>& whole,
                                                  Slices... slices) {

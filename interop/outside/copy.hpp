@@ -29,7 +29,7 @@ struct AssignByIndex {
 template <class Space, class To, class From>
 concept ReachesBoth = Reaches<Space, typename To::memory_space> && Reaches<Space, typename From::memory_space>;
 
-/// Assigns the corner that both Views have. Some space must reach both.
+/// Assigns the elements whose indices both Views have. Some execution space must be able to touch both.
 template <class Space, class To, class From>
 void assign_by_index(const Call& call, const Space& space, const To& to, const From& from) {
   using Near = typename To::memory_space::execution_space;
@@ -50,7 +50,7 @@ void assign_by_index(const Call& call, const Space& space, const To& to, const F
     detail::with_other_space<Runner>(space, run);
 }
 
-/// False if in doubt.
+/// Whether two accessors are known to be equal.
 template <class A, class B>
 bool is_same_accessor([[maybe_unused]] const A& a, [[maybe_unused]] const B& b) {
   if constexpr (std::is_empty_v<A>)
@@ -112,7 +112,7 @@ void copy_scalars(const Call& call, const Space& space, const To& to, const From
       detail::plan_copy(detail::scalar_array(to), detail::scalar_array(from), true));
 }
 
-/// Whether to copy the scalars of one View to those of the other is to copy its elements, and nothing else.
+/// Whether copying one View's run of scalars over the other's copies exactly its elements.
 template <class To, class From>
 bool have_same_scalars([[maybe_unused]] const To& to, [[maybe_unused]] const From& from) {
   using Moved =
@@ -126,8 +126,8 @@ bool have_same_scalars([[maybe_unused]] const To& to, [[maybe_unused]] const Fro
   return false;
 }
 
-/// Goes element by element, unless both Views store theirs alike. The source is first copied aside if the two may
-/// overlap, and crosses as one run if no space reaches both.
+/// Copies element by element, unless both Views store their scalars alike. The source is first copied to a temporary if
+/// the two may overlap. If no space can touch both, it is moved to the other memory as one run.
 template <class Space, class To, class From>
 void copy_by_index(const Call& call, const Space& space, const To& to, const From& from) {
   using Traits = typename From::traits;

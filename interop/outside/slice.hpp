@@ -10,8 +10,8 @@
 namespace heddle::detail {
 
 namespace exposed {
-/// The layout of a part of a Whole mapping that has no strides: it shifts the indices, and asks that mapping. The
-/// part keeps the dimensions Kept.
+/// The layout of a slice of a mapping that has no strides. It adds the slice's origin to the indices, and passes them
+/// to the Whole mapping. Kept lists the dimensions that the slice keeps.
 template <class Whole, std::size_t... Kept>
 struct ShiftedLayout {
   template <class Extents>
@@ -54,7 +54,7 @@ struct ShiftedLayout {
 }  // namespace exposed
 using exposed::ShiftedLayout;
 
-/// A mapping as slice_strides asks of it. One that has no strides gives zeros.
+/// Gives a mapping the members that slice_strides needs. The strides are 0 if the mapping has none.
 template <class Mapping>
 struct NamedMapping {
   HEDDLE_FORCEINLINE_FUNCTION constexpr auto extent(std::size_t r) const { return mapping.extents().extent(r); }

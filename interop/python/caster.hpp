@@ -12,6 +12,7 @@
 #include <heddle/interop/python/signature.hpp>
 #include <heddle/interop/python/to_array.hpp>
 
+/// Converts arrays to View arguments, and View results to arrays. The elements are shared and never copied.
 template <class Data, class... Properties>
 struct nanobind::detail::type_caster<heddle::View<Data, Properties...>> {
   using Value = heddle::View<Data, Properties...>;
@@ -22,15 +23,15 @@ struct nanobind::detail::type_caster<heddle::View<Data, Properties...>> {
   type_caster() = default;
   type_caster(const type_caster&) = delete;
   type_caster& operator=(const type_caster&) = delete;
-  /// The call is over. The array's library cannot know of work that it left on the device, so that is waited for.
+  /// Runs when the call is over. It waits for the device, since the array's library cannot know of the call's kernels.
   ~type_caster() {
     if (allocation_.use_count() > 0)
       heddle::detail::arrays::await_device(heddle::detail::arrays::ArrayType<Value>::on_device);
     heddle::detail::arrays::release_abandoned();
   }
 
-  /// An array that does not fit is left to other overloads. Any other error waits until the View is asked for, since
-  /// this cannot throw.
+  /// Returns false for an array that does not fit, so that other overloads are tried. This may not throw, so any other
+  /// error is kept, and thrown when the View is asked for.
   bool from_python(handle source, std::uint32_t /*flags*/, cleanup_list* /*cleanup*/) noexcept {
     failure_ = nullptr;
     try {
@@ -82,7 +83,8 @@ struct nanobind::detail::type_caster<heddle::View<Data, Properties...>> {
   }
 
   Value view_;
-  /// Keeps the array for an Unmanaged View, and has it let go here, with the GIL, if the function kept no copy.
+  /// Keeps the array alive for an Unmanaged View. It also outlasts the call's copies, so that the array is released
+  /// with the GIL held.
   heddle::detail::Allocation allocation_;
   std::exception_ptr failure_;
 };

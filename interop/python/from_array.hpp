@@ -39,7 +39,7 @@ inline OpenedArray open_exported(nanobind::handle source) {
   return {"expected numbers in this machine's byte order, a whole number of elements apart"};
 }
 
-/// Through DLPack, or else through the buffer protocol.
+/// Gets at an object's elements through DLPack, or else through the buffer protocol.
 inline OpenedArray open_array(nanobind::handle source, ArrayDevice needed, const nanobind::object& stream) {
   std::string fault = std::string("expected an array, but got ") + nanobind::inst_name(source).c_str();
   try {
@@ -59,7 +59,7 @@ inline OpenedArray open_array(nanobind::handle source, ArrayDevice needed, const
   return {std::move(fault)};
 }
 
-/// As __dlpack__ takes it.
+/// The instance's stream as `__dlpack__` takes it, or None for a host space.
 template <class Space>
 nanobind::object stream_number([[maybe_unused]] const Space& space) {
   if constexpr (requires { space.device_number(); }) {
@@ -95,8 +95,8 @@ std::string import_array(nanobind::handle source, const Space& space, V& view, A
 
 namespace python {
 
-/// A View that shares the array's elements, and is ready for kernels on `space`. If there can be none, the TypeError
-/// says exactly why.
+/// A View that shares the array's elements, and is ready for kernels on `space`. If the array does not fit `V`, it
+/// throws a `TypeError` that says why. The caller holds the GIL.
 template <class V, class Space = typename V::execution_space>
 V from_array(nanobind::handle array, const Space& space = Space()) {
   static_assert(V::traits::is_managed, "heddle: from_array gives a View that owns the array, so not an Unmanaged one");

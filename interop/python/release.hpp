@@ -1,4 +1,4 @@
-// Letting go of Python's arrays from any thread, at any time.
+// Releases Python's arrays from any thread, at any time.
 #pragma once
 
 #include <nanobind/ndarray.h>
@@ -17,16 +17,16 @@ struct [[gnu::visibility("hidden")]] HeldArray {
   HeldArray* next = nullptr;
 };
 
-/// Those that were let go without the GIL. It has no lock, which a fork() could leave held.
+/// The arrays whose last View ended without the GIL. The list has no lock, since a fork() could leave one held.
 inline constinit std::atomic<HeldArray*> abandoned_arrays{nullptr};
 
-/// False if that cannot be known.
+/// Whether this thread holds the GIL. False under the stable ABI, which cannot tell.
 inline bool holds_gil() {
 #ifdef HEDDLE_DETAIL_STABLE_PYTHON
   return false;
 #else
-  return PyGILState_GetThisThreadState() != nullptr &&
-         PyGILState_Check() != 0;  // Alone, the second is true after exit.
+  // PyGILState_Check alone is true after the interpreter has ended.
+  return PyGILState_GetThisThreadState() != nullptr && PyGILState_Check() != 0;
 #endif
 }
 
@@ -35,8 +35,8 @@ inline void release_abandoned() noexcept {
   for (HeldArray* held = abandoned_arrays.exchange(nullptr); held != nullptr;) delete std::exchange(held, held->next);
 }
 
-/// It never waits for the GIL, whose holder may be waiting for this thread. Once the interpreter is gone it does
-/// nothing.
+/// Releases an array now if this thread holds the GIL, and otherwise queues it. It never waits for the GIL, whose
+/// holder may be waiting for this thread. Once the interpreter has ended, the array is never released.
 inline void release_held(void* erased) {
   auto* const held = static_cast<HeldArray*>(erased);
   if (holds_gil()) return delete held;

@@ -12,7 +12,7 @@
 
 namespace heddle::detail::arrays {
 
-/// Memory that a device uses. nanobind's own array makes the capsules, but knows nothing of streams.
+/// A View in device, managed or pinned memory. It wraps nanobind's array, which makes the capsules but ignores streams.
 struct [[gnu::visibility("hidden")]] DeviceArray {
   nanobind::object plain;
 };

@@ -1,4 +1,4 @@
-// The reducers that Kokkos has for its algorithms: searches in a program's own order, and for a partition.
+// The reducers that Kokkos has for its algorithms: searches with a comparator, and searches for a partition point.
 #pragma once
 
 #include <type_traits>
@@ -9,10 +9,12 @@
 
 namespace heddle {
 
+/// The value of `StdIsPartitioned`: the last index at which a predicate holds, and the first at which it does not.
 template <class Index>
 struct StdIsPartScalar {
   Index max_loc_true, min_loc_false;
 };
+/// The value of `StdPartitionPoint`: the first index at which a predicate does not hold.
 template <class Index>
 struct StdPartPointScalar {
   Index min_loc_false;
@@ -31,8 +33,8 @@ HEDDLE_FUNCTION void search_by(const Less& less, T& value, Index& location, cons
   }
 }
 
-/// The value that a search starts from is extreme only for `<`, so only its location shows that it has found nothing.
-/// That of a search for the last place may be a real one, 0.
+/// Whether a search has found nothing yet. Its initial value is extreme only under `<`, so only the location can tell.
+/// Ask it of a first location: a last location may start at 0, which is also a real index.
 template <class Index>
 HEDDLE_FUNCTION bool is_nowhere(const Index& first_location) {
   return first_location == Search<true, Tie::smaller>::template nowhere<Index>();
@@ -91,6 +93,7 @@ using PartitionPointOperation =
 
 }  // namespace detail
 
+/// `MinFirstLoc` in the order of a comparator, which is the constructor's second argument.
 template <class T, class Index, class Less, class Space = HostSpace>
 struct MinFirstLocCustomComparator : detail::ComparingReducer<MinFirstLocCustomComparator<T, Index, Less, Space>,
                                                               MinFirstLoc<T, Index, Space>, Less, true> {
@@ -102,6 +105,7 @@ template <class T, class I, class Less, class... P>
 MinFirstLocCustomComparator(const View<ValLocScalar<T, I>, P...>&, Less)
     -> MinFirstLocCustomComparator<T, I, Less, detail::MemoryOf<T, P...>>;
 
+/// `MaxFirstLoc` in the order of a comparator, which is the constructor's second argument.
 template <class T, class Index, class Less, class Space = HostSpace>
 struct MaxFirstLocCustomComparator : detail::ComparingReducer<MaxFirstLocCustomComparator<T, Index, Less, Space>,
                                                               MaxFirstLoc<T, Index, Space>, Less, false> {
@@ -113,6 +117,7 @@ template <class T, class I, class Less, class... P>
 MaxFirstLocCustomComparator(const View<ValLocScalar<T, I>, P...>&, Less)
     -> MaxFirstLocCustomComparator<T, I, Less, detail::MemoryOf<T, P...>>;
 
+/// `MinMaxFirstLastLoc` in the order of a comparator, which is the constructor's second argument.
 template <class T, class Index, class Less, class Space = HostSpace>
 struct MinMaxFirstLastLocCustomComparator
     : detail::ComparingReducer<MinMaxFirstLastLocCustomComparator<T, Index, Less, Space>,
@@ -125,6 +130,7 @@ template <class T, class I, class Less, class... P>
 MinMaxFirstLastLocCustomComparator(const View<MinMaxLocScalar<T, I>, P...>&, Less)
     -> MinMaxFirstLastLocCustomComparator<T, I, Less, detail::MemoryOf<T, P...>>;
 
+/// Keeps the largest `max_loc_true` and the smallest `min_loc_false`.
 template <class Index, class Space = HostSpace>
 struct StdIsPartitioned : detail::ReducerBase<StdIsPartitioned<Index, Space>,
                                               detail::IsPartitionedOperation<std::remove_cv_t<Index>>, Space> {
@@ -135,6 +141,7 @@ StdIsPartitioned(StdIsPartScalar<I>&) -> StdIsPartitioned<I>;
 template <class I, class... P>
 StdIsPartitioned(const View<StdIsPartScalar<I>, P...>&) -> StdIsPartitioned<I, detail::MemoryOf<I, P...>>;
 
+/// Keeps the smallest `min_loc_false`.
 template <class Index, class Space = HostSpace>
 struct StdPartitionPoint : detail::ReducerBase<StdPartitionPoint<Index, Space>,
                                                detail::PartitionPointOperation<std::remove_cv_t<Index>>, Space> {

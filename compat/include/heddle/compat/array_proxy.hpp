@@ -9,12 +9,16 @@
 
 namespace heddle {
 
+/// Holds the tags for an Array that refers to elements elsewhere.
 template <>
 struct Array<> {
+  /// The elements are consecutive.
   struct contiguous {};
+  /// The elements are a fixed stride apart.
   struct strided {};
 };
 
+/// An Array that owns nothing: it refers to `size` elements that start at a pointer.
 template <class T, class Proxy>
 requires std::is_same_v<Proxy, Array<>::contiguous> || std::is_same_v<Proxy, Array<>::strided>
 struct Array<T, ~std::size_t{0}, Proxy> {
@@ -26,6 +30,7 @@ struct Array<T, ~std::size_t{0}, Proxy> {
   using size_type = std::size_t;
   using difference_type = std::ptrdiff_t;
 
+  /// The stride, in elements, is ignored unless the tag is `strided`.
   HEDDLE_FUNCTION constexpr Array(T* first, size_type size, size_type stride = 1)
       : first_(first), size_(size), stride_(std::is_same_v<Proxy, Array<>::strided> ? stride : 1) {}
   Array(const Array&) = delete;

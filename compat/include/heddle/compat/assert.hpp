@@ -9,7 +9,8 @@
 #else
 #define HEDDLE_DETAIL_QUOTE(text) #text
 #define HEDDLE_DETAIL_PLACE(line) __FILE__ ":" HEDDLE_DETAIL_QUOTE(line)
-// A block and not an expression, because some programs write no semicolon after it.
+/// Aborts, naming the condition and the line, if the condition is false. `NDEBUG` turns it off, unless
+/// `KOKKOS_ENABLE_DEBUG` is defined. It is a block, because some programs write no semicolon after it.
 #define KOKKOS_ASSERT(...)                                                                                  \
   {                                                                                                         \
     if (!static_cast<bool>(__VA_ARGS__)) {                                                                  \
@@ -18,5 +19,7 @@
   }
 #endif
 
+/// `KOKKOS_ASSERT` for a precondition.
 #define KOKKOS_EXPECTS(...) KOKKOS_ASSERT(__VA_ARGS__)
+/// `KOKKOS_ASSERT` for a postcondition.
 #define KOKKOS_ENSURES(...) KOKKOS_ASSERT(__VA_ARGS__)

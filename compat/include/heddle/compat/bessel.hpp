@@ -120,53 +120,64 @@ HEDDLE_FUNCTION complex<Dependent<double, Complex>> in_double(const Complex& z) 
 
 namespace Experimental {
 
-// Complex is ours or std's. The last two arguments tune Kokkos' method, and are not needed here.
+/// The Bessel function of the first kind and of order 0. Here and in the other Bessel functions, `Complex` is Heddle's
+/// or the standard's, and the last two arguments, which tune Kokkos' method, are ignored.
 template <class Complex, class Real = double, class Int = int>
 HEDDLE_FUNCTION Complex cyl_bessel_j0(const Complex& z, Real = {}, Int = {}) {
   return complex<typename Complex::value_type>(detail::cylinder(0, detail::in_double(z)).j);
 }
+/// The Bessel function of the first kind and of order 1.
 template <class Complex, class Real = double, class Int = int>
 HEDDLE_FUNCTION Complex cyl_bessel_j1(const Complex& z, Real = {}, Int = {}) {
   return complex<typename Complex::value_type>(detail::cylinder(1, detail::in_double(z)).j);
 }
+/// The Bessel function of the second kind and of order 0.
 template <class Complex, class Real = double, class Int = int>
 HEDDLE_FUNCTION Complex cyl_bessel_y0(const Complex& z, Real = {}, Int = {}) {
   return complex<typename Complex::value_type>(detail::cylinder(0, detail::in_double(z)).y);
 }
+/// The Bessel function of the second kind and of order 1.
 template <class Complex, class Real = double, class Int = int>
 HEDDLE_FUNCTION Complex cyl_bessel_y1(const Complex& z, Real = {}, Int = {}) {
   return complex<typename Complex::value_type>(detail::cylinder(1, detail::in_double(z)).y);
 }
+/// The modified Bessel function of the first kind and of order 0.
 template <class Complex, class Real = double, class Int = int>
 HEDDLE_FUNCTION Complex cyl_bessel_i0(const Complex& z, Real = {}, Int = {}) {
   return complex<typename Complex::value_type>(detail::modified_bessel(0, detail::in_double(z)).i);
 }
+/// The modified Bessel function of the first kind and of order 1.
 template <class Complex, class Real = double, class Int = int>
 HEDDLE_FUNCTION Complex cyl_bessel_i1(const Complex& z, Real = {}, Int = {}) {
   return complex<typename Complex::value_type>(detail::modified_bessel(1, detail::in_double(z)).i);
 }
+/// The modified Bessel function of the second kind and of order 0.
 template <class Complex, class Real = double, class Int = int>
 HEDDLE_FUNCTION Complex cyl_bessel_k0(const Complex& z, Real = {}, Int = {}) {
   return complex<typename Complex::value_type>(detail::modified_bessel(0, detail::in_double(z)).k);
 }
+/// The modified Bessel function of the second kind and of order 1.
 template <class Complex, class Real = double, class Int = int>
 HEDDLE_FUNCTION Complex cyl_bessel_k1(const Complex& z, Real = {}, Int = {}) {
   return complex<typename Complex::value_type>(detail::modified_bessel(1, detail::in_double(z)).k);
 }
 
-// The Hankel functions. The first digit is the kind, and the second the order.
+/// The Hankel function of the first kind and of order 0.
 template <class Complex>
 HEDDLE_FUNCTION Complex cyl_bessel_h10(const Complex& z) {
   return complex<typename Complex::value_type>(detail::cylinder(0, detail::in_double(z)).h1);
 }
+/// The Hankel function of the first kind and of order 1.
 template <class Complex>
 HEDDLE_FUNCTION Complex cyl_bessel_h11(const Complex& z) {
   return complex<typename Complex::value_type>(detail::cylinder(1, detail::in_double(z)).h1);
 }
+/// The Hankel function of the second kind and of order 0.
 template <class Complex>
 HEDDLE_FUNCTION Complex cyl_bessel_h20(const Complex& z) {
   return complex<typename Complex::value_type>(detail::cylinder(0, detail::in_double(z)).h2);
 }
+/// The Hankel function of the second kind and of order 1.
 template <class Complex>
 HEDDLE_FUNCTION Complex cyl_bessel_h21(const Complex& z) {
   return complex<typename Complex::value_type>(detail::cylinder(1, detail::in_double(z)).h2);

@@ -76,7 +76,7 @@ HEDDLE_FUNCTION detail::Promoted<T> expint1(T argument) {
   return static_cast<Result>(tail - numbers::egamma_v<R> - heddle::log(x));
 }
 
-/// exp(z * z) * erfc(z), which stays in range where erfc underflows.
+/// The scaled complementary error function `exp(z * z) * erfc(z)`, which stays in range where `erfc` underflows.
 template <class T>
 HEDDLE_FUNCTION complex<T> erfcx(const complex<T>& argument) {
   const complex<detail::Dependent<double, T>> z = argument;
@@ -88,6 +88,7 @@ HEDDLE_FUNCTION detail::Promoted<T> erfcx(T x) {
   return Experimental::erfcx(complex(heddle::real(x))).real();
 }
 
+/// The error function of a complex number.
 template <class T>
 HEDDLE_FUNCTION complex<T> erf(const complex<T>& argument) {
   using R = detail::Dependent<double, T>;

@@ -1,4 +1,4 @@
-// The mathematical functions of the 16-bit types.
+// The functions of `<cmath>` for the 16-bit types. Each computes in a wider type and rounds the result.
 #pragma once
 
 #include <type_traits>
@@ -35,8 +35,7 @@ using HalfResult =
 
 }  // namespace detail
 
-// Each computes in a wider type and rounds. Those that give an integer, and isnan and its like, need no overload, since
-// a half converts to float.
+// Functions that give an integer, and isnan and its like, need no overload, since a half converts to float.
 // clang-format off
 template <detail::IsHalf H> HEDDLE_FUNCTION H abs(H x) { return heddle::abs(float{x}); }
 template <detail::IsHalf H> HEDDLE_FUNCTION H fabs(H x) { return heddle::fabs(float{x}); }

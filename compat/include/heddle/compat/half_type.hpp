@@ -43,7 +43,7 @@ class Half {
   }
   HEDDLE_FUNCTION constexpr unsigned bits() const { return bits_; }
 
-  /// Exact.
+  /// The conversion is exact.
   HEDDLE_FUNCTION constexpr operator float() const {
     if constexpr (ExponentBits == 8) {
       return heddle::bit_cast<float>(bits() << 16);

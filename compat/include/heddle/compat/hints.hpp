@@ -1,14 +1,16 @@
-// More of the hints that a policy can be given. No back end acts on them, so a policy comes back as it was.
+// Tuning hints for a policy: batch size and occupancy. They are accepted, but no back end acts on them.
 #pragma once
 
 #include <heddle/core.hpp>
 
 namespace heddle::Experimental {
 
+/// The hints of either operand.
 template <unsigned A, unsigned B>
 constexpr WorkItemProperty::Hint<A | B> operator|(WorkItemProperty::Hint<A> /*a*/, WorkItemProperty::Hint<B> /*b*/) {
   return {};
 }
+/// The hints of both operands.
 template <unsigned A, unsigned B>
 constexpr WorkItemProperty::Hint<A & B> operator&(WorkItemProperty::Hint<A> /*a*/, WorkItemProperty::Hint<B> /*b*/) {
   return {};
@@ -27,6 +29,7 @@ struct StaticBatchSize {
   static constexpr unsigned batch_size = Iterations;
 };
 
+/// Asks that a kernel fill as many of a GPU's threads as it can.
 struct MaximizeOccupancy {};
 
 /// The percentage of a GPU's threads that a kernel should fill.
@@ -34,6 +37,7 @@ class DesiredOccupancy {
  public:
   DesiredOccupancy() = default;
   constexpr explicit DesiredOccupancy(AUTO_t /*tag*/) {}
+  /// Throws unless `percent` is from 0 to 100.
   constexpr explicit DesiredOccupancy(int percent) : percent_(percent) {
     if (percent < 0 || percent > 100) detail::fail({"DesiredOccupancy is a percentage, so it cannot be ", percent});
   }
@@ -45,6 +49,7 @@ class DesiredOccupancy {
   int percent_ = 100;
 };
 
+/// Gives a policy an occupancy hint. No back end acts on it, so the policy is returned unchanged.
 template <class Policy>
 requires is_execution_policy_v<Policy> Policy prefer(const Policy& policy, DesiredOccupancy /*occupancy*/) {
   return policy;

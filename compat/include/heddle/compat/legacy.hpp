@@ -8,11 +8,15 @@
 
 namespace heddle {
 
-/// What the process's CPU mask holds. In a build without hwloc every count is 1.
+/// Counts the hardware in the process's CPU mask. In a build without hwloc every count is 1.
 namespace hwloc {
+/// Whether the counts come from hwloc.
 inline bool available() { return detail::available_resources().from_hwloc; }
+/// The number of NUMA nodes.
 inline unsigned get_available_numa_count() { return detail::available_resources().nodes; }
+/// The number of cores in a NUMA node.
 inline unsigned get_available_cores_per_numa() { return detail::available_resources().cores_per_node; }
+/// The number of hardware threads in a core.
 inline unsigned get_available_threads_per_core() { return detail::available_resources().threads_per_core; }
 }  // namespace hwloc
 
@@ -44,11 +48,14 @@ HEDDLE_FUNCTION auto common_view_alloc_prop(const Views&... /*views*/) {
   return detail::CommonAllocation<std::common_type_t<typename Views::value_type...>>();
 }
 
+/// Short for `is_space<T>::value`.
 template <class T>
 inline constexpr bool is_space_v = is_space<T>::value;
 
+/// A plain pointer that owns what it points to.
 template <class T>
 using OwningRawPtr = T*;
+/// A plain pointer that does not own what it points to.
 template <class T>
 using ObservingRawPtr = T*;
 
@@ -56,7 +63,7 @@ using ObservingRawPtr = T*;
 struct InvalidType {};
 
 namespace Experimental {
-/// local_deep_copy, which finds out for itself that the Views are contiguous.
+/// The same as `local_deep_copy`, which finds out for itself whether the Views are contiguous.
 template <class... Arguments>
 HEDDLE_FUNCTION void local_deep_copy_contiguous(const Arguments&... arguments) {
   Experimental::local_deep_copy(arguments...);

@@ -19,6 +19,7 @@ concept MovesWithoutThrowing = std::is_nothrow_move_constructible_v<T> && std::i
 
 }  // namespace detail
 
+/// Swaps two values, or the elements of two arrays. Unlike `std::swap`, kernels can call it.
 template <detail::SwapsByMoving T>
 HEDDLE_FUNCTION constexpr void kokkos_swap(T& a, T& b) noexcept(detail::MovesWithoutThrowing<T>) {
   T held(static_cast<T&&>(a));
@@ -40,29 +41,34 @@ requires(N == 0 || requires(T & x) { kokkos_swap(x, x); }) HEDDLE_FUNCTION const
   kokkos_swap(a.elements_, b.elements_);
 }
 
+/// An older spelling of `atomic_inc`.
 template <class T>
 HEDDLE_FORCEINLINE_FUNCTION void atomic_increment(volatile T* address) {
   heddle::atomic_inc(address);
 }
+/// An older spelling of `atomic_dec`.
 template <class T>
 HEDDLE_FORCEINLINE_FUNCTION void atomic_decrement(volatile T* address) {
   heddle::atomic_dec(address);
 }
+/// An older spelling of `atomic_store`.
 template <class T>
 HEDDLE_FORCEINLINE_FUNCTION void atomic_assign(volatile T* address, std::type_identity_t<T> value) {
   heddle::atomic_store(address, value);
 }
 
+/// An older spelling of `atomic_load`.
 template <class T>
 HEDDLE_FORCEINLINE_FUNCTION T volatile_load(const volatile T* address) {
   return heddle::atomic_load(address);
 }
+/// A plain read of `*address`.
 template <class T>
 HEDDLE_FORCEINLINE_FUNCTION T safe_load(const T* address) {
   return *address;
 }
 
-/// Returns whether `desired` was stored.
+/// Atomically stores `desired` if `*address` holds `expected`, and returns whether it did.
 template <class T>
 HEDDLE_FORCEINLINE_FUNCTION bool atomic_compare_exchange_strong(volatile T* address, std::type_identity_t<T> expected,
                                                                 std::type_identity_t<T> desired) {

@@ -7,6 +7,8 @@
 
 namespace heddle {
 
+/// Allocates uninitialised bytes in `Space`. Gives null for 0 bytes, and throws `Experimental::BadAlloc` if memory runs
+/// out.
 template <class Space = DefaultExecutionSpace::memory_space>
 void* kokkos_malloc(detail::Label label, std::size_t bytes) {
   return detail::allocate_raw(detail::Allocator<typename Space::memory_space>::resource(), label, bytes);
@@ -16,13 +18,15 @@ void* kokkos_malloc(std::size_t bytes) {
   return heddle::kokkos_malloc<Space>("no-label", bytes);
 }
 
-/// Waits for a device's kernels, as freeing a View does.
+/// Frees what `kokkos_malloc` gave, after waiting for a device's kernels. Null is ignored, and any other pointer
+/// throws.
 template <class Space = DefaultExecutionSpace::memory_space>
 void kokkos_free(void* data) {
   detail::free_raw(data);
 }
 
-/// Keeps the label. If it fails, the old memory is left as it was.
+/// Moves an allocation to a new one of `bytes` bytes, with its label and the contents that fit. If it throws, the old
+/// memory is left as it was.
 template <class Space = DefaultExecutionSpace::memory_space>
 void* kokkos_realloc(void* data, std::size_t bytes) {
   using Bytes = View<unsigned char*, typename Space::memory_space, MemoryUnmanaged>;

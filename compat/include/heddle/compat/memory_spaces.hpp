@@ -8,10 +8,14 @@
 #include <heddle/core.hpp>
 #include <heddle/memory/foreign.hpp>
 
-// Kokkos has programs declare and instantiate a record for each space. Heddle has one record for all.
+/// In Kokkos, declares the allocation record of a memory space. Heddle has one record for all spaces, so this only
+/// checks that the argument is a memory space.
 #define KOKKOS_IMPL_SHARED_ALLOCATION_SPECIALIZATION(...) static_assert(::heddle::is_memory_space_v<__VA_ARGS__>)
+/// The same, for memory that the host cannot touch.
 #define KOKKOS_IMPL_HOST_INACCESSIBLE_SHARED_ALLOCATION_SPECIALIZATION KOKKOS_IMPL_SHARED_ALLOCATION_SPECIALIZATION
+/// In Kokkos, instantiates that record. Here it makes the same check.
 #define KOKKOS_IMPL_SHARED_ALLOCATION_RECORD_EXPLICIT_INSTANTIATION KOKKOS_IMPL_SHARED_ALLOCATION_SPECIALIZATION
+/// The same, for memory that the host cannot touch.
 #define KOKKOS_IMPL_HOST_INACCESSIBLE_SHARED_ALLOCATION_RECORD_EXPLICIT_INSTANTIATION \
   KOKKOS_IMPL_SHARED_ALLOCATION_SPECIALIZATION
 
@@ -26,7 +30,8 @@ concept ForeignSpace = !BuiltInSpace<T> && is_memory_space_v<T>;
 template <class A, class B>
 concept EitherForeign = ForeignSpace<A> || ForeignSpace<B>;
 
-/// What holds until a program says otherwise.
+/// The defaults of Impl::MemorySpaceAccess. Those for a program's own space are spelt out again, because MemoryAccess
+/// of such a space is defined below in terms of Impl::MemorySpaceAccess.
 template <class From, class To>
 struct KnownAccess : MemoryAccess<From, To> {};
 template <class From, class To>
@@ -41,6 +46,8 @@ struct KnownAccess<From, To> {
 
 namespace Impl {
 
+/// Whether code whose own memory is `From` can touch `To` (`accessible`), and whether a View in `From` can point into
+/// `To` (`assignable`). A program specialises it for its own memory spaces.
 template <class From, class To>
 struct MemorySpaceAccess {
   static constexpr bool assignable = detail::KnownAccess<From, To>::assignable;
@@ -48,7 +55,8 @@ struct MemorySpaceAccess {
   static constexpr bool deepcopy = true;
 };
 
-/// Making one copies bytes from one memory space to another, as deep_copy does.
+/// Constructing one copies bytes from one memory space to another, as `deep_copy` does. A program specialises it for a
+/// memory space that no execution space can touch.
 template <class To, class From, class Space = typename To::execution_space, class Enable = void>
 struct DeepCopy {
   using impl_is_built_in = void;
@@ -88,11 +96,11 @@ struct Allocator<Space> {
     return only;
   }
 
-  /// The space is not told the instance, so its memory is ready for all.
+  /// A program's space takes no instance, so its memory must be ready for use by any of them.
   template <class Instance>
   static Allocation allocate(Label label, std::size_t bytes, std::size_t alignment, Memory& memory,
                              const Instance& /*instance*/, const void* object) {
-    // The request goes where a device's queue would.
+    // The request is passed through the parameter that a device's resource uses for its queue.
     static const MemoryResource only = resource_from([](Label name, std::size_t size, std::size_t, const void* asked) {
       return static_cast<const Request*>(asked)->run(name, size);
     });

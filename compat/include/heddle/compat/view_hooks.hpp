@@ -10,14 +10,17 @@ namespace heddle {
 namespace Impl {
 
 using heddle::AccessorArg_t, heddle::AccessorTypeTag;
+/// A View's data handle: a pointer that shares its allocation.
 template <class T, class Memory>
 using ReferenceCountedDataHandle = detail::SharedHandle<T, Memory>;
+/// A View's usual accessor.
 template <class T, class Memory>
 using CheckedReferenceCountedAccessor = detail::ViewAccessor<T, Memory>;
 
 /// `customize_view_arguments(ViewArguments<...>)`, found by ADL, may return the ViewCustomArguments of such Views.
 template <class T, class Layout, class Device, class Traits>
 struct ViewArguments {};
+/// The index type and the accessor that a library chooses for some Views.
 template <class Index, class Accessor>
 struct ViewCustomArguments {
   using index_type = Index;
@@ -30,7 +33,7 @@ struct LayoutFromArrayLayout {
   using type = typename detail::DefaultMappingLayout<Layout>::type;
 };
 
-/// An accessor that also names its memory space, which only code that can touch it may use.
+/// Wraps an accessor with a memory space. An access from code that cannot touch that space is an error.
 template <class Memory, class Nested>
 struct SpaceAwareAccessor : private Nested {
   using element_type = typename Nested::element_type;
@@ -68,18 +71,22 @@ struct SpaceAwareAccessor : private Nested {
 
 namespace Experimental {
 
+/// The property of a View that has no subscribers. It changes nothing.
 struct EmptyViewHooks {
   using hooks_policy = EmptyViewHooks;
 };
-/// As a property of a View, it tells each subscriber of the View's copies and moves.
+/// As a property of a View, it has each copy and move call the subscribers' static `copy_constructed`,
+/// `move_constructed`, `copy_assigned` or `move_assigned`.
 template <class... Subscribers>
 struct SubscribableViewHooks {
   using hooks_policy = SubscribableViewHooks;
 };
+/// Whether `T` is a View's hooks property, such as `SubscribableViewHooks`.
 template <class T>
 inline constexpr bool is_hooks_policy_v = requires {
   requires std::is_same_v<T, typename T::hooks_policy>;
 };
+/// `is_hooks_policy_v` as a type.
 template <class T>
 struct is_hooks_policy : std::bool_constant<is_hooks_policy_v<T>> {};
 
@@ -119,7 +126,7 @@ struct SubscribersOf<Experimental::SubscribableViewHooks<Subscribers...>> {
 
 }  // namespace detail
 
-/// A View with subscribers extends the one without. They hear only of what happens on the host.
+/// A View with subscribers, which derives from the View without them. Only copies and moves on the host are reported.
 template <class Data, class... Properties>
 requires(detail::subscribes<Properties> || ...) class View<Data, Properties...>
     : public View<Data, std::conditional_t<detail::subscribes<Properties>, void, Properties>...> {

@@ -10,10 +10,12 @@
 
 namespace heddle::Impl {
 
+/// The record of an allocation, as `view.impl_track().get_record<Memory>()` gives it.
 template <class Memory = void, class Destroy = void>
 class SharedAllocationRecord;
 
-/// Has no members: a pointer to one is the address of an allocation's record.
+/// An allocation's address, size, label and count of owners. It is only ever used through a pointer, which is the
+/// address of Heddle's own record.
 template <>
 class SharedAllocationRecord<void, void> {
  public:
@@ -21,6 +23,7 @@ class SharedAllocationRecord<void, void> {
   SharedAllocationRecord(const SharedAllocationRecord&) = delete;
 
   void* data() const { return detail::RecordAccess::data(this); }
+  /// In bytes.
   std::size_t size() const { return detail::RecordAccess::bytes(this); }
   int use_count() const { return detail::RecordAccess::use_count(this); }
   template <class Self = void>
@@ -29,8 +32,9 @@ class SharedAllocationRecord<void, void> {
     return {label.data(), label.size()};
   }
 
+  /// Adds an owner.
   static void increment(SharedAllocationRecord* record) { detail::RecordAccess::retain(record); }
-  /// Null if that freed the allocation.
+  /// Removes an owner. Returns null if that freed the allocation, and otherwise the record.
   static SharedAllocationRecord* decrement(SharedAllocationRecord* record) {
     return detail::RecordAccess::release(record) ? nullptr : record;
   }
@@ -60,7 +64,7 @@ HEDDLE_FUNCTION auto with_leading_stride(const typename Traits::mapping_type& ma
 
 namespace exposed {
 
-/// Keeps an allocation alive. A View's own Allocation is read as one, so that asking for it counts no reference.
+/// Keeps an allocation alive. `impl_track()` reinterprets a View's own Allocation as one, so it adds no owner.
 class Tracker {
  public:
   Tracker() = default;
@@ -182,7 +186,8 @@ class ViewMapping : public NumberedStrides<ViewMapping<Traits, More...>> {
   offset_type m_impl_offset;
 
  private:
-  /// A padded mapping stores each stride, so it can keep more than a conversion, which keeps one pitch.
+  /// Converts a mapping with all its strides, or fails. An ordinary conversion keeps only the leading stride, although
+  /// a padded mapping can store them all.
   template <class To, class From, std::size_t... R>
   HEDDLE_FUNCTION static auto impl_keep_strides(const From& from, const Tracker& tracker, std::index_sequence<R...>) {
     const std::size_t lengths[] = {static_cast<std::size_t>(from.extents().extent(R))...};
@@ -216,6 +221,7 @@ static_assert(std::is_standard_layout_v<Tracker> && sizeof(Tracker) == sizeof(Al
 }  // namespace heddle::detail
 
 namespace heddle::Impl {
+/// What `view.impl_track()` refers to: a handle that keeps the View's allocation alive.
 using SharedAllocationTracker = detail::Tracker;
 using detail::exposed::ViewMapping;
 }  // namespace heddle::Impl
