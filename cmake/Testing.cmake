@@ -58,12 +58,12 @@ function(heddle_add_test name)
                                           SKIP_RETURN_CODE 77 ${arg_PROPERTIES})
 endfunction()
 
-# heddle_add_mpi_test(<name> <ranks> COMMAND <target> [argument]... [ENVIRONMENT <NAME=value>...]
-#                     [PROPERTIES <property> <value>...])
+# heddle_add_mpi_test(<name> <ranks> [THROUGH <a command that runs the launcher>...] COMMAND <target> [argument]...
+#                     [ENVIRONMENT <NAME=value>...] [PROPERTIES <property> <value>...])
 #
 # The variables let Open MPI start more ranks than there are cores, and run as root, as it must in a container.
 function(heddle_add_mpi_test name ranks)
-  cmake_parse_arguments(PARSE_ARGV 2 arg "" "" "COMMAND;ENVIRONMENT;PROPERTIES")
+  cmake_parse_arguments(PARSE_ARGV 2 arg "" "" "THROUGH;COMMAND;ENVIRONMENT;PROPERTIES")
   list(POP_FRONT arg_COMMAND program)
   set(command "$<TARGET_FILE:${program}>" ${MPIEXEC_POSTFLAGS} ${arg_COMMAND})
   if(heddle_needs_gpu)
@@ -72,7 +72,7 @@ function(heddle_add_mpi_test name ranks)
   endif()
   heddle_add_test(
     ${name} LABEL mpi
-    COMMAND ${runner} "${MPIEXEC_EXECUTABLE}" ${MPIEXEC_NUMPROC_FLAG} ${ranks} ${MPIEXEC_PREFLAGS} ${command}
+    COMMAND ${runner} ${arg_THROUGH} "${MPIEXEC_EXECUTABLE}" ${MPIEXEC_NUMPROC_FLAG} ${ranks} ${MPIEXEC_PREFLAGS} ${command}
     ENVIRONMENT OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_rmaps_base_oversubscribe=1
                 OMPI_MCA_mpi_yield_when_idle=1 ${arg_ENVIRONMENT}
     PROPERTIES PROCESSORS ${ranks} ${arg_PROPERTIES})

@@ -151,7 +151,7 @@ class OffsetView : public View<Data, Properties...> {
   HEDDLE_FUNCTION begins_type begins() const { return begins_; }
   /// The first index of dimension `r`, or 0 past the rank.
   HEDDLE_FORCEINLINE_FUNCTION std::int64_t begin(detail::Number r) const {
-    return r.as() + 1 <= traits::rank ? begins_[r.as()] : 0;
+    return r < traits::rank && !(r < 0) ? begins_[r.as()] : 0;
   }
   /// One more than the last index of dimension `r`.
   HEDDLE_FORCEINLINE_FUNCTION std::int64_t end(detail::Number r) const {

@@ -123,7 +123,7 @@ class SparseGrid {
     return values_for(cell)[cell.impl_offset];
   }
 
-  HEDDLE_FUNCTION std::int64_t extent(int r) const { return r < Rank ? extent_[r] : 1; }
+  HEDDLE_FUNCTION std::int64_t extent(int r) const { return r >= 0 && r < Rank ? extent_[r] : 1; }
   HEDDLE_FUNCTION const Array<std::int64_t, Rank>& extents() const { return extent_; }
   HEDDLE_FUNCTION bool is_allocated() const { return store_.table != nullptr; }
 

@@ -35,7 +35,10 @@ add_library(heddle_compile_time_sources OBJECT EXCLUDE_FROM_ALL ${sources})
 target_link_libraries(heddle_compile_time_sources PRIVATE Heddle::heddle)
 
 if(Heddle_ENABLE_KOKKOS_COMPAT AND NOT heddle_device_backend)
-  add_subdirectory(adversarial)
+  add_subdirectory(comparison)
+  add_executable(heddle_many_cores EXCLUDE_FROM_ALL many_cores/launches.cpp)
+  target_link_libraries(heddle_many_cores PRIVATE Kokkos::kokkos)
+  heddle_enable_warnings(heddle_many_cores)
 endif()
 add_subdirectory(gate)
 

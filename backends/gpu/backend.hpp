@@ -114,7 +114,6 @@ class GpuCommand {
   GpuCommand(const Call& call, const Policy& policy, const Functor& functor, const Reduction& reduction)
       : typed_(call, policy, functor, reduction), plan_(typed_.launch) {}
 
-  void submit(const typename Policy::execution_space& space) const { plan_.submit(space.impl_instance()); }
   const KeptPlan& plan() const { return plan_; }
 
  private:

@@ -100,8 +100,6 @@ class KeptPlan {
   KeptPlan& operator=(const KeptPlan&) = delete;
   ~KeptPlan();
 
-  /// Queues one kernel and nothing else, unless a result is on the host: then it also waits, and stores that.
-  void submit(GpuInstance* instance) const;
   /// Makes it a node of one of the driver's graphs, and gives that node.
   void* add_to(void* graph, void* after) const;
 

@@ -32,12 +32,18 @@ struct nanobind::detail::type_caster<heddle::View<Data, Properties...>> {
 
   /// Returns false for an array that does not fit, so that other overloads are tried. This may not throw, so any other
   /// error is kept, and thrown when the View is asked for.
-  bool from_python(handle source, std::uint32_t /*flags*/, cleanup_list* /*cleanup*/) noexcept {
+  bool from_python(handle source, std::uint32_t /*flags*/, cleanup_list* cleanup) noexcept {
+    namespace arrays = heddle::detail::arrays;
     failure_ = nullptr;
     try {
       heddle::python::start();
-      return heddle::detail::arrays::import_array(source, typename Value::execution_space(), view_, allocation_)
-          .empty();
+      if (!arrays::import_array(source, typename Value::execution_space(), view_, allocation_).empty()) return false;
+      // The caster of a View inside a std::vector or the like ends before the call, and this list after it.
+      if (heddle::detail::has_device && cleanup != nullptr) {
+        const auto wait = [](void*) noexcept { arrays::await_device(arrays::ArrayType<Value>::on_device); };
+        cleanup->append(capsule(source.ptr(), wait).release().ptr());
+      }
+      return true;
     } catch (...) {
       failure_ = std::current_exception();
       return true;

@@ -72,6 +72,13 @@ def test_a_call_leaves_no_work_on_its_arguments():
     assert seen.tolist() == list(range(100))
 
 
+def test_a_call_leaves_no_work_on_views_inside_a_container():
+    arrays = [probe.pinned(100), probe.pinned(100)]
+    seen = [np.from_dlpack(values) for values in arrays]
+    probe.count_up_all_pinned(arrays)
+    assert [values.tolist() for values in seen] == [list(range(100))] * 2
+
+
 @pytest.mark.skipif(probe.space != "Check", reason="only Check holds work back until it is waited for")
 @pytest.mark.parametrize(("stream", "launches"), [(-1, 0), (None, 1), (1, 1), (2, 1), (0x7000, 1)])
 def test_only_the_stream_minus_one_is_not_ordered(stream, launches):

@@ -4,7 +4,10 @@ from pathlib import Path
 
 import manual
 import numpy as np
+import probe
 import pytest
+
+PAGE = (Path(__file__).parents[2] / "docs/python.md").read_text()
 
 
 def test_it_works_from_a_cold_start(run_script):
@@ -15,4 +18,10 @@ def test_the_page_quotes_its_error():
     with pytest.raises(TypeError) as error:
         manual.scale(np.zeros(3, np.float32), 2)
     signature = str(error.value).partition("1. ")[2].partition(" ->")[0]
-    assert f"\n{signature}\n" in (Path(__file__).parents[2] / "docs/python.md").read_text()
+    assert f"\n{signature}\n" in PAGE
+
+
+def test_the_page_quotes_the_error_of_from_array():
+    with pytest.raises(TypeError) as error:
+        probe.explain_vector(np.zeros(3, np.float32))
+    assert f"\n{error.value}\n" in PAGE

@@ -77,13 +77,13 @@ HEDDLE_TEST(BinSorts, TakesDynamicViewsAsKeysAndAsValues) {
 }
 
 HEDDLE_TEST(BinSorts, AgreesWithAStableSortAndCanBeRunAgain) {
-  Dice dice(1);
+  SeededRandom draw(1);
   for (const std::size_t count : Sizes{0, 1, 50, is_gpu<TypeParam> ? 700 : 12000}) {
     for (const bool within : {false, true}) {
       const View<int*, TypeParam> keys("keys", count);
       LineSort<TypeParam> sorter(TypeParam(), keys, {128, 0, 1024}, within);
       sorter.create_permute_vector(TypeParam());
-      const Ints given = random_ints(dice, count, 1024);
+      const Ints given = random_ints(draw, count, 1024);
       deep_copy(keys, view_of<TypeParam>(given));
       sorter.create_permute_vector(TypeParam());
 

@@ -12,14 +12,14 @@ namespace {
 HEDDLE_HOST_SUITE(LongSearch);
 
 TYPED_TEST(LongSearch, FindsTheFirstMatchInAnyStretch) {
-  Dice dice(8);
+  SeededRandom draw(8);
   for (const std::size_t size : {4097, 90'000, 500'000}) {
     const View<char*, TypeParam> marks("marks", size);
     const auto found = [&] {
       return static_cast<std::size_t>(Experimental::find(TypeParam(), marks, 1) - Experimental::begin(marks));
     };
     EXPECT_EQ(found(), size);
-    for (std::size_t at = size - 1; at > 0; at = at * dice(30, 90) / 100) {
+    for (std::size_t at = size - 1; at > 0; at = at * draw(30, 90) / 100) {
       marks(at) = 1;
       ASSERT_EQ(found(), at);
     }

@@ -33,19 +33,19 @@ void expect_stable_sort(const std::vector<std::uint64_t>& given, std::size_t wor
 }
 
 TEST(RadixSort, OrdersRunsOfAnyLengthThatShareTheirTopBits) {
-  Dice dice(5);
+  SeededRandom draw(5);
   for (int round = 0; round < 200; ++round) {
-    std::vector<std::uint64_t> keys(round < 4 ? 511 + round : dice(25, 1100));
-    const std::size_t clusters = keys.size() / dice(1, 40) + 1, spread = dice(0, 1) == 0 ? 3 : 1000;
-    for (std::uint64_t& key : keys) key = dice(0, clusters) << 50 | dice(0, spread);
+    std::vector<std::uint64_t> keys(round < 4 ? 511 + round : draw(25, 1100));
+    const std::size_t clusters = keys.size() / draw(1, 40) + 1, spread = draw(0, 1) == 0 ? 3 : 1000;
+    for (std::uint64_t& key : keys) key = draw(0, clusters) << 50 | draw(0, spread);
     expect_stable_sort(keys, 1);
   }
 }
 
 TEST(RadixSort, GivesTheSameRowsOnManyWorkers) {
-  Dice dice(6);
+  SeededRandom draw(6);
   std::vector<std::uint64_t> keys(90'001);
-  for (std::uint64_t& key : keys) key = dice(0, 50'000) << dice(0, 30);
+  for (std::uint64_t& key : keys) key = draw(0, 50'000) << draw(0, 30);
   for (const std::size_t workers : {4, 5, 192}) expect_stable_sort(keys, workers);
 }
 

@@ -42,11 +42,11 @@ struct SortSegments {
 HEDDLE_SPACE_SUITE(NestedSort);
 
 HEDDLE_TEST(NestedSort, AgreesWithTheStandardSortAtAnyLengthAndTeamSize) {
-  Dice dice(1);
+  SeededRandom draw(1);
   Ints starts{0};
   for (const int length : {0, 1, 2, 3, 7, 16, 17, 100, 259}) starts.push_back(starts.back() + length);
   const auto count = static_cast<std::size_t>(starts.back());
-  const Ints given = random_ints(dice, count, 150);
+  const Ints given = random_ints(draw, count, 150);
   Ints up = given, down = given;
   for (std::size_t s = 0; s + 1 < starts.size(); ++s) {
     std::sort(up.begin() + starts[s], up.begin() + starts[s + 1]);

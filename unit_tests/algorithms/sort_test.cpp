@@ -72,13 +72,13 @@ Sizes lengths() {
 constexpr int shapes = 7;
 
 /// Random, of few values, sorted, reversed, all equal, of every magnitude, and crowded but for two outliers.
-Ints keys_of_shape(int shape, Dice& dice, std::size_t count) {
-  Ints keys = random_ints(dice, count, shape == 1 ? 5 : shape == 4 ? 0 : (1U << 31) - 1);
+Ints keys_of_shape(int shape, SeededRandom& draw, std::size_t count) {
+  Ints keys = random_ints(draw, count, shape == 1 ? 5 : shape == 4 ? 0 : (1U << 31) - 1);
   for (std::size_t i = 0; i < count; ++i) {
     if (shape == 0) keys[i] = static_cast<int>(2U * static_cast<unsigned>(keys[i]));
     if (shape == 2) keys[i] = static_cast<int>(i / 2) - 9;
     if (shape == 3) keys[i] = 9 - static_cast<int>(i / (1 + count % 2));
-    if (shape == 5) keys[i] >>= dice(0, 30);
+    if (shape == 5) keys[i] >>= draw(0, 30);
     if (shape == 6) keys[i] = i == 1 ? INT32_MAX : i == 7 ? INT32_MIN : keys[i] % 3000;
   }
   return keys;
@@ -105,11 +105,11 @@ constexpr std::uint64_t sign_bit = 1ULL << 63;
 Bits with_special_values(std::size_t count) {
   constexpr std::uint64_t nan = 0xfffULL << 51, infinity = 0x7ffULL << 52, zero = 0, least_denormal = 1;
   constexpr std::uint64_t special[] = {nan, infinity, zero, least_denormal};
-  Dice dice(count);
+  SeededRandom draw(count);
   Bits values(count);
   for (std::uint64_t& value : values) {
-    const double ordinary = static_cast<double>(dice(0, 1 << 30)) / 7 - 1e8;
-    value = dice(0, 3) == 0 ? special[dice(0, 3)] | dice(0, 1) * sign_bit : bit_cast<std::uint64_t>(ordinary);
+    const double ordinary = static_cast<double>(draw(0, 1 << 30)) / 7 - 1e8;
+    value = draw(0, 3) == 0 ? special[draw(0, 3)] | draw(0, 1) * sign_bit : bit_cast<std::uint64_t>(ordinary);
   }
   return values;
 }
@@ -154,11 +154,11 @@ HEDDLE_TEST(Sort, OfAColumnLeavesTheOthers) {
 }
 
 HEDDLE_TEST(Sort, AgreesWithAStableSortOnEveryShapeOfInput) {
-  Dice dice(1);
+  SeededRandom draw(1);
   for (const std::size_t count : lengths<TypeParam>()) {
     for (int shape = 0; shape < shapes; ++shape) {
       SCOPED_TRACE(testing::Message() << count << " keys of shape " << shape);
-      const Ints given = keys_of_shape(shape, dice, count), order = stable_order(given, std::less());
+      const Ints given = keys_of_shape(shape, draw, count), order = stable_order(given, std::less());
       const auto alone = view_of<TypeParam>(given), values = view_of<TypeParam>(indices(count));
       const auto keys = strided_view_of<TypeParam>(given);
       sort(TypeParam(), alone);
@@ -171,10 +171,10 @@ HEDDLE_TEST(Sort, AgreesWithAStableSortOnEveryShapeOfInput) {
 }
 
 HEDDLE_TEST(Sort, WithAComparatorIsStable) {
-  Dice dice(2);
+  SeededRandom draw(2);
   for (const std::size_t count : Sizes{0, 1, 9, 33, 700, 2100}) {
     for (int shape = 1; shape < 5; ++shape) {
-      const Ints given = shape == 1 ? random_ints(dice, count, 999) : keys_of_shape(shape, dice, count);
+      const Ints given = shape == 1 ? random_ints(draw, count, 999) : keys_of_shape(shape, draw, count);
       const Ints order = stable_order(given, ByTens());
       const auto alone = view_of<TypeParam>(given), keys = view_of<TypeParam>(given);
       const auto values = strided_view_of<TypeParam>(indices(count));
@@ -187,8 +187,8 @@ HEDDLE_TEST(Sort, WithAComparatorIsStable) {
 }
 
 HEDDLE_TEST(Sort, ByKeyWithAComparatorIsStableAcrossTheTilesOfADevice) {
-  Dice dice(4);
-  const Ints given = random_ints(dice, 5000, 99), order = stable_order(given, std::less());
+  SeededRandom draw(4);
+  const Ints given = random_ints(draw, 5000, 99), order = stable_order(given, std::less());
   const auto keys = view_of<TypeParam>(std::vector<double>(given.begin(), given.end()));
   const auto values = view_of<TypeParam>(indices(given.size()));
   sort_by_key(TypeParam(), keys, values, PlainLess());
@@ -227,8 +227,8 @@ HEDDLE_TEST(Sort, LosesNothingUnderAComparatorThatIsNoOrder) {
 
 HEDDLE_TEST(Sort, KeepsEachKeyWithItsValueWhateverTheComparatorSays) {
   constexpr int count = 2500;  // Four tiles of a team on Cuda, the last of them short.
-  Dice dice(5);
-  const Ints numbers = random_ints(dice, count, 99);
+  SeededRandom draw(5);
+  const Ints numbers = random_ints(draw, count, 99);
   const std::vector<double> special = same_bits<double>(with_special_values(count));
   const auto table = view_of<TypeParam>(special);
   for (const Flaw flaw : {Flaw::none, Flaw::or_equal, Flaw::nan_in_key, Flaw::nan_in_table, Flaw::tolerance,
@@ -248,8 +248,8 @@ HEDDLE_TEST(Sort, KeepsEachKeyWithItsValueWhateverTheComparatorSays) {
 }
 
 HEDDLE_TEST(Sort, ByKeyMovesValuesOfAnySize) {
-  Dice dice(3);
-  const Ints given = random_ints(dice, 900, 50), order = stable_order(given, std::less());
+  SeededRandom draw(3);
+  const Ints given = random_ints(draw, 900, 50), order = stable_order(given, std::less());
   std::vector<Triple> triples;
   for (const int i : indices(900)) triples.push_back({i, -i, 2 * i});
   const auto values = view_of<TypeParam>(triples);
@@ -259,8 +259,8 @@ HEDDLE_TEST(Sort, ByKeyMovesValuesOfAnySize) {
 }
 
 HEDDLE_TEST(Sort, TakesKeysAndValuesOf64Bytes) {
-  Dice dice(6);
-  const Ints given = random_ints(dice, 1100, 50), order = stable_order(given, std::less());
+  SeededRandom draw(6);
+  const Ints given = random_ints(draw, 1100, 50), order = stable_order(given, std::less());
   std::vector<Wide> rows(given.size());
   for (const int i : indices(given.size())) rows[i].words[0] = i, rows[i].words[15] = given[i];
   const auto keys = view_of<TypeParam>(rows), values = view_of<TypeParam>(rows);
@@ -284,11 +284,11 @@ HEDDLE_TEST(Sort, RefusesMismatchedLengthsAndRangesAndChangesNothing) {
 /// Random bits as keys of one type, alone and with their own copies as 8-byte values.
 template <class T>
 void expect_sorted_as_by_std(std::size_t count) {
-  Dice dice(sizeof(T));
+  SeededRandom draw(sizeof(T));
   std::vector<T> want(count);
   for (T& key : want) {
-    const std::uint64_t bits = (dice(0, ~0U >> 1) << 33) + (dice(0, ~0U >> 1) << 2) + dice(0, 3);
-    key = static_cast<T>(static_cast<std::int64_t>(bits) >> dice(0, 40));
+    const std::uint64_t bits = (draw(0, ~0U >> 1) << 33) + (draw(0, ~0U >> 1) << 2) + draw(0, 3);
+    key = static_cast<T>(static_cast<std::int64_t>(bits) >> draw(0, 40));
   }
   const std::vector<T> given = want;
   std::vector<T> alone = want, keys = want;
@@ -314,9 +314,9 @@ TEST(HostSort, TakesEveryKindOfNumber) {
 }
 
 TEST(HostSort, MovesElementsThatOwnMemory) {
-  Dice dice(4);
+  SeededRandom draw(4);
   std::vector<std::string> words;
-  for (const int number : random_ints(dice, 3000, 999)) words.push_back(std::to_string(number) + std::string(30, '.'));
+  for (const int number : random_ints(draw, 3000, 999)) words.push_back(std::to_string(number) + std::string(30, '.'));
   std::vector<std::string> want = words;
   std::sort(want.begin(), want.end());
   sort(View<std::string*, HostSpace>(words.data(), words.size()));

@@ -84,9 +84,9 @@ struct InATeam {
 };
 
 /// Few values make matches likely. Some rounds are sorted, or have `b` nearly equal to `a`.
-inline Inputs<Ints> random_inputs(Dice& dice, std::size_t n, int round) {
-  Inputs<Ints> in{random_ints(dice, n, 5),          random_ints(dice, n, 5), Ints(n, -1),
-                  random_ints(dice, dice(0, 3), 5), static_cast<int>(n),     static_cast<int>(dice(0, n))};
+inline Inputs<Ints> random_inputs(SeededRandom& draw, std::size_t n, int round) {
+  Inputs<Ints> in{random_ints(draw, n, 5),          random_ints(draw, n, 5), Ints(n, -1),
+                  random_ints(draw, draw(0, 3), 5), static_cast<int>(n),     static_cast<int>(draw(0, n))};
   if (round % 3 == 1) std::sort(in.a.begin(), in.a.end());
   if (round % 3 == 2) std::partition(in.a.begin(), in.a.end(), IsOdd());
   if (round % 2 == 1) std::copy_n(in.a.begin(), round % 4 == 1 ? in.n : in.k, in.b.begin());
@@ -95,10 +95,10 @@ inline Inputs<Ints> random_inputs(Dice& dice, std::size_t n, int round) {
 
 template <class Cases, class Space>
 void expect_as_in_std() {
-  Dice dice(Cases::cases);
+  SeededRandom draw(Cases::cases);
   int round = 0;
   for (const std::size_t n : Sizes{0, 1, 2, 3, 9, 40, 41, is_gpu<Space> ? 300 : 9000}) {
-    const Inputs<Ints> given = random_inputs(dice, n, round++);
+    const Inputs<Ints> given = random_inputs(draw, n, round++);
     for (int which = 0; which < Cases::cases; ++which) {
       Inputs<Ints> want = given;
       const Answer answer = Cases::theirs(which, want);

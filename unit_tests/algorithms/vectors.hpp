@@ -30,9 +30,9 @@ template <class V>
   return elements;
 }
 
-[[gnu::noinline]] inline Ints random_ints(Dice& dice, std::size_t count, std::size_t most) {
+[[gnu::noinline]] inline Ints random_ints(SeededRandom& draw, std::size_t count, std::size_t most) {
   Ints values(count);
-  for (int& value : values) value = static_cast<int>(dice(0, most));
+  for (int& value : values) value = static_cast<int>(draw(0, most));
   return values;
 }
 

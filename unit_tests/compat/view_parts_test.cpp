@@ -99,9 +99,9 @@ HEDDLE_TEST(ViewParts, AMappingAgreesWithItsView) {
 
 HEDDLE_TEST(ViewParts, AChangedStrideGivesTheElementsOfASubview) {
   using Slice = Kokkos::View<int***, Kokkos::LayoutRight, TypeParam>;
-  Dice dice(20);
+  SeededRandom draw(20);
   for (int round = 0; round < 8; ++round) {
-    const auto length = [&] { return dice(2, 4); };
+    const auto length = [&] { return draw(2, 4); };
     const auto whole = numbered(
         Kokkos::View<int****, Kokkos::LayoutRight, TypeParam>("whole", length(), length(), length(), length()));
     const auto expected = Kokkos::subview(whole, Kokkos::ALL, 1, Kokkos::ALL, Kokkos::ALL);

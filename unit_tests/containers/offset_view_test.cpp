@@ -39,6 +39,7 @@ HEDDLE_TEST(Offset, OnlyAllKeepsTheFirstIndexOfASubview) {
   const auto grid = on_host(numbered<TypeParam>());
   const auto row = subview(grid, -1, ALL);
   EXPECT_EQ(row.begin(0), 10);
+  for (const int no_dimension : {-1, 1}) EXPECT_EQ(row.begin(no_dimension), 0);
   EXPECT_EQ(row[12], -88);
   const auto block = Experimental::subview(grid, ALL, std::pair(11, 13));
   EXPECT_EQ(block.begins(), (Array<std::int64_t, 2>{-2, 0}));

@@ -14,12 +14,12 @@ struct Blob {
 };
 
 template <class Space, std::size_t Bytes>
-void expect_only_the_block_filled(Dice& dice, std::size_t longest) {
+void expect_only_the_block_filled(SeededRandom& draw, std::size_t longest) {
   for (int round = 0; round < 8; ++round) {
     Blob<Bytes> value{};
-    for (unsigned char& byte : value.at) byte = static_cast<unsigned char>(dice(1, 255));
-    const std::size_t rows = dice(1, 3), columns = dice(1, round % 2 == 0 ? longest : longest / 50 + 1);
-    const std::size_t first = dice(0, columns / 4), last = columns - dice(0, columns / 4);
+    for (unsigned char& byte : value.at) byte = static_cast<unsigned char>(draw(1, 255));
+    const std::size_t rows = draw(1, 3), columns = draw(1, round % 2 == 0 ? longest : longest / 50 + 1);
+    const std::size_t first = draw(0, columns / 4), last = columns - draw(0, columns / 4);
     const View<Blob<Bytes>**, LayoutRight, Space> all("all", rows, columns);
     deep_copy(subview(all, ALL, make_pair(first, last)), value);
     std::vector<Blob<Bytes>> expected(rows * columns);
@@ -33,9 +33,9 @@ void expect_only_the_block_filled(Dice& dice, std::size_t longest) {
 HEDDLE_SPACE_SUITE(Fill);
 
 HEDDLE_TEST(Fill, RepeatsAnElementOfAnySize) {
-  Dice dice(3);
-  expect_only_the_block_filled<TypeParam, 12>(dice, is_gpu<TypeParam> ? 100 : 9000);
-  expect_only_the_block_filled<TypeParam, 200>(dice, is_gpu<TypeParam> ? 20 : 400);
+  SeededRandom draw(3);
+  expect_only_the_block_filled<TypeParam, 12>(draw, is_gpu<TypeParam> ? 100 : 9000);
+  expect_only_the_block_filled<TypeParam, 200>(draw, is_gpu<TypeParam> ? 20 : 400);
 }
 
 }  // namespace

@@ -92,9 +92,9 @@ HEDDLE_TEST(Resize, ToEqualExtentsChangesNothing) {
 }
 
 HEDDLE_TEST(Resize, MatchesPlainLoopsOnRandomShapes) {
-  Dice dice(4);
+  SeededRandom draw(4);
   for (int round = 0; round < 40; ++round) {
-    const Sizes before{dice(0, 30), dice(0, 30), dice(0, 30)}, after{dice(0, 30), dice(0, 30), dice(0, 30)};
+    const Sizes before{draw(0, 30), draw(0, 30), draw(0, 30)}, after{draw(0, 30), draw(0, 30), draw(0, 30)};
     auto view = numbered(View<int***, LayoutLeft, TypeParam>("v", before[0], before[1], before[2]));
     resize(view, after[0], after[1], after[2]);
     Ints expected(view.size());

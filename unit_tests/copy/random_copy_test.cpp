@@ -41,17 +41,17 @@ struct Placement {
 
 enum class Order { left, right, shuffled };
 
-[[gnu::noinline]] Placement place(const Sizes& extents, Order order, bool gaps, Dice& dice) {
+[[gnu::noinline]] Placement place(const Sizes& extents, Order order, bool gaps, SeededRandom& draw) {
   Sizes fastest_first(extents.size());
   std::iota(fastest_first.begin(), fastest_first.end(), 0);
   if (order == Order::right) std::ranges::reverse(fastest_first);
   for (std::size_t k = 1; order == Order::shuffled && k < extents.size(); ++k)
-    std::swap(fastest_first[k], fastest_first[dice(0, k)]);
+    std::swap(fastest_first[k], fastest_first[draw(0, k)]);
 
   Placement placement{extents, extents};
   std::size_t step = 1;
   for (const std::size_t r : fastest_first) {
-    if (gaps && dice(0, 2) == 0) step += dice(1, 2);
+    if (gaps && draw(0, 2) == 0) step += draw(1, 2);
     placement.strides[r] = step;
     step *= extents[r];
   }
@@ -93,20 +93,21 @@ constexpr Elements elements = {
       deep_copy(host_out, there_out);
     }};
 
-[[gnu::noinline]] Bytes noise(std::size_t size, Dice& dice) {
+[[gnu::noinline]] Bytes noise(std::size_t size, SeededRandom& draw) {
   Bytes bytes(size);
-  const std::size_t seed = dice(0, 1 << 20);
+  const std::size_t seed = draw(0, 1 << 20);
   for (std::size_t i = 0; i < size; ++i) bytes[i] = ((i + seed) * 0x9E3779B97F4A7C15U) >> 43;
   return bytes;
 }
 
-testing::AssertionResult copies_right(const Elements& type, Placement to, Placement from, bool fill, Dice& dice) {
-  to.start_byte = type.alignment * dice(0, 70);
-  from.start_byte = type.alignment * dice(0, 70);
+testing::AssertionResult copies_right(const Elements& type, Placement to, Placement from, bool fill,
+                                      SeededRandom& draw) {
+  to.start_byte = type.alignment * draw(0, 70);
+  from.start_byte = type.alignment * draw(0, 70);
   const Sizes to_offsets = to.offsets(), from_offsets = from.offsets();
-  Bytes out = noise(to.start_byte + (to_offsets.back() + 1) * type.to_bytes + 256, dice);
-  Bytes in = noise(from.start_byte + (from_offsets.back() + 1) * type.from_bytes, dice);
-  if (fill && dice(0, 3) == 0) std::ranges::fill(in, dice(0, 1));
+  Bytes out = noise(to.start_byte + (to_offsets.back() + 1) * type.to_bytes + 256, draw);
+  Bytes in = noise(from.start_byte + (from_offsets.back() + 1) * type.from_bytes, draw);
+  if (fill && draw(0, 3) == 0) std::ranges::fill(in, draw(0, 1));
 
   Bytes expected = out;
   for (std::size_t k = 0; k < to_offsets.size(); ++k) {
@@ -132,38 +133,38 @@ HEDDLE_SPACE_SUITE(RandomCopy);
 
 HEDDLE_TEST(RandomCopy, MatchesPlainLoopsAtAnyRankAndStride) {
   constexpr std::size_t longest[] = {0, 5000, 120, 24, 10, 6, 4, 3, 3};
-  Dice dice(5);
+  SeededRandom draw(5);
   for (const Elements& type : element_types<TypeParam>) {
     for (int round = 0; round < 90; ++round) {
       Sizes extents(round % 9);
-      for (std::size_t& extent : extents) extent = dice(1, dice(0, 3) == 0 ? 3 : longest[extents.size()]);
-      const Placement to = place(extents, static_cast<Order>(dice(0, 2)), dice(0, 1) == 0, dice);
-      Placement from = place(extents, static_cast<Order>(dice(0, 2)), dice(0, 1) == 0, dice);
-      if (!extents.empty() && dice(0, 7) == 0) from.strides[dice(0, extents.size() - 1)] = 0;
-      ASSERT_TRUE(copies_right(type, to, from, round % 4 == 3, dice));
+      for (std::size_t& extent : extents) extent = draw(1, draw(0, 3) == 0 ? 3 : longest[extents.size()]);
+      const Placement to = place(extents, static_cast<Order>(draw(0, 2)), draw(0, 1) == 0, draw);
+      Placement from = place(extents, static_cast<Order>(draw(0, 2)), draw(0, 1) == 0, draw);
+      if (!extents.empty() && draw(0, 7) == 0) from.strides[draw(0, extents.size() - 1)] = 0;
+      ASSERT_TRUE(copies_right(type, to, from, round % 4 == 3, draw));
     }
   }
 }
 
 HEDDLE_TEST(RandomCopy, TransposesAwkwardAndPowerOfTwoExtents) {
   const Sizes shapes[] = {{128, 256}, {257, 127}, {3, 9001}, {9001, 2}, {63, 65}, {32, 16, 32}, {37, 5, 67}};
-  Dice dice(6);
+  SeededRandom draw(6);
   for (const Elements& type : element_types<TypeParam>) {
     for (const Sizes& extents : shapes) {
-      const Placement to = place(extents, Order::left, false, dice), from = place(extents, Order::right, false, dice);
-      ASSERT_TRUE(copies_right(type, to, from, false, dice));
+      const Placement to = place(extents, Order::left, false, draw), from = place(extents, Order::right, false, draw);
+      ASSERT_TRUE(copies_right(type, to, from, false, draw));
     }
   }
 }
 
 HEDDLE_TEST(RandomCopy, MatchesPlainLoopsOnMegabytes) {
-  Dice dice(7);
+  SeededRandom draw(7);
   for (const Elements& type : {element_types<TypeParam>[4], element_types<TypeParam>[7]}) {
     for (const Sizes& extents : {Sizes{512, 4096 / type.to_bytes * 2}, Sizes{521, 8000 / type.to_bytes + 1}}) {
-      const Placement left = place(extents, Order::left, false, dice),
-                      right = place(extents, Order::right, false, dice);
-      ASSERT_TRUE(copies_right(type, left, right, false, dice));
-      ASSERT_TRUE(copies_right(type, right, right, extents[0] == 512, dice));
+      const Placement left = place(extents, Order::left, false, draw),
+                      right = place(extents, Order::right, false, draw);
+      ASSERT_TRUE(copies_right(type, left, right, false, draw));
+      ASSERT_TRUE(copies_right(type, right, right, extents[0] == 512, draw));
     }
   }
 }
@@ -171,16 +172,16 @@ HEDDLE_TEST(RandomCopy, MatchesPlainLoopsOnMegabytes) {
 /// Arbitrary strides, not only those of slices. The destination's own elements are distinct.
 template <class To, class From>
 void check_overlap_against_brute_force() {
-  Dice dice(8);
+  SeededRandom draw(8);
   int overlapping = 0, interleaved = 0;
   for (int round = 0; round < 2000; ++round) {
-    const Sizes extents{dice(1, 4), dice(1, 3), dice(1, 3)};
-    Placement to = place(extents, Order::shuffled, true, dice), from{extents, {dice(0, 30), dice(0, 30), dice(0, 30)}};
-    const std::size_t spread = dice(1, 5);
+    const Sizes extents{draw(1, 4), draw(1, 3), draw(1, 3)};
+    Placement to = place(extents, Order::shuffled, true, draw), from{extents, {draw(0, 30), draw(0, 30), draw(0, 30)}};
+    const std::size_t spread = draw(1, 5);
     for (std::size_t& stride : to.strides) stride *= spread;
-    if (dice(0, 1) == 0) from.strides = to.strides;
-    to.start_byte = alignof(To) * dice(0, 40);
-    from.start_byte = alignof(From) * dice(0, 40);
+    if (draw(0, 1) == 0) from.strides = to.strides;
+    to.start_byte = alignof(To) * draw(0, 40);
+    from.start_byte = alignof(From) * draw(0, 40);
     if (to.start_byte == from.start_byte) continue;
 
     Bytes written(8192), buffer(8192);

@@ -44,9 +44,9 @@ struct Kernels {
     parallel_reduce(TeamPolicy(space, 3, 2).set_scratch_size(1, PerTeam(ints * sizeof(int))), Kernels{in, out, ints},
                     result);
   }
-  Ints randomise(Dice& dice) const {
+  Ints randomise(SeededRandom& draw) const {
     Ints data(length);
-    for (int& value : data) value = static_cast<int>(dice(0, 99));
+    for (int& value : data) value = static_cast<int>(draw(0, 99));
     deep_copy(in, View<const int*, HostSpace>(data.data(), data.size()));
     return data;
   }
@@ -82,9 +82,9 @@ HEDDLE_TEST(Capture, EveryReplayIsRightWhateverLaterLaunchesDo) {
     });
     EXPECT_EQ(elements_of(results), Ints(6, 0));
 
-    Dice dice(1);
+    SeededRandom draw(1);
     for (int round = 1; round <= 3; ++round) {
-      Ints prefixes = kernels.randomise(dice);
+      Ints prefixes = kernels.randomise(draw);
       std::partial_sum(prefixes.begin(), prefixes.end(), prefixes.begin());
       replay();
       EXPECT_EQ(elements_of(results), (Ints{prefixes.back(), prefixes.back(), prefixes[2], prefixes[2], 7, 8}));

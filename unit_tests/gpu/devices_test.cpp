@@ -247,11 +247,5 @@ HEDDLE_TEST(Devices, AGraphSpansDevices) {
   EXPECT_EQ(elements_of(here.view), (Ints{0, 1, 2}));
 }
 
-HEDDLE_TEST(Devices, ACommandIsRefusedOnAnotherDevice) {
-  using Planned = detail::OwningCommand<detail::LaunchKind::for_each, RangePolicy<>, Work>;
-  Planned command("parallel_for", "add", RangePolicy<>(0, 3), Work{View<int*>("view", 3)});
-  EXPECT_TRUE(fails_with([&] { command.submit(other_device()); }, {"add", "another device"}));
-}
-
 }  // namespace
 }  // namespace heddle::test::devices_test

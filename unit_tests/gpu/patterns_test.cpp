@@ -50,9 +50,9 @@ HEDDLE_TEST(GpuPatterns, AScanLooksBackThroughThreeLevels) {
 
 HEDDLE_TEST(GpuPatterns, AScanOfWordsIsRightAcrossWholeTilesFromAnyStart) {
   constexpr int tile = 32 * 31;
-  Dice dice(7);
+  SeededRandom draw(7);
   for (const int n : {tile * 140 - 1, tile * 140, tile * 140 + 1}) {
-    const int first = static_cast<int>(dice(0, 2000)) - 1000;
+    const int first = static_cast<int>(draw(0, 2000)) - 1000;
     const View<int*> before("before", n);
     int total = 0, expected = 0, wrong = 0;
     parallel_scan(
@@ -169,10 +169,10 @@ HEDDLE_TEST(GpuPatterns, IndicesPassTwoToThe31And32) {
 }
 
 TEST(GpuRadix, MultiplyingDividesExactly) {
-  Dice dice(5);
+  SeededRandom draw(5);
   for (int trial = 0; trial < 20000; ++trial) {
-    const auto base = static_cast<std::uint32_t>(dice(1, std::size_t{1} << dice(0, 31)));
-    const auto multiple = static_cast<std::uint32_t>(dice(0, 0x7FFFFFFF)) / base * base;
+    const auto base = static_cast<std::uint32_t>(draw(1, std::size_t{1} << draw(0, 31)));
+    const auto multiple = static_cast<std::uint32_t>(draw(0, 0x7FFFFFFF)) / base * base;
     for (const std::uint32_t number : {multiple, multiple - (multiple > 0 ? 1 : 0), 0x7FFFFFFFU}) {
       std::uint32_t rest = number;
       ASSERT_EQ(detail::gpu::Radix(base).take(rest), number % base);

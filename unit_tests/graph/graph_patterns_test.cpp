@@ -54,9 +54,9 @@ struct Prefixes {
 };
 
 template <class V>
-Ints randomise(const V& view, Dice& dice) {
+Ints randomise(const V& view, SeededRandom& draw) {
   Ints data(view.size());
-  for (int& value : data) value = static_cast<int>(dice(0, 99));
+  for (int& value : data) value = static_cast<int>(draw(0, 99));
   deep_copy(view, View<const int*, HostSpace>(data.data(), data.size()));
   return data;
 }
@@ -77,9 +77,9 @@ HEDDLE_TEST(GraphPatterns, ReductionsSideBySideAreRightAtEverySubmission) {
   root.then_parallel_reduce(0, sums, result(5));
   root.then_parallel_reduce(length, sums, join_into(result(6)));
 
-  Dice dice(1);
+  SeededRandom draw(1);
   for (int round = 0; round < 3; ++round) {
-    const Ints data = randomise(sums.in, dice);
+    const Ints data = randomise(sums.in, draw);
     deep_copy(results, -1);
     graph.submit();
     const int sum = std::accumulate(data.begin(), data.end(), 0), most = *std::max_element(data.begin(), data.end());
@@ -95,9 +95,9 @@ HEDDLE_TEST(GraphPatterns, ScansAreRightAtEverySubmission) {
       .then_parallel_scan(length, Prefixes<TypeParam>{in, once})
       .then_parallel_scan("again", RangePolicy<TypeParam>(0, length), Prefixes<TypeParam>{once, twice}, total);
 
-  Dice dice(2);
+  SeededRandom draw(2);
   for (int round = 0; round < 3; ++round) {
-    Ints expected = randomise(in, dice);
+    Ints expected = randomise(in, draw);
     graph.submit();
     for (int pass = 0; pass < 2; ++pass) std::partial_sum(expected.begin(), expected.end(), expected.begin());
     EXPECT_EQ(elements_of(twice), expected);
@@ -148,15 +148,15 @@ struct Mix {
 
 HEDDLE_TEST(GraphPatterns, RandomGraphsKeepEveryEdge) {
   for (std::uint64_t seed = 1; seed <= 10; ++seed) {
-    Dice dice(seed);
+    SeededRandom draw(seed);
     const View<unsigned*, TypeParam> values("values", most_nodes);
     const Graph<TypeParam> graph;
     std::vector<GraphNodeRef<TypeParam>> nodes;
     std::vector<unsigned> named(most_nodes), expected(most_nodes);
     for (int node = 0; node < most_nodes; ++node) {
       GraphNodeRef<TypeParam> after = graph.root_node();
-      for (std::size_t edges = node == 0 ? 0 : dice(0, 3); edges > 0; --edges) {
-        const std::size_t other = dice(0, nodes.size() - 1);
+      for (std::size_t edges = node == 0 ? 0 : draw(0, 3); edges > 0; --edges) {
+        const std::size_t other = draw(0, nodes.size() - 1);
         named[node] |= 1U << other;
         after = when_all(after, nodes[other]);
       }

@@ -65,8 +65,8 @@ struct Launch {
   int size() const { return rows * columns; }
 };
 
-Launch draw(Dice& dice) {
-  const auto pick = [&](std::size_t least, std::size_t most) { return static_cast<int>(dice(least, most)); };
+Launch draw(SeededRandom& draw) {
+  const auto pick = [&](std::size_t least, std::size_t most) { return static_cast<int>(draw(least, most)); };
   constexpr int thread_counts[] = {1, 2, 2, 3, 5, 40};
   Launch launch{};
   launch.pattern = static_cast<Pattern>(pick(0, 2));
@@ -188,9 +188,9 @@ using Kinds = testing::Types<Integer, Real, Maps<int, 1>, Maps<float, 1>, Maps<d
 TYPED_TEST_SUITE(Generated, Kinds, KindNumber);
 
 TYPED_TEST(Generated, LaunchesMatchAPlainLoop) {
-  Dice dice(sizeof(typename TypeParam::Value));
+  SeededRandom draw(sizeof(typename TypeParam::Value));
   for (int trial = 0; trial < 150; ++trial) {
-    const Launch launch = draw(dice);
+    const Launch launch = draw(draw);
     EXPECT_TRUE(matches_a_plain_loop<TypeParam>(launch))
         << "trial " << trial << ": pattern " << static_cast<int>(launch.pattern) << ", shape "
         << static_cast<int>(launch.shape) << ", " << launch.rows << " x " << launch.columns << " on " << launch.threads

@@ -3,6 +3,8 @@
 #include <Kokkos_DualView.hpp>
 #include <cstdint>
 
+#include <heddle/interop/arrays/ownership.hpp>
+
 extern "C" [[gnu::noinline]] void stop_here() { asm volatile("" : : : "memory"); }
 
 namespace {
@@ -67,6 +69,8 @@ void make_views() {
   int numbers[] = {1, 2, 3, 4, 5, 6};
   const View<int*> wrapped(numbers, 3);
   const View<int*, HostSpace> wrapped_on_host(numbers, 3);
+  const auto lent = heddle::detail::arrays::adopt({numbers, [](void*) {}}, numbers, sizeof numbers, false);
+  const View<int*, HostSpace> imported(lent, numbers, wrapped_on_host.mapping());
   const View<int, Kokkos::extents<int, 2, Kokkos::dynamic_extent>, heddle::layout_left> plain_left(numbers, 3);
   const View<int, Kokkos::extents<int, Kokkos::dynamic_extent, 3>, heddle::layout_right> plain_right(numbers, 2);
   const View<int, Kokkos::dextents<int, 1>, heddle::layout_right, Doubled> doubled(numbers, 3);

@@ -29,6 +29,7 @@ VIEWS = {
     "block": 'View "right" [2 x 2] = {[0,0] = 12, [0,1] = 13, [1,0] = 22, [1,1] = 23}',
     "column": 'View "right" [2] = {12, 22}',
     "wrapped": "View (unmanaged) [3] = {1, 2, 3}",
+    "imported": 'View "(imported)" [3] = {1, 2, 3}',
     "plain_left": "View (unmanaged) [2 x 3] = {[0,0] = 1, [0,1] = 3, [0,2] = 5, [1,0] = 2, [1,1] = 4, [1,2] = 6}",
     "plain_right": "View (unmanaged) [2 x 3] = {[0,0] = 1, [0,1] = 2, [0,2] = 3, [1,0] = 4, [1,1] = 5, [1,2] = 6}",
     "doubled": "View (unmanaged) [3] with an accessor of its own",

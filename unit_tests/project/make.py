@@ -6,6 +6,7 @@ from pathlib import Path
 
 from build_tree import BACKENDS, COMPILER, FLAGS, SOURCE, Result, run
 from consumer import CONSUMERS, CXX17_SOURCE, JOBS, ConsumerTest, InstalledTest
+from manual_blocks import output_checked_by
 
 # As in Makefiles written for Kokkos, the include comes first, and the object names none of Kokkos' files.
 MAKEFILE = f"""
@@ -52,6 +53,7 @@ class Installed(InstalledTest):
         flags = (f"-I{self.folder}/other", "-ffunction-sections", "-fdata-sections", "-Wl,--gc-sections")
         result = self.compile_with_pkg_config("heddle", "heddle_program", *flags)
         self.fails(result, "_with_OTHER::library_must_match_headers")
+        self.assertIsNone(output_checked_by(__file__).missing_from(result.stdout), result.stdout)
 
     def test_makefile_builds_what_the_install_has(self) -> None:
         self.succeeds(make(self.folder, self.prefix, f"KOKKOS_DEVICES={BACKENDS[0].title()}"))

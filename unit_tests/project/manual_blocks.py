@@ -1,11 +1,11 @@
 """Reads the blocks of code in the README and docs/, with the marks that docs/developing.md describes."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 SOURCE = Path(__file__).resolve().parents[2]
-MARKS = {"given", "declarations", "needs", "prints", "fails", "file"}
+MARKS = {"given", "declarations", "needs", "prints", "fails", "file", "refused", "output", "varies", "checked_by"}
 MARK = re.compile(r"<!-- *(\w*):? *(.*?) *-->")
 FENCED = re.compile(r"^((?: *<!--[^\n]*-->\n)*)( *)```([^\n]*)\n(.*?)^\2```$", re.MULTILINE | re.DOTALL)
 
@@ -17,6 +17,7 @@ class Block:
     language: str
     code: str
     marks: list[tuple[str, str]]
+    outputs: list["Block"] = field(default_factory=list)  # The later blocks that show what this code prints.
 
     def marked(self, name: str) -> list[str]:
         return [value for mark, value in self.marks if mark == name]
@@ -31,6 +32,22 @@ class Block:
         named = {word for value in self.marked("needs") for word in value.upper().split()}
         return named | ({"KOKKOS_COMPAT"} if re.search(r"\bKokkos(::|_)", self.code) else set())
 
+    def shown_lines(self) -> list[str]:
+        """A regular expression for each line of an output. `...` is any text, and with `varies` a number is any."""
+        lines = []
+        for line in filter(str.strip, self.code.splitlines()):
+            pattern = r"\s+".join(map(re.escape, line.split())).replace(re.escape("..."), ".*")
+            lines.append(re.sub(r"\d+(\\\.\d+)?", r"[\\d.]+", pattern) if self.marked("varies") else pattern)
+        return lines
+
+    def missing_from(self, printed: str) -> str | None:
+        """The first line of this output that is not a whole line of `printed`, in the same order."""
+        remaining = iter(printed.splitlines())
+        for line, pattern in zip(filter(str.strip, self.code.splitlines()), self.shown_lines(), strict=True):
+            if not any(re.fullmatch(pattern, candidate.strip()) for candidate in remaining):
+                return line
+        return None
+
 
 def pages() -> list[Path]:
     return [SOURCE / "README.md", *sorted((SOURCE / "docs").glob("*.md"))]
@@ -38,7 +55,31 @@ def pages() -> list[Path]:
 
 def blocks_of(page: Path) -> list[Block]:
     text = page.read_text(encoding="utf-8")
-    return [
+    blocks = [
         Block(page, text.count("\n", 0, found.start(4)) + 1, found[3], found[4], MARK.findall(found[1]))
         for found in FENCED.finditer(text)
     ]
+    code = None
+    for block in blocks:
+        if block.language == "cpp":
+            code = block
+        elif block.marked("output") and code is not None:
+            code.outputs.append(block)
+    return blocks
+
+
+def tested_code() -> dict[str, Block]:
+    """The blocks that are run or must be refused, by the names of their tests."""
+    found: dict[str, Block] = {}
+    for page in pages():
+        blocks = [block for block in blocks_of(page) if block.language == "cpp" and not block.marked("file")]
+        chosen = [block for block in blocks if block.is_program or block.marked("refused")]
+        found |= {f"{page.stem.lower()}_{number}": block for number, block in enumerate(chosen, 1)}
+    return found
+
+
+def output_checked_by(test: str) -> Block:
+    """The output that a page marks as checked by the script `test`, which is that script's `__file__`."""
+    path = Path(test).resolve().relative_to(SOURCE).as_posix()
+    (block,) = (block for page in pages() for block in blocks_of(page) if path in block.marked("checked_by"))
+    return block

@@ -1,30 +1,34 @@
-"""Writes the manual's C++ as sources for one build, and prints the names of its programs as a CMake list.
+"""Writes the manual's C++ as sources for one build, and prints the names of its tests as a CMake list.
 
     manual_extract.py FOLDER --known OPTION... --on OPTION...
 
-A program gets a file of its own, and one of what it must print. All other blocks share fragments.cpp.
+A program gets a file of its own, and a block that must be refused gets none. All others share fragments.cpp.
 """
 
 import argparse
 import re
 from pathlib import Path
 
-from manual_blocks import MARKS, Block, blocks_of, pages
+from manual_blocks import MARKS, Block, blocks_of, pages, tested_code
 
 INCLUDE = re.compile(r"^ *#include .*$", re.MULTILINE)
 
 
 def located(block: Block, code: str) -> str:
-    """The code, so that the compiler's messages point into the page."""
+    """The code, so that messages point into the page, or into `app.cpp` if that is what the page shows."""
+    if any("app.cpp" in output.code for output in block.outputs):
+        return f'#line 1 "app.cpp"\n{code}'
     return f'#line {block.line} "{block.page}"\n{code}'
 
 
 def faults(block: Block, known: set[str]) -> list[str]:
-    """As #error, so that a slip in a page stops only the manual's targets, and not the configure."""
+    """As #error, so that a mistake in a page stops only the manual's targets, and not the configure."""
     found = [f"the mark '{name}' is not known" for name, _ in block.marks if name not in MARKS]
     found += [f"there is no option Heddle_ENABLE_{name}" for name in sorted(block.needs - known)]
     if not block.is_program and (block.marked("prints") or block.marked("fails")):
         found.append("only a block with a main function is run")
+    if block.outputs and not block.is_program and not block.marked("refused"):
+        found.append("only a program or a refused block has an output")
     return [located(block, f'#error "{fault}; see docs/developing.md"\n') for fault in found]
 
 
@@ -54,20 +58,21 @@ def main() -> None:
     arguments = parser.parse_args()
     known, on = set(arguments.known), set(arguments.on)
 
-    errors, pieces, programs = [], [], []
-    for page in pages():
-        blocks = [block for block in blocks_of(page) if block.language in ("cpp", "c++") and not block.marked("file")]
-        errors += [fault for block in blocks for fault in faults(block, known)]
+    def is_built(block: Block) -> bool:
         # nvcc is slow, so it gets only what no other build can take.
-        blocks = [block for block in blocks if block.needs <= on and ("CUDA" in block.needs) == ("CUDA" in on)]
-        pieces += [block for block in blocks if not block.is_program]
-        for number, block in enumerate((block for block in blocks if block.is_program), 1):
-            programs.append(f"{page.stem.lower()}_{number}")
-            write(arguments.folder / f"{programs[-1]}.cpp", located(block, block.code))
-            expected = [f"{mark} {text}\n" for mark, text in block.marks if mark in ("prints", "fails")]
-            write(arguments.folder / f"{programs[-1]}.expected", "".join(expected))
+        return block.needs <= on and bool(block.needs & {"CUDA", "INTERPRETER"}) == ("CUDA" in on)
+
+    blocks = [block for page in pages() for block in blocks_of(page) if block.language == "cpp"]
+    blocks = [block for block in blocks if not block.marked("file")]
+    errors = [fault for block in blocks for fault in faults(block, known)]
+    pieces = [block for block in blocks if is_built(block) and not block.is_program and not block.marked("refused")]
     write(arguments.folder / "fragments.cpp", "".join(errors) + fragments(pieces))
-    print(";".join(programs), end="")
+
+    tests = {name: block for name, block in tested_code().items() if is_built(block)}
+    for name, block in tests.items():
+        if block.is_program:
+            write(arguments.folder / f"{name}.cpp", located(block, block.code))
+    print(";".join(name if block.is_program else f"refused:{name}" for name, block in tests.items()), end="")
 
 
 if __name__ == "__main__":

@@ -20,6 +20,7 @@ HEDDLE_TEST(Sparse, InactiveCellsAndNewBlocksReadAsTheBackground) {
   EXPECT_EQ(write(grid, {{19, 29, 39, 1}}), Floats{1});
   EXPECT_EQ(read(grid, {{19, 29, 39}, {16, 24, 32}, {0, 0, 0}}), (Floats{1, 2.5, 2.5}));
   EXPECT_EQ(grid.label(), "rho");
+  for (const int no_dimension : {-1, 3}) EXPECT_EQ(grid.extent(no_dimension), 1);
   EXPECT_EQ((Ints{int(grid.extent(1)), int(grid.active_blocks()), int(grid.capacity())}), (Ints{30, 1, 4}));
 }
 

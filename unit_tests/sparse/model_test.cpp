@@ -183,7 +183,7 @@ class Sequence {
     EXPECT_EQ(k_.grid.failed_activation(), failed_);
   }
 
-  Dice dice_;
+  SeededRandom dice_;
   K k_;
   int cells_ = 1;
   std::size_t capacity_;

@@ -126,8 +126,8 @@ template <class Space>
 Cube<Space> shuffled_blocks(std::uint64_t seed) {
   std::vector<Entry> entries;
   for (int b = 0; b < 125; b += 2) entries.push_back({b / 25 * 8, b / 5 % 5 * 8, b % 5 * 8});
-  Dice dice(seed);
-  for (std::size_t e = entries.size() - 1; e > 0; --e) std::swap(entries[e], entries[dice(0, e)]);
+  SeededRandom draw(seed);
+  for (std::size_t e = entries.size() - 1; e > 0; --e) std::swap(entries[e], entries[draw(0, e)]);
   Cube<Space> grid("terms", {37, 40, 39}, 100);
   write(grid, entries);
   parallel_for(

@@ -80,9 +80,9 @@ inline LayoutStride strided(const Sizes& extents, const Sizes& strides) {
 }
 
 /// A random source that gives the same numbers on every run and with every standard library.
-class Dice {
+class SeededRandom {
  public:
-  explicit Dice(std::uint64_t seed) : state_(seed) {}
+  explicit SeededRandom(std::uint64_t seed) : state_(seed) {}
   /// From least to most, both included.
   std::size_t operator()(std::size_t least, std::size_t most) {
     state_ = state_ * 6364136223846793005U + 1442695040888963407U;

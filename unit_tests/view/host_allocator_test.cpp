@@ -31,12 +31,12 @@ using Bytes = View<char*, HostSpace>;
 Bytes untouched(std::size_t bytes) { return Bytes(view_alloc("block", WithoutInitializing), bytes); }
 
 TEST(HostMemory, BlocksAliveTogetherShareNoByte) {
-  Dice dice(2);
+  SeededRandom draw(2);
   std::vector<Bytes> slots(6);
   for (int round = 0; round < 60; ++round) {
-    const auto slot = static_cast<char>(dice(0, 5));
+    const auto slot = static_cast<char>(draw(0, 5));
     ASSERT_EQ(std::count(slots[slot].data(), slots[slot].data() + slots[slot].size(), slot), slots[slot].extent_int(0));
-    slots[slot] = untouched(dice(0, 1) == 0 ? dice(0, 5000) : 2 * mib - 100'000 + dice(0, 200'000));
+    slots[slot] = untouched(draw(0, 1) == 0 ? draw(0, 5000) : 2 * mib - 100'000 + draw(0, 200'000));
     std::memset(slots[slot].data(), slot, slots[slot].size());
   }
 }
@@ -192,9 +192,9 @@ TEST_F(Heap, KeepsThePagesOfViewsThatAreMadeAgainAndAgain) {
 }
 
 TEST_F(Heap, DoesNotGrowUnderTemporariesOfAnySize) {
-  Dice dice(4);
+  SeededRandom draw(4);
   const Footprint before;
-  for (int round = 0; round < 20'000; ++round) use_blocks(dice(1, 3), dice(20'000, 4 * mib), false);
+  for (int round = 0; round < 20'000; ++round) use_blocks(draw(1, 3), draw(20'000, 4 * mib), false);
   EXPECT_LT(Footprint().mapped, before.mapped + 32 * mib);
 }
 

@@ -30,20 +30,21 @@ Sizes indexed_offsets(const V& view, const int* origin) {
 struct Model {
   /// Random extents, but for the static ones of V. Dense layouts are padded at random where they can be.
   template <class V>
-  static Model of(Dice& dice) {
+  static Model of(SeededRandom& draw) {
     using Layout = typename V::array_layout;
     Sizes fixed(V::rank());
     for (std::size_t r = 0; r < fixed.size(); ++r) fixed[r] = V::static_extent(r);
-    return {dice, fixed, std::is_same_v<Layout, LayoutLeft>, std::is_same_v<Layout, LayoutStride>};
+    return {draw, fixed, std::is_same_v<Layout, LayoutLeft>, std::is_same_v<Layout, LayoutStride>};
   }
 
-  [[gnu::noinline]] Model(Dice& dice, const Sizes& fixed, bool left, bool loose) : extents(fixed), strides(fixed) {
+  [[gnu::noinline]] Model(SeededRandom& draw, const Sizes& fixed, bool left, bool loose)
+      : extents(fixed), strides(fixed) {
     const std::size_t rank = fixed.size();
-    for (std::size_t& extent : extents) extent = extent != 0 ? extent : dice(1, rank > 4 ? 3 : 6);
+    for (std::size_t& extent : extents) extent = extent != 0 ? extent : draw(1, rank > 4 ? 3 : 6);
     std::size_t step = 1;
-    for (std::size_t k = 0, turn = loose ? dice(0, 7) : 0; k < rank; ++k) {
+    for (std::size_t k = 0, turn = loose ? draw(0, 7) : 0; k < rank; ++k) {
       const std::size_t r = left ? k : (rank - 1 - k + turn) % rank;
-      if (loose || (k == 1 && (rank == 2 || fixed[left ? 0 : rank - 1] == 0))) step += dice(0, 2);
+      if (loose || (k == 1 && (rank == 2 || fixed[left ? 0 : rank - 1] == 0))) step += draw(0, 2);
       strides[r] = step;
       step *= extents[r];
     }
@@ -69,19 +70,19 @@ struct Model {
   }
 
   // Each of these slices the next dimension at random, and returns the slice.
-  ALL_t take(ALL_t all, Dice& /*dice*/) {
+  ALL_t take(ALL_t all, SeededRandom& /*draw*/) {
     ++next;
     return all;
   }
-  [[gnu::noinline]] int take(int /*kind*/, Dice& dice) {
-    const std::size_t index = dice(0, extents[next] - 1);
+  [[gnu::noinline]] int take(int /*kind*/, SeededRandom& draw) {
+    const std::size_t index = draw(0, extents[next] - 1);
     start += index * strides[next];
     extents.erase(extents.begin() + next);
     strides.erase(strides.begin() + next);
     return index;
   }
-  [[gnu::noinline]] pair<int, int> take(pair<int, int> /*kind*/, Dice& dice) {
-    const std::size_t begin = dice(0, extents[next] - 1), end = dice(begin + (dice(0, 9) != 0), extents[next]);
+  [[gnu::noinline]] pair<int, int> take(pair<int, int> /*kind*/, SeededRandom& draw) {
+    const std::size_t begin = draw(0, extents[next] - 1), end = draw(begin + (draw(0, 9) != 0), extents[next]);
     start += begin * strides[next];
     extents[next++] = end - begin;
     return {static_cast<int>(begin), static_cast<int>(end)};
@@ -96,16 +97,16 @@ template <class Data, class Layout, class... Slices>
 void check_random_shapes() {
   using V = View<Data, Layout, HostSpace>;
   SCOPED_TRACE(__PRETTY_FUNCTION__);
-  Dice dice(1);
+  SeededRandom draw(1);
   for (int round = 0; round < 30; ++round) {
-    Model model = Model::of<V>(dice);
+    Model model = Model::of<V>(draw);
     const V whole("whole", model.layout<Layout>());
     const auto view = [&] {
       if constexpr (sizeof...(Slices) == 0) {
         return V(whole);
       } else {
         return std::apply([&](auto... slices) { return subview(whole, slices...); },
-                          std::tuple<Slices...>{model.take(Slices(), dice)...});
+                          std::tuple<Slices...>{model.take(Slices(), draw)...});
       }
     }();
     model.expect(extents_of(view), indexed_offsets(view, whole.data()), view.span());

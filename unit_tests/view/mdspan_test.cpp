@@ -68,11 +68,11 @@ TEST(Extents, RefuseWhatTheirTypeCannotHold) {
 }
 
 template <class Whole>
-void expect_slices_name_the_right_elements(const Whole& whole, Dice& dice) {
+void expect_slices_name_the_right_elements(const Whole& whole, SeededRandom& draw) {
   const auto pick = [&](std::size_t r) {
-    return static_cast<int>(dice(0, static_cast<std::size_t>(whole.extent(r)) - 1));
+    return static_cast<int>(draw(0, static_cast<std::size_t>(whole.extent(r)) - 1));
   };
-  const int i = pick(0), j = pick(1), k = pick(2), step = static_cast<int>(dice(1, 3));
+  const int i = pick(0), j = pick(1), k = pick(2), step = static_cast<int>(draw(1, 3));
   const auto plane = submdspan(whole, full_extent, j, std::tuple(k, whole.extent(2)));
   const auto block = submdspan(whole, pair(i, whole.extent(0)), full_extent, pair(0, k + 1));
   const auto line = submdspan(whole, i, strided_slice{j, whole.extent(1) - j, step}, k);
@@ -85,15 +85,15 @@ void expect_slices_name_the_right_elements(const Whole& whole, Dice& dice) {
 }
 
 TEST(Submdspan, NamesTheElementsOfTheWholeInEveryLayout) {
-  Dice dice(5);
+  SeededRandom draw(5);
   int data[8 * 8 * 8];
   for (int trial = 0; trial != 50; ++trial) {
-    const Box box(dice(1, 6), dice(1, 6), dice(1, 6));
-    expect_slices_name_the_right_elements(mdspan(data, box), dice);
-    expect_slices_name_the_right_elements(mdspan<int, Box, layout_left>(data, box), dice);
-    expect_slices_name_the_right_elements(mdspan(data, layout_left_padded<4>::mapping<Box>(box)), dice);
-    expect_slices_name_the_right_elements(mdspan(data, layout_right_padded<>::mapping<Box>(box, 8)), dice);
-    expect_slices_name_the_right_elements(mdspan(data, layout_stride::mapping<Box>(box, std::array{8, 1, 64})), dice);
+    const Box box(draw(1, 6), draw(1, 6), draw(1, 6));
+    expect_slices_name_the_right_elements(mdspan(data, box), draw);
+    expect_slices_name_the_right_elements(mdspan<int, Box, layout_left>(data, box), draw);
+    expect_slices_name_the_right_elements(mdspan(data, layout_left_padded<4>::mapping<Box>(box)), draw);
+    expect_slices_name_the_right_elements(mdspan(data, layout_right_padded<>::mapping<Box>(box, 8)), draw);
+    expect_slices_name_the_right_elements(mdspan(data, layout_stride::mapping<Box>(box, std::array{8, 1, 64})), draw);
   }
   EXPECT_TRUE(fails_with([&] { submdspan(mdspan(data, 4), strided_slice{1, 4, 2}); }, {"[1, 5)", "extent is 4"}));
 }

@@ -79,14 +79,6 @@ KeptPlan::KeptPlan(const GpuLaunch& launch) {
 
 KeptPlan::~KeptPlan() { delete state_; }
 
-void KeptPlan::submit(GpuInstance* instance) const {
-  const Call& call = state_->launch.call;
-  if (tools::awaits(call)) return tools::report_kernel(call, device_word(instance), [&] { submit(instance); });
-  GpuInstance& checked = require_instance(call, instance);
-  if (&checked.device != &state_->device) fail({call.name, " ", label_of(call), ": it was planned for another device"});
-  submit_plan(state_->launch, state_->plan, checked);
-}
-
 void* KeptPlan::add_to(void* graph, void* after) const {
   const GpuLaunch& launch = state_->launch;
   if (launch.values != nullptr && launch.values->deliver != nullptr) {

@@ -18,8 +18,7 @@ class Command {
   Command& operator=(const Command&) = delete;
   virtual ~Command() = default;
 
-  /// Runs the launch on any instance of the device that it was planned for. It waits as a plain launch would. Two
-  /// submissions share their working memory, so they must be on one instance, or have a fence between them.
+  /// Runs the launch on any instance of a host space. A device's graph holds the planned kernel as a node instead.
   virtual void submit(const Space& space) = 0;
 };
 
@@ -60,7 +59,11 @@ class OwningCommand final : public Command<typename Policy::execution_space> {
                 [this](auto&... held) { return OwningCommand::checked_reduction(call_, policy_, functor_, held...); },
                 results_)) {}
 
-  void submit(const Space& space) override { HEDDLE_DETAIL_ON_HOST_WITH_KERNELS((planned_.submit(space);)) }
+  void submit([[maybe_unused]] const Space& space) override {
+    if constexpr (Backend<Space>::is_synchronous) {
+      HEDDLE_DETAIL_ON_HOST_WITH_KERNELS((planned_.submit(space);))
+    }
+  }
   const auto& planned() const { return planned_; }
 
  private:

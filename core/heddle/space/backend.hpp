@@ -33,7 +33,7 @@ struct NoResult {
 ///   reduce(call, policy, functor, reduction)      see reduce/reduction.hpp
 ///   scan(call, policy, functor, reduction)
 ///   Command<kind, Policy, Functor, Reduction>     one of those three, planned from the same arguments. These must
-///                                                 outlive it. submit(space) runs it, any number of times
+///                                                 outlive it. On the host, submit(space) runs it, any number of times
 ///   zero(call, space, data, bytes, untouched)     `untouched` memory is zero already, but has no pages yet
 ///   copy(call, space, to, from, plan)             assigns element by element; see space/copy_plan.hpp
 ///   fill(call, space, to, value, plan)

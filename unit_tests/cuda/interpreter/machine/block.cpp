@@ -40,7 +40,7 @@ std::string demangle(std::string_view symbol) {
 
 }  // namespace
 
-void Block::start(Launch& launch, Word number, RandomSource& random) {
+void Block::start(Launch& launch, Word number, SeededRandom& random) {
   launch_ = &launch;
   number_ = number;
   live_ = static_cast<unsigned>(volume(launch.block));
@@ -73,7 +73,7 @@ void Block::start(Launch& launch, Word number, RandomSource& random) {
   }
 }
 
-void Block::run_round(RandomSource& random) {
+void Block::run_round(SeededRandom& random) {
   std::rotate(order_.begin(), order_.begin() + static_cast<std::ptrdiff_t>(random() % order_.size()), order_.end());
   bool any_ran = false;
   for (const unsigned index : order_) {

@@ -15,7 +15,7 @@
 namespace heddle::interpreter {
 
 /// Decides every order that a GPU leaves open.
-using RandomSource = std::mt19937;
+using SeededRandom = std::mt19937;
 
 inline Word volume(const dim3& size) { return Word{size.x} * size.y * size.z; }
 
@@ -30,9 +30,9 @@ struct Launch {
 class Block {
  public:
   /// Makes this the block with that number, counted along x first.
-  void start(Launch& launch, Word number, RandomSource& random);
+  void start(Launch& launch, Word number, SeededRandom& random);
   /// Gives each thread that can run a turn of random length. It faults if all of them wait for each other.
-  void run_round(RandomSource& random);
+  void run_round(SeededRandom& random);
   bool has_ended() const { return live_ == 0; }
 
  private:

@@ -31,7 +31,7 @@ Word resident_blocks(const Function& kernel, Word threads, Word dynamic_shared_b
                    gpu::shared_per_multiprocessor / shared});
 }
 
-void run_grid(Launch& launch, RandomSource& random) {
+void run_grid(Launch& launch, SeededRandom& random) {
   static auto* const places = new std::deque<Block>(gpu::multiprocessors * gpu::blocks_per_multiprocessor);
   const DefaultFloatingPoint environment;
   const Word total = volume(launch.grid);

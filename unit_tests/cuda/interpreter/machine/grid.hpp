@@ -20,6 +20,6 @@ Word resident_blocks(const Function& kernel, Word threads, Word dynamic_shared_b
 inline constinit bool one_block_at_a_time = false;
 
 /// Blocks start in order, each when there is room, so one that waits for a block that cannot start waits for ever.
-void run_grid(Launch& launch, RandomSource& random);
+void run_grid(Launch& launch, SeededRandom& random);
 
 }  // namespace heddle::interpreter

@@ -7,7 +7,7 @@
 
 namespace heddle::interpreter {
 
-std::size_t Plan::walk(RandomSource& random, bool runs) const {
+std::size_t Plan::walk(SeededRandom& random, bool runs) const {
   std::vector<std::size_t> waiting, ready;
   for (const Step& step : steps) {
     if (step.dependencies == 0) ready.push_back(waiting.size());
@@ -97,7 +97,7 @@ void Graphs::require_in(cudaGraph_t graph, std::span<const cudaGraphNode_t> node
   }
 }
 
-Plan Graphs::plan(cudaGraph_t handle, RandomSource& random) {
+Plan Graphs::plan(cudaGraph_t handle, SeededRandom& random) {
   const Graph& graph = find(handle);
   Plan made{{}, graph.objects};
   std::map<cudaGraphNode_t, std::size_t> places;

@@ -42,7 +42,7 @@ struct Plan {
   };
 
   /// Of the steps that may run next, takes one at random. Gives how many ran, which a cycle makes fewer than all.
-  std::size_t walk(RandomSource& random, bool runs) const;
+  std::size_t walk(SeededRandom& random, bool runs) const;
 
   std::vector<Step> steps;
   UserObjects objects;
@@ -62,7 +62,7 @@ class Graphs {
   /// Fails unless they are different nodes of that graph.
   void require_in(cudaGraph_t graph, std::span<const cudaGraphNode_t> nodes);
 
-  Plan plan(cudaGraph_t handle, RandomSource& random);
+  Plan plan(cudaGraph_t handle, SeededRandom& random);
 
  private:
   std::map<cudaGraph_t, Graph> graphs_;

@@ -33,7 +33,7 @@ struct Runtime {
   bool submit(cudaStream_t handle, Work work);
 
   int devices;
-  RandomSource random;
+  SeededRandom random;
   Streams streams{random};
   Graphs graphs;
   Captures captures{graphs};

@@ -49,7 +49,7 @@ struct Stream {
 
 class Streams {
  public:
-  explicit Streams(RandomSource& random) : random_(random) {}
+  explicit Streams(SeededRandom& random) : random_(random) {}
 
   /// On the current device.
   cudaStream_t create(unsigned flags);
@@ -75,7 +75,7 @@ class Streams {
   static void run_next(Stream& stream);
   std::vector<Mark> implicit_waits(const std::shared_ptr<Stream>& stream);
 
-  RandomSource& random_;
+  SeededRandom& random_;
   std::map<int, std::shared_ptr<Stream>> legacy_;             ///< By device.
   std::map<std::uintptr_t, std::shared_ptr<Stream>> others_;  ///< By handle. No handle is used twice.
   std::uintptr_t last_handle_ = 0x100;

@@ -1,7 +1,7 @@
 // Boxes that work against walking whole rows.
-#include "harness.hpp"
+#include "../harness.hpp"
 
-namespace adversarial {
+namespace comparison::adversarial {
 namespace {
 
 using Kokkos::parallel_for;
@@ -103,4 +103,4 @@ ADVERSARIAL_CASE(box_sum_rows_of_17) { sum_box(4096, 17, Box<2>({0, 0}, {4096, 1
 ADVERSARIAL_CASE(box_sum_tiles_of_4) { sum_box(256, 256, Box<2>({0, 0}, {256, 256}, {4, 4})); }
 
 }  // namespace
-}  // namespace adversarial
+}  // namespace comparison::adversarial

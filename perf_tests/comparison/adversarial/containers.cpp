@@ -3,9 +3,9 @@
 #include <Kokkos_ScatterView.hpp>
 #include <Kokkos_UnorderedMap.hpp>
 
-#include "harness.hpp"
+#include "../harness.hpp"
 
-namespace adversarial {
+namespace comparison::adversarial {
 namespace {
 
 using Kokkos::parallel_for;
@@ -84,4 +84,4 @@ ADVERSARIAL_CASE(copy_two_columns) {
 }
 
 }  // namespace
-}  // namespace adversarial
+}  // namespace comparison::adversarial

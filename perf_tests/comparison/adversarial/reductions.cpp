@@ -1,7 +1,7 @@
 // Reductions and scans that work against leaves, lanes and the fixed order of the fold.
-#include "harness.hpp"
+#include "../harness.hpp"
 
-namespace adversarial {
+namespace comparison::adversarial {
 namespace {
 
 using Kokkos::parallel_reduce;
@@ -251,4 +251,4 @@ ADVERSARIAL_CASE(scan_8_long_iterations) {
 }
 
 }  // namespace
-}  // namespace adversarial
+}  // namespace comparison::adversarial

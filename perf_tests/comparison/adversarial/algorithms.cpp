@@ -3,9 +3,9 @@
 #include <Kokkos_StdAlgorithms.hpp>
 #include <algorithm>
 
-#include "harness.hpp"
+#include "../harness.hpp"
 
-namespace adversarial {
+namespace comparison::adversarial {
 namespace {
 
 namespace standard = Kokkos::Experimental;
@@ -80,4 +80,4 @@ ADVERSARIAL_CASE(sort_nearly_sorted) {
 }
 
 }  // namespace
-}  // namespace adversarial
+}  // namespace comparison::adversarial

@@ -1,7 +1,7 @@
 // Teams that work against the fast path for a team of one.
-#include "harness.hpp"
+#include "../harness.hpp"
 
-namespace adversarial {
+namespace comparison::adversarial {
 namespace {
 
 using Kokkos::parallel_for;
@@ -139,4 +139,4 @@ ADVERSARIAL_CASE(team_uneven_dynamic) {
 }
 
 }  // namespace
-}  // namespace adversarial
+}  // namespace comparison::adversarial

@@ -1,5 +1,5 @@
-// Runs the cases that are named, or all of them, and prints "name seconds" for each. --list names them, and --once
-// only checks them, with one call of each.
+// Runs the cases that are named, or all of them, and prints "name seconds" for each. --once only checks them, with one
+// call of each. --list prints each one's name, set and description, and --threads the number of threads.
 #include <algorithm>
 #include <chrono>
 #include <cmath>
@@ -11,11 +11,11 @@
 
 #include "harness.hpp"
 
-namespace adversarial {
+namespace comparison {
 namespace {
 
-std::map<std::string, Body>& cases() {
-  static std::map<std::string, Body> all;
+std::map<std::string, Case>& cases() {
+  static std::map<std::string, Case> all;
   return all;
 }
 
@@ -24,7 +24,7 @@ bool timed = true;
 
 }  // namespace
 
-bool add_case(const char* name, Body body) noexcept { return cases().emplace(name, body).second; }
+bool add_case(const char* name, const Case& added) noexcept { return cases().emplace(name, added).second; }
 
 double measure(const std::function<void()>& work) {
   using Clock = std::chrono::steady_clock;
@@ -39,7 +39,7 @@ double measure(const std::function<void()>& work) {
   long calls = 1;
   double best = batch(calls);
   if (timed) {
-    while ((best = batch(calls)) < 0.002) calls *= 2;
+    while ((best = batch(calls)) < 0.005) calls *= 2;
     for (int again = 0; again < 6; ++again) best = std::min(best, batch(calls));  // Noise only adds time.
   }
   std::printf("%s %.6e\n", running, best / static_cast<double>(calls));
@@ -57,13 +57,13 @@ void measure_each_once(std::initializer_list<std::function<void()>> works) {
   std::printf("%s %.6e\n", running, best);
 }
 
-void require(double got, double want) {
-  if (std::abs(got - want) <= 1e-9 * std::abs(want)) return;
+void require(double got, double want, double tolerance) {
+  if (std::abs(got - want) <= tolerance * std::abs(want)) return;
   throw std::runtime_error("got " + std::to_string(got) + " in place of " + std::to_string(want));
 }
 
-void require_each(int count, const Term& got, const Term& want) {
-  for (int i = 0; i < count; ++i) require(got(i), want(i));
+void require_each(int count, const Term& got, const Term& want, double tolerance) {
+  for (int i = 0; i < count; ++i) require(got(i), want(i), tolerance);
 }
 
 double sum_of(int count, const Term& term) {
@@ -84,12 +84,13 @@ Kokkos::View<int*> random_indices(int count, int limit) {
   return indices;
 }
 
-}  // namespace adversarial
+}  // namespace comparison
 
 int main(int argc, char** argv) try {
-  using namespace adversarial;
+  using namespace comparison;
   const Kokkos::ScopeGuard guard(argc, argv);
   std::vector<std::string> names(argv + 1, argv + argc);
+  if (std::erase(names, "--threads") > 0) return std::printf("%d\n", Kokkos::DefaultExecutionSpace().concurrency()) < 0;
   const bool list = std::erase(names, "--list") > 0;
   timed = std::erase(names, "--once") == 0;
   if (names.empty()) {
@@ -99,10 +100,11 @@ int main(int argc, char** argv) try {
     running = name.c_str();
     try {
       if (!cases().contains(name)) throw std::runtime_error("no such case; --list names them");
+      const Case& found = cases().at(name);
       if (list)
-        std::puts(running);
+        std::printf("%s\t%s\t%s\n", running, found.set, found.description);
       else
-        cases()[name]();
+        found.body();
     } catch (const std::exception& error) {
       std::fprintf(stderr, "%s: %s\n", running, error.what());
       return 1;

@@ -1,7 +1,7 @@
 // Flat loops that work against the choice of when to fork, the private functor and the schedules.
-#include "harness.hpp"
+#include "../harness.hpp"
 
-namespace adversarial {
+namespace comparison::adversarial {
 namespace {
 
 using Kokkos::parallel_for;
@@ -172,7 +172,7 @@ ADVERSARIAL_CASE(for_unique_token) {
 }
 
 /// A cheap kernel between two that fork pulls their data into the caller's cache.
-ADVERSARIAL_CASE(for_cheap_between_dear) {
+ADVERSARIAL_CASE(for_cheap_between_expensive) {
   constexpr int n = 4096;
   const Vector x = noisy(0, n), y("y", n), z("z", n);
   measure([&] {
@@ -185,4 +185,4 @@ ADVERSARIAL_CASE(for_cheap_between_dear) {
 }
 
 }  // namespace
-}  // namespace adversarial
+}  // namespace comparison::adversarial
