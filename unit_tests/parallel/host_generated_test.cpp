@@ -65,7 +65,7 @@ struct Launch {
   int size() const { return rows * columns; }
 };
 
-Launch draw(SeededRandom& draw) {
+Launch random_launch(SeededRandom& draw) {
   const auto pick = [&](std::size_t least, std::size_t most) { return static_cast<int>(draw(least, most)); };
   constexpr int thread_counts[] = {1, 2, 2, 3, 5, 40};
   Launch launch{};
@@ -190,7 +190,7 @@ TYPED_TEST_SUITE(Generated, Kinds, KindNumber);
 TYPED_TEST(Generated, LaunchesMatchAPlainLoop) {
   SeededRandom draw(sizeof(typename TypeParam::Value));
   for (int trial = 0; trial < 150; ++trial) {
-    const Launch launch = draw(draw);
+    const Launch launch = random_launch(draw);
     EXPECT_TRUE(matches_a_plain_loop<TypeParam>(launch))
         << "trial " << trial << ": pattern " << static_cast<int>(launch.pattern) << ", shape "
         << static_cast<int>(launch.shape) << ", " << launch.rows << " x " << launch.columns << " on " << launch.threads

@@ -33,11 +33,13 @@ class Block:
         return named | ({"KOKKOS_COMPAT"} if re.search(r"\bKokkos(::|_)", self.code) else set())
 
     def shown_lines(self) -> list[str]:
-        """A regular expression for each line of an output. `...` is any text, and with `varies` a number is any."""
+        """A regular expression for each line of an output. `...` is any text; see also the mark `varies`."""
         lines = []
         for line in filter(str.strip, self.code.splitlines()):
             pattern = r"\s+".join(map(re.escape, line.split())).replace(re.escape("..."), ".*")
-            lines.append(re.sub(r"\d+(\\\.\d+)?", r"[\\d.]+", pattern) if self.marked("varies") else pattern)
+            if self.marked("varies"):
+                pattern = re.sub(r"\d+(\\\.\d+)?", r"[\\d.]+", re.sub("OpenMP|Host", "[A-Za-z]+", pattern))
+            lines.append(pattern)
         return lines
 
     def missing_from(self, printed: str) -> str | None:

@@ -72,7 +72,7 @@ inline constexpr Bug unwritten_scratch = {
     "scratch starts empty in each team; write it first, and put team_barrier() before other threads read it",
     BugFamily::unwritten};
 inline constexpr Bug bad_index = {"index out of range",
-                                  "hold the policy's bounds against the extents, at the edges above all"};
+                                  "compare the policy's bounds with the View's extents, above all at the edges"};
 inline constexpr Bug refusal = {"an error inside a kernel", "correct the call that the message names"};
 
 }  // namespace heddle::detail::check::bugs
