@@ -3,11 +3,11 @@
 import math
 import os
 import subprocess
-import tempfile
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from tempfile import TemporaryFile
 from typing import TypeVar
 
 Side = TypeVar("Side")
@@ -23,16 +23,17 @@ class Run:
     output: str
     seconds: float
     processor_seconds: float
-    peak_mib: float
 
 
-def run(command: Sequence[str | Path], folder: Path | None = None) -> Run:
-    """Runs a command with its threads bound to cores, unless the environment says otherwise."""
+def run(command: Sequence[str | Path], folder: Path | None = None, given: bytes = b"") -> Run:
+    """Runs a command on the input `given`, with its threads bound to cores unless the environment says otherwise."""
     environment = {"OMP_PROC_BIND": "spread", "OMP_PLACES": "cores", **os.environ, "CCACHE_DISABLE": "1"}
-    with tempfile.TemporaryFile() as output, tempfile.TemporaryFile() as errors:
+    with TemporaryFile() as source, TemporaryFile() as output, TemporaryFile() as errors:
+        source.write(given)
+        source.seek(0)
         start = time.perf_counter()
         try:
-            child = subprocess.Popen(command, cwd=folder, env=environment, stdout=output, stderr=errors)
+            child = subprocess.Popen(command, cwd=folder, env=environment, stdin=source, stdout=output, stderr=errors)
         except OSError as error:
             raise ComparisonError(f"cannot run {command[0]}: {error.strerror}") from error
         _, status, usage = os.wait4(child.pid, 0)
@@ -44,7 +45,7 @@ def run(command: Sequence[str | Path], folder: Path | None = None) -> Run:
     if child.returncode != 0:
         words = " ".join(map(str, command))
         raise ComparisonError(f"{text[-2000:]}{complaints[-4000:]}{words} ended with status {child.returncode}")
-    return Run(text, seconds, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024)  # Linux counts KiB.
+    return Run(text, seconds, usage.ru_utime + usage.ru_stime)
 
 
 def alternate(

@@ -14,6 +14,7 @@ is_present() {
     ninja-build) command -v ninja ;;
     g++-aarch64-linux-gnu) command -v aarch64-linux-gnu-g++ ;;
     qemu-user) command -v qemu-aarch64 ;;
+    time) type -P time ;;
     llvm) command -v llvm-symbolizer ;;
     python3-venv) python3 -c 'import ensurepip, venv' ;;
     python3-dev) test -f "$(python3 -c 'import sysconfig; print(sysconfig.get_path("include"))')/Python.h" ;;
@@ -99,7 +100,7 @@ require_build_tools() {
 
 require_test_tools() {
   require_build_tools
-  require_packages python3 git make gdb pkg-config libhwloc-dev libgtest-dev libgmock-dev libbenchmark-dev
+  require_packages python3 git make gdb time pkg-config libhwloc-dev libgtest-dev libgmock-dev libbenchmark-dev
 }
 
 # Whether there is an nvcc, which is then on the PATH. The CUDA Toolkit is too large to install unasked.

@@ -49,7 +49,9 @@ endif()
 
 if(Heddle_ENABLE_BENCHMARKS AND NOT heddle_device_backend)
   heddle_add_script_test(benchmarks.comparison benchmark benchmark_comparison.py)
-  heddle_add_script_test(benchmarks.kokkos_comparison benchmark kokkos_comparison.py)
+  if(CMAKE_HOST_SYSTEM_NAME STREQUAL "Linux")
+    heddle_add_script_test(benchmarks.kokkos_comparison benchmark kokkos_comparison.py)
+  endif()
   heddle_add_script_test(benchmarks.gate_scripts benchmark speed_gate.py)
 endif()
 

@@ -81,13 +81,20 @@ class Kernels(InAFolder):
 class Programs(InAFolder):
     def compare(self, heddle: str, kokkos: str) -> tuple[int, str]:
         programs = self.program("heddle", heddle), self.program("kokkos", kokkos)
-        result = run(sys.executable, "-B", SCRIPTS / "compare_programs.py", "--rounds=1", *programs, "-n", "two words")
+        script = SCRIPTS / "compare_programs.py"
+        result = run(sys.executable, "-B", script, "--rounds=1", *programs, "-n", "two words", stdin="deck")
         return result.returncode, result.stdout
 
-    def test_both_get_the_arguments_and_more_memory_fails(self) -> None:
-        small = "assert sys.argv[1:] == ['-n', 'two words']"
+    def test_both_get_the_arguments_and_input_and_more_memory_fails(self) -> None:
+        small = "assert sys.argv[1:] == ['-n', 'two words'] and sys.stdin.read() == 'deck'"
         large = f"{small}; held = b'x' * (200 << 20)"
         self.assertEqual([self.compare(small, large)[0], self.compare(large, small)[0]], [0, 1])
+
+    def test_a_small_program_is_not_charged_for_the_script(self) -> None:
+        output = run(
+            sys.executable, "-B", SCRIPTS / "compare_programs.py", "--rounds=1", "/bin/true", "/bin/true"
+        ).stdout
+        self.assertRegex(output, r"\| [0-4] MiB \| [0-4] MiB \|")
 
     def test_a_side_that_fails_is_named_with_its_message(self) -> None:
         status, output = self.compare("pass", "sys.exit('no input')")

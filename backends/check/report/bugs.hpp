@@ -52,10 +52,12 @@ inline constexpr Bug wait_in_warp = {
 inline constexpr Bug bad_runtime_call = {"a wrong call of the CUDA runtime",
                                          "correct the argument that the message names"};
 
-inline constexpr Bug host_on_device = {"the host touches device memory", "use create_mirror_view and deep_copy"};
-inline constexpr Bug device_on_host = {
-    "a kernel touches host memory",
-    "copy the data to a device View; capture values and not references, and members with KOKKOS_CLASS_LAMBDA"};
+inline constexpr Bug host_on_device = {
+    "the host touches device memory",
+    "read create_mirror_view_and_copy(HostSpace(), view), or fill a mirror and deep_copy it"};
+inline constexpr Bug device_on_host = {"a kernel touches host memory",
+                                       "copy the data to a device View; capture values and not references, and members "
+                                       "with HEDDLE_CLASS_LAMBDA or KOKKOS_CLASS_LAMBDA"};
 inline constexpr Bug wrong_device = {
     "a kernel touches the memory of another device",
     "give view_alloc and the policy instances of one device, or deep_copy the data to the kernel's device"};
