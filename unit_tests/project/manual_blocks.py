@@ -37,6 +37,7 @@ class Block:
         lines = []
         for line in filter(str.strip, self.code.splitlines()):
             pattern = r"\s+".join(map(re.escape, line.split())).replace(re.escape("..."), ".*")
+            pattern = pattern.replace("Check", "(?:Check|Cuda)")  # Its name when it poses as CUDA.
             if self.marked("varies"):
                 pattern = re.sub(r"\d+(\\\.\d+)?", r"[\\d.]+", re.sub("OpenMP|Host", "[A-Za-z]+", pattern))
             lines.append(pattern)
