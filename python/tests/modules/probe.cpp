@@ -128,8 +128,8 @@ void bind_device(nb::module_& module) {
       "pinned", [](int n) { return kept_pinned = Pinned("pinned", n); }, nb::call_guard<Start>());
   module.def("count_up_pinned", count_up<Pinned>);
   module.def("count_up_all_pinned", [](const std::vector<Pinned>& all) {
-    static std::vector<Pinned> kept;  // So that no View ends with the call, which would wait too.
-    kept = all;
+    static std::vector<Pinned> held;  // So that no View ends with the call, which would wait too.
+    held = all;
     for (const Pinned& values : all) count_up<Pinned>(values);
   });
   module.def("queue_count_up_pinned", [] { count_up<Pinned>(kept_pinned); });
