@@ -36,7 +36,8 @@ class Block:
         """A regular expression for each line of an output. `...` is any text; see also the mark `varies`."""
         lines = []
         for line in filter(str.strip, self.code.splitlines()):
-            pattern = r"\s+".join(map(re.escape, line.split())).replace(re.escape("..."), ".*")
+            words = line.replace("... ", "...").split()  # Clang puts a quotation mark where g++ has a space.
+            pattern = r"\s+".join(map(re.escape, words)).replace(re.escape("..."), ".*")
             pattern = pattern.replace("Check", "(?:Check|Cuda)")  # Its name when it poses as CUDA.
             if self.marked("varies"):
                 pattern = re.sub(r"\d+(\\\.\d+)?", r"[\\d.]+", re.sub("OpenMP|Host", "[A-Za-z]+", pattern))
