@@ -24,12 +24,13 @@ SLOWER = 0.95  # Ratios nearer to 1 are within the noise.
 
 
 def compare_set(cases: list[Case], sides: list[Side], time: Callable[..., float], rounds: int) -> list[Result]:
-    described = any(case.description for case in cases)
-    print_headings("Case", *["What it does"] * described, *HEADINGS)
+    headings = ["Case", "What it does"] if any(case.description for case in cases) else ["Case"]
+    print_headings(*headings, *HEADINGS)
     results = []
     for case in cases:
         results.append(Result(case.name, *alternate(partial(time, case=case.name), sides, rounds)))
-        print_row(f"`{case.name}`", *[case.description] * described, *results[-1].cells())
+        labels = [f"`{case.name}`", case.description]
+        print_row(*labels[: len(headings)], *results[-1].cells())
     mean = statistics.geometric_mean(result.speedup for result in results)
     slower = ", ".join(result.name for result in results if result.speedup < SLOWER) or "none"
     print(f"\nGeometric mean: {mean:.2f}. Under {SLOWER}: {slower}.")
@@ -45,7 +46,8 @@ def compare(sides: list[Side], pattern: re.Pattern[str], rounds: int, folder: Pa
         raise ComparisonError(f"no case or set matches '{pattern.pattern}'")
 
     def time_compile(side: Side, case: str) -> float:
-        return side.compile_seconds(sources[case], *["-DHEDDLE_LEAN_INCLUDES"] * (case == LEAN))
+        flags = ["-DHEDDLE_LEAN_INCLUDES"] if case == LEAN else []
+        return side.compile_seconds(sources[case], *flags)
 
     results = []
     for name in SETS:

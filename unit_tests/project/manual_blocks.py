@@ -32,22 +32,20 @@ class Block:
         named = {word for value in self.marked("needs") for word in value.upper().split()}
         return named | ({"KOKKOS_COMPAT"} if re.search(r"\bKokkos(::|_)", self.code) else set())
 
-    def shown_lines(self) -> list[str]:
-        """A regular expression for each line of an output. `...` is any text; see also the mark `varies`."""
-        lines = []
-        for line in filter(str.strip, self.code.splitlines()):
-            words = line.replace("... ", "...").split()  # Clang puts a quotation mark where g++ has a space.
-            pattern = r"\s+".join(map(re.escape, words)).replace(re.escape("..."), ".*")
-            pattern = pattern.replace("Check", "(?:Check|Cuda)")  # Its name when it poses as CUDA.
-            if self.marked("varies"):
-                pattern = re.sub(r"\d+(\\\.\d+)?", r"[\\d.]+", re.sub("OpenMP|Host", "[A-Za-z]+", pattern))
-            lines.append(pattern)
-        return lines
+    def pattern_of(self, line: str) -> str:
+        """A regular expression for a line of this output. `...` is any text; see also the mark `varies`."""
+        words = line.replace("... ", "...").split()  # Clang puts a quotation mark where g++ has a space.
+        pattern = r"\s+".join(map(re.escape, words)).replace(re.escape("..."), ".*")
+        pattern = pattern.replace("Check", "(?:Check|Cuda)")  # Its name when it poses as CUDA.
+        if self.marked("varies"):
+            pattern = re.sub(r"\d+(\\\.\d+)?", r"[\\d.]+", re.sub("OpenMP|Host", "[A-Za-z]+", pattern))
+        return pattern
 
     def missing_from(self, printed: str) -> str | None:
         """The first line of this output that is not a whole line of `printed`, in the same order."""
         remaining = iter(printed.splitlines())
-        for line, pattern in zip(filter(str.strip, self.code.splitlines()), self.shown_lines(), strict=True):
+        for line in filter(str.strip, self.code.splitlines()):
+            pattern = self.pattern_of(line)
             if not any(re.fullmatch(pattern, candidate.strip()) for candidate in remaining):
                 return line
         return None
@@ -72,12 +70,16 @@ def blocks_of(page: Path) -> list[Block]:
     return blocks
 
 
+def code_of(page: Path) -> list[Block]:
+    """The C++ that is compiled with the tests. A block marked `file` has a test of its own."""
+    return [block for block in blocks_of(page) if block.language == "cpp" and not block.marked("file")]
+
+
 def tested_code() -> dict[str, Block]:
     """The blocks that are run or must be refused, by the names of their tests."""
     found: dict[str, Block] = {}
     for page in pages():
-        blocks = [block for block in blocks_of(page) if block.language == "cpp" and not block.marked("file")]
-        chosen = [block for block in blocks if block.is_program or block.marked("refused")]
+        chosen = [block for block in code_of(page) if block.is_program or block.marked("refused")]
         found |= {f"{page.stem.lower()}_{number}": block for number, block in enumerate(chosen, 1)}
     return found
 

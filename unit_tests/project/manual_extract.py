@@ -9,7 +9,7 @@ import argparse
 import re
 from pathlib import Path
 
-from manual_blocks import MARKS, Block, blocks_of, pages, tested_code
+from manual_blocks import MARKS, Block, code_of, pages, tested_code
 
 INCLUDE = re.compile(r"^ *#include .*$", re.MULTILINE)
 
@@ -62,8 +62,7 @@ def main() -> None:
         # nvcc is slow, so it gets only what no other build can take.
         return block.needs <= on and bool(block.needs & {"CUDA", "INTERPRETER"}) == ("CUDA" in on)
 
-    blocks = [block for page in pages() for block in blocks_of(page) if block.language == "cpp"]
-    blocks = [block for block in blocks if not block.marked("file")]
+    blocks = [block for page in pages() for block in code_of(page)]
     errors = [fault for block in blocks for fault in faults(block, known)]
     pieces = [block for block in blocks if is_built(block) and not block.is_program and not block.marked("refused")]
     write(arguments.folder / "fragments.cpp", "".join(errors) + fragments(pieces))
